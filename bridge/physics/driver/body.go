@@ -1,0 +1,110 @@
+package driver
+
+import (
+	"fmt"
+
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// BodyType says what moves a body. Two bodies collide only if one is dynamic.
+type BodyType uint8
+
+// The body types.
+const (
+	Static    BodyType = iota // moved only by edits; its velocity is always zero
+	Kinematic                 // moved by its velocity, however small, or by a Target
+	Dynamic                   // moved by gravity, loads, contacts and joints
+)
+
+// String returns the type's name in lower case.
+func (t BodyType) String() string {
+	if t > Dynamic {
+		return fmt.Sprintf("BodyType(%d)", t)
+	}
+	return [...]string{"static", "kinematic", "dynamic"}[t]
+}
+
+// Velocity is in world space. Linear is that of the centre of mass for a dynamic
+// body and of the origin for a kinematic one. An engine may cap either part;
+// results then hold the capped value.
+type Velocity struct {
+	Linear  geom.Vec2
+	Angular float64
+}
+
+// Body is a rigid body. It may have no shapes. A backend keeps Mass, damping,
+// GravityScale, Force and Torque whatever the type, and uses them while the body
+// is dynamic.
+type Body struct {
+	ID   BodyID
+	Type BodyType
+
+	// FixedRotation makes a dynamic body's inertia infinite and its angular
+	// velocity zero. An edit of Pose still turns it.
+	FixedRotation bool
+	// Bullet keeps a fast dynamic body from passing through other dynamic ones.
+	Bullet bool
+	// NeverSleep keeps the body awake, and with it all that it rests against.
+	NeverSleep bool
+	// Asleep, on creation, starts the body asleep with no velocity, and the shapes
+	// and joints created in the same batch leave it so. The next Step reports its
+	// contacts all the same. It is ignored if the body or the world is NeverSleep.
+	// A static body is never reported as asleep.
+	Asleep bool
+
+	// Pose places the body's origin, not its centre of mass, in the world.
+	Pose     geom.Pose
+	Velocity Velocity
+	Mass     Mass
+
+	// Damping, 0 or more, is the rate per second at which velocity decays.
+	LinearDamping, AngularDamping float64
+	// GravityScale multiplies gravity: 1 is normal, and 0 is weightless.
+	GravityScale float64
+
+	// Force, in world space at the centre of mass, and Torque act in every step
+	// until edited. Like gravity, they let a body that is at rest fall asleep.
+	Force  geom.Vec2
+	Torque float64
+}
+
+// BodyEdit changes the fields of body ID that Changed names. The other fields
+// may hold anything and must not be read.
+type BodyEdit struct {
+	Changed BodyFields
+	Body
+}
+
+// BodyFields is a set of fields of [Body]. Those in one edit take effect
+// together: a body made dynamic and given a velocity has that velocity.
+type BodyFields uint32
+
+// The fields that can be edited.
+const (
+	// BodyTypeField keeps shapes, joints, velocity (unless the body becomes
+	// static) and every contact that still has a dynamic body.
+	BodyTypeField BodyFields = 1 << iota
+	// BodyPose teleports, and keeps the velocity. It wakes what the body touched
+	// before and what it touches now.
+	BodyPose
+	BodyLinearVelocity
+	BodyAngularVelocity
+	// BodyMass keeps the pose and the numbers in Velocity.
+	BodyMass
+	BodyDamping // LinearDamping and AngularDamping
+	BodyGravityScale
+	BodyFixedRotation
+	BodyBullet
+	BodyNeverSleep
+	BodyForce // Force and Torque
+	// BodyAsleep is the one edit that need not wake. False wakes the body. True
+	// stops it and puts it to sleep, unless it or the world is NeverSleep; an awake
+	// body that touches it or is joined to it wakes it again.
+	BodyAsleep
+
+	// BodyVelocity is both parts of Velocity.
+	BodyVelocity = BodyLinearVelocity | BodyAngularVelocity
+)
+
+// Has reports whether f holds any field of other.
+func (f BodyFields) Has(other BodyFields) bool { return f&other != 0 }
