@@ -1,0 +1,184 @@
+package input
+
+import "strconv"
+
+// Key is a key of the keyboard or a button of the mouse, so that a game can
+// bind an action to either. The zero Key is none, and is never down.
+type Key uint8
+
+// Keys are named for their place on a US keyboard, whatever the layout: KeyW is
+// above KeyS everywhere. For the characters they produce, see [State.Text].
+const (
+	MouseLeft Key = iota + 1
+	MouseRight
+	MouseMiddle
+	MouseBack
+	MouseForward
+
+	KeyA
+	KeyB
+	KeyC
+	KeyD
+	KeyE
+	KeyF
+	KeyG
+	KeyH
+	KeyI
+	KeyJ
+	KeyK
+	KeyL
+	KeyM
+	KeyN
+	KeyO
+	KeyP
+	KeyQ
+	KeyR
+	KeyS
+	KeyT
+	KeyU
+	KeyV
+	KeyW
+	KeyX
+	KeyY
+	KeyZ
+
+	Key0
+	Key1
+	Key2
+	Key3
+	Key4
+	Key5
+	Key6
+	Key7
+	Key8
+	Key9
+
+	KeyF1
+	KeyF2
+	KeyF3
+	KeyF4
+	KeyF5
+	KeyF6
+	KeyF7
+	KeyF8
+	KeyF9
+	KeyF10
+	KeyF11
+	KeyF12
+
+	KeyLeft
+	KeyRight
+	KeyUp
+	KeyDown
+	KeyPageUp
+	KeyPageDown
+	KeyHome
+	KeyEnd
+
+	KeySpace
+	KeyEnter
+	KeyEscape
+	KeyTab
+	KeyBackspace
+	KeyInsert
+	KeyDelete
+
+	KeyApostrophe
+	KeyBackslash
+	KeyComma
+	KeyEqual
+	KeyGrave
+	KeyLeftBracket
+	KeyMinus
+	KeyPeriod
+	KeyRightBracket
+	KeySemicolon
+	KeySlash
+
+	KeyLeftShift
+	KeyRightShift
+	KeyLeftControl
+	KeyRightControl
+	KeyLeftAlt
+	KeyRightAlt
+	KeyLeftSuper
+	KeyRightSuper
+
+	KeyCapsLock
+	KeyNumLock
+	KeyScrollLock
+	KeyPrintScreen
+	KeyPause
+	KeyMenu
+
+	KeyPad0
+	KeyPad1
+	KeyPad2
+	KeyPad3
+	KeyPad4
+	KeyPad5
+	KeyPad6
+	KeyPad7
+	KeyPad8
+	KeyPad9
+	KeyPadAdd
+	KeyPadSubtract
+	KeyPadMultiply
+	KeyPadDivide
+	KeyPadDecimal
+	KeyPadEnter
+
+	keyEnd
+)
+
+var keyNames = [keyEnd]string{
+	MouseLeft: "MouseLeft", MouseRight: "MouseRight", MouseMiddle: "MouseMiddle",
+	MouseBack: "MouseBack", MouseForward: "MouseForward",
+	KeyA: "A", KeyB: "B", KeyC: "C", KeyD: "D", KeyE: "E", KeyF: "F", KeyG: "G", KeyH: "H",
+	KeyI: "I", KeyJ: "J", KeyK: "K", KeyL: "L", KeyM: "M", KeyN: "N", KeyO: "O", KeyP: "P",
+	KeyQ: "Q", KeyR: "R", KeyS: "S", KeyT: "T", KeyU: "U", KeyV: "V", KeyW: "W", KeyX: "X",
+	KeyY: "Y", KeyZ: "Z",
+	Key0: "0", Key1: "1", Key2: "2", Key3: "3", Key4: "4", Key5: "5", Key6: "6", Key7: "7",
+	Key8: "8", Key9: "9",
+	KeyF1: "F1", KeyF2: "F2", KeyF3: "F3", KeyF4: "F4", KeyF5: "F5", KeyF6: "F6", KeyF7: "F7",
+	KeyF8: "F8", KeyF9: "F9", KeyF10: "F10", KeyF11: "F11", KeyF12: "F12",
+	KeyLeft: "Left", KeyRight: "Right", KeyUp: "Up", KeyDown: "Down", KeyPageUp: "PageUp",
+	KeyPageDown: "PageDown", KeyHome: "Home", KeyEnd: "End",
+	KeySpace: "Space", KeyEnter: "Enter", KeyEscape: "Escape", KeyTab: "Tab",
+	KeyBackspace: "Backspace", KeyInsert: "Insert", KeyDelete: "Delete",
+	KeyApostrophe: "Apostrophe", KeyBackslash: "Backslash", KeyComma: "Comma", KeyEqual: "Equal",
+	KeyGrave: "Grave", KeyLeftBracket: "LeftBracket", KeyMinus: "Minus", KeyPeriod: "Period",
+	KeyRightBracket: "RightBracket", KeySemicolon: "Semicolon", KeySlash: "Slash",
+	KeyLeftShift: "LeftShift", KeyRightShift: "RightShift", KeyLeftControl: "LeftControl",
+	KeyRightControl: "RightControl", KeyLeftAlt: "LeftAlt", KeyRightAlt: "RightAlt",
+	KeyLeftSuper: "LeftSuper", KeyRightSuper: "RightSuper",
+	KeyCapsLock: "CapsLock", KeyNumLock: "NumLock", KeyScrollLock: "ScrollLock",
+	KeyPrintScreen: "PrintScreen", KeyPause: "Pause", KeyMenu: "Menu",
+	KeyPad0: "Pad0", KeyPad1: "Pad1", KeyPad2: "Pad2", KeyPad3: "Pad3", KeyPad4: "Pad4",
+	KeyPad5: "Pad5", KeyPad6: "Pad6", KeyPad7: "Pad7", KeyPad8: "Pad8", KeyPad9: "Pad9",
+	KeyPadAdd: "PadAdd", KeyPadSubtract: "PadSubtract", KeyPadMultiply: "PadMultiply",
+	KeyPadDivide: "PadDivide", KeyPadDecimal: "PadDecimal", KeyPadEnter: "PadEnter",
+}
+
+// String returns a name fit for a help screen, such as "A", "Space" or "MouseLeft".
+func (k Key) String() string {
+	if !k.valid() {
+		return "Key(" + strconv.Itoa(int(k)) + ")"
+	}
+	return keyNames[k]
+}
+
+func (k Key) valid() bool { return 0 < k && k < keyEnd }
+
+// keySet has a bit for every value of Key.
+type keySet [4]uint64
+
+func (s *keySet) has(k Key) bool { return s[k/64]&(1<<(k%64)) != 0 }
+func (s *keySet) add(k Key)      { s[k/64] |= 1 << (k % 64) }
+func (s *keySet) remove(k Key)   { s[k/64] &^= 1 << (k % 64) }
+
+func (s *keySet) addAll(o *keySet) {
+	for i := range s {
+		s[i] |= o[i]
+	}
+}
