@@ -1,0 +1,66 @@
+//go:build cgo
+
+package window
+
+import (
+	"fmt"
+	"image"
+	"unsafe"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+)
+
+// blitter copies images to the window through a texture. Its GL objects are
+// made on first use and go with the context.
+type blitter struct {
+	texture, framebuffer uint32
+	size                 image.Point // of the texture
+	result               int32       // a local would escape to the heap through cgo
+}
+
+// blit stretches img over the back buffer, whose size is target. It restores
+// the bindings it changes, since a renderer may share the context.
+func (b *blitter) blit(img *image.RGBA, target image.Point) error {
+	size := img.Rect.Size()
+	if limit := int(b.get(gl.MAX_TEXTURE_SIZE)); max(size.X, size.Y) > limit {
+		return fmt.Errorf("window: the image to show is %dx%d; this driver allows %d a side", size.X, size.Y, limit)
+	}
+	defer gl.BindTexture(gl.TEXTURE_2D, uint32(b.get(gl.TEXTURE_BINDING_2D)))
+	defer gl.BindFramebuffer(gl.READ_FRAMEBUFFER, uint32(b.get(gl.READ_FRAMEBUFFER_BINDING)))
+	defer gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, uint32(b.get(gl.DRAW_FRAMEBUFFER_BINDING)))
+	defer gl.PixelStorei(gl.UNPACK_ROW_LENGTH, b.get(gl.UNPACK_ROW_LENGTH))
+	if gl.IsEnabled(gl.SCISSOR_TEST) {
+		gl.Disable(gl.SCISSOR_TEST)
+		defer gl.Enable(gl.SCISSOR_TEST)
+	}
+
+	b.bind(size)
+	width, height := int32(size.X), int32(size.Y)
+	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(img.Stride/4))
+	gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&img.Pix[0]))
+
+	// An image's first row is its top and GL's is its bottom, so flip.
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
+	gl.BlitFramebuffer(0, 0, width, height, 0, int32(target.Y), int32(target.X), 0, gl.COLOR_BUFFER_BIT, gl.LINEAR)
+	return nil
+}
+
+// bind makes a texture of the given size the one to upload to and to read from.
+func (b *blitter) bind(size image.Point) {
+	if b.texture == 0 {
+		gl.GenTextures(1, &b.texture)
+		gl.GenFramebuffers(1, &b.framebuffer)
+	}
+	gl.BindTexture(gl.TEXTURE_2D, b.texture)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, b.framebuffer)
+	if size != b.size {
+		b.size = size
+		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+		gl.FramebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, b.texture, 0)
+	}
+}
+
+func (b *blitter) get(name uint32) int32 {
+	gl.GetIntegerv(name, &b.result)
+	return b.result
+}

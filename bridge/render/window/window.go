@@ -1,0 +1,154 @@
+// Package window opens a desktop window with an OpenGL 3.3 core context, turns
+// its events into an [input.State], and runs the main loop.
+//
+// [Open] a window, create a renderer while its context is current, and hand
+// [Window.Run] the function that makes a frame. A renderer that draws into
+// memory presents its picture with [Window.Show].
+//
+// Use a window from the goroutine of func main only, which importing this
+// package locks to the main thread. [Window.Stop] is the one exception.
+//
+// The package compiles everywhere, but without cgo Open returns an error.
+package window
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"sync/atomic"
+
+	"github.com/tandem2d/tandem/ecs/input"
+)
+
+// ErrUnavailable is wrapped by the error of [Open] when this machine or build
+// cannot show a window. A program can test for it and draw off screen instead.
+var ErrUnavailable = errors.New("cannot open a window")
+
+var errClosed = errors.New("the window is closed; open a new one")
+
+// maxSide is the largest framebuffer that common drivers give. Far beyond it,
+// Xlib ends the process instead of reporting an error.
+const maxSide = 16384
+
+// Config describes a window. The zero value is a sensible one.
+type Config struct {
+	// Title is shown in the title bar. The default is "Tandem".
+	Title string
+	// Size is the first size of the content, 1280x720 by default. On a HiDPI
+	// display the framebuffer is larger by [Window.Scale].
+	Size image.Point
+	// MaxFPS limits the frames per second. By default they follow the display.
+	MaxFPS int
+	// Unpaced runs frames back to back, with no vertical sync and no limit.
+	Unpaced bool
+	// Hidden gives a context without showing anything.
+	Hidden bool
+}
+
+func (c Config) validate() error {
+	switch {
+	case min(c.Size.X, c.Size.Y) < 1 || max(c.Size.X, c.Size.Y) > maxSide:
+		return fmt.Errorf("window: Config.Size is %dx%d; each side must be from 1 to %d", c.Size.X, c.Size.Y, maxSide)
+	case c.MaxFPS < 0:
+		return fmt.Errorf("window: Config.MaxFPS is %d; it must be 0 or more", c.MaxFPS)
+	case c.MaxFPS > 0 && c.Unpaced:
+		return errors.New("window: Config.MaxFPS and Config.Unpaced are both set; choose one")
+	}
+	return nil
+}
+
+// surface is the platform's side of a window.
+type surface interface {
+	// pollEvents delivers pending events. It blocks while the user drags the
+	// window, on some systems.
+	pollEvents()
+	// waitEvents sleeps until there is an event or wake is called.
+	waitEvents()
+	// wake is safe from any goroutine, after destroy too.
+	wake()
+	// size is the framebuffer's, or zero while there is nothing to draw on.
+	size() image.Point
+	scale() float64
+	// refreshRate is in hertz, or 0 if unknown.
+	refreshRate() int
+	setTitle(title string)
+	makeCurrent()
+	show(img *image.RGBA) error
+	present()
+	destroy()
+}
+
+// Window is an open window and its OpenGL context.
+type Window struct {
+	surface  surface
+	clock    clock
+	limiter  limiter
+	input    input.State
+	stopping atomic.Bool
+	closed   bool
+}
+
+// Open opens a window and makes its context current.
+func Open(cfg Config) (*Window, error) {
+	cfg.Title = cmp.Or(cfg.Title, "Tandem")
+	cfg.Size = cmp.Or(cfg.Size, image.Pt(1280, 720))
+	if err := cfg.validate(); err != nil {
+		return nil, err
+	}
+	w := &Window{clock: wallClock{}}
+	var err error
+	if w.surface, err = openSurface(cfg, &w.input, w.Stop); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	w.limiter = newLimiter(cfg, w.surface.refreshRate())
+	return w, nil
+}
+
+// Size returns the size of the framebuffer in pixels. It is zero while the
+// window is minimised, and once it is closed.
+func (w *Window) Size() image.Point {
+	if w.closed {
+		return image.Point{}
+	}
+	return w.surface.size()
+}
+
+// Scale returns the factor by which to enlarge text and controls: 1 on an
+// ordinary display, often 2 on a HiDPI one. It can change as the window moves.
+func (w *Window) Scale() float64 {
+	if w.closed {
+		return 1
+	}
+	return w.surface.scale()
+}
+
+// SetTitle changes the text in the title bar.
+func (w *Window) SetTitle(title string) {
+	if !w.closed {
+		w.surface.setTitle(title)
+	}
+}
+
+// Show makes img the picture of the current frame, stretched to fill the
+// window. Call it from the function given to [Window.Run]. It keeps no
+// reference to img, and an OpenGL renderer can take over in any later frame.
+func (w *Window) Show(img *image.RGBA) error {
+	switch {
+	case w.closed:
+		return errClosed
+	case img == nil || img.Rect.Empty():
+		return errors.New("window: the image to show is empty; draw a frame first")
+	}
+	w.surface.makeCurrent()
+	return w.surface.show(img)
+}
+
+// Close destroys the window and its context, so close an OpenGL renderer
+// first. Closing twice does nothing.
+func (w *Window) Close() {
+	if !w.closed {
+		w.closed = true
+		w.surface.destroy()
+	}
+}
