@@ -1,0 +1,27 @@
+// Package visibility finds which objects each of many viewers sees. Bounds and
+// viewers go in; one bit per viewer per object comes out.
+//
+//   - Add, move or remove objects: [Index.Set], [Index.Remove].
+//   - Describe a camera, light or mirror: [Viewer], with a [Box], [Circle] or [Region].
+//   - Cull for all viewers in one traversal: [Index.Cull].
+//   - Walk what anyone sees: [Result.Objects], [Result.BitsAt].
+//   - Walk what one viewer sees: [Result.Views], [Result.View].
+//   - Ask who sees an object: [Result.BitsOf].
+//   - Learn what entered or left a view: [Viewer.Track], [Result.Changes].
+//   - Find the objects in a region: [Index.Query].
+//
+// # Cost
+//
+// A cull costs what changed since the last one and what is near the viewers.
+// While more than a few percent of the objects change between culls, scanning
+// them all is cheaper than keeping them sorted in space, so the index does that,
+// and catches up over the next ten or so culls once they settle. Both ways find
+// the same objects. Steady use allocates nothing.
+//
+// # Precision and bad numbers
+//
+// Bounds are rounded outwards to float32, so an object may be seen from as far
+// as one float32 step away (6 cm at 1,000 km from the origin) and is never
+// missed. Edges count as overlap. Bounds and volumes may be infinitely large. One
+// that holds a NaN or is inside out overlaps nothing.
+package visibility
