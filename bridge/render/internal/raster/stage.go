@@ -1,0 +1,96 @@
+package raster
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// Stage is a pass in its target's own pixels, which count from the top left.
+type Stage struct {
+	// Viewport may reach beyond the target; Clip is the part that does not.
+	Viewport, Clip image.Rectangle
+	// ToPixels and ToWorld are each other's inverse, if HasView.
+	ToPixels, ToWorld geom.Affine
+	HasView           bool
+	PixelsPerMetre    float64
+}
+
+// NewStage places pass on a target of the given size.
+func NewStage(pass *driver.Pass, target image.Point) Stage {
+	v := pass.Viewport
+	bottom := target.Y - v.Y
+	s := Stage{Viewport: image.Rectangle{Min: image.Pt(v.X, bottom-v.Height), Max: image.Pt(v.X+v.Width, bottom)}}
+	s.Clip = s.Viewport.Intersect(image.Rectangle{Max: target})
+	flip := geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1), Origin: geom.V(float64(v.X), float64(bottom))}
+	s.ToPixels = flip.Mul(pass.View)
+	s.ToWorld, s.HasView = s.ToPixels.Inverse()
+	s.PixelsPerMetre = math.Sqrt(math.Abs(pass.View.Det()))
+	return s
+}
+
+// Cover returns the pixels of the clip that r touches; none if r holds NaN.
+func (s *Stage) Cover(r geom.Rect) image.Rectangle {
+	left, right := max(r.Min.X, float64(s.Clip.Min.X)), min(r.Max.X, float64(s.Clip.Max.X))
+	top, bottom := max(r.Min.Y, float64(s.Clip.Min.Y)), min(r.Max.Y, float64(s.Clip.Max.Y))
+	if left < right && top < bottom {
+		return image.Rect(int(left), int(top), int(math.Ceil(right)), int(math.Ceil(bottom)))
+	}
+	return image.Rectangle{}
+}
+
+// Premultiply returns c with its alpha multiplied in.
+func Premultiply(c color.NRGBA) color.RGBA {
+	scale := func(v uint8) uint8 { return uint8((uint32(v)*uint32(c.A) + 127) / 255) }
+	return color.RGBA{R: scale(c.R), G: scale(c.G), B: scale(c.B), A: c.A}
+}
+
+// Rays is how many directions a shadow map holds. Ray i leaves the light at the
+// angle 2π(i + 0.5)/Rays - π, and the map holds how far it gets, in radii.
+const Rays = 1024
+
+// Unblocked is the shadow map's value for a ray that meets no caster.
+const Unblocked = 2
+
+// Lamp is a light as a stage sees it.
+type Lamp struct {
+	// Bounds holds every pixel that it lights; it is empty if there are none.
+	Bounds image.Rectangle
+	// FromWorld and FromPixels map into its own space, where it fills the unit disc.
+	FromWorld, FromPixels geom.Affine
+	// Color includes the intensity and the alpha; 1 is full brightness.
+	Color [3]float32
+	// Blur is the half width, in rays, of the tent that filters the shadow map.
+	Blur float32
+	// PixelRadius sets how sharply a shadow begins: within one pixel.
+	PixelRadius float32
+}
+
+// Lamp places light on the stage.
+func (s *Stage) Lamp(light *driver.Light) Lamp {
+	radius := float64(light.Radius)
+	toWorld := geom.Affine{X: geom.V(radius, 0), Y: geom.V(0, radius), Origin: light.Position}
+	fromWorld, ok := toWorld.Inverse()
+	if shines := ok && radius > 0 && light.Intensity > 0; !shines {
+		return Lamp{}
+	}
+	const crispBlur, softBlur, brightest = 1.5, 11.5, 1e4
+	blur := float32(crispBlur)
+	if light.Softness > 0 {
+		blur += (softBlur - crispBlur) * min(light.Softness, 1)
+	}
+	gain := min(light.Intensity, brightest) * float32(light.Color.A) / (255 * 255)
+	toPixels := s.ToPixels.Mul(toWorld)
+	size := geom.V(math.Hypot(toPixels.X.X, toPixels.Y.X), math.Hypot(toPixels.X.Y, toPixels.Y.Y)).Mul(2)
+	return Lamp{
+		Bounds:      s.Cover(geom.RectAround(toPixels.Origin, size)),
+		FromWorld:   fromWorld,
+		FromPixels:  fromWorld.Mul(s.ToWorld),
+		Color:       [3]float32{float32(light.Color.R) * gain, float32(light.Color.G) * gain, float32(light.Color.B) * gain},
+		Blur:        blur,
+		PixelRadius: float32(radius * s.PixelsPerMetre),
+	}
+}

@@ -1,0 +1,92 @@
+package soft
+
+import (
+	"image"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// shine adds lamp, shadowed by the map, to target.
+//
+//go:norace
+func (m *shadowMap) shine(target *image.RGBA, lamp *raster.Lamp) {
+	blur, sharpness := float64(lamp.Blur), float64(lamp.PixelRadius)
+	margin := 0.5 / sharpness
+	m.summarise(int(math.Ceil(blur)))
+	red, green, blue := 255*float64(lamp.Color[0]), 255*float64(lamp.Color[1]), 255*float64(lamp.Color[2])
+	unshadowed := max(m.closest-margin, 0)
+	bounds, step := lamp.Bounds, lamp.FromPixels.X
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		p := lamp.FromPixels.Apply(geom.V(float64(bounds.Min.X)+0.5, float64(y)+0.5))
+		for run := row(target, y, bounds.Min.X, bounds.Max.X); len(run) >= 4; run, p = run[4:], p.Add(step) {
+			square := p.Dot(p)
+			if square >= 1 {
+				continue
+			}
+			strength := (1 - square) * (1 - square) / (1 + 4*square)
+			if square > unshadowed*unshadowed {
+				distance, position := math.Sqrt(square), rayPosition(p)
+				ray := int(position) & rayMask
+				if distance >= m.farthest[ray]+margin {
+					continue
+				}
+				if distance > m.nearest[ray]-margin {
+					strength *= m.filter(position, distance, blur, sharpness)
+				}
+			}
+			gain := level(red*strength) | level(blue*strength)<<16 | level(green*strength)<<32
+			load(run).plus(gain).store(run)
+		}
+	}
+}
+
+func level(v float64) pixel { return pixel(min(int(v+0.5), 255)) }
+
+//go:norace
+func (m *shadowMap) summarise(reach int) {
+	if m.closest == raster.Unblocked {
+		reach = 0
+	}
+	for i := range m.depth {
+		nearest, farthest := m.depth[i], m.depth[i]
+		for j := i - reach; j <= i+reach; j++ {
+			nearest, farthest = min(nearest, m.depth[j&rayMask]), max(farthest, m.depth[j&rayMask])
+		}
+		m.nearest[i], m.farthest[i] = nearest, farthest
+	}
+}
+
+// filter returns the share of the rays around position that get as far as distance.
+//
+//go:norace
+func (m *shadowMap) filter(position, distance, blur, sharpness float64) float64 {
+	var lit, total float64
+	for ray := int(math.Ceil(position - 0.5 - blur)); float64(ray) < position-0.5+blur; ray++ {
+		weight := blur - math.Abs(float64(ray)+0.5-position)
+		lit += weight * clamp((m.depth[ray&rayMask]-distance)*sharpness+0.5, 0, 1)
+		total += weight
+	}
+	return lit / total
+}
+
+// rayPosition returns the direction of p, from 0 to Rays. Its arctangent is a
+// polynomial, several times faster than math.Atan2 and good to a hundredth of a ray.
+func rayPosition(p geom.Vec2) float64 {
+	x, y := math.Abs(p.X), math.Abs(p.Y)
+	steep := y > x
+	if steep {
+		x, y = y, x
+	}
+	ratio := y / x
+	square := ratio * ratio
+	angle := ratio * (0.999866 + square*(-0.3302995+square*(0.180141+square*(-0.085133+square*0.0208351))))
+	if steep {
+		angle = math.Pi/2 - angle
+	}
+	if p.X < 0 {
+		angle = math.Pi - angle
+	}
+	return (math.Copysign(angle, p.Y) + math.Pi) * raysPerRadian
+}

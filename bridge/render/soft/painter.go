@@ -1,0 +1,138 @@
+package soft
+
+import (
+	"image"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// lookAhead is how many pixels beyond its stroke a row looks for a polygon's
+// edges. More gives longer runs, but more edges to test for each.
+const lookAhead = 8
+
+// hardEdgeBias makes hard-edged neighbours overlap, not part, where their shared
+// edge runs through pixel centres.
+const hardEdgeBias = 0.01
+
+// painter draws instances on to a target.
+type painter struct {
+	target *image.RGBA
+	stage  raster.Stage
+
+	texture *image.RGBA
+	blend   driver.Blend
+	ripple  driver.Ripple
+
+	figure         figure
+	color          pixel
+	hard, textured bool
+	sampler        sampler
+	edges, nearRow []edge
+}
+
+func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geom.Affine) {
+	f := &p.figure
+	if !f.place(in, toPixels, p.stage.PixelsPerMetre) {
+		return
+	}
+	padded := f.padded()
+	area := p.stage.Cover(geom.Rect{Min: padded.Neg(), Max: padded}.Transform(f.toPixels))
+	if area.Empty() {
+		return
+	}
+	p.color, p.hard = pack(raster.Premultiply(in.Color)), in.Flags&driver.HardEdges != 0
+	p.textured = p.texture != nil && in.Flags&driver.Textured != 0 && in.Kind != driver.KindLine
+	if p.textured {
+		p.sampler = newSampler(p.texture, in, f, p.stage.Viewport, p.ripple)
+	}
+	p.edges = p.edges[:0]
+	if points != nil {
+		p.edges = f.appendEdges(p.edges, points)
+	}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		start := f.toOwn.Apply(geom.V(0.5, float64(y)+0.5))
+		left, right := narrow(float64(area.Min.X), float64(area.Max.X-1), start.X, f.toOwn.X.X, padded.X)
+		left, right = narrow(left, right, start.Y, f.toOwn.X.Y, padded.Y)
+		if left <= right {
+			p.paintRow(y, int(math.Ceil(left)), int(right)+1)
+		}
+	}
+}
+
+// narrow returns the part of [from, to] where |start + slope*t| is at most half.
+func narrow(from, to, start, slope, half float64) (float64, float64) {
+	if slope == 0 {
+		if math.Abs(start) > half {
+			return math.Inf(1), math.Inf(-1)
+		}
+		return from, to
+	}
+	a, b := (-half-start)/slope, (half-start)/slope
+	return max(from, min(a, b)), min(to, max(a, b))
+}
+
+//go:norace
+func (p *painter) paintRow(y, left, right int) {
+	f, middle := &p.figure, float64(y)+0.5
+	limit := f.outline + f.lineHalf + lookAhead
+	p.nearRow = p.nearRow[:0]
+	for _, e := range p.edges {
+		if min(e.from.Y, e.to.Y) < middle+limit && max(e.from.Y, e.to.Y) > middle-limit {
+			p.nearRow = append(p.nearRow, e)
+		}
+	}
+	for x := left; x < right; {
+		at := geom.V(float64(x)+0.5, middle)
+		var distance float64
+		if len(p.edges) > 0 {
+			distance = f.edgeDistance(at, p.nearRow, limit)
+		} else {
+			distance = f.boxDistance(at)
+		}
+		coverage, clearance := p.coverage(distance), math.Abs(distance)
+		if f.outline > 0 {
+			coverage -= p.coverage(distance + f.outline)
+			clearance = min(clearance, math.Abs(distance+f.outline))
+			clearance -= (1 - f.trust) * f.outline
+		}
+		// Coverage changes only within half a pixel of an edge.
+		end := x + 1
+		if same := clearance*f.trust - 0.5; same >= 1 {
+			end += int(min(same, float64(right-end)))
+		}
+		if coverage > 0 {
+			p.paintRun(row(p.target, y, x, end), at, pixel(coverage*whole+0.5))
+		}
+		x = end
+	}
+}
+
+func (p *painter) coverage(distance float64) float64 {
+	switch {
+	case p.hard && distance < hardEdgeBias, distance <= -0.5:
+		return 1
+	case !p.hard && distance < 0.5:
+		return 0.5 - distance
+	default:
+		return 0
+	}
+}
+
+//go:norace
+func (p *painter) paintRun(run []byte, at geom.Vec2, coverage pixel) {
+	tint := p.color.scale(coverage)
+	if !p.textured {
+		blendRun(run, tint, p.blend)
+		return
+	}
+	for ; len(run) >= 4; run, at.X = run[4:], at.X+1 {
+		source := p.sampler.sample(at)
+		if tint != white {
+			source = source.times(tint)
+		}
+		source.blendOver(load(run), p.blend).store(run)
+	}
+}

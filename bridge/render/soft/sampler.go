@@ -1,0 +1,125 @@
+package soft
+
+import (
+	"image"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// nearestBias settles which texel is nearest where a pixel's centre lies between two.
+const nearestBias = 1.0 / 256
+
+// sampler reads an instance's region of a texture.
+type sampler struct {
+	pix    []byte
+	stride int
+	// toTexels maps target pixels to the texture, with texel centres at whole numbers.
+	toTexels geom.Affine
+	// centers bounds the centres of the region's texels.
+	centers geom.Rect
+	nearest bool
+
+	ripple  driver.Ripple
+	rippled bool
+	figure  *figure
+}
+
+func newSampler(texture *image.RGBA, in *driver.Instance, f *figure, viewport image.Rectangle, ripple driver.Ripple) sampler {
+	region := geom.Rect{Max: vec(texture.Rect.Max)}
+	last := region.Max.Sub(geom.V(1, 1))
+	if r := in.Region; r.Width > 0 && r.Height > 0 {
+		region.Min = geom.V(float64(r.X), float64(r.Y))
+		region.Max = region.Min.Add(geom.V(float64(r.Width), float64(r.Height)))
+	}
+	// The region is first a square of side 1 about the origin, with +y down.
+	toSquare := scaling(geom.V(perSize(f.half.X), -perSize(f.half.Y))).Mul(f.toOwn)
+	if in.Flags&driver.Projected != 0 {
+		toSquare = scaling(geom.V(1/float64(viewport.Dx()), 1/float64(viewport.Dy())))
+		toSquare.Origin = toSquare.ApplyVector(vec(viewport.Min.Add(viewport.Max))).Mul(-0.5)
+	}
+	toRegion := scaling(region.Size())
+	toRegion.Origin = region.Center().Sub(geom.V(0.5, 0.5))
+	if in.Flags&driver.FlipX != 0 {
+		toRegion.X.X *= -1
+	}
+	if in.Flags&driver.FlipY != 0 {
+		toRegion.Y.Y *= -1
+	}
+	return sampler{
+		pix:      texture.Pix,
+		stride:   texture.Stride,
+		toTexels: toRegion.Mul(toSquare),
+		centers: geom.Rect{
+			Min: geom.V(min(region.Min.X, last.X), min(region.Min.Y, last.Y)),
+			Max: geom.V(min(region.Max.X-1, last.X), min(region.Max.Y-1, last.Y)),
+		},
+		nearest: in.Flags&driver.Nearest != 0,
+		ripple:  ripple,
+		rippled: ripple.Amplitude != 0 && ripple.Wavelength > 0,
+		figure:  f,
+	}
+}
+
+func vec(p image.Point) geom.Vec2 { return geom.V(float64(p.X), float64(p.Y)) }
+
+func scaling(by geom.Vec2) geom.Affine { return geom.Affine{X: geom.V(by.X, 0), Y: geom.V(0, by.Y)} }
+
+// perSize is one over a full size, or 0 for a straight polyline's flat bounds.
+func perSize(half float64) float64 {
+	if half > 0 {
+		return 0.5 / half
+	}
+	return 0
+}
+
+//go:norace
+func (s *sampler) sample(at geom.Vec2) pixel {
+	if s.rippled {
+		at = at.Add(s.shift(at))
+	}
+	texel := s.toTexels.Apply(at)
+	x, y := clamp(texel.X, s.centers.Min.X, s.centers.Max.X), clamp(texel.Y, s.centers.Min.Y, s.centers.Max.Y)
+	if s.nearest {
+		return load(s.pix[int(y+0.5+nearestBias)*s.stride+int(x+0.5+nearestBias)*4:])
+	}
+	fixedX, fixedY := int(x*whole+0.5), int(y*whole+0.5)
+	offset, right := fixedY>>8*s.stride+fixedX>>8*4, pixel(fixedX&0xff)
+	value := mixWithNext(s.pix[offset:], right)
+	if down := pixel(fixedY & 0xff); down != 0 {
+		value = value.mix(mixWithNext(s.pix[offset+s.stride:], right), down)
+	}
+	return value
+}
+
+//go:norace
+func mixWithNext(texels []byte, weight pixel) pixel {
+	if weight == 0 {
+		return load(texels)
+	}
+	return load(texels).mix(load(texels[4:]), weight)
+}
+
+// shift is the formula of [driver.Ripple], in pixels.
+//
+//go:norace
+func (s *sampler) shift(at geom.Vec2) geom.Vec2 {
+	f, wavelength, phase := s.figure, float64(s.ripple.Wavelength), float64(s.ripple.Phase)
+	p := f.toOwn.Apply(at)
+	depth := (f.half.Y - p.Y) / wavelength
+	swell := math.Sin(1.3*(p.X+f.center.X)/wavelength + 1.7*depth + phase)
+	shift := geom.V(math.Sin(2*math.Pi*depth+swell-2*phase), 0.3*swell)
+	return f.toPixels.ApplyVector(shift.Mul(float64(s.ripple.Amplitude) * clamp(depth, 0, 1)))
+}
+
+// clamp gives low for NaN, so its result is safe to index with.
+func clamp(v, low, high float64) float64 {
+	if v > high {
+		return high
+	}
+	if v > low {
+		return v
+	}
+	return low
+}

@@ -1,0 +1,205 @@
+// Package soft is a render backend in pure Go. It draws into an [image.RGBA], needs
+// neither cgo nor a display, and gives the same pictures as package opengl. The
+// one thing it lacks is GLSL post effects.
+//
+// Shapes are signed distances, walked row by row: away from an edge the distance
+// says how many pixels can be filled or skipped at once. A light casts a fan of
+// rays against its casters, and each pixel compares its distance with theirs.
+package soft
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+)
+
+// maxTextureSize keeps one texture within a gigabyte.
+const maxTextureSize = 16384
+
+// Backend is a [driver.Backend] that draws on the CPU.
+type Backend struct {
+	ledger   *raster.Ledger // nil once closed
+	tables   tables
+	textures map[driver.TextureID]*image.RGBA
+	screen   image.RGBA
+	painter  painter
+	shadows  shadowMap
+}
+
+// tables resolves the indices of the frame being drawn.
+type tables struct {
+	instances []driver.Instance
+	points    []driver.Point
+	frame     *driver.Frame
+}
+
+// New returns a backend that holds nothing yet.
+func New() *Backend {
+	b := &Backend{textures: map[driver.TextureID]*image.RGBA{}}
+	b.ledger = raster.NewLedger(b.Info())
+	return b
+}
+
+// Info declares every capability but [driver.CapEffects].
+func (*Backend) Info() driver.Info {
+	return driver.Info{
+		Name:   "soft",
+		Device: "CPU",
+		Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend |
+			driver.CapLights | driver.CapWater | driver.CapReadPixels,
+		Limits: driver.Limits{TextureSize: maxTextureSize},
+	}
+}
+
+// Upload copies the batch's changes.
+func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
+	if b.ledger == nil {
+		return driver.Stats{}, fmt.Errorf("soft: %w", raster.ErrClosed)
+	}
+	if err := b.ledger.Admit(batch); err != nil {
+		return driver.Stats{}, fmt.Errorf("soft: %w", err)
+	}
+	b.tables.instances = mirror(b.tables.instances, batch.Instances, batch.DirtyInstances)
+	b.tables.points = mirror(b.tables.points, batch.Points, batch.DirtyPoints)
+	for _, id := range batch.ReleaseTextures {
+		delete(b.textures, id)
+	}
+	for _, texture := range batch.Textures {
+		b.textures[texture.ID] = image.NewRGBA(image.Rect(0, 0, texture.Width, texture.Height))
+		if texture.Pixels != nil {
+			paste(b.textures[texture.ID], image.Point{}, texture.Pixels)
+		}
+	}
+	for _, patch := range batch.Patches {
+		paste(b.textures[patch.ID], patch.At, patch.Pixels)
+	}
+	return batch.Stats(), nil
+}
+
+func mirror[Row any](table, source []Row, dirty []driver.Range) []Row {
+	if missing := len(source) - len(table); missing > 0 {
+		table = slices.Grow(table, missing)[:len(source)]
+	}
+	for _, r := range dirty {
+		copy(table[r.First:], source[r.First:][:r.Count])
+	}
+	return table
+}
+
+// Submit draws the frame.
+func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
+	if b.ledger == nil {
+		return driver.Stats{}, fmt.Errorf("soft: %w", raster.ErrClosed)
+	}
+	if err := b.ledger.Check(frame); err != nil {
+		return driver.Stats{}, fmt.Errorf("soft: %w", err)
+	}
+	size := 4 * frame.Width * frame.Height
+	b.screen = image.RGBA{
+		Pix:    slices.Grow(b.screen.Pix[:0], size)[:size],
+		Stride: 4 * frame.Width,
+		Rect:   image.Rect(0, 0, frame.Width, frame.Height),
+	}
+	fillRect(&b.screen, b.screen.Rect, pack(color.RGBA{A: 255}))
+	b.tables.frame = frame
+	for i := range frame.Passes {
+		b.runPass(&frame.Passes[i])
+	}
+	b.tables.frame = nil
+	return frame.Stats(), nil
+}
+
+func (b *Backend) runPass(pass *driver.Pass) {
+	target := b.picture(pass.Target)
+	stage := raster.NewStage(pass, target.Rect.Size())
+	if stage.Clip.Empty() {
+		return
+	}
+	if pass.Clear {
+		fillRect(target, stage.Clip, pack(raster.Premultiply(pass.Background)))
+	}
+	if !stage.HasView {
+		return
+	}
+	alpha := b.tables.frame.Alpha
+	for i := range pass.Lights {
+		lamp := stage.Lamp(&pass.Lights[i])
+		if lamp.Bounds.Empty() {
+			continue
+		}
+		b.shadows.reset()
+		for _, index := range pass.Lights[i].Casters {
+			if in, points, ok := b.tables.lookUp(index); ok {
+				b.shadows.cast(in, points, lamp.FromWorld.Mul(in.Placement(alpha)))
+			}
+		}
+		b.shadows.shine(target, &lamp)
+	}
+	p := &b.painter
+	p.target, p.stage = target, stage
+	for _, draw := range pass.Draws {
+		p.texture, p.blend, p.ripple = b.textures[draw.Texture], draw.Blend, draw.Ripple
+		for _, index := range draw.Indices {
+			if in, points, ok := b.tables.lookUp(index); ok {
+				p.paint(in, points, stage.ToPixels.Mul(in.Placement(alpha)))
+			}
+		}
+	}
+	p.target, p.texture = nil, nil
+}
+
+// lookUp returns an instance and its points, and whether it has a shape.
+func (t *tables) lookUp(index driver.Index) (*driver.Instance, []driver.Point, bool) {
+	instances, points := t.instances, t.points
+	if index&driver.Transient != 0 {
+		instances, points = t.frame.Instances, t.frame.Points
+	}
+	in := &instances[index&^driver.Transient]
+	switch in.Kind {
+	case driver.KindBox, driver.KindCircle, driver.KindCapsule:
+		return in, nil, hasArea(in)
+	case driver.KindLine:
+		return in, nil, true
+	case driver.KindPolygon, driver.KindChain, driver.KindLoop:
+		if in.PointCount < 2 || uint64(in.FirstPoint)+uint64(in.PointCount) > uint64(len(points)) {
+			return nil, nil, false
+		}
+		return in, points[in.FirstPoint:][:in.PointCount], in.Kind != driver.KindPolygon || hasArea(in)
+	default:
+		return nil, nil, false
+	}
+}
+
+func hasArea(in *driver.Instance) bool { return in.Min.X < in.Max.X && in.Min.Y < in.Max.Y }
+
+func (b *Backend) picture(id driver.TextureID) *image.RGBA {
+	if id == driver.Screen {
+		return &b.screen
+	}
+	return b.textures[id]
+}
+
+// Image returns the screen without copying it. The next Submit overwrites it.
+func (b *Backend) Image() *image.RGBA { return &b.screen }
+
+// ReadPixels returns a copy of the screen or of a texture.
+func (b *Backend) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
+	if b.ledger == nil {
+		return nil, fmt.Errorf("soft: %w", raster.ErrClosed)
+	}
+	source := b.picture(id)
+	if source == nil {
+		return nil, fmt.Errorf("soft: texture %d does not exist", id)
+	}
+	return &image.RGBA{Pix: slices.Clone(source.Pix), Stride: source.Stride, Rect: source.Rect}, nil
+}
+
+// Close drops the tables and the textures.
+func (b *Backend) Close() error {
+	*b = Backend{}
+	return nil
+}
