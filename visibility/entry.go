@@ -25,14 +25,9 @@ const blockLen = 16
 // block is the unit that is tested against viewers at once.
 type block [blockLen]entry
 
-// outward returns the smallest extent that holds r.
-func outward(r geom.Rect, layers Layers) extent {
-	return extent{roundDown(r.Min.X), roundDown(r.Min.Y), -roundDown(-r.Max.X), -roundDown(-r.Max.Y), layers}
-}
-
 // inward returns the extent that meets exactly the extents that r overlaps.
 func inward(r geom.Rect, layers Layers) extent {
-	return extent{-roundDown(-r.Min.X), -roundDown(-r.Min.Y), roundDown(r.Max.X), roundDown(r.Max.Y), layers}
+	return extent{roundUp(r.Min.X), roundUp(r.Min.Y), roundDown(r.Max.X), roundDown(r.Max.Y), layers}
 }
 
 // roundDown returns the greatest float32 that is at most x. It has no branch,
@@ -44,12 +39,22 @@ func roundDown(x float64) float32 {
 	return math.Float32frombits(bits - step*oneIf(float64(nearest) > x))
 }
 
+// roundUp returns the least float32 that is at least x.
+func roundUp(x float64) float32 {
+	nearest := float32(x)
+	bits := math.Float32bits(nearest)
+	step := uint32(int32(bits)>>31 | 1)
+	return math.Float32frombits(bits + step*oneIf(float64(nearest) < x))
+}
+
 func oneIf(condition bool) uint32 {
 	if condition {
 		return 1
 	}
 	return 0
 }
+
+func (e *extent) vacant() bool { return e.layers == 0 }
 
 func (e *extent) rect() geom.Rect {
 	return geom.Rect{Min: geom.V(float64(e.minX), float64(e.minY)), Max: geom.V(float64(e.maxX), float64(e.maxY))}
@@ -65,7 +70,7 @@ func (e *extent) holds(o *extent) bool {
 
 // include grows e to hold o.
 func (e *extent) include(o *extent) {
-	if e.layers == 0 {
+	if e.vacant() {
 		*e = *o
 		return
 	}

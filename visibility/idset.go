@@ -1,16 +1,22 @@
 package visibility
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // idSet is a bitset that lists its used words, so that emptying it costs what
 // it holds.
 type idSet struct {
 	words []uint64
-	used  []uint32
+	used  []uint32 // has the capacity to list every word
 }
 
 // reserve makes room for the ids below limit.
-func (s *idSet) reserve(limit int) { s.words = extend(s.words, (limit+wordBits-1)/wordBits) }
+func (s *idSet) reserve(limit int) {
+	s.words = extend(s.words, (limit+wordBits-1)/wordBits)
+	s.used = slices.Grow(s.used, len(s.words)-len(s.used))
+}
 
 func (s *idSet) empty() bool { return len(s.used) == 0 }
 

@@ -1,6 +1,7 @@
 package visibility
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -23,7 +24,13 @@ type Object struct {
 // Set, Remove and Cull need the index to themselves. Between those calls any
 // number of goroutines may use Query and the [Result].
 type Index struct {
-	table  []block // by id; always up to date
+	// Writes go to the table alone. The tree follows when a search needs it.
+	table   table
+	tree    tree
+	pending idSet // where the tree is behind the table
+	writes  int   // since the last search
+	calm    int   // searches in a row that followed few writes
+
 	result Result
 
 	queryLock sync.Mutex
@@ -32,17 +39,15 @@ type Index struct {
 
 // Set adds objects, or replaces those that have the same ids.
 func (x *Index) Set(objects ...Object) {
-	for i := range objects {
-		o := &objects[i]
-		if int(o.ID/blockLen) >= len(x.table) {
-			x.table = extend(x.table, int(o.ID/blockLen)+1)
-			x.result.removed.reserve(len(x.table) * blockLen)
+	x.writes += len(objects)
+	for {
+		objects = objects[store(x.table, &x.pending, objects):]
+		if len(objects) == 0 {
+			return
 		}
-		e := &x.table[o.ID/blockLen][o.ID%blockLen]
-		e.extent = extent{}
-		if ordered(o.Bounds) {
-			e.extent = outward(o.Bounds, o.Layers.orAll())
-		}
+		x.table = extend(x.table, int(objects[0].ID/blockLen)+1)
+		x.pending.reserve(x.table.size())
+		x.result.removed.reserve(x.table.size())
 	}
 }
 
@@ -50,9 +55,11 @@ func (x *Index) Set(objects ...Object) {
 // is later given one of the ids is a new one, and inherits nothing.
 func (x *Index) Remove(ids ...uint32) {
 	for _, id := range ids {
-		if int(id/blockLen) < len(x.table) {
-			x.table[id/blockLen][id%blockLen].extent = extent{}
+		if x.table.has(id) {
+			x.table.at(id).extent = extent{}
+			x.pending.add(id)
 			x.result.removed.add(id)
+			x.writes++
 		}
 	}
 }
@@ -61,8 +68,7 @@ func (x *Index) Remove(ids ...uint32) {
 // Every call returns the same Result, overwriting what it held. Cull panics if
 // two tracked viewers share an ID.
 func (x *Index) Cull(viewers ...Viewer) *Result {
-	x.result.pass.begin(viewers)
-	x.result.pass.scan(x.table)
+	x.search(&x.result.pass, viewers)
 	x.result.publish(viewers)
 	return &x.result
 }
@@ -73,8 +79,57 @@ func (x *Index) Cull(viewers ...Viewer) *Result {
 func (x *Index) Query(dst []uint32, volume Volume, layers Layers) []uint32 {
 	x.queryLock.Lock()
 	defer x.queryLock.Unlock()
-	x.query.begin([]Viewer{{Volume: volume, Layers: layers}})
-	x.query.scan(x.table)
+	x.search(&x.query, []Viewer{{Volume: volume, Layers: layers}})
 	slices.Sort(x.query.objects)
 	return append(dst, x.query.objects...)
+}
+
+// search runs a pass over the tree if that can be brought up to date cheaply,
+// and over the table if not.
+func (x *Index) search(p *pass, viewers []Viewer) {
+	p.begin(viewers)
+	if len(p.probes) == 0 {
+		return
+	}
+	for budget := x.upkeepBudget(len(p.probes)); p.stats.Reindexed < budget && !x.pending.empty(); {
+		x.tree.update(x.table, x.pending.pop())
+		p.stats.Reindexed++
+	}
+	if !x.pending.empty() {
+		p.scan(x.table)
+	} else if x.tree.root != none {
+		p.descend(&x.tree, x.tree.root, p.probes)
+	}
+}
+
+// Costs, in units of testing one object against one viewer in a scan.
+const (
+	scanReadCost = 4   // reading one object in a scan
+	updateCost   = 256 // updating one object in the tree
+
+	// freeUpdates are too few to be worth avoiding.
+	freeUpdates = 64
+	// maxCatchUp limits the work spent on a backlog in one search, in scans.
+	maxCatchUp = 4
+)
+
+// upkeepBudget returns how many tree updates this search may make. It is none
+// while the writes alone would cost more than a scan. Afterwards it grows with
+// each calm search, so a short lull wastes little and a long one ends the backlog
+// without a hitch.
+func (x *Index) upkeepBudget(viewers int) int {
+	writes := x.writes
+	x.writes = 0
+	if x.tree.root == none {
+		// Loading is the time for a hitch.
+		return math.MaxInt
+	}
+	perScan := freeUpdates + x.table.size()/updateCost*(scanReadCost+viewers)
+	if writes > perScan {
+		x.calm = 0
+		return 0
+	}
+	budget := writes + x.calm*perScan
+	x.calm = min(x.calm+1, maxCatchUp)
+	return budget
 }

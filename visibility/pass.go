@@ -5,18 +5,10 @@ import (
 	"slices"
 )
 
-// probe is a viewer as the block test sees it.
-type probe struct {
-	extent
-	hits   uint32 // output: the entries of the block that meet the extent
-	viewer uint32
-	refine bool // the extent is not the whole test
-}
-
 // pass is one traversal: its viewers and what they have seen so far.
 type pass struct {
 	volumes []Volume
-	probes  []probe
+	probes  []probe // the viewers, then those that reach each node on the current path
 
 	objects []uint32
 	bits    []uint64 // stride words for each of objects
@@ -45,8 +37,8 @@ func (p *pass) begin(viewers []Viewer) {
 }
 
 // scan tests every object in the table.
-func (p *pass) scan(table []block) {
-	p.stats.Tested += len(table) * blockLen
+func (p *pass) scan(table table) {
+	p.stats.Tested += table.size()
 	for i := 0; ; i++ {
 		if i += firstHit(table[i:], p.probes); i == len(table) {
 			return
@@ -56,6 +48,53 @@ func (p *pass) scan(table []block) {
 			p.objects = append(p.objects, uint32(i*blockLen+bits.TrailingZeros32(rest)))
 		}
 		p.credit(seen, p.probes)
+	}
+}
+
+// descend tests the objects below a node, for those of probes that reach it.
+func (p *pass) descend(t *tree, at uint32, probes []probe) {
+	n := &t.nodes[at]
+	p.stats.Nodes++
+	start := len(p.probes)
+	for i := range probes {
+		if !probes[i].meets(&n.extent) {
+			continue
+		}
+		probe := probes[i]
+		if probe.refine {
+			volume, rect := &p.volumes[probe.viewer], n.rect()
+			if !volume.reaches(rect) {
+				continue
+			}
+			probe.refine = !volume.reachesAll(rect)
+		}
+		p.probes = append(p.probes, probe)
+	}
+	switch near := p.probes[start:]; {
+	case len(near) == 0:
+	case n.branch:
+		p.descend(t, n.refs[0], near)
+		p.descend(t, n.refs[1], near)
+	default:
+		p.testLeaf(&t.blocks, n, near)
+	}
+	p.probes = p.probes[:start]
+}
+
+func (p *pass) testLeaf(pool *blockPool, leaf *node, probes []probe) {
+	p.stats.Tested += int(leaf.count)
+	for _, ref := range leaf.refs[:(leaf.count+blockLen-1)/blockLen] {
+		if firstHit(pool.slice(ref), probes) != 0 {
+			continue
+		}
+		b := pool.at(ref)
+		seen := p.refine(b, probes)
+		objects := p.objects
+		for rest := seen; rest != 0; rest &= rest - 1 {
+			objects = append(objects, b[bits.TrailingZeros32(rest)%blockLen].link)
+		}
+		p.objects = objects
+		p.credit(seen, probes)
 	}
 }
 
@@ -87,32 +126,22 @@ func (p *pass) credit(seen uint32, probes []probe) {
 	clear(rows)
 	for i := range probes {
 		probe := &probes[i]
+		if probe.hits == 0 {
+			continue
+		}
 		word, bit := int(probe.viewer/wordBits), uint64(1)<<(probe.viewer%wordBits)
 		list := &p.lists[probe.viewer]
+		if probe.hits == seen {
+			*list = append(*list, ids...)
+			for ; word < len(rows); word += p.stride {
+				rows[word] |= bit
+			}
+			continue
+		}
 		for rest := probe.hits; rest != 0; rest &= rest - 1 {
 			row := bits.OnesCount32(seen & (rest&-rest - 1))
 			rows[row*p.stride+word] |= bit
 			*list = append(*list, ids[row])
 		}
 	}
-}
-
-// firstHit returns the index of the first block that meets a probe, or
-// len(blocks). It leaves that block's hits in the probes.
-func firstHit(blocks []block, probes []probe) int {
-	for i := range blocks {
-		var seen uint32
-		for j := range probes {
-			probe := &probes[j]
-			probe.hits = 0
-			for k := range blocks[i] {
-				probe.hits |= oneIf(probe.meets(&blocks[i][k].extent)) << k
-			}
-			seen |= probe.hits
-		}
-		if seen != 0 {
-			return i
-		}
-	}
-	return len(blocks)
 }
