@@ -1,0 +1,74 @@
+package ecs
+
+// Active reports whether e is alive and has not been deactivated.
+func (v View) Active(e Entity) bool {
+	r := v.w.readable(e)
+	return r != nil && !v.w.tables[r.table].hasFlag(inactiveFlag, int(r.row))
+}
+
+// SetActive takes e out of queries, and so out of systems, physics and
+// rendering, or brings it back. It acts at once, moves no data and leaves e's
+// children alone.
+func (w *World) SetActive(e Entity, active bool) {
+	r := w.changeable(e)
+	if r == nil {
+		return
+	}
+	t, row := w.tables[r.table], int(r.row)
+	if !t.toggle(inactiveFlag, row, !active) || !t.hooked || t.nursery > 0 {
+		return
+	}
+	for i := range t.columns {
+		if typ := t.columns[i].typ; !t.hasFlag(typ.disabled, row) && !w.queue.leaving(e, typ) {
+			typ.announceToggle(e, active)
+		}
+	}
+	w.queue.push(op{kind: opActiveHooks, entity: e, on: active})
+	w.settle()
+}
+
+// SetTreeActive calls SetActive on e and all its descendants, parents first.
+func (w *World) SetTreeActive(e Entity, active bool) {
+	w.hold()
+	defer w.release()
+	w.SetActive(e, active)
+	for descendant := range w.Descendants(e) {
+		w.SetActive(descendant, active)
+	}
+}
+
+// Enabled reports whether e has the component and it has not been disabled.
+// The entity's active flag is separate.
+func (t *Type) Enabled(e Entity) bool {
+	r := t.world.readable(e)
+	return r != nil && t.columnIn(r.table) != nil && !t.world.tables[r.table].hasFlag(t.disabled, int(r.row))
+}
+
+// SetEnabled is [Store.SetEnabled].
+func (t *Type) SetEnabled(e Entity, enabled bool) {
+	w := t.world
+	switch r := w.changeable(e); {
+	case r == nil:
+	case w.queue.awaits(e, t):
+		w.queue.push(op{kind: opEnable, entity: e, typ: t, on: enabled})
+	case t.storeEnabled(r, enabled):
+		t.announceToggle(e, enabled)
+		w.settle()
+	}
+}
+
+// storeEnabled reports whether the change is one that hooks hear of.
+func (t *Type) storeEnabled(r *record, enabled bool) bool {
+	table, row, c := t.world.tables[r.table], int(r.row), t.columnIn(r.table)
+	if c == nil || !table.toggle(t.disabledFlag(), row, !enabled) {
+		return false
+	}
+	c.touch(row)
+	return table.nursery == 0 && !table.hasFlag(inactiveFlag, row)
+}
+
+func (t *Type) announceToggle(e Entity, enabled bool) {
+	if !t.hooks.toggled(enabled).empty() {
+		t.world.queue.push(op{kind: opToggleHooks, entity: e, typ: t, on: enabled})
+	}
+}

@@ -1,0 +1,190 @@
+package ecs
+
+import (
+	"iter"
+	"slices"
+)
+
+// Change says what happened to a batch of entities since a reader's last drain.
+type Change uint8
+
+const (
+	// Removed entities no longer match the query: they were destroyed or
+	// deactivated, or lost what it asks for. The batch has no columns.
+	Removed Change = iota + 1
+	// Added entities match the query and did not before.
+	Added
+	// Changed entities still match, and a watched component was written,
+	// enabled, disabled, added or removed.
+	Changed
+)
+
+// String returns "removed", "added" or "changed".
+func (c Change) String() string {
+	return [...]string{"no change", "removed", "added", "changed"}[c]
+}
+
+// Changes reads what has changed in a query. It reports the difference between
+// its last drain and now, however long ago that was: each entity at most once,
+// and nothing about one that came and went in between. One that left and came
+// back counts as changed. Draining costs time in proportion to what it reports.
+//
+// Readers are independent of one another, and each adds a little to the cost of
+// writing what it watches, so Close one that is no longer needed.
+type Changes struct {
+	query    *Query
+	watched  mask
+	tables   []*marks
+	byTable  []*marks // by table id
+	pending  bitset   // of tables that may have dirty rows
+	variants map[mask]int
+	removed  []Entity
+	reported table // lends the last removals to a Batch
+	muted    bool
+	returned bool // an entity in removed may have come back since reconcile
+}
+
+// Watchable is a component handle that a change reader can watch: a [Reader], [Writer] or [Store].
+type Watchable interface{ componentType() *Type }
+
+// Changes returns a new reader that watches the given components, or if none
+// are given all those that the query reads or writes. Its first drain reports
+// every match as added. The query cannot be narrowed afterwards.
+func (q *Query) Changes(watch ...Watchable) *Changes {
+	w := q.world
+	c := &Changes{query: q, variants: map[mask]int{}, reported: table{id: noTable}}
+	if len(watch) == 0 {
+		c.watched = q.columns
+	}
+	for _, handle := range watch {
+		t := handle.componentType()
+		c.watched.add(t)
+		q.access.use(usage{typ: t.reflected}, false)
+	}
+	q.frozen = true
+	q.access.own(c.Close)
+	w.readers = append(w.readers, c)
+	for _, t := range w.tables {
+		c.follow(t)
+	}
+	return c
+}
+
+func (c *Changes) follow(t *table) {
+	if !c.query.matches(t) {
+		return
+	}
+	watched := c.watched.and(&t.mask)
+	if _, seen := c.variants[watched]; !seen {
+		c.variants[watched] = len(c.variants)
+	}
+	m := &marks{reader: c, table: t, slot: len(c.tables), variant: c.variants[watched]}
+	m.resize()
+	c.tables = append(c.tables, m)
+	c.byTable = append(lengthened(c.byTable, int(t.id)), m)
+	c.pending = c.pending.sized(len(c.tables))
+	t.marks = append(t.marks, m)
+	for i := range t.columns {
+		if column := &t.columns[i]; watched.has(column.typ) {
+			column.watchers = append(column.watchers, m)
+		}
+	}
+	if len(t.entities) > 0 {
+		m.markRange(0, len(t.entities))
+	}
+}
+
+func (c *Changes) marksOf(table uint32) *marks {
+	if int(table) < len(c.byTable) {
+		return c.byTable[table]
+	}
+	return nil
+}
+
+// Drain yields what changed, removals first, so that an index freed by one
+// entity is never claimed by another too early. Batches come in storage order.
+// Those not reached before a break stay for the next drain. As in
+// [Query.Batches], structural changes wait until the loop ends.
+func (c *Changes) Drain() iter.Seq2[Change, Batch] {
+	return func(yield func(Change, Batch) bool) { c.drain(yield) }
+}
+
+func (c *Changes) drain(yield func(Change, Batch) bool) {
+	if !c.Pending() {
+		return
+	}
+	w := c.query.world
+	w.hold()
+	defer w.release()
+	if removed := c.takeRemoved(); removed.Len() > 0 && !yield(Removed, removed) {
+		return
+	}
+	for slot := c.pending.next(0); slot >= 0; slot = c.pending.next(slot + 1) {
+		m := c.tables[slot]
+		for lo, hi, added := m.takeRun(0); lo < hi; lo, hi, added = m.takeRun(hi) {
+			change := Changed
+			if added {
+				change = Added
+			}
+			if !yield(change, Batch{m.table, lo, hi}) || c.tables == nil {
+				return
+			}
+			if c.returned {
+				c.reconcile()
+			}
+		}
+		if m.summary.next(0) < 0 {
+			c.pending.remove(slot)
+		}
+	}
+}
+
+func (c *Changes) takeRemoved() Batch {
+	c.reconcile()
+	gone := c.removed
+	c.removed, c.reported.entities = c.reported.entities[:0], gone
+	return Batch{&c.reported, 0, len(gone)}
+}
+
+// reconcile turns the entities that left the query and came back from removed into changed.
+func (c *Changes) reconcile() {
+	gone := c.removed[:0]
+	for _, e := range c.removed {
+		if r := c.query.world.live(e); r != nil {
+			if m := c.marksOf(r.table); m != nil && c.query.admits(m.table, int(r.row)) {
+				m.known.add(int(r.row))
+				continue
+			}
+		}
+		gone = append(gone, e)
+	}
+	c.removed, c.returned = gone, false
+}
+
+// Pending reports whether a drain may have something to report. False is certain.
+func (c *Changes) Pending() bool { return len(c.removed) > 0 || c.pending.next(0) >= 0 }
+
+// Mute runs f with this reader deaf to writes; other readers hear them as usual.
+// A mirror writes its results back inside Mute, so that they do not echo.
+// Entities that enter or leave the query meanwhile are still reported.
+func (c *Changes) Mute(f func()) {
+	was := c.muted
+	c.muted = true
+	defer func() { c.muted = was }()
+	f()
+}
+
+// Close stops the reader and frees what it holds. It reports nothing afterwards.
+func (c *Changes) Close() {
+	w := c.query.world
+	w.readers = slices.DeleteFunc(w.readers, func(other *Changes) bool { return other == c })
+	mine := func(m *marks) bool { return m.reader == c }
+	for _, m := range c.tables {
+		m.table.marks = slices.DeleteFunc(m.table.marks, mine)
+		for i := range m.table.columns {
+			column := &m.table.columns[i]
+			column.watchers = slices.DeleteFunc(column.watchers, mine)
+		}
+	}
+	c.tables, c.byTable, c.pending, c.removed = nil, nil, nil, nil
+}

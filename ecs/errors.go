@@ -1,0 +1,92 @@
+package ecs
+
+import (
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+)
+
+// FieldError says that a component holds a value that cannot be used.
+type FieldError struct {
+	Entity    Entity
+	Name      string // the entity's name, if it has one
+	Component string
+	Field     string
+	Value     any
+	Want      string // completes "it must ...", such as "be 0 or more"
+}
+
+// Error returns, for example, `entity 41 "crate": Collider.Friction is -1; it must be 0 or more`.
+func (e *FieldError) Error() string {
+	return fmt.Sprintf("%s: %s.%s is %v; it must %s", describe(e.Entity, e.Name), e.Component, e.Field, e.Value, e.Want)
+}
+
+// PanicError is a panic in user code that was caught, so that the frame could go on.
+type PanicError struct {
+	In    string // what was running
+	Value any    // what it panicked with
+	Stack []byte
+}
+
+// NewPanicError wraps a recovered value. Call it from the deferred function, so
+// that the stack still shows where the panic began.
+func NewPanicError(in string, value any) *PanicError { return &PanicError{in, value, debug.Stack()} }
+
+// Error names what panicked and why, without the stack.
+func (e *PanicError) Error() string { return fmt.Sprintf("%s panicked: %v", e.In, e.Value) }
+
+// Unwrap returns the panic's value if that is an error.
+func (e *PanicError) Unwrap() error {
+	err, _ := e.Value.(error)
+	return err
+}
+
+// maxReports bounds the errors kept between two deliveries.
+const maxReports = 1024
+
+type errorLog struct {
+	mutex    sync.Mutex
+	reported []error
+	dropped  int
+	handler  func(error)
+}
+
+// Report records a problem that does not stop the frame, such as an invalid
+// component. The error handler gets it at the next [World.Deliver]. Any
+// goroutine may call it.
+func (v View) Report(err error) {
+	log := &v.w.errors
+	log.mutex.Lock()
+	defer log.mutex.Unlock()
+	if len(log.reported) == maxReports {
+		log.dropped++
+		return
+	}
+	log.reported = append(log.reported, err)
+}
+
+// OnError sets the function that gets reported errors and the panics of hooks
+// and event handlers. By default, and with nil, they go to the default slog logger.
+func (w *World) OnError(handler func(error)) { w.errors.handler = handler }
+
+func (log *errorLog) handle(err error) {
+	if log.handler == nil {
+		slog.Error(err.Error())
+		return
+	}
+	log.handler(err)
+}
+
+func (log *errorLog) deliver() {
+	log.mutex.Lock()
+	reported, dropped := log.reported, log.dropped
+	log.reported, log.dropped = nil, 0
+	log.mutex.Unlock()
+	for _, err := range reported {
+		log.handle(err)
+	}
+	if dropped > 0 {
+		log.handle(fmt.Errorf("%d more errors were reported at the same time", dropped))
+	}
+}

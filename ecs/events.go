@@ -1,0 +1,188 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// maxUndelivered bounds the events of a world on which Deliver is never called.
+const maxUndelivered = 1 << 22
+
+type eventBus struct {
+	channels   map[reflect.Type]any
+	order      []deliverer // one per waiting event, so that events of all types keep their order
+	ofEntity   map[uint32][]addressee
+	round      uint64 // counts deliveries
+	delivering bool
+	overflowed bool
+}
+
+type deliverer interface{ deliverNext() }
+
+type addressee interface{ forget(Entity) }
+
+type envelope[T any] struct {
+	to    Entity
+	event T
+}
+
+// channel carries the events of one type.
+type channel[T any] struct {
+	world     *World
+	waiting   []envelope[T]
+	next      int
+	everyone  listeners[func(Entity, T)]
+	addressed map[Entity]*listeners[func(Entity, T)]
+	inboxes   []*Inbox[T]
+}
+
+func channelOf[T any](w *World) *channel[T] {
+	key := reflect.TypeFor[T]()
+	c, ok := w.events.channels[key].(*channel[T])
+	if !ok {
+		if w.events.channels == nil {
+			w.events.channels, w.events.ofEntity = map[reflect.Type]any{}, map[uint32][]addressee{}
+		}
+		c = &channel[T]{world: w, addressed: map[Entity]*listeners[func(Entity, T)]{}}
+		w.events.channels[key] = c
+	}
+	return c
+}
+
+// Sender sends events of type T. They wait for the next [World.Deliver].
+type Sender[T any] struct {
+	channel  *channel[T]
+	commands *Commands
+}
+
+// NewSender returns a sender. One made in a system's set-up sends through that
+// system's [Commands], so events keep one order however the systems overlap.
+func NewSender[T any](s Scope) Sender[T] {
+	b := s.bind()
+	sender := Sender[T]{channel: channelOf[T](b.world)}
+	if b.access != nil {
+		sender.commands = b.access.Commands()
+	}
+	return sender
+}
+
+// Send broadcasts an event.
+func (s Sender[T]) Send(event T) { s.SendTo(Entity{}, event) }
+
+// SendTo sends an event addressed to an entity.
+func (s Sender[T]) SendTo(to Entity, event T) {
+	if s.commands != nil {
+		QueueSend(s.commands, to, event)
+		return
+	}
+	s.channel.send(to, event)
+}
+
+// HasListeners reports whether anything subscribes to T or has an inbox for it,
+// so that a busy sender can save itself the work.
+func (s Sender[T]) HasListeners() bool {
+	c := s.channel
+	return !c.everyone.empty() || len(c.addressed) > 0 || len(c.inboxes) > 0
+}
+
+// Subscribe calls handler for every event of type T, with the entity that it is
+// addressed to, which may be dead by then, or the zero Entity for a broadcast.
+// Handlers run inside [World.Deliver] and may do anything to the world.
+func Subscribe[T any](w *World, handler func(to Entity, event T)) *Subscription {
+	return channelOf[T](w).everyone.add(handler)
+}
+
+// SubscribeTo calls handler for the events of type T that are addressed to e, for as long as e lives.
+func SubscribeTo[T any](w *World, e Entity, handler func(event T)) *Subscription {
+	if w.changeable(e) == nil {
+		return &Subscription{cancelled: true}
+	}
+	c := channelOf[T](w)
+	if c.addressed[e] == nil {
+		c.addressed[e] = &listeners[func(Entity, T)]{}
+		w.events.ofEntity[e.index] = append(w.events.ofEntity[e.index], c)
+	}
+	return c.addressed[e].add(func(to Entity, event T) {
+		if w.Alive(to) {
+			handler(event)
+		}
+	})
+}
+
+// Deliver hands the waiting events to their handlers and inboxes, in the order
+// in which they were sent, and reported errors to the error handler. Events
+// that handlers send wait for the next call. A frame calls it after each phase and step.
+func (w *World) Deliver() {
+	bus := &w.events
+	if bus.delivering {
+		return
+	}
+	bus.delivering = true
+	defer func() { bus.delivering = false }()
+	bus.round++
+	count := len(bus.order)
+	for i := range count {
+		bus.order[i].deliverNext()
+	}
+	bus.order, bus.overflowed = slices.Delete(bus.order, 0, count), false
+	w.errors.deliver()
+}
+
+func (bus *eventBus) forget(e Entity) {
+	for _, c := range bus.ofEntity[e.index] {
+		c.forget(e)
+	}
+	delete(bus.ofEntity, e.index)
+}
+
+func (c *channel[T]) forget(e Entity) { delete(c.addressed, e) }
+
+func (c *channel[T]) name() string { return typeName(reflect.TypeFor[T]()) }
+
+func (c *channel[T]) send(to Entity, event T) {
+	w, bus := c.world, &c.world.events
+	if w.concurrent {
+		panic(fmt.Sprintf("ecs: a %s was sent through the world from parallel code; make the Sender in the system's set-up, or use QueueSend", c.name()))
+	}
+	if len(bus.order) >= maxUndelivered {
+		if !bus.overflowed {
+			bus.overflowed = true
+			w.errors.handle(fmt.Errorf("%d events are waiting for World.Deliver; later ones, such as a %s, are dropped", maxUndelivered, c.name()))
+		}
+		return
+	}
+	c.waiting = append(c.waiting, envelope[T]{to, event})
+	bus.order = append(bus.order, c)
+}
+
+func (c *channel[T]) deliverNext() {
+	next := c.waiting[c.next]
+	if c.next++; 2*c.next >= len(c.waiting) {
+		c.waiting, c.next = slices.Delete(c.waiting, 0, c.next), 0
+	}
+	for _, inbox := range c.inboxes {
+		inbox.receive(next)
+	}
+	if len(c.addressed) > 0 && c.addressed[next.to] != nil {
+		c.callAll(c.addressed[next.to], next)
+	}
+	c.callAll(&c.everyone, next)
+}
+
+func (c *channel[T]) callAll(handlers *listeners[func(Entity, T)], next envelope[T]) {
+	for _, l := range handlers.all {
+		if !l.cancelled {
+			c.call(l.call, next)
+		}
+	}
+}
+
+func (c *channel[T]) call(handler func(Entity, T), next envelope[T]) {
+	defer func() {
+		if value := recover(); value != nil {
+			c.world.errors.handle(NewPanicError("a handler of "+c.name(), value))
+		}
+	}()
+	handler(next.to, next.event)
+}

@@ -1,0 +1,94 @@
+package ecs
+
+// flag numbers a fact about a row that queries filter on without moving data:
+// that it is destroyed or inactive, has a component disabled, or has a tag.
+type flag int
+
+const (
+	noFlag flag = iota // never set on any row
+	destroyedFlag
+	inactiveFlag
+	builtInFlags
+)
+
+func (w *World) newFlag() flag {
+	w.flagCount++
+	return w.flagCount - 1
+}
+
+func (t *Type) disabledFlag() flag {
+	if t.disabled == noFlag {
+		t.disabled = t.world.newFlag()
+	}
+	return t.disabled
+}
+
+// rowSet is a bitset that grows on demand.
+type rowSet struct {
+	bits  bitset
+	count int
+}
+
+// flagWord returns f for 64 rows.
+func (t *table) flagWord(f flag, word int) uint64 {
+	if int(f) < len(t.flags) && word < len(t.flags[f].bits) {
+		return t.flags[f].bits[word]
+	}
+	return 0
+}
+
+func (t *table) hasFlag(f flag, row int) bool { return t.flagWord(f, row>>6)&(1<<(row&63)) != 0 }
+
+func (t *table) anyFlag(f flag) bool { return int(f) < len(t.flags) && t.flags[f].count > 0 }
+
+// storeFlag sets or clears f on a row, and reports whether that changed it.
+func (t *table) storeFlag(f flag, row int, on bool) bool {
+	if t.hasFlag(f, row) == on {
+		return false
+	}
+	t.flags = lengthened(t.flags, int(f)+1)
+	set, change := &t.flags[f], 1
+	if on {
+		set.bits = set.bits.sized(row + 1)
+		set.bits.add(row)
+	} else {
+		set.bits.remove(row)
+		change = -1
+	}
+	set.count += change
+	t.flagged += change
+	return true
+}
+
+// toggle is storeFlag that also tells the readers whose queries the row enters or leaves.
+func (t *table) toggle(f flag, row int, on bool) bool {
+	if !t.storeFlag(f, row, on) {
+		return false
+	}
+	for _, m := range t.marks {
+		m.refilter(row)
+	}
+	return true
+}
+
+func carryFlags(from *table, row int, to *table, newRow int) {
+	for f := range flag(len(from.flags)) {
+		if from.hasFlag(f, row) {
+			to.storeFlag(f, newRow, true)
+		}
+	}
+	for i := range from.columns {
+		if typ := from.columns[i].typ; !to.mask.has(typ) {
+			to.storeFlag(typ.disabled, newRow, false)
+		}
+	}
+}
+
+func (t *table) vacateFlags(row, last int) {
+	for f := range flag(len(t.flags)) {
+		if t.anyFlag(f) {
+			t.storeFlag(f, row, t.hasFlag(f, last))
+			t.storeFlag(f, last, false)
+		}
+	}
+}

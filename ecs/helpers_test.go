@@ -1,0 +1,71 @@
+package ecs_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tandem2d/tandem/ecs"
+)
+
+type (
+	Position      struct{ X, Y float64 }
+	Velocity      struct{ X, Y float64 }
+	Health        struct{ Points int }
+	marker[T any] struct{}
+)
+
+// watch returns a reader of the entities that have T.
+func watch[T any](w *ecs.World) *ecs.Changes {
+	q := ecs.NewQuery(w)
+	ecs.Read[T](q)
+	return q.Changes()
+}
+
+func drainCount(changes *ecs.Changes) (n int) {
+	for _, batch := range changes.Drain() {
+		n += batch.Len()
+	}
+	return n
+}
+
+func spawnMany(w *ecs.World, n int, components ...any) (all []ecs.Entity) {
+	ecs.NewSpawner(w, components...).SpawnMany(n, func(b ecs.Batch) { all = append(all, b.Entities()...) })
+	return all
+}
+
+// collectErrors gathers what the world's error handler is given.
+func collectErrors(w *ecs.World) *[]error {
+	var errs []error
+	w.OnError(func(err error) { errs = append(errs, err) })
+	return &errs
+}
+
+func wantPanic(t *testing.T, f func(), fragments ...string) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		value := recover()
+		if value == nil {
+			t.Fatalf("no panic, want one that mentions %q", fragments)
+		}
+		wantMention(t, fmt.Sprint(value), fragments...)
+	}()
+	f()
+}
+
+func wantMention(t *testing.T, text string, fragments ...string) {
+	t.Helper()
+	for _, fragment := range fragments {
+		if !strings.Contains(text, fragment) {
+			t.Errorf("%q does not mention %q", text, fragment)
+		}
+	}
+}
+
+func want[T comparable](t *testing.T, what string, got, wanted T) {
+	t.Helper()
+	if got != wanted {
+		t.Errorf("%s = %v, want %v", what, got, wanted)
+	}
+}

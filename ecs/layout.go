@@ -1,0 +1,101 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// layout copies values of one component type between untyped addresses. All
+// such memory is allocated with the real type, and pointers are only ever
+// stored by typed assignment, so the garbage collector sees every one.
+//
+// A type first met inside an `any` has no generic instantiation, so it starts
+// on reflection; its first typed handle swaps in direct code.
+type layout struct {
+	reflected reflect.Type
+	size      uintptr
+	pointers  bool
+	direct    bool
+
+	copyOne  func(dst, src unsafe.Pointer)
+	copyMany func(dst, src unsafe.Pointer, n int)
+	assign   func(dst unsafe.Pointer, value any)
+	zero     func(dst unsafe.Pointer)
+}
+
+func reflectedLayout(t reflect.Type) layout {
+	l := layout{
+		reflected: t,
+		size:      t.Size(),
+		pointers:  holdsPointers(t),
+		copyOne:   func(dst, src unsafe.Pointer) { valueAt(t, dst).Set(valueAt(t, src)) },
+		copyMany: func(dst, src unsafe.Pointer, n int) {
+			reflect.Copy(reflect.SliceAt(t, dst, n), reflect.SliceAt(t, src, n))
+		},
+		assign: func(dst unsafe.Pointer, value any) { valueAt(t, dst).Set(reflect.ValueOf(value)) },
+		zero:   func(dst unsafe.Pointer) { valueAt(t, dst).SetZero() },
+	}
+	if size := l.size; !l.pointers {
+		l.copyOne = func(dst, src unsafe.Pointer) {
+			copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
+		}
+	}
+	return l
+}
+
+func makeDirect[T any](l *layout) {
+	l.direct = true
+	l.copyOne = func(dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
+	l.copyMany = func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) }
+	l.assign = func(dst unsafe.Pointer, value any) { *(*T)(dst), _ = value.(T) }
+	l.zero = func(dst unsafe.Pointer) {
+		var zero T
+		*(*T)(dst) = zero
+	}
+}
+
+func valueAt(t reflect.Type, p unsafe.Pointer) reflect.Value { return reflect.NewAt(t, p).Elem() }
+
+func holdsPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsPointers(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if holdsPointers(t.Field(i).Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() > reflect.Complex128
+	}
+}
+
+func (l *layout) at(array unsafe.Pointer, i int) unsafe.Pointer {
+	return unsafe.Add(array, uintptr(i)*l.size)
+}
+
+// resized returns a new array of the given capacity that starts with the first n values of old.
+func (l *layout) resized(old unsafe.Pointer, n, capacity int) unsafe.Pointer {
+	array := reflect.MakeSlice(reflect.SliceOf(l.reflected), capacity, capacity).UnsafePointer()
+	if n > 0 {
+		l.copyMany(array, old, n)
+	}
+	return array
+}
+
+// fill writes n copies of value, doubling the filled part each time.
+func (l *layout) fill(dst, value unsafe.Pointer, n int) {
+	l.copyOne(dst, value)
+	for done := 1; done < n; done *= 2 {
+		l.copyMany(l.at(dst, done), dst, min(done, n-done))
+	}
+}
+
+// forget lets go of whatever a value that is no longer in use points to.
+func (l *layout) forget(p unsafe.Pointer) {
+	if l.pointers {
+		l.zero(p)
+	}
+}

@@ -1,0 +1,196 @@
+package ecs
+
+import "unsafe"
+
+// queue holds the structural changes and hook calls that wait for a safe point.
+// Running both from one first-in, first-out list is what keeps hooks paired and
+// in order whatever they do themselves.
+type queue struct {
+	ops     []op
+	awaited map[componentKey]outlook
+	staged  []*Type
+}
+
+type opKind uint8
+
+const (
+	opBirth opKind = iota
+	opSet
+	opRemove
+	opEnable
+	opDestroy
+	opToggleHooks
+	opActiveHooks
+)
+
+type op struct {
+	entity Entity
+	typ    *Type
+	value  int32 // index in typ.staged
+	kind   opKind
+	on     bool
+}
+
+type componentKey struct{ entity, typ uint32 }
+
+// outlook sums up the queued changes to one component, so that Add and Remove can answer truthfully.
+type outlook struct {
+	ops     int32
+	leaving bool
+}
+
+// staging holds the values of queued additions without boxing them.
+type staging struct {
+	data          unsafe.Pointer
+	len, capacity int
+}
+
+func keyOf(e Entity, t *Type) componentKey { return componentKey{e.index, uint32(t.id)} }
+
+func (q *queue) push(o op) { q.ops = append(q.ops, o) }
+
+func (q *queue) awaits(e Entity, t *Type) bool {
+	return len(q.awaited) > 0 && q.awaited[keyOf(e, t)].ops > 0
+}
+
+func (q *queue) leaving(e Entity, t *Type) bool {
+	return len(q.awaited) > 0 && q.awaited[keyOf(e, t)].leaving
+}
+
+func (q *queue) pushAwaited(o op) {
+	if q.awaited == nil {
+		q.awaited = map[componentKey]outlook{}
+	}
+	key := keyOf(o.entity, o.typ)
+	q.awaited[key] = outlook{q.awaited[key].ops + 1, o.kind == opRemove}
+	q.push(o)
+}
+
+func (q *queue) done(o op) {
+	key := keyOf(o.entity, o.typ)
+	if left := q.awaited[key]; left.ops > 1 {
+		q.awaited[key] = outlook{left.ops - 1, left.leaving}
+	} else {
+		delete(q.awaited, key)
+	}
+}
+
+func (q *queue) pushRemove(e Entity, t *Type) { q.pushAwaited(op{kind: opRemove, entity: e, typ: t}) }
+
+// pushSet returns where to write the value.
+func (q *queue) pushSet(e Entity, t *Type) unsafe.Pointer {
+	s := &t.staged
+	if s.len == 0 {
+		q.staged = append(q.staged, t)
+	}
+	if s.len == s.capacity {
+		s.capacity = max(2*s.capacity, 4)
+		s.data = t.resized(s.data, s.len, s.capacity)
+	}
+	q.pushAwaited(op{kind: opSet, entity: e, typ: t, value: int32(s.len)})
+	s.len++
+	return t.at(s.data, s.len-1)
+}
+
+// settle runs the queue if this is a safe point.
+func (w *World) settle() {
+	if len(w.queue.ops) > 0 && !w.held() {
+		w.flush()
+	}
+}
+
+func (w *World) flush() {
+	q := &w.queue
+	w.holds.Add(1)
+	w.overlooked = dyingBit
+	for i := 0; i < len(q.ops); i++ { // hooks append
+		w.run(q.ops[i])
+	}
+	for _, t := range q.staged {
+		t.staged.len = 0
+	}
+	q.ops, q.staged = q.ops[:0], q.staged[:0]
+	w.overlooked = 0
+	w.holds.Add(-1)
+}
+
+func (w *World) run(o op) {
+	switch o.kind {
+	case opBirth:
+		w.runBirth(o.entity)
+	case opSet:
+		w.runSet(o)
+	case opRemove:
+		w.runRemove(o)
+	case opEnable:
+		if r := w.live(o.entity); r != nil && o.typ.storeEnabled(r, o.on) {
+			w.call(o.typ.hooks.toggled(o.on), o.entity, o.typ)
+		}
+	case opDestroy:
+		w.runDestroy(o.entity)
+	case opToggleHooks:
+		if o.typ.Has(o.entity) {
+			w.call(o.typ.hooks.toggled(o.on), o.entity, o.typ)
+		}
+	case opActiveHooks:
+		w.call(w.lifecycle.toggled(o.on), o.entity, nil)
+	}
+}
+
+func (w *World) runBirth(e Entity) {
+	r := &w.records[e.index]
+	if nursery := w.tables[r.table]; nursery.nursery > 0 {
+		if w.dying(e.index) {
+			return // never seen, so never announced
+		}
+		w.move(r, w.table(tableKey{mask: nursery.mask}))
+	}
+	if t := w.tables[r.table]; t.hooked {
+		w.callAdded(e, t, &mask{})
+		w.call(&w.lifecycle.initialized, e, nil)
+	}
+}
+
+func (w *World) runSet(o op) {
+	w.queue.done(o)
+	value := o.typ.at(o.typ.staged.data, int(o.value))
+	r := w.live(o.entity)
+	if r == nil {
+		o.typ.forget(value)
+		return
+	}
+	from := w.tables[r.table]
+	if !from.mask.has(o.typ) {
+		w.move(r, w.neighbour(from, o.typ))
+	}
+	c, row := o.typ.columns[r.table], int(r.row)
+	o.typ.copyOne(c.at(row), value)
+	o.typ.forget(value)
+	c.touch(row)
+	if to := w.tables[r.table]; to.hooked && to.nursery == 0 {
+		w.callAdded(o.entity, to, &from.mask)
+	}
+}
+
+func (w *World) runRemove(o op) {
+	if r := w.live(o.entity); r != nil && o.typ.columnIn(r.table) != nil {
+		from := w.tables[r.table]
+		to := w.neighbour(from, o.typ)
+		if from.hooked && from.nursery == 0 {
+			w.callRemoved(o.entity, from, &to.mask)
+		}
+		w.move(&w.records[o.entity.index], to) // a hook that spawns may have moved the records
+	}
+	w.queue.done(o) // last, so that the hooks see the component as leaving
+}
+
+func (w *World) runDestroy(e Entity) {
+	if t := w.tables[w.records[e.index].table]; t.hooked && t.nursery == 0 {
+		w.callRemoved(e, t, &mask{})
+		w.call(&w.lifecycle.destroyed, e, nil)
+	}
+	if w.hierarchy.linked(e.index) {
+		w.unlink(e.index)
+	}
+	w.reclaim(e)
+}

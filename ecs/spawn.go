@@ -1,0 +1,134 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Spawn creates an entity with the given components, and those that they require.
+// Passing values as `any` allocates; a [Spawner] does not.
+func (w *World) Spawn(components ...any) Entity {
+	var given mask
+	t := w.cradle(w.tableFor(components, &given))
+	row := len(t.entities)
+	e := w.issue(t)
+	for i := range t.columns {
+		if c := &t.columns[i]; !given.has(c.typ) {
+			c.typ.copyOne(c.at(row), c.typ.initial)
+		}
+	}
+	for _, value := range components {
+		typ := w.typeIndex[reflect.TypeOf(value)]
+		typ.assign(typ.columns[t.id].at(row), value)
+	}
+	w.born(t, row)
+	w.settle()
+	return e
+}
+
+// tableFor returns the table for an entity with these components, and adds their types to given.
+func (w *World) tableFor(components []any, given *mask) *table {
+	var key tableKey
+	for _, value := range components {
+		typ := w.Type(reflect.TypeOf(value))
+		typ.checkNotDerived()
+		if given.has(typ) {
+			panic(fmt.Sprintf("ecs: %v was given twice for one entity; an entity has one of each type, so put the other on a child", typ))
+		}
+		given.add(typ)
+		typ.addTo(&key.mask)
+	}
+	return w.table(key)
+}
+
+// cradle returns where an entity of t's archetype starts out.
+func (w *World) cradle(t *table) *table {
+	if !w.held() {
+		return t
+	}
+	if w.concurrent {
+		panic("ecs: an entity was spawned through the world from parallel code; queue it on the system's Commands")
+	}
+	return w.table(tableKey{t.mask, w.filling + 1})
+}
+
+// born tells readers and hooks of the new rows of t, which start at first.
+func (w *World) born(t *table, first int) {
+	for _, m := range t.marks {
+		m.markRange(first, len(t.entities))
+	}
+	if t.hooked || t.nursery > 0 {
+		for _, e := range t.entities[first:] {
+			w.queue.push(op{kind: opBirth, entity: e})
+		}
+	}
+}
+
+// Spawner creates entities of one archetype without allocating.
+type Spawner struct {
+	world  *World
+	table  *table
+	values []unsafe.Pointer // by column
+}
+
+// NewSpawner returns a spawner whose entities start with shallow copies of the given components.
+func NewSpawner(w *World, components ...any) *Spawner {
+	s := &Spawner{world: w, table: w.tableFor(components, &mask{})}
+	for i := range s.table.columns {
+		typ := s.table.columns[i].typ
+		value := typ.resized(typ.initial, 1, 1)
+		if at := slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == typ.reflected }); at >= 0 {
+			typ.assign(value, components[at])
+		}
+		s.values = append(s.values, value)
+	}
+	return s
+}
+
+// Spawn creates one entity.
+func (s *Spawner) Spawn() Entity {
+	w := s.world
+	t := w.cradle(s.table)
+	row := len(t.entities)
+	e := w.issue(t)
+	for i, value := range s.values {
+		c := &t.columns[i]
+		c.typ.copyOne(c.at(row), value)
+	}
+	w.born(t, row)
+	w.settle()
+	return e
+}
+
+// SpawnMany creates n entities. If fill is not nil, it gets them as one batch,
+// to give each its own values before any hook runs.
+func (s *Spawner) SpawnMany(n int, fill func(Batch)) {
+	if n <= 0 {
+		return
+	}
+	w := s.world
+	t := w.cradle(s.table)
+	first := len(t.entities)
+	t.reserve(n)
+	w.records = slices.Grow(w.records, max(n-len(w.free), 0))
+	for range n {
+		w.issue(t)
+	}
+	for i, value := range s.values {
+		c := &t.columns[i]
+		c.typ.fill(c.at(first), value, n)
+	}
+	w.born(t, first)
+
+	w.hold()
+	w.filling++
+	defer func() {
+		w.filling--
+		w.release()
+	}()
+	if fill != nil {
+		fill(Batch{t, first, first + n})
+	}
+}

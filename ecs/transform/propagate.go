@@ -1,0 +1,166 @@
+package transform
+
+import "github.com/tandem2d/tandem/ecs"
+
+// Propagator keeps every [World] in step with the Transforms at and above it,
+// inactive entities included. A frame runs it several times.
+type Propagator struct {
+	world       *ecs.World
+	placed      *ecs.Query // entities with a Transform
+	locals      ecs.Reader[Transform]
+	worlds      ecs.Writer[World]
+	motions     ecs.Reader[Motion]
+	hasParent   ecs.Reader[ecs.HasParent]
+	hasChildren ecs.Reader[ecs.HasChildren]
+	groups      *ecs.Query // entities without one that have a parent and children
+
+	moved, regrouped *ecs.Changes // nil in full mode
+	tops             topFinder
+	path             []ancestor
+	visited          int
+}
+
+type ancestor struct {
+	entity ecs.Entity
+	placed World
+}
+
+// PropagatorOf returns the world's one Propagator.
+func PropagatorOf(w *ecs.World) *Propagator {
+	p := ecs.WriteResource[Propagator](w)
+	if p.world != nil {
+		return p
+	}
+	p.world, p.placed, p.groups = w, ecs.NewQuery(w), ecs.NewQuery(w)
+	p.placed.IncludeInactive()
+	p.locals, p.worlds = ecs.Read[Transform](p.placed), ecs.Write[World](p.placed)
+	p.motions, p.hasParent, p.hasChildren = ecs.Read[Motion](w), ecs.Read[ecs.HasParent](w), ecs.Read[ecs.HasChildren](w)
+	p.groups.IncludeInactive()
+	ecs.With[ecs.HasParent](p.groups)
+	ecs.With[ecs.HasChildren](p.groups)
+	ecs.Without[Transform](p.groups)
+	p.SetFull(false)
+	return p
+}
+
+// SetFull chooses between following changes, which is the default, and
+// recomputing everything on every run. The results are the same to the bit.
+func (p *Propagator) SetFull(full bool) {
+	switch {
+	case full && p.moved != nil:
+		p.moved.Close()
+		p.regrouped.Close()
+		p.moved, p.regrouped = nil, nil
+	case !full && p.moved == nil:
+		p.moved, p.regrouped = p.placed.Changes(p.locals, p.motions, p.hasParent), p.groups.Changes(p.hasParent)
+	}
+}
+
+// Run brings every World up to date, and returns how many entities it visited.
+func (p *Propagator) Run() (visited int) {
+	p.visited = 0
+	if p.moved == nil {
+		for batch := range p.placed.Batches() {
+			p.visit(batch)
+		}
+	} else {
+		for change, batch := range p.moved.Drain() {
+			if change == ecs.Removed {
+				p.noteLosses(batch)
+			} else {
+				p.visit(batch)
+			}
+		}
+		for _, batch := range p.regrouped.Drain() {
+			p.noteLosses(batch)
+		}
+	}
+	for top := range p.tops.drain(p.world) {
+		p.placeTree(top)
+	}
+	return p.visited
+}
+
+// noteLosses schedules the subtrees of entities that have no Transform, or no longer.
+func (p *Propagator) noteLosses(batch ecs.Batch) {
+	for _, e := range batch.Entities() {
+		if p.hasChildren.Has(e) {
+			p.tops.add(e)
+		}
+	}
+}
+
+func (p *Propagator) visit(batch ecs.Batch) {
+	if p.hasParent.Of(batch) != nil || p.hasChildren.Of(batch) != nil {
+		for _, e := range batch.Entities() {
+			p.tops.add(e)
+		}
+		return
+	}
+	p.visited += batch.Len()
+	locals, motions, entities := p.locals.Of(batch), p.motions.Of(batch), batch.Entities()
+	if p.moved == nil {
+		p.compareLoners(batch, locals, motions)
+		return
+	}
+	worlds := p.worlds.Of(batch)[:len(locals)]
+	for i := range locals {
+		worlds[i] = rootAt(&locals[i])
+	}
+	for i := range motions {
+		worlds[i].anchor = motions[i].anchorOf(entities[i], &worlds[i])
+	}
+}
+
+// compareLoners marks only what differs, so that other readers do not see full mode.
+func (p *Propagator) compareLoners(batch ecs.Batch, locals []Transform, motions []Motion) {
+	worlds, entities := p.worlds.Reader.Of(batch)[:len(locals)], batch.Entities()
+	for i := range locals {
+		placed := rootAt(&locals[i])
+		if motions != nil {
+			placed.anchor = motions[i].anchorOf(entities[i], &placed)
+		}
+		if placed != worlds[i] || placed.Interpolated() {
+			*p.worlds.At(batch, i) = placed
+		} else {
+			worlds[i] = placed // a zero may have changed its sign
+		}
+	}
+}
+
+func (p *Propagator) placeTree(top ecs.Entity) {
+	above := p.worlds.Peek(p.worlds.InParents(p.world.Parent(top)))
+	p.path = append(p.path[:0], ancestor{top, p.place(top, above)})
+	for e := range p.world.Descendants(top) {
+		for parent := p.world.Parent(e); p.path[len(p.path)-1].entity != parent; {
+			p.path = p.path[:len(p.path)-1]
+		}
+		p.path = append(p.path, ancestor{e, p.place(e, &p.path[len(p.path)-1].placed)})
+	}
+}
+
+// place writes e's World, if it has one, and returns the space of its children.
+func (p *Propagator) place(e ecs.Entity, above *World) World {
+	p.visited++
+	local := p.locals.Peek(e)
+	var placed World
+	switch {
+	case local == nil && above == nil:
+		return Identity()
+	case local == nil:
+		return *above
+	case above == nil || *above == Identity():
+		placed = rootAt(local)
+	default:
+		placed = above.Child(*local)
+	}
+	if motion := p.motions.Peek(e); motion != nil {
+		placed.anchor = motion.anchorOf(e, &placed)
+	}
+	if old := p.worlds.Peek(e); p.moved == nil && *old == placed && !placed.Interpolated() {
+		*old = placed
+	} else {
+		*p.worlds.Edit(e) = placed
+	}
+	return placed
+}

@@ -1,0 +1,116 @@
+package ecs
+
+import (
+	"reflect"
+	"sync/atomic"
+)
+
+var lastWorldID atomic.Uint32
+
+// World holds entities, their components, resources and events. Any number of
+// goroutines may read it at once; changing it takes one goroutine, or the
+// discipline of package schedule.
+//
+// Calls that change an entity do nothing to a dead one, and panic on an entity
+// of another world.
+type World struct {
+	View
+
+	id         uint32
+	records    []record // by entity index; index 0 is never used
+	overlooked uint64   // dyingBit while hooks run, else 0
+	free       []uint32
+	spawned    uint64
+	alive      int
+
+	types     []*Type
+	typeIndex map[reflect.Type]*Type
+	tables    []*table
+	tableKeys map[tableKey]*table
+	readers   []*Changes
+	flagCount flag
+
+	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
+	concurrent bool
+	filling    int // depth of SpawnMany callbacks
+	queue      queue
+
+	hierarchy hierarchy
+	tags      tagIndex
+	names     *Type
+	lifecycle lifecycle
+	resources map[reflect.Type]any
+	events    eventBus
+	errors    errorLog
+}
+
+// View is the part of a world's API that only looks. [World] embeds it, and
+// parallel systems get one from [ViewOf].
+type View struct{ w *World }
+
+// NewWorld returns an empty world.
+func NewWorld() *World {
+	w := &World{
+		id:        lastWorldID.Add(1),
+		records:   make([]record, 1),
+		typeIndex: map[reflect.Type]*Type{},
+		tableKeys: map[tableKey]*table{},
+		resources: map[reflect.Type]any{},
+		flagCount: builtInFlags,
+	}
+	w.View = View{w}
+	w.names = TypeOf[Name](w)
+	w.hierarchy.hasParent, w.hierarchy.hasChildren = TypeOf[HasParent](w), TypeOf[HasChildren](w)
+	w.hierarchy.hasParent.derived, w.hierarchy.hasChildren.derived = true, true
+	return w
+}
+
+// ViewOf returns the view of a scope's world.
+func ViewOf(s Scope) View {
+	b := s.bind()
+	b.access.use(usage{typ: b.world.names.reflected}, false) // View looks names up
+	return b.world.View
+}
+
+// Alive reports whether e is an entity of this world that has not been destroyed.
+func (v View) Alive(e Entity) bool { return v.w.live(e) != nil }
+
+// Len returns the number of live entities.
+func (v View) Len() int { return v.w.alive }
+
+// Defer runs f as if during an iteration: structural changes are queued, and
+// queries, change readers and hooks meet what f spawned only when it returns.
+// Use it to build a group of entities that should appear whole.
+func (w *World) Defer(f func()) {
+	w.hold()
+	defer w.release()
+	f()
+}
+
+// Concurrently runs f, during which several goroutines may write components
+// through [Writer] handles, provided that no two touch the same component of
+// the same entity. Structural changes panic until it returns. Package schedule
+// calls it for you.
+func (w *World) Concurrently(f func()) {
+	if w.concurrent {
+		f()
+		return
+	}
+	w.hold()
+	w.concurrent = true
+	defer func() {
+		w.concurrent = false
+		w.release()
+	}()
+	f()
+}
+
+func (w *World) held() bool { return w.holds.Load() != 0 }
+
+func (w *World) hold() { w.holds.Add(1) }
+
+func (w *World) release() {
+	if w.holds.Add(-1) == 0 && len(w.queue.ops) > 0 {
+		w.flush()
+	}
+}
