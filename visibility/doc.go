@@ -13,10 +13,14 @@
 // # Cost
 //
 // A cull costs what changed since the last one and what is near the viewers.
-// While more than a few percent of the objects change between culls, scanning
-// them all is cheaper than keeping them sorted in space, so the index does that,
-// and catches up over the next ten or so culls once they settle. Both ways find
-// the same objects. Steady use allocates nothing.
+// While more than about 1% of the objects change between culls, scanning them
+// all is cheaper than keeping them sorted in space, so the index does that, and
+// once they settle it catches up by about 2% of them a cull. Both ways find the
+// same objects. The first cull after filling an empty index sorts everything.
+//
+// An object takes about 57 bytes, and 4 more once [Result.BitsOf] is used. Steady
+// use allocates nothing. On amd64 the inner loops use AVX2 if the processor has
+// it; the purego build tag turns that off.
 //
 // # Precision and bad numbers
 //

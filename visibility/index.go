@@ -1,8 +1,6 @@
 package visibility
 
 import (
-	"math"
-	"slices"
 	"sync"
 
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -27,26 +25,25 @@ type Index struct {
 	// Writes go to the table alone. The tree follows when a search needs it.
 	table   table
 	tree    tree
-	pending idSet // where the tree is behind the table
-	writes  int   // since the last search
-	calm    int   // searches in a row that followed few writes
+	backlog backlog
 
 	result Result
 
-	queryLock sync.Mutex
-	query     pass
+	queryLock   sync.Mutex
+	query       pass
+	querySorter idSorter
 }
 
 // Set adds objects, or replaces those that have the same ids.
 func (x *Index) Set(objects ...Object) {
-	x.writes += len(objects)
+	x.backlog.writes += len(objects)
 	for {
-		objects = objects[store(x.table, &x.pending, objects):]
+		objects = objects[store(x.table, &x.backlog.pending, objects):]
 		if len(objects) == 0 {
 			return
 		}
 		x.table = extend(x.table, int(objects[0].ID/blockLen)+1)
-		x.pending.reserve(x.table.size())
+		x.backlog.pending.reserve(x.table.size())
 		x.result.removed.reserve(x.table.size())
 	}
 }
@@ -57,9 +54,9 @@ func (x *Index) Remove(ids ...uint32) {
 	for _, id := range ids {
 		if x.table.has(id) {
 			x.table.at(id).extent = extent{}
-			x.pending.add(id)
+			x.backlog.pending.add(id)
 			x.result.removed.add(id)
-			x.writes++
+			x.backlog.writes++
 		}
 	}
 }
@@ -80,7 +77,7 @@ func (x *Index) Query(dst []uint32, volume Volume, layers Layers) []uint32 {
 	x.queryLock.Lock()
 	defer x.queryLock.Unlock()
 	x.search(&x.query, []Viewer{{Volume: volume, Layers: layers}})
-	slices.Sort(x.query.objects)
+	x.querySorter.sort(x.query.objects)
 	return append(dst, x.query.objects...)
 }
 
@@ -91,45 +88,10 @@ func (x *Index) search(p *pass, viewers []Viewer) {
 	if len(p.probes) == 0 {
 		return
 	}
-	for budget := x.upkeepBudget(len(p.probes)); p.stats.Reindexed < budget && !x.pending.empty(); {
-		x.tree.update(x.table, x.pending.pop())
-		p.stats.Reindexed++
-	}
-	if !x.pending.empty() {
+	p.stats.Reindexed = x.backlog.catchUp(&x.tree, x.table, len(p.probes))
+	if !x.backlog.pending.empty() {
 		p.scan(x.table)
 	} else if x.tree.root != none {
 		p.descend(&x.tree, x.tree.root, p.probes)
 	}
-}
-
-// Costs, in units of testing one object against one viewer in a scan.
-const (
-	scanReadCost = 4   // reading one object in a scan
-	updateCost   = 256 // updating one object in the tree
-
-	// freeUpdates are too few to be worth avoiding.
-	freeUpdates = 64
-	// maxCatchUp limits the work spent on a backlog in one search, in scans.
-	maxCatchUp = 4
-)
-
-// upkeepBudget returns how many tree updates this search may make. It is none
-// while the writes alone would cost more than a scan. Afterwards it grows with
-// each calm search, so a short lull wastes little and a long one ends the backlog
-// without a hitch.
-func (x *Index) upkeepBudget(viewers int) int {
-	writes := x.writes
-	x.writes = 0
-	if x.tree.root == none {
-		// Loading is the time for a hitch.
-		return math.MaxInt
-	}
-	perScan := freeUpdates + x.table.size()/updateCost*(scanReadCost+viewers)
-	if writes > perScan {
-		x.calm = 0
-		return 0
-	}
-	budget := writes + x.calm*perScan
-	x.calm = min(x.calm+1, maxCatchUp)
-	return budget
 }

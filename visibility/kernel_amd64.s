@@ -32,6 +32,9 @@ TEXT ·detectAVX2(SB), NOSPLIT, $0-1
 done:
 	RET
 
+// AHEAD is how far streams are prefetched; the hardware alone stops at each page.
+#define AHEAD 2048
+
 #define ENTRY(i) ((i)*entry__size)
 
 // LANE is the offset from which a load puts the layers of entry first+i in lane i.
@@ -121,6 +124,12 @@ nextProbe:
 	TESTL DX, DX
 	JNZ   done
 	ADDQ  $ENTRY(const_blockLen), SI
+	PREFETCHT0 (AHEAD+0)(SI)
+	PREFETCHT0 (AHEAD+64)(SI)
+	PREFETCHT0 (AHEAD+128)(SI)
+	PREFETCHT0 (AHEAD+192)(SI)
+	PREFETCHT0 (AHEAD+256)(SI)
+	PREFETCHT0 (AHEAD+320)(SI)
 	INCQ  AX
 
 nextBlock:
@@ -165,6 +174,7 @@ TEXT ·storeAVX2(SB), NOSPLIT, $8-64
 	JMP     next
 
 object:
+	PREFETCHT0 AHEAD(SI)
 	MOVL Object_ID(SI), CX
 	CMPQ CX, R8
 	JAE  done
@@ -194,6 +204,7 @@ listed:
 
 write:
 	IMULQ   $entry__size, CX
+	PREFETCHT0 AHEAD(DI)(CX*1)
 	VMOVUPS X0, extent_minX(DI)(CX*1)
 	MOVL    BX, extent_layers(DI)(CX*1)
 	ADDQ    $Object__size, SI

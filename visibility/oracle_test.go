@@ -211,14 +211,16 @@ func checkTree(t fataler, x *Index) {
 	}
 }
 
-// settle culls until the tree has caught up, and returns how many culls that took.
-func settle(t *testing.T, x *Index, viewers ...Viewer) int {
+// settle culls until the tree has caught up, and returns the most objects that
+// one of those culls reindexed.
+func settle(t *testing.T, x *Index, viewer Viewer) (most int) {
 	t.Helper()
-	for culls := 1; culls <= 100; culls++ {
-		if x.Cull(viewers...); x.pending.empty() {
-			return culls
+	for range 100 {
+		most = max(most, x.Cull(viewer).Stats().Reindexed)
+		if x.backlog.pending.empty() {
+			return most
 		}
 	}
 	t.Fatal("the index never caught up")
-	return 0
+	return most
 }

@@ -5,7 +5,7 @@ const pageLen = 64
 // blockPool hands out vacant blocks. It grows a page at a time, so it never
 // copies and keeps little spare.
 type blockPool struct {
-	pages []*[pageLen]block
+	pages [][]block // slices, since the nil check of an array pointer would be a cache miss
 	made  uint32
 	free  []uint32
 }
@@ -22,7 +22,7 @@ func (p *blockPool) get() uint32 {
 		return ref
 	}
 	if p.made%pageLen == 0 {
-		p.pages = append(p.pages, new([pageLen]block))
+		p.pages = append(p.pages, make([]block, pageLen))
 	}
 	p.made++
 	return p.made - 1

@@ -33,10 +33,11 @@ type tracker struct {
 	before, now   snapshot
 	entered, left []uint32 // storage for changes
 	changes       []Change
+	sorter        idSorter
 }
 
 func (t *tracker) update(views []View, removed *idSet) {
-	t.before.take(views)
+	t.before.take(views, &t.sorter)
 	t.before, t.now = t.now, t.before
 	t.changes, t.entered, t.left = t.changes[:0], t.entered[:0], t.left[:0]
 	before, now := t.before.sightings, t.now.sightings
@@ -55,13 +56,13 @@ func (t *tracker) update(views []View, removed *idSet) {
 	}
 }
 
-func (s *snapshot) take(views []View) {
+func (s *snapshot) take(views []View, sorter *idSorter) {
 	s.sightings, s.storage = s.sightings[:0], s.storage[:0]
 	for i := range views {
 		if view := &views[i]; view.Track {
 			start := len(s.storage)
 			s.storage = append(s.storage, view.Objects...)
-			slices.Sort(s.storage[start:])
+			sorter.sort(s.storage[start:])
 			s.sightings = append(s.sightings, sighting{view.ID, s.storage[start:]})
 		}
 	}

@@ -41,6 +41,8 @@ type tree struct {
 	nodes     []node
 	freeNodes []uint32
 	blocks    blockPool
+
+	prefetched uint32 // keeps the compiler from dropping prefetch's reads
 }
 
 // update makes the tree agree with the table about one object.
