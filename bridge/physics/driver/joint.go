@@ -32,7 +32,7 @@ const (
 	// zero, within MaxForce and MaxTorque, at the rate Correction.
 	Motor
 	// Mouse pulls AnchorB to Target, in world space, by Spring and within
-	// MaxForce. It does not act on A. Without a spring it pulls as stiffly as the
+	// MaxForce. A plays no part. Without a spring it pulls as stiffly as the
 	// engine can.
 	Mouse
 )

@@ -9,8 +9,8 @@ import (
 // Probe is the region that Bounds covers as it slides by Sweep. A point is a
 // Bounds of no size, a ray is a point with a Sweep, and a box has no Sweep.
 //
-// Its candidates are all shapes whose [Geometry.Bounds] meet the region, edges
-// included: sensors and sleepers too, whatever their filters. Other shapes may
+// Its candidates are all shapes whose geometry, without its skin, meets or touches
+// the region: sensors and sleepers too, whatever their filters. Other shapes may
 // be among them, since the caller tests each one exactly, and which ones depends
 // on the backend.
 type Probe struct {

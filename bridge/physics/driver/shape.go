@@ -16,9 +16,10 @@ type Shape struct {
 
 	// OneWay, unless zero, is a unit vector in the body's space that points out of
 	// the shape's only solid side: (0, 1) for a platform to jump up through. A
-	// contact counts if, when the two first touch, the normal out of this shape is
-	// within the angle that [OneWayCos] gives of OneWay. Otherwise the pair passes
-	// through, unreported, until it has come apart.
+	// pair passes through, unreported, until the other shape lands on that side: the
+	// normal out of this shape is within the angle that [OneWayCos] gives of OneWay,
+	// the two are not parting, and they overlap no more than resting or one step's
+	// approach explains. From then on the pair is solid until it comes apart.
 	OneWay geom.Vec2
 
 	Geometry Geometry

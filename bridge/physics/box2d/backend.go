@@ -1,0 +1,173 @@
+package box2d
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+
+	b2 "github.com/ByteArena/box2d"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+)
+
+// portGlobals guards what the port shares between worlds: the counters of its
+// time-of-impact code, and a table that it builds on first use.
+var portGlobals sync.Mutex
+
+var errClosed = errors.New("box2d: the backend is closed")
+
+// Backend is one Box2D world. Make it with [New].
+type Backend struct {
+	options options
+	// unusable is why every call fails until Reset, or nil.
+	unusable error
+	*scene
+}
+
+var _ driver.Backend = (*Backend)(nil)
+
+// scene is all that Reset throws away.
+type scene struct {
+	// world must not be copied: its bodies point back at it.
+	world b2.B2World
+	// ground stands for the world in joints. It is made when first needed.
+	ground *b2.B2Body
+
+	bodies   table[driver.BodyID, body]
+	shapes   table[driver.ShapeID, shape]
+	joints   table[driver.JointID, joint]
+	contacts contacts
+
+	steered  []*body // kinematic, on their way to a target or just arrived
+	forced   []*body // under a constant force
+	lulled   []*body // put to sleep by the batch being applied
+	unproven []*body // put to sleep since the last step, so their contacts are not known
+	reshaped []*body // holding shapes that wait for reviseShapes
+
+	changed  bool // something was applied since the last step
+	anyAwake bool // the last step left a body awake
+	exposed  bool // Native has been used
+}
+
+type options struct {
+	velocityIterations, positionIterations int
+	continuous                             bool
+}
+
+// Option is a setting for [New].
+type Option func(*options)
+
+// WithIterations sets the solver's passes over velocities and over positions in
+// each step, at least 1 each. The defaults are 8 and 3; more make stacks and
+// chains stiffer.
+func WithIterations(velocity, position int) Option {
+	return func(o *options) { o.velocityIterations, o.positionIterations = max(velocity, 1), max(position, 1) }
+}
+
+// WithoutContinuous turns continuous collision off, and with it the capability
+// for bullets. Fast bodies may then pass through thin ones, but the cost of many
+// bodies landing in one step is no longer quadratic.
+func WithoutContinuous() Option {
+	return func(o *options) { o.continuous = false }
+}
+
+// New returns an empty world.
+func New(settings ...Option) *Backend {
+	b := &Backend{options: options{velocityIterations: 8, positionIterations: 3, continuous: true}, scene: newScene()}
+	for _, set := range settings {
+		set(&b.options)
+	}
+	buildContactTable()
+	return b
+}
+
+func newScene() *scene {
+	s := &scene{world: b2.MakeB2World(b2.B2Vec2{}), contacts: contacts{pairs: map[driver.Pair]pair{}}}
+	s.world.SetContactFilter(filter{})
+	s.world.SetContactListener(&s.contacts)
+	return s
+}
+
+// buildContactTable has the port build its shared table now, under the lock, so
+// that steps only read it. Two edges never make a contact, so that is all it does.
+func buildContactTable() {
+	portGlobals.Lock()
+	defer portGlobals.Unlock()
+	edge := &b2.B2Fixture{M_shape: b2.NewB2EdgeShape()}
+	b2.B2ContactFactory(edge, 0, edge, 0)
+}
+
+// Info implements [driver.Backend].
+func (b *Backend) Info() driver.Info {
+	can := driver.CanRotate | driver.CanSleep | driver.CanPolygon | driver.CanCapsule | driver.CanSegment |
+		driver.CanOneWay | driver.CanSurfaceSpeed | driver.CanRevoluteJoint | driver.CanPrismaticJoint |
+		driver.CanDistanceJoint | driver.CanRopeJoint | driver.CanWeldJoint | driver.CanWheelJoint |
+		driver.CanMotorJoint | driver.CanMouseJoint | driver.CanPrismaticMotor
+	if b.options.continuous {
+		can |= driver.CanBullet
+	}
+	return driver.Info{Name: "box2d", Capabilities: can}
+}
+
+// Reset implements [driver.Backend]. It starts a new world, because one that
+// panicked is left half updated.
+func (b *Backend) Reset() error {
+	if b.scene == nil {
+		return errClosed
+	}
+	b.scene, b.unusable = newScene(), nil
+	return nil
+}
+
+// Close implements [driver.Backend].
+func (b *Backend) Close() error {
+	b.scene, b.unusable = nil, errClosed
+	return nil
+}
+
+// Native returns the port's own body for an id, or nil if there is none. Use it
+// between steps, from one goroutine, and ask again each time: the call is also
+// what tells a sleeping world to look for your changes.
+//
+// You may read anything, wake the body, apply forces and impulses, and join
+// bodies with the port's pulley, gear and friction joints. Such a joint goes when
+// one of its bodies does, and a gear also with either joint that it couples.
+// Motion that results is reported like any other.
+//
+// Do not create or destroy bodies or fixtures, destroy joints that are not yours,
+// step the world, or replace listeners or user data. Fixtures have no density and
+// no filter data, so ResetMassData loses the mass. Nothing set here is validated
+// or known to the ECS: an edit may overwrite it, and Reset, which a rebuild or a
+// backend swap implies, discards it.
+func (b *Backend) Native(id driver.BodyID) *b2.B2Body {
+	if b.unusable != nil || !b.bodies.has(id) {
+		return nil
+	}
+	b.changed, b.exposed = true, true
+	return b.bodies[id].native
+}
+
+// contain, when deferred, turns a panic into the error of this and later calls.
+func (b *Backend) contain(call string, err *error) {
+	if cause := recover(); cause != nil {
+		b.unusable = panicError(call, cause)
+		*err = b.unusable
+	}
+}
+
+// panicError names the port's function that gave up, since all of its assertions
+// panic with the same word. It must run while the panic unwinds.
+func panicError(call string, cause any) error {
+	var callers [32]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if name, ok := strings.CutPrefix(frame.Function, "github.com/ByteArena/box2d."); ok && name != "B2Assert" {
+			return fmt.Errorf("box2d: %s failed in %s: %v", call, name, cause)
+		}
+	}
+	return fmt.Errorf("box2d: %s failed: %v", call, cause)
+}
