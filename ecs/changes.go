@@ -51,16 +51,26 @@ type Watchable interface{ componentType() *Type }
 // are given all those that the query reads or writes. Its first drain reports
 // every match as added. The query cannot be narrowed afterwards.
 func (q *Query) Changes(watch ...Watchable) *Changes {
-	w := q.world
-	c := &Changes{query: q, variants: map[mask]int{}, reported: table{id: noTable}}
 	if len(watch) == 0 {
-		c.watched = q.columns
+		return q.newReader(q.columns)
 	}
+	var watched mask
 	for _, handle := range watch {
 		t := handle.componentType()
-		c.watched.add(t)
+		watched.add(t)
 		q.access.use(usage{typ: t.reflected}, false)
 	}
+	return q.newReader(watched)
+}
+
+// Membership returns a new reader that watches no component, and so adds nothing
+// to the cost of writing. It reports entities as changed only when they left the
+// query and came back.
+func (q *Query) Membership() *Changes { return q.newReader(mask{}) }
+
+func (q *Query) newReader(watched mask) *Changes {
+	w := q.world
+	c := &Changes{query: q, watched: watched, variants: map[mask]int{}, reported: table{id: noTable}}
 	q.frozen = true
 	q.access.own(c.Close)
 	w.readers = append(w.readers, c)

@@ -60,7 +60,7 @@ func (c *column) touch(row int) {
 	for _, m := range c.watchers {
 		switch {
 		case m.reader.muted:
-		case c.typ.world.concurrent:
+		case c.typ.world.shared:
 			m.markShared(row, row+1)
 		default:
 			m.mark(row)
@@ -76,7 +76,7 @@ func (c *column) touchRange(lo, hi int) {
 	for _, m := range c.watchers {
 		switch {
 		case m.reader.muted:
-		case c.typ.world.concurrent:
+		case c.typ.world.shared:
 			m.markShared(lo, hi)
 		default:
 			m.markRange(lo, hi)

@@ -142,6 +142,16 @@ func (t *Type) Derive(other *Type) {
 // Derived reports whether the world itself adds and removes this component.
 func (t *Type) Derived() bool { return t.derived }
 
+// InUse reports whether any entity, active or not, has the component.
+func (t *Type) InUse() bool {
+	for id, c := range t.columns {
+		if c != nil && len(t.world.tables[id].entities) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Has reports whether e has the component.
 func (t *Type) Has(e Entity) bool {
 	c, _ := t.find(e)

@@ -31,8 +31,9 @@ type World struct {
 	flagCount flag
 
 	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
-	concurrent bool
-	filling    int // depth of SpawnMany callbacks
+	concurrent bool         // structural changes are forbidden
+	shared     bool         // marking must be atomic
+	filling    int          // depth of SpawnMany callbacks
 	queue      queue
 
 	hierarchy hierarchy
@@ -87,19 +88,21 @@ func (w *World) Defer(f func()) {
 	f()
 }
 
-// Concurrently runs f, during which several goroutines may write components
-// through [Writer] handles, provided that no two touch the same component of
-// the same entity. Structural changes panic until it returns. Package schedule
-// calls it for you.
-func (w *World) Concurrently(f func()) {
-	if w.concurrent {
+// Concurrently runs f, during which up to the given number of goroutines may
+// write components through [Writer] handles, provided that no two touch the same
+// component of the same entity. Structural changes panic until it returns, with
+// one goroutine too, so that a mistake shows at any worker count. Package
+// schedule calls it for you.
+func (w *World) Concurrently(goroutines int, f func()) {
+	if w.shared {
 		f()
 		return
 	}
 	w.hold()
-	w.concurrent = true
+	was := w.concurrent
+	w.concurrent, w.shared = true, goroutines > 1
 	defer func() {
-		w.concurrent = false
+		w.concurrent, w.shared = was, false
 		w.release()
 	}()
 	f()

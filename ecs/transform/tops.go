@@ -20,7 +20,7 @@ type standing uint8
 const (
 	unseen  standing = iota
 	covered          // in the set, or below something that is
-	exposed            // neither
+	exposed          // neither
 )
 
 func (f *topFinder) add(e ecs.Entity) {

@@ -1,0 +1,113 @@
+package schedule
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Run runs the systems of a phase, applies their commands in the systems' order,
+// and delivers events. A system that panics loses the commands of that run and
+// is named in the error; the others run on, and so does it the next time.
+func (s *Schedule) Run(phase Phase) error {
+	if s.running {
+		panic("schedule: Run was called from inside a phase; let the running phase finish first")
+	}
+	err := errors.Join(s.defaults.addDue(s), s.audit(nil))
+	s.running = true
+	defer func() { s.running = false }()
+
+	p, mode := s.planOf(phase), s.mode.Get().mode()
+	for _, systems := range p.waves {
+		err = errors.Join(err, s.runWave(systems, mode))
+	}
+	for _, system := range p.ordered {
+		err = errors.Join(err, s.conclude(system))
+	}
+	s.world.Deliver()
+	for i := 0; i < len(s.leaving); i++ { // a hook may remove more
+		err = errors.Join(err, s.leaving[i].tearDown())
+	}
+	s.leaving = nil
+	return err
+}
+
+// conclude collects the results of a system, whether or not it ran.
+func (s *Schedule) conclude(system *system) error {
+	err := errors.Join(system.err, system.guard("a command of ", func() { system.access.Commands().Apply(s.world) }))
+	if s.observe != nil && system.last.Name != "" {
+		s.observe(system.last)
+	}
+	system.last, system.err = Sample{}, nil
+	return err
+}
+
+// wave is the job of running systems side by side.
+type wave struct {
+	job
+	systems []*system
+}
+
+func (w *wave) work(i, worker int) { w.systems[i].execute(worker) }
+
+func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
+	due := s.wave.systems[:0]
+	var total, longest time.Duration
+	for _, system := range systems {
+		if !system.removed && system.runsIn(mode) {
+			due = append(due, system)
+			total, longest = total+system.cost.expected(), max(longest, system.cost.expected())
+		}
+	}
+	s.wave.systems = due
+
+	if s.pool.size > 1 && s.auditor == nil && total-longest >= worthSharing {
+		s.world.Concurrently(s.pool.size, func() { s.pool.run(&s.wave.job, &s.wave, len(due), 0) })
+		return nil
+	}
+	for _, system := range due {
+		if system.serial {
+			system.execute(0)
+		} else {
+			s.world.Concurrently(1, func() { system.execute(0) })
+		}
+		err = errors.Join(err, s.audit(system))
+	}
+	return err
+}
+
+func (s *Schedule) audit(after *system) error {
+	if s.auditor == nil {
+		return nil
+	}
+	err := s.auditor.Check()
+	switch {
+	case err == nil:
+		return nil
+	case after == nil:
+		return fmt.Errorf("outside any system: %w", err)
+	default:
+		return fmt.Errorf("system %q: %w", after.Name, err)
+	}
+}
+
+// worthSharing is about what it takes to wake a worker and wait for it. Less
+// work than that stays on the calling goroutine, which changes no result.
+const worthSharing = 40 * time.Microsecond
+
+// cost remembers how long something takes. It rises at once and falls slowly.
+type cost struct {
+	recent   time.Duration
+	measured bool
+}
+
+func (c *cost) observe(took time.Duration) {
+	c.recent, c.measured = max(took, c.recent-c.recent/4), true
+}
+
+func (c *cost) expected() time.Duration {
+	if !c.measured {
+		return 4 * worthSharing
+	}
+	return c.recent
+}

@@ -1,0 +1,142 @@
+package schedule
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// Config holds a schedule's options. The zero value is the usual choice.
+type Config struct {
+	// Workers is how many goroutines may run systems, the caller's included. 0 means GOMAXPROCS.
+	Workers int
+	// Audit checks after every system for writes that were not marked (see
+	// [ecs.Auditor]), and returns them as errors that name the system. It is slow.
+	Audit bool
+	// Observe, if set, is called after each phase for each system that ran.
+	Observe func(Sample)
+}
+
+// Schedule holds the systems of one world. Its methods are for serial code; a
+// parallel system reaches them through [ecs.Commands.Do].
+type Schedule struct {
+	world   *ecs.World
+	time    ecs.Resource[Time]
+	mode    ecs.Resource[modeResource]
+	observe func(Sample)
+	auditor *ecs.Auditor
+	pool    *pool
+
+	systems  []*system // in the order of adding
+	plans    [phaseCount]*plan
+	known    map[string]bool // names that were ever added or complained of
+	defaults defaultSystems
+
+	running bool
+	leaving []*system // removed during the running phase
+	wave    wave
+}
+
+// New returns an empty schedule. Close it to stop its workers.
+func New(w *ecs.World, config Config) *Schedule {
+	if config.Workers <= 0 {
+		config.Workers = runtime.GOMAXPROCS(0)
+	}
+	s := &Schedule{
+		world:    w,
+		time:     ecs.ReadResource[Time](w),
+		mode:     ecs.ReadResource[modeResource](w),
+		observe:  config.Observe,
+		pool:     &pool{size: config.Workers},
+		known:    map[string]bool{},
+		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
+	}
+	if config.Audit {
+		s.auditor = ecs.NewAuditor(w)
+	}
+	return s
+}
+
+// Add sets a system up. It first runs the next time that its phase begins. A
+// duplicate name, constraints that cannot be met, or a panic in its Setup is an
+// error, and the schedule stays as it was.
+func (s *Schedule) Add(spec System) error {
+	switch {
+	case spec.Name == "":
+		return errors.New("a system needs a Name")
+	case spec.Setup == nil:
+		return fmt.Errorf("system %q needs a Setup function", spec.Name)
+	case spec.Phase >= phaseCount:
+		return fmt.Errorf("system %q is in the unknown %v", spec.Name, spec.Phase)
+	case s.Has(spec.Name):
+		return fmt.Errorf("there is already a system named %q", spec.Name)
+	}
+	spec.Before, spec.After = slices.Clone(spec.Before), slices.Clone(spec.After)
+	added := &system{System: spec, schedule: s, access: ecs.NewAccess(s.world)}
+	added.context = Context{Commands: added.access.Commands(), system: added}
+	s.systems = append(s.systems, added) // before its Setup, which may add more
+	_, err := order(s.systems, spec.Phase)
+	if err == nil {
+		err = added.guard("the set-up of ", func() { added.run = spec.Setup(&Setup{added.access, added}) })
+	}
+	if err != nil {
+		s.forget(added)
+		added.access.Commands().Discard()
+		return errors.Join(err, added.tearDown())
+	}
+	if added.run == nil {
+		added.run = func(*Context) {} // a processor's callbacks may be all that it needs
+	}
+	if !added.serial {
+		added.access.Seal()
+	}
+	s.known[spec.Name], s.plans[spec.Phase] = true, nil
+	return nil
+}
+
+// Has reports whether there is a system with the name.
+func (s *Schedule) Has(name string) bool { return s.find(name) != nil }
+
+// Remove takes a system out, and reports whether it was there. It does not run
+// again, not even later in the running phase; its hooks are called when that ends.
+func (s *Schedule) Remove(name string) bool {
+	removed := s.find(name)
+	if removed == nil {
+		return false
+	}
+	s.forget(removed)
+	if s.running {
+		s.leaving = append(s.leaving, removed)
+	} else if err := removed.tearDown(); err != nil {
+		s.world.Report(err)
+	}
+	return true
+}
+
+// Close removes every system, newest first, and stops the workers.
+func (s *Schedule) Close() {
+	for len(s.systems) > 0 {
+		s.Remove(s.systems[len(s.systems)-1].Name)
+	}
+	if s.auditor != nil {
+		s.auditor.Close()
+		s.auditor = nil
+	}
+	s.pool.close()
+}
+
+func (s *Schedule) find(name string) *system {
+	if i := slices.IndexFunc(s.systems, func(other *system) bool { return other.Name == name }); i >= 0 {
+		return s.systems[i]
+	}
+	return nil
+}
+
+func (s *Schedule) forget(removed *system) {
+	removed.removed = true
+	s.systems = slices.DeleteFunc(s.systems, func(other *system) bool { return other == removed })
+	s.plans[removed.Phase] = nil
+}

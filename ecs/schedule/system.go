@@ -1,0 +1,174 @@
+// Package schedule runs a game's systems: in phases, in a stated order, and side
+// by side where they touch different data.
+//
+// A [System] makes its queries and handles once, from a [Setup], and the
+// [Schedule] learns from them what it reads and writes. Results never depend on
+// the number of workers: conflicting systems keep their order, and queued
+// changes are applied in that order when the phase ends.
+//
+// A system can also spread its own batches over the workers with
+// [Context.Spread], and keep data for each entity with a [Processor].
+package schedule
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// Phase is a point in the frame at which systems run.
+type Phase uint8
+
+const (
+	// PrePhysics runs once a frame, before any step: input and decisions.
+	PrePhysics Phase = iota
+	// Fixed runs before each fixed step, so zero or more times a frame: forces.
+	Fixed
+	// PostPhysics runs once a frame, after the last step: cameras and reactions.
+	PostPhysics
+	// Mirror runs once a frame, when all transforms are final and just before the
+	// renderer reads them: keeping another stateful system, such as audio, in step.
+	Mirror
+
+	phaseCount
+)
+
+// String returns the phase's name.
+func (p Phase) String() string {
+	if p >= phaseCount {
+		return fmt.Sprintf("Phase(%d)", p)
+	}
+	return [...]string{"PrePhysics", "Fixed", "PostPhysics", "Mirror"}[p]
+}
+
+// System is a named piece of logic that runs in one phase.
+type System struct {
+	// Name must be unique in the schedule. Errors and profiles show it.
+	Name  string
+	Phase Phase
+	// Before and After name systems that this one must run before or after.
+	// Otherwise systems run in the order in which they were added.
+	Before, After []string
+	// Modes is when the system runs. The default is Play, or for the Mirror phase Play|Edit.
+	Modes Mode
+	// Setup is called when the system is added. It makes the system's handles
+	// from its argument and returns the function that runs in the phase.
+	Setup func(*Setup) Run
+}
+
+// Run is the body of a system.
+type Run func(*Context)
+
+// Serial returns a system that takes the whole world, and so runs alone.
+func Serial(name string, phase Phase, run func(*ecs.World, *Context)) System {
+	return System{Name: name, Phase: phase, Setup: func(s *Setup) Run {
+		w := s.World()
+		return func(c *Context) { run(w, c) }
+	}}
+}
+
+// Setup is the [ecs.Scope] from which a system makes its queries and handles.
+type Setup struct {
+	ecs.Scope
+
+	system *system
+}
+
+// World returns the whole world, and makes the system serial: it runs alone, and
+// may change anything at once.
+func (s *Setup) World() *ecs.World {
+	s.system.serial = true
+	return s.system.schedule.world
+}
+
+// OnRemoved arranges for hook to be called when the system is removed or the
+// schedule is closed. The system's change readers and inboxes close by themselves.
+func (s *Setup) OnRemoved(hook func()) { s.system.onRemoved = append(s.system.onRemoved, hook) }
+
+// Context is what a running system is given. It is valid until the system returns.
+type Context struct {
+	Time Time
+	// Commands queues changes, which are applied when the phase ends.
+	Commands *ecs.Commands
+
+	system *system
+}
+
+// Count adds to the system's row in the profile: rows looked at, and records
+// and bytes handed on to whatever it mirrors.
+func (c *Context) Count(visited, sent, bytes int) {
+	last := &c.system.last
+	last.Visited, last.Sent, last.Bytes = last.Visited+visited, last.Sent+sent, last.Bytes+bytes
+}
+
+// Sample describes one run of one system.
+type Sample struct {
+	Name     string
+	Start    time.Time
+	Duration time.Duration
+	// Worker is 0 for the goroutine that called [Schedule.Run].
+	Worker               int
+	Visited, Sent, Bytes int
+}
+
+// system is a System that has been added.
+type system struct {
+	System
+
+	schedule   *Schedule
+	access     *ecs.Access
+	context    Context
+	run        Run
+	processors []interface{ update() }
+	onRemoved  []func()
+	serial     bool
+	removed    bool
+
+	spread spread
+	cost   cost
+	last   Sample
+	err    error // of the last run
+}
+
+// guard runs f and returns its panic, if any, as an error that names the system.
+func (s *system) guard(part string, f func()) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			caught, ok := value.(*ecs.PanicError) // from a worker, with its own stack
+			if !ok {
+				caught = ecs.NewPanicError("", value)
+			}
+			caught.In = fmt.Sprintf("%ssystem %q", part, s.Name)
+			err = caught
+		}
+	}()
+	f()
+	return nil
+}
+
+func (s *system) execute(worker int) {
+	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
+	s.last = Sample{Name: s.Name, Worker: worker, Start: time.Now()}
+	s.err = s.guard("", func() {
+		for _, p := range s.processors {
+			p.update()
+		}
+		s.run(&s.context)
+	})
+	s.last.Duration = time.Since(s.last.Start)
+	s.cost.observe(s.last.Duration)
+	if s.err != nil {
+		s.access.Commands().Discard()
+	}
+}
+
+func (s *system) tearDown() error {
+	defer s.access.Close()
+	return s.guard("the removal of ", func() {
+		for i := len(s.onRemoved) - 1; i >= 0; i-- {
+			s.onRemoved[i]()
+		}
+		s.access.Commands().Apply(s.schedule.world)
+	})
+}
