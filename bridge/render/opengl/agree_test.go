@@ -1,0 +1,103 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"bytes"
+	"flag"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
+	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/internal/gltest"
+)
+
+var pictureDir = flag.String("pictures", "", "write the compared pictures to this `folder`")
+
+func TestMain(m *testing.M) { gltest.Main(m) }
+
+// The two backends round differently, by up to closeEnough of 255 in a channel.
+// One pixel in strayShare may be further off, where rounding decides which side
+// of a hard edge it is on, or whether a ray grazes a caster.
+const (
+	closeEnough = 4
+	strayShare  = 10_000
+)
+
+// withBackend runs fn with a new backend on the main thread.
+func withBackend(tb testing.TB, fn func(*Backend)) {
+	tb.Helper()
+	withLimit(tb, 1<<26, fn)
+}
+
+func withLimit(tb testing.TB, texels int, fn func(*Backend)) {
+	tb.Helper()
+	gltest.Do(tb, func() {
+		b := must(newWithin(texels))
+		defer b.release()
+		fn(b)
+	})
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// agree renders p on both backends and compares the screens.
+func agree(t *testing.T, p *gallery.Picture, device, reference driver.Backend) {
+	t.Helper()
+	got, want := must(p.Render(device)), must(p.Render(reference))
+	if *pictureDir != "" && p.Name != "" {
+		save(t, p.Name+"-opengl.png", got)
+		save(t, p.Name+"-soft.png", want)
+	}
+	if got.Rect != want.Rect {
+		t.Fatalf("opengl drew %v, soft %v", got.Rect, want.Rect)
+	}
+	strays, worst, worstAt := 0, 0, 0
+	for i := 0; i < len(got.Pix); i += 4 {
+		gap := 0
+		for c := i; c < i+4; c++ {
+			gap = max(gap, int(got.Pix[c])-int(want.Pix[c]), int(want.Pix[c])-int(got.Pix[c]))
+		}
+		if gap > closeEnough {
+			strays++
+		}
+		if gap > worst {
+			worst, worstAt = gap, i/4
+		}
+	}
+	report := t.Logf
+	if strays > len(got.Pix)/4/strayShare {
+		report = t.Errorf
+	}
+	report("%d pixels differ by over %d; the worst by %d, at column %d of row %d",
+		strays, closeEnough, worst, worstAt%got.Rect.Dx(), worstAt/got.Rect.Dx())
+}
+
+func save(t *testing.T, name string, m image.Image) {
+	t.Helper()
+	var file bytes.Buffer
+	if err := png.Encode(&file, m); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(*pictureDir, name), file.Bytes(), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAgreesWithSoft(t *testing.T) {
+	for _, p := range gallery.All() {
+		t.Run(p.Name, func(t *testing.T) {
+			withBackend(t, func(b *Backend) { agree(t, p, b, soft.New()) })
+		})
+	}
+}

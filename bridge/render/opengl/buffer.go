@@ -1,0 +1,108 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+)
+
+// texelBytes is the size of the widest texel, of which an instance takes six.
+const texelBytes = 16
+
+// The texture units. Each of the two sets of tables takes three in a row.
+const (
+	unitImage = iota
+	unitIndices
+	unitInstances
+	unitPoints
+	unitGroups
+	unitTransientInstances
+	unitTransientPoints
+	unitTransientGroups
+)
+
+// buffer is a GL buffer that shaders read as a texture.
+type buffer struct {
+	name, texture uint32
+	unit, format  uint32
+	// size and limit are in bytes.
+	size, limit int
+}
+
+func newBuffer(unit, format uint32, limit int) buffer {
+	b := buffer{texture: generate(gl.GenTextures), unit: unit, format: format, limit: limit}
+	b.reserve(texelBytes)
+	return b
+}
+
+func (b *buffer) bind() {
+	gl.ActiveTexture(gl.TEXTURE0 + b.unit)
+	gl.BindTexture(gl.TEXTURE_BUFFER, b.texture)
+	gl.TexBuffer(gl.TEXTURE_BUFFER, b.format, b.name)
+}
+
+// reserve grows the buffer to hold size bytes. The device copies what it holds,
+// so growing uploads nothing.
+func (b *buffer) reserve(size int) {
+	if size <= b.size {
+		return
+	}
+	size = max(size, min(b.size+b.size/2, b.limit))
+	name := generate(gl.GenBuffers)
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, name)
+	gl.BufferData(gl.COPY_WRITE_BUFFER, size, nil, gl.DYNAMIC_DRAW)
+	if b.name != 0 {
+		gl.BindBuffer(gl.COPY_READ_BUFFER, b.name)
+		gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 0, 0, b.size)
+		discard(gl.DeleteBuffers, b.name)
+	}
+	b.name, b.size = name, size
+	b.bind()
+}
+
+// write overwrites part of the buffer.
+func (b *buffer) write(offset int, data []byte, via *scratch) {
+	const piece = 1 << 20 // bounds the scratch memory
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.name)
+	for len(data) > 0 {
+		size := min(len(data), piece)
+		gl.BufferSubData(gl.COPY_WRITE_BUFFER, offset, size, via.hold(data[:size]))
+		offset, data = offset+size, data[size:]
+	}
+}
+
+// replace gives the buffer new storage, so it need not wait for draws that read the old.
+func (b *buffer) replace(data []byte, via *scratch) {
+	if len(data) == 0 {
+		return
+	}
+	b.size = len(data)
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.name)
+	gl.BufferData(gl.COPY_WRITE_BUFFER, b.size, via.hold(data), gl.STREAM_DRAW)
+	b.bind()
+}
+
+func (b *buffer) release() {
+	discard(gl.DeleteTextures, b.texture)
+	discard(gl.DeleteBuffers, b.name)
+}
+
+// scratch is the memory that data crosses to C in. A caller's slice may be part
+// of a struct that also holds pointers, which cgo answers with a panic.
+type scratch struct {
+	bytes  []byte
+	groups []group
+}
+
+func (s *scratch) hold(data []byte) unsafe.Pointer {
+	s.bytes = append(s.bytes[:0], data...)
+	return unsafe.Pointer(unsafe.SliceData(s.bytes))
+}
+
+// bytesOf returns the memory of rows, which hold no pointers.
+func bytesOf[Row any](rows []Row) []byte {
+	var row Row
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*int(unsafe.Sizeof(row)))
+}

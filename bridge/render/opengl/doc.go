@@ -1,0 +1,16 @@
+// Package opengl is the render backend for OpenGL 3.3 core.
+//
+// [New] needs a current context, such as package window makes, and every method
+// must then be called on that context's thread. The backend draws into a
+// framebuffer of its own and copies it to the bottom left of the window's at the
+// end of Submit; swapping buffers is the window's job. It sets the GL state that
+// it needs on every call, so it can share a context.
+//
+// The instance table lives in a texture buffer. A draw uploads only its index
+// list, from which the vertex shader pulls one quad for each instance, and the
+// fragment shader cuts the shape out by its signed distance. So one draw call
+// covers any mix of shapes. For a light, one draw casts a fan of rays against the
+// casters into a row of a shadow map, and a second adds the light.
+//
+// Without cgo the package still builds, and New returns an error.
+package opengl

@@ -1,0 +1,63 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+)
+
+func (b *Backend) updateEffects(batch *driver.Batch) error {
+	for _, id := range batch.ReleaseEffects {
+		b.releaseEffect(id)
+	}
+	var failures []error
+	for _, source := range batch.Effects {
+		effect := new(program)
+		if err := effect.link(coverVertexSource, effectFragmentSource+"#line 1\n"+source.Source); err != nil {
+			effect.release()
+			failures = append(failures, &driver.EffectError{ID: source.ID, Log: err.Error()})
+			continue
+		}
+		b.releaseEffect(source.ID)
+		b.effects[source.ID] = effect
+	}
+	return errors.Join(failures...)
+}
+
+func (b *Backend) releaseEffect(id driver.EffectID) {
+	if effect, exists := b.effects[id]; exists {
+		effect.release()
+		delete(b.effects, id)
+	}
+}
+
+func (b *Backend) checkEffects(frame *driver.Frame) error {
+	for i := range frame.Passes {
+		if id := frame.Passes[i].Effect.ID; id != 0 && b.effects[id] == nil {
+			return fmt.Errorf("pass %d: effect %d does not exist", i, id)
+		}
+	}
+	return nil
+}
+
+func (b *Backend) runEffect(call *driver.EffectCall, stage *raster.Stage) {
+	effect := b.effects[call.ID]
+	gl.UseProgram(effect.name)
+	for name := range effect.uniforms {
+		effect.set(name, [4]float32{})
+	}
+	for _, param := range call.Params {
+		effect.set(param.Name, param.Value)
+	}
+	effect.setRect("tandemViewport", stage.Viewport)
+	effect.set("resolution", [4]float32{float32(stage.Viewport.Dx()), float32(stage.Viewport.Dy())})
+	b.textures[call.Source].bind()
+	blend(gl.FUNC_ADD, gl.ONE, gl.ZERO, gl.ONE, gl.ZERO)
+	b.cover()
+}

@@ -1,0 +1,18 @@
+//go:build !cgo
+
+package opengl
+
+import (
+	"errors"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+)
+
+// Backend is a [driver.Backend] that draws with OpenGL. This build cannot make one.
+type Backend struct{ driver.Backend }
+
+// New fails, because OpenGL needs cgo.
+func New() (*Backend, error) {
+	return nil, errors.New("opengl: this program was built without cgo; " +
+		"build it with CGO_ENABLED=1 and a C compiler, or use the soft renderer")
+}

@@ -1,0 +1,76 @@
+// Pulls the vertex's instance from its table, and places it in the view.
+
+uniform usamplerBuffer indices, instances, transientInstances;
+uniform uvec2 pointCounts; // retained, transient
+uniform float alpha;
+uniform vec4 viewAxes;
+uniform vec4 viewAnchor; // a world point, and where the view puts it
+
+// An instance's own space is shape space shifted to the middle of its bounds.
+struct Instance {
+    mat2 toView;
+    vec2 middle;           // in the view
+    vec2 center, halfSize; // in shape space
+    uint kind, flags;      // the kind is NONE if there is nothing to draw
+    uvec2 points;          // first, count
+    uvec2 region;
+    float stroke, corner;
+    uint color;
+};
+
+// Outside the clip volume, where a quad is dropped.
+const vec4 NOWHERE = vec4(2, 2, 2, 1);
+
+// It tests the exponent's bits, since compilers may assume that isnan is false.
+bool finite(vec4 v) { return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u))); }
+
+// The vertex's corner of its quad, each coordinate -1 or 1.
+vec2 quadCorner() {
+    int vertex = gl_VertexID % 6;
+    return vec2((0x32 >> vertex) & 1, (0x2c >> vertex) & 1) * 2.0 - 1.0;
+}
+
+Instance pullInstance() {
+    uint index = texelFetch(indices, gl_VertexID / 6).r;
+    bool transient = index >= 0x80000000u;
+    int first = int(index & 0x7fffffffu) * 6;
+    uvec4 row[6];
+    if (transient) {
+        for (int i = 0; i < 6; i++) row[i] = texelFetch(transientInstances, first + i);
+    } else {
+        for (int i = 0; i < 6; i++) row[i] = texelFetch(instances, first + i);
+    }
+    vec3 from = uintBitsToFloat(row[0].xyz), to = uintBitsToFloat(uvec3(row[0].w, row[1].xy));
+    mat2 local = mat2(uintBitsToFloat(row[1].zw), uintBitsToFloat(row[2].xy));
+    vec4 bounds = uintBitsToFloat(row[3]);
+
+    Instance it;
+    it.center = (bounds.xy + bounds.zw) / 2.0;
+    it.halfSize = (bounds.zw - bounds.xy) / 2.0;
+    it.points = row[4].xy;
+    it.region = row[4].zw;
+    it.stroke = uintBitsToFloat(row[5].x);
+    it.corner = uintBitsToFloat(row[5].y);
+    it.color = row[5].z;
+    it.kind = row[5].w & 0xffu;
+    it.flags = (row[5].w >> 8 & 0xffu) | (transient ? TRANSIENT : 0u);
+
+    vec3 pose = from - vec3(viewAnchor.xy, 0) + (to - from) * alpha;
+    // Devices lose accuracy in the sine of a large angle.
+    float angle = pose.z - 2.0 * PI * round(pose.z / (2.0 * PI));
+    mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
+    mat2 view = mat2(viewAxes);
+    it.toView = view * turn * local;
+    it.middle = view * (pose.xy + turn * (uintBitsToFloat(row[2].zw) + local * it.center)) + viewAnchor.zw;
+
+    uint stored = transient ? pointCounts.y : pointCounts.x;
+    bool lacksPoints = it.points.y < 2u || it.points.y > stored || it.points.x > stored - it.points.y;
+    if (it.kind > LINE
+            || (it.kind <= POLYGON && min(it.halfSize.x, it.halfSize.y) <= 0.0)
+            || (it.kind >= POLYGON && it.kind <= LOOP && lacksPoints)
+            || determinant(local) == 0.0
+            || !finite(vec4(it.toView[0], it.toView[1])) || !finite(vec4(it.middle, it.halfSize))) {
+        it.kind = NONE;
+    }
+    return it;
+}

@@ -1,0 +1,75 @@
+// Gives each instance a quad that covers it and its antialiased edge.
+
+uniform vec2 targetSize;
+uniform float pixelsPerMetre;
+
+flat out vec4 toOwnAxes;
+flat out vec4 middleAndHalf;
+flat out vec4 sizes; // corner radius; in pixels: outline, half a line, middle to farthest corner
+flat out vec4 tint;
+flat out uvec4 shape; // kind, flags, first point, point count
+flat out vec2 center;
+#ifdef WITH_TEXTURE
+flat out uvec2 packedRegion;
+#endif
+
+// Stretches toPixels until the bounds are a pixel thick in every direction.
+// Stretching along the principal axes leaves a sliver's length alone.
+mat2 widen(mat2 toPixels, vec2 halfSize) {
+    vec2 x = toPixels[0] * halfSize.x, y = toPixels[1] * halfSize.y;
+    float major = (length(vec2(x.x + y.y, x.y - y.x)) + length(vec2(x.x - y.y, x.y + y.x))) / 2.0;
+    float minor = abs(cross2(x, y)) / major;
+    if (minor >= 0.5) return toPixels;
+    // The long axis makes half the angle that this vector does.
+    vec2 twice = vec2(x.x * x.x + y.x * y.x - x.y * x.y - y.y * y.y, 2.0 * (x.x * x.y + y.x * y.y)) / (major * major);
+    float lean = length(twice) + abs(twice.x) + 1e-6;
+    vec2 along = normalize(twice.x >= 0.0 ? vec2(lean, twice.y) : vec2(twice.y, lean));
+    vec2 across = vec2(-along.y, along.x);
+    return outerProduct(along, along * toPixels * max(0.5 / major, 1.0))
+        + outerProduct(across, across * toPixels * (0.5 / minor));
+}
+
+void main() {
+    Instance it = pullInstance();
+    float stroke = it.stroke * (has(it.flags, PIXEL_STROKE) ? 1.0 : pixelsPerMetre);
+    float width = stroke > 1.0 ? stroke : 1.0;
+    float corner = 0.0, outline = 0.0, lineHalf = 0.0;
+    mat2 toPixels = it.toView;
+    vec2 halfSize = it.halfSize;
+
+    if (it.kind == LINE) {
+        // A line is a capsule whose own space is in pixels.
+        vec2 reach = toPixels * halfSize;
+        vec2 along = length(reach) > 0.0 ? normalize(reach) : vec2(1, 0);
+        toPixels = mat2(along, -along.y, along.x);
+        corner = width / 2.0;
+        halfSize = vec2(length(reach) + corner, corner);
+        it.flags &= ~TEXTURED;
+    } else if (it.kind == CHAIN || it.kind == LOOP) {
+        lineHalf = width / 2.0;
+    } else {
+        float largest = min(halfSize.x, halfSize.y);
+        if (it.kind == CIRCLE || it.kind == CAPSULE) corner = largest;
+        if (it.kind == BOX && it.corner > 0.0) corner = min(it.corner, largest);
+        if (stroke > 0.0) outline = width;
+        toPixels = widen(toPixels, halfSize);
+    }
+
+    mat2 toOwn = inverse(toPixels), slopes = transpose(toOwn);
+    vec2 x = toPixels[0] * halfSize.x, y = toPixels[1] * halfSize.y;
+    vec4 color = vec4(uvec4(it.color) >> uvec4(0, 8, 16, 24) & 0xffu) / 255.0;
+    toOwnAxes = vec4(toOwn[0], toOwn[1]);
+    middleAndHalf = vec4(it.middle, halfSize);
+    sizes = vec4(corner, outline, lineHalf, max(length(x + y), length(x - y)));
+    tint = vec4(color.rgb * color.a, color.a);
+    shape = uvec4(it.kind, it.flags, it.points);
+    center = it.center;
+#ifdef WITH_TEXTURE
+    packedRegion = it.region;
+#endif
+
+    vec2 padded = halfSize + vec2(length(slopes[0]), length(slopes[1])) * (lineHalf + 0.5);
+    vec2 pixel = it.middle + toPixels * (padded * quadCorner());
+    bool drawn = it.kind != NONE && finite(toOwnAxes) && finite(vec4(padded, sizes.zw));
+    gl_Position = drawn ? vec4(pixel / targetSize * 2.0 - 1.0, 0, 1) : NOWHERE;
+}
