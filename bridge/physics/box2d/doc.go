@@ -19,7 +19,8 @@
 //     on separate goroutines take turns for that part of a step. Code that uses
 //     the port directly must not step at the same time as a [Backend].
 //   - Results repeat exactly for one build. They differ between processors with
-//     and without fused multiply-add, such as GOAMD64=v1 and v3.
+//     and without fused multiply-add, such as GOAMD64=v1 and v3. With it, a
+//     box's inertia may also differ from the port's own in the last bit.
 //
 // [Backend.Native] reaches the features that the driver contract leaves out.
 package box2d

@@ -55,7 +55,8 @@ func (g *Geometry) Mass(density float64) Mass {
 
 // polygonMass sums a fan of triangles about the mean point. A box goes this way
 // too, not by its closed form, and the order of the operations is deliberate:
-// a centred box then weighs what it does in plain Box2D, to the last bit.
+// a centred box then weighs what it does in plain Box2D, to the last bit
+// (except where the compiler fuses multiplies and adds, as it sees fit).
 func polygonMass(points []geom.Vec2, density float64) Mass {
 	const third = 1.0 / 3
 	var hub, moment geom.Vec2
@@ -69,7 +70,10 @@ func polygonMass(points []geom.Vec2, density float64) Mass {
 		a, b := p.Sub(hub), points[(i+1)%len(points)].Sub(hub)
 		twiceArea := a.Cross(b)
 		area += 0.5 * twiceArea
-		moment = moment.Add(a.Add(b).Mul(0.5 * twiceArea * third))
+		// The conversions forbid fused multiply-add, which would keep the moments of
+		// a symmetric shape from cancelling exactly.
+		share := a.Add(b).Mul(0.5 * twiceArea * third)
+		moment = moment.Add(geom.V(float64(share.X), float64(share.Y)))
 		alongX, alongY := a.X*a.X+b.X*a.X+b.X*b.X, a.Y*a.Y+b.Y*a.Y+b.Y*b.Y
 		spread += (0.25 * third * twiceArea) * (alongX + alongY)
 	}
