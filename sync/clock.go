@@ -1,0 +1,131 @@
+package sync
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+// snap is the fraction of a step within which time counts as a whole number of
+// steps. A Duration cannot hold 1/60 s, and sixty of them must still be sixty steps.
+const snap = 1e-4
+
+// clock turns real time into fixed steps.
+type clock struct {
+	scale       float64
+	maxSteps    int
+	paused      bool
+	singleStep  bool
+	interpolate bool
+
+	step      float64
+	owed      float64 // the fraction of a step that has passed but not been simulated
+	halted    bool    // this frame is paused or being edited
+	simulated float64
+}
+
+// advance returns the steps to run and to drop, and sets the frame's time.
+func (c *clock) advance(elapsed time.Duration, editing bool, now *schedule.Time) (steps, dropped int) {
+	c.halted = editing || !c.singleStep && (c.paused || c.scale == 0)
+	now.Step, now.Delta, now.Alpha = c.step, 0, 1
+	switch {
+	case c.halted:
+	case c.singleStep:
+		steps, now.Delta = 1, c.step
+	default:
+		now.Delta = max(elapsed.Seconds(), 0) * c.scale
+		due := c.owed + now.Delta/c.step
+		if whole := math.Round(due); math.Abs(due-whole) < snap && whole > 0 {
+			due = whole
+		}
+		whole := math.Floor(due)
+		steps = int(min(whole, float64(c.maxSteps)))
+		if excess := whole - float64(steps); excess > 0 {
+			dropped, now.Delta = int(min(excess, math.MaxInt32)), (float64(steps)+due-whole-c.owed)*c.step
+		}
+		if c.owed = due - whole; c.interpolate {
+			now.Alpha = c.owed
+		}
+	}
+	c.singleStep = false
+	now.Elapsed += now.Delta
+	return steps, dropped
+}
+
+// Paused reports whether time is stopped.
+func (f *Frame) Paused() bool { return f.clock.paused }
+
+// SetPaused stops or restarts time. While it is stopped no step runs, the other
+// phases run with a Delta of 0, and edits still reach both backends.
+func (f *Frame) SetPaused(paused bool) { f.clock.paused = paused }
+
+// SingleStep makes the next Tick run exactly one step, paused or not and
+// whatever time it is given, and draw the result rather than interpolate.
+func (f *Frame) SingleStep() { f.clock.singleStep = true }
+
+// TimeScale returns the simulated seconds in a real second.
+func (f *Frame) TimeScale() float64 { return f.clock.scale }
+
+// SetTimeScale slows or speeds up time, by a factor from 0 to 1,000. Steps keep
+// their length, so the simulation's results do not change.
+func (f *Frame) SetTimeScale(scale float64) error {
+	if !(scale >= 0 && scale <= 1000) {
+		return fmt.Errorf("the time scale is %v; it must be from 0 to 1000", scale)
+	}
+	f.clock.scale = scale
+	return nil
+}
+
+// Interpolating reports whether bodies are drawn between their last two poses.
+func (f *Frame) Interpolating() bool { return f.clock.interpolate }
+
+// SetInterpolating chooses between drawing bodies between their last two poses,
+// which is smooth and the default, and drawing them where they are, which is up to a step sooner.
+func (f *Frame) SetInterpolating(on bool) { f.clock.interpolate = on }
+
+func (f *Frame) begin(elapsed time.Duration, in *input.State) (steps int) {
+	if f.ticking || f.closed {
+		panic("sync: Tick was called inside a frame or after Close; call it from the main loop only")
+	}
+	f.ticking, f.now = true, progress{}
+	if f.profile != nil {
+		f.now.started = time.Now()
+	}
+	f.clock.step = f.settings.Step()
+	steps, dropped := f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
+	f.now.totals = profile.Frame{Steps: steps, DroppedSteps: dropped}
+	f.inputs.begin(in, f.clock.halted)
+	return steps
+}
+
+func (f *Frame) runFixedPhase() {
+	delta, elapsed := f.time.Delta, f.time.Elapsed
+	f.time.Delta, f.time.Elapsed = f.clock.step, f.clock.simulated
+	f.inputs.enterFixed()
+	f.runPhase(schedule.Fixed)
+	f.inputs.leaveFixed()
+	f.time.Delta, f.time.Elapsed = delta, elapsed
+}
+
+func (f *Frame) endStep() {
+	f.clock.simulated += f.clock.step
+	f.time.Steps++
+	f.world.Deliver()
+	f.startLap()
+}
+
+func (f *Frame) end() error {
+	f.warnOfMissingPhysics()
+	f.world.Deliver()
+	f.time.Frames++
+	f.ticking = false
+	if f.profile != nil {
+		f.now.totals.Duration = time.Since(f.now.started)
+		f.profile.EndFrame(f.now.totals)
+	}
+	return f.now.err
+}

@@ -1,0 +1,152 @@
+// Package sync runs the frame: it owns the clock, the systems and both bridges,
+// and calls them in one fixed order, which [Frame.Tick] spells out.
+//
+// The name is also that of a standard package; import one of them under another
+// name where a file needs both.
+package sync
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/render"
+	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+const defaultMaxSteps = 8
+
+// Config holds a frame's backends and options. Gravity and the step rate belong
+// to the world: see [physics.Settings].
+type Config struct {
+	// Physics and Render become the frame's, and close with it. Nil means a backend that does nothing.
+	Physics physicsdriver.Backend
+	Render  renderdriver.Backend
+	// Full starts the frame in full mode: see [Frame.SetFull].
+	Full bool
+	// Workers is how many goroutines may run systems. 0 means GOMAXPROCS.
+	Workers int
+	// MaxSteps caps the steps in one frame, so that a slow frame does not cause a
+	// slower one; the time beyond it is dropped. 0 means 8.
+	MaxSteps int
+	// Audit is the slow debug mode in which Tick returns an error for any
+	// component that was written without being marked.
+	Audit bool
+	// Profile, if set, is given the time and counts of every pass and system.
+	Profile *profile.Recorder
+}
+
+// Frame steps and draws one world. Call its methods from one goroutine, which
+// with OpenGL is the one that has the context.
+type Frame struct {
+	world      *ecs.World
+	systems    *schedule.Schedule
+	transforms *transform.Propagator
+	physics    *physics.Bridge
+	render     *render.Bridge
+	profile    *profile.Recorder
+
+	settings *physics.Settings
+	time     *schedule.Time
+	clock    clock
+	inputs   inputs
+	now      progress
+
+	unsimulated           *ecs.Type // Body, while there is no physics backend and nobody has been told
+	full, ticking, closed bool
+}
+
+// claim is the resource that says that a world has a frame.
+type claim struct{ taken bool }
+
+// New returns the frame of a world, which can have one at a time.
+func New(w *ecs.World, config Config) (*Frame, error) {
+	claimed := ecs.WriteResource[claim](w)
+	switch {
+	case config.Workers < 0:
+		return nil, fmt.Errorf("Config.Workers is %d; it must be 0 or more", config.Workers)
+	case config.MaxSteps < 0:
+		return nil, fmt.Errorf("Config.MaxSteps is %d; it must be 0 or more", config.MaxSteps)
+	case claimed.taken:
+		return nil, errors.New("the world already has a frame; close that one first")
+	}
+	claimed.taken = true
+	f := &Frame{
+		world:      w,
+		transforms: transform.PropagatorOf(w),
+		profile:    config.Profile,
+		settings:   physics.SettingsOf(w),
+		time:       ecs.WriteResource[schedule.Time](w),
+		clock:      clock{scale: 1, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), interpolate: true},
+		inputs:     inputs{resource: ecs.WriteResource[input.State](w)},
+	}
+	if config.Physics == nil {
+		config.Physics, f.unsimulated = physicsdriver.Null{}, ecs.TypeOf[physics.Body](w)
+	}
+	if config.Render == nil {
+		config.Render = &renderdriver.Null{}
+	}
+	f.physics, f.render = physics.New(w, config.Physics), render.New(w, config.Render)
+	f.SetFull(config.Full)
+
+	options := schedule.Config{Workers: config.Workers, Audit: config.Audit}
+	if f.profile != nil {
+		options.Observe = f.recordSystem
+		for p := range passCount {
+			f.profile.Declare(p.name(), p.kind())
+		}
+	}
+	f.systems = schedule.New(w, options)
+	return f, nil
+}
+
+// World returns the frame's world.
+func (f *Frame) World() *ecs.World { return f.world }
+
+// Systems returns the schedule to which a game adds its systems.
+func (f *Frame) Systems() *schedule.Schedule { return f.systems }
+
+// Physics returns the physics bridge.
+func (f *Frame) Physics() *physics.Bridge { return f.physics }
+
+// Render returns the render bridge.
+func (f *Frame) Render() *render.Bridge { return f.render }
+
+// Full reports whether the frame is in full mode.
+func (f *Frame) Full() bool { return f.full }
+
+// SetFull switches between dirty mode, in which each pass visits what changed,
+// and full mode, in which it compares every row with what it last mirrored. Both
+// give the same state and pictures to the bit, so full mode is a check on the
+// dirty flags and shows what they save.
+func (f *Frame) SetFull(full bool) {
+	f.full = full
+	f.transforms.SetFull(full)
+	f.physics.SetFull(full)
+	f.render.SetFull(full)
+}
+
+// Close removes the systems and closes both backends. The world lives on.
+func (f *Frame) Close() error {
+	if f.closed {
+		return nil
+	}
+	f.closed = true
+	f.systems.Close()
+	ecs.WriteResource[claim](f.world).taken = false
+	return errors.Join(f.physics.Close(), f.render.Close())
+}
+
+func (f *Frame) warnOfMissingPhysics() {
+	if f.unsimulated != nil && f.unsimulated.InUse() {
+		f.unsimulated = nil
+		f.world.Report(errors.New("the world has bodies, but Config.Physics is nil, so they will not move; pass a backend such as box2d.New()"))
+	}
+}
