@@ -35,7 +35,7 @@
 //  2. A pass into the camera's viewport with the identity view and one
 //     transient, white, [Textured] box from (0, 0) to the viewport's size, drawn
 //     with that target and [BlendMultiply]. Drawing the box again with
-//     [BlendAdd] and an alpha near 0.1 adds a haze that shows the light in empty air.
+//     [BlendAdd] and an alpha near 0.15 adds a haze that shows the light in empty air.
 //
 // # Composing water
 //

@@ -9,7 +9,7 @@ import (
 // Frame is all that is drawn for one picture. The screen starts opaque black.
 type Frame struct {
 	// Width and Height are the screen's size in pixels. If either is 0, passes to
-	// the screen draw nothing.
+	// the screen draw nothing, and it reads back as 0x0.
 	Width, Height int
 	// Alpha, from 0 to 1, places every instance between its two poses.
 	Alpha float64
@@ -89,18 +89,21 @@ type Ripple struct {
 	Phase float32
 }
 
-// Light adds a point light to a pass, as by [BlendAdd]. A point at distance d gains
+// Light brightens a pass's pixels around a point. Neither a strong light nor many
+// together clip to a flat patch: at r radii from it, where r is under 1 and no
+// caster is in the way, the target's colour d keeps its alpha and becomes
 //
-//	Color * Intensity * (1 - (d/Radius)²)² / (1 + 4*(d/Radius)²)
+//	x = Intensity * (1 - r²)² / (1 + 16r²)
+//	d + (1 - d) * Color * (1 - 1/(1 + x)³)
 //
-// if d is under Radius and no caster hides it. Color's alpha scales it too.
+// with Color's alpha multiplied in.
 type Light struct {
 	// Position is in the world, already interpolated.
 	Position geom.Vec2
 	// Radius is in metres. A light without a positive one adds nothing.
 	Radius float32
 	Color  color.NRGBA
-	// Intensity may exceed 1, which widens the fully lit core.
+	// Intensity is 1 for an ordinary lamp; more widens the bright core.
 	Intensity float32
 	// Softness blurs the edges of shadows, from a crisp 0 to about 4° each way at 1.
 	Softness float32

@@ -90,7 +90,7 @@ func (b *Backend) runPass(pass *driver.Pass, alpha float64) {
 	target.drawInto(stage.Clip)
 	if pass.Clear {
 		c := raster.Premultiply(pass.Background)
-		clearTo(float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, float32(c.A)/255)
+		clearTo(level(c.R), level(c.G), level(c.B), level(c.A))
 	}
 	if pass.Effect.ID != 0 {
 		b.runEffect(&pass.Effect, &stage)
@@ -125,6 +125,8 @@ func (b *Backend) runPass(pass *driver.Pass, alpha float64) {
 	}
 }
 
+func level(channel uint8) float32 { return float32(channel) / 255 }
+
 // castShadows fills one row of the shadow map for each light.
 func (b *Backend) castShadows(lights []driver.Light, stage *raster.Stage, alpha float64) {
 	// A clear colour stops at 1 on some drivers, so the map holds a share of Unblocked.
@@ -147,7 +149,7 @@ func (b *Backend) addLights(lights []driver.Light, stage *raster.Stage, target *
 	p := &b.programs.light
 	gl.UseProgram(p.name)
 	b.shadows.bind()
-	setBlend(driver.BlendAdd)
+	blend(gl.FUNC_ADD, gl.ONE, gl.ONE_MINUS_SRC_COLOR, gl.ZERO, gl.ONE)
 	for row := range lights {
 		lamp := stage.Lamp(&lights[row])
 		if lamp.Bounds.Empty() {
@@ -156,8 +158,8 @@ func (b *Backend) addLights(lights []driver.Light, stage *raster.Stage, target *
 		target.drawInto(lamp.Bounds)
 		p.setPair("toLampAxes", lamp.FromPixels.X, lamp.FromPixels.Y)
 		p.setPair("toLampOrigin", lamp.FromPixels.Origin, geom.Vec2{})
-		p.set("color", [4]float32{lamp.Color[0], lamp.Color[1], lamp.Color[2]})
-		p.set("shadow", [4]float32{float32(row), lamp.Blur, lamp.PixelRadius, float32(len(lights[row].Casters))})
+		p.set("color", [4]float32{level(lamp.Color.R), level(lamp.Color.G), level(lamp.Color.B), lamp.Intensity})
+		p.set("shadow", [4]float32{float32(row), lamp.Blur, lamp.Pixel, float32(len(lights[row].Casters))})
 		b.cover()
 	}
 }

@@ -14,6 +14,7 @@ type figure struct {
 	kind              driver.Kind
 	center, half      geom.Vec2 // of the bounds, in shape space
 	corner            float64
+	hard              bool
 	toPixels, toOwn   geom.Affine
 	ownPerPixel       geom.Vec2 // how fast each own coordinate can change from pixel to pixel
 	pixelsPerOwn      geom.Vec2
@@ -30,7 +31,7 @@ func (f *figure) place(in *driver.Instance, toPixels geom.Affine, pixelsPerMetre
 	if in.Flags&driver.PixelStroke == 0 {
 		stroke *= pixelsPerMetre
 	}
-	*f = figure{kind: in.Kind, trust: 1}
+	*f = figure{kind: in.Kind, hard: in.Flags&driver.HardEdges != 0, trust: 1}
 	f.center, f.half = extent(in)
 	toPixels.Origin = toPixels.Apply(f.center)
 	if toPixels.Det() == 0 {
@@ -125,7 +126,12 @@ func (f *figure) padded() geom.Vec2 { return f.half.Add(f.ownPerPixel.Mul(f.line
 func (f *figure) boxDistance(at geom.Vec2) float64 {
 	p := f.toOwn.Apply(at)
 	beyond := geom.V(math.Abs(p.X)-f.half.X, math.Abs(p.Y)-f.half.Y)
-	distance := max(beyond.X*f.pixelsPerOwn.X, beyond.Y*f.pixelsPerOwn.Y)
+	x, y := beyond.X*f.pixelsPerOwn.X, beyond.Y*f.pixelsPerOwn.Y
+	distance := max(x, y)
+	if f.corner == 0 && !f.hard && math.Abs(x) < 0.5 && math.Abs(y) < 0.5 {
+		// Both edges cut this pixel. Without this a tiny box flickers as it moves.
+		distance = 0.5 - (0.5-x)*(0.5-y)
+	}
 	if q := geom.V(beyond.X+f.corner, beyond.Y+f.corner); f.corner > 0 && q.X > 0 && q.Y > 0 {
 		length, normal := q.Len(), geom.V(math.Copysign(q.X, p.X), math.Copysign(q.Y, p.Y))
 		slope := geom.V(f.toOwn.X.Dot(normal), f.toOwn.Y.Dot(normal)).Len()

@@ -12,11 +12,11 @@ import (
 //
 //go:norace
 func (m *shadowMap) shine(target *image.RGBA, lamp *raster.Lamp) {
-	blur, sharpness := float64(lamp.Blur), float64(lamp.PixelRadius)
-	margin := 0.5 / sharpness
+	blur, margin := float64(lamp.Blur), float64(lamp.Pixel)/2
+	beforeFade := 1 / (1 + blur/raysPerRadian)
 	m.summarise(int(math.Ceil(blur)))
-	red, green, blue := 255*float64(lamp.Color[0]), 255*float64(lamp.Color[1]), 255*float64(lamp.Color[2])
-	unshadowed := max(m.closest-margin, 0)
+	color, intensity := pack(lamp.Color)&colorLanes, float64(lamp.Intensity)
+	unshadowed := max(m.closest-margin, 0) * beforeFade
 	bounds, step := lamp.Bounds, lamp.FromPixels.X
 	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
 		p := lamp.FromPixels.Apply(geom.V(float64(bounds.Min.X)+0.5, float64(y)+0.5))
@@ -25,24 +25,24 @@ func (m *shadowMap) shine(target *image.RGBA, lamp *raster.Lamp) {
 			if square >= 1 {
 				continue
 			}
-			strength := (1 - square) * (1 - square) / (1 + 4*square)
+			// This is 1/(1 + x) of driver.Light's formula, with one division.
+			dark := (1 + 16*square) / (1 + 16*square + intensity*(1-square)*(1-square))
+			strength := 1 - dark*dark*dark
 			if square > unshadowed*unshadowed {
 				distance, position := math.Sqrt(square), rayPosition(p)
 				ray := int(position) & rayMask
 				if distance >= m.farthest[ray]+margin {
 					continue
 				}
-				if distance > m.nearest[ray]-margin {
-					strength *= m.filter(position, distance, blur, sharpness)
+				if distance > (m.nearest[ray]-margin)*beforeFade {
+					strength *= m.filter(position, distance, blur, margin)
 				}
 			}
-			gain := level(red*strength) | level(blue*strength)<<16 | level(green*strength)<<32
-			load(run).plus(gain).store(run)
+			under := load(run)
+			(under + color.scale(pixel(int(strength*whole+0.5))).times(white-under)).store(run)
 		}
 	}
 }
-
-func level(v float64) pixel { return pixel(min(int(v+0.5), 255)) }
 
 //go:norace
 func (m *shadowMap) summarise(reach int) {
@@ -61,11 +61,13 @@ func (m *shadowMap) summarise(reach int) {
 // filter returns the share of the rays around position that get as far as distance.
 //
 //go:norace
-func (m *shadowMap) filter(position, distance, blur, sharpness float64) float64 {
+func (m *shadowMap) filter(position, distance, blur, margin float64) float64 {
+	// A shadow fades in over as long as it is blurred, which hides the steps between rays.
+	perFade := 1 / (2*margin + distance*blur/raysPerRadian)
 	var lit, total float64
 	for ray := int(math.Ceil(position - 0.5 - blur)); float64(ray) < position-0.5+blur; ray++ {
 		weight := blur - math.Abs(float64(ray)+0.5-position)
-		lit += weight * clamp((m.depth[ray&rayMask]-distance)*sharpness+0.5, 0, 1)
+		lit += weight * clamp((m.depth[ray&rayMask]+margin-distance)*perFade, 0, 1)
 		total += weight
 	}
 	return lit / total

@@ -28,7 +28,7 @@ type painter struct {
 
 	figure         figure
 	color          pixel
-	hard, textured bool
+	textured       bool
 	sampler        sampler
 	edges, nearRow []edge
 }
@@ -43,7 +43,7 @@ func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geo
 	if area.Empty() {
 		return
 	}
-	p.color, p.hard = pack(raster.Premultiply(in.Color)), in.Flags&driver.HardEdges != 0
+	p.color = pack(raster.Premultiply(in.Color))
 	p.textured = p.texture != nil && in.Flags&driver.Textured != 0 && in.Kind != driver.KindLine
 	if p.textured {
 		p.sampler = newSampler(p.texture, in, f, p.stage.Viewport, p.ripple)
@@ -92,9 +92,9 @@ func (p *painter) paintRow(y, left, right int) {
 		} else {
 			distance = f.boxDistance(at)
 		}
-		coverage, clearance := p.coverage(distance), math.Abs(distance)
+		coverage, clearance := f.coverage(distance), math.Abs(distance)
 		if f.outline > 0 {
-			coverage -= p.coverage(distance + f.outline)
+			coverage -= f.coverage(distance + f.outline)
 			clearance = min(clearance, math.Abs(distance+f.outline))
 			clearance -= (1 - f.trust) * f.outline
 		}
@@ -110,11 +110,11 @@ func (p *painter) paintRow(y, left, right int) {
 	}
 }
 
-func (p *painter) coverage(distance float64) float64 {
+func (f *figure) coverage(distance float64) float64 {
 	switch {
-	case p.hard && distance < hardEdgeBias, distance <= -0.5:
+	case f.hard && distance < hardEdgeBias, distance <= -0.5:
 		return 1
-	case !p.hard && distance < 0.5:
+	case !f.hard && distance < 0.5:
 		return 0.5 - distance
 	default:
 		return 0

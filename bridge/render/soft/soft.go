@@ -98,12 +98,11 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	if err := b.ledger.Check(frame); err != nil {
 		return driver.Stats{}, fmt.Errorf("soft: %w", err)
 	}
-	size := 4 * frame.Width * frame.Height
-	b.screen = image.RGBA{
-		Pix:    slices.Grow(b.screen.Pix[:0], size)[:size],
-		Stride: 4 * frame.Width,
-		Rect:   image.Rect(0, 0, frame.Width, frame.Height),
+	size, bounds := 4*frame.Width*frame.Height, image.Rect(0, 0, frame.Width, frame.Height)
+	if bounds.Empty() {
+		bounds = image.Rectangle{}
 	}
+	b.screen = image.RGBA{Pix: slices.Grow(b.screen.Pix[:0], size)[:size], Stride: 4 * bounds.Dx(), Rect: bounds}
 	fillRect(&b.screen, b.screen.Rect, pack(color.RGBA{A: 255}))
 	b.tables.frame = frame
 	for i := range frame.Passes {

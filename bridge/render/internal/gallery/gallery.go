@@ -43,7 +43,7 @@ func everyShape() []geom.Shape {
 		geom.Box(1.8, 1.2), geom.Circle(0.8), geom.Capsule(2, 1), geom.Capsule(0.8, 1.8),
 		geom.Polygon(Flower(10, 5)...), geom.Polygon(Flower(200, 7)...),
 		geom.Chain(geom.V(-1, -0.6), geom.V(-0.4, 0.7), geom.V(0.2, -0.5), geom.V(1, 0.4)),
-		geom.Loop(Flower(40, 3)...), geom.Segment(geom.V(0.9, -0.6), geom.V(-0.7, 0.8)),
+		geom.Loop(Flower(40, 4)...), geom.Segment(geom.V(0.9, -0.6), geom.V(-0.7, 0.8)),
 	}
 }
 
@@ -160,7 +160,7 @@ func Textures() *Picture {
 func Harbour() *Picture {
 	p := named("harbour", geom.V(0, 3.5), 40)
 	camera := *p.Pass()
-	camera.Background = RGB(0x71809c)
+	camera.Background = RGB(0x707888)
 	size := camera.Viewport
 	reflection, light := p.Target(size.Width, size.Height), p.Target(size.Width, size.Height)
 	var things []driver.Index
@@ -204,7 +204,7 @@ func Harbour() *Picture {
 	for _, layer := range []struct {
 		blend driver.Blend
 		tint  uint32
-	}{{driver.BlendMultiply, 0xffffffff}, {driver.BlendAdd, 0xffffff1a}} {
+	}{{driver.BlendMultiply, 0xffffffff}, {driver.BlendAdd, 0xffffff26}} {
 		in := At(float64(size.Width)/2, float64(size.Height)/2, 0, RGBA(layer.tint))
 		in.Flags = driver.Textured
 		p.Draw(driver.Draw{Texture: light, Blend: layer.blend}, p.Transient(geom.Box(float64(size.Width), float64(size.Height)), in))

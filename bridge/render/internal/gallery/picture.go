@@ -4,8 +4,10 @@
 package gallery
 
 import (
+	"errors"
 	"image"
 	"image/color"
+	"testing"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -107,4 +109,15 @@ func Camera(center geom.Vec2, angle, pixelsPerMetre float64, v driver.Viewport) 
 	view := geom.Affine{X: x, Y: x.Perp()}
 	view.Origin = geom.V(float64(v.Width), float64(v.Height)).Mul(0.5).Sub(view.ApplyVector(center))
 	return view
+}
+
+// Step uploads and submits the picture, and returns what Submit counted.
+func (p *Picture) Step(tb testing.TB, backend driver.Backend) driver.Stats {
+	_, uploadErr := backend.Upload(&p.Batch)
+	stats, submitErr := backend.Submit(&p.Frame)
+	if err := errors.Join(uploadErr, submitErr); err != nil {
+		tb.Helper()
+		tb.Fatal(err)
+	}
+	return stats
 }

@@ -61,12 +61,13 @@ type Lamp struct {
 	Bounds image.Rectangle
 	// FromWorld and FromPixels map into its own space, where it fills the unit disc.
 	FromWorld, FromPixels geom.Affine
-	// Color includes the intensity and the alpha; 1 is full brightness.
-	Color [3]float32
+	// Color is premultiplied.
+	Color     color.RGBA
+	Intensity float32
 	// Blur is the half width, in rays, of the tent that filters the shadow map.
 	Blur float32
-	// PixelRadius sets how sharply a shadow begins: within one pixel.
-	PixelRadius float32
+	// Pixel is the size of a pixel, in radii.
+	Pixel float32
 }
 
 // Lamp places light on the stage.
@@ -82,15 +83,15 @@ func (s *Stage) Lamp(light *driver.Light) Lamp {
 	if light.Softness > 0 {
 		blur += (softBlur - crispBlur) * min(light.Softness, 1)
 	}
-	gain := min(light.Intensity, brightest) * float32(light.Color.A) / (255 * 255)
 	toPixels := s.ToPixels.Mul(toWorld)
 	size := geom.V(math.Hypot(toPixels.X.X, toPixels.Y.X), math.Hypot(toPixels.X.Y, toPixels.Y.Y)).Mul(2)
 	return Lamp{
-		Bounds:      s.Cover(geom.RectAround(toPixels.Origin, size)),
-		FromWorld:   fromWorld,
-		FromPixels:  fromWorld.Mul(s.ToWorld),
-		Color:       [3]float32{float32(light.Color.R) * gain, float32(light.Color.G) * gain, float32(light.Color.B) * gain},
-		Blur:        blur,
-		PixelRadius: float32(radius * s.PixelsPerMetre),
+		Bounds:     s.Cover(geom.RectAround(toPixels.Origin, size)),
+		FromWorld:  fromWorld,
+		FromPixels: fromWorld.Mul(s.ToWorld),
+		Color:      Premultiply(light.Color),
+		Intensity:  min(light.Intensity, brightest),
+		Blur:       blur,
+		Pixel:      float32(1 / (radius * s.PixelsPerMetre)),
 	}
 }

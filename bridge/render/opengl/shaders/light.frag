@@ -3,8 +3,8 @@
 uniform sampler2D image;
 uniform vec4 toLampAxes; // from pixels to the space where the light fills the unit disc
 uniform vec2 toLampOrigin;
-uniform vec3 color;
-uniform vec4 shadow; // row, blur in rays, radius in pixels, number of casters
+uniform vec4 color; // the fourth is the intensity
+uniform vec4 shadow; // row, blur in rays, a pixel in radii, number of casters
 
 out vec4 fragment;
 
@@ -15,10 +15,12 @@ const int RAYS = 1024;
 float lit(vec2 p) {
     float position = (atan(p.y, p.x) + PI) * (float(RAYS) / (2.0 * PI)) - 0.5;
     float blur = shadow.y, reach = length(p), sum = 0.0, total = 0.0;
+    // A shadow fades in over as long as it is blurred, which hides the steps between rays.
+    float fade = shadow.z + reach * blur * (2.0 * PI / float(RAYS));
     for (int ray = int(ceil(position - blur)); float(ray) < position + blur; ray++) {
         float depth = texelFetch(image, ivec2(ray & (RAYS - 1), shadow.x), 0).r * UNBLOCKED;
         float weight = blur - abs(float(ray) - position);
-        sum += weight * clamp((depth - reach) * shadow.z + 0.5, 0.0, 1.0);
+        sum += weight * clamp((depth + shadow.z / 2.0 - reach) / fade, 0.0, 1.0);
         total += weight;
     }
     return sum / total;
@@ -27,7 +29,8 @@ float lit(vec2 p) {
 void main() {
     vec2 p = mat2(toLampAxes) * gl_FragCoord.xy + toLampOrigin;
     float square = min(dot(p, p), 1.0);
-    float strength = (1.0 - square) * (1.0 - square) / (1.0 + 4.0 * square);
+    float dark = 1.0 / (1.0 + color.w * (1.0 - square) * (1.0 - square) / (1.0 + 16.0 * square));
+    float strength = 1.0 - dark * dark * dark;
     if (shadow.w > 0.0 && square > 0.0 && square < 1.0) strength *= lit(p);
-    fragment = vec4(color * strength, 0);
+    fragment = vec4(color.rgb * strength, 0);
 }

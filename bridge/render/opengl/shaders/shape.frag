@@ -15,7 +15,12 @@ const float HARD_EDGE_BIAS = 0.01;
 float boxDistance(vec2 p, vec2 offset, vec2 ownPerPixel) {
     float corner = sizes.x;
     vec2 beyond = abs(p) - middleAndHalf.zw, q = beyond + corner;
-    float d = max(beyond.x / ownPerPixel.x, beyond.y / ownPerPixel.y);
+    vec2 edges = beyond / ownPerPixel;
+    float d = max(edges.x, edges.y);
+    if (corner == 0.0 && !has(shape.y, HARD_EDGES) && abs(edges.x) < 0.5 && abs(edges.y) < 0.5) {
+        // Both edges cut this pixel. Without this a tiny box flickers as it moves.
+        d = 0.5 - (0.5 - edges.x) * (0.5 - edges.y);
+    }
     if (corner > 0.0 && q.x > 0.0 && q.y > 0.0) {
         float slope = length(q * sign(p) * mat2(toOwnAxes));
         d = max(d, (length(q) - corner) * length(q) / max(slope, 1e-30));

@@ -1,0 +1,14 @@
+//go:build !cgo
+
+package opengl
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNewWithoutCgoSaysWhatToDo(t *testing.T) {
+	if _, err := New(); err == nil || !strings.Contains(err.Error(), "CGO_ENABLED=1") {
+		t.Errorf("got error %v", err)
+	}
+}
