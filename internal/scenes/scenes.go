@@ -1,0 +1,74 @@
+// Package scenes defines the demo scenes once, for the sandbox, tests and
+// benchmarks. They use the public API alone, and the same [Params] always give
+// the same world.
+package scenes
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/tandem2d/tandem/sync"
+)
+
+// Params says how to build a scene. Zero means zero: see [Scene.Defaults].
+type Params struct {
+	// N is the scene's size, and Moving how much of it keeps moving.
+	N, Moving int
+	// Seed picks the random numbers.
+	Seed uint64
+}
+
+// Scene is a recipe for a world and its systems.
+type Scene struct {
+	Name, Summary string
+	// Defaults are the parameters for a user who gives none.
+	Defaults Params
+	// MaxN is the largest size.
+	MaxN int
+	// HasMoving says whether [Params.Moving] means anything to the scene.
+	HasMoving bool
+
+	build func(*sync.Frame, Params) error
+}
+
+// maxBenchmarkN keeps every piece of ground within the size of one collider.
+const maxBenchmarkN = 10_000_000
+
+// All returns every scene, the default one first.
+func All() []Scene {
+	return []Scene{Pyramid(), Sleepers(), Field()}
+}
+
+// Check returns an error if the scene cannot be built with p.
+func (s Scene) Check(p Params) error {
+	switch {
+	case p.N < 0 || p.N > s.MaxN:
+		return fmt.Errorf("scene %s: n is %d; it must be from 0 to %d", s.Name, p.N, s.MaxN)
+	case s.HasMoving && (p.Moving < 0 || p.Moving > p.N):
+		return fmt.Errorf("scene %s: moving is %d; it must be from 0 to n, which is %d", s.Name, p.Moving, p.N)
+	}
+	return nil
+}
+
+// Build spawns the scene into the frame's world and adds its systems.
+func (s Scene) Build(frame *sync.Frame, p Params) error {
+	if err := s.Check(p); err != nil {
+		return err
+	}
+	return s.build(frame, p)
+}
+
+func (p Params) random() *rand.Rand { return rand.New(rand.NewPCG(p.Seed, 0)) }
+
+func between(random *rand.Rand, low, high float64) float64 {
+	return low + (high-low)*random.Float64()
+}
+
+// pick moves a uniform sample of k items to the front and returns it, in O(k).
+func pick[T any](random *rand.Rand, items []T, k int) []T {
+	for i := range k {
+		j := i + random.IntN(len(items)-i)
+		items[i], items[j] = items[j], items[i]
+	}
+	return items[:k]
+}
