@@ -14,6 +14,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
 	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/gltest"
 )
 
@@ -62,7 +63,7 @@ func agree(t *testing.T, p *gallery.Picture, device, reference driver.Backend) {
 	if got.Rect != want.Rect {
 		t.Fatalf("opengl drew %v, soft %v", got.Rect, want.Rect)
 	}
-	strays, worst, worstAt := 0, 0, 0
+	strays, worst, worstAt := 0, 0, image.Point{}
 	for i := 0; i < len(got.Pix); i += 4 {
 		gap := 0
 		for c := i; c < i+4; c++ {
@@ -72,7 +73,7 @@ func agree(t *testing.T, p *gallery.Picture, device, reference driver.Backend) {
 			strays++
 		}
 		if gap > worst {
-			worst, worstAt = gap, i/4
+			worst, worstAt = gap, image.Pt(i%got.Stride/4, i/got.Stride)
 		}
 	}
 	report := t.Logf
@@ -80,7 +81,7 @@ func agree(t *testing.T, p *gallery.Picture, device, reference driver.Backend) {
 		report = t.Errorf
 	}
 	report("%d pixels differ by over %d; the worst by %d, at column %d of row %d",
-		strays, closeEnough, worst, worstAt%got.Rect.Dx(), worstAt/got.Rect.Dx())
+		strays, closeEnough, worst, worstAt.X, worstAt.Y)
 }
 
 func save(t *testing.T, name string, m image.Image) {
@@ -100,4 +101,16 @@ func TestAgreesWithSoft(t *testing.T) {
 			withBackend(t, func(b *Backend) { agree(t, p, b, soft.New()) })
 		})
 	}
+}
+
+func TestLongOutlineFarFromTheOriginAgreesWithSoft(t *testing.T) {
+	withBackend(t, func(b *Backend) {
+		p, far := gallery.New(300, 300), geom.V(100_000, -70_000)
+		p.Pass().View = gallery.Camera(far.Add(geom.V(0.003, 0.001)), 0.2, 140, p.Pass().Viewport)
+		outline := gallery.Flower(10_000, 23)
+		p.Draw(driver.Draw{},
+			p.Retain(geom.Polygon(outline...), gallery.At(far.X, far.Y, 0, gallery.RGB(0x5bc0eb))),
+			p.Transient(geom.Chain(outline...), gallery.At(far.X, far.Y, 0.1, white)))
+		agree(t, p, b, soft.New())
+	})
 }

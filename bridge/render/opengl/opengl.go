@@ -32,9 +32,9 @@ type Backend struct {
 	screen   *texture // nil while the screen has no area
 	shadows  *texture
 
-	programs    programs
-	vertexArray uint32
-	timer       timer
+	programs programs
+	quads    quads
+	timer    timer
 	// drawCalls counts within one Submit.
 	drawCalls int
 }
@@ -75,7 +75,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 	}
 	b.ledger = raster.NewLedger(b.info)
 	b.timer.create()
-	b.vertexArray = generate(gl.GenVertexArrays)
+	b.quads.create()
 	if err := errors.Join(b.programs.link(), lastError()); err != nil {
 		b.release()
 		return nil, fmt.Errorf("opengl: %s cannot run the renderer: %w; %s", b.info.Device, err, advice)
@@ -159,7 +159,7 @@ func (b *Backend) release() {
 	b.transient.release()
 	b.indices.release()
 	b.timer.release()
-	discard(gl.DeleteVertexArrays, b.vertexArray)
+	b.quads.release()
 	*b = Backend{info: b.info}
 }
 

@@ -43,7 +43,7 @@ func (b *Backend) beginFrame(frame *driver.Frame) {
 		gl.Disable(feature)
 	}
 	gl.Enable(gl.BLEND)
-	gl.BindVertexArray(b.vertexArray)
+	gl.BindVertexArray(b.quads.vertexArray)
 	b.transient.replace(frame, &b.scratch)
 	b.transient.bind()
 	b.retained.bind()
@@ -179,10 +179,9 @@ func (p *program) setView(view geom.Affine, near geom.Vec2) {
 }
 
 func (b *Backend) drawList(indices []driver.Index) {
-	const verticesPerQuad = 6
 	for list := range slices.Chunk(indices, b.listLimit) {
 		b.indices.replace(bytesOf(list), &b.scratch)
-		gl.DrawArrays(gl.TRIANGLES, 0, int32(len(list)*verticesPerQuad))
+		b.quads.draw(len(list))
 		b.drawCalls++
 	}
 }

@@ -124,10 +124,11 @@ func (f *figure) padded() geom.Vec2 { return f.half.Add(f.ownPerPixel.Mul(f.line
 //
 //go:norace
 func (f *figure) boxDistance(at geom.Vec2) float64 {
-	p := f.toOwn.Apply(at)
+	offset := at.Sub(f.toPixels.Origin)
+	p := f.toOwn.X.Mul(offset.X).Add(f.toOwn.Y.Mul(offset.Y))
 	beyond := geom.V(math.Abs(p.X)-f.half.X, math.Abs(p.Y)-f.half.Y)
 	x, y := beyond.X*f.pixelsPerOwn.X, beyond.Y*f.pixelsPerOwn.Y
-	distance := max(x, y)
+	distance := larger(x, y)
 	if f.corner == 0 && !f.hard && math.Abs(x) < 0.5 && math.Abs(y) < 0.5 {
 		// Both edges cut this pixel. Without this a tiny box flickers as it moves.
 		distance = 0.5 - (0.5-x)*(0.5-y)
@@ -135,10 +136,21 @@ func (f *figure) boxDistance(at geom.Vec2) float64 {
 	if q := geom.V(beyond.X+f.corner, beyond.Y+f.corner); f.corner > 0 && q.X > 0 && q.Y > 0 {
 		length, normal := q.Len(), geom.V(math.Copysign(q.X, p.X), math.Copysign(q.Y, p.Y))
 		slope := geom.V(f.toOwn.X.Dot(normal), f.toOwn.Y.Dot(normal)).Len()
-		distance = max(distance, (length-f.corner)*length/slope)
+		distance = larger(distance, (length-f.corner)*length/slope)
 	}
 	// The edges' lines alone would draw a sharply sheared corner out into a spike.
-	return max(distance, at.Sub(f.toPixels.Origin).Len()-f.farthest)
+	if offset.Dot(offset) > f.farthest*f.farthest {
+		return larger(distance, offset.Len()-f.farthest)
+	}
+	return distance
+}
+
+// larger is max without its costly care for NaN.
+func larger(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
 }
 
 // edge is a side of a polygon or a piece of a polyline, in pixels.
@@ -170,9 +182,10 @@ func (f *figure) appendEdges(edges []edge, points []driver.Point) []edge {
 //go:norace
 func (f *figure) edgeDistance(at geom.Vec2, edges []edge, limit float64) float64 {
 	nearest, inside := limit*limit, false
-	for _, e := range edges {
+	for i := range edges {
+		e := &edges[i]
 		along, offset := e.to.Sub(e.from), at.Sub(e.from)
-		gap := offset.Sub(along.Mul(min(max(offset.Dot(along)*e.perSquare, 0), 1)))
+		gap := offset.Sub(along.Mul(clamp(offset.Dot(along)*e.perSquare, 0, 1)))
 		if square := gap.Dot(gap); square < nearest {
 			nearest = square
 		}

@@ -9,10 +9,6 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// lookAhead is how many pixels beyond its stroke a row looks for a polygon's
-// edges. More gives longer runs, but more edges to test for each.
-const lookAhead = 8
-
 // hardEdgeBias makes hard-edged neighbours overlap, not part, where their shared
 // edge runs through pixel centres.
 const hardEdgeBias = 0.01
@@ -77,7 +73,8 @@ func narrow(from, to, start, slope, half float64) (float64, float64) {
 //go:norace
 func (p *painter) paintRow(y, left, right int) {
 	f, middle := &p.figure, float64(y)+0.5
-	limit := f.outline + f.lineHalf + lookAhead
+	// Looking further for edges gives longer runs, but more edges to test for each.
+	limit := f.outline + f.lineHalf + clamp(f.farthest/16, 1, 16)
 	p.nearRow = p.nearRow[:0]
 	for _, e := range p.edges {
 		if min(e.from.Y, e.to.Y) < middle+limit && max(e.from.Y, e.to.Y) > middle-limit {
@@ -101,7 +98,7 @@ func (p *painter) paintRow(y, left, right int) {
 		// Coverage changes only within half a pixel of an edge.
 		end := x + 1
 		if same := clearance*f.trust - 0.5; same >= 1 {
-			end += int(min(same, float64(right-end)))
+			end += int(clamp(same, 0, float64(right-end)))
 		}
 		if coverage > 0 {
 			p.paintRun(row(p.target, y, x, end), at, pixel(coverage*whole+0.5))

@@ -25,13 +25,10 @@ const vec4 NOWHERE = vec4(2, 2, 2, 1);
 bool finite(vec4 v) { return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u))); }
 
 // The vertex's corner of its quad, each coordinate -1 or 1.
-vec2 quadCorner() {
-    int vertex = gl_VertexID % 6;
-    return vec2((0x32 >> vertex) & 1, (0x2c >> vertex) & 1) * 2.0 - 1.0;
-}
+vec2 quadCorner() { return vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0; }
 
 Instance pullInstance() {
-    uint index = texelFetch(indices, gl_VertexID / 6).r;
+    uint index = texelFetch(indices, gl_VertexID >> 2).r;
     bool transient = index >= 0x80000000u;
     int first = int(index & 0x7fffffffu) * 6;
     uvec4 row[6];
