@@ -1,40 +1,139 @@
-// Package scene loads and saves worlds as JSON scene files.
 package scene
 
 import (
-	"errors"
-	"io"
-	"io/fs"
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// Registry says which types scene files may hold.
-type Registry struct{}
+// Registry says which types scene files may hold, and under what names. Once it
+// is filled, any number of goroutines may use it, each with its own world.
+type Registry struct {
+	components []*componentEntry // in the order of aliases, which is the order in a saved file
+	aliases    *vocabulary
+	byType     map[reflect.Type]*componentEntry // nil for an omitted type
+	sections   []section                        // in the order of fileKeys, after the built-in ones
+	fileKeys   *vocabulary
+	entityKeys *vocabulary
+	codecs     codecCache
+	limits     limits
+}
 
-// Scene is a file as loaded into a world.
-type Scene struct{}
+// Component describes a registered component type.
+type Component struct {
+	Alias    string // its name in files
+	Category string // the group under which an editor lists it
+	Type     reflect.Type
+}
 
-// NewRegistry returns a registry that knows Transform and omits Motion.
-func NewRegistry() *Registry { return &Registry{} }
+type componentEntry struct {
+	Component
+	codec codec
+	order int
+}
 
-// Register lets scene files hold the component T under alias.
-func Register[T any](_ *Registry, _, _ string) {}
+// section is a top-level key that stands for a resource.
+type section struct {
+	key      string
+	codec    codec
+	defaults reflect.Value
+	resource func(*ecs.World) reflect.Value
+}
 
-// RegisterSection makes a top-level key stand for the resource T, with the given defaults.
-func RegisterSection[T any](_ *Registry, _ string, _ T) {}
+// The top-level keys that every file may have.
+const (
+	versionKey = iota
+	prefabsKey
+	entitiesKey
+	firstSectionKey
+)
 
-// Omit marks the component T as run-time state, which is not saved.
-func Omit[T any](_ *Registry) {}
+// NewRegistry returns a registry that knows [transform.Transform] and omits [transform.Motion].
+func NewRegistry() *Registry {
+	r := &Registry{
+		aliases:    newVocabulary("component"),
+		byType:     map[reflect.Type]*componentEntry{},
+		fileKeys:   newVocabulary("key", "version", "prefabs", "entities"),
+		entityKeys: newEntityKeys(),
+		limits:     defaultLimits(),
+	}
+	Register[transform.Transform](r, "Transform", "Core")
+	Omit[transform.Motion](r)
+	Omit[ecs.Name](r) // it has a key of its own
+	return r
+}
 
-// Load adds the named scene file to the world.
-func (*Registry) Load(*ecs.World, fs.FS, string) (*Scene, error) { return nil, errors.ErrUnsupported }
+// Register lets files hold the component T under alias, which stays the same
+// when the Go type is renamed. The category groups it in an editor.
+//
+// Exported fields become keys in lower camel case, and one that a file leaves
+// out takes its value from [ecs.Type.Default]. Tags adjust that:
+//
+//	`scene:"hp"`        another key
+//	`scene:"-"`         neither saved nor loaded
+//	`scene:",order=-1"` saved before fields of higher order; the default is 0
+//	`scene:",path"`     a string, or strings, naming an asset relative to the file
+//	`scene:",list"`     a struct written as the list of its fields' values
+//
+// It panics if T or the alias is already registered, or if a field has no form
+// in a file, as a function has none.
+func Register[T any](r *Registry, alias, category string) {
+	t := reflect.TypeFor[T]()
+	r.checkNew(t)
+	entry := &componentEntry{Component{alias, category, t}, r.mustCodec(t), len(r.components)}
+	if alias == "" || !r.aliases.add(alias) {
+		panic(fmt.Sprintf("scene: the alias %q is empty or taken; give %v one that differs from the others by more than letter case", alias, t))
+	}
+	r.components, r.byType[t] = append(r.components, entry), entry
+}
 
-// LoadFile is Load for a path of the operating system.
-func (*Registry) LoadFile(*ecs.World, string) (*Scene, error) { return nil, errors.ErrUnsupported }
+// Omit marks the component T as state of the running game, which saving leaves
+// out. Derived components need no mark; any other unregistered one fails a save.
+func Omit[T any](r *Registry) {
+	t := reflect.TypeFor[T]()
+	r.checkNew(t)
+	r.byType[t] = nil
+}
 
-// Save writes the world as the scene file of the given name.
-func (*Registry) Save(*ecs.World, io.Writer, string) error { return errors.ErrUnsupported }
+// RegisterSection makes a top-level key stand for the world's resource T, mapped
+// as by [Register]. Fields that a file leaves out take their values from
+// defaults. A file without the key leaves the resource alone.
+func RegisterSection[T any](r *Registry, key string, defaults T) {
+	s := section{key, r.mustCodec(reflect.TypeFor[T]()), reflect.ValueOf(&defaults).Elem(), func(w *ecs.World) reflect.Value {
+		return reflect.ValueOf(ecs.WriteResource[T](w)).Elem()
+	}}
+	if key == "" || !r.fileKeys.add(key) {
+		panic(fmt.Sprintf("scene: the key %q is empty or taken; give the section for %T another", key, defaults))
+	}
+	r.sections = append(r.sections, s)
+}
 
-// SaveFile saves the world atomically.
-func (*Registry) SaveFile(*ecs.World, string) error { return errors.ErrUnsupported }
+// Components returns the registered component types, sorted by category and then by alias.
+func (r *Registry) Components() []Component {
+	list := make([]Component, len(r.components))
+	for i, entry := range r.components {
+		list[i] = entry.Component
+	}
+	slices.SortFunc(list, func(a, b Component) int {
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.Alias, b.Alias))
+	})
+	return list
+}
+
+func (r *Registry) checkNew(t reflect.Type) {
+	if _, known := r.byType[t]; known {
+		panic(fmt.Sprintf("scene: %v is already registered or omitted; do either once", t))
+	}
+}
+
+func (r *Registry) mustCodec(t reflect.Type) codec {
+	c, err := r.codecs.of(t)
+	if err != nil {
+		panic(fmt.Sprintf("scene: cannot register %v: %v", t, err))
+	}
+	return c
+}

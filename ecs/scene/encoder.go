@@ -1,0 +1,88 @@
+package scene
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// encoder is the text of a file being saved, with what codecs need to know of it.
+type encoder struct {
+	codecs    *codecCache
+	dir       string // of the file
+	ids       *idChooser
+	out       []byte
+	depth     int          // of brackets
+	complete  bool         // whether to write fields that have their default values too
+	component reflect.Type // being written
+}
+
+func (e *encoder) write(s string) { e.out = append(e.out, s...) }
+
+func (e *encoder) quote(s string) { e.out = appendQuoted(e.out, s) }
+
+// justOpened reports whether a list or an object has no item yet.
+func (e *encoder) justOpened() bool {
+	last := e.out[len(e.out)-1]
+	return last == '[' || last == '{'
+}
+
+// separate starts the next item of a list or an object on the same line.
+func (e *encoder) separate() {
+	if !e.justOpened() {
+		e.write(", ")
+	}
+}
+
+func (e *encoder) key(name string) {
+	e.separate()
+	e.quote(name)
+	e.write(": ")
+}
+
+// nest runs f one level down. Its limit also stops values that contain themselves.
+func (e *encoder) nest(opener, closer string, f func() error) error {
+	if e.depth >= maxNesting {
+		return fmt.Errorf("the value contains itself, or is nested deeper than the limit of %d", maxNesting)
+	}
+	e.depth++
+	e.write(opener)
+	err := f()
+	e.write(closer)
+	e.depth--
+	return err
+}
+
+// line starts the next item of a list or an object on a line of its own.
+func (e *encoder) line(indent int) {
+	if !e.justOpened() {
+		e.write(",")
+	}
+	e.newline(indent)
+}
+
+func (e *encoder) newline(indent int) {
+	e.write("\n")
+	for range indent {
+		e.write("  ")
+	}
+}
+
+func (e *encoder) lineKey(indent int, key string) {
+	e.line(indent)
+	e.quote(key)
+	e.write(": ")
+}
+
+func (e *encoder) open(bracket string) {
+	e.depth++
+	e.write(bracket)
+}
+
+// close ends a list or an object whose items are on lines of their own.
+func (e *encoder) close(indent int, bracket string) {
+	if !e.justOpened() {
+		e.newline(indent)
+	}
+	e.depth--
+	e.write(bracket)
+}

@@ -1,0 +1,119 @@
+package scene
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// Scene is a file as loaded into a world. A world can hold several.
+type Scene struct {
+	registry *Registry
+	world    *ecs.World
+	source   source
+
+	entities []ecs.Entity
+	byID     map[string]ecs.Entity
+	prefabs  *prefabSet
+	sections []section // those that the file set
+}
+
+// Entities returns the scene's entities that are still alive, oldest first.
+func (s *Scene) Entities() []ecs.Entity {
+	return slices.DeleteFunc(slices.Clone(s.entities), func(e ecs.Entity) bool { return !s.world.Alive(e) })
+}
+
+// Entity returns the entity that has the id in the file, or the zero Entity.
+func (s *Scene) Entity(id string) ecs.Entity { return s.byID[id] }
+
+// Unload destroys the scene's entities, with whatever is below them by now, and
+// takes its prefabs out of the world. Resources keep their values.
+func (s *Scene) Unload() {
+	s.world.Defer(func() {
+		for _, e := range s.entities {
+			s.world.Destroy(e)
+		}
+		s.entities, s.byID, s.prefabs = nil, nil, nil
+		shelf := libraryOf(s.world)
+		shelf.scenes = slices.DeleteFunc(shelf.scenes, func(other *Scene) bool { return other == s })
+	})
+}
+
+// Reload reads the file again and replaces the scene with what it holds now. A
+// section that the file has lost goes back to its defaults. On an error the world,
+// and the scene, are as they were.
+func (s *Scene) Reload() error {
+	data, err := s.source.read(s.registry.limits)
+	if err != nil {
+		return err
+	}
+	file, err := s.registry.check(s.world, data, s.source.dir)
+	if err != nil {
+		return inFile(err, s.source.name)
+	}
+	s.world.Defer(func() {
+		s.Unload()
+		file.plan.spawn(file.order)
+		s.adopt(file)
+		s.setSections(file)
+	})
+	return nil
+}
+
+func (s *Scene) adopt(file *checkedFile) {
+	s.entities, s.byID = make([]ecs.Entity, len(file.order)), make(map[string]ecs.Entity, len(file.ids))
+	for i, n := range file.order {
+		s.entities[i] = n.entity
+	}
+	for id, slot := range file.ids {
+		s.byID[strings.Clone(id)] = file.instance[slot].entity
+	}
+	s.prefabs = file.prefabs
+	shelf := libraryOf(s.world)
+	shelf.scenes = append(shelf.scenes, s)
+}
+
+func (s *Scene) setSections(file *checkedFile) {
+	for _, old := range s.sections {
+		old.resource(s.world).Set(old.defaults)
+	}
+	s.sections = nil
+	if err := file.decodeSections(file.instance, func(part section, decoded reflect.Value) {
+		part.resource(s.world).Set(decoded)
+		s.sections = append(s.sections, part)
+	}); err != nil {
+		s.world.Report(err) // only an Unmarshaler that changes its mind gets here
+	}
+}
+
+// library is the resource in which a world remembers its scenes, for the sake of their ids and prefabs.
+type library struct {
+	scenes     []*Scene   // in the order of loading
+	everything *ecs.Query // made by the first save
+}
+
+func libraryOf(w *ecs.World) *library { return ecs.WriteResource[library](w) }
+
+// prefab returns the last loaded prefab of the name, or nil.
+func (l *library) prefab(name string) *prefab {
+	for _, s := range slices.Backward(l.scenes) {
+		if i, ok := s.prefabs.names.find(name); ok {
+			return s.prefabs.all[i]
+		}
+	}
+	return nil
+}
+
+// prefabs returns the prefabs that no later one hides, in the order of loading.
+func (l *library) prefabs() (visible []*prefab) {
+	for _, s := range l.scenes {
+		for _, p := range s.prefabs.all {
+			if l.prefab(p.prefab) == p {
+				visible = append(visible, p)
+			}
+		}
+	}
+	return visible
+}
