@@ -1,62 +1,187 @@
-// Package render mirrors sprites and cameras into a render backend.
 package render
 
 import (
+	"errors"
+	"fmt"
 	"image"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/visibility"
 )
 
 // Bridge mirrors one world into a backend. A frame propagates transforms, then
-// calls Push, Upload, Graph, Cull, Draw and Submit, in that order.
+// calls Push, Upload, Graph, Cull, Draw and Submit, in that order, from one
+// goroutine and without changing the world in between.
 type Bridge struct {
+	host    host
 	backend driver.Backend
+	time    ecs.Resource[schedule.Time]
+	full    bool
+	closed  bool
+
+	drawables, effects group
+	injectors          []func(*Graph)
+	cameras            cameras
+	outbox             outbox
+
+	graph   Graph
+	canvas  Canvas
+	planned canvasMark // what the graph's passes drew
+	culled  bool       // since the last Push or Graph
+	lists   drawLists
 	frame   driver.Frame
 }
 
-// New returns a bridge that draws w with backend, which it now owns.
-func New(_ *ecs.World, backend driver.Backend) *Bridge { return &Bridge{backend: backend} }
+// New returns a bridge that draws w with backend, which it now owns. Its first
+// Push sends all that the world already holds.
+func New(w *ecs.World, backend driver.Backend) *Bridge {
+	b := &Bridge{
+		host:      host{world: w, drawn: transform.NewDrawn(w), info: backend.Info(), report: w.Report},
+		backend:   backend,
+		time:      ecs.ReadResource[schedule.Time](w),
+		drawables: group{table: newTable()},
+		effects:   group{table: newTable()},
+	}
+	b.cameras = newCameras(&b.host)
+	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table}
+	b.graph = Graph{host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox}}
+	AddDrawable(b, sprites{})
+	return b
+}
 
-// Push gathers what changed into one batch.
-func (b *Bridge) Push() Stats { return Stats{} }
+// OnGraph has inject called every frame, after the effects, while the graph
+// accepts passes. It is for what belongs to no component, such as a HUD.
+func (b *Bridge) OnGraph(inject func(*Graph)) { b.injectors = append(b.injectors, inject) }
 
-// Upload hands the batch to the backend.
-func (b *Bridge) Upload() (Stats, error) { return Stats{}, nil }
+// SetFull chooses between following changes, which is the default, and comparing
+// every row with what was last mirrored. Both send the same records and give the same picture.
+func (b *Bridge) SetFull(full bool) {
+	b.full = full
+	b.drawables.listen(!full)
+	b.effects.listen(!full)
+}
 
-// Graph plans a picture of the given size in pixels.
+// Push gathers what changed into one batch. It counts the rows looked at and the
+// records in the batch. Invalid components are left out, and reported to the world.
+func (b *Bridge) Push() Stats {
+	b.culled = false
+	visited := b.drawables.push() + b.effects.push()
+	b.drawables.table.offer(&b.outbox.batch)
+	stats := backendStats(b.outbox.batch.Stats())
+	stats.Visited = visited
+	return stats
+}
+
+// Upload hands the batch to the backend, unless it is empty. What the backend
+// refuses is offered again with the next batch.
+func (b *Bridge) Upload() (Stats, error) {
+	stats, err := b.outbox.send(b.backend)
+	if b.outbox.empty() {
+		b.drawables.table.delivered()
+	}
+	return backendStats(stats), b.blame(err)
+}
+
+// Graph plans a picture of the given size in pixels: it finds the cameras, lets
+// the effects that they see inject passes, and runs the graph. It counts the
+// passes declared and those that ran.
+//
+// After an error the frame can go on. If the passes could not be put in order,
+// it is drawn by the cameras alone.
 func (b *Bridge) Graph(width, height int) (Stats, error) {
-	b.frame.Width, b.frame.Height = width, height
-	return Stats{}, nil
+	b.culled = false
+	b.frame.Width, b.frame.Height, b.frame.Alpha = max(width, 0), max(height, 0), 1
+	if alpha := b.time.Get().Alpha; alpha < 1 {
+		b.frame.Alpha = max(alpha, 0)
+	}
+	g := &b.graph
+	views := b.cameras.look(b.frame.Width, b.frame.Height, b.frame.Alpha, b.drawables.table.arrived)
+	g.begin(views, b.frame.Width, b.frame.Height)
+	if min(width, height) > 0 {
+		b.effects.cull(b.canvas.viewers)
+		b.effects.visit()
+		for _, inject := range b.injectors {
+			inject(g)
+		}
+	}
+	declared := len(g.nodes)
+	if !g.freeze() {
+		g.begin(views, b.frame.Width, b.frame.Height)
+		g.freeze()
+	}
+	g.execute()
+	b.planned = b.canvas.mark()
+
+	err := errors.Join(g.errs...)
+	g.errs = nil
+	return Stats{Visited: declared, Sent: len(b.frame.Passes)}, err
 }
 
-// Cull finds what every viewer sees.
-func (b *Bridge) Cull() Stats { return Stats{} }
+// Cull finds what every viewer sees, in one traversal. It counts the objects
+// tested and those that some viewer sees.
+func (b *Bridge) Cull() Stats {
+	b.drawables.cull(b.canvas.viewers)
+	b.culled = true
+	return Stats{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
+}
 
-// Draw makes the ordered draw lists.
-func (b *Bridge) Draw() Stats { return Stats{} }
+// Draw turns the viewer bits into ordered draw lists. It counts the objects seen
+// and the indices listed.
+func (b *Bridge) Draw() Stats {
+	if !b.culled {
+		panic("render: Draw was called without a Cull since the last Push or Graph; call the passes in order")
+	}
+	b.canvas.rewind(b.planned)
+	b.drawables.visit()
+	indices := b.lists.fill(&b.canvas)
+	b.graph.attach(b.lists.lists)
+	return Stats{Visited: len(b.drawables.result.Objects()), Sent: indices, Bytes: indices * driver.IndexBytes}
+}
 
-// Submit has the backend draw the picture.
+// Submit has the backend draw the picture. It counts the transient records and the draw calls.
 func (b *Bridge) Submit() (Stats, error) {
+	late, uploadErr := b.Upload() // the graph's new targets
+	if !b.outbox.empty() {
+		return Stats{}, uploadErr
+	}
 	stats, err := b.backend.Submit(&b.frame)
-	return backendStats(stats), err
+	stats.Bytes += late.Bytes
+	return backendStats(stats), errors.Join(uploadErr, b.blame(err))
 }
 
-// SetFull chooses between following changes and comparing every row.
-func (b *Bridge) SetFull(bool) {}
+// Viewers returns the viewers that saw e's sprite in the last Cull, or nil if
+// none did. The first bits are those of the [Views], in order. It is valid until the next Cull.
+func (b *Bridge) Viewers(e ecs.Entity) visibility.ViewerBits {
+	if b.closed || b.drawables.result == nil {
+		return nil
+	}
+	return b.drawables.result.BitsOf(b.drawables.sources[0].find(e))
+}
 
 // Picture returns a copy of what the last Submit drew.
 func (b *Bridge) Picture() (*image.RGBA, error) { return b.backend.ReadPixels(driver.Screen) }
 
 // Backend describes the backend in use.
-func (b *Bridge) Backend() driver.Info { return b.backend.Info() }
+func (b *Bridge) Backend() driver.Info { return b.host.info }
 
-// SetBackend moves to another backend between two frames, and closes the old one.
-func (b *Bridge) SetBackend(backend driver.Backend) error {
-	old := b.backend
-	b.backend = backend
-	return old.Close()
+// Close stops following the world and closes the backend. A second Close does nothing.
+func (b *Bridge) Close() error {
+	if b.closed {
+		return nil
+	}
+	b.closed = true
+	b.SetFull(true)
+	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
+	b.canvas.retained = b.drawables.table
+	return b.blame(b.backend.Close())
 }
 
-// Close closes the backend.
-func (b *Bridge) Close() error { return b.backend.Close() }
+func (b *Bridge) blame(err error) error {
+	if err != nil {
+		return fmt.Errorf("the %s renderer: %w", b.host.info.Name, err)
+	}
+	return nil
+}

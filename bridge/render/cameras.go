@@ -1,0 +1,123 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+// cameras turns the world's cameras into views. Each is a viewer and costs a
+// frame far more than reading it does, so they are read anew every time.
+type cameras struct {
+	*host
+	inUse, all *ecs.Query
+	cameras    ecs.Reader[Camera]
+	worlds     ecs.Reader[transform.World]
+	views      *Views
+
+	// rejected and wasRejected hold the fields at fault in this frame and the last.
+	rejected, wasRejected map[ecs.Entity]string
+}
+
+func newCameras(h *host) cameras {
+	c := cameras{
+		host: h, inUse: ecs.NewQuery(h.world), all: ecs.NewQuery(h.world), views: ecs.WriteResource[Views](h.world),
+		rejected: map[ecs.Entity]string{}, wasRejected: map[ecs.Entity]string{},
+	}
+	ecs.WithEnabled[Camera](c.inUse)
+	c.cameras, c.worlds = ecs.Read[Camera](c.inUse), ecs.Read[transform.World](c.inUse.Optional())
+	ecs.With[Camera](c.all)
+	c.all.IncludeInactive()
+	return c
+}
+
+// look returns the views of a picture, in the order drawn. A world without cameras gets one that frames subject.
+func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []View {
+	views := c.views.list[:0]
+	c.rejected, c.wasRejected = c.wasRejected, c.rejected
+	clear(c.rejected)
+	for batch := range c.inUse.Batches() {
+		cameras, worlds := c.cameras.Of(batch), c.worlds.Of(batch)
+		for i, e := range batch.Entities() {
+			camera, placed := cameras[i].withDefaults(), transform.Identity()
+			if worlds != nil {
+				placed = worlds[i]
+			}
+			pose := c.drawnPose(&placed, alpha)
+			if view, shows := newView(e, camera, pose, width, height); c.admit(&view, &placed) && shows {
+				views = append(views, view)
+			}
+		}
+	}
+	if len(views) == 0 && min(width, height) > 0 && c.all.Count() == 0 {
+		views = append(views, framing(subject, width, height))
+	}
+	slices.SortFunc(views, func(a, b View) int {
+		return cmp.Or(cmp.Compare(a.Camera.Order, b.Camera.Order), a.Entity.Compare(b.Entity))
+	})
+	c.views.list = views
+	return views
+}
+
+// drawnPose takes the angle from the rotations rather than the matrix, so that a
+// camera stays upright when its parent is mirrored.
+func (c *cameras) drawnPose(placed *transform.World, alpha float64) geom.Pose {
+	from, to, local := c.drawn.Span(placed)
+	now := from.Lerp(to, alpha)
+	return geom.Pose{Position: now.Apply(local.Origin), Rotation: placed.Rotation + now.Rotation - to.Rotation}
+}
+
+// admit reports whether a camera is valid, and says once why it is not.
+func (c *cameras) admit(view *View, placed *transform.World) bool {
+	const maxPictures = 16
+	within := func(x, low, high float64) bool { return x >= low && x <= high }
+	component, part := "Camera", view.Camera.Viewport
+	var f flaw
+	switch {
+	case !within(view.Camera.Height, 1/maxLength, maxLength):
+		f = flaw{"Height", view.Camera.Height, "be above 0 and at most " + maxLengthText}
+	case !(min(part.Width, part.Height) > 0) || !within(max(math.Abs(part.X), math.Abs(part.Y), part.Width, part.Height), 0, maxPictures):
+		f = flaw{"Viewport", part, "be fractions of the picture, with a width and a height above 0"}
+	case !inRange(view.Pose.Position) || !inRange(geom.V(view.Pose.Rotation, 0)):
+		component, f = "Transform", transformFlaw(placed)
+	default:
+		return true
+	}
+	if c.rejected[view.Entity] = f.field; c.wasRejected[view.Entity] != f.field {
+		c.reportFlaw(view.Entity, component, f)
+	}
+	return false
+}
+
+// framing returns a view of the whole picture that shows all of subject, with some room around it.
+func framing(subject geom.Rect, width, height int) View {
+	const room = 1.2
+	var camera Camera
+	var pose geom.Pose
+	if size := subject.Size(); size.Finite() {
+		camera.Height, pose.Position = room*max(size.Y, size.X*float64(height)/float64(width)), subject.Center()
+	}
+	view, _ := newView(ecs.Entity{}, camera.withDefaults(), pose, width, height)
+	return view
+}
+
+func (v *View) viewer() visibility.Viewer {
+	return visibility.Viewer{ID: visibility.ViewerID(v.Entity.Serial()), Volume: v.Volume(), Layers: v.Camera.Layers}
+}
+
+func drawBackground(r *Run) {
+	switch background := r.View().Camera.Background; background.NRGBA().A {
+	case 0:
+	case math.MaxUint8:
+		r.Clear(background)
+	default:
+		r.Cover(0, background, BlendAlpha)
+	}
+}
+
+func drawScene(r *Run) { r.Draw(r.CameraViewer()) }

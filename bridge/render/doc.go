@@ -1,0 +1,29 @@
+// Package render draws a world. It mirrors components into a table that the
+// backend retains, culls it for all viewers at once, and hands the backend
+// ordered lists of rows. A frame costs what changed and what is seen.
+//
+// To do this, use that:
+//
+//	show a shape                  [Sprite], [Fill], [Outline], [Color]
+//	look at the world             [Camera]; a minimap is a second one with a [Viewport]
+//	turn the cursor into a point  the [Views] resource, [View.ScreenToWorld]
+//	hide something                disable its component, deactivate its entity, or use [Layers]
+//	run a frame                   [New], [Bridge]
+//	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas]
+//	add a light, mirror or filter [Effect], [AddEffect], [Graph], [Run]
+//	draw without a component      [Bridge.OnGraph]
+//	change the backend            [Bridge.SetBackend]
+//
+// # What is sent
+//
+// One 96-byte record goes to the backend when a sprite's transform, shape,
+// outline or colour gets a new value. Its order, layers and blend stay in the
+// bridge. Nothing is sent for a camera's move, or for a frame between two
+// steps: a record holds both poses, and the backend interpolates. A viewer takes
+// one draw call, and one more wherever the blend or the texture changes along its list.
+//
+// # Bad data
+//
+// A component that is invalid, or needs what the backend lacks, is left out and
+// reported once through [ecs.View.Report]. It is drawn again once corrected.
+package render

@@ -1,0 +1,143 @@
+package render
+
+import (
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+// Drawable makes components of type T appear in the picture. The bridge follows
+// the enabled ones on active entities, and calls it only for what changed and
+// for what is seen.
+type Drawable[T any] interface {
+	// Mirror describes a batch of components that are new or may have changed. A
+	// description must depend on the component alone: moving needs no new one.
+	Mirror(m *Mirror, components []T)
+	// Draw is called once a frame, for all viewers together, if any sees a T.
+	Draw(c *Canvas, seen Seen[T])
+}
+
+// Effect lets components of type T change how the picture is made, as lights,
+// mirrors and post effects do.
+type Effect[T any] interface {
+	// Mirror is as for a [Drawable]. It says where the effect can be noticed.
+	Mirror(m *Mirror, components []T)
+	// Inject is called once a frame, before the graph runs, if any camera sees a
+	// T. Bit i of seen's viewers stands for the i-th of [Graph.Views].
+	Inject(g *Graph, seen Seen[T])
+}
+
+// AddDrawable has the bridge draw the world's components of type T. Call it between frames.
+func AddDrawable[T any](b *Bridge, d Drawable[T]) {
+	join(b, &b.drawables, d.Mirror, func(seen Seen[T]) { d.Draw(&b.canvas, seen) })
+}
+
+// AddEffect has the bridge apply the world's components of type T. Call it between frames.
+func AddEffect[T any](b *Bridge, e Effect[T]) {
+	join(b, &b.effects, e.Mirror, func(seen Seen[T]) { e.Inject(&b.graph, seen) })
+}
+
+func join[T any](b *Bridge, g *group, mirror func(*Mirror, []T), visit func(Seen[T])) {
+	s, components := newSource(&b.host, g.table, len(g.sources), mirror)
+	s.listen(!b.full)
+	g.sources = append(g.sources, s)
+	g.visitors = append(g.visitors, func() { visit(Seen[T]{g, s.seen, components, b.frame.Alpha}) })
+}
+
+// group is the component types that are culled together: the drawables, or the effects.
+type group struct {
+	table    *table
+	sources  []*source
+	visitors []func() // by source
+	result   *visibility.Result
+}
+
+func (g *group) push() (visited int) {
+	for _, s := range g.sources {
+		visited += s.push()
+	}
+	g.table.settle()
+	return visited
+}
+
+func (g *group) compareAll() {
+	for _, s := range g.sources {
+		s.compareAll()
+	}
+	g.table.settle()
+}
+
+func (g *group) listen(on bool) {
+	for _, s := range g.sources {
+		s.listen(on)
+	}
+}
+
+func (g *group) cull(viewers []visibility.Viewer) { g.result = g.table.index.Cull(viewers...) }
+
+// visit shows each component type what the last cull found of it.
+func (g *group) visit() {
+	for _, s := range g.sources {
+		s.seen = s.seen[:0]
+	}
+	for i, row := range g.result.Objects() {
+		s := g.sources[g.table.objects[row].source]
+		s.seen = append(s.seen, uint32(i))
+	}
+	for i, s := range g.sources {
+		if len(s.seen) > 0 {
+			g.visitors[i]()
+		}
+	}
+}
+
+// Seen lists the components of type T that some viewer sees, in no particular
+// order. It is valid until the next Push.
+type Seen[T any] struct {
+	group      *group
+	places     []uint32
+	components ecs.Reader[T]
+	alpha      float64
+}
+
+// Len returns how many there are.
+func (s Seen[T]) Len() int { return len(s.places) }
+
+// Entity returns the i-th one's entity.
+func (s Seen[T]) Entity(i int) ecs.Entity { return s.group.table.objects[s.row(i)].entity }
+
+// Component returns the i-th one, for reading only.
+func (s Seen[T]) Component(i int) *T { return s.components.Peek(s.Entity(i)) }
+
+// Viewers returns who sees the i-th one.
+func (s Seen[T]) Viewers(i int) visibility.ViewerBits { return s.group.result.BitsAt(int(s.places[i])) }
+
+// Placement returns the map from the i-th one's space to the world's, as drawn.
+func (s Seen[T]) Placement(i int) geom.Affine {
+	return s.group.table.instances[s.row(i)].Placement(s.alpha)
+}
+
+// Instance returns an instance that moves with the i-th one's entity, to be
+// given a shape by [Canvas.SetShape] and a colour.
+func (s Seen[T]) Instance(i int) driver.Instance {
+	in := &s.group.table.instances[s.row(i)]
+	return driver.Instance{From: in.From, To: in.To, Local: in.Local}
+}
+
+// DrawRetained draws, for the viewers that see it, each one that a drawable
+// described by [Mirror.Retain].
+func (s Seen[T]) DrawRetained(c *Canvas) { c.addRetained(s.group, s.places) }
+
+func (s Seen[T]) row(i int) uint32 { return s.group.result.Objects()[s.places[i]] }
+
+// sprites is the built-in drawable.
+type sprites struct{}
+
+func (sprites) Mirror(m *Mirror, components []Sprite) {
+	for i := range components {
+		m.Retain(i, &components[i])
+	}
+}
+
+func (sprites) Draw(c *Canvas, seen Seen[Sprite]) { seen.DrawRetained(c) }

@@ -1,0 +1,79 @@
+package render
+
+import (
+	"math/bits"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+)
+
+// drawList is what one viewer draws, in order.
+type drawList struct {
+	indices []driver.Index
+	spans   []span
+	current paint // of the last span
+}
+
+// span is a stretch of a list that takes one draw call.
+type span struct {
+	start int
+	paint
+}
+
+// drawLists turns a canvas's commands into one list for each viewer.
+type drawLists struct {
+	sorter sorter
+	lists  []drawList
+}
+
+// fill deals the commands out by their viewer bits, and returns how many indices that made.
+func (d *drawLists) fill(c *Canvas) (indices int) {
+	d.lists = lengthened(d.lists, len(c.viewers))
+	lists := d.lists[:len(c.viewers)]
+	for i := range lists {
+		l := &lists[i]
+		l.indices, l.spans, l.current = l.indices[:0], append(l.spans[:0], span{}), paint{}
+	}
+	for _, entry := range d.sorter.sort(c.commands) {
+		cmd := &c.commands[uint32(entry)]
+		for rest := cmd.viewers; rest != 0; rest &= rest - 1 {
+			l := &lists[int(cmd.word)*64+bits.TrailingZeros64(rest)]
+			if l.current != cmd.paint {
+				l.repaint(cmd.paint)
+			}
+			for i := range cmd.count {
+				l.indices = append(l.indices, cmd.first+i)
+			}
+			indices += int(cmd.count)
+		}
+	}
+	return indices
+}
+
+// repaint starts a new span only if it must: flat colour can share a call with any texture.
+func (l *drawList) repaint(next paint) {
+	last := &l.spans[len(l.spans)-1]
+	switch {
+	case last.blend == next.blend && next.texture == 0:
+		return
+	case last.blend == next.blend && last.texture == 0, last.start == len(l.indices):
+		last.paint = next
+	default:
+		l.spans = append(l.spans, span{len(l.indices), next})
+	}
+	l.current = next
+}
+
+func (l *drawList) appendDraws(draws []driver.Draw, ripples []driver.Ripple) []driver.Draw {
+	for i, s := range l.spans {
+		end := len(l.indices)
+		if i+1 < len(l.spans) {
+			end = l.spans[i+1].start
+		}
+		if s.start < end {
+			draws = append(draws, driver.Draw{
+				Indices: l.indices[s.start:end], Texture: s.texture, Blend: driver.Blend(s.blend), Ripple: ripples[s.ripple],
+			})
+		}
+	}
+	return draws
+}

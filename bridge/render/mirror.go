@@ -1,0 +1,172 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// Mirror takes the descriptions of a batch of components. Give each of them one,
+// by its place i in the batch: Retain, Bound, Everywhere or Reject. The bridge
+// keeps the description, moves it with the entity, culls it, and drops it when
+// the component goes. A Mirror is valid only during the call that was given it.
+type Mirror struct {
+	*host
+	table     *table
+	component string
+	entities  []ecs.Entity
+	rows      []uint32
+}
+
+// Entity returns the entity that has the i-th component.
+func (m *Mirror) Entity(i int) ecs.Entity { return m.entities[i] }
+
+// Retain describes the component as a sprite, which gives it its bounds. The
+// backend keeps a drawable's sprite, so [Seen.DrawRetained] sends only an index.
+// An invalid sprite is rejected under the name of its own field.
+func (m *Mirror) Retain(i int, s *Sprite) {
+	l := look{stroke: float32(s.Outline), color: s.Color.NRGBA(), blend: s.Blend, order: int32(s.Order), layers: s.Layers}
+	switch {
+	case m.rows[i] == noRow:
+	case !(s.Outline >= 0 && s.Outline <= maxLength):
+		m.Reject(i, "Outline", s.Outline, "be from 0 to "+maxLengthText)
+	case int(l.order) != s.Order:
+		m.Reject(i, "Order", s.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32))
+	case s.Blend > BlendMultiply:
+		m.Reject(i, "Blend", s.Blend, "be alpha, add or multiply")
+	case s.Blend != BlendAlpha && !m.Needs(i, driver.CapBlend):
+	case m.trace(i, s.Shape, &l.figure): // last, since it may store points
+		m.table.describe(m.rows[i], &l)
+	}
+}
+
+// Bound describes the component by a rectangle in its entity's space, plus a
+// margin in metres that the entity's scale does not change.
+func (m *Mirror) Bound(i int, bounds geom.Rect, margin float64, layers Layers) {
+	switch {
+	case m.rows[i] == noRow:
+	case !inRange(bounds.Min) || !inRange(bounds.Max) || !bounds.Overlaps(bounds):
+		m.Reject(i, "bounds", bounds, "run from Min to Max within ±"+maxLengthText)
+	case !(margin >= 0 && margin <= maxLength):
+		m.Reject(i, "margin", margin, "be from 0 to "+maxLengthText)
+	default:
+		// An instance that draws nothing is bounded like a line of this width.
+		box := figure{min: driver.PointOf(bounds.Min), max: driver.PointOf(bounds.Max)}
+		m.table.describe(m.rows[i], &look{figure: box, stroke: float32(2 * margin), layers: layers})
+	}
+}
+
+// Everywhere describes a component that every viewer of the layers sees.
+func (m *Mirror) Everywhere(i int, layers Layers) {
+	if m.rows[i] != noRow {
+		m.table.describe(m.rows[i], &look{boundless: true, layers: layers})
+	}
+}
+
+// Reject leaves the component out until it is described again, and reports an
+// [ecs.FieldError] unless it is already out for that field. The text of want
+// completes "it must ...".
+func (m *Mirror) Reject(i int, field string, value any, want string) {
+	if m.exclude(i, field) {
+		m.reportFlaw(m.entities[i], m.component, flaw{field, value, want})
+	}
+}
+
+// Needs reports whether the backend has the features that the component uses. If
+// not, the component is left out, and reported with an [errors.ErrUnsupported].
+func (m *Mirror) Needs(i int, features driver.Capability) bool {
+	lacking := features &^ m.info.Capabilities
+	if lacking != 0 && m.exclude(i, "the backend") {
+		m.report(fmt.Errorf("%s: %s needs %v, which the %s renderer lacks: %w",
+			m.world.Describe(m.entities[i]), m.component, lacking, m.info.Name, errors.ErrUnsupported))
+	}
+	return lacking == 0
+}
+
+// exclude leaves a component out, and reports whether the reason is news.
+func (m *Mirror) exclude(i int, reason string) bool {
+	row := m.rows[i]
+	if row == noRow {
+		return false
+	}
+	m.table.undescribe(row)
+	last, known := m.table.rejected[row]
+	m.table.rejected[row] = reason
+	return !known || last != reason
+}
+
+// trace sets f to a shape's figure, or rejects the shape.
+func (m *Mirror) trace(i int, shape geom.Shape, f *figure) bool {
+	switch shape.Kind() {
+	case geom.KindBox:
+		f.kind = driver.KindBox
+	case geom.KindCircle:
+		f.kind = driver.KindCircle
+	case geom.KindCapsule:
+		f.kind = driver.KindCapsule
+	case geom.KindNone:
+		m.Reject(i, "Shape", shape, "be a shape, such as geom.Box(1, 1)")
+		return false
+	default:
+		return m.tracePoints(i, shape, f)
+	}
+	size := shape.Size()
+	if !(size.X > 0 && size.X <= maxLength && size.Y > 0 && size.Y <= maxLength) {
+		m.Reject(i, "Shape", shape, "have a size above 0 and at most "+maxLengthText)
+		return false
+	}
+	f.max = driver.PointOf(size.Mul(0.5))
+	f.min = driver.Point{X: -f.max.X, Y: -f.max.Y}
+	return true
+}
+
+func (m *Mirror) tracePoints(i int, shape geom.Shape, f *figure) (ok bool) {
+	if *f, ok = m.table.points.figures[shape]; ok {
+		return true
+	}
+	if want := pointsWant(shape); want != "" {
+		m.Reject(i, "Shape", shape, want)
+		return false
+	}
+	if shape.Kind() == geom.KindSegment {
+		*f = figureOf(shape)
+		return true
+	}
+	limit := m.info.Limits.Points
+	if *f, ok = m.table.points.store(shape, limit); !ok {
+		m.Reject(i, "Shape", shape, fmt.Sprintf("fit, with all other shapes, in the %d points that the %s renderer holds", limit, m.info.Name))
+	}
+	return ok
+}
+
+// pointsWant says what a shape made of points fails to do, or returns "".
+func pointsWant(shape geom.Shape) string {
+	area, count := shape.Kind() == geom.KindPolygon, shape.NumPoints()
+	switch {
+	case area && count < 3:
+		return "have 3 or more points"
+	case count < 2:
+		return "have 2 or more points"
+	}
+	var along geom.Vec2
+	first, flat := shape.Point(0), true
+	for i := range count {
+		point := shape.Point(i)
+		if !inRange(point) {
+			return "have every point within ±" + maxLengthText
+		}
+		if offset := point.Sub(first); along == (geom.Vec2{}) {
+			along = offset
+		} else if along.Cross(offset) != 0 {
+			flat = false
+		}
+	}
+	if area && flat {
+		return "have points that are not all on one line"
+	}
+	return ""
+}

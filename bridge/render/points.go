@@ -1,0 +1,81 @@
+package render
+
+import (
+	"math/bits"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// pointPool is the backend's table of points. Equal shapes share one block of
+// it. Blocks come in powers of two, so a freed one soon finds a new use.
+type pointPool struct {
+	points  []driver.Point
+	dirty   rowSet
+	figures map[geom.Shape]figure
+	blocks  map[uint32]pointBlock // by first point
+	free    [32][]uint32          // by size class
+}
+
+type pointBlock struct {
+	shape geom.Shape
+	users int
+}
+
+func newPointPool() pointPool {
+	return pointPool{figures: map[geom.Shape]figure{}, blocks: map[uint32]pointBlock{}}
+}
+
+func sizeClass(count uint32) int { return bits.Len32(count - 1) }
+
+// store adds a new shape, which the caller must hold next. It returns false if
+// that would take the table beyond a limit other than 0.
+func (p *pointPool) store(shape geom.Shape, limit int) (figure, bool) {
+	f := figureOf(shape)
+	class := sizeClass(f.pointCount)
+	if free := p.free[class]; len(free) > 0 {
+		f.firstPoint, p.free[class] = free[len(free)-1], free[:len(free)-1]
+	} else {
+		end := len(p.points) + 1<<class
+		if limit > 0 && end > limit {
+			return figure{}, false
+		}
+		f.firstPoint, p.points = uint32(len(p.points)), lengthened(p.points, end)
+		p.dirty.grow(end)
+	}
+	for i := range f.pointCount {
+		p.points[f.firstPoint+i] = driver.PointOf(shape.Point(int(i)))
+		p.dirty.add(f.firstPoint + i)
+	}
+	p.figures[shape], p.blocks[f.firstPoint] = f, pointBlock{shape: shape}
+	return f, true
+}
+
+func (p *pointPool) hold(first, count uint32) {
+	if count > 0 {
+		block := p.blocks[first]
+		block.users++
+		p.blocks[first] = block
+	}
+}
+
+func (p *pointPool) release(first, count uint32) {
+	if count == 0 {
+		return
+	}
+	block := p.blocks[first]
+	if block.users--; block.users > 0 {
+		p.blocks[first] = block
+		return
+	}
+	delete(p.blocks, first)
+	delete(p.figures, block.shape)
+	class := sizeClass(count)
+	p.free[class] = append(p.free[class], first)
+}
+
+func figureOf(shape geom.Shape) figure {
+	var in driver.Instance
+	in.SetShape(shape)
+	return figure{min: in.Min, max: in.Max, pointCount: in.PointCount, kind: in.Kind}
+}

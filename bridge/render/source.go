@@ -1,0 +1,269 @@
+package render
+
+import (
+	"fmt"
+
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+const (
+	// chunkRows is how many rows are described and then placed while still in the cache.
+	chunkRows = 128
+	// shortRun is the length below which a run of moved rows is too short for the processor to read ahead.
+	shortRun = 8
+)
+
+// source keeps one component type's objects in step with the world.
+//
+// It listens to the component and to the transform apart, so that moving an
+// entity never reads its component, and recolouring it never recomputes its bounds.
+type source struct {
+	Mirror
+	id           uint16
+	query        *ecs.Query
+	watch        ecs.Watchable
+	worlds       ecs.Reader[transform.World]
+	describe     func(*Mirror, ecs.Batch)
+	edits, moves *ecs.Changes // nil in full mode
+
+	rowOf    []uint32 // by entity index, plus one: zero is noRow
+	held     int      // rows
+	homeless bool     // the backend had no room for some entity
+	stale    bool     // entities may have gone unannounced
+	visited  int
+
+	scattered  []move
+	prefetched uint32 // keeps the compiler from dropping reads made to warm the cache
+
+	seen []uint32 // places in the last cull's objects
+}
+
+type move struct {
+	entity *ecs.Entity
+	placed *transform.World
+	row    uint32
+}
+
+func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*source, ecs.Reader[T]) {
+	q := ecs.NewQuery(h.world)
+	ecs.WithEnabled[T](q)
+	components := ecs.Read[T](q)
+	return &source{
+		Mirror:   Mirror{host: h, table: t, component: ecs.TypeOf[T](h.world).String()},
+		id:       uint16(id),
+		query:    q,
+		watch:    components,
+		worlds:   ecs.Read[transform.World](q.Optional()),
+		describe: func(m *Mirror, batch ecs.Batch) { mirror(m, components.Of(batch)) },
+	}, components
+}
+
+// listen opens or closes the change readers. New ones report every entity as added.
+func (s *source) listen(on bool) {
+	switch {
+	case on && s.edits == nil:
+		s.edits, s.moves, s.stale = s.query.Changes(s.watch), s.query.Changes(s.worlds), true
+	case !on && s.edits != nil:
+		s.edits.Close()
+		s.moves.Close()
+		s.edits, s.moves = nil, nil
+	}
+}
+
+// push brings the objects up to date, and returns how many rows it looked at.
+func (s *source) push() int {
+	s.visited = 0
+	if s.edits == nil {
+		s.compareAll()
+	} else {
+		s.followEdits()
+		s.followMoves()
+	}
+	if s.homeless && s.hasRoom() {
+		s.compareAll()
+	}
+	return s.visited
+}
+
+func (s *source) compareAll() {
+	matched, housed := 0, 0
+	for batch := range s.query.Batches() {
+		matched += batch.Len()
+		housed += s.mirror(batch, true)
+	}
+	if housed < s.held {
+		s.sweep()
+	}
+	s.homeless = housed < matched
+}
+
+// sweep removes the objects whose entities have left the query.
+func (s *source) sweep() {
+	for row := range s.table.objects {
+		if o := &s.table.objects[row]; o.source == s.id && !o.entity.IsZero() && !s.query.Matches(o.entity) {
+			s.forget(o.entity)
+		}
+	}
+}
+
+func (s *source) followEdits() {
+	if s.stale {
+		s.stale = false
+		s.sweep()
+	}
+	for change, batch := range s.edits.Drain() {
+		if change != ecs.Removed {
+			s.mirror(batch, change == ecs.Added)
+			continue
+		}
+		s.visited += batch.Len()
+		for _, e := range batch.Entities() {
+			s.forget(e)
+		}
+	}
+}
+
+// mirror describes a batch, places it if asked to, and returns how many of it have rows.
+func (s *source) mirror(batch ecs.Batch, place bool) (housed int) {
+	s.visited += batch.Len()
+	for start := 0; start < batch.Len(); start += chunkRows {
+		chunk := batch.Slice(start, min(start+chunkRows, batch.Len()))
+		s.entities, s.rows = chunk.Entities(), s.rows[:0]
+		admitted := false
+		for i, e := range s.entities {
+			row := s.find(e)
+			if row == noRow {
+				row, admitted = s.admit(e, batch.Len()-start-i), true
+			}
+			if s.rows = append(s.rows, row); row != noRow {
+				housed++
+			}
+		}
+		s.describe(&s.Mirror, chunk)
+		if place || admitted {
+			s.placeRun(chunk)
+		}
+	}
+	s.entities = nil
+	return housed
+}
+
+// find returns the row that e holds, or noRow.
+func (s *source) find(e ecs.Entity) uint32 {
+	if row := s.rowAt(e.Index()); row != noRow && s.table.objects[row].entity == e {
+		return row
+	}
+	return noRow
+}
+
+func (s *source) rowAt(index int) uint32 {
+	if index < len(s.rowOf) {
+		return s.rowOf[index] - 1
+	}
+	return noRow
+}
+
+// admit gives e a row if there is room. It is the first of some coming entities.
+func (s *source) admit(e ecs.Entity, coming int) uint32 {
+	if row := s.rowAt(e.Index()); row != noRow {
+		s.forget(s.table.objects[row].entity) // it had the index before, so it is dead
+	}
+	if !s.hasRoom() {
+		if !s.homeless {
+			s.report(fmt.Errorf("%s: its %s and later ones are left out: the %s renderer holds at most %d objects",
+				s.world.Describe(e), s.component, s.info.Name, s.info.Limits.Instances))
+		}
+		s.homeless = true
+		return noRow
+	}
+	if len(s.table.objects) == cap(s.table.objects) {
+		s.table.reserve(coming)
+	}
+	row := s.table.add(e, s.id)
+	s.rowOf = lengthened(s.rowOf, e.Index()+1)
+	s.rowOf[e.Index()] = row + 1
+	s.held++
+	return row
+}
+
+func (s *source) hasRoom() bool {
+	limit := s.info.Limits.Instances
+	return limit == 0 || s.table.live() < limit
+}
+
+func (s *source) forget(e ecs.Entity) {
+	if row := s.find(e); row != noRow {
+		s.table.remove(row)
+		s.rowOf[e.Index()] = 0
+		s.held--
+	}
+}
+
+// followMoves runs after followEdits, which has dealt with all that came and went.
+func (s *source) followMoves() {
+	for change, batch := range s.moves.Drain() {
+		if change != ecs.Changed {
+			continue
+		}
+		s.visited += batch.Len()
+		worlds, entities := s.worlds.Of(batch), batch.Entities()
+		if len(entities) >= shortRun || worlds == nil {
+			s.placeRun(batch)
+			continue
+		}
+		for i := range worlds {
+			s.scattered = append(s.scattered, move{entity: &entities[i], placed: &worlds[i]})
+		}
+		if len(s.scattered) >= chunkRows {
+			s.placeScattered()
+		}
+	}
+	s.placeScattered()
+}
+
+func (s *source) placeRun(batch ecs.Batch) {
+	worlds, placed := s.worlds.Of(batch), transform.Identity()
+	for i, e := range batch.Entities() {
+		if row := s.rowAt(e.Index()); worlds == nil {
+			s.place(row, &placed)
+		} else {
+			s.place(row, &worlds[i])
+		}
+	}
+}
+
+// placeScattered places rows that lie far apart. Each is a chain of cache misses;
+// taking one link of all the chains at a time lets the processor wait for them together.
+func (s *source) placeScattered() {
+	for i := range s.scattered {
+		m := &s.scattered[i]
+		m.row = s.rowAt(m.entity.Index())
+	}
+	var sum uint32
+	for i := range s.scattered {
+		if row := s.scattered[i].row; row != noRow {
+			in := &s.table.instances[row]
+			sum += uint32(in.From.X) + uint32(in.Kind) + uint32(s.table.objects[row].state)
+		}
+	}
+	s.prefetched = sum
+	for _, m := range s.scattered {
+		s.place(m.row, m.placed)
+	}
+	clear(s.scattered)
+	s.scattered = s.scattered[:0]
+}
+
+func (s *source) place(row uint32, placed *transform.World) {
+	if row == noRow {
+		return
+	}
+	var p placement
+	if p.set(&s.drawn, placed) {
+		s.table.place(row, &p)
+	} else if o := &s.table.objects[row]; o.state&misplaced == 0 {
+		s.table.leaveOut(row, unplaced|misplaced)
+		s.reportFlaw(o.entity, "Transform", transformFlaw(placed))
+	}
+}

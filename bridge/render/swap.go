@@ -1,0 +1,73 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+)
+
+// SetBackend moves to another backend between two frames, fills it from the
+// world, and closes the old one. If the new one fails or lacks something that is
+// being drawn, the old one stays, the error says why, and the caller keeps the new one.
+func (b *Bridge) SetBackend(backend driver.Backend) error {
+	if b.closed {
+		return errors.New("render: the bridge is closed")
+	}
+	b.Push() // so that whatever is found wrong next is the new backend's doing
+	old, oldInfo, info := b.backend, b.host.info, backend.Info()
+	err := b.judgeFor(info)
+	if err == nil {
+		err = b.fill(backend)
+	}
+	if err != nil {
+		_ = b.judgeFor(oldInfo) // it finds only what has been reported before
+		b.drawables.table.offer(&b.outbox.batch)
+		return fmt.Errorf("cannot change from the %s renderer to %s: %w", oldInfo.Name, info.Name, err)
+	}
+
+	b.backend = backend
+	b.graph.pool.drop()
+	b.drawables.table.delivered()
+	b.drawables.table.offer(&b.outbox.batch)
+	if err := old.Close(); err != nil {
+		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))
+	}
+	return nil
+}
+
+// judgeFor mirrors every component anew for a backend, and returns the first that it newly leaves out.
+func (b *Bridge) judgeFor(info driver.Info) (first error) {
+	t, limits := b.drawables.table, info.Limits
+	if limits.Instances > 0 && len(t.instances) > limits.Instances || limits.Points > 0 && len(t.points.points) > limits.Points {
+		return fmt.Errorf("the world needs %d objects and %d points, which is beyond its limits of %d and %d",
+			len(t.instances), len(t.points.points), limits.Instances, limits.Points)
+	}
+	report := b.host.report
+	defer func() { b.host.report = report }()
+	b.host.info, b.host.report = info, func(err error) {
+		if first == nil {
+			first = err
+		}
+	}
+	b.drawables.compareAll()
+	b.effects.compareAll()
+	return first
+}
+
+// fill gives an empty backend all that the bridge expects it to retain.
+func (b *Bridge) fill(backend driver.Backend) error {
+	t := b.drawables.table
+	_, err := backend.Upload(&driver.Batch{
+		Instances: t.instances, DirtyInstances: allRows(len(t.instances)),
+		Points: t.points.points, DirtyPoints: allRows(len(t.points.points)),
+	})
+	return err
+}
+
+func allRows(n int) []driver.Range {
+	if n == 0 {
+		return nil
+	}
+	return []driver.Range{{Count: uint32(n)}}
+}

@@ -1,0 +1,230 @@
+package render
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+// noRow stands for the row of an entity that the backend has no room for.
+const noRow = math.MaxUint32
+
+// table holds one object for each mirrored component. An object's row is at once
+// its place in the backend's instance table and its id in the visibility index,
+// so what a cull finds can be drawn without translation.
+type table struct {
+	instances []driver.Instance
+	objects   []object
+	free      []uint32
+	dirty     rowSet // instances that the backend has yet to get
+	points    pointPool
+	rejected  map[uint32]string // the field for which a row was last reported
+
+	index   visibility.Index
+	moved   []visibility.Object // waiting for the index, which is faster in bulk
+	arrived geom.Rect           // holds the places where objects first appeared
+}
+
+// object is what the backend does not need to know of a row. It fills half a cache line.
+type object struct {
+	entity  ecs.Entity // zero in a free row
+	order   int32
+	layers  Layers
+	texture driver.TextureID
+	source  uint16
+	blend   Blend
+	state   state
+}
+
+type state uint8
+
+const (
+	undescribed state = 1 << iota // the component is new or invalid
+	unplaced                      // the transform is new or invalid
+	misplaced                     // and that has been reported
+	shapeless                     // it has bounds only, and the backend does not hold it
+	boundless                     // every viewer of its layers sees it
+
+	leftOut = undescribed | unplaced
+)
+
+// look is the part of an object that comes from its component rather than its transform.
+type look struct {
+	figure
+	stroke    float32
+	color     color.NRGBA
+	region    driver.Region
+	flags     driver.Flags
+	blend     Blend
+	boundless bool
+	texture   driver.TextureID
+	order     int32
+	layers    Layers
+}
+
+// figure is a shape in the backend's terms.
+type figure struct {
+	min, max               driver.Point
+	firstPoint, pointCount uint32
+	kind                   driver.Kind
+}
+
+func (f *figure) drawnBy(in *driver.Instance) bool {
+	return in.Kind == f.kind && in.Min == f.min && in.Max == f.max && in.FirstPoint == f.firstPoint && in.PointCount == f.pointCount
+}
+
+func newTable() *table {
+	return &table{rejected: map[uint32]string{}, points: newPointPool(), arrived: nowhere()}
+}
+
+func (t *table) live() int { return len(t.objects) - len(t.free) }
+
+// reserve makes room for n more objects at once, so that loading a world leaves no slack.
+func (t *table) reserve(n int) {
+	n = max(n-len(t.free), 0)
+	t.instances, t.objects = slices.Grow(t.instances, n), slices.Grow(t.objects, n)
+}
+
+// add returns a new row, which is left out until it is described and placed.
+func (t *table) add(e ecs.Entity, source uint16) uint32 {
+	fresh := object{entity: e, source: source, state: leftOut}
+	if last := len(t.free) - 1; last >= 0 {
+		row := t.free[last]
+		t.free, t.objects[row] = t.free[:last], fresh
+		return row
+	}
+	t.objects, t.instances = append(t.objects, fresh), append(t.instances, driver.Instance{})
+	t.dirty.grow(len(t.objects))
+	return uint32(len(t.objects) - 1)
+}
+
+func (t *table) remove(row uint32) {
+	t.undescribe(row)
+	delete(t.rejected, row)
+	t.objects[row] = object{state: leftOut}
+	t.free = append(t.free, row)
+}
+
+// undescribe leaves a row out and lets go of what its look held.
+func (t *table) undescribe(row uint32) {
+	t.leaveOut(row, undescribed)
+	in := &t.instances[row]
+	t.points.release(in.FirstPoint, in.PointCount)
+	in.Kind, in.FirstPoint, in.PointCount = driver.KindNone, 0, 0
+}
+
+func (t *table) leaveOut(row uint32, reason state) {
+	o := &t.objects[row]
+	if o.state&leftOut == 0 {
+		t.flush()
+		t.index.Remove(row)
+		t.dirty.remove(row)
+	}
+	o.state |= reason
+}
+
+// describe gives a row its look, and passes on only what that changes.
+func (t *table) describe(row uint32, l *look) {
+	o, in := &t.objects[row], &t.instances[row]
+	o.order, o.texture, o.blend = l.order, l.texture, l.blend
+	reshaped := !l.drawnBy(in) || in.Stroke != l.stroke
+	repainted := in.Color != l.color || in.Region != l.region || in.Flags != l.flags
+	regrouped := o.layers != l.layers || (o.state&boundless != 0) != l.boundless
+	joins := o.state&undescribed != 0
+	if !reshaped && !repainted && !regrouped && !joins {
+		return
+	}
+
+	if in.FirstPoint != l.firstPoint || in.PointCount != l.pointCount {
+		t.points.hold(l.firstPoint, l.pointCount)
+		t.points.release(in.FirstPoint, in.PointCount)
+	}
+	in.Kind, in.Min, in.Max, in.FirstPoint, in.PointCount = l.kind, l.min, l.max, l.firstPoint, l.pointCount
+	in.Stroke, in.Color, in.Region, in.Flags = l.stroke, l.color, l.region, l.flags
+	o.layers = l.layers
+	o.state &^= undescribed | shapeless | boundless
+	if l.kind == driver.KindNone {
+		o.state |= shapeless
+	}
+	if l.boundless {
+		o.state |= boundless
+	}
+	if joins {
+		delete(t.rejected, row)
+	}
+
+	if o.state&leftOut != 0 {
+		return
+	}
+	if reshaped || repainted || joins {
+		t.resend(row)
+	}
+	if reshaped || regrouped || joins {
+		t.rebound(row, joins)
+	}
+}
+
+// place gives a row its placement, and passes it on if it is a new one.
+func (t *table) place(row uint32, p *placement) {
+	o, in := &t.objects[row], &t.instances[row]
+	joins := o.state&unplaced != 0
+	if in.To == p.to && in.From == p.from && in.Local == p.local && !joins {
+		return
+	}
+	in.From, in.To, in.Local = p.from, p.to, p.local
+	if o.state &^= unplaced | misplaced; o.state&leftOut == 0 {
+		t.resend(row)
+		t.rebound(row, joins)
+	}
+}
+
+func (t *table) resend(row uint32) {
+	if t.objects[row].state&shapeless == 0 {
+		t.dirty.add(row)
+	}
+}
+
+func (t *table) rebound(row uint32, joins bool) {
+	const group = 128
+	o, bounds := &t.objects[row], everywhere()
+	if o.state&boundless == 0 {
+		if bounds = sweptBounds(&t.instances[row]); joins {
+			t.arrived = t.arrived.Union(bounds)
+		}
+	}
+	if t.moved = append(t.moved, visibility.Object{ID: row, Layers: o.layers, Bounds: bounds}); len(t.moved) == group {
+		t.flush()
+	}
+}
+
+func (t *table) flush() {
+	if len(t.moved) > 0 {
+		t.index.Set(t.moved...)
+		t.moved = t.moved[:0]
+	}
+}
+
+// settle ends a round of changes.
+func (t *table) settle() {
+	t.flush()
+	if t.live() == 0 {
+		t.arrived = nowhere()
+	}
+}
+
+// offer puts in batch what the backend has yet to get.
+func (t *table) offer(batch *driver.Batch) {
+	batch.Instances, batch.DirtyInstances = t.instances, t.dirty.appendRanges(batch.DirtyInstances[:0])
+	batch.Points, batch.DirtyPoints = t.points.points, t.points.dirty.appendRanges(batch.DirtyPoints[:0])
+}
+
+// delivered records that the backend is up to date.
+func (t *table) delivered() {
+	t.dirty.clear()
+	t.points.dirty.clear()
+}
