@@ -11,6 +11,9 @@ import (
 
 // containerCodec passes tag options on to the elements.
 func (b codecBuilder) containerCodec(f form) (codec, error) {
+	if isOpaque(f.typ.Elem()) {
+		return nil, formless(f.typ.Elem())
+	}
 	element, err := b.build(form{f.typ.Elem(), f.path, f.list})
 	if err != nil {
 		return nil, err

@@ -90,12 +90,9 @@ func isPlainStruct(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && !implements[Marshaler](t) && !isText(t) && !isDefinedAs[ecs.Entity](t) && !isDefinedAs[geom.Shape](t)
 }
 
-// isOpaque reports whether t, or what it points to, has data but exports none,
-// so that saving it would lose everything without a word.
+// isOpaque reports whether t has data but exports none, so that saving it would
+// lose everything without a word.
 func isOpaque(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
 	return isPlainStruct(t) && t.Size() > 0 && !slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported)
 }
 

@@ -34,7 +34,7 @@ func enumNames(t reflect.Type) *vocabulary {
 	const tried = 128
 	names := newVocabulary("value")
 	for n := 0; n < tried && isInteger(t); n++ {
-		if text, exact, _ := marshalText(copyOf(reflect.ValueOf(n).Convert(t))); exact {
+		if text, exact, _ := marshalText(copyOf(reflect.ValueOf(n).Convert(t))); exact && !strings.Contains(text, "(") { // not "Kind(7)"
 			names.add(text)
 		}
 	}
