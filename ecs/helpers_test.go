@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,4 +69,36 @@ func want[T comparable](t *testing.T, what string, got, wanted T) {
 	if got != wanted {
 		t.Errorf("%s = %v, want %v", what, got, wanted)
 	}
+}
+
+func wantEntities(t *testing.T, what string, got []ecs.Entity, wanted ...ecs.Entity) {
+	t.Helper()
+	if !slices.Equal(got, wanted) {
+		t.Errorf("%s = %v, want %v", what, got, wanted)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// drained returns a drain as text, such as "added 1 2; changed 3", with entities by serial.
+func drained(changes *ecs.Changes) string {
+	byChange := map[ecs.Change][]uint64{}
+	for change, batch := range changes.Drain() {
+		for _, e := range batch.Entities() {
+			byChange[change] = append(byChange[change], e.Serial())
+		}
+	}
+	var parts []string
+	for _, change := range []ecs.Change{ecs.Removed, ecs.Added, ecs.Changed} {
+		if serials := byChange[change]; serials != nil {
+			slices.Sort(serials)
+			parts = append(parts, change.String()+" "+strings.Trim(fmt.Sprint(serials), "[]"))
+		}
+	}
+	return strings.Join(parts, "; ")
 }

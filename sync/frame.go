@@ -91,7 +91,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		config.Physics, f.unsimulated = physicsdriver.Null{}, ecs.TypeOf[physics.Body](w)
 	}
 	if config.Render == nil {
-		config.Render = &renderdriver.Null{}
+		config.Render = renderdriver.Null{}
 	}
 	f.physics, f.render = physics.New(w, config.Physics), render.New(w, config.Render)
 	f.SetFull(config.Full)
