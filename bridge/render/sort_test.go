@@ -1,0 +1,30 @@
+package render
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestRadixSortAgreesWithAStableComparisonSort(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var s sorter
+	for range 400 {
+		base, serialShift, orderShift := random.Uint64N(3)<<40, 2+random.IntN(63), random.IntN(34)
+		commands, want := make([]command, random.IntN(1<<random.IntN(10))), []uint32{}
+		for i := range commands {
+			commands[i] = command{serial: base + random.Uint64()>>serialShift, order: int32(random.Uint32()) >> orderShift}
+			if random.IntN(10) == 0 {
+				commands[i].serial = 0
+			}
+			want = append(want, uint32(i))
+		}
+		slices.SortStableFunc(want, func(a, b uint32) int {
+			return cmp.Or(cmp.Compare(commands[a].order, commands[b].order), cmp.Compare(commands[a].serial-1, commands[b].serial-1))
+		})
+		if got := s.sort(commands); !slices.EqualFunc(got, want, func(entry uint64, place uint32) bool { return uint32(entry) == place }) {
+			t.Fatalf("%d commands with serials shifted by %d and orders by %d are out of order", len(commands), serialShift, orderShift)
+		}
+	}
+}
