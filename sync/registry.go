@@ -1,0 +1,23 @@
+package sync
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs/scene"
+)
+
+// NewRegistry returns a scene registry that knows every built-in component and
+// the "physics" section. Register a game's own components on it.
+func NewRegistry() *scene.Registry {
+	r := scene.NewRegistry()
+	scene.RegisterSection(r, "physics", physics.DefaultSettings())
+
+	scene.Register[physics.Body](r, "Body", "Physics")
+	scene.Register[physics.Collider](r, "Collider", "Physics")
+	scene.Register[physics.Velocity](r, "Velocity", "Physics")
+	scene.Register[physics.GravityScale](r, "GravityScale", "Physics")
+
+	scene.Register[render.Sprite](r, "Sprite", "Rendering")
+	scene.Register[render.Camera](r, "Camera", "Rendering")
+	return r
+}
