@@ -1,6 +1,8 @@
 package scenes
 
 import (
+	"math"
+
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
@@ -49,4 +51,28 @@ func spawnGround(w *ecs.World, top geom.Vec2, width, depth float64) {
 func newCrates(w *ecs.World, body physics.Body) *ecs.Spawner {
 	crate := geom.Box(1, 1)
 	return ecs.NewSpawner(w, transform.At(0, 0), body, physics.Solid(crate), render.Fill(crate, render.Hex(amber)))
+}
+
+// attach spawns a child of parent.
+func attach(w *ecs.World, parent ecs.Entity, components ...any) ecs.Entity {
+	child := w.Spawn(components...)
+	if err := w.SetParent(child, parent); err != nil {
+		w.Report(err)
+	}
+	return child
+}
+
+// regular returns the polygon of equal sides with its corners on a circle.
+func regular(sides int, radius float64) geom.Shape {
+	corners := make([]geom.Vec2, sides)
+	for i := range corners {
+		corners[i] = around(i, sides, radius).Position
+	}
+	return geom.Polygon(corners...)
+}
+
+// around returns the i-th of n places on a circle, facing outwards along its +x.
+func around(i, n int, radius float64) transform.Transform {
+	angle := 2 * math.Pi * float64(i) / float64(n)
+	return transform.Transform{Position: geom.V(radius, 0).Rotate(angle), Rotation: angle}
 }

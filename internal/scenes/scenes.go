@@ -36,7 +36,7 @@ const maxBenchmarkN = 10_000_000
 
 // All returns every scene, the default one first.
 func All() []Scene {
-	return []Scene{Pyramid(), Sleepers(), Field()}
+	return []Scene{Showcase(), Pyramid(), Sleepers(), Field()}
 }
 
 // Check returns an error if the scene cannot be built with p.

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render"
+)
+
+// checkOutputs finds a bad path before a long run rather than after it.
+func checkOutputs(v *flagValues, given []string) error {
+	writers := map[string]string{}
+	for _, out := range []struct{ flag, path string }{{"screenshot", v.screenshot}, {"save", v.save}, {"cpuprofile", v.cpuProfile}} {
+		if !slices.Contains(given, out.flag) {
+			continue
+		}
+		path := filepath.Clean(out.path)
+		if out.path == "" {
+			return usagef("-%s needs the name of a file", out.flag)
+		}
+		if other, taken := writers[path]; taken {
+			return usagef("-%s and -%s would both write %s; give each its own file", other, out.flag, path)
+		}
+		if path == filepath.Clean(v.sceneName) && out.flag != "save" {
+			return usagef("-%s would overwrite the scene %s; give it another file", out.flag, path)
+		}
+		writers[path] = out.flag
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return fmt.Errorf("-%s: %s is a folder; name a file in it", out.flag, path)
+		}
+		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+			return fmt.Errorf("-%s: there is no folder %s; create it first", out.flag, filepath.Dir(path))
+		}
+	}
+	return nil
+}
+
+func saveScreenshot(renderer *render.Bridge, path string) error {
+	picture, err := renderer.Picture()
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := png.Encode(&file, picture); err != nil {
+		return err
+	}
+	return os.WriteFile(path, file.Bytes(), 0o666)
+}
