@@ -17,7 +17,7 @@ type Camera struct {
 	// out. The width follows from the viewport's shape.
 	Height float64
 	// Viewport is the whole picture if left out.
-	Viewport Viewport
+	Viewport Viewport `scene:",list"`
 	// Layers says what it shows.
 	Layers Layers
 	// Order draws it over cameras with a lower one. Among equals the younger entity is on top.

@@ -14,29 +14,30 @@ const (
 	maxLengthText = "1e12"
 )
 
-// placement is the part of an instance that comes from the entity's transform.
-type placement struct {
-	from, to driver.Pose
-	local    driver.Affine
+// placementOf returns the part of an instance that comes from its entity's
+// transform, and whether that can be drawn. Here and below the parts travel
+// apart, in registers; as one struct they would go through memory at twice the cost.
+func placementOf(drawn *transform.Drawn, placed *transform.World) (from, to driver.Pose, local driver.Affine, ok bool) {
+	if placed.Interpolated() {
+		return movingPlacement(drawn.Span(placed))
+	}
+	at := driver.Pose{X: float32(placed.Origin.X), Y: float32(placed.Origin.Y)}
+	return at, at, driver.Affine{X: driver.PointOf(placed.X), Y: driver.PointOf(placed.Y)},
+		inRange(placed.Origin) && inRange(placed.X) && inRange(placed.Y)
 }
 
-// set makes p the placement of an entity, and reports whether it can be drawn.
-func (p *placement) set(drawn *transform.Drawn, placed *transform.World) bool {
-	if !placed.Interpolated() {
-		p.to = driver.Pose{X: float32(placed.Origin.X), Y: float32(placed.Origin.Y)}
-		p.from, p.local = p.to, driver.Affine{X: driver.PointOf(placed.X), Y: driver.PointOf(placed.Y)}
-		return inRange(placed.Origin) && inRange(placed.X) && inRange(placed.Y)
-	}
-	from, to, local := drawn.Span(placed)
+func movingPlacement(from, to geom.Pose, local geom.Affine) (driver.Pose, driver.Pose, driver.Affine, bool) {
 	// A wheel's angle grows without end, and would outrun single precision.
 	turns := 2 * math.Pi * math.Round(to.Rotation/(2*math.Pi))
 	from.Rotation, to.Rotation = from.Rotation-turns, to.Rotation-turns
-	*p = placement{driver.PoseOf(from), driver.PoseOf(to), driver.AffineOf(local)}
-	return inRange(from.Position) && inRange(to.Position) && inRange(geom.V(from.Rotation, to.Rotation)) &&
+	ok := inRange(from.Position) && inRange(to.Position) && inRange(geom.V(from.Rotation, to.Rotation)) &&
 		inRange(local.X) && inRange(local.Y) && inRange(local.Origin)
+	return driver.PoseOf(from), driver.PoseOf(to), driver.AffineOf(local), ok
 }
 
-func inRange(v geom.Vec2) bool { return math.Abs(v.X) <= maxLength && math.Abs(v.Y) <= maxLength }
+func inRange(v geom.Vec2) bool {
+	return v.X*v.X <= maxLength*maxLength && v.Y*v.Y <= maxLength*maxLength
+}
 
 // transformFlaw names the part of a world transform that is to blame for a bad placement.
 func transformFlaw(placed *transform.World) flaw {
@@ -55,30 +56,28 @@ func sweptBounds(in *driver.Instance) geom.Rect {
 	low, high := in.Min.Vec2(), in.Max.Vec2()
 	x, y := in.Local.X.Vec2(), in.Local.Y.Vec2()
 	middle, half := low.Add(high).Mul(0.5), high.Sub(low).Mul(0.5)
-	body := parallelogram{x.Mul(middle.X).Add(y.Mul(middle.Y)).Add(in.Local.Origin.Vec2()), x.Mul(half.X), y.Mul(half.Y)}
+	center, u, v := x.Mul(middle.X).Add(y.Mul(middle.Y)).Add(in.Local.Origin.Vec2()), x.Mul(half.X), y.Mul(half.Y)
 
 	var margin float64
 	if in.Kind == driver.KindNone || in.Kind >= driver.KindChain {
 		margin = float64(in.Stroke) / 2
 	}
 	if in.From == in.To {
-		return body.boundsAt(in.To, margin)
+		return boundsAt(in.To, center, u, v, margin)
 	}
 	// A point at a distance r from the pivot strays from its chord by at most
 	// r·turn²/8, and never by more than the circle's width.
 	turn := float64(in.To.Angle - in.From.Angle)
-	margin += (body.center.Len() + body.u.Len() + body.v.Len()) * min(turn*turn/8, 2)
-	return body.boundsAt(in.From, margin).Union(body.boundsAt(in.To, margin))
+	margin += (center.Len() + u.Len() + v.Len()) * min(turn*turn/8, 2)
+	return boundsAt(in.From, center, u, v, margin).Union(boundsAt(in.To, center, u, v, margin))
 }
 
-// parallelogram has its corners at center ± u ± v.
-type parallelogram struct{ center, u, v geom.Vec2 }
-
-func (p *parallelogram) boundsAt(pose driver.Pose, margin float64) geom.Rect {
-	center, u, v := p.center, p.u, p.v
+// boundsAt bounds the parallelogram whose corners are center ± u ± v in a pose's space.
+func boundsAt(pose driver.Pose, center, u, v geom.Vec2, margin float64) geom.Rect {
 	if pose.Angle != 0 {
-		turn := geom.Pose{Rotation: float64(pose.Angle)}.Affine()
-		center, u, v = turn.ApplyVector(center), turn.ApplyVector(u), turn.ApplyVector(v)
+		sin, cos := math.Sincos(float64(pose.Angle))
+		turn := func(p geom.Vec2) geom.Vec2 { return geom.V(cos*p.X-sin*p.Y, sin*p.X+cos*p.Y) }
+		center, u, v = turn(center), turn(u), turn(v)
 	}
 	center = center.Add(geom.V(float64(pose.X), float64(pose.Y)))
 	reach := geom.V(math.Abs(u.X)+math.Abs(v.X)+margin, math.Abs(u.Y)+math.Abs(v.Y)+margin)

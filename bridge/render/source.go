@@ -259,9 +259,8 @@ func (s *source) place(row uint32, placed *transform.World) {
 	if row == noRow {
 		return
 	}
-	var p placement
-	if p.set(&s.drawn, placed) {
-		s.table.place(row, &p)
+	if from, to, local, ok := placementOf(&s.drawn, placed); ok {
+		s.table.place(row, from, to, local)
 	} else if o := &s.table.objects[row]; o.state&misplaced == 0 {
 		s.table.leaveOut(row, unplaced|misplaced)
 		s.reportFlaw(o.entity, "Transform", transformFlaw(placed))

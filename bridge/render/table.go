@@ -26,8 +26,9 @@ type table struct {
 	rejected  map[uint32]string // the field for which a row was last reported
 
 	index   visibility.Index
-	moved   []visibility.Object // waiting for the index, which is faster in bulk
-	arrived geom.Rect           // holds the places where objects first appeared
+	moved   [128]visibility.Object // for the index, which is faster in bulk
+	waiting int                    // of moved
+	arrived geom.Rect              // holds the places where objects first appeared
 }
 
 // object is what the backend does not need to know of a row. It fills half a cache line.
@@ -170,13 +171,13 @@ func (t *table) describe(row uint32, l *look) {
 }
 
 // place gives a row its placement, and passes it on if it is a new one.
-func (t *table) place(row uint32, p *placement) {
+func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
 	o, in := &t.objects[row], &t.instances[row]
 	joins := o.state&unplaced != 0
-	if in.To == p.to && in.From == p.from && in.Local == p.local && !joins {
+	if in.To == to && in.From == from && in.Local == local && !joins {
 		return
 	}
-	in.From, in.To, in.Local = p.from, p.to, p.local
+	in.From, in.To, in.Local = from, to, local
 	if o.state &^= unplaced | misplaced; o.state&leftOut == 0 {
 		t.resend(row)
 		t.rebound(row, joins)
@@ -190,23 +191,22 @@ func (t *table) resend(row uint32) {
 }
 
 func (t *table) rebound(row uint32, joins bool) {
-	const group = 128
 	o, bounds := &t.objects[row], everywhere()
 	if o.state&boundless == 0 {
 		if bounds = sweptBounds(&t.instances[row]); joins {
 			t.arrived = t.arrived.Union(bounds)
 		}
 	}
-	if t.moved = append(t.moved, visibility.Object{ID: row, Layers: o.layers, Bounds: bounds}); len(t.moved) == group {
+	next := &t.moved[t.waiting]
+	next.ID, next.Layers, next.Bounds = row, o.layers, bounds
+	if t.waiting++; t.waiting == len(t.moved) {
 		t.flush()
 	}
 }
 
 func (t *table) flush() {
-	if len(t.moved) > 0 {
-		t.index.Set(t.moved...)
-		t.moved = t.moved[:0]
-	}
+	t.index.Set(t.moved[:t.waiting]...)
+	t.waiting = 0
 }
 
 // settle ends a round of changes.
