@@ -68,10 +68,10 @@ func (b codecBuilder) field(declared reflect.StructField, tag string) (f field, 
 	f.key = cmp.Or(options[0], lowerCamel(declared.Name))
 	shape := form{typ: declared.Type}
 	for _, option := range options[1:] {
-		switch number, isOrder := strings.CutPrefix(option, "order="); {
-		case option == "path":
+		switch number, isOrder := strings.CutPrefix(option, "order="); option {
+		case "path":
 			shape.path = true
-		case option == "list":
+		case "list":
 			shape.list = true
 		default:
 			if f.order, err = strconv.Atoi(number); !isOrder || err != nil {

@@ -154,7 +154,7 @@ func TestRegisteringWhatCannotBeSavedPanicsWithTheRemedy(t *testing.T) {
 	for want, register := range map[string]func(*Registry){
 		"field OnHit: func() has no form": func(r *Registry) { Register[struct{ OnHit func() }](r, "A", "") },
 		"scene.opaque has no form":        func(r *Registry) { Register[struct{ All []*opaque }](r, "A", "") },
-		"two fields called":               func(r *Registry) { Register[struct{ ID, Id int }](r, "A", "") }, //nolint:revive,staticcheck // the clash is the point
+		"two fields called":               func(r *Registry) { Register[struct{ ID, Id int }](r, "A", "") }, //nolint:revive // the clash is the point
 		"cannot be a key":                 func(r *Registry) { Register[struct{ M map[float64]int }](r, "A", "") },
 		`"SOLID" is empty or taken`:       func(r *Registry) { Register[Stats](r, "SOLID", "") },
 		"already registered":              Omit[solid],

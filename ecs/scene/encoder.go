@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // encoder is the text of a file being saved, with what codecs need to know of it.
@@ -14,6 +15,14 @@ type encoder struct {
 	depth     int          // of brackets
 	complete  bool         // whether to write fields that have their default values too
 	component reflect.Type // being written
+}
+
+// reserve doubles the buffer when it is nearly full; append alone would copy a huge file five times over.
+func (e *encoder) reserve() {
+	const margin = 4096
+	if cap(e.out)-len(e.out) < margin {
+		e.out = slices.Grow(e.out, len(e.out)+margin)
+	}
 }
 
 func (e *encoder) write(s string) { e.out = append(e.out, s...) }

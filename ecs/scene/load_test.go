@@ -77,6 +77,7 @@ var mistakes = map[string]string{
 	`{"version": 1,,}`:          `1:15: expected a key in double quotes, found ','`,
 	`{“version”: 1}`:            `1:2: expected a key in double quotes, found “; strings take straight`,
 	`{"version": .5}`:           `1:13: .5 is not a value`,
+	`{"a": -Infinity}`:          `1:7: JSON has no number -Infinity; write the string "-Infinity"`,
 	`{"version": 1 /* `:         `1:15: this comment is never closed`,
 	`{"version": [1`:            `1:13: the file ends before this '[' is closed`,
 	"{\r\n\"é\": \"caf\xe9\"}":  `2:10: this is neither UTF-8 nor UTF-16`,

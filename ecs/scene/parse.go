@@ -14,8 +14,12 @@ type parser struct {
 	at int
 }
 
+// typicalBytesPerToken errs low, so that the tokens of a huge file are seldom copied.
+const typicalBytesPerToken = 5
+
 func parse(text string) (value, error) {
 	p := &parser{document: document{text: text, line: 1, column: 1}}
+	p.tokens = make([]token, 0, len(text)/typicalBytesPerToken)
 	if err := p.value(1); err != nil {
 		return value{}, err
 	}
@@ -200,6 +204,8 @@ func (p *parser) word() error {
 	case isNumber(word), strings.EqualFold(word, "true"), strings.EqualFold(word, "false"), strings.EqualFold(word, "null"):
 		p.tokens = append(p.tokens, token{uint32(start), uint32(p.at)})
 		return nil
+	case word == "NaN", strings.HasSuffix(word, "Infinity"):
+		return p.errorf(start, "JSON has no number %s; write the string %[1]q", excerpt(word))
 	default:
 		return p.errorf(start, "%s is not a value; write numbers like -0.5 or 1e3, and put text in double quotes", excerpt(word))
 	}

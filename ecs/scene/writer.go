@@ -86,8 +86,10 @@ func (wr *writer) pass() error {
 	wr.tops = slices.DeleteFunc(slices.Clone(wr.order), func(e ecs.Entity) bool { return !wr.world.Parent(e).IsZero() })
 	wr.lineKey(1, "entities")
 	wr.open("[")
-	for i := 0; i < len(wr.tops); i++ { // writing adds to them
-		if err := wr.entity(wr.tops[i], topIndent); err != nil {
+	for len(wr.tops) > 0 {
+		top := wr.tops[0]
+		wr.tops = wr.tops[1:]
+		if err := wr.entity(top, topIndent); err != nil {
 			return err
 		}
 	}
@@ -102,6 +104,7 @@ func (wr *writer) entityKey(key int) { wr.key(wr.registry.entityKeys.names[key])
 
 func (wr *writer) entity(e ecs.Entity, indent int) error {
 	wr.line(indent)
+	wr.reserve()
 	return wr.nest("{", "}", func() error {
 		wr.header(e, indent == topIndent)
 		if err := wr.components(e, indent); err != nil {
