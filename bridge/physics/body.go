@@ -102,8 +102,8 @@ type Velocity struct {
 }
 
 // Mass is the component in which the bridge leaves what a body weighs, as of the
-// last push. It comes and goes with [Body] and is for reading only. A body whose
-// colliders have no mass weighs one kilogram.
+// last push. It comes and goes with [Body] and is for reading only. It is zero
+// unless the body is dynamic; if its colliders have no mass, it weighs one kilogram.
 type Mass struct {
 	Total float64
 	// Center is the centre of mass, in metres from the body's origin along its axes.

@@ -1,49 +1,138 @@
-// Package physics holds the physics components and mirrors them into a backend.
 package physics
 
 import (
+	"fmt"
+	"math"
+	"unsafe"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 )
 
 // Bridge mirrors one world into one backend. A fixed step propagates transforms
-// and then calls Push, Apply, Step, WriteBack and Events, in that order.
+// and then calls Push, Apply, Step, WriteBack and Events, in that order, with no
+// user code in between. A paused frame stops after Apply.
+//
+// Problems that the bridge can contain go to [ecs.World.OnError]. A pass returns
+// an error only if the backend cannot even be rebuilt.
 type Bridge struct {
-	world    *ecs.World
-	settings *Settings
-	backend  driver.Backend
-	full     bool
+	world   *ecs.World
+	backend driver.Backend
+	info    driver.Info
+
+	components components
+	watch      watch
+
+	// The mirror: what the world last showed, and what the backend holds of it.
+	settings  settingsMirror
+	bodies    table[driver.BodyID, bodyRecord]
+	colliders table[colliderID, colliderRecord]
+	shapes    pool[driver.ShapeID, shapeRecord]
+
+	suspects []ecs.Entity    // may differ from the mirror
+	touched  []driver.BodyID // bodies that the push in hand has changed
+	aiming   []ecs.Entity    // kinematic bodies whose target is yet to be sent
+	found    []ecs.Entity    // lent out by below
+	cutter   outline.Cutter
+
+	batch            driver.Batch
+	applied, stepped driver.Results
+	dt               float64 // of the step in hand
+	clock            uint64  // 1 more than the number of steps written back
+
+	moving, wasMoving []driver.BodyID // in the last step, and the one before
+	nest              []nestEntry
 }
 
-// Counts is the work that one pass did: rows looked at, records handed on, and their size.
-type Counts struct{ Visited, Sent, Bytes int }
+// Counts is the work that one pass did.
+type Counts struct {
+	// Visited is the number of rows or records looked at.
+	Visited int
+	// Sent is the number of records handed on, and Bytes their size.
+	Sent, Bytes int
+}
 
 // New returns a bridge from w to an empty backend, which it owns from now on.
 func New(w *ecs.World, backend driver.Backend) *Bridge {
-	return &Bridge{world: w, settings: SettingsOf(w), backend: backend}
+	b := &Bridge{world: w, backend: backend, info: backend.Info(), components: componentsOf(w), clock: 1}
+	b.settings.source = SettingsOf(w)
+	b.watch.init(w, &b.components)
+	return b
 }
 
 // Backend returns the backend.
 func (b *Bridge) Backend() driver.Backend { return b.backend }
 
-// SetFull chooses between following changes and comparing every row.
-func (b *Bridge) SetFull(full bool) { b.full = full }
+// BodyID returns the backend's id for e's body, as of the last push, or zero if
+// it holds none. A collider with no [Body] above it has a static one of its own.
+func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
+	if r := b.bodies.of(e); r != nil && r.held {
+		return r.ID
+	}
+	return 0
+}
 
-// Push gathers what changed into a batch. Steps is how many steps the frame still
-// has, the coming one included, or 0 if it is paused.
-func (b *Bridge) Push(steps int) Counts { return Counts{} }
+// SetFull chooses between following changes, which is the default, and comparing
+// every row on every push. The backend gets the same batches either way. Set the
+// world's [transform.Propagator] alike.
+func (b *Bridge) SetFull(full bool) { b.watch.setFull(full, &b.components) }
 
-// Apply hands the batch to the backend.
-func (b *Bridge) Apply() (Counts, error) { return Counts{}, nil }
+// Apply hands the backend the batch that Push gathered, unless it is empty.
+func (b *Bridge) Apply() (Counts, error) {
+	counts := b.batchCounts()
+	if counts.Sent == 0 {
+		b.applied.Reset()
+		return counts, nil
+	}
+	err := b.backend.Apply(&b.batch, &b.applied)
+	b.batch.Reset()
+	if err != nil {
+		err = b.recoverFrom(err, 0)
+	}
+	return counts, err
+}
 
 // Step advances the backend by dt seconds, normally [Settings.Step].
-func (b *Bridge) Step(dt float64) (Counts, error) { return Counts{}, nil }
+func (b *Bridge) Step(dt float64) (Counts, error) {
+	if !(dt > 0) || math.IsInf(dt, 0) {
+		return Counts{}, fmt.Errorf("physics: the time step is %g; it must be finite and above 0", dt)
+	}
+	b.dt = dt
+	err := b.backend.Step(dt, &b.stepped)
+	if err != nil {
+		err = b.recoverFrom(err, dt)
+	}
+	out := &b.stepped
+	return Counts{
+		Sent:  len(out.Bodies) + len(out.Began) + len(out.Ended) + len(out.Joints),
+		Bytes: bytesOf(out.Bodies) + bytesOf(out.Began) + bytesOf(out.Ended) + bytesOf(out.Joints),
+	}, err
+}
 
-// WriteBack copies the step's results into the world.
-func (b *Bridge) WriteBack() (Counts, error) { return Counts{}, nil }
+// Close stops following the world and closes the backend. The components keep
+// their values, so another bridge can carry on from them.
+func (b *Bridge) Close() error {
+	b.watch.setFull(true, &b.components)
+	for i := range b.bodies.rows {
+		if r := &b.bodies.rows[i]; r.valid && b.world.Alive(r.entity) {
+			b.halt(r)
+		}
+	}
+	return b.backend.Close()
+}
 
-// Events sends the step's events.
-func (b *Bridge) Events() Counts { return Counts{} }
+func (b *Bridge) batchCounts() Counts {
+	batch := &b.batch
+	counts := Counts{Sent: batch.Len()}
+	counts.Bytes = bytesOf(batch.DestroyJoints) + bytesOf(batch.DestroyShapes) + bytesOf(batch.DestroyBodies) +
+		bytesOf(batch.CreateBodies) + bytesOf(batch.EditBodies) + bytesOf(batch.CreateShapes) + bytesOf(batch.EditShapes) +
+		bytesOf(batch.CreateJoints) + bytesOf(batch.EditJoints) +
+		bytesOf(batch.Targets) + bytesOf(batch.Impulses) + bytesOf(batch.Forces)
+	if batch.SetWorld {
+		counts.Bytes += int(unsafe.Sizeof(batch.World))
+	}
+	return counts
+}
 
-// Close stops mirroring and closes the backend.
-func (b *Bridge) Close() error { return b.backend.Close() }
+func bytesOf[T any](records []T) int { return len(records) * int(unsafe.Sizeof(records[0])) }

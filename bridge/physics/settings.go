@@ -40,8 +40,10 @@ func SettingsOf(s ecs.Scope) *Settings {
 // Step returns the length of a fixed step in seconds. If Hz is out of range, which
 // the bridge reports, it is 1/60.
 func (s Settings) Step() float64 {
-	if s.Hz >= minHz && s.Hz <= maxHz {
+	if s.hasValidHz() {
 		return 1 / s.Hz
 	}
 	return 1.0 / defaultHz
 }
+
+func (s Settings) hasValidHz() bool { return s.Hz >= minHz && s.Hz <= maxHz }

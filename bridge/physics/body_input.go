@@ -1,0 +1,173 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// bodyInput is all that the world says about one body. Whenever the bridge writes
+// a component it updates the record's copy too, so any difference is a user's edit.
+type bodyInput struct {
+	placement
+	velocity Velocity
+	body     Body
+	mass     Mass
+	gravity  float64
+	// implicit marks the static body of a collider that has no Body above it.
+	implicit bool
+}
+
+// placement is where the world shows an entity.
+type placement struct {
+	pose geom.Pose
+	// For a root, x is the scale and y is unused, which saves write-back a sine and
+	// a cosine. Otherwise they are the axes of the entity's World.
+	x, y   geom.Vec2
+	nested bool
+}
+
+func rootPlacement(local *transform.Transform) placement {
+	return placement{pose: geom.Pose{Position: local.Position, Rotation: local.Rotation}, x: local.Scale}
+}
+
+func nestedPlacement(placed *transform.World) placement {
+	return placement{pose: placed.Pose(), x: placed.X, y: placed.Y, nested: true}
+}
+
+// placements reads the placements of a batch.
+type placements struct {
+	locals []transform.Transform
+	worlds []transform.World // nil for roots
+}
+
+func (c *components) placementsOf(batch ecs.Batch) placements {
+	if c.hasParent.Of(batch) != nil {
+		return placements{worlds: c.worlds.Of(batch)}
+	}
+	return placements{locals: c.locals.Reader.Of(batch)}
+}
+
+func (p *placements) at(i int) placement {
+	if p.worlds != nil {
+		return nestedPlacement(&p.worlds[i])
+	}
+	return rootPlacement(&p.locals[i])
+}
+
+// scanBodies suspects the bodies of a batch that differ from the mirror.
+func (b *Bridge) scanBodies(batch ecs.Batch) (known int) {
+	c := &b.components
+	bodies, masses, places := c.bodies.Reader.Of(batch), c.masses.Reader.Of(batch), c.placementsOf(batch)
+	velocities, scaled := c.velocities.Reader.Of(batch), c.gravities.Of(batch) != nil
+	for i, e := range batch.Entities() {
+		r := b.bodies.of(e)
+		if r == nil || r.seen.implicit {
+			b.suspects = append(b.suspects, e)
+			continue
+		}
+		known++
+		velocity, gravity := Velocity{}, 1.0
+		if velocities != nil {
+			velocity = velocities[i]
+		}
+		if scaled {
+			gravity = c.gravityOf(e)
+		}
+		if seen := &r.seen; seen.placement != places.at(i) || seen.velocity != velocity ||
+			seen.body != bodies[i] || seen.mass != masses[i] || seen.gravity != gravity {
+			b.suspects = append(b.suspects, e)
+		}
+	}
+	return known
+}
+
+func (c *components) gravityOf(e ecs.Entity) float64 {
+	if c.gravities.Enabled(e) {
+		return c.gravities.Peek(e).Factor
+	}
+	return 1
+}
+
+// readBody returns what the world says about e's body, or false if it should have none.
+func (b *Bridge) readBody(e ecs.Entity) (in bodyInput, ok bool) {
+	c := &b.components
+	switch {
+	case b.watch.bodies.all.Matches(e):
+		in.body, in.mass, in.gravity = *c.bodies.Peek(e), *c.masses.Peek(e), c.gravityOf(e)
+		in.velocity, _ = c.velocities.Get(e)
+	case b.watch.colliders.all.Matches(e) && c.bodies.InParents(e).IsZero():
+		in.body, in.gravity, in.implicit = Static(), 1, true
+	default:
+		return in, false
+	}
+	if c.hasParent.Has(e) {
+		in.placement = nestedPlacement(c.worlds.Peek(e))
+	} else {
+		in.placement = rootPlacement(c.locals.Peek(e))
+	}
+	return in, true
+}
+
+// stretchOf returns what is left of e's World once its pose is taken out. It works
+// from the Transforms, and skips every turn that cannot matter, so that the answer
+// keeps its bits while the entity and its ancestors move.
+func (b *Bridge) stretchOf(e ecs.Entity) geom.Affine {
+	if e.IsZero() {
+		return geom.Identity()
+	}
+	stretch, local := b.stretchOf(b.world.Parent(e)), b.components.locals.Peek(e)
+	if local == nil {
+		return stretch
+	}
+	if local.Rotation != 0 && !outline.KeepsAngles(stretch) {
+		back := geom.Pose{Rotation: -math.Copysign(1, stretch.Det()) * local.Rotation}
+		stretch = back.Affine().Mul(stretch).Mul(geom.Pose{Rotation: local.Rotation}.Affine())
+	}
+	return stretch.Mul(transform.Transform{Scale: local.Scale}.Affine())
+}
+
+// checkBody reports whether the body that r has seen can be simulated.
+func (b *Bridge) checkBody(r *bodyRecord) bool {
+	c, in := b.check(r.entity, r.fault), &r.seen
+	if in.body.Type > StaticBody && c.fails("Body", "Type") {
+		c.report(in.body.Type, "be dynamic, kinematic or static")
+	}
+	c.amount("Body", "Mass", in.body.Mass, maxMass)
+	c.amount("Body", "LinearDamping", in.body.LinearDamping, maxMagnitude)
+	c.amount("Body", "AngularDamping", in.body.AngularDamping, maxMagnitude)
+	c.number("GravityScale", "Factor", in.gravity, maxMagnitude)
+	c.number("Transform", "Rotation", in.pose.Rotation, maxAngle)
+	c.placement(geom.Affine{X: r.stretch.X, Y: r.stretch.Y, Origin: in.pose.Position})
+
+	velocity := in.driverVelocity()
+	c.vector("Velocity", "Linear", velocity.Linear)
+	c.number("Velocity", "Angular", velocity.Angular, maxMagnitude)
+
+	if in.body.Bullet {
+		supported(&c, "Body", "Bullet", true, driver.CanBullet)
+	}
+	if in.pose.Rotation != 0 {
+		supported(&c, "Transform", "Rotation", in.pose.Rotation, driver.CanRotate)
+	}
+	if velocity.Angular != 0 {
+		supported(&c, "Velocity", "Angular", velocity.Angular, driver.CanRotate)
+	}
+	r.fault = c.found
+	return c.passed()
+}
+
+func (in *bodyInput) driverVelocity() driver.Velocity {
+	if in.body.Type == StaticBody {
+		return driver.Velocity{}
+	}
+	return driver.Velocity(in.velocity)
+}
+
+func (t BodyType) driverType() driver.BodyType {
+	return [...]driver.BodyType{DynamicBody: driver.Dynamic, KinematicBody: driver.Kinematic, StaticBody: driver.Static}[t]
+}

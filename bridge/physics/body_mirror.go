@@ -1,0 +1,199 @@
+package physics
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// bodyRecord mirrors one body. There is one for every active, enabled Body, valid
+// or not, and one for every such Collider that has no Body above it.
+type bodyRecord struct {
+	entity ecs.Entity
+	// Readings of Bridge.clock: after the step that last moved the body, after the
+	// one that ends its course to a target, and when it was last put in the nest.
+	movedAt, arrival, nestedAt uint64
+
+	driver.Body // as the backend has it, once the batch is applied
+	seen        bodyInput
+
+	valid   bool // fit to be simulated, and not set aside
+	held    bool // in the backend
+	aiming  bool // in Bridge.aiming
+	touched bool // in Bridge.touched
+	reweigh bool
+	changed driver.BodyFields // since the last commit
+
+	nestIndex int
+	stretch   geom.Affine // from the entity's space to the backend body's
+	fault     fault
+}
+
+// reconcileBody brings e's body record in line with the world.
+func (b *Bridge) reconcileBody(e ecs.Entity) {
+	r := b.bodies.of(e)
+	in, wanted := b.readBody(e)
+	switch {
+	case !wanted && r == nil:
+		return
+	case !wanted:
+		b.withdraw(r)
+		b.bodies.remove(e)
+		return
+	case r == nil:
+		var id driver.BodyID
+		id, r = b.bodies.insert(e)
+		*r = bodyRecord{entity: e, Body: driver.Body{ID: id}}
+	case r.seen == in:
+		return
+	}
+
+	before, stretch := r.seen, r.stretch
+	r.seen = in
+	if !r.valid || in.placement != before.placement {
+		r.stretch = b.stretchOf(e)
+	}
+	if !b.checkBody(r) {
+		b.withdraw(r)
+		return
+	}
+	if !r.valid || r.stretch != stretch {
+		b.suspectColliders(e)
+	}
+	if r.valid {
+		b.edit(r, &before)
+	} else {
+		b.admit(r)
+	}
+	if in.body.Teleport {
+		b.components.bodies.Edit(e).Teleport, r.seen.body.Teleport = false, false
+	}
+	b.touch(r)
+}
+
+// admit starts simulating a body from its components alone.
+func (b *Bridge) admit(r *bodyRecord) {
+	in := &r.seen
+	r.valid, r.reweigh = true, true
+	r.copySettings()
+	r.Pose, r.Velocity = in.pose, in.driverVelocity()
+	b.showAsleep(r, in.body.Asleep && r.Type != driver.Static && r.Velocity == driver.Velocity{})
+	if !in.implicit {
+		b.showAtRest(r)
+	}
+}
+
+// edit works out what a user changed in a body that is being simulated.
+func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
+	in := &r.seen
+	changed := r.copySettings()
+	retyped := changed.Has(driver.BodyTypeField)
+	r.reweigh = r.reweigh || retyped || in.body.Mass != before.body.Mass || in.mass != before.mass
+
+	if r.Type != driver.Static {
+		changed |= when(retyped || in.velocity.Linear != before.velocity.Linear, driver.BodyLinearVelocity) |
+			when(retyped || in.velocity.Angular != before.velocity.Angular, driver.BodyAngularVelocity) |
+			when(in.body.Asleep != before.body.Asleep, driver.BodyAsleep)
+	}
+	if retyped || changed.Has(driver.BodyVelocity) {
+		r.Velocity = in.driverVelocity()
+	}
+	b.showAsleep(r, in.body.Asleep && r.Type != driver.Static)
+	r.changed |= changed
+
+	moved, underway := in.pose != before.pose, b.underway(r)
+	switch {
+	case r.Type == driver.Kinematic && !in.body.Teleport:
+		// These edits end a course, but the Transform still holds its target.
+		if moved || underway && changed.Has(driver.BodyVelocity|driver.BodyAsleep) {
+			b.aim(r)
+		}
+	case underway || moved && in.pose != r.Pose:
+		b.jump(r)
+	}
+	if retyped || changed.Has(driver.BodyVelocity) {
+		r.arrival = 0
+	}
+	if retyped {
+		b.showAtRest(r)
+	}
+}
+
+// copySettings takes over the fields that only a user changes, and returns those that differed.
+func (r *bodyRecord) copySettings() driver.BodyFields {
+	in := &r.seen
+	return update(&r.Type, in.body.Type.driverType(), driver.BodyTypeField) |
+		update(&r.LinearDamping, in.body.LinearDamping, driver.BodyDamping) |
+		update(&r.AngularDamping, in.body.AngularDamping, driver.BodyDamping) |
+		update(&r.GravityScale, in.gravity, driver.BodyGravityScale) |
+		update(&r.FixedRotation, in.body.FixedRotation, driver.BodyFixedRotation) |
+		update(&r.Bullet, in.body.Bullet, driver.BodyBullet) |
+		update(&r.NeverSleep, in.body.NeverSleep, driver.BodyNeverSleep)
+}
+
+// jump teleports the body to where the world shows it.
+func (b *Bridge) jump(r *bodyRecord) {
+	r.Pose, r.aiming, r.arrival = r.seen.pose, false, min(r.arrival, b.clock)
+	r.changed |= driver.BodyPose
+	if !r.seen.implicit {
+		b.showAtRest(r)
+	}
+	b.touch(r)
+}
+
+// withdraw takes a body out of the simulation, with its colliders. It leaves
+// nothing behind that would be wrong wherever and whenever the body comes back.
+func (b *Bridge) withdraw(r *bodyRecord) {
+	if !r.valid {
+		return
+	}
+	b.halt(r)
+	b.showAsleep(r, false)
+	if r.Type != driver.Static {
+		b.showMotion(r, transform.Motion{})
+	}
+	b.showMass(r, Mass{})
+	r.valid, r.aiming, r.arrival = false, false, 0
+	b.suspectColliders(r.entity)
+	b.touch(r)
+}
+
+func (b *Bridge) touch(r *bodyRecord) {
+	if !r.touched {
+		r.touched, b.touched = true, append(b.touched, r.ID)
+	}
+}
+
+// commitBody puts what became of a touched body in the batch.
+func (b *Bridge) commitBody(r *bodyRecord) {
+	if r.valid && r.reweigh {
+		b.weigh(r)
+	}
+	wanted := r.valid && (!r.seen.implicit || len(b.colliders.of(r.entity).shapes) > 0)
+	switch {
+	case wanted && !r.held:
+		b.batch.CreateBodies = append(b.batch.CreateBodies, r.Body)
+	case wanted && r.changed != 0:
+		b.batch.EditBodies = append(b.batch.EditBodies, driver.BodyEdit{Changed: r.changed, Body: r.Body})
+	case !wanted && r.held:
+		b.batch.DestroyBodies = append(b.batch.DestroyBodies, r.ID)
+	}
+	r.held, r.touched, r.reweigh, r.changed = wanted, false, false, 0
+}
+
+// update sets *field to value, and returns flag if that changed it.
+func update[T comparable, F ~uint32](field *T, value T, flag F) F {
+	if *field == value {
+		return 0
+	}
+	*field = value
+	return flag
+}
+
+func when[F ~uint32](condition bool, flag F) F {
+	if condition {
+		return flag
+	}
+	return 0
+}

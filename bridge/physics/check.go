@@ -1,0 +1,101 @@
+package physics
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// Beyond these limits solvers lose too many digits to be trusted.
+const (
+	maxMagnitude = 1e6 // of a position, velocity, scale or coefficient
+	maxMass      = 1e12
+	maxAngle     = 1e12 // angles count whole turns
+	minScale     = 1e-6
+)
+
+// fault names the field for which a record is left out. The zero fault is none.
+type fault struct{ component, field string }
+
+// check validates one entity's fields. It reports the first bad one, unless that is
+// the fault which the record had before, and allocates only to report.
+type check struct {
+	bridge        *Bridge
+	entity        ecs.Entity
+	before, found fault
+}
+
+func (b *Bridge) check(e ecs.Entity, before fault) check {
+	return check{bridge: b, entity: e, before: before}
+}
+
+func (c *check) passed() bool { return c.found == fault{} }
+
+// fails records a bad field, and reports whether it is news.
+func (c *check) fails(component, field string) bool {
+	if !c.passed() {
+		return false
+	}
+	c.found = fault{component, field}
+	return c.found != c.before
+}
+
+// report tells the world of the fault that fails has just recorded.
+func (c *check) report(value any, want string) {
+	w := c.bridge.world
+	w.Report(&ecs.FieldError{
+		Entity: c.entity, Name: w.Name(c.entity),
+		Component: c.found.component, Field: c.found.field, Value: value, Want: want,
+	})
+}
+
+// amount requires a value from 0 to limit.
+func (c *check) amount(component, field string, value, limit float64) {
+	switch {
+	case value >= 0 && value <= limit || !c.fails(component, field):
+	case value > limit:
+		c.report(value, fmt.Sprintf("be at most %g", limit))
+	default:
+		c.report(value, "be 0 or more")
+	}
+}
+
+// number requires a value from -limit to limit.
+func (c *check) number(component, field string, value, limit float64) {
+	if !(math.Abs(value) <= limit) && c.fails(component, field) {
+		c.report(value, fmt.Sprintf("be within %g of 0", limit))
+	}
+}
+
+func (c *check) vector(component, field string, value geom.Vec2) {
+	if !reaches(value, maxMagnitude) && c.fails(component, field) {
+		c.report(value, fmt.Sprintf("be within %g of 0", maxMagnitude))
+	}
+}
+
+// placement requires a usable map, which comes from the entity's Transform and
+// those above it.
+func (c *check) placement(at geom.Affine) {
+	c.vector("Transform", "Position", at.Origin)
+	size := geom.V(at.X.Len(), at.Y.Len())
+	usable := reaches(size, maxMagnitude) && min(size.X, size.Y) >= minScale && at.Det() != 0
+	if !usable && c.fails("Transform", "Scale") {
+		c.report(size, fmt.Sprintf("be from %g to %g in size on both axes, its parents' scale included", minScale, maxMagnitude))
+	}
+}
+
+// supported requires that the backend has the features that a field's value needs.
+func supported[T any](c *check, component, field string, value T, needs driver.Capability) {
+	info := &c.bridge.info
+	if lacking := needs &^ info.Capabilities; lacking != 0 && c.fails(component, field) {
+		c.report(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))
+	}
+}
+
+// reaches reports whether both coordinates are within limit of zero. NaN is not.
+func reaches(v geom.Vec2, limit float64) bool {
+	return math.Abs(v.X) <= limit && math.Abs(v.Y) <= limit
+}

@@ -1,0 +1,42 @@
+package physics
+
+import "github.com/tandem2d/tandem/bridge/physics/driver"
+
+// aim makes where the world shows a kinematic body its target.
+func (b *Bridge) aim(r *bodyRecord) {
+	if !r.aiming {
+		r.aiming, b.aiming = true, append(b.aiming, r.entity)
+	}
+}
+
+// underway reports whether the body's Transform holds a target that it has yet to reach.
+func (b *Bridge) underway(r *bodyRecord) bool { return r.aiming || r.arrival > b.clock }
+
+func (b *Bridge) sendTargets(steps int) {
+	if steps == stepsUnknown {
+		return
+	}
+	for _, e := range inCreationOrder(b.aiming) {
+		switch r := b.bodies.of(e); {
+		case r == nil || !r.aiming:
+		case steps == 0:
+			b.jump(r)
+		default:
+			r.aiming, r.arrival = false, b.clock+uint64(steps)
+			b.sendTarget(r)
+		}
+	}
+	b.aiming = b.aiming[:0]
+}
+
+func (b *Bridge) sendTarget(r *bodyRecord) {
+	b.batch.Targets = append(b.batch.Targets, driver.Target{Body: r.ID, Steps: uint32(r.arrival - b.clock), Pose: r.seen.pose})
+}
+
+// halt takes back the velocity that a target gave the body. Only the backend that
+// had the target knows to stop, so under any other the body would drift for ever.
+func (b *Bridge) halt(r *bodyRecord) {
+	if velocity, _ := b.components.velocities.Get(r.entity); r.arrival >= b.clock && driver.Velocity(velocity) == r.Velocity {
+		b.showVelocity(r, driver.Velocity{})
+	}
+}

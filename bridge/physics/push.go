@@ -1,0 +1,81 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// stepsUnknown is the steps of a push that is not the frame's own. Kinematic
+// targets wait for one that is.
+const stepsUnknown = -1
+
+// Push gathers what changed since the last push into a batch for Apply.
+//
+// Steps is how many steps the frame still has, the coming one included: a
+// kinematic body takes that many to reach a target that this push finds. With 0,
+// for a paused frame, it jumps there.
+func (b *Bridge) Push(steps int) Counts { return b.push(max(steps, 0)) }
+
+// flush brings the backend up to date in the middle of a frame.
+func (b *Bridge) flush() error {
+	transform.PropagatorOf(b.world).Run()
+	b.push(stepsUnknown)
+	_, err := b.Apply()
+	return err
+}
+
+// push works on entities in creation order, so that neither the batch nor any id
+// depends on archetypes or on the sync mode. Reconciling an entity that has not
+// changed does nothing, so suspecting too many is harmless.
+func (b *Bridge) push(steps int) Counts {
+	if b.batch.Len() > 0 {
+		panic("physics: Push was called again before Apply; call Apply after every Push")
+	}
+	// The last Apply was the last call that could mention a retired id.
+	b.bodies.recycle()
+	b.colliders.recycle()
+	b.shapes.recycle()
+
+	visited := b.findSuspects()
+	b.watch.mute(func() {
+		b.reconcileSettings()
+		// An entity is older than any that reuses its index, so it leaves first.
+		b.suspects = inCreationOrder(b.suspects)
+		for _, e := range b.suspects {
+			b.reconcileBody(e) // may add the body's colliders to the suspects
+		}
+		b.sendTargets(steps)
+		b.finishBodies()
+	})
+	counts := b.batchCounts()
+	counts.Visited = visited
+	return counts
+}
+
+// finishBodies settles the suspects' colliders, which need to know whether their
+// bodies are valid, and then the bodies, which need to know what those weigh.
+func (b *Bridge) finishBodies() {
+	for _, e := range inCreationOrder(b.suspects) {
+		b.reconcileCollider(e)
+	}
+	b.suspects = b.suspects[:0]
+
+	b.sortBodies(b.touched)
+	for _, id := range b.touched {
+		b.commitBody(&b.bodies.rows[id])
+	}
+	b.touched = b.touched[:0]
+}
+
+func inCreationOrder(entities []ecs.Entity) []ecs.Entity {
+	slices.SortFunc(entities, ecs.Entity.Compare)
+	return slices.Compact(entities)
+}
+
+func (b *Bridge) sortBodies(ids []driver.BodyID) {
+	rows := b.bodies.rows
+	slices.SortFunc(ids, func(x, y driver.BodyID) int { return rows[x].entity.Compare(rows[y].entity) })
+}

@@ -1,0 +1,135 @@
+package physics
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// WriteBack copies what the step changed into Transform, Motion, [Velocity] and
+// [Body.Asleep]. Every change reader hears of that but the bridge's own.
+func (b *Bridge) WriteBack() (Counts, error) {
+	if b.setRunawaysAside() {
+		if err := b.rebuild(b.dt); err != nil {
+			return Counts{}, err
+		}
+	}
+	b.clock++
+	b.moving, b.wasMoving = b.wasMoving[:0], b.moving
+	states := b.stepped.Bodies
+	counts := Counts{Visited: len(states), Sent: len(states), Bytes: bytesOf(states)}
+	if len(states)+len(b.wasMoving) > 0 {
+		b.watch.mute(func() {
+			b.writeStates(states)
+			counts.Visited += b.writeNest() + b.settleMotions()
+		})
+	}
+	return counts, nil
+}
+
+// writeStates is the path of every awake body in every step.
+func (b *Bridge) writeStates(states []driver.BodyState) {
+	c, anyNested := &b.components, b.anyNested()
+	for i := range states {
+		state := &states[i]
+		r := &b.bodies.rows[state.ID]
+		if state.Velocity != r.Velocity {
+			b.showVelocity(r, state.Velocity)
+		}
+		if state.Asleep != r.Asleep {
+			b.showAsleep(r, state.Asleep)
+		}
+		if state.Pose == r.Pose {
+			continue
+		}
+		if motion := c.motions.Edit(r.entity); motion != nil {
+			motion.From, motion.To, motion.Mode = r.Pose, state.Pose, r.motionMode()
+		}
+		r.Pose, r.movedAt = state.Pose, b.clock
+		b.moving = append(b.moving, state.ID)
+
+		switch {
+		case r.arrival >= b.clock: // its Transform holds the target
+		case r.seen.nested:
+			b.noteNestedMove(r)
+		default:
+			local := c.locals.Edit(r.entity)
+			local.Position, local.Rotation = state.Pose.Position, state.Pose.Rotation
+			r.seen.pose = state.Pose
+			if anyNested && c.hasChildren.Has(r.entity) {
+				b.addToNest(r)
+			}
+		}
+	}
+}
+
+// settleMotions stops the interpolation of the bodies that moved in the step
+// before but not in this one, and returns how many there were.
+func (b *Bridge) settleMotions() (settled int) {
+	for _, id := range b.wasMoving {
+		if r := &b.bodies.rows[id]; r.movedAt == b.clock-1 && r.valid {
+			b.showAtRest(r)
+			settled++
+		}
+	}
+	return settled
+}
+
+func (r *bodyRecord) motionMode() transform.MotionMode {
+	if r.Type == driver.Kinematic {
+		return transform.MotionChasing
+	}
+	return transform.MotionSimulated
+}
+
+// The show methods write a component, if the entity still has it, and keep the
+// record in step so that the write is not taken for an edit.
+
+func (b *Bridge) showVelocity(r *bodyRecord, velocity driver.Velocity) {
+	r.Velocity = velocity
+	if shown := b.components.velocities.Edit(r.entity); shown != nil {
+		shown.Linear, shown.Angular = velocity.Linear, velocity.Angular
+		r.seen.velocity = Velocity(velocity)
+	}
+}
+
+func (b *Bridge) showAsleep(r *bodyRecord, asleep bool) {
+	r.Asleep, r.seen.body.Asleep = asleep, asleep
+	if shown := b.components.bodies.Peek(r.entity); shown != nil && shown.Asleep != asleep {
+		b.components.bodies.Edit(r.entity).Asleep = asleep
+	}
+}
+
+func (b *Bridge) showMass(r *bodyRecord, mass Mass) {
+	r.seen.mass = mass
+	if shown := b.components.masses.Peek(r.entity); shown != nil && *shown != mass {
+		*b.components.masses.Edit(r.entity) = mass
+	}
+}
+
+// showAtRest has the body drawn where it is, or with its parent if it is static.
+func (b *Bridge) showAtRest(r *bodyRecord) {
+	var motion transform.Motion
+	if r.Type != driver.Static {
+		motion = transform.Motion{From: r.Pose, To: r.Pose, Mode: r.motionMode()}
+	}
+	b.showMotion(r, motion)
+}
+
+func (b *Bridge) showMotion(r *bodyRecord, motion transform.Motion) {
+	if shown := b.components.motions.Peek(r.entity); shown != nil && *shown != motion {
+		*b.components.motions.Edit(r.entity) = motion
+	}
+}
+
+// showPose writes the Transform that puts a nested body at pose under a parent's
+// space, and returns the World that propagation will make of it.
+func (b *Bridge) showPose(r *bodyRecord, pose geom.Pose, above *transform.World) transform.World {
+	local := b.components.locals.Edit(r.entity)
+	if inParent, ok := above.Local(pose); ok {
+		local.Position, local.Rotation = inParent.Position, inParent.Rotation
+	}
+	placed := above.Child(*local)
+	r.seen.placement = nestedPlacement(&placed)
+	return placed
+}
