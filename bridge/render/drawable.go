@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -35,7 +37,12 @@ func AddDrawable[T any](b *Bridge, d Drawable[T]) {
 
 // AddEffect has the bridge apply the world's components of type T. Call it between frames.
 func AddEffect[T any](b *Bridge, e Effect[T]) {
-	join(b, &b.effects, e.Mirror, func(seen Seen[T]) { e.Inject(&b.graph, seen) })
+	join(b, &b.effects, e.Mirror, func(seen Seen[T]) {
+		// Passes run in the order of injection, which must not depend on how rows were allotted.
+		rows, objects := seen.group.result.Objects(), seen.group.table.objects
+		slices.SortFunc(seen.places, func(x, y uint32) int { return objects[rows[x]].entity.Compare(objects[rows[y]].entity) })
+		e.Inject(&b.graph, seen)
+	})
 }
 
 func join[T any](b *Bridge, g *group, mirror func(*Mirror, []T), visit func(Seen[T])) {
@@ -92,8 +99,8 @@ func (g *group) visit() {
 	}
 }
 
-// Seen lists the components of type T that some viewer sees, in no particular
-// order. It is valid until the next Push.
+// Seen lists the components of type T that some viewer sees: for an effect
+// oldest first, for a drawable in no particular order. It is valid until the next Push.
 type Seen[T any] struct {
 	group      *group
 	places     []uint32

@@ -195,3 +195,16 @@ func TestAFilterChangesOnlyItsOwnCamera(t *testing.T) {
 	s.wantPixel(62, 37, green)
 	s.wantPixel(62, 12, black)
 }
+
+func TestEffectsComeOldestFirst(t *testing.T) {
+	s, effect := softStage(t), &lamps{}
+	render.AddEffect(s.bridge, effect)
+	gone, older := s.Spawn(lamp{Radius: 1}), s.Spawn(lamp{Radius: 1})
+	s.frame()
+	s.Destroy(gone)
+	younger := s.Spawn(lamp{Radius: 1}) // in the row of the one that is gone
+	s.frame()
+	if a, b := effect.seen.Entity(0), effect.seen.Entity(1); a != older || b != younger {
+		t.Errorf("saw %v then %v, want %v then %v", a, b, older, younger)
+	}
+}

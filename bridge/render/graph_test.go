@@ -63,8 +63,8 @@ func TestTargetsArePooled(t *testing.T) {
 
 func TestGraphErrorsNameThePassesAndSpareThePicture(t *testing.T) {
 	inject := func(g *render.Graph, name string) render.Pass { return g.Inject(render.AtPost, 0, name, idle) }
-	running := func(g *render.Graph, name string, run func(*render.Run)) render.Pass {
-		return g.Inject(render.AtPost, 0, name, render.ModuleFunc(run))
+	running := func(g *render.Graph, name string, run func(*render.Run)) {
+		g.Inject(render.AtPost, 0, name, render.ModuleFunc(run))
 	}
 	for want, build := range map[string]func(*render.Graph){
 		`"blur" reads target "first", which no pass creates`: func(g *render.Graph) { inject(g, "blur").Reads(first) },
