@@ -80,8 +80,16 @@ func (c *check) vector(component, field string, value geom.Vec2) {
 // those above it.
 func (c *check) placement(at geom.Affine) {
 	c.vector("Transform", "Position", at.Origin)
+	// Under a turn, a flat map has two long axes that lie in line. So measure the
+	// shorter one across the longer.
 	size := geom.V(at.X.Len(), at.Y.Len())
-	usable := reaches(size, maxMagnitude) && min(size.X, size.Y) >= minScale && at.Det() != 0
+	switch area := math.Abs(at.Det()); {
+	case size.X > size.Y:
+		size.Y = area / size.X
+	case size.Y > 0:
+		size.X = area / size.Y
+	}
+	usable := reaches(size, maxMagnitude) && min(size.X, size.Y) >= minScale
 	if !usable && c.fails("Transform", "Scale") {
 		c.report(size, fmt.Sprintf("be from %g to %g in size on both axes, its parents' scale included", minScale, maxMagnitude))
 	}

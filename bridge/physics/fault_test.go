@@ -72,7 +72,7 @@ func TestFaultIsPutInPlainWords(t *testing.T) {
 func TestFlatParentTakesABodyOutForAWhile(t *testing.T) {
 	onEachBackend(t, func(s *sim) {
 		parent := s.Spawn(transform.At(0, 0))
-		body := s.under(parent, transform.At(2, 0), Dynamic(), unitBox())
+		body := s.under(parent, transform.At(2, 0).Turned(0.7), Dynamic(), unitBox())
 		s.under(body, transform.At(0, 1), unitBox())
 		bystander := s.Spawn(transform.At(0, 9), Dynamic(), unitBox(), moving(1, 0))
 		s.run(5)
@@ -82,7 +82,7 @@ func TestFlatParentTakesABodyOutForAWhile(t *testing.T) {
 		s.locals.Edit(parent).Scale = geom.V(1, 1)
 		s.run(50)
 		s.wantFault(body, "Transform.Scale")
-		want(s, "the owner", s.ownerAt(2, 1), body)
+		want(s, "the owner", s.ownerAt(1.2, 1), body)
 		s.wantPoint("the bystander", s.position(bystander), 1, 9)
 	})
 }

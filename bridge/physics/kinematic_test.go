@@ -87,3 +87,18 @@ func TestPlatformDoesNotKeepItsSpeedWhileDisabled(t *testing.T) {
 		s.wantPoint("the platform", s.position(e), 1, 0)
 	})
 }
+
+func TestTargetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed(t *testing.T) {
+	onEachBackend(t, func(s *sim) {
+		perFrame, perStep := s.Spawn(Kinematic()), s.Spawn(Kinematic())
+		s.run(1)
+		s.locals.Edit(perFrame).Position.X += 0.3
+		s.push(3)
+		for range 3 {
+			s.locals.Edit(perStep).Position.X += 0.1
+			s.frame(1)
+			s.wantPoint("the velocity from one target a frame", s.velocities.MustGet(perFrame).Linear, 6, 0)
+			s.wantPoint("the velocity from one target a step", s.velocities.MustGet(perStep).Linear, 6, 0)
+		}
+	})
+}

@@ -16,7 +16,9 @@ const stepsUnknown = -1
 //
 // Steps is how many steps the frame still has, the coming one included: a
 // kinematic body takes that many to reach a target that this push finds. With 0,
-// for a paused frame, it jumps there.
+// for a paused frame, it jumps there. Where code runs between the steps, and its
+// targets should each take one, push and apply once with the frame's steps before
+// that code first runs, and with 1 before each step.
 func (b *Bridge) Push(steps int) Counts { return b.push(max(steps, 0)) }
 
 // flush brings the backend up to date in the middle of a frame.
