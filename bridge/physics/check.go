@@ -71,7 +71,7 @@ func (c *check) number(component, field string, value, limit float64) {
 }
 
 func (c *check) vector(component, field string, value geom.Vec2) {
-	if !reaches(value, maxMagnitude) && c.fails(component, field) {
+	if !inRange(value) && c.fails(component, field) {
 		c.report(value, fmt.Sprintf("be within %g of 0", maxMagnitude))
 	}
 }
@@ -89,7 +89,7 @@ func (c *check) placement(at geom.Affine) {
 	case size.Y > 0:
 		size.X = area / size.Y
 	}
-	usable := reaches(size, maxMagnitude) && min(size.X, size.Y) >= minScale
+	usable := inRange(size) && min(size.X, size.Y) >= minScale
 	if !usable && c.fails("Transform", "Scale") {
 		c.report(size, fmt.Sprintf("be from %g to %g in size on both axes, its parents' scale included", minScale, maxMagnitude))
 	}
@@ -103,7 +103,5 @@ func supported[T any](c *check, component, field string, value T, needs driver.C
 	}
 }
 
-// reaches reports whether both coordinates are within limit of zero. NaN is not.
-func reaches(v geom.Vec2, limit float64) bool {
-	return math.Abs(v.X) <= limit && math.Abs(v.Y) <= limit
-}
+// inRange reports whether both coordinates are within maxMagnitude of zero. NaN is not.
+func inRange(v geom.Vec2) bool { return math.Abs(v.X) <= maxMagnitude && math.Abs(v.Y) <= maxMagnitude }

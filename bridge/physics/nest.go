@@ -49,8 +49,10 @@ func (b *Bridge) noteNestedMove(r *bodyRecord) {
 func (b *Bridge) writeNest() int {
 	reported := len(b.nest)
 	simulated := func(e ecs.Entity) bool { return b.simulated(e) != nil }
-	for i := 0; i < len(b.nest); i++ {
-		for _, e := range b.below(b.bodies.rows[b.nest[i].id].entity, simulated)[1:] {
+	for next := 0; next < len(b.nest); { // the nest grows meanwhile
+		top := b.bodies.rows[b.nest[next].id].entity
+		next++
+		for _, e := range b.below(top, simulated)[1:] {
 			if r := b.simulated(e); r != nil {
 				b.addToNest(r)
 			}

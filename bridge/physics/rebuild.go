@@ -92,8 +92,8 @@ func (b *Bridge) resendShapes(r *bodyRecord) {
 func (b *Bridge) setRunawaysAside() (found bool) {
 	for i := range b.stepped.Bodies {
 		state := &b.stepped.Bodies[i]
-		if reaches(state.Pose.Position, maxMagnitude) && math.Abs(state.Pose.Rotation) <= maxAngle &&
-			reaches(state.Velocity.Linear, maxMagnitude) && math.Abs(state.Velocity.Angular) <= maxMagnitude {
+		if inRange(state.Pose.Position) && math.Abs(state.Pose.Rotation) <= maxAngle &&
+			inRange(state.Velocity.Linear) && math.Abs(state.Velocity.Angular) <= maxMagnitude {
 			continue
 		}
 		found = true

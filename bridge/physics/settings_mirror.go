@@ -17,7 +17,7 @@ type settingsMirror struct {
 func (b *Bridge) reconcileSettings() {
 	m := &b.settings
 	now := *m.source
-	badGravity := !reaches(now.Gravity, maxMagnitude)
+	badGravity := !inRange(now.Gravity)
 	badHz := now.Hz != 0 && !now.hasValidHz()
 	if badGravity && !m.badGravity {
 		b.world.Report(fmt.Errorf("physics: Settings.Gravity is %v; it must be within %g of 0", now.Gravity, maxMagnitude))
