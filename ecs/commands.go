@@ -127,7 +127,7 @@ func (c *Commands) Apply(w *World) {
 		return
 	}
 	defer c.Discard()
-	for i := 0; i < len(c.list); i++ { // a hook may record more
+	for i := 0; i < len(c.list); i++ { //nolint:intrange // a hook may record more
 		c.apply(w, &c.list[i])
 	}
 }

@@ -46,7 +46,8 @@ func WithEnabled[T any](q *Query) {
 
 // WithTag narrows q to entities that have the tag.
 func (q *Query) WithTag(tag string) {
-	q.narrow().needFlags = append(q.needFlags, q.world.tagFlag(tag))
+	q.narrow()
+	q.needFlags = append(q.needFlags, q.world.tagFlag(tag))
 }
 
 // IncludeInactive widens q to inactive entities.

@@ -103,7 +103,7 @@ func (w *World) flush() {
 	q := &w.queue
 	w.holds.Add(1)
 	w.overlooked = dyingBit
-	for i := 0; i < len(q.ops); i++ { // hooks append
+	for i := 0; i < len(q.ops); i++ { //nolint:intrange // hooks append
 		w.run(q.ops[i])
 	}
 	for _, t := range q.staged {

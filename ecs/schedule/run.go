@@ -25,7 +25,7 @@ func (s *Schedule) Run(phase Phase) error {
 		err = errors.Join(err, s.conclude(system))
 	}
 	s.world.Deliver()
-	for i := 0; i < len(s.leaving); i++ { // a hook may remove more
+	for i := 0; i < len(s.leaving); i++ { //nolint:intrange // a hook may remove more
 		err = errors.Join(err, s.leaving[i].tearDown())
 	}
 	s.leaving = nil

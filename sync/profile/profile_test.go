@@ -18,8 +18,8 @@ func span(name string, kind profile.Kind, start, length time.Duration, sent int)
 func TestPercentilesAreWithinTwoPercent(t *testing.T) {
 	for _, unit := range []time.Duration{1, 777, 13 * time.Millisecond} {
 		r := profile.NewRecorder()
-		for i := range time.Duration(1000) {
-			r.EndFrame(profile.Frame{Duration: (i + 1) * unit})
+		for d := unit; d <= 1000*unit; d += unit {
+			r.EndFrame(profile.Frame{Duration: d})
 		}
 		got := r.Report().Frame
 		if got.Mean != 1001*unit/2 || got.Max != 1000*unit || (got.P50-500*unit).Abs() > 10*unit || (got.P99-990*unit).Abs() > 19*unit {
@@ -78,8 +78,8 @@ func TestRecordingAllocatesNothing(t *testing.T) {
 	r := profile.NewRecorder()
 	allocations := testing.AllocsPerRun(1, func() {
 		for i := range time.Duration(10_000) {
-			r.Record(span("push", profile.Bridge, 0, i*i, 1))
-			r.EndFrame(profile.Frame{Duration: i * i})
+			r.Record(span("push", profile.Bridge, 0, i<<20, 1))
+			r.EndFrame(profile.Frame{Duration: i << 20})
 		}
 	})
 	if allocations != 0 {
