@@ -34,11 +34,11 @@ func (m machine) axle(parent ecs.Entity, radius float64) {
 // hall is the floor and the walls, with two slopes that make a pit.
 func (m machine) hall() {
 	hall := m.body("hall", geom.Vec2{}, physics.Static(), 0)
-	m.solid(hall, transform.At(0, -1), geom.Box(52, 2), slate)
-	m.solid(hall, transform.At(-25.5, 14), geom.Box(1, 28), slate)
-	m.solid(hall, transform.At(25.5, 14), geom.Box(1, 28), slate)
-	m.solid(hall, transform.At(-5, 0), geom.Polygon(geom.V(-20, 0), geom.V(0, 0), geom.V(-7, 2.6), geom.V(-20, 2.6)), slate)
-	m.solid(hall, transform.At(1, 0), geom.Polygon(geom.V(0, 0), geom.V(7.6, 0), geom.V(7.6, 6.5), geom.V(7, 6.5)), slate)
+	m.solid(hall, transform.At(0, -1), geom.Box(54, 2), slate)
+	m.solid(hall, transform.At(-26, 14), geom.Box(2, 30), slate)
+	m.solid(hall, transform.At(26, 8), geom.Box(2, 18), slate) // low, to clear the minimap
+	m.solid(hall, transform.At(-5, 0), geom.Polygon(geom.V(-21, -0.5), geom.V(1, -0.5), geom.V(-7, 2.6), geom.V(-21, 2.6)), slate)
+	m.solid(hall, transform.At(1, 0), geom.Polygon(geom.V(-0.5, -0.5), geom.V(7.6, -0.5), geom.V(7.6, 6.5), geom.V(7, 6.5)), slate)
 	for _, x := range []float64{-17.5, -2} {
 		m.paint(hall, transform.At(x, 26.9), geom.Capsule(13, 0.25), slate, orderFrame)
 	}

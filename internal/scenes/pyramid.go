@@ -25,7 +25,7 @@ func Pyramid() Scene {
 
 const (
 	pyramidColumnPitch = 1.125
-	pyramidRowPitch    = 1.05 // each row has a little way to fall
+	pyramidRowPitch    = 1 + restingGap
 )
 
 func buildPyramid(frame *sync.Frame, p Params) error {

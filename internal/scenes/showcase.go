@@ -42,7 +42,7 @@ func buildShowcase(frame *sync.Frame, p Params) error {
 	m := machine{w}
 	m.hall()
 	m.pegs(geom.V(-17.5, 21.5))
-	m.belt(geom.V(-17.5, 4.2), 13)
+	m.belt(geom.V(-17.9, 4.2), 14)
 	m.wheel(geom.V(-17.5, 10.2), 3.4, 6, -0.7)
 	m.wheel(geom.V(-5.4, 18), 2.7, 5, -1.1)
 	m.wheel(geom.V(1.4, 18), 2.7, 5, 1.1)
