@@ -108,6 +108,10 @@ func (w *World) Concurrently(goroutines int, f func()) {
 	f()
 }
 
+// Concurrent reports whether the caller is inside [World.Concurrently], as every
+// system is that does not take the whole world.
+func (v View) Concurrent() bool { return v.w.concurrent }
+
 func (w *World) held() bool { return w.holds.Load() != 0 }
 
 func (w *World) hold() { w.holds.Add(1) }

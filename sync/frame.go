@@ -60,6 +60,7 @@ type Frame struct {
 	now      progress
 
 	unsimulated           *ecs.Type // Body, while there is no physics backend and nobody has been told
+	graphFault            string
 	full, ticking, closed bool
 }
 

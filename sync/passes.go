@@ -54,11 +54,6 @@ type progress struct {
 	err          error
 }
 
-func (f *Frame) runPhysicsPush(stepsLeft int) {
-	f.now.stepsLeft = stepsLeft
-	f.run(physicsPush)
-}
-
 func (f *Frame) runRenderGraph(size image.Point) {
 	f.now.size = size
 	f.run(renderGraph)
@@ -95,7 +90,9 @@ func (f *Frame) execute(p pass) (profile.Counts, error) {
 	case renderUpload:
 		return f.ofRender(f.render.Upload())
 	case renderGraph:
-		return f.ofRender(f.render.Graph(f.now.size.X, f.now.size.Y))
+		stats, err := f.render.Graph(f.now.size.X, f.now.size.Y)
+		f.reportGraphFault(err)
+		return f.ofRender(stats, nil)
 	case visibilityCull:
 		return f.ofRender(f.render.Cull(), nil)
 	case renderDraw:
@@ -113,6 +110,17 @@ func (f *Frame) ofRender(stats render.Stats, err error) (profile.Counts, error) 
 	f.now.totals.DrawCalls += stats.DrawCalls
 	f.now.totals.GPUTime += stats.GPUTime
 	return profile.Counts{Visited: stats.Visited, Sent: stats.Sent, Bytes: stats.Bytes}, err
+}
+
+// reportGraphFault treats a graph that cannot run as bad data: the cameras still
+// draw, and the fault is reported once rather than in every frame that it lasts.
+func (f *Frame) reportGraphFault(err error) {
+	if err == nil {
+		f.graphFault = ""
+	} else if err.Error() != f.graphFault {
+		f.graphFault = err.Error()
+		f.world.Report(err)
+	}
 }
 
 func (f *Frame) runPhase(phase schedule.Phase) {

@@ -20,20 +20,19 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) e
 
 	f.runPhase(schedule.PrePhysics)
 
-	for left := steps; left > 0; left-- {
+	if steps > 1 { // a kinematic target set so far takes all the steps; one set in Fixed takes one
+		f.pushPhysics(steps)
+	}
+	for range steps {
 		f.runFixedPhase()
-		f.run(propagate)
-		f.runPhysicsPush(left) // a kinematic body spreads its move over the steps that are left
-		f.run(physicsApply)
+		f.pushPhysics(1)
 		f.run(physicsStep)
 		f.run(physicsWriteBack)
 		f.run(physicsEvents)
 		f.endStep()
 	}
 	if f.clock.halted { // queries and debug drawing must still see edits
-		f.run(propagate)
-		f.runPhysicsPush(0)
-		f.run(physicsApply)
+		f.pushPhysics(0)
 	}
 
 	f.run(propagate) // so that the descendants of bodies are final too
@@ -49,4 +48,11 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) e
 	f.run(renderSubmit)
 
 	return f.end()
+}
+
+func (f *Frame) pushPhysics(steps int) {
+	f.now.stepsLeft = steps
+	f.run(propagate)
+	f.run(physicsPush)
+	f.run(physicsApply)
 }
