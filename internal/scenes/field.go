@@ -23,7 +23,7 @@ func Field() Scene {
 		Name:      "field",
 		Summary:   "n sprites without bodies under four panning cameras",
 		Defaults:  Params{N: 100_000, Moving: 1000, Seed: 1},
-		MaxN:      maxBenchmarkN,
+		MaxN:      maxSprites,
 		HasMoving: true,
 		build:     buildField,
 	}

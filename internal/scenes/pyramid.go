@@ -18,13 +18,13 @@ func Pyramid() Scene {
 		Name:     "pyramid",
 		Summary:  "n boxes in one stack, which settles and falls asleep",
 		Defaults: Params{N: 820, Seed: 1},
-		MaxN:     maxBenchmarkN,
+		MaxN:     maxBodies,
 		build:    buildPyramid,
 	}
 }
 
 const (
-	pyramidColumnPitch = 1.125
+	pyramidColumnPitch = 1.25 // a tighter stack sways for much longer before it sleeps
 	pyramidRowPitch    = 1 + restingGap
 )
 

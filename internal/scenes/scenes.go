@@ -31,8 +31,11 @@ type Scene struct {
 	build func(*sync.Frame, Params) error
 }
 
-// maxBenchmarkN keeps every piece of ground within the size of one collider.
-const maxBenchmarkN = 10_000_000
+// The largest scenes take several gigabytes; a slip of the finger should not take more.
+const (
+	maxBodies  = 2_000_000
+	maxSprites = 10_000_000
+)
 
 // All returns every scene, the default one first.
 func All() []Scene {

@@ -19,7 +19,7 @@ func Sleepers() Scene {
 		Name:      "sleepers",
 		Summary:   "n boxes asleep on the ground, but for those kept moving",
 		Defaults:  Params{N: 10_000, Moving: 100, Seed: 1},
-		MaxN:      maxBenchmarkN,
+		MaxN:      maxBodies,
 		HasMoving: true,
 		build:     buildSleepers,
 	}
