@@ -1,0 +1,3 @@
+package physicstest
+
+func contactCases() []testCase { return nil }

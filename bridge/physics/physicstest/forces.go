@@ -1,0 +1,3 @@
+package physicstest
+
+func forceCases() []testCase { return nil }

@@ -1,0 +1,3 @@
+package physicstest
+
+func jointCases() []testCase { return nil }

@@ -1,0 +1,3 @@
+package physicstest
+
+func moverCases() []testCase { return nil }

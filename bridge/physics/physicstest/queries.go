@@ -1,0 +1,3 @@
+package physicstest
+
+func queryCases() []testCase { return nil }

@@ -1,0 +1,3 @@
+package physicstest
+
+func sensorCases() []testCase { return nil }
