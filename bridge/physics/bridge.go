@@ -29,6 +29,9 @@ type Bridge struct {
 	bodies    table[driver.BodyID, bodyRecord]
 	colliders table[colliderID, colliderRecord]
 	shapes    pool[driver.ShapeID, shapeRecord]
+	joints    jointMirror
+	forces    forceMirror
+	queries   queryState
 
 	suspects []ecs.Entity    // may differ from the mirror
 	touched  []driver.BodyID // bodies that the push in hand has changed
@@ -40,6 +43,7 @@ type Bridge struct {
 	applied, stepped driver.Results
 	dt               float64 // of the step in hand
 	clock            uint64  // 1 more than the number of steps written back
+	paused           bool    // the push in hand is that of a frame that stands still
 
 	moving, wasMoving []driver.BodyID // in the last step, and the one before
 	nest              []nestEntry
@@ -58,6 +62,7 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 	b := &Bridge{world: w, backend: backend, info: backend.Info(), components: componentsOf(w), clock: 1}
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)
+	b.attachQueries()
 	return b
 }
 
@@ -113,6 +118,7 @@ func (b *Bridge) Step(dt float64) (Counts, error) {
 // Close stops following the world and closes the backend. The components keep
 // their values, so another bridge can carry on from them.
 func (b *Bridge) Close() error {
+	b.detachQueries()
 	b.watch.setFull(true, &b.components)
 	for i := range b.bodies.rows {
 		if r := &b.bodies.rows[i]; r.valid && b.world.Alive(r.entity) {

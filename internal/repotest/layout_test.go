@@ -22,6 +22,7 @@ var layout = [][]string{
 	{"ecs/schedule"},
 	{"ecs/transform"},
 	{"ecs/input"},
+	{"ecs/contact"},
 	{"ecs/script"},
 	{"ecs/scene"},
 	{"visibility"},
