@@ -16,6 +16,8 @@ func NewRegistry() *scene.Registry {
 	scene.Register[physics.Collider](r, "Collider", "Physics")
 	scene.Register[physics.Velocity](r, "Velocity", "Physics")
 	scene.Register[physics.GravityScale](r, "GravityScale", "Physics")
+	scene.Register[physics.ConstantForce](r, "ConstantForce", "Physics")
+	scene.Register[physics.Joint](r, "Joint", "Physics")
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")

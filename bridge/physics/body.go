@@ -11,7 +11,7 @@ import (
 // Body is the component that makes an entity a rigid body. Its shape is that of
 // the [Collider] components at and below it. It brings a Transform, a [Velocity]
 // and a [Mass] with it, and every field may be edited at any time. Without a Transform
-// it is out of the simulation.
+// it is out of the simulation, which is reported.
 //
 // Writing the Transform teleports a dynamic or static body. For a kinematic one
 // it sets a target, which the body reaches by the end of the frame's steps,

@@ -18,6 +18,7 @@ type bodyInput struct {
 	body     Body
 	mass     Mass
 	gravity  float64
+	force    ConstantForce
 	// implicit marks the static body of a collider that has no Body above it.
 	implicit bool
 }
@@ -64,6 +65,7 @@ func (b *Bridge) scanBodies(batch ecs.Batch) (known int) {
 	c := &b.components
 	bodies, masses, places := c.bodies.Reader.Of(batch), c.masses.Reader.Of(batch), c.placementsOf(batch)
 	velocities, scaled := c.velocities.Reader.Of(batch), c.gravities.Of(batch) != nil
+	forced := c.constantForces.Of(batch) != nil
 	for i, e := range batch.Entities() {
 		r := b.bodies.of(e)
 		if r == nil || r.seen.implicit {
@@ -71,15 +73,18 @@ func (b *Bridge) scanBodies(batch ecs.Batch) (known int) {
 			continue
 		}
 		known++
-		velocity, gravity := Velocity{}, 1.0
+		velocity, gravity, force := Velocity{}, 1.0, ConstantForce{}
 		if velocities != nil {
 			velocity = velocities[i]
 		}
 		if scaled {
 			gravity = c.gravityOf(e)
 		}
+		if forced {
+			force = c.constantForceOf(e)
+		}
 		if seen := &r.seen; seen.placement != places.at(i) || seen.velocity != velocity ||
-			seen.body != bodies[i] || seen.mass != masses[i] || seen.gravity != gravity {
+			seen.body != bodies[i] || seen.mass != masses[i] || seen.gravity != gravity || seen.force != force {
 			b.suspects = append(b.suspects, e)
 		}
 	}
@@ -100,6 +105,7 @@ func (b *Bridge) readBody(e ecs.Entity) (in bodyInput, ok bool) {
 	case b.watch.bodies.all.Matches(e):
 		in.body, in.mass, in.gravity = *c.bodies.Peek(e), *c.masses.Peek(e), c.gravityOf(e)
 		in.velocity, _ = c.velocities.Get(e)
+		in.force = c.constantForceOf(e)
 	case b.watch.colliders.all.Matches(e) && c.bodies.InParents(e).IsZero():
 		in.body, in.gravity, in.implicit = Static(), 1, true
 	default:

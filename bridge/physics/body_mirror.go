@@ -27,7 +27,11 @@ type bodyRecord struct {
 
 	nestIndex int
 	stretch   geom.Affine // from the entity's space to the backend body's
-	fault     fault
+
+	// Readings of Bridge.clock: before the step that was last due to wake the body,
+	// and before the last one for which it was given a bad load.
+	stirredAt, badLoadAt uint64
+	fault, forceFault    fault
 }
 
 // reconcileBody brings e's body record in line with the world.
@@ -77,6 +81,7 @@ func (b *Bridge) admit(r *bodyRecord) {
 	in := &r.seen
 	r.valid, r.reweigh = true, true
 	r.copySettings()
+	b.copyForce(r)
 	r.Pose, r.Velocity = in.pose, in.driverVelocity()
 	b.showAsleep(r, in.body.Asleep && r.Type != driver.Static && r.Velocity == driver.Velocity{})
 	if !in.implicit {
@@ -87,7 +92,7 @@ func (b *Bridge) admit(r *bodyRecord) {
 // edit works out what a user changed in a body that is being simulated.
 func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
 	in := &r.seen
-	changed := r.copySettings()
+	changed := r.copySettings() | b.copyForce(r)
 	retyped := changed.Has(driver.BodyTypeField)
 	r.reweigh = r.reweigh || retyped || in.body.Mass != before.body.Mass || in.mass != before.mass
 
@@ -148,6 +153,9 @@ func (b *Bridge) withdraw(r *bodyRecord) {
 	if !r.valid {
 		return
 	}
+	if r.Asleep {
+		b.settings.upsetAt = b.clock
+	}
 	b.halt(r)
 	b.showAsleep(r, false)
 	if r.Type != driver.Static {
@@ -179,6 +187,7 @@ func (b *Bridge) commitBody(r *bodyRecord) {
 	case !wanted && r.held:
 		b.batch.DestroyBodies = append(b.batch.DestroyBodies, r.ID)
 	}
+	b.noteDisturbance(r, wanted)
 	r.held, r.touched, r.reweigh, r.changed = wanted, false, false, 0
 }
 

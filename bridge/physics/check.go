@@ -13,6 +13,7 @@ import (
 const (
 	maxMagnitude = 1e6 // of a position, velocity, scale or coefficient
 	maxMass      = 1e12
+	maxEffort    = 1e15 // of a force, torque or impulse
 	maxAngle     = 1e12 // angles count whole turns
 	minScale     = 1e-6
 )
@@ -26,6 +27,7 @@ type check struct {
 	bridge        *Bridge
 	entity        ecs.Entity
 	before, found fault
+	silent        bool // nothing is news
 }
 
 func (b *Bridge) check(e ecs.Entity, before fault) check {
@@ -40,7 +42,7 @@ func (c *check) fails(component, field string) bool {
 		return false
 	}
 	c.found = fault{component, field}
-	return c.found != c.before
+	return c.found != c.before && !c.silent
 }
 
 // report tells the world of the fault that fails has just recorded.
@@ -73,6 +75,29 @@ func (c *check) number(component, field string, value, limit float64) {
 func (c *check) vector(component, field string, value geom.Vec2) {
 	if !inRange(value) && c.fails(component, field) {
 		c.report(value, fmt.Sprintf("be within %g of 0", maxMagnitude))
+	}
+}
+
+// effort requires a usable force and torque, or pair of impulses.
+func (c *check) effort(component, linearField string, linear geom.Vec2, angularField string, angular float64) {
+	if !(math.Abs(linear.X) <= maxEffort && math.Abs(linear.Y) <= maxEffort) && c.fails(component, linearField) {
+		c.report(linear, fmt.Sprintf("be within %g of 0", maxEffort))
+	}
+	c.number(component, angularField, angular, maxEffort)
+	if angular != 0 {
+		supported(c, component, angularField, angular, driver.CanRotate)
+	}
+}
+
+// checkPlaced reports a body or collider that is about to leave the simulation only
+// because its Transform was removed. Its record goes with it, so that is said once.
+func (b *Bridge) checkPlaced(e ecs.Entity) {
+	c := &b.components
+	if c.locals.Has(e) || !b.world.Active(e) {
+		return
+	}
+	if b.bodies.of(e) != nil && c.bodies.Enabled(e) || b.colliders.of(e) != nil && c.colliders.Enabled(e) {
+		b.world.Report(fmt.Errorf("%s has lost its Transform, and is out of the simulation until it has one", b.world.Describe(e)))
 	}
 }
 

@@ -40,6 +40,10 @@ func (b *Bridge) push(steps int) Counts {
 	b.bodies.recycle()
 	b.colliders.recycle()
 	b.shapes.recycle()
+	b.joints.recycle()
+	if steps == 0 {
+		b.dropForces()
+	}
 
 	visited := b.findSuspects()
 	b.watch.mute(func() {
@@ -47,6 +51,7 @@ func (b *Bridge) push(steps int) Counts {
 		// An entity is older than any that reuses its index, so it leaves first.
 		b.suspects = inCreationOrder(b.suspects)
 		for _, e := range b.suspects {
+			b.checkPlaced(e)
 			b.reconcileBody(e) // may add the body's colliders to the suspects
 		}
 		b.sendTargets(steps)
@@ -59,17 +64,21 @@ func (b *Bridge) push(steps int) Counts {
 
 // finishBodies settles the suspects' colliders, which need to know whether their
 // bodies are valid, and then the bodies, which need to know what those weigh.
+// The joints come last, when it is known which bodies the backend will hold.
 func (b *Bridge) finishBodies() {
 	for _, e := range inCreationOrder(b.suspects) {
 		b.reconcileCollider(e)
+		b.suspectJoints(e)
 	}
 	b.suspects = b.suspects[:0]
 
 	b.sortBodies(b.touched)
 	for _, id := range b.touched {
 		b.commitBody(&b.bodies.rows[id])
+		b.suspectJoints(b.bodies.rows[id].entity)
 	}
 	b.touched = b.touched[:0]
+	b.finishJoints()
 }
 
 func inCreationOrder(entities []ecs.Entity) []ecs.Entity {

@@ -3,6 +3,7 @@ package physics
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -18,37 +19,42 @@ func (b *Bridge) recoverFrom(cause error, dt float64) error {
 }
 
 // rebuild fills the backend afresh with the last good state, and steps it by dt
-// unless that is 0. It sets aside the bodies that keep this from succeeding.
+// unless that is 0. It sets aside the bodies and joints that keep this from succeeding.
 func (b *Bridge) rebuild(dt float64) error {
 	for {
-		bodies := b.rouseAll()
-		cause := b.replay(bodies, dt)
+		b.wakeDisturbed()
+		bodies, joints := b.heldBodies(), b.heldJoints()
+		replay := func(n int) error { // the first n of the bodies and then the joints
+			return b.replay(bodies[:min(n, len(bodies))], joints[:max(n-len(bodies), 0)], dt)
+		}
+		cause := replay(len(bodies) + len(joints))
 		if cause == nil {
 			if dt == 0 || !b.setRunawaysAside() {
 				return nil
 			}
 			continue
 		}
-		// An error names no body, so find the first one that brings it on.
-		n := sort.Search(len(bodies), func(n int) bool { return b.replay(bodies[:n], dt) != nil })
-		if n == 0 {
+		// An error names nothing, so find the first record that brings it on.
+		switch n := sort.Search(len(bodies)+len(joints), func(n int) bool { return replay(n) != nil }); {
+		case n == 0:
 			b.applied.Reset()
 			b.stepped.Reset()
 			return fmt.Errorf("physics: the %s backend fails even when empty: %w", b.info.Name, cause)
+		case n <= len(bodies):
+			b.setAside(&b.bodies.rows[bodies[n-1]], cause)
+		default:
+			b.setJointAside(joints[n-1-len(bodies)], cause)
 		}
-		b.setAside(&b.bodies.rows[bodies[n-1]], cause)
 		b.forgetSetAside()
 	}
 }
 
-// rouseAll returns the bodies that the backend should hold, oldest first. It wakes
-// them, since whatever was about to do so is lost with the backend.
-func (b *Bridge) rouseAll() []driver.BodyID {
+// heldBodies returns the bodies that the backend should hold, oldest first.
+func (b *Bridge) heldBodies() []driver.BodyID {
 	var ids []driver.BodyID
 	for i := range b.bodies.rows {
 		if r := &b.bodies.rows[i]; r.held {
 			b.halt(r)
-			b.showAsleep(r, false)
 			ids = append(ids, r.ID)
 		}
 	}
@@ -56,18 +62,38 @@ func (b *Bridge) rouseAll() []driver.BodyID {
 	return ids
 }
 
-// replay resets the backend, sends it these bodies with all that is theirs, and
-// steps it by dt unless that is 0.
-func (b *Bridge) replay(bodies []driver.BodyID, dt float64) error {
+func (b *Bridge) heldJoints() []*jointRecord {
+	var joints []*jointRecord
+	for i := range b.joints.rows {
+		if r := &b.joints.rows[i]; r.held {
+			joints = append(joints, r)
+		}
+	}
+	slices.SortFunc(joints, func(x, y *jointRecord) int { return x.entity.Compare(y.entity) })
+	return joints
+}
+
+// replay resets the backend and sends it these joints, and these bodies with all
+// that is theirs. Unless dt is 0 it adds their loads and takes the step in hand.
+func (b *Bridge) replay(bodies []driver.BodyID, joints []*jointRecord, dt float64) error {
 	defer b.batch.Reset()
 	b.batch.SetWorld, b.batch.World = true, b.settings.sent
+	sent := make([]bool, len(b.bodies.rows))
 	for _, id := range bodies {
 		r := &b.bodies.rows[id]
-		b.batch.CreateBodies = append(b.batch.CreateBodies, r.Body)
+		sent[id], b.batch.CreateBodies = true, append(b.batch.CreateBodies, r.Body)
 		b.resendShapes(r)
 		if r.arrival > b.clock {
 			b.sendTarget(r)
 		}
+	}
+	for _, r := range joints {
+		b.batch.CreateJoints = append(b.batch.CreateJoints, r.Joint)
+	}
+	if dt != 0 {
+		unsent := func(l driver.Load) bool { return !sent[l.Body] }
+		b.batch.Impulses = slices.DeleteFunc(append(b.batch.Impulses, b.forces.batch.Impulses...), unsent)
+		b.batch.Forces = slices.DeleteFunc(append(b.batch.Forces, b.forces.batch.Forces...), unsent)
 	}
 	if err := b.backend.Reset(); err != nil {
 		return err
@@ -111,6 +137,12 @@ func (b *Bridge) setAside(r *bodyRecord, cause error) {
 	b.world.Report(fmt.Errorf("%s is out of the simulation until its Body, Transform or Velocity is edited: %w",
 		b.world.Describe(r.entity), cause))
 	b.withdraw(r)
+}
+
+func (b *Bridge) setJointAside(r *jointRecord, cause error) {
+	b.world.Report(fmt.Errorf("%s is out of the simulation until its Joint is edited: %w", b.world.Describe(r.entity), cause))
+	r.aside = true
+	b.destroyJoint(r)
 }
 
 // forgetSetAside carries out the withdrawals in the mirror alone.

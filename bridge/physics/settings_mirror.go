@@ -12,6 +12,8 @@ type settingsMirror struct {
 	source            *Settings
 	sent              driver.World
 	badGravity, badHz bool
+	// upsetAt is Bridge.clock as of the last change that may wake any body at all.
+	upsetAt uint64
 }
 
 func (b *Bridge) reconcileSettings() {
@@ -33,5 +35,6 @@ func (b *Bridge) reconcileSettings() {
 	}
 	if world != m.sent {
 		m.sent, b.batch.World, b.batch.SetWorld = world, world, true
+		m.upsetAt = b.clock
 	}
 }

@@ -17,6 +17,12 @@ type components struct {
 	motions     ecs.Writer[transform.Motion]
 	hasParent   ecs.Reader[ecs.HasParent]
 	hasChildren ecs.Reader[ecs.HasChildren]
+
+	joints         ecs.Writer[Joint]
+	reactions      ecs.Writer[Reaction]
+	breaks         ecs.Sender[JointBroke]
+	constantForces ecs.Reader[ConstantForce]
+	loads          *loadQueue
 }
 
 func componentsOf(w *ecs.World) components {
@@ -25,6 +31,8 @@ func componentsOf(w *ecs.World) components {
 		masses: ecs.Write[Mass](w), gravities: ecs.Read[GravityScale](w),
 		locals: ecs.Write[transform.Transform](w), worlds: ecs.Read[transform.World](w), motions: ecs.Write[transform.Motion](w),
 		hasParent: ecs.Read[ecs.HasParent](w), hasChildren: ecs.Read[ecs.HasChildren](w),
+		joints: ecs.Write[Joint](w), reactions: ecs.Write[Reaction](w), breaks: ecs.NewSender[JointBroke](w),
+		constantForces: ecs.Read[ConstantForce](w), loads: loadQueueOf(w),
 	}
 }
 
@@ -35,6 +43,8 @@ type watch struct {
 	// or goes changes whose the colliders below it are.
 	owners       *ecs.Query
 	ownerChanges *ecs.Changes
+	joints       *ecs.Query
+	jointChanges *ecs.Changes
 	full         bool
 	// unswept says that entities may have left while no reader was listening.
 	unswept bool
@@ -77,6 +87,8 @@ func (t *watch) init(w *ecs.World, c *components) {
 	t.owners.IncludeInactive()
 	ecs.With[Body](t.owners)
 	ecs.With[ecs.HasChildren](t.owners)
+	t.joints = ecs.NewQuery(w)
+	ecs.WithEnabled[Joint](t.joints)
 	t.setFull(false, c)
 }
 
@@ -87,8 +99,10 @@ func (t *watch) setFull(full bool, c *components) {
 		t.bodies.close()
 		t.colliders.close()
 		t.ownerChanges.Close()
+		t.jointChanges.Close()
 	default:
-		t.bodies.open(c, c.bodies, c.velocities, c.masses, c.gravities)
+		t.bodies.open(c, c.bodies, c.velocities, c.masses, c.gravities, c.constantForces)
+		t.jointChanges = t.joints.Changes(c.joints, c.reactions)
 		t.colliders.open(c, c.colliders, c.bodies)
 		t.ownerChanges, t.unswept = t.owners.Changes(), true
 	}
@@ -101,7 +115,7 @@ func (t *watch) mute(write func()) {
 		write()
 		return
 	}
-	t.bodies.mute(func() { t.colliders.mute(write) })
+	t.bodies.mute(func() { t.colliders.mute(func() { t.jointChanges.Mute(write) }) })
 }
 
 // findSuspects lists the entities that differ from the mirror, and returns how many
@@ -113,8 +127,8 @@ func (b *Bridge) findSuspects() (visited int) {
 	if (t.full || t.unswept) && knownBodies+knownColliders != b.bodies.count+b.colliders.count {
 		b.suspectDeparted()
 	}
+	visited = bodies + colliders + b.findSuspectJoints()
 	t.unswept = false
-	visited = bodies + colliders
 	if !t.full {
 		for _, batch := range t.ownerChanges.Drain() {
 			visited += batch.Len()

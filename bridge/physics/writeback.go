@@ -6,8 +6,9 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// WriteBack copies what the step changed into Transform, Motion, [Velocity] and
-// [Body.Asleep]. Every change reader hears of that but the bridge's own.
+// WriteBack copies what the step changed into Transform, Motion, [Velocity],
+// [Body.Asleep], [Reaction] and [Joint.Broken]. Every change reader hears of that
+// but the bridge's own.
 func (b *Bridge) WriteBack() (Counts, error) {
 	if b.setRunawaysAside() {
 		if err := b.rebuild(b.dt); err != nil {
@@ -16,11 +17,13 @@ func (b *Bridge) WriteBack() (Counts, error) {
 	}
 	b.clock++
 	b.moving, b.wasMoving = b.wasMoving[:0], b.moving
-	states := b.stepped.Bodies
-	counts := Counts{Visited: len(states), Sent: len(states), Bytes: bytesOf(states)}
-	if len(states)+len(b.wasMoving) > 0 {
+	states, joints := b.stepped.Bodies, b.stepped.Joints
+	records := len(states) + len(joints)
+	counts := Counts{Visited: records, Sent: records, Bytes: bytesOf(states) + bytesOf(joints)}
+	if records+len(b.wasMoving) > 0 {
 		b.watch.mute(func() {
 			b.writeStates(states)
+			b.writeJoints(joints)
 			counts.Visited += b.writeNest() + b.settleMotions()
 		})
 	}

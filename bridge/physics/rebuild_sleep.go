@@ -1,0 +1,30 @@
+package physics
+
+import "github.com/tandem2d/tandem/bridge/physics/driver"
+
+// A backend tells of the bodies that a batch woke only after the next step. If it is
+// lost before then, the bridge must know whom to wake in its place, or they would
+// hang in mid-air. It errs on the side of waking, but only in a step with such edits.
+
+// noteDisturbance records whose sleep the commit of r is about to end.
+func (b *Bridge) noteDisturbance(r *bodyRecord, wanted bool) {
+	switch {
+	case !wanted && !r.held:
+	case wanted == r.held && !r.reweigh && !r.changed.Has(driver.BodyPose|driver.BodyTypeField):
+		if r.changed != 0 && !r.changed.Has(driver.BodyAsleep) {
+			r.stirredAt = b.clock // the solver passes it on
+		}
+	case r.Type != driver.Dynamic || r.changed.Has(driver.BodyTypeField) || r.held && (r.Asleep || r.changed.Has(driver.BodyAsleep)):
+		b.settings.upsetAt = b.clock // a sleeper may have been resting on it
+	}
+}
+
+// wakeDisturbed shows as awake the bodies that the backend has woken since its last step.
+func (b *Bridge) wakeDisturbed() {
+	all := b.settings.upsetAt == b.clock
+	for i := range b.bodies.rows {
+		if r := &b.bodies.rows[i]; r.held && r.Asleep && (all || r.stirredAt == b.clock || r.arrival > b.clock) {
+			b.showAsleep(r, false)
+		}
+	}
+}
