@@ -41,7 +41,8 @@ type Changes struct {
 	removed  []Entity
 	reported table // lends the last removals to a Batch
 	muted    bool
-	returned bool // an entity in removed may have come back since reconcile
+	draining bool
+	lapsed   map[Entity]int // live entities that left during this drain, and their places in removed
 }
 
 // Watchable is a component handle that a change reader can watch: a [Reader], [Writer] or [Store].
@@ -125,7 +126,13 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 	}
 	w := c.query.world
 	w.hold()
-	defer w.release()
+	nested := c.draining
+	c.draining = true
+	defer func() {
+		c.draining = nested
+		clear(c.lapsed)
+		w.release()
+	}()
 	if removed := c.takeRemoved(); removed.Len() > 0 && !yield(Removed, removed) {
 		return
 	}
@@ -139,9 +146,6 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 			if !yield(change, Batch{m.table, lo, hi}) || c.tables == nil {
 				return
 			}
-			if c.returned {
-				c.reconcile()
-			}
 		}
 		if m.summary.next(0) < 0 {
 			c.pending.remove(slot)
@@ -151,6 +155,7 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 
 func (c *Changes) takeRemoved() Batch {
 	c.reconcile()
+	clear(c.lapsed)
 	gone := c.removed
 	c.removed, c.reported.entities = c.reported.entities[:0], gone
 	return Batch{&c.reported, 0, len(gone)}
@@ -166,9 +171,32 @@ func (c *Changes) reconcile() {
 				continue
 			}
 		}
-		gone = append(gone, e)
+		if !e.IsZero() {
+			gone = append(gone, e)
+		}
 	}
-	c.removed, c.returned = gone, false
+	c.removed = gone
+}
+
+func (c *Changes) lose(e Entity) {
+	if c.draining && c.query.world.Alive(e) {
+		if c.lapsed == nil {
+			c.lapsed = map[Entity]int{}
+		}
+		c.lapsed[e] = len(c.removed)
+	}
+	c.removed = append(c.removed, e)
+}
+
+// regain takes back the removal of an entity that left during this drain, and
+// reports whether there was one. The drain may reach it before the next reconcile.
+func (c *Changes) regain(e Entity) bool {
+	at, left := c.lapsed[e]
+	if left {
+		c.removed[at] = Entity{}
+		delete(c.lapsed, e)
+	}
+	return left
 }
 
 // Pending reports whether a drain may have something to report. False is certain.

@@ -15,6 +15,7 @@ type Commands struct {
 	used   []stash
 	forks  []*Commands
 	forked int
+	frozen bool
 }
 
 type commandKind uint8
@@ -121,6 +122,22 @@ func (c *Commands) Fork() *Commands {
 	return c.forks[c.forked-1]
 }
 
+// Freeze runs f, during which recording on c itself panics. Run the workers that
+// fill c's forks inside it, so that a stray use of c shows at any worker count.
+func (c *Commands) Freeze(f func()) {
+	was := c.frozen
+	c.frozen = true
+	defer func() { c.frozen = was }()
+	f()
+}
+
+func (c *Commands) checkNotFrozen() {
+	if c.frozen {
+		panic("ecs: a system's own Commands or Sender was used from work that is spread over workers; " +
+			"queue on the Commands that come with the batch, events with QueueSend")
+	}
+}
+
 // Apply carries out the commands in order and empties the buffer.
 func (c *Commands) Apply(w *World) {
 	if len(c.list) == 0 {
@@ -144,7 +161,10 @@ func (c *Commands) Discard() {
 	c.list, c.used, c.forked = c.list[:0], c.used[:0], 0
 }
 
-func (c *Commands) push(cmd command) { c.list = append(c.list, cmd) }
+func (c *Commands) push(cmd command) {
+	c.checkNotFrozen()
+	c.list = append(c.list, cmd)
+}
 
 func (c *Commands) apply(w *World, cmd *command) {
 	switch cmd.kind {
@@ -173,6 +193,7 @@ func (c *Commands) apply(w *World, cmd *command) {
 }
 
 func stashOf[T any](c *Commands) *typedStash[T] {
+	c.checkNotFrozen()
 	key := reflect.TypeFor[T]()
 	s, ok := c.values[key].(*typedStash[T])
 	if !ok {

@@ -181,7 +181,7 @@ func (c *channel[T]) callAll(handlers *listeners[func(Entity, T)], next envelope
 func (c *channel[T]) call(handler func(Entity, T), next envelope[T]) {
 	defer func() {
 		if value := recover(); value != nil {
-			c.world.errors.handle(NewPanicError("a handler of "+c.name(), value))
+			c.world.Report(NewPanicError("a handler of "+c.name(), value))
 		}
 	}()
 	handler(next.to, next.event)

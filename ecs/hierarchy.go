@@ -28,13 +28,11 @@ type hierarchy struct {
 	links                  []link // by entity index, as far as any entity was ever linked
 	hasParent, hasChildren *Type
 	walks                  atomic.Int32
-	moves                  []reparenting // waiting for the walks to end
+	journal                journal
 }
 
 // link holds entity indices; 0 is none.
 type link struct{ parent, first, last, previous, next uint32 }
-
-type reparenting struct{ child, parent Entity }
 
 func (h *hierarchy) at(index uint32) link {
 	if int(index) < len(h.links) {
@@ -50,18 +48,11 @@ func (h *hierarchy) linked(index uint32) bool {
 // SetParent makes child the last child of parent, or a root if parent is the
 // zero Entity. It changes no component of child's, so a local transform is kept.
 // On an error nothing changes.
-//
-// Inside a loop over [View.Children] or [View.Descendants], an entity leaves its
-// parent only when the loop ends.
 func (w *World) SetParent(child, parent Entity) error {
 	if err := w.checkParent(child, parent); err != nil {
 		return fmt.Errorf("cannot put %s under %s: %w", w.Describe(child), w.Describe(parent), err)
 	}
-	h := &w.hierarchy
-	switch old := h.at(child.index).parent; {
-	case old != 0 && h.walks.Load() > 0:
-		h.moves = append(h.moves, reparenting{child, parent})
-	case old != parent.index:
+	if w.hierarchy.at(child.index).parent != parent.index {
 		w.relink(child, parent)
 		w.settle()
 	}
@@ -88,7 +79,7 @@ func (w *World) checkParent(child, parent Entity) error {
 // further than root has descendants, so that joining chains from either end
 // takes linear time in all.
 func (h *hierarchy) within(node, root uint32) bool {
-	for below := root; node != 0 && below != 0; node, below = h.at(node).parent, h.after(below, root, true) {
+	for below := root; node != 0 && below != 0; node, below = h.at(node).parent, h.after(h.now(), below, root, true) {
 		if node == root || below == node {
 			return true
 		}
@@ -96,15 +87,18 @@ func (h *hierarchy) within(node, root uint32) bool {
 	return false
 }
 
-// after returns the node that follows node in a depth-first walk of root, or 0.
-func (h *hierarchy) after(node, root uint32, descend bool) uint32 {
-	if first := h.at(node).first; descend && first != 0 {
-		return first
+// after returns the node that followed node, at the given moment, in a depth-first walk of root, or 0.
+func (h *hierarchy) after(moment int, node, root uint32, descend bool) uint32 {
+	l := h.asOf(moment, node)
+	if descend && l.first != 0 {
+		return l.first
 	}
-	for ; node != root; node = h.links[node].parent {
-		if next := h.links[node].next; next != 0 {
-			return next
+	for node != root {
+		if l.next != 0 {
+			return l.next
 		}
+		node = l.parent
+		l = h.asOf(moment, node)
 	}
 	return 0
 }
@@ -117,14 +111,14 @@ func (w *World) relink(child, parent Entity) {
 		h.hasParent.displace(child, w.live(child))
 		return
 	}
-	above := &h.links[parent.index]
+	above, below := h.edit(parent.index), h.edit(child.index)
 	if above.last == 0 {
 		above.first = child.index
 		h.hasChildren.place(parent, w.live(parent), false)
 	} else {
-		h.links[above.last].next = child.index
+		h.edit(above.last).next = child.index
 	}
-	h.links[child.index].parent, h.links[child.index].previous = parent.index, above.last
+	below.parent, below.previous = parent.index, above.last
 	above.last = child.index
 	h.hasParent.place(child, w.live(child), true)
 }
@@ -136,18 +130,18 @@ func (w *World) unlink(node uint32) {
 	if l.parent == 0 {
 		return
 	}
-	above := &h.links[l.parent]
+	above := h.edit(l.parent)
 	if l.previous == 0 {
 		above.first = l.next
 	} else {
-		h.links[l.previous].next = l.next
+		h.edit(l.previous).next = l.next
 	}
 	if l.next == 0 {
 		above.last = l.previous
 	} else {
-		h.links[l.next].previous = l.previous
+		h.edit(l.next).previous = l.previous
 	}
-	h.links[node] = link{first: l.first, last: l.last}
+	*h.edit(node) = link{first: l.first, last: l.last}
 	if above.first == 0 && !w.dying(l.parent) {
 		h.hasChildren.displace(w.entityAt(l.parent), &w.records[l.parent])
 	}

@@ -9,8 +9,8 @@ import (
 // instancePlan is an instance of a prefab, worked out in full before the world is touched.
 type instancePlan struct {
 	world *World
-	nodes []*planNode // parents first
-	open  []*Prefab   // being expanded
+	nodes []*planNode      // parents first
+	open  map[*Prefab]bool // being expanded
 	refs  []plannedRef
 }
 
@@ -22,6 +22,10 @@ type planNode struct {
 	inactive   bool
 	holdsRefs  bool
 	entity     Entity
+}
+
+func (n *planNode) indexOf(component reflect.Type) int {
+	return slices.IndexFunc(n.components, func(v reflect.Value) bool { return v.Type() == component })
 }
 
 // ids holds the IDs of one use of a prefab, by their Refs.
@@ -43,10 +47,10 @@ func (p *instancePlan) newNode(parent *planNode) *planNode {
 // expand applies a prefab to a node. Its IDs go into own. It returns visible
 // followed by the IDs of the prefab's bases.
 func (p *instancePlan) expand(node *planNode, prefab *Prefab, own ids, visible []ids) []ids {
-	if slices.Contains(p.open, prefab) {
+	if p.open[prefab] {
 		panic(fmt.Sprintf("ecs: prefab %q contains itself; break the cycle of Base and Children", prefab.Name))
 	}
-	p.open = append(p.open, prefab)
+	p.open[prefab] = true
 	if prefab.Base != nil {
 		base := ids{}
 		visible = slices.Concat(visible, p.expand(node, prefab.Base, base, slices.Concat([]ids{base}, visible)))
@@ -66,7 +70,7 @@ func (p *instancePlan) expand(node *planNode, prefab *Prefab, own ids, visible [
 	for _, child := range prefab.Children {
 		p.expand(p.newNode(node), child, own, visible)
 	}
-	p.open = p.open[:len(p.open)-1]
+	delete(p.open, prefab)
 	return visible
 }
 
@@ -99,7 +103,7 @@ func (p *instancePlan) applyComponents(node *planNode, entries []any, visible []
 func (p *instancePlan) component(node *planNode, reflected reflect.Type) reflect.Value {
 	typ := p.world.Type(reflected)
 	typ.checkNotDerived()
-	if i := slices.IndexFunc(node.components, func(v reflect.Value) bool { return v.Type() == reflected }); i >= 0 {
+	if i := node.indexOf(reflected); i >= 0 {
 		return node.components[i]
 	}
 	value := reflect.New(reflected).Elem()
@@ -129,6 +133,7 @@ func (p *instancePlan) spawn() {
 			values = append(values, value.Interface())
 		}
 		node.entity = w.Spawn(values...)
+		p.unshareRequired(node)
 		if node.parent != nil {
 			w.relink(node.entity, node.parent.entity)
 		}
@@ -143,6 +148,16 @@ func (p *instancePlan) spawn() {
 	for _, node := range p.nodes {
 		if node.holdsRefs {
 			p.bindRefs(node)
+		}
+	}
+}
+
+// unshareRequired copies what the components that came along at their defaults point to.
+func (p *instancePlan) unshareRequired(node *planNode) {
+	for typ := range p.world.Types(node.entity) {
+		if typ.pointers && node.indexOf(typ.reflected) < 0 {
+			c, row := typ.find(node.entity)
+			unshare(valueAt(typ.reflected, c.at(row)), func(*Entity) {})
 		}
 	}
 }

@@ -30,17 +30,26 @@ func reflectedLayout(t reflect.Type) layout {
 		pointers:  holdsPointers(t),
 		copyOne:   func(dst, src unsafe.Pointer) { valueAt(t, dst).Set(valueAt(t, src)) },
 		copyMany: func(dst, src unsafe.Pointer, n int) {
-			reflect.Copy(reflect.SliceAt(t, dst, n), reflect.SliceAt(t, src, n))
+			if n > keptRows { // faster, but making the slices allocates
+				reflect.Copy(reflect.SliceAt(t, dst, n), reflect.SliceAt(t, src, n))
+				return
+			}
+			for offset := uintptr(0); offset < uintptr(n)*t.Size(); offset += t.Size() {
+				valueAt(t, unsafe.Add(dst, offset)).Set(valueAt(t, unsafe.Add(src, offset)))
+			}
 		},
 		assign: func(dst unsafe.Pointer, value any) { valueAt(t, dst).Set(reflect.ValueOf(value)) },
 		zero:   func(dst unsafe.Pointer) { valueAt(t, dst).SetZero() },
 	}
 	if size := l.size; !l.pointers {
-		l.copyOne = func(dst, src unsafe.Pointer) {
-			copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
-		}
+		l.copyOne = func(dst, src unsafe.Pointer) { copyBytes(dst, src, size) }
+		l.copyMany = func(dst, src unsafe.Pointer, n int) { copyBytes(dst, src, uintptr(n)*size) }
 	}
 	return l
+}
+
+func copyBytes(dst, src unsafe.Pointer, n uintptr) {
+	copy(unsafe.Slice((*byte)(dst), n), unsafe.Slice((*byte)(src), n))
 }
 
 func makeDirect[T any](l *layout) {

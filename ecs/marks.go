@@ -91,13 +91,15 @@ func (m *marks) refilter(row int) {
 		m.leave(row)
 	case !m.known.has(row):
 		m.mark(row)
-		m.reader.returned = true
+		if m.reader.regain(m.table.entities[row]) {
+			m.known.add(row)
+		}
 	}
 }
 
 func (m *marks) leave(row int) {
 	if m.known.take(row) {
-		m.reader.removed = append(m.reader.removed, m.table.entities[row])
+		m.reader.lose(m.table.entities[row])
 	}
 }
 

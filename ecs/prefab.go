@@ -61,7 +61,7 @@ func Disabled[T any]() any { return override{typ: reflect.TypeFor[T](), disable:
 // It panics, having spawned nothing, if the prefab contains itself, uses an ID
 // twice or has a Ref to no ID.
 func (w *World) Instantiate(prefab *Prefab, overrides ...any) Entity {
-	plan := instancePlan{world: w}
+	plan := instancePlan{world: w, open: map[*Prefab]bool{}}
 	root, own := plan.newNode(nil), ids{}
 	visible := plan.expand(root, prefab, own, []ids{own})
 	plan.applyComponents(root, overrides, visible)

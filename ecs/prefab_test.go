@@ -101,3 +101,18 @@ func TestBrokenPrefabSpawnsNothing(t *testing.T) {
 	wantPanic(t, func() { w.Instantiate(part, wiring{To: ecs.Ref("nobody")}) }, "wiring", "no ID")
 	want(t, "Len", w.Len(), 0)
 }
+
+type (
+	merchant struct{}
+	stock    struct{ Counts []int }
+)
+
+func (merchant) Declare(t *ecs.Type) { t.Require(ecs.TypeOf[stock](t.World())) }
+func (stock) Declare(t *ecs.Type)    { t.SetDefault(stock{[]int{3}}) }
+
+func TestInstancesShareNoDefaultOfARequiredComponent(t *testing.T) {
+	w := ecs.NewWorld()
+	prefab, stocks := &ecs.Prefab{Components: []any{merchant{}}}, ecs.Write[stock](w)
+	stocks.Edit(w.Instantiate(prefab)).Counts[0]--
+	want(t, "the next one's stock", stocks.MustGet(w.Instantiate(prefab)).Counts[0], 3)
+}

@@ -7,6 +7,10 @@ import "unsafe"
 // in order whatever they do themselves.
 type queue struct {
 	ops     []op
+	next    int      // the first op that has not begun
+	births  []uint32 // entity indices
+	born    int      // how many of births have been run
+	panics  []error  // of hooks
 	awaited map[componentKey]outlook
 	staged  []*Type
 }
@@ -26,7 +30,7 @@ const (
 type op struct {
 	entity Entity
 	typ    *Type
-	value  int32 // index in typ.staged
+	value  int32 // index in typ.staged, or end in births
 	kind   opKind
 	on     bool
 }
@@ -103,21 +107,40 @@ func (w *World) flush() {
 	q := &w.queue
 	w.holds.Add(1)
 	w.overlooked = dyingBit
-	for i := 0; i < len(q.ops); i++ { //nolint:intrange // hooks append
-		w.run(q.ops[i])
+	for q.next < len(q.ops) {
+		q.next++
+		w.run(q.ops[q.next-1])
 	}
-	for _, t := range q.staged {
-		t.staged.len = 0
-	}
-	q.ops, q.staged = q.ops[:0], q.staged[:0]
+	q.reset()
+	w.forgetBirths()
 	w.overlooked = 0
 	w.holds.Add(-1)
+
+	// Only now, so that a handler which itself panics leaves the world whole.
+	panics := q.panics
+	q.panics = nil
+	for _, err := range panics {
+		w.errors.handle(err)
+	}
+}
+
+func (q *queue) reset() {
+	large := len(q.ops) > keptRows
+	for _, t := range q.staged {
+		if t.staged.len = 0; large {
+			t.staged = staging{}
+		}
+	}
+	if large {
+		q.ops, q.awaited = nil, nil
+	}
+	q.ops, q.staged, q.next = q.ops[:0], q.staged[:0], 0
 }
 
 func (w *World) run(o op) {
 	switch o.kind {
 	case opBirth:
-		w.runBirth(o.entity)
+		w.runBirths(int(o.value))
 	case opSet:
 		w.runSet(o)
 	case opRemove:
@@ -134,20 +157,6 @@ func (w *World) run(o op) {
 		}
 	case opActiveHooks:
 		w.call(w.lifecycle.toggled(o.on), o.entity, nil)
-	}
-}
-
-func (w *World) runBirth(e Entity) {
-	r := &w.records[e.index]
-	if nursery := w.tables[r.table]; nursery.nursery > 0 {
-		if w.dying(e.index) {
-			return // never seen, so never announced
-		}
-		w.move(r, w.table(tableKey{mask: nursery.mask}))
-	}
-	if t := w.tables[r.table]; t.hooked {
-		w.callAdded(e, t, &mask{})
-		w.call(&w.lifecycle.initialized, e, nil)
 	}
 }
 

@@ -60,9 +60,7 @@ func (w *World) born(t *table, first int) {
 		m.markRange(first, len(t.entities))
 	}
 	if t.hooked || t.nursery > 0 {
-		for _, e := range t.entities[first:] {
-			w.queue.push(op{kind: opBirth, entity: e})
-		}
+		w.queue.pushBirths(t.entities[first:])
 	}
 }
 

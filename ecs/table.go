@@ -92,7 +92,7 @@ func (t *table) reserve(n int) {
 	if rows+n <= capacity {
 		return
 	}
-	if capacity < doublingLimit {
+	if capacity < doublingLimit || t.nursery > 0 { // a large nursery's slack is not kept
 		capacity *= 2
 	} else {
 		capacity += capacity / 4

@@ -34,14 +34,15 @@ func (w *World) climb(e Entity) (root Entity, depth int) {
 }
 
 // Children yields e's children, in the order in which they became so.
-// The loop may change the world as one over [Query.Batches] may.
+// The loop may change the world as one over [Query.Batches] may: it visits those
+// that were children when it began and are still alive.
 func (v View) Children(e Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { v.w.walk(e, false, yield) }
 }
 
 // Descendants yields the entities below e, depth first, each before its
 // children. It neither allocates nor recurses. The loop may change the world as
-// one over [Query.Batches] may.
+// one over [View.Children] may.
 func (v View) Descendants(e Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { v.w.walk(e, true, yield) }
 }
@@ -54,29 +55,19 @@ func (w *World) walk(root Entity, deep bool, yield func(Entity) bool) {
 	w.hold()
 	h.walks.Add(1)
 	defer w.endWalk()
-	newest := w.spawned
+	began := h.now()
 	for node := h.links[root.index].first; node != 0; {
-		// A dying entity's serial is above every live one's, so this skips it too.
-		visible := w.records[node].serial <= newest
-		if visible && !yield(w.entityAt(node)) {
+		if !w.dying(node) && !yield(w.entityAt(node)) {
 			return
 		}
-		node = h.after(node, root.index, deep && !w.dying(node))
+		// Below a dying entity all is dead, unless it was moved out since the walk began.
+		node = h.after(began, node, root.index, deep && (!w.dying(node) || h.now() > began))
 	}
 }
 
 func (w *World) endWalk() {
-	h := &w.hierarchy
-	if h.walks.Add(-1) == 0 && len(h.moves) > 0 {
-		for _, m := range h.moves {
-			if !w.Alive(m.child) {
-				continue
-			}
-			if err := w.SetParent(m.child, m.parent); err != nil {
-				w.Report(err)
-			}
-		}
-		h.moves = h.moves[:0]
+	if h := &w.hierarchy; h.walks.Add(-1) == 0 && h.now() > 0 {
+		h.journal.reset()
 	}
 	w.release()
 }

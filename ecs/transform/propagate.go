@@ -129,7 +129,7 @@ func (p *Propagator) compareLoners(batch ecs.Batch, locals []Transform, motions 
 }
 
 func (p *Propagator) placeTree(top ecs.Entity) {
-	above := p.worlds.Peek(p.worlds.InParents(p.world.Parent(top)))
+	above := p.tops.spaceOf(p.world, p.worlds.Reader, p.world.Parent(top))
 	p.path = append(p.path[:0], ancestor{top, p.place(top, above)})
 	for e := range p.world.Descendants(top) {
 		for parent := p.world.Parent(e); p.path[len(p.path)-1].entity != parent; {

@@ -11,8 +11,9 @@ import (
 // ancestor once however many of the set lie below it.
 type topFinder struct {
 	added   []ecs.Entity
-	states  []standing   // by entity index
-	touched []ecs.Entity // whose state is to be reset
+	states  []standing            // by entity index
+	touched []ecs.Entity          // whose state is to be reset
+	spaces  map[ecs.Entity]*World // what spaceOf found above entities that have no World
 }
 
 type standing uint8
@@ -50,6 +51,7 @@ func (f *topFinder) drain(w *ecs.World) iter.Seq[ecs.Entity] {
 			f.states[e.Index()] = unseen
 		}
 		f.added, f.touched = f.added[:0], f.touched[:0]
+		clear(f.spaces)
 	}
 }
 
@@ -67,4 +69,25 @@ func (f *topFinder) climb(w *ecs.World, e ecs.Entity) standing {
 		f.states[passed.Index()] = result
 	}
 	return result
+}
+
+// spaceOf returns the nearest World at or above e, or nil. Until the drain ends
+// it remembers each climb, as climb does.
+func (f *topFinder) spaceOf(w *ecs.World, worlds ecs.Reader[World], e ecs.Entity) (space *World) {
+	end := e
+	for known := false; !end.IsZero(); end = w.Parent(end) {
+		if space = worlds.Peek(end); space != nil {
+			break
+		}
+		if space, known = f.spaces[end]; known {
+			break
+		}
+	}
+	for ; e != end; e = w.Parent(e) {
+		if f.spaces == nil {
+			f.spaces = map[ecs.Entity]*World{}
+		}
+		f.spaces[e] = space
+	}
+	return space
 }

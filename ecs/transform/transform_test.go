@@ -217,3 +217,34 @@ func TestDescendantsAreDrawnWithTheMotionAboveThem(t *testing.T) {
 	ecs.Write[transform.Motion](w).Edit(body).Mode = transform.MotionChasing
 	wantNear(t, "arm of a body short of its target", drawn(arm), geom.V(5, 1))
 }
+
+func TestFlatteningATreeWhileWalkingItKeepsEveryPose(t *testing.T) {
+	w := ecs.NewWorld()
+	root := w.Spawn(transform.At(10, 0))
+	leaf := child(t, w, child(t, w, root, transform.At(1, 0)), transform.At(0, 2))
+	for e := range w.Descendants(root) {
+		if err := transform.Reparent(w, e, ecs.Entity{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantNear(t, "the leaf", placed(w, leaf).Origin, geom.V(11, 2))
+}
+
+// Climbing from each leaf to the root's World takes 5e9 steps here.
+func TestLeavesAlongADeepChainWithoutTransforms(t *testing.T) {
+	const n = 100_000
+	w := ecs.NewWorld()
+	group, leaves := w.Spawn(transform.At(5, 0)), []ecs.Entity{}
+	for range n {
+		group = child(t, w, group)
+		leaves = append(leaves, child(t, w, group, transform.At(0, 0)))
+	}
+	transform.PropagatorOf(w).Run()
+	for _, leaf := range leaves {
+		ecs.Write[transform.Transform](w).Edit(leaf).Position.Y = 1
+	}
+	if visited := transform.PropagatorOf(w).Run(); visited != n {
+		t.Errorf("visited %d, want %d", visited, n)
+	}
+	wantNear(t, "the last leaf", placed(w, leaves[n-1]).Origin, geom.V(5, 1))
+}

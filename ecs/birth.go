@@ -1,0 +1,111 @@
+package ecs
+
+// keptRows is how many births or queued changes a safe point may handle before
+// it gives back the memory that they waited in. Up to that it is kept for the
+// next, so that a steady frame allocates nothing.
+const keptRows = 1 << 15
+
+// pushBirths queues new entities. Those spawned one after another share an op.
+func (q *queue) pushBirths(entities []Entity) {
+	for _, e := range entities {
+		q.births = append(q.births, e.index)
+	}
+	if last := len(q.ops) - 1; last < q.next || q.ops[last].kind != opBirth {
+		q.push(op{kind: opBirth})
+	}
+	q.ops[len(q.ops)-1].value = int32(len(q.births))
+}
+
+func (w *World) runBirths(end int) {
+	for q := &w.queue; q.born < end; q.born++ {
+		w.runBirth(q.births[q.born])
+	}
+}
+
+func (w *World) runBirth(index uint32) {
+	r := &w.records[index]
+	if nursery := w.tables[r.table]; nursery.nursery > 0 {
+		if w.dying(index) {
+			return // never seen, so never announced
+		}
+		home := w.table(tableKey{mask: nursery.mask})
+		if home.hooked || nursery.anyFlag(destroyedFlag) { // a hook may yet destroy the others unseen
+			home.reserve(len(nursery.entities))
+			w.move(r, home)
+		} else {
+			w.moveAll(nursery, home)
+		}
+	}
+	if t := w.tables[r.table]; t.hooked {
+		e := w.entityAt(index)
+		w.callAdded(e, t, &mask{})
+		w.call(&w.lifecycle.initialized, e, nil)
+	}
+}
+
+// moveAll empties a nursery into the ordinary table of its archetype.
+func (w *World) moveAll(nursery, home *table) {
+	first, n := len(home.entities), len(nursery.entities)
+	for row, e := range nursery.entities {
+		r := &w.records[e.index]
+		r.table, r.row = home.id, uint32(first+row)
+	}
+	for f := range flag(len(nursery.flags)) {
+		for row := 0; nursery.anyFlag(f); row++ {
+			row = nursery.flags[f].bits.next(row)
+			nursery.storeFlag(f, row, false)
+			home.storeFlag(f, first+row, true)
+		}
+	}
+	if first == 0 && n > keptRows && cap(nursery.entities) <= n+n/4 {
+		home.takeStorage(nursery)
+	} else {
+		home.takeRows(nursery)
+	}
+	for _, m := range home.marks {
+		m.resize()
+		m.markRange(first, first+n)
+	}
+}
+
+func (t *table) takeStorage(from *table) {
+	t.entities = from.entities
+	for i := range t.columns {
+		t.columns[i].data = from.columns[i].data
+	}
+	from.dropStorage()
+}
+
+func (t *table) takeRows(from *table) {
+	first, n := len(t.entities), len(from.entities)
+	t.reserve(n)
+	t.entities, from.entities = append(t.entities, from.entities...), from.entities[:0]
+	for i := range t.columns {
+		c, old := &t.columns[i], &from.columns[i]
+		c.typ.copyMany(c.at(first), old.data, n)
+		for row := 0; c.typ.pointers && row < n; row++ {
+			c.typ.zero(old.at(row))
+		}
+	}
+}
+
+func (t *table) dropStorage() {
+	t.entities, t.flags = nil, nil
+	for i := range t.columns {
+		t.columns[i].data = nil
+	}
+}
+
+// forgetBirths ends a safe point, after which every nursery is empty.
+func (w *World) forgetBirths() {
+	q := &w.queue
+	if len(q.births) > keptRows {
+		q.births = nil
+		for _, t := range w.tables {
+			if t.nursery > 0 {
+				t.dropStorage()
+			}
+		}
+	}
+	q.births, q.born = q.births[:0], 0
+}
