@@ -28,6 +28,7 @@ type Tracking[D any] struct {
 // date before each run of its system, at a cost that follows what changed.
 type Processor[D any] struct {
 	tracking Tracking[D]
+	query    *ecs.Query
 	changes  *ecs.Changes
 	entities []ecs.Entity
 	data     []D
@@ -43,7 +44,7 @@ type notice struct {
 
 // NewProcessor returns a processor for the query, which must have all its terms.
 func NewProcessor[D any](s *Setup, q *ecs.Query, tracking Tracking[D]) *Processor[D] {
-	p := &Processor[D]{tracking: tracking}
+	p := &Processor[D]{tracking: tracking, query: q}
 	if tracking.Valid == nil {
 		p.changes = q.Membership()
 	} else {
@@ -87,10 +88,8 @@ func (p *Processor[D]) All() iter.Seq2[ecs.Entity, *D] {
 // costs only its own notice.
 func (p *Processor[D]) update() {
 	for change, batch := range p.changes.Drain() {
-		if change != ecs.Changed || p.tracking.Valid != nil {
-			for _, e := range batch.Entities() {
-				p.todo = append(p.todo, notice{e, change})
-			}
+		for _, e := range batch.Entities() {
+			p.todo = append(p.todo, notice{e, change})
 		}
 	}
 	for p.done < len(p.todo) {
@@ -101,13 +100,19 @@ func (p *Processor[D]) update() {
 }
 
 func (p *Processor[D]) handle(n notice) {
-	data := p.Data(n.entity)
-	if data != nil && (n.change == ecs.Removed || !p.tracking.Valid(n.entity, data)) {
-		p.stop(n.entity)
-		data = nil
-	}
-	if data == nil && n.change != ecs.Removed {
-		p.start(n.entity)
+	switch e, data := n.entity, p.Data(n.entity); {
+	case n.change == ecs.Removed:
+		if data != nil {
+			p.stop(e)
+		}
+	case !p.query.Matches(e): // it has left since the drain, and the next will say what became of it
+	case data == nil:
+		p.start(e)
+	case p.tracking.Valid != nil && !p.tracking.Valid(e, data):
+		p.stop(e)
+		if p.query.Matches(e) {
+			p.start(e)
+		}
 	}
 }
 

@@ -64,6 +64,7 @@ func New(w *ecs.World, config Config) *Schedule {
 // duplicate name, constraints that cannot be met, or a panic in its Setup is an
 // error, and the schedule stays as it was.
 func (s *Schedule) Add(spec System) error {
+	s.checkSerial(spec.Name)
 	switch {
 	case spec.Name == "":
 		return errors.New("a system needs a Name")
@@ -103,6 +104,7 @@ func (s *Schedule) Has(name string) bool { return s.find(name) != nil }
 // Remove takes a system out, and reports whether it was there. It does not run
 // again, not even later in the running phase; its hooks are called when that ends.
 func (s *Schedule) Remove(name string) bool {
+	s.checkSerial(name)
 	removed := s.find(name)
 	if removed == nil {
 		return false
@@ -126,6 +128,12 @@ func (s *Schedule) Close() {
 		s.auditor = nil
 	}
 	s.pool.close()
+}
+
+func (s *Schedule) checkSerial(name string) {
+	if s.world.Concurrent() {
+		panic(fmt.Sprintf("schedule: system %q was added or removed from parallel code; do it inside Commands.Do", name))
+	}
 }
 
 func (s *Schedule) find(name string) *system {

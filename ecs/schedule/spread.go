@@ -7,30 +7,32 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 )
 
-// piecesPerWorker leaves room to even out pieces that take longer than others.
-const piecesPerWorker = 4
+// maxParts is how many parts the rows are cut into, whatever the number of workers.
+// It leaves room to even out parts that take longer than others.
+const maxParts = 64
 
 // spread is the job of running one system's batches side by side.
 type spread struct {
 	job
-	body   func(ecs.Batch, *ecs.Commands)
-	parts  []part
-	busy   atomic.Int64 // nanoseconds, over all workers
-	perRow []cost       // for each of the system's calls to Spread in one run, the time of 1024 rows
-	calls  int
+	body    func(ecs.Batch, *ecs.Commands)
+	parts   []part
+	batches []ecs.Batch
+	busy    atomic.Int64 // nanoseconds, over all workers
+	perRow  []cost       // for each of the system's calls to Spread in one run, the time of 1024 rows
+	calls   int
 }
 
 type part struct {
-	batch    ecs.Batch
+	from, to int // in batches
 	commands *ecs.Commands
 	err      *ecs.PanicError
 }
 
 // Spread calls body for all the query's entities, in batches that the workers
-// share, and returns when all are done. How the rows are cut up varies, so body
-// must treat each by itself: it may write the components of its own batch, read
-// what no call writes, and queue anything else on the commands it is given, which
-// are applied in row order.
+// share, and returns when all are done. Body may write the components of its own
+// batch, read what no call writes, and queue anything else on the commands it is
+// given, which are applied in row order. Using the system's own Commands or
+// Senders there panics. A panic ends one part of the work; the others finish.
 //
 // Make body once, in the system's set-up; a new closure on each run allocates.
 func (c *Context) Spread(q *ecs.Query, body func(batch ecs.Batch, commands *ecs.Commands)) {
@@ -54,13 +56,22 @@ func (c *Context) Spread(q *ecs.Query, body func(batch ecs.Batch, commands *ecs.
 	s.busy.Store(0)
 	defer func() { s.body = nil }()
 
-	schedule.world.Concurrently(workers, func() {
-		if workers == 1 {
-			s.runInline(q, c.Commands)
-			return
+	s.cut(q, rows/maxParts+1)
+	var commands *ecs.Commands
+	for i := range s.parts {
+		if i == 0 || workers > 1 {
+			commands = c.Commands.Fork()
 		}
-		s.cut(q, rows/(workers*piecesPerWorker)+1, c.Commands)
-		schedule.pool.run(&s.job, s, len(s.parts), c.system.last.Worker)
+		s.parts[i].commands = commands
+	}
+	c.Commands.Freeze(func() {
+		schedule.world.Concurrently(workers, func() {
+			if workers == 1 {
+				s.runTimed(s.parts)
+			} else {
+				schedule.pool.run(&s.job, s, len(s.parts), c.system.last.Worker)
+			}
+		})
 	})
 	perRow.observe(time.Duration(s.busy.Load()) * 1024 / time.Duration(rows))
 	for _, p := range s.parts {
@@ -70,31 +81,40 @@ func (c *Context) Spread(q *ecs.Query, body func(batch ecs.Batch, commands *ecs.
 	}
 }
 
-func (s *spread) runInline(q *ecs.Query, commands *ecs.Commands) {
-	s.parts = s.parts[:0]
-	start := time.Now()
+// cut makes parts of the given number of rows, each of one batch or of several short ones.
+func (s *spread) cut(q *ecs.Query, size int) {
+	s.parts, s.batches = s.parts[:0], s.batches[:0]
+	room := 0
 	for batch := range q.Batches() {
-		s.body(batch, commands)
-	}
-	s.busy.Store(int64(time.Since(start)))
-}
-
-func (s *spread) cut(q *ecs.Query, size int, commands *ecs.Commands) {
-	s.parts = s.parts[:0]
-	for batch := range q.Batches() {
-		for lo := 0; lo < batch.Len(); lo += size {
-			s.parts = append(s.parts, part{batch: batch.Slice(lo, min(lo+size, batch.Len())), commands: commands.Fork()})
+		for lo := 0; lo < batch.Len(); {
+			if room == 0 {
+				s.parts, room = append(s.parts, part{from: len(s.batches)}), size
+			}
+			n := min(room, batch.Len()-lo)
+			s.batches = append(s.batches, batch.Slice(lo, lo+n))
+			s.parts[len(s.parts)-1].to = len(s.batches)
+			lo, room = lo+n, room-n
 		}
 	}
 }
 
-func (s *spread) work(i, _ int) {
-	p, start := &s.parts[i], time.Now()
+func (s *spread) work(i, _ int) { s.runTimed(s.parts[i : i+1]) }
+
+func (s *spread) runTimed(parts []part) {
+	start := time.Now()
+	for i := range parts {
+		s.runPart(&parts[i])
+	}
+	s.busy.Add(int64(time.Since(start)))
+}
+
+func (s *spread) runPart(p *part) {
 	defer func() {
 		if value := recover(); value != nil {
 			p.err = ecs.NewPanicError("", value)
 		}
-		s.busy.Add(int64(time.Since(start)))
 	}()
-	s.body(p.batch, p.commands)
+	for _, batch := range s.batches[p.from:p.to] {
+		s.body(batch, p.commands)
+	}
 }

@@ -11,7 +11,9 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -163,12 +165,11 @@ func (s *system) execute(worker int) {
 	}
 }
 
-func (s *system) tearDown() error {
+func (s *system) tearDown() (err error) {
+	const part = "the removal of "
 	defer s.access.Close()
-	return s.guard("the removal of ", func() {
-		for i := len(s.onRemoved) - 1; i >= 0; i-- {
-			s.onRemoved[i]()
-		}
-		s.access.Commands().Apply(s.schedule.world)
-	})
+	for _, hook := range slices.Backward(s.onRemoved) {
+		err = errors.Join(err, s.guard(part, hook))
+	}
+	return errors.Join(err, s.guard(part, func() { s.access.Commands().Apply(s.schedule.world) }))
 }
