@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -97,9 +98,17 @@ func (f *Frame) begin(elapsed time.Duration, in *input.State) (steps int) {
 	}
 	f.clock.step = f.settings.Step()
 	steps, dropped := f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
-	f.now.totals = profile.Frame{Steps: steps, DroppedSteps: dropped}
+	f.now.totals = profile.Frame{DroppedSteps: dropped}
 	f.inputs.begin(in, f.clock.halted)
 	return steps
+}
+
+// haltForEditing reports whether the world has gone into edit mode since the frame began.
+func (f *Frame) haltForEditing() bool {
+	if schedule.ModeOf(f.world) == schedule.Edit {
+		f.clock.halted, f.time.Alpha = true, 1
+	}
+	return f.clock.halted
 }
 
 func (f *Frame) runFixedPhase() {
@@ -114,6 +123,7 @@ func (f *Frame) runFixedPhase() {
 func (f *Frame) endStep() {
 	f.clock.simulated += f.clock.step
 	f.time.Steps++
+	f.now.totals.Steps++
 	f.world.Deliver()
 	f.startLap()
 }
@@ -122,10 +132,19 @@ func (f *Frame) end() error {
 	f.warnOfMissingPhysics()
 	f.world.Deliver()
 	f.time.Frames++
-	f.ticking = false
 	if f.profile != nil {
 		f.now.totals.Duration = time.Since(f.now.started)
 		f.profile.EndFrame(f.now.totals)
 	}
 	return f.now.err
+}
+
+// leave does what had to wait for the end of the frame, even one cut short by a panic.
+func (f *Frame) leave(err *error) {
+	f.ticking = false
+	if f.closed {
+		*err = errors.Join(*err, f.release())
+	} else if f.now.switched {
+		f.SetFull(f.full)
+	}
 }

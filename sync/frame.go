@@ -65,7 +65,10 @@ type Frame struct {
 }
 
 // claim is the resource that says that a world has a frame.
-type claim struct{ taken bool }
+type claim struct {
+	taken     bool
+	simulated float64 // where the last frame left off
+}
 
 // New returns the frame of a world, which can have one at a time.
 func New(w *ecs.World, config Config) (*Frame, error) {
@@ -85,7 +88,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		profile:    config.Profile,
 		settings:   physics.SettingsOf(w),
 		time:       ecs.WriteResource[schedule.Time](w),
-		clock:      clock{scale: 1, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), interpolate: true},
+		clock:      clock{scale: 1, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), interpolate: true, simulated: claimed.simulated},
 		inputs:     inputs{resource: ecs.WriteResource[input.State](w)},
 	}
 	if config.Physics == nil {
@@ -126,22 +129,34 @@ func (f *Frame) Full() bool { return f.full }
 // SetFull switches between dirty mode, in which each pass visits what changed,
 // and full mode, in which it compares every row with what it last mirrored. Both
 // give the same state and pictures to the bit, so full mode is a check on the
-// dirty flags and shows what they save.
+// dirty flags and shows what they save. Inside a frame it acts from the next one on.
 func (f *Frame) SetFull(full bool) {
 	f.full = full
+	if f.ticking {
+		f.now.switched = true
+		return
+	}
 	f.transforms.SetFull(full)
 	f.physics.SetFull(full)
 	f.render.SetFull(full)
 }
 
 // Close removes the systems and closes both backends. The world lives on.
+// Inside a frame that waits until the frame is over, and Tick returns any error.
 func (f *Frame) Close() error {
 	if f.closed {
 		return nil
 	}
 	f.closed = true
+	if f.ticking {
+		return nil
+	}
+	return f.release()
+}
+
+func (f *Frame) release() error {
 	f.systems.Close()
-	ecs.WriteResource[claim](f.world).taken = false
+	*ecs.WriteResource[claim](f.world) = claim{simulated: f.clock.simulated}
 	return errors.Join(f.physics.Close(), f.render.Close())
 }
 

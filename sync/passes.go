@@ -49,6 +49,7 @@ func (p pass) kind() profile.Kind {
 type progress struct {
 	started, lap time.Time // only while profiling
 	stepsLeft    int
+	switched     bool // SetFull was called
 	size         image.Point
 	totals       profile.Frame
 	err          error

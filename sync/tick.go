@@ -15,8 +15,9 @@ import (
 // It always runs to the end. The error holds the panics of systems and the
 // failures of backends, and the frame can go on being used after one. Bad data
 // is not an error here: it goes to the world's error handler.
-func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) error {
+func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (err error) {
 	steps := f.begin(elapsed, in)
+	defer f.leave(&err)
 
 	f.runPhase(schedule.PrePhysics)
 
@@ -24,6 +25,9 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) e
 		f.pushPhysics(steps)
 	}
 	for range steps {
+		if f.haltForEditing() {
+			break
+		}
 		f.runFixedPhase()
 		f.pushPhysics(1)
 		f.run(physicsStep)

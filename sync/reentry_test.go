@@ -1,0 +1,81 @@
+package sync_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
+)
+
+// closable is a backend that counts its closings.
+type closable struct {
+	physicsdriver.Null
+	closed int
+}
+
+func (b *closable) Close() error {
+	b.closed++
+	return nil
+}
+
+func TestCloseFromASystemWaitsForTheFrameToEnd(t *testing.T) {
+	backend := &closable{}
+	g := newGame(t, sync.Config{Physics: backend})
+	g.w.Spawn(transform.At(0, 0), physics.Dynamic())
+	g.on(schedule.PrePhysics, func(*schedule.Context) {
+		g.must(g.Close())
+		want(t, "closings inside the frame", backend.closed, 0)
+	})
+	g.run(1)
+	want(t, "closings after it", backend.closed, 1)
+	want(t, "the system is there", g.Systems().Has("test PrePhysics"), false)
+}
+
+func TestSetFullFromASystemActsFromTheNextFrame(t *testing.T) {
+	g := newGame(t, sync.Config{})
+	g.w.Spawn(transform.At(0, 0))
+	g.run(1)
+	g.on(schedule.PostPhysics, func(*schedule.Context) { g.SetFull(true) })
+	g.run(1)
+	want(t, "visited in that frame", g.recorder.Last("transform.propagate").Visited, 0)
+	g.run(1)
+	want(t, "the next is full", g.recorder.Last("transform.propagate").Visited > 0, true)
+}
+
+func TestNoStepFollowsASwitchToEditMode(t *testing.T) {
+	for phase, steps := range map[schedule.Phase]int{schedule.PrePhysics: 0, schedule.Fixed: 1} {
+		g := newGame(t, sync.Config{})
+		g.on(phase, func(*schedule.Context) { schedule.SetMode(g.w, schedule.Edit) })
+		want(t, "steps after a switch in "+phase.String(), g.tick(3*step), steps)
+		want(t, "steps in the profile", g.recorder.Report().Frame.Steps, float64(steps))
+	}
+}
+
+func TestFrameGoesOnAfterTheErrorHandlerPanics(t *testing.T) {
+	g := newGame(t, sync.Config{})
+	g.w.OnError(func(err error) { panic(err) })
+	g.w.Report(errors.New("bad data"))
+	func() {
+		defer func() { want(t, "it panicked", recover() != nil, true) }()
+		g.run(1)
+	}()
+	want(t, "steps in the next frame", g.tick(step), 1)
+}
+
+func TestFixedTimeCarriesOnInAWorldsNextFrame(t *testing.T) {
+	g := newGame(t, sync.Config{})
+	g.run(1)
+	g.must(g.Close())
+	var err error
+	g.Frame, err = sync.New(g.w, sync.Config{})
+	g.must(err)
+	var elapsed float64
+	g.on(schedule.Fixed, func(c *schedule.Context) { elapsed = c.Time.Elapsed })
+	g.run(1)
+	want(t, "elapsed before the second step", elapsed, ecs.ReadResource[schedule.Time](g.w).Get().Step)
+}
