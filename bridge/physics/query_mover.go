@@ -1,0 +1,122 @@
+package physics
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+const (
+	defaultMaxSlope = 50 * math.Pi / 180
+	steepestSlope   = 85 * math.Pi / 180
+)
+
+// Mover is a character that [Queries.Move] walks through the world. Keep one for each
+// character, as a component or anywhere else: it also remembers what it stands on.
+//
+// It is not a body. To have sensors notice it and bodies bump into it, and to have
+// it drawn between steps, give its entity a [Kinematic] body and a [Collider] too.
+// It pushes nothing by itself; to push a crate, give an impulse to its [Mover.Wall].
+type Mover struct {
+	// Shape is a box, circle, capsule or convex polygon of up to 8 points. It neither
+	// turns nor scales, and keeps 1.5 cm from what it touches, as resting boxes do.
+	Shape geom.Shape
+	// Velocity is the game's to steer, gravity included. Move takes out what runs into
+	// the ground, a wall or a ceiling. On the ground it is relative to the ground, and
+	// the part across Up is the speed along the slope; any part along Up is a jump.
+	Velocity geom.Vec2
+
+	// Up is the direction of jumps. Zero means +y.
+	Up geom.Vec2
+	// MaxSlope is the angle of the steepest ground, up to 85°. Anything steeper is a
+	// wall, which the character slides down. Zero means 50°.
+	MaxSlope float64
+	// StepHeight is the highest step that it walks up, or down without leaving the
+	// ground. It keeps to slopes and crosses seams even with none.
+	StepHeight float64
+	// Ignore lists the layers that it passes through.
+	Ignore Layers
+	// DropThrough lets it fall through one-way platforms. One move is enough to get it
+	// through the one that it stands on.
+	DropThrough bool
+
+	ground, wall, ceiling Hit
+	stuck                 bool
+	ride                  ride
+	drift                 geom.Vec2 // the velocity, across Up, of the ground that it left
+	dropping              bool      // still inside a platform that DropThrough let it into
+}
+
+// Ground returns what the last move left the character standing on, if anything. Of
+// the hit, only the entities, Point and Normal are set; so too for Wall and Ceiling.
+func (m *Mover) Ground() (Hit, bool) { return m.ground, m.OnGround() }
+
+// OnGround reports whether the last move left the character standing.
+func (m *Mover) OnGround() bool { return !m.ground.Collider.IsZero() }
+
+// Wall returns the wall, or slope too steep to stand on, that the last move ran into.
+func (m *Mover) Wall() (Hit, bool) { return m.wall, !m.wall.Collider.IsZero() }
+
+// Ceiling returns the ceiling that the last move ran into.
+func (m *Mover) Ceiling() (Hit, bool) { return m.ceiling, !m.ceiling.Collider.IsZero() }
+
+// Stuck reports whether the last move found the character inside colliders with no
+// near way out, as when it is crushed between a lift and a ceiling.
+func (m *Mover) Stuck() bool { return m.stuck }
+
+// Move moves a character by its Velocity for dt seconds, from a position in the
+// world, and returns where it ends up. Call it once in each fixed step. The
+// colliders at and below self, which may be zero, are not in its way.
+//
+// The character is pushed out of what it overlaps, slides along what it meets, and
+// keeps to the ground unless it jumps. Platforms that move or turn and conveyors
+// carry it, and it keeps their speed when it leaves them, until it lands. On an error
+// the position and the mover stay as they were.
+func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (geom.Vec2, error) {
+	if err := q.checkMove(m, self, from, dt); err != nil || dt == 0 {
+		return from, err
+	}
+	s, err := q.begin()
+	if err != nil {
+		return from, err
+	}
+	defer s.end()
+	pieces, err := s.cutter.Cut(m.Shape, geom.Identity())
+	if err != nil {
+		return from, q.badMover(self, "Shape", m.Shape, err.Error())
+	}
+	if len(pieces) > 1 {
+		return from, q.badMover(self, "Shape", m.Shape, "be convex, with at most 8 points")
+	}
+	t := newTrip(s, m, &pieces[0], self, from, dt)
+	if err := t.run(); err != nil {
+		return from, err
+	}
+	*m = t.Mover
+	return t.position, nil
+}
+
+func (q Queries) checkMove(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) error {
+	switch {
+	case !inRange(m.Velocity):
+		return q.badMover(self, "Velocity", m.Velocity, fmt.Sprintf("be within %g of 0", maxMagnitude))
+	case !inRange(m.Up) || m.Up != (geom.Vec2{}) && m.Up.Len() < minScale:
+		return q.badMover(self, "Up", m.Up, "be a direction, or zero for +y")
+	case !(m.MaxSlope >= 0 && m.MaxSlope <= steepestSlope):
+		return q.badMover(self, "MaxSlope", m.MaxSlope, fmt.Sprintf("be from 0 to %.2f radians", steepestSlope))
+	case !(m.StepHeight >= 0 && m.StepHeight <= maxMagnitude):
+		return q.badMover(self, "StepHeight", m.StepHeight, fmt.Sprintf("be from 0 to %g", maxMagnitude))
+	case !(dt >= 0 && dt <= 1.0/minHz):
+		return badArgument("dt", dt, "be from 0 to 1 second")
+	}
+	return checkPoint("from", from)
+}
+
+func (q Queries) badMover(self ecs.Entity, field string, value any, want string) error {
+	if self.IsZero() {
+		return badArgument("Mover."+field, value, want)
+	}
+	return &ecs.FieldError{Entity: self, Name: q.view.Name(self), Component: "Mover", Field: field, Value: value, Want: want}
+}
