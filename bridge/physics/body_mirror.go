@@ -28,10 +28,10 @@ type bodyRecord struct {
 	nestIndex int
 	stretch   geom.Affine // from the entity's space to the backend body's
 
-	// Readings of Bridge.clock: before the step that was last due to wake the body,
-	// and before the last one for which it was given a bad load.
-	stirredAt, badLoadAt uint64
-	fault, forceFault    fault
+	// Readings of Bridge.clock: when an edit last moved the body, when one last woke
+	// it, and when it was last given a bad load.
+	placedAt, stirredAt, badLoadAt uint64
+	fault, forceFault              fault
 }
 
 // reconcileBody brings e's body record in line with the world.
@@ -108,6 +108,9 @@ func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
 	r.changed |= changed
 
 	moved, underway := in.pose != before.pose, b.underway(r)
+	if moved {
+		r.placedAt = b.clock
+	}
 	switch {
 	case r.Type == driver.Kinematic && !in.body.Teleport:
 		// These edits end a course, but the Transform still holds its target.

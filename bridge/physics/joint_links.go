@@ -76,3 +76,11 @@ func (l *jointLinks) on(e ecs.Entity) iter.Seq[driver.JointID] {
 		}
 	}
 }
+
+// joins reports whether a joint depends on e.
+func (l *jointLinks) joins(e ecs.Entity) bool {
+	for range l.on(e) {
+		return true
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 // jointMirror has a record for every active, enabled Joint, acting or not.
@@ -11,6 +12,9 @@ type jointMirror struct {
 	links    jointLinks
 	suspects []ecs.Entity
 	broke    []JointBroke // in the step in hand
+
+	opened openedGap
+	poses  []geom.Pose // scratch, by body id
 }
 
 type jointRecord struct {
@@ -161,6 +165,7 @@ func (b *Bridge) sendJoint(r *jointRecord, to *driver.Joint) {
 		b.destroyJoint(r)
 	}
 	b.showReaction(r, r.reaction)
+	b.noteGap(r, to)
 	switch {
 	case !r.held:
 		b.batch.CreateJoints = append(b.batch.CreateJoints, *to)

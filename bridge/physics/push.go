@@ -36,12 +36,13 @@ func (b *Bridge) push(steps int) Counts {
 	if b.batch.Len() > 0 {
 		panic("physics: Push was called again before Apply; call Apply after every Push")
 	}
+	b.paused = steps == 0
 	// The last Apply was the last call that could mention a retired id.
 	b.bodies.recycle()
 	b.colliders.recycle()
 	b.shapes.recycle()
 	b.joints.recycle()
-	if steps == 0 {
+	if b.paused {
 		b.dropForces()
 	}
 

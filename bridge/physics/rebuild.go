@@ -21,6 +21,7 @@ func (b *Bridge) recoverFrom(cause error, dt float64) error {
 // rebuild fills the backend afresh with the last good state, and steps it by dt
 // unless that is 0. It sets aside the bodies and joints that keep this from succeeding.
 func (b *Bridge) rebuild(dt float64) error {
+	b.forgetContacts()
 	for {
 		b.wakeDisturbed()
 		bodies, joints := b.heldBodies(), b.heldJoints()
@@ -112,9 +113,9 @@ func (b *Bridge) resendShapes(r *bodyRecord) {
 	}
 }
 
-// setRunawaysAside looks for results that no component could hold, and reports
-// whether there were any. The backend must then be rebuilt: by now the fault may
-// have spread to what those bodies touched.
+// setRunawaysAside looks for results that are out of range or have torn a joint apart,
+// and reports whether there were any. The backend must then be rebuilt: by now the
+// fault may have spread to what those bodies touched.
 func (b *Bridge) setRunawaysAside() (found bool) {
 	for i := range b.stepped.Bodies {
 		state := &b.stepped.Bodies[i]
@@ -125,6 +126,7 @@ func (b *Bridge) setRunawaysAside() (found bool) {
 		found = true
 		b.setAside(&b.bodies.rows[state.ID], fmt.Errorf("the solver sent it to %v at velocity %v", state.Pose, state.Velocity))
 	}
+	found = found || b.anyLeap() && b.setTornAside()
 	if found {
 		b.forgetSetAside()
 	}

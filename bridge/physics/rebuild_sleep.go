@@ -9,12 +9,12 @@ import "github.com/tandem2d/tandem/bridge/physics/driver"
 // noteDisturbance records whose sleep the commit of r is about to end.
 func (b *Bridge) noteDisturbance(r *bodyRecord, wanted bool) {
 	switch {
-	case !wanted && !r.held:
-	case wanted == r.held && !r.reweigh && !r.changed.Has(driver.BodyPose|driver.BodyTypeField):
+	case !r.held: // nothing can have been resting on it
+	case wanted && !r.reweigh && !r.changed.Has(driver.BodyPose|driver.BodyTypeField):
 		if r.changed != 0 && !r.changed.Has(driver.BodyAsleep) {
 			r.stirredAt = b.clock // the solver passes it on
 		}
-	case r.Type != driver.Dynamic || r.changed.Has(driver.BodyTypeField) || r.held && (r.Asleep || r.changed.Has(driver.BodyAsleep)):
+	case r.Type != driver.Dynamic || r.Asleep || r.changed.Has(driver.BodyTypeField|driver.BodyAsleep):
 		b.settings.upsetAt = b.clock // a sleeper may have been resting on it
 	}
 }

@@ -35,6 +35,8 @@ func (b *Bridge) reconcileSettings() {
 	}
 	if world != m.sent {
 		m.sent, b.batch.World, b.batch.SetWorld = world, world, true
-		m.upsetAt = b.clock
+		if b.bodies.count > 0 {
+			m.upsetAt = b.clock
+		}
 	}
 }

@@ -1,0 +1,69 @@
+package physics_test
+
+import (
+	"bytes"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
+)
+
+func loadInto(s *rig.Sim, text []byte) {
+	_, err := sync.NewRegistry().Load(s.World, fstest.MapFS{"level.json": {Data: text}}, "level.json")
+	s.Check(err)
+}
+
+func savedAndLoaded(s *rig.Sim) *rig.Sim {
+	var file bytes.Buffer
+	s.Check(sync.NewRegistry().Save(s.World, &file, "level.json"))
+	twin := s.Twin()
+	loadInto(twin, file.Bytes())
+	return twin
+}
+
+func TestJointLoadsFromASceneFile(t *testing.T) {
+	s := onBox2D(t)
+	loadInto(s, []byte(`{"version": 1, "physics": {"gravity": [0, -10]}, "entities": [
+		{"id": "beam", "components": {"Transform": {"position": [0, 9]}, "Body": {"type": "static"}}},
+		{"id": "lamp", "name": "lamp", "components": {
+			"Transform": {"position": [2, 8]}, "Body": {}, "Collider": {"shape": {"circle": 0.3}}, "ConstantForce": {"force": [0.1, 0]}}},
+		{"components": {"Joint": {"type": "revolute", "a": "beam", "b": "lamp", "anchorA": [0, -1], "anchorB": [-2, 0]}}}]}`))
+	s.Run(45)
+	lamp := s.Position(s.Find("lamp"))
+	s.WantNear("the distance from the pivot", lamp.Sub(geom.V(0, 8)).Len(), 2, 0.01)
+	s.WantNear("the height near the bottom of the swing", lamp.Y, 6.1, 0.1)
+}
+
+func TestWhatAJointMeasuredIsSaved(t *testing.T) {
+	s := onBox2D(t)
+	ball, spring := ballAt(s, 3, 4), physics.Spring{Hertz: 2, Damping: 1}
+	s.AddTag(ball, "ball")
+	twisted := s.Spawn(ecs.Name("twisted"), transform.At(9, 0), physics.Dynamic(), rig.Ball())
+	s.Spawn(physics.Joint{Type: physics.DistanceJoint, B: ball, Spring: spring})
+	s.Spawn(physics.Joint{Type: physics.WeldJoint, B: twisted, Spring: spring})
+	s.Run(1)
+	s.Locals.Edit(ball).Position, s.Locals.Edit(twisted).Rotation = geom.V(6, 8), 1
+
+	s = savedAndLoaded(s)
+	s.Run(120)
+	s.WantPointNear("the ball", s.Position(s.FindTagged("ball")[0]), 3, 4, rig.Resting)
+	s.WantNear("the weld's angle", s.Locals.MustGet(s.Find("twisted")).Rotation, 0, rig.Resting)
+}
+
+func TestSavedJointStaysGoneWithItsBody(t *testing.T) {
+	s := onBox2D(t)
+	left, middle, right := ballAt(s, 0, 0), ballAt(s, 2, 0), ballAt(s, 4, 0)
+	s.Spawn(physics.Joint{A: left, B: middle})
+	s.Spawn(physics.Joint{A: middle, B: right})
+	s.Run(1)
+	s.Destroy(middle)
+
+	s = savedAndLoaded(s)
+	s.Run(1)
+	rig.Want(s, "the joints held", len(s.Snapshot().Joints), 0)
+}

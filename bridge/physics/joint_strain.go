@@ -1,0 +1,98 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// A chain of pinned joints can diverge: each correction overshoots, and after many
+// steps the links are kilometres apart. Long before any pose is out of range, the
+// sign is a gap between two anchors that leaps, and is far wider than any that the
+// game itself has lately opened by a teleport or an edit.
+const (
+	suspectLeap = 5   // metres in one step
+	tornGap     = 50  // metres
+	overshoot   = 4   // how many times the game's own gap a chain may swing through
+	gapMemory   = 120 // steps for which the game's own gap is remembered
+)
+
+// openedGap is the widest gap that the game has lately left for the solver to close.
+type openedGap struct {
+	width float64
+	until uint64 // a reading of Bridge.clock
+}
+
+func (g *openedGap) widthAt(clock uint64) float64 {
+	if clock > g.until {
+		return 0
+	}
+	return g.width
+}
+
+func pinsAnchors(j *driver.Joint) bool { return j.Kind == driver.Weld || j.Kind == driver.Revolute }
+
+func gapOf(j *driver.Joint, a, b geom.Pose) float64 {
+	return b.Apply(j.AnchorB).Sub(a.Apply(j.AnchorA)).Len()
+}
+
+// noteGap is told what is about to replace the backend's record of r.
+func (b *Bridge) noteGap(r *jointRecord, to *driver.Joint) {
+	first, second, opened := &b.bodies.rows[to.A], &b.bodies.rows[to.B], &b.joints.opened
+	same := r.held && to.AnchorA == r.AnchorA && to.AnchorB == r.AnchorB
+	if !pinsAnchors(to) || same && first.placedAt != b.clock && second.placedAt != b.clock {
+		return
+	}
+	if gap := gapOf(to, first.seen.pose, second.seen.pose); gap >= opened.widthAt(b.clock) {
+		*opened = openedGap{gap, b.clock + gapMemory}
+	}
+}
+
+// setTornAside looks for the joints that the step has torn apart, sets their dynamic
+// bodies aside, and reports whether there were any.
+func (b *Bridge) setTornAside() (found bool) {
+	rows := b.bodies.rows
+	after := b.joints.poses[:0]
+	for id := range rows {
+		after = append(after, rows[id].Pose)
+	}
+	b.joints.poses = after
+	for _, state := range b.stepped.Bodies {
+		after[state.ID] = state.Pose
+	}
+	limit := tornGap + overshoot*b.joints.opened.widthAt(b.clock)
+	for _, state := range b.stepped.Joints {
+		j := &b.joints.rows[state.ID]
+		if !pinsAnchors(&j.Joint) || state.Broken {
+			continue
+		}
+		gap := gapOf(&j.Joint, after[j.A], after[j.B])
+		if gap <= limit || gap-gapOf(&j.Joint, rows[j.A].Pose, rows[j.B].Pose) <= suspectLeap {
+			continue
+		}
+		for _, id := range [...]driver.BodyID{j.A, j.B} {
+			if r := &rows[id]; r.valid && r.Type == driver.Dynamic {
+				found = true
+				b.setAside(r, fmt.Errorf("the solver tore its joint, %s, %.0f m apart", b.world.Describe(j.entity), gap))
+			}
+		}
+	}
+	return found
+}
+
+// anyLeap reports whether a joined body has turned or moved suspiciously far in the step.
+func (b *Bridge) anyLeap() bool {
+	if len(b.stepped.Joints) == 0 {
+		return false
+	}
+	for i := range b.stepped.Bodies {
+		state := &b.stepped.Bodies[i]
+		r := &b.bodies.rows[state.ID]
+		move, turn := state.Pose.Position.Sub(r.Pose.Position), state.Pose.Rotation-r.Pose.Rotation
+		if move.Dot(move)+turn*turn > suspectLeap*suspectLeap && b.joints.links.joins(r.entity) {
+			return true
+		}
+	}
+	return false
+}
