@@ -32,6 +32,7 @@ type Bridge struct {
 	joints    jointMirror
 	forces    forceMirror
 	queries   queryState
+	events    eventState
 
 	suspects []ecs.Entity    // may differ from the mirror
 	touched  []driver.BodyID // bodies that the push in hand has changed
@@ -63,6 +64,7 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)
 	b.attachQueries()
+	b.attachEvents()
 	return b
 }
 
@@ -83,17 +85,21 @@ func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
 // world's [transform.Propagator] alike.
 func (b *Bridge) SetFull(full bool) { b.watch.setFull(full, &b.components) }
 
-// Apply hands the backend the batch that Push gathered, unless it is empty.
-func (b *Bridge) Apply() (Counts, error) {
-	counts := b.batchCounts()
-	if counts.Sent == 0 {
-		b.applied.Reset()
-		return counts, nil
+// Apply hands the backend the batch that Push gathered, unless it is empty. In a
+// paused frame it also ends the contacts and overlaps that edits have ruled out.
+func (b *Bridge) Apply() (counts Counts, err error) {
+	if counts = b.batchCounts(); counts.Sent > 0 {
+		b.noteBodyEdits()
+		err = b.backend.Apply(&b.batch, &b.applied)
+		b.batch.Reset()
+		if err == nil {
+			b.bookApplied()
+		} else {
+			err = b.recoverFrom(err, 0)
+		}
 	}
-	err := b.backend.Apply(&b.batch, &b.applied)
-	b.batch.Reset()
-	if err != nil {
-		err = b.recoverFrom(err, 0)
+	if b.paused {
+		b.endWhilePaused()
 	}
 	return counts, err
 }
@@ -103,8 +109,8 @@ func (b *Bridge) Step(dt float64) (Counts, error) {
 	if !(dt > 0) || math.IsInf(dt, 0) {
 		return Counts{}, fmt.Errorf("physics: the time step is %g; it must be finite and above 0", dt)
 	}
-	b.dt = dt
-	err := b.backend.Step(dt, &b.stepped)
+	b.dt, b.events.stepped = dt, true
+	err := b.stepBackend(dt)
 	if err != nil {
 		err = b.recoverFrom(err, dt)
 	}
@@ -120,6 +126,7 @@ func (b *Bridge) Step(dt float64) (Counts, error) {
 func (b *Bridge) Close() error {
 	b.detachQueries()
 	b.watch.setFull(true, &b.components)
+	b.wakeDisturbed()
 	for i := range b.bodies.rows {
 		if r := &b.bodies.rows[i]; r.valid && b.world.Alive(r.entity) {
 			b.halt(r)

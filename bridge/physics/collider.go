@@ -33,7 +33,9 @@ type Collider struct {
 	// collide if it is positive, and never if it is negative.
 	Group int32
 
-	// Sensor makes a collider that stops nothing and weighs nothing.
+	// Sensor makes a collider that stops nothing and weighs nothing. It notices every
+	// collider of another body that the layers let it meet, other sensors too; see
+	// [Contacts] and the events of package ecs/contact.
 	Sensor bool
 	// OneWay makes the collider solid only to what lands on its +y side.
 	OneWay bool

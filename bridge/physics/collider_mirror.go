@@ -12,13 +12,19 @@ type colliderID uint32
 
 // colliderRecord mirrors one active, enabled Collider, valid or not.
 type colliderRecord struct {
+	id     colliderID
 	entity ecs.Entity
 	seen   colliderInput
 
 	body   driver.BodyID    // zero while its body is out of the simulation
 	toBody geom.Affine      // from the entity's space to the backend body's
 	shapes []driver.ShapeID // its pieces; none while it is left out
+	cutAt  uint64           // the reading of Bridge.clock when they were last cut
 	fault  fault
+
+	senses      bool // in sensorState.all, at sensorIndex
+	stirred     bool // in sensorState.stirred
+	sensorIndex int
 }
 
 // colliderInput is all that the world says about one collider.
@@ -82,13 +88,15 @@ func (b *Bridge) reconcileCollider(e ecs.Entity) {
 	if !b.watch.colliders.all.Matches(e) {
 		if c != nil {
 			b.destroyShapes(c, 0)
+			b.noteCollider(c)
 			b.colliders.remove(e)
 		}
 		return
 	}
 	if c == nil {
-		_, c = b.colliders.insert(e)
-		*c = colliderRecord{entity: e, shapes: c.shapes}
+		var id colliderID
+		id, c = b.colliders.insert(e)
+		*c = colliderRecord{id: id, entity: e, shapes: c.shapes, stirred: c.stirred}
 	}
 
 	in := colliderInput{*b.components.colliders.Peek(e), b.mountOf(e)}
@@ -104,6 +112,7 @@ func (b *Bridge) reconcileCollider(e ecs.Entity) {
 	if body != 0 {
 		b.reshape(c, recut)
 	}
+	b.noteCollider(c)
 }
 
 // seatOf returns the body that e's shapes go on, or zero if it is out of the
@@ -151,6 +160,7 @@ func (b *Bridge) reshape(c *colliderRecord, recut bool) {
 		shape.OneWay = c.toBody.X.Perp().Mul(c.toBody.Det()).Unit()
 	}
 	if recut {
+		c.cutAt = b.clock
 		b.setShapes(c, &shape, pieces)
 	} else {
 		for _, id := range c.shapes {

@@ -67,14 +67,17 @@ type ledger struct {
 	held     int
 }
 
-// between returns the link of two colliders, in doubt. If there was none, it is
-// seen from the first. Pointers to other links are no longer valid.
+// between returns the link of two colliders, in doubt. A new one is seen from the
+// older. Pointers to other links are no longer valid.
 func (g *ledger) between(a, b ecs.Entity) *link {
 	key := keyOf(a, b)
 	id, known := g.byPair[key]
 	if !known {
 		if g.byPair == nil {
 			g.byPair = map[pairKey]linkID{}
+		}
+		if a.Compare(b) > 0 {
+			a, b = b, a
 		}
 		var l *link
 		id, l = g.add()
