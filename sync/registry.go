@@ -18,6 +18,7 @@ func NewRegistry() *scene.Registry {
 	scene.Register[physics.GravityScale](r, "GravityScale", "Physics")
 	scene.Register[physics.ConstantForce](r, "ConstantForce", "Physics")
 	scene.Register[physics.Joint](r, "Joint", "Physics")
+	scene.Register[physics.Mover](r, "Mover", "Physics")
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")

@@ -19,7 +19,10 @@ const stepsUnknown = -1
 // for a paused frame, it jumps there. Where code runs between the steps, and its
 // targets should each take one, push and apply once with the frame's steps before
 // that code first runs, and with 1 before each step.
-func (b *Bridge) Push(steps int) Counts { return b.push(max(steps, 0)) }
+func (b *Bridge) Push(steps int) Counts {
+	b.settleLoans()
+	return b.push(max(steps, 0))
+}
 
 // flush brings the backend up to date in the middle of a frame.
 func (b *Bridge) flush() error {

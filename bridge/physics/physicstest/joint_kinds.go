@@ -50,7 +50,10 @@ func periodOf(s *rig.Sim, offset func() float64) float64 {
 }
 
 // sagUnder returns how far a gravity of 10 stretches a spring.
-func sagUnder(hertz float64) float64 { return 10 / math.Pow(2*math.Pi*hertz, 2) }
+func sagUnder(hertz float64) float64 {
+	rate := 2 * math.Pi * hertz
+	return 10 / (rate * rate)
+}
 
 func pendulumHasItsPeriod(s *rig.Sim) {
 	bob, _ := hangingBob(s, physics.Joint{AnchorB: geom.V(0, 2)})
