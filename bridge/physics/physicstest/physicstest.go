@@ -36,12 +36,22 @@ func TestBackend(t *testing.T, create func() driver.Backend) {
 		name  string
 		cases []testCase
 	}{
+		{"bodies", bodyCases()},
+		{"edits", editCases()},
+		{"sleep", sleepCases()},
+		{"kinematic", kinematicCases()},
+		{"hierarchy", hierarchyCases()},
+		{"shapes", shapeCases()},
+		{"surfaces", surfaceCases()},
+		{"laws", lawCases()},
 		{"joints", jointCases()},
 		{"forces", forceCases()},
 		{"contacts", contactCases()},
 		{"sensors", sensorCases()},
 		{"queries", queryCases()},
 		{"mover", moverCases()},
+		{"cost", costCases()},
+		{"repeatable", repeatCases()},
 	} {
 		t.Run(area.name, func(t *testing.T) {
 			for _, c := range area.cases {

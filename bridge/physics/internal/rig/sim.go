@@ -37,10 +37,11 @@ type Sim struct {
 	// Fixed, if set, runs before each step, as systems of that phase do. What a
 	// test does between frames stands for the other phases.
 	Fixed func()
+	// Create returns a new backend of the same kind.
+	Create func() driver.Backend
 	// Visited counts the rows that the last frame looked at.
 	Visited Visits
 
-	create   func() driver.Backend
 	reported []error
 }
 
@@ -51,7 +52,7 @@ type Visits struct{ Propagated, Pushed, Written, Events int }
 func New(t Reporter, create func() driver.Backend) *Sim {
 	w := ecs.NewWorld()
 	s := &Sim{
-		World: w, T: t, Settings: physics.SettingsOf(w), create: create,
+		World: w, T: t, Settings: physics.SettingsOf(w), Create: create,
 		Bodies: ecs.Component[physics.Body](w), Colliders: ecs.Component[physics.Collider](w),
 		Velocities: ecs.Component[physics.Velocity](w), Locals: ecs.Component[transform.Transform](w),
 	}
@@ -69,12 +70,12 @@ func New(t Reporter, create func() driver.Backend) *Sim {
 // On returns a Sim on one given backend, which cannot have a Twin or Reconnect.
 func On(t Reporter, backend driver.Backend) *Sim {
 	s := New(t, func() driver.Backend { return backend })
-	s.create = nil
+	s.Create = nil
 	return s
 }
 
 // Twin returns a new, empty Sim on the same kind of backend.
-func (s *Sim) Twin() *Sim { return New(s.T, s.create) }
+func (s *Sim) Twin() *Sim { return New(s.T, s.Create) }
 
 // Reconnect closes the bridge and gives the world a new one, on a new backend.
 func (s *Sim) Reconnect() {
@@ -83,7 +84,7 @@ func (s *Sim) Reconnect() {
 }
 
 func (s *Sim) connect() {
-	s.Backend = &Recorder{Backend: s.create()}
+	s.Backend = &Recorder{Backend: s.Create()}
 	s.Bridge = physics.New(s.World, s.Backend)
 }
 

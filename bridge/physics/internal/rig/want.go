@@ -31,6 +31,14 @@ func (s *Sim) WantNear(what string, got, wanted, tolerance float64) {
 	}
 }
 
+// WantAbove fails the test unless got is more than least.
+func (s *Sim) WantAbove(what string, got, least float64) {
+	s.T.Helper()
+	if !(got > least) {
+		s.T.Errorf("%s is %v, want more than %v", what, got, least)
+	}
+}
+
 // WantPoint fails the test unless got is within Exact of (x, y).
 func (s *Sim) WantPoint(what string, got geom.Vec2, x, y float64) {
 	s.T.Helper()

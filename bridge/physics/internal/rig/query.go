@@ -1,0 +1,19 @@
+package rig
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// OwnerAt returns the body of the oldest solid collider at a point, or the zero Entity.
+func (s *Sim) OwnerAt(x, y float64) ecs.Entity {
+	found, err := physics.QueriesOf(s.World).AtPoint(nil, geom.V(x, y), physics.Filter{})
+	if s.Check(err); len(found) == 0 {
+		return ecs.Entity{}
+	}
+	return found[0].Body
+}
+
+// Flush pushes pending edits in the middle of a frame, as any query does.
+func (s *Sim) Flush() { s.OwnerAt(0, 0) }

@@ -1,0 +1,116 @@
+package physicstest
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+func kinematicCases() []testCase {
+	return []testCase{
+		{name: "platform carries its cargo", run: platformCarriesItsCargo},
+		{name: "kinematic body moves by its velocity", needs: driver.CanRotate, run: kinematicBodyMovesByItsVelocity},
+		{name: "kinematic body stays put until a step", run: kinematicBodyStaysPutUntilAStep},
+		{name: "platform does not keep its speed while disabled", run: platformDoesNotKeepItsSpeedWhileDisabled},
+		{name: "targets set before and between steps both give an even speed", run: targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed},
+		{name: "kinematic body jumps when told to", run: kinematicBodyJumpsWhenToldTo},
+		{name: "kinematic body jumps while paused", run: kinematicBodyJumpsWhilePaused},
+		{name: "kinematic body pushes and is not pushed back", run: kinematicBodyPushesAndIsNotPushedBack},
+	}
+}
+
+func platformCarriesItsCargo(s *rig.Sim) {
+	s.Settings.Gravity = geom.V(0, -10)
+	platform := s.Spawn(physics.Kinematic(), physics.Collider{Shape: geom.Box(20, 1), Friction: 1})
+	crate := s.Spawn(transform.At(0, 1.015), physics.Dynamic(), physics.Collider{Shape: geom.Box(1, 1), Density: 1, Friction: 1})
+	s.Run(1)
+	for range 30 {
+		s.Locals.Edit(platform).Position.X += 0.1
+		s.Frame(2)
+	}
+	s.WantPoint("the platform", s.Held(platform).Pose.Position, 3, 0)
+	s.WantPoint("the platform between steps", s.DrawnAt(platform, 0.5), 2.975, 0)
+	s.WantNear("the crate's speed", s.Velocities.MustGet(crate).Linear.X, 3, 0.05)
+
+	rig.Want(s, "the records sent once it is left alone", s.SentBy(func() { s.Run(30) }), 0)
+	s.WantPoint("the platform left alone", s.Held(platform).Pose.Position, 3, 0)
+	rig.Want(s, "its velocity", s.Velocities.MustGet(platform), physics.Velocity{})
+}
+
+func kinematicBodyMovesByItsVelocity(s *rig.Sim) {
+	root := s.Spawn(physics.Kinematic(), rig.Moving(2, 0))
+	nested := s.Under(s.Spawn(transform.At(1, 1).Turned(1).Scaled(2, 2)), physics.Kinematic(), rig.Moving(2, 0))
+	s.Run(1)
+	rig.Want(s, "the records sent", s.SentBy(func() { s.Run(59) }), 0)
+	s.WantPoint("the root", s.Position(root), 2, 0)
+	s.WantPoint("the nested body", s.Position(nested), 3, 1)
+}
+
+func kinematicBodyStaysPutUntilAStep(s *rig.Sim) {
+	e := s.Spawn(physics.Kinematic(), rig.UnitBox())
+	s.Run(1)
+	s.Locals.Edit(e).Position.X = 1.5
+	s.Frame(0)
+	s.WantPoint("where it is drawn", s.DrawnAt(e, 0.5), 0, 0)
+	rig.Want(s, "the owner at the origin", s.OwnerAt(0, 0), e)
+	rig.Want(s, "the owner at the target", s.OwnerAt(1.5, 0), ecs.Entity{})
+	s.Frame(3)
+	rig.Want(s, "the owner at the target after the steps", s.OwnerAt(1.5, 0), e)
+	s.WantPoint("its velocity", s.Velocities.MustGet(e).Linear, 30, 0)
+}
+
+func platformDoesNotKeepItsSpeedWhileDisabled(s *rig.Sim) {
+	e := s.Spawn(physics.Kinematic(), rig.UnitBox())
+	s.Run(1)
+	s.Locals.Edit(e).Position.X = 1
+	s.Run(1)
+	s.SetActive(e, false)
+	s.Run(1)
+	s.SetActive(e, true)
+	s.Run(10)
+	s.WantPoint("the platform", s.Position(e), 1, 0)
+}
+
+func targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed(s *rig.Sim) {
+	perFrame, perStep := s.Spawn(physics.Kinematic()), s.Spawn(physics.Kinematic())
+	s.Run(1)
+	s.Locals.Edit(perFrame).Position.X += 0.3
+	s.Push(3)
+	for range 3 {
+		s.Locals.Edit(perStep).Position.X += 0.1
+		s.Frame(1)
+		s.WantPoint("the velocity from one target a frame", s.Velocities.MustGet(perFrame).Linear, 6, 0)
+		s.WantPoint("the velocity from one target a step", s.Velocities.MustGet(perStep).Linear, 6, 0)
+	}
+}
+
+func kinematicBodyJumpsWhenToldTo(s *rig.Sim) {
+	wantKinematicJump(s, func(e ecs.Entity) { s.Bodies.Edit(e).Teleport = true })
+}
+
+func kinematicBodyJumpsWhilePaused(s *rig.Sim) {
+	wantKinematicJump(s, func(ecs.Entity) { s.PausedFrame() })
+}
+
+func wantKinematicJump(s *rig.Sim, jump func(ecs.Entity)) {
+	e := s.Spawn(physics.Kinematic(), rig.UnitBox())
+	s.Run(1)
+	s.Locals.Edit(e).Position.X = 100
+	jump(e)
+	s.Run(1)
+	s.WantPoint("where it is drawn", s.DrawnAt(e, 0.5), 100, 0)
+	rig.Want(s, "its velocity", s.Velocities.MustGet(e), physics.Velocity{})
+	rig.Want(s, "Teleport", s.Bodies.MustGet(e).Teleport, false)
+}
+
+func kinematicBodyPushesAndIsNotPushedBack(s *rig.Sim) {
+	ram := s.Spawn(physics.Kinematic(), rig.UnitBox(), rig.Moving(2, 0))
+	crate := s.Spawn(transform.At(2, 0), physics.Body{Mass: 1000}, rig.UnitBox())
+	s.Spawn(transform.At(1, 0), physics.Static(), physics.Solid(geom.Box(0.2, 0.2)))
+	s.Run(60)
+	s.WantPoint("the ram, past a static post", s.Position(ram), 2, 0)
+	s.WantNear("the crate's x", s.Position(crate).X, 3, 0.1)
+}

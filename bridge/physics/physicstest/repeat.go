@@ -1,0 +1,54 @@
+package physicstest
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+func repeatCases() []testCase {
+	cases := []testCase{{name: "result ignores mode, archetypes and pacing", run: resultIgnoresModeArchetypesAndPacing}}
+	for seed := range uint64(8) {
+		cases = append(cases, testCase{name: fmt.Sprint("random edits ", seed), run: func(s *rig.Sim) {
+			random, script := rand.New(rand.NewPCG(seed, 0)), make([]uint64, 400)
+			for i := range script {
+				script[i] = random.Uint64()
+			}
+			CheckEdits(s.T, s.Create, script)
+		}})
+	}
+	return cases
+}
+
+func resultIgnoresModeArchetypesAndPacing(s *rig.Sim) {
+	drop := func(full, named bool, pace int) []string {
+		s := s.Twin()
+		s.SetFull(full)
+		s.Settings.Gravity = geom.V(0, -10)
+		s.Spawn(physics.Solid(geom.Box(100, 1)))
+		var boxes []ecs.Entity
+		for i := range 100 {
+			at := transform.At(float64(i%20)*2-20+0.1*float64(i/20), 2+1.5*float64(i/20))
+			if s.Can(driver.CanRotate) {
+				at.Rotation = float64(i)
+			}
+			boxes = append(boxes, s.Spawn(at, physics.Dynamic(), rig.UnitBox()))
+			if named && i%3 == 0 {
+				ecs.Component[ecs.Name](s.World).Add(boxes[i], "third")
+			}
+		}
+		for range 600 / pace {
+			s.Frame(pace)
+		}
+		return describeState(s, boxes)
+	}
+	plain := drop(false, false, 1)
+	s.WantSame("full mode", drop(true, false, 1), plain)
+	s.WantSame("other archetypes, three steps a frame", drop(false, true, 3), plain)
+}

@@ -1,0 +1,196 @@
+package physicstest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+func shapeCases() []testCase {
+	return append(landingCases(), []testCase{
+		{name: "ball rests inside a concave polygon", needs: driver.CanPolygon, run: ballRestsInsideAConcavePolygon},
+		{name: "concave body straddles a post", needs: driver.CanPolygon, run: concaveBodyStraddlesAPost},
+		{name: "segment is solid from both sides", needs: driver.CanSegment, run: segmentIsSolidFromBothSides},
+		{name: "only a loop is closed", needs: driver.CanSegment, run: onlyALoopIsClosed},
+		{name: "chains have no bumps at their joins", needs: driver.CanSegment, run: chainsHaveNoBumps},
+		{name: "compound body stands on its children", run: compoundBodyStandsOnItsChildren},
+		{name: "compound body tips towards its weight", needs: driver.CanRotate, run: compoundBodyTipsTowardsItsWeight},
+		{name: "scale resizes shapes", run: scaleResizesShapes},
+		{name: "stretched circle collides as an ellipse", needs: driver.CanPolygon, run: stretchedCircleCollidesAsAnEllipse},
+		{name: "mirrored ramp slopes the other way", needs: driver.CanPolygon, run: mirroredRampSlopesTheOtherWay},
+		{name: "fast body stops at a thin wall", needs: driver.CanBullet, run: fastBodyStopsAtAThinWall},
+	}...)
+}
+
+// A specimen is a shape that reaches so far below its origin, or above it if it is a floor.
+type specimen struct {
+	name  string
+	needs driver.Capability
+	shape geom.Shape
+	reach float64
+}
+
+// landingCases drop every kind of shape on every kind of floor.
+func landingCases() (cases []testCase) {
+	var manySided []geom.Vec2
+	for i := range 20 { // clockwise, and with a side at the bottom
+		manySided = append(manySided, geom.V(0, -1).Rotate(-(float64(i)+0.5)*math.Pi/10))
+	}
+	for _, floor := range []specimen{
+		{"a box", 0, geom.Box(10, 1), 0.5},
+		{"a capsule", driver.CanCapsule, geom.Capsule(10, 1), 0.5},
+		{"a polygon", driver.CanPolygon, geom.Polygon(geom.V(-5, 1), geom.V(5, 1), geom.V(0, -2)), 1},
+		{"a segment", driver.CanSegment, geom.Segment(geom.V(-5, 0), geom.V(5, 0)), 0},
+		{"a chain", driver.CanSegment, geom.Chain(geom.V(-5, 1), geom.V(-2, 0), geom.V(0, 0), geom.V(2, 0), geom.V(5, 1)), 0},
+		{"a loop", driver.CanSegment, geom.Loop(geom.V(-5, 1), geom.V(5, 1), geom.V(0, -2)), 1},
+	} {
+		for _, body := range []specimen{
+			{"box", 0, geom.Box(1, 2), 1},
+			{"circle", 0, geom.Circle(0.4), 0.4},
+			{"capsule", driver.CanCapsule, geom.Capsule(2, 0.6), 0.3},
+			{"triangle", driver.CanPolygon, geom.Polygon(geom.V(-1, -0.2), geom.V(1, -0.2), geom.V(0, 1)), 0.2},
+			{"polygon of 20 points", driver.CanPolygon, geom.Polygon(manySided...), math.Cos(math.Pi / 20)},
+		} {
+			cases = append(cases, testCase{name: body.name + " lands on " + floor.name, needs: body.needs | floor.needs, run: func(s *rig.Sim) {
+				s.Settings.Gravity = geom.V(0, -10)
+				s.Spawn(physics.Solid(floor.shape))
+				e := s.Spawn(transform.At(0, floor.reach+body.reach+0.5), physics.Dynamic(), physics.Solid(body.shape))
+				s.Run(120)
+				s.WantNear("the height", s.Position(e).Y, floor.reach+body.reach, rig.Resting)
+			}})
+		}
+	}
+	return cases
+}
+
+// cup is 6 wide, with its hollow from x = -2 to 2 and y = 0 to 3.
+func cup() geom.Shape {
+	return geom.Polygon(geom.V(-3, -1), geom.V(-3, 3), geom.V(-2, 3), geom.V(-2, 0), geom.V(2, 0), geom.V(2, 3), geom.V(3, 3), geom.V(3, -1))
+}
+
+func ballRestsInsideAConcavePolygon(s *rig.Sim) {
+	s.Settings.Gravity = geom.V(0, -10)
+	s.Spawn(physics.Solid(cup()))
+	ball := s.Spawn(transform.At(0, 5), physics.Dynamic(), rig.Ball())
+	s.Run(150)
+	s.WantNear("the ball's height", s.Position(ball).Y, 0.5, rig.Resting)
+}
+
+func concaveBodyStraddlesAPost(s *rig.Sim) {
+	s.Floor()
+	s.Spawn(transform.At(0, 1), physics.Solid(geom.Box(2, 2)))
+	arch := s.Spawn(transform.At(0, 4).Scaled(1, -1), physics.Dynamic(), physics.Solid(cup()))
+	s.Run(120)
+	s.WantNear("the height of the upturned cup", s.Position(arch).Y, 3, rig.Resting)
+	s.WantNear("its mass", s.Mass(arch).Total, 12, rig.Exact)
+}
+
+func segmentIsSolidFromBothSides(s *rig.Sim) {
+	s.Spawn(physics.Solid(geom.Segment(geom.V(0, -5), geom.V(0, 5))))
+	left := s.Spawn(transform.At(-2, 2), physics.Dynamic(), rig.Ball(), rig.Moving(3, 0))
+	right := s.Spawn(transform.At(2, -2), physics.Dynamic(), rig.Ball(), rig.Moving(-3, 0))
+	s.Run(90)
+	s.WantPointNear("the ball from the left", s.Position(left), -0.5, 2, rig.Resting)
+	s.WantPointNear("the ball from the right", s.Position(right), 0.5, -2, rig.Resting)
+}
+
+func onlyALoopIsClosed(s *rig.Sim) {
+	corners := []geom.Vec2{{X: -2, Y: 2}, {X: -2, Y: -2}, {X: 2, Y: -2}, {X: 2, Y: 2}}
+	s.Spawn(physics.Solid(geom.Chain(corners...)))
+	s.Spawn(transform.At(10, 0), physics.Solid(geom.Loop(corners...)))
+	free := s.Spawn(physics.Dynamic(), rig.Ball(), rig.Moving(0, 3))
+	penned := s.Spawn(transform.At(10, 0), physics.Dynamic(), rig.Ball(), rig.Moving(0, 3))
+	s.Run(120)
+	s.WantPoint("the ball in the chain", s.Position(free), 0, 6)
+	s.WantPointNear("the ball in the loop", s.Position(penned), 10, 1.5, rig.Resting)
+}
+
+func chainsHaveNoBumps(s *rig.Sim) {
+	var flat []geom.Vec2
+	for x := -20.0; x <= 20; x++ {
+		flat = append(flat, geom.V(x, 0))
+	}
+	backwards := slices.Clone(flat)
+	slices.Reverse(backwards)
+	// The loop starts in the middle of the track, so the box crosses where it closes.
+	loop := slices.Concat(flat[20:], []geom.Vec2{{Y: -5}}, flat[:20])
+	for _, track := range []geom.Shape{geom.Chain(flat...), geom.Chain(backwards...), geom.Loop(loop...)} {
+		s := s.Twin()
+		s.Settings.Gravity = geom.V(0, -10)
+		s.Spawn(physics.Collider{Shape: track})
+		box := s.Spawn(transform.At(-15, 0.5), physics.Dynamic(), rig.UnitBox())
+		s.Run(10)
+		s.Velocities.Set(box, rig.Moving(7, 0))
+		jolt := 0.0
+		for range 240 {
+			s.Run(1)
+			jolt = max(jolt, s.Velocity(box).Sub(geom.V(7, 0)).Len())
+		}
+		s.WantNear(fmt.Sprint("the worst jolt to a box sliding on a ", track), jolt, 0, 0.05)
+	}
+}
+
+func compoundBodyStandsOnItsChildren(s *rig.Sim) {
+	s.Floor()
+	table := s.Spawn(transform.At(0, 3), physics.Dynamic(), physics.Solid(geom.Box(4, 0.5)))
+	s.Under(table, transform.At(-1.5, -1), physics.Solid(geom.Box(0.5, 2)))
+	s.Under(s.Under(table, transform.At(1.5, 0)), transform.At(0, -1), physics.Solid(geom.Box(0.5, 2)))
+	ball := s.Spawn(transform.At(0, 0.5), physics.Dynamic(), rig.Ball())
+	s.Run(120)
+	s.WantPointNear("the table", s.Position(table), 0, 2, rig.Resting)
+	s.WantPointNear("the ball under it", s.Position(ball), 0, 0.5, rig.Resting)
+}
+
+func compoundBodyTipsTowardsItsWeight(s *rig.Sim) {
+	s.Settings.Gravity = geom.V(0, -10)
+	s.Spawn(transform.At(0, -0.75), rig.Ball())
+	plank := s.Spawn(physics.Dynamic(), physics.Solid(geom.Box(6, 0.5)))
+	s.Under(plank, transform.At(-2, 0.75), physics.Collider{Shape: geom.Box(1, 1), Density: 5})
+	s.Under(plank, transform.At(2, 0.75), rig.UnitBox())
+	s.Run(30)
+	s.WantAbove("the turn towards the heavy end", s.Locals.MustGet(plank).Rotation, 0.1)
+}
+
+func scaleResizesShapes(s *rig.Sim) {
+	s.Floor()
+	box := s.Spawn(transform.At(-5, 2).Scaled(-4, 3), physics.Dynamic(), rig.UnitBox())
+	ball := s.Under(s.Spawn(transform.At(5, 2).Scaled(3, 3)), physics.Dynamic(), rig.Ball())
+	s.Run(120)
+	s.WantPointNear("the stretched box", s.Position(box), -5, 1.5, rig.Resting)
+	s.WantPointNear("the ball under a scaled parent", s.Position(ball), 5, 1.5, rig.Resting)
+}
+
+func stretchedCircleCollidesAsAnEllipse(s *rig.Sim) {
+	s.Spawn(transform.At(0, 0).Scaled(6, 2), rig.Ball())
+	above := s.Spawn(transform.At(0, 3), physics.Body{FixedRotation: true}, rig.UnitBox(), rig.Moving(0, -2))
+	beside := s.Spawn(transform.At(5, 0), physics.Body{FixedRotation: true}, rig.UnitBox(), rig.Moving(-2, 0))
+	s.Run(120)
+	s.WantNear("the y of the box from above", s.Position(above).Y, 1.5, 2*rig.Resting)
+	s.WantNear("the x of the box from the side", s.Position(beside).X, 3.5, 2*rig.Resting)
+}
+
+func mirroredRampSlopesTheOtherWay(s *rig.Sim) {
+	s.Settings.Gravity = geom.V(0, -10)
+	ramp := physics.Collider{Shape: geom.Polygon(geom.V(-10, 5), geom.V(-10, -5), geom.V(10, -5))}
+	s.Spawn(transform.At(50, 0), ramp)
+	s.Spawn(transform.At(-50, 0).Scaled(-1, 1), ramp)
+	plain := s.Spawn(transform.At(50, 0.6), physics.Dynamic(), rig.Ball())
+	mirrored := s.Spawn(transform.At(-50, 0.6), physics.Dynamic(), rig.Ball())
+	s.Run(60)
+	at := s.Position(plain)
+	s.WantAbove("the x of the ball on the plain ramp", at.X, 51.5)
+	s.WantPointNear("the ball on the mirrored ramp", s.Position(mirrored), -at.X, at.Y, rig.Resting)
+}
+
+func fastBodyStopsAtAThinWall(s *rig.Sim) {
+	s.Spawn(transform.At(10.7, 0), physics.Solid(geom.Box(0.1, 4)))
+	shot := s.Spawn(physics.Dynamic(), physics.Solid(geom.Circle(0.05)), rig.Moving(90, 0))
+	s.Run(20)
+	s.WantPointNear("the shot", s.Position(shot), 10.6, 0, rig.Resting)
+}
