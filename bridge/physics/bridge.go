@@ -63,8 +63,8 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 	b := &Bridge{world: w, backend: backend, info: backend.Info(), components: componentsOf(w), clock: 1}
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)
-	b.attachQueries()
 	b.attachEvents()
+	b.attachQueries() // last, since it may push
 	return b
 }
 

@@ -40,11 +40,18 @@ const (
 
 // named returns the entity whose list the node in a slot is on, or zero.
 func (l *link) named(slot nodeID) ecs.Entity {
-	named := [...]ecs.Entity{l.Collider, l.Body, l.Other, l.OtherBody}
-	if l.Body.IsZero() || (slot == bodySlot || slot == otherBodySlot) && named[slot] == named[slot-1] {
-		return ecs.Entity{}
+	switch {
+	case l.Body.IsZero():
+	case slot == colliderSlot:
+		return l.Collider
+	case slot == otherSlot:
+		return l.Other
+	case slot == bodySlot && l.Body != l.Collider:
+		return l.Body
+	case slot == otherBodySlot && l.OtherBody != l.Other:
+		return l.OtherBody
 	}
-	return named[slot]
+	return ecs.Entity{}
 }
 
 // pairKey holds the serials of two colliders, the older first.

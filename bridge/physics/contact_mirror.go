@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -103,14 +104,24 @@ func (b *Bridge) doubtHeld() (visited int) {
 
 func (b *Bridge) judgeContact(l *link) (contact.Pair, bool) {
 	m, possible := b.canCollide(l)
-	// A shape that has just shrunk by a hair is about to settle again.
-	unproven := possible && l.pieces == 0 && (!l.parted || max(m.collider.cutAt, m.other.cutAt) == b.clock-1)
-	held := l.open && unproven && !b.jointForbids(&m) && b.withinReach(&m)
+	held := possible && l.open && l.pieces == 0 && b.stillTouch(&m, l.parted)
 	b.events.contacts.setHeld(l, held)
 	if !possible {
 		return contact.Pair{}, false
 	}
 	return m.pair(), l.pieces > 0 || held
+}
+
+// stillTouch decides for an open contact that the backend does not vouch for.
+func (b *Bridge) stillTouch(m *meeting, parted bool) bool {
+	oneWay := m.collider.seen.collider.OneWay || m.other.seen.collider.OneWay
+	// A shape that has just shrunk by a hair is about to settle again.
+	if recut := max(m.collider.cutAt, m.other.cutAt) == b.clock-1; parted && (oneWay || !recut) {
+		return false
+	}
+	gap := b.gapOf(m)
+	passingThrough := oneWay && gap < -contactReach
+	return gap <= contactReach && !passingThrough && !b.jointForbids(m)
 }
 
 // meeting is what the mirror holds of a link's two sides.
@@ -155,18 +166,19 @@ func (b *Bridge) jointForbids(m *meeting) bool {
 	return false
 }
 
-// withinReach reports whether some engine would have the two colliders touch.
-func (b *Bridge) withinReach(m *meeting) bool {
-	at, otherAt := m.body.Pose.Affine(), m.otherBody.Pose.Affine()
+// gapOf returns the signed distance between two colliders. Beyond contactReach it
+// may return any greater number.
+func (b *Bridge) gapOf(m *meeting) float64 {
+	gap, at, otherAt := math.Inf(1), m.body.Pose.Affine(), m.otherBody.Pose.Affine()
 	for _, id := range m.collider.shapes {
 		piece := collide.Place(&b.shapes.rows[id].Geometry, at)
 		near := piece.Bounds().Grow(contactReach)
 		for _, otherID := range m.other.shapes {
-			other := collide.Place(&b.shapes.rows[otherID].Geometry, otherAt)
-			if near.Overlaps(other.Bounds()) && collide.Distance(&piece, &other).Distance <= contactReach {
-				return true
+			if geometry := &b.shapes.rows[otherID].Geometry; near.Overlaps(geometry.Bounds(otherAt)) {
+				other := collide.Place(geometry, otherAt)
+				gap = min(gap, collide.Distance(&piece, &other).Distance)
 			}
 		}
 	}
-	return false
+	return gap
 }

@@ -52,13 +52,17 @@ func (o *outlet[T]) send(counts *Counts, to ecs.Entity, event T) {
 
 // tellAll broadcasts a link's event, and addresses it to every entity that it names.
 func (p *post) tellAll(kind contact.Kind, l *link) {
-	event := contact.Event{Kind: kind, Pair: l.Pair}
-	if kind == contact.Began {
-		event.Impact = l.impact
+	if p.batch.heard {
+		event := contact.Event{Kind: kind, Pair: l.Pair}
+		if kind == contact.Began {
+			event.Impact = l.impact
+		}
+		p.batch.send(&p.counts, ecs.Entity{}, event)
 	}
-	p.batch.send(&p.counts, ecs.Entity{}, event)
-	for slot := range nodeID(nodesPerLink) {
-		p.tell(kind, l, slot)
+	if p.begins.heard || p.ends.heard || p.enters.heard || p.exits.heard {
+		for slot := range nodeID(nodesPerLink) {
+			p.tell(kind, l, slot)
+		}
 	}
 }
 

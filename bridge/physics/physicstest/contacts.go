@@ -29,6 +29,7 @@ func contactCases() []testCase {
 		{name: "rebuilt shapes keep their contacts", run: rebuiltShapesKeepContacts},
 		{name: "contact ends when neither body is dynamic", run: contactNeedsADynamicBody},
 		{name: "collider takes its contact to a new body", run: contactChangesHands},
+		{name: "what passes through a one-way collider does not touch it", needs: driver.CanOneWay, run: passingThroughEndsContact},
 		{name: "rebuilt backend keeps contacts", run: rebuiltBackendKeepsContacts},
 	}
 }
@@ -280,6 +281,23 @@ func contactChangesHands(s *rig.Sim) {
 		contact.Pair{Collider: floor, Body: second, Other: box, OtherBody: box})
 	log.wantOthers("what the first owner touches", log.Touching(first))
 	log.wantOthers("what the second owner touches", log.Touching(second), box)
+}
+
+func passingThroughEndsContact(first *rig.Sim) {
+	for _, newBackend := range []bool{false, true} {
+		s := first.Twin()
+		log, block := logEvents(s), s.Spawn(physics.Solid(geom.Box(4, 4)))
+		box := s.Spawn(transform.At(1.8, 0), physics.Dynamic(), rig.UnitBox())
+		s.Run(1)
+		log.want("with a box stuck in a block's side", began(block, box))
+		if newBackend {
+			s.Reconnect()
+		}
+		edited := s.Colliders.Edit(block)
+		edited.Shape, edited.OneWay = geom.Box(6, 6), true
+		s.Run(2)
+		log.want("once the block is larger and one-way", ended(block, box))
+	}
 }
 
 func rebuiltBackendKeepsContacts(s *rig.Sim) {
