@@ -20,6 +20,11 @@ import (
 // seen where it is, not at its target. Parallel systems see the last push, and may
 // share one Queries among any number of goroutines.
 //
+// Targets and loads wait for the step, so asking does not change how bodies move. But
+// the backend does get the other edits sooner: a teleport that is taken back after a
+// query has still happened, and a spawn, a query and then a destruction can change the
+// order in which contacts are solved. For a replay to the bit, replay serial queries too.
+//
 // Inside a loop, a query does not see what the world itself puts off until the loop
 // ends: new entities, and components added or removed. And a write through a slice or
 // pointer that was taken before an earlier query may go unseen until the phase ends;

@@ -16,8 +16,9 @@ const (
 // Mover is a character that [Queries.Move] walks through the world. Keep one for each
 // character, as a component or anywhere else: it also remembers what it stands on.
 //
-// It is not a body. To have sensors notice it and bodies bump into it, and to have
-// it drawn between steps, give its entity a [Kinematic] body and a [Collider] too.
+// Nothing moves it but the game's calls to Move, and it is not a body.
+// To have sensors notice it and bodies bump into it, and to have it drawn between
+// steps, give its entity a [Kinematic] body and a [Collider] too.
 // It pushes nothing by itself; to push a crate, give an impulse to its [Mover.Wall].
 type Mover struct {
 	// Shape is a box, circle, capsule or convex polygon of up to 8 points. It neither

@@ -2,7 +2,6 @@ package physics
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -135,27 +134,37 @@ func (o *obstacle) blocks(hull *collide.Hull, motion geom.Vec2) (collide.Hit, bo
 	return deep, true
 }
 
-// depenetrate pushes the character out of what it overlaps, or finds it stuck.
+// depenetrate takes the character out of what it overlaps, or finds it stuck.
 func (t *trip) depenetrate() {
 	start := t.position
-	t.stuck = false
-	for range maxPushes {
+	pushes, freed := t.pushOut()
+	if t.stuck = false; freed && pushes <= 1 {
+		return
+	}
+	pushed := t.position
+	t.position = start
+	switch lifted := t.surface(); {
+	case freed && (!lifted || pushed.Sub(start).Len() < t.position.Sub(start).Len()):
+		t.position = pushed
+	case !lifted:
+		t.position, t.stuck = start, true
+	}
+}
+
+// pushOut undoes the deepest overlap, time and again, going no farther than the
+// character is high. It reports how many pushes it made and whether they sufficed.
+func (t *trip) pushOut() (pushes int, freed bool) {
+	for start := t.position; t.position.Sub(start).Len() <= t.height(); pushes++ {
 		depth, out := t.deepest()
-		if depth <= collide.Tolerance {
-			return
+		if depth <= collide.Tolerance || pushes == maxPushes {
+			return pushes, depth <= moverGap // a tight fit is no overlap
 		}
 		if t.isGround(out) { // straight up, or it would creep down the slope
 			depth, out = depth/out.Dot(t.up), t.up
 		}
 		t.position = t.position.Add(out.Mul(depth))
 	}
-	if depth, _ := t.deepest(); depth <= moverGap { // a tight fit, but no overlap
-		return
-	}
-	t.position = start
-	if !t.surface() {
-		t.position, t.stuck = start, true
-	}
+	return pushes, false
 }
 
 // deepest returns the character's deepest overlap and the direction out of it.
@@ -175,7 +184,7 @@ func (t *trip) deepest() (depth float64, out geom.Vec2) {
 // surface lifts a character that is sunk among tiles, each of which would only push
 // it into the next. It reports whether that frees it.
 func (t *trip) surface() bool {
-	lift := t.up.Mul(t.escapeLimit())
+	lift := t.up.Mul(t.height() / 2) // too little to get through a ceiling
 	t.position = t.position.Add(lift)
 	if depth, _ := t.deepest(); depth > moverSlop {
 		return false
@@ -184,8 +193,4 @@ func (t *trip) surface() bool {
 	return true
 }
 
-// escapeLimit is half the character's height: too little to get through a ceiling.
-func (t *trip) escapeLimit() float64 {
-	size := t.hull.Bounds().Size()
-	return (math.Abs(size.X*t.up.X) + math.Abs(size.Y*t.up.Y)) / 2
-}
+func (t *trip) height() float64 { return -collide.Gap(&t.hull, &t.hull, t.up) }

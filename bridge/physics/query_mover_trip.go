@@ -60,7 +60,7 @@ func (t *trip) run() error {
 
 	// A walk may be followed by a snap, and by a fall if that finds nothing.
 	way := (t.Velocity.Len() + t.drift.Len() + math.Abs(held.belt)) * t.dt
-	if err := t.gather(t.snapDepth(way)+2*way+t.StepHeight+t.escapeLimit(), ecs.Entity{}); err != nil {
+	if err := t.gather(t.snapDepth(way)+2*way+t.StepHeight+t.height(), ecs.Entity{}); err != nil {
 		return err
 	}
 	t.depenetrate()
