@@ -24,7 +24,7 @@ func kindsHeard(s *rig.Sim) func() string {
 		for _, event := range inbox.Read() {
 			kinds = append(kinds, event.Kind)
 		}
-		return fmt.Sprint(kinds)
+		return fmt.Sprintf("%v", kinds)
 	}
 }
 
