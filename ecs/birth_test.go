@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"testing"
 	"unsafe"
+	"weak"
 
 	"github.com/tandem2d/tandem/ecs"
 )
@@ -68,6 +69,57 @@ func TestMassBirthsKeepValuesAndFlagsAndAreReportedOnce(t *testing.T) {
 			t.Fatalf("entity %d is named %q, active %v", i, w.Name(e), w.Active(e))
 		}
 	}
+}
+
+func TestMassAdditionsInALoopLeaveNothingBehind(t *testing.T) {
+	build := func(within func(*ecs.World, func())) func(*ecs.World) {
+		return func(w *ecs.World) {
+			all := spawnMany(w, 40_000)
+			within(w, func() {
+				for _, e := range all {
+					ecs.Component[gamma](w).Add(e, gamma{})
+				}
+			})
+		}
+	}
+	_, direct := heapUse(build(func(_ *ecs.World, f func()) { f() }))
+	if _, deferred := heapUse(build((*ecs.World).Defer)); deferred > 1.1*direct {
+		t.Errorf("the world holds %.1f times what it does without the loop", deferred/direct)
+	}
+}
+
+func TestWaitingLeavesNoPointerBehind(t *testing.T) {
+	type holder struct{ Data *[64]int }
+	w := ecs.NewWorld()
+	var e ecs.Entity
+	w.Defer(func() { e = w.Spawn(holder{new([64]int)}) })
+	data := weak.Make(ecs.Read[holder](w).MustGet(e).Data)
+	w.Destroy(e)
+	runtime.GC()
+	want(t, "freed", data.Value() == nil, true)
+	runtime.KeepAlive(w)
+}
+
+func TestEntityDestroyedBeforeItsTurnRunsNoHooks(t *testing.T) {
+	w := ecs.NewWorld()
+	var born, heard []ecs.Entity
+	hear := func(e ecs.Entity) {
+		heard = append(heard, e)
+		w.Destroy(born[1])
+	}
+	ecs.TypeOf[Health](w).OnAdded(hear)
+	w.Defer(func() { born = spawnMany(w, 2, Health{}) })
+	wantEntities(t, "added", heard, born[0])
+
+	// The same for a hook that is installed only while the births are under way.
+	heard = nil
+	ecs.TypeOf[Velocity](w).OnAdded(func(ecs.Entity) { ecs.TypeOf[Position](w).OnRemoved(hear) })
+	w.Defer(func() {
+		w.Spawn(Position{})
+		w.Spawn(Velocity{})
+		w.Destroy(w.Spawn(Position{}))
+	})
+	wantEntities(t, "removed", heard)
 }
 
 func TestSteadyBirthsInALoopAllocateNothing(t *testing.T) {

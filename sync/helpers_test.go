@@ -25,15 +25,15 @@ type game struct {
 	size     image.Point
 }
 
-func newGame(t testing.TB, config sync.Config) *game {
-	t.Helper()
-	g := &game{t: t, w: ecs.NewWorld(), recorder: profile.NewRecorder(), size: image.Pt(320, 180)}
-	g.w.OnError(func(err error) { t.Error(err) })
+func newGame(tb testing.TB, config sync.Config) *game {
+	tb.Helper()
+	g := &game{t: tb, w: ecs.NewWorld(), recorder: profile.NewRecorder(), size: image.Pt(320, 180)}
+	g.w.OnError(func(err error) { tb.Error(err) })
 	config.Profile = g.recorder
 	var err error
 	g.Frame, err = sync.New(g.w, config)
 	g.must(err)
-	t.Cleanup(func() { g.must(g.Close()) })
+	tb.Cleanup(func() { g.must(g.Close()) })
 	return g
 }
 
@@ -74,9 +74,9 @@ func (g *game) run(frames int) {
 	}
 }
 
-func want[T comparable](t testing.TB, what string, got, wanted T) {
-	t.Helper()
+func want[T comparable](tb testing.TB, what string, got, wanted T) {
+	tb.Helper()
 	if got != wanted {
-		t.Errorf("%s = %v, want %v", what, got, wanted)
+		tb.Errorf("%s = %v, want %v", what, got, wanted)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync"
@@ -78,4 +79,30 @@ func TestFixedTimeCarriesOnInAWorldsNextFrame(t *testing.T) {
 	g.on(schedule.Fixed, func(c *schedule.Context) { elapsed = c.Time.Elapsed })
 	g.run(1)
 	want(t, "elapsed before the second step", elapsed, ecs.ReadResource[schedule.Time](g.w).Get().Step)
+}
+
+func TestMirrorPhaseSeesWhatPostPhysicsMoved(t *testing.T) {
+	g := newGame(t, sync.Config{})
+	e := g.w.Spawn(transform.At(0, 0))
+	var seen float64
+	g.on(schedule.PostPhysics, func(*schedule.Context) { ecs.Write[transform.Transform](g.w).Edit(e).Position.X = 3 })
+	g.on(schedule.Mirror, func(*schedule.Context) { seen = ecs.Read[transform.World](g.w).MustGet(e).Origin.X })
+	g.run(1)
+	want(t, "x in the world", seen, 3)
+}
+
+func TestPressDuringAPauseReachesNoStep(t *testing.T) {
+	g := newGame(t, sync.Config{})
+	keys, presses := ecs.WriteResource[input.State](g.w), 0
+	g.on(schedule.Fixed, func(*schedule.Context) {
+		if keys.Pressed(input.KeySpace) {
+			presses++
+		}
+	})
+	g.SetPaused(true)
+	g.input.Press(input.KeySpace)
+	g.run(1)
+	g.SetPaused(false)
+	g.run(1)
+	want(t, "presses", presses, 0)
 }

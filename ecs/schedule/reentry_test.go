@@ -141,3 +141,17 @@ func TestChangingTheScheduleFromAParallelSystemIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestConstraintKeepsApartSystemsThatDoNotConflict(t *testing.T) {
+	r := newRig(t, schedule.Config{Workers: 2})
+	parallel := func(name string, after []string, use func(*schedule.Setup)) schedule.System {
+		return schedule.System{Name: name, After: after, Setup: func(s *schedule.Setup) schedule.Run {
+			use(s)
+			return func(*schedule.Context) { r.note(name) }
+		}}
+	}
+	write := func(s *schedule.Setup) { ecs.Write[health](s) }
+	r.add(parallel("a", nil, write), parallel("b", nil, write), parallel("c", []string{"b"}, func(*schedule.Setup) {}))
+	r.run()
+	r.wantLog("a b c")
+}

@@ -75,11 +75,12 @@ func (f *topFinder) climb(w *ecs.World, e ecs.Entity) standing {
 // it remembers each climb, as climb does.
 func (f *topFinder) spaceOf(w *ecs.World, worlds ecs.Reader[World], e ecs.Entity) (space *World) {
 	end := e
-	for known := false; !end.IsZero(); end = w.Parent(end) {
+	for ; !end.IsZero(); end = w.Parent(end) {
 		if space = worlds.Peek(end); space != nil {
 			break
 		}
-		if space, known = f.spaces[end]; known {
+		if remembered, known := f.spaces[end]; known {
+			space = remembered
 			break
 		}
 	}
