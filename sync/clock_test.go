@@ -132,7 +132,7 @@ func TestFollowingCameraDoesNotJitter(t *testing.T) {
 }
 
 func TestTeleportsAndSpawnsAreNotInterpolated(t *testing.T) {
-	for _, steps := range []time.Duration{0, 1} {
+	for _, steps := range []int{0, 1} {
 		g := newGame(t, sync.Config{Physics: box2d.New()})
 		physics.SettingsOf(g.w).Gravity = geom.Vec2{}
 		body, drawn := crate(g.w, 0, 0), transform.NewDrawn(g.w)
@@ -143,7 +143,7 @@ func TestTeleportsAndSpawnsAreNotInterpolated(t *testing.T) {
 
 		ecs.Write[transform.Transform](g.w).Edit(body).Position.X = 100
 		spawned := crate(g.w, 50, 0)
-		want(t, "steps", g.tick(steps*(time.Second/60)+step/2), int(steps))
+		want(t, "steps", g.tick(time.Duration(steps)*step+step/2), steps)
 		want(t, "drawn x", [3]float64{drawn.Of(body).Origin.X, drawn.Of(rider).Origin.X, drawn.Of(spawned).Origin.X}, [3]float64{100, 101, 50})
 	}
 }
