@@ -36,8 +36,8 @@ func queryCases() []testCase {
 }
 
 // rayAlongX casts a ray of 20 m from the origin.
-func rayAlongX(s *rig.Sim, filter physics.Filter) physics.Hit {
-	hit, _, err := physics.QueriesOf(s).Ray(geom.Vec2{}, geom.V(20, 0), filter)
+func rayAlongX(s *rig.Sim) physics.Hit {
+	hit, _, err := physics.QueriesOf(s).Ray(geom.Vec2{}, geom.V(20, 0), physics.Filter{})
 	s.Check(err)
 	return hit
 }
@@ -45,7 +45,7 @@ func rayAlongX(s *rig.Sim, filter physics.Filter) physics.Hit {
 // wantRayEnd checks how far rayAlongX gets. Zero is a miss.
 func wantRayEnd(s *rig.Sim, when string, distance float64) {
 	s.T.Helper()
-	s.WantNear("the ray's distance "+when, rayAlongX(s, physics.Filter{}).Distance, distance, rig.Exact)
+	s.WantNear("the ray's distance "+when, rayAlongX(s).Distance, distance, rig.Exact)
 }
 
 func foundAt(s *rig.Sim, x, y float64) []physics.Found {
@@ -76,7 +76,7 @@ func raysHitTheNearestFirst(s *rig.Sim) {
 	twin := s.Spawn(transform.At(5, 0.25), rig.UnitBox())
 	s.Spawn(transform.At(21, 0), rig.UnitBox())
 	wanted := physics.Hit{Collider: near, Body: near, Point: geom.V(4.5, 0), Normal: geom.V(-1, 0), Distance: 4.5, Fraction: 0.225}
-	rig.Want(s, "the first hit", rayAlongX(s, physics.Filter{}), wanted)
+	rig.Want(s, "the first hit", rayAlongX(s), wanted)
 
 	hits, err := physics.QueriesOf(s).RayAll([]physics.Hit{{Collider: far}}, geom.Vec2{}, geom.V(20, 0), physics.Filter{})
 	s.Check(err)
@@ -87,7 +87,7 @@ func raysHitTheNearestFirst(s *rig.Sim) {
 
 func rayFromInside(s *rig.Sim) {
 	box := s.Spawn(transform.At(0, -0.4), rig.UnitBox())
-	rig.Want(s, "the hit", rayAlongX(s, physics.Filter{}), physics.Hit{Collider: box, Body: box, Normal: geom.V(0, 1), Inside: true})
+	rig.Want(s, "the hit", rayAlongX(s), physics.Hit{Collider: box, Body: box, Normal: geom.V(0, 1), Inside: true})
 }
 
 func filtersChooseWhatIsSeen(s *rig.Sim) {
@@ -195,13 +195,13 @@ func newSensorIsSeenAtItsScale(s *rig.Sim) {
 func hitsNameTheNearestBody(s *rig.Sim) {
 	p, q := s.Spawn(physics.Dynamic(), rig.UnitBox(), transform.At(0, 5)), s.Spawn(physics.Dynamic(), rig.UnitBox(), transform.At(0, -5))
 	limb := s.Under(p, transform.At(5, -5), rig.UnitBox())
-	rig.Want(s, "the owner", rayAlongX(s, physics.Filter{}).Body, p)
+	rig.Want(s, "the owner", rayAlongX(s).Body, p)
 	node := s.Under(q, transform.At(0, 10))
 	s.Adopt(limb, node)
-	rig.Want(s, "the owner after the move", rayAlongX(s, physics.Filter{}).Body, q)
+	rig.Want(s, "the owner after the move", rayAlongX(s).Body, q)
 	rig.Want(s, "the masses", [2]float64{s.Mass(p).Total, s.Mass(q).Total}, [2]float64{1, 2})
 	s.Bodies.Add(node, physics.Dynamic())
-	hit := rayAlongX(s, physics.Filter{})
+	hit := rayAlongX(s)
 	rig.Want(s, "the collider and the body in between", [2]ecs.Entity{hit.Collider, hit.Body}, [2]ecs.Entity{limb, node})
 }
 
