@@ -26,6 +26,7 @@ type Bridge struct {
 	injectors          []func(*Graph)
 	cameras            cameras
 	outbox             outbox
+	hooks              hooks
 
 	graph   Graph
 	canvas  Canvas
@@ -33,6 +34,20 @@ type Bridge struct {
 	culled  bool       // since the last Push or Graph
 	lists   drawLists
 	frame   driver.Frame
+}
+
+// hooks let the built-in parts follow the bridge's life from their own files.
+type hooks struct {
+	pushed  []func() // once the components are mirrored, before the batch is made
+	culled  []func()
+	swapped []func() // once a new backend holds the tables and the images
+	closing []func()
+}
+
+func call(hooks []func()) {
+	for _, hook := range hooks {
+		hook()
+	}
 }
 
 // New returns a bridge that draws w with backend, which it now owns. Its first
@@ -45,10 +60,14 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 		drawables: group{table: newTable()},
 		effects:   group{table: newTable()},
 	}
+	b.host.images = imageStore{outbox: &b.outbox, info: &b.host.info}
 	b.cameras = newCameras(&b.host)
 	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table}
 	b.graph = Graph{host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox}}
 	AddDrawable(b, sprites{})
+	b.addText()
+	b.addLights()
+	b.addSight()
 	return b
 }
 
@@ -69,6 +88,7 @@ func (b *Bridge) SetFull(full bool) {
 func (b *Bridge) Push() Stats {
 	b.culled = false
 	visited := b.drawables.push() + b.effects.push()
+	call(b.hooks.pushed)
 	b.drawables.table.offer(&b.outbox.batch)
 	stats := backendStats(b.outbox.batch.Stats())
 	stats.Visited = visited
@@ -125,6 +145,7 @@ func (b *Bridge) Graph(width, height int) (Stats, error) {
 func (b *Bridge) Cull() Stats {
 	b.drawables.cull(b.canvas.viewers)
 	b.culled = true
+	call(b.hooks.culled)
 	return Stats{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
 }
 
@@ -173,6 +194,7 @@ func (b *Bridge) Close() error {
 		return nil
 	}
 	b.closed = true
+	call(b.hooks.closing)
 	b.SetFull(true)
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
 	b.canvas.retained = b.drawables.table

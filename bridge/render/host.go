@@ -12,6 +12,7 @@ type host struct {
 	drawn  transform.Drawn
 	info   driver.Info
 	report func(error)
+	images imageStore
 }
 
 // flaw is what is wrong with one field of a component.

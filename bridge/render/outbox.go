@@ -41,6 +41,11 @@ func (o *outbox) withdraw(id driver.TextureID) {
 	o.batch.Patches = slices.DeleteFunc(o.batch.Patches, func(p driver.Patch) bool { return p.ID == id })
 }
 
+// forgetTextures drops all that was waiting to be sent for textures.
+func (o *outbox) forgetTextures() {
+	o.batch.Textures, o.batch.Patches, o.batch.ReleaseTextures = nil, nil, nil
+}
+
 func (o *outbox) empty() bool {
 	b := &o.batch
 	return len(b.DirtyInstances)+len(b.DirtyPoints)+len(b.Textures)+len(b.Patches)+

@@ -28,8 +28,10 @@ func (b *Bridge) SetBackend(backend driver.Backend) error {
 
 	b.backend = backend
 	b.graph.pool.drop()
+	b.outbox.forgetTextures()
 	b.drawables.table.delivered()
 	b.drawables.table.offer(&b.outbox.batch)
+	call(b.hooks.swapped)
 	if err := old.Close(); err != nil {
 		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))
 	}
@@ -61,6 +63,7 @@ func (b *Bridge) fill(backend driver.Backend) error {
 	_, err := backend.Upload(&driver.Batch{
 		Instances: t.instances, DirtyInstances: allRows(len(t.instances)),
 		Points: t.points.points, DirtyPoints: allRows(len(t.points.points)),
+		Textures: b.host.images.all(),
 	})
 	return err
 }
