@@ -12,12 +12,19 @@
 //	teleport                   write the Transform; see [Body.Teleport] if it is kinematic
 //	weigh it                   [Collider.Density], [Body.Mass]; read [Mass]
 //	change gravity             [SettingsOf], [GravityScale]
+//	push it                    [Forces], [ConstantForce]
+//	tie bodies together        [Joint]; read [Reaction], hear [JointBroke]
+//	hear of hits and overlaps  package ecs/contact; [Contacts] for those of now
+//	cast a ray or a shape      [Queries], [Filter]
+//	walk a character           [Mover], [Queries.Move]
 //	take it out for a while    [ecs.Store.SetEnabled], [ecs.World.SetActive]
 //	run the simulation         package sync, or the passes of a [Bridge]
+//	reach the engine's body    [Bridge.BodyID], and the backend's own methods
+//	test a backend             package physicstest
 //
 // The components are the truth. Edit them at any time and in any order: the
 // bridge sends the backend what differs from what it last sent or wrote back, so
-// rewriting an equal value wakes nothing.
+// rewriting an equal value wakes nothing. docs/physics.md is the guide.
 //
 // # Hierarchy
 //
