@@ -1,14 +1,20 @@
 package sync_test
 
 import (
+	"bytes"
 	"fmt"
+	"image"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/contact"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
@@ -99,4 +105,44 @@ func TestEditInTheLastPhaseWaitsForAStepAndIsSentOnce(t *testing.T) {
 		sent[i] = g.recorder.Last("physics.apply").Sent
 	}
 	want(t, "records sent in each frame", sent, [5]int{0, 0, 0, 1, 0})
+}
+
+func TestSuccessorsInheritNothingFromADestroyedBody(t *testing.T) {
+	g := newGame(t, sync.Config{Physics: box2d.New(), Render: soft.New()})
+	g.size = image.Pt(64, 36)
+	g.w.Spawn(transform.At(0, 0), render.Camera{Height: 10})
+	g.w.Spawn(transform.At(0, -0.5), physics.Collider{Shape: geom.Box(40, 1)})
+	g.run(1)
+	empty := slices.Clone(g.picture())
+	slider := crate(g.w, 0, 0.5)
+	ecs.Write[physics.Velocity](g.w).Edit(slider).Linear.X = 6
+	g.run(5)
+	want(t, "the slider is in the picture", bytes.Equal(g.picture(), empty), false)
+
+	var ended []ecs.Entity
+	ecs.Subscribe(g.w, func(_ ecs.Entity, event contact.Event) { ended = append(ended, event.Other) })
+	g.w.Destroy(slider)
+	g.w.Destroy(slider)
+	unseen, faraway := g.w.Spawn(transform.At(0, 3), physics.Static()), crate(g.w, 500, 0)
+	for _, elapsed := range []time.Duration{step / 2, step} {
+		g.tick(elapsed)
+		drawn := transform.NewDrawn(g.w)
+		want(t, "the picture is empty", bytes.Equal(g.picture(), empty), true)
+		want(t, "where the static successor is drawn", drawn.Of(unseen).Origin, geom.V(0, 3))
+		want(t, "the x at which the dynamic one is drawn", drawn.Of(faraway).Origin.X, 500)
+	}
+	want(t, "who the floor lost", fmt.Sprint(ended), fmt.Sprint([]ecs.Entity{slider}))
+}
+
+func TestForceFromFixedIgnoresFrameRateAndPauses(t *testing.T) {
+	for _, rate := range []time.Duration{30, 60, 240} {
+		g := newGame(t, sync.Config{Physics: box2d.New()})
+		box, forces := crate(g.w, 0, 0), physics.NewForces(g.w)
+		g.on(schedule.Fixed, func(*schedule.Context) { forces.Force(box, geom.V(6, 0)) })
+		for frame := range rate + 100 {
+			g.SetPaused(frame >= 10 && frame < 110)
+			g.tick(time.Second / rate)
+		}
+		want(t, fmt.Sprint("the speed at ", int(rate), " frames a second"), float32(ecs.Read[physics.Velocity](g.w).MustGet(box).Linear.X), 6)
+	}
 }

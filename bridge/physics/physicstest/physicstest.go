@@ -23,19 +23,13 @@ type testCase struct {
 	run   func(s *rig.Sim)
 }
 
-// TestBackend runs every case as a subtest of t, on backends from create, which
-// returns a new one each time. A case is skipped only if it needs a capability
-// that the backend does not declare, and the skip names that capability.
-func TestBackend(t *testing.T, create func() driver.Backend) {
-	probe := create()
-	info := probe.Info()
-	if err := probe.Close(); err != nil {
-		t.Errorf("closing an empty backend: %v", err)
-	}
-	for _, area := range []struct {
-		name  string
-		cases []testCase
-	}{
+type area struct {
+	name  string
+	cases []testCase
+}
+
+func areas() []area {
+	return []area{
 		{"bodies", bodyCases()},
 		{"edits", editCases()},
 		{"sleep", sleepCases()},
@@ -52,7 +46,19 @@ func TestBackend(t *testing.T, create func() driver.Backend) {
 		{"mover", moverCases()},
 		{"cost", costCases()},
 		{"repeatable", repeatCases()},
-	} {
+	}
+}
+
+// TestBackend runs every case as a subtest of t, on backends from create, which
+// returns a new one each time. A case is skipped only if it needs a capability
+// that the backend does not declare, and the skip names that capability.
+func TestBackend(t *testing.T, create func() driver.Backend) {
+	probe := create()
+	info := probe.Info()
+	if err := probe.Close(); err != nil {
+		t.Errorf("closing an empty backend: %v", err)
+	}
+	for _, area := range areas() {
 		t.Run(area.name, func(t *testing.T) {
 			for _, c := range area.cases {
 				t.Run(c.name, func(t *testing.T) {

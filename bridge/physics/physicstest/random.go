@@ -92,8 +92,8 @@ type player struct {
 	trace      []string // events and reports since the last frame
 	unexpected []error
 	open       map[openPair]bool
-	// aside holds the bodies that the bridge may have set aside after a blow-up.
-	aside map[ecs.Entity]bool
+	// aside names the bodies that the bridge may have set aside after a blow-up.
+	aside map[string]bool
 	// Whether the last frame stepped, and whether it left kinematic targets waiting.
 	stepped, waiting bool
 }
@@ -103,7 +103,7 @@ func newPlayer(t T, create func() driver.Backend) *player {
 	p := &player{
 		Sim: s, joints: ecs.Component[physics.Joint](s.World), scales: ecs.Component[physics.GravityScale](s.World),
 		thrusts: ecs.Component[physics.ConstantForce](s.World), forces: physics.NewForces(s.World),
-		open: map[openPair]bool{}, aside: map[ecs.Entity]bool{},
+		open: map[openPair]bool{}, aside: map[string]bool{},
 	}
 	s.Settings.Gravity, s.Backend.Logging = geom.V(0, -3), true
 	ecs.Subscribe(s.World, p.hear)
@@ -118,17 +118,13 @@ var errInjected = errors.New("a failure that the script asked for")
 // apart by random joints; a backend that returns an error of its own is not.
 func (p *player) note(report error) {
 	p.trace = append(p.trace, report.Error())
-	var field *ecs.FieldError
-	if errors.As(report, &field) || errors.Is(report, errInjected) {
-		return
+	who, rest, _ := strings.Cut(report.Error(), " is out of the simulation until its ")
+	switch {
+	case strings.Contains(rest, "the solver"):
+		p.aside[who] = true
+	case rest != "" || strings.Contains(who, " backend ") && !errors.Is(report, errInjected) && !errors.As(report, new(*ecs.FieldError)):
+		p.unexpected = append(p.unexpected, report)
 	}
-	for _, e := range p.cast {
-		if p.Alive(e) && strings.HasPrefix(report.Error(), p.Describe(e)+" ") {
-			p.aside[e] = true
-			return
-		}
-	}
-	p.unexpected = append(p.unexpected, report)
 }
 
 // takeTrace spells out all that physics has sent, announced and written.

@@ -224,7 +224,10 @@ func (p *player) shape() geom.Shape {
 	if p.oneIn(20) {
 		return pick(p, geom.Shape{}, bowTie())
 	}
-	shapes := []geom.Shape{geom.Box(1, 2), geom.Box(3, 1), geom.Circle(0.8)}
+	shapes := []geom.Shape{geom.Circle(0.8)}
+	if p.Can(driver.CanPolygon) || !p.Can(driver.CanRotate) { // a box that is turned on its body is a polygon
+		shapes = append(shapes, geom.Box(1, 2), geom.Box(3, 1))
+	}
 	if p.Can(driver.CanCapsule) {
 		shapes = append(shapes, geom.Capsule(1, 2))
 	}

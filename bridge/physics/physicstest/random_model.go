@@ -79,7 +79,7 @@ func (p *player) wantsBody(e ecs.Entity) bool {
 	if body.Type == physics.StaticBody {
 		velocity = physics.Velocity{}
 	}
-	if p.aside[e] && p.Bridge.BodyID(e) == 0 {
+	if p.aside[p.Describe(e)] && p.Bridge.BodyID(e) == 0 {
 		return false
 	}
 	return p.Bodies.Enabled(e) && p.placed(e) &&

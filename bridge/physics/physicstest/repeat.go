@@ -12,15 +12,22 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
+// scripts is how many scripts of random edits every backend is given.
+const scripts = 8
+
+func scriptOf(seed uint64) []uint64 {
+	random, script := rand.New(rand.NewPCG(seed, 0)), make([]uint64, 400)
+	for i := range script {
+		script[i] = random.Uint64()
+	}
+	return script
+}
+
 func repeatCases() []testCase {
 	cases := []testCase{{name: "result ignores mode, archetypes and pacing", run: resultIgnoresModeArchetypesAndPacing}}
-	for seed := range uint64(8) {
+	for seed := range uint64(scripts) {
 		cases = append(cases, testCase{name: fmt.Sprint("random edits ", seed), run: func(s *rig.Sim) {
-			random, script := rand.New(rand.NewPCG(seed, 0)), make([]uint64, 400)
-			for i := range script {
-				script[i] = random.Uint64()
-			}
-			CheckEdits(s.T, s.Create, script)
+			CheckEdits(s.T, s.Create, scriptOf(seed))
 		}})
 	}
 	return cases
