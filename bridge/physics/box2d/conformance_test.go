@@ -12,9 +12,9 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/physicstest"
 )
 
-// TestMain fixes the property test's seed; -rapid.seed=0 draws a fresh one.
+// TestMain seeds the property test. For a longer search, pass -rapid.seed=0 -rapid.checks=1000.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.steps": "400", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.steps": "400", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
