@@ -58,6 +58,8 @@ type group struct {
 	sources  []*source
 	visitors []func() // by source
 	result   *visibility.Result
+	drawing  int      // how many of the result's viewers have draw lists; they come first
+	masked   []uint64 // the bits of those alone, if there are others
 }
 
 func (g *group) push() (visited int) {
@@ -81,14 +83,42 @@ func (g *group) listen(on bool) {
 	}
 }
 
-func (g *group) cull(viewers []visibility.Viewer) { g.result = g.table.index.Cull(viewers...) }
+func (g *group) cull(viewers []visibility.Viewer) {
+	g.result, g.drawing = g.table.index.Cull(viewers...), len(viewers)
+}
+
+// viewersAt returns the viewers that draw the object at a place in the result.
+func (g *group) viewersAt(place uint32) visibility.ViewerBits {
+	if len(g.masked) == 0 {
+		return g.result.BitsAt(int(place))
+	}
+	words := (g.drawing + 63) / 64
+	return slices.Clip(g.masked[int(place)*words:][:words])
+}
+
+// mask keeps the bits of the next object's drawing viewers, and reports whether it has any.
+func (g *group) mask(bits visibility.ViewerBits) bool {
+	var found uint64
+	for i, word := range bits[:(g.drawing+63)/64] {
+		if rest := g.drawing - 64*i; rest < 64 {
+			word &= 1<<rest - 1
+		}
+		g.masked, found = append(g.masked, word), found|word
+	}
+	return found != 0
+}
 
 // visit shows each component type what the last cull found of it.
 func (g *group) visit() {
 	for _, s := range g.sources {
 		s.seen = s.seen[:0]
 	}
+	g.masked = g.masked[:0]
+	allDraw := g.drawing == len(g.result.Views())
 	for i, row := range g.result.Objects() {
+		if !allDraw && !g.mask(g.result.BitsAt(i)) {
+			continue
+		}
 		s := g.sources[g.table.objects[row].source]
 		s.seen = append(s.seen, uint32(i))
 	}
@@ -117,8 +147,8 @@ func (s Seen[T]) Entity(i int) ecs.Entity { return s.group.table.objects[s.row(i
 // Component returns the i-th one, for reading only.
 func (s Seen[T]) Component(i int) *T { return s.components.Peek(s.Entity(i)) }
 
-// Viewers returns who sees the i-th one.
-func (s Seen[T]) Viewers(i int) visibility.ViewerBits { return s.group.result.BitsAt(int(s.places[i])) }
+// Viewers returns who sees the i-th one, of the viewers that draw.
+func (s Seen[T]) Viewers(i int) visibility.ViewerBits { return s.group.viewersAt(s.places[i]) }
 
 // Placement returns the map from the i-th one's space to the world's, as drawn.
 func (s Seen[T]) Placement(i int) geom.Affine {
