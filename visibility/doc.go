@@ -9,6 +9,7 @@
 //   - Ask who sees an object: [Result.BitsOf].
 //   - Learn what entered or left a view: [Viewer.Track], [Result.Changes].
 //   - Find the objects in a region: [Index.Query].
+//   - Draw a viewer's outline: [Volume.Shape].
 //
 // # Cost
 //

@@ -63,6 +63,21 @@ func Circle(center geom.Vec2, radius float64) Volume {
 // Bounds returns the smallest rectangle that holds v, and false if v covers nothing.
 func (v Volume) Bounds() (geom.Rect, bool) { return v.bounds, v.outline != nowhere }
 
+// Shape returns v as a box or a circle at a pose, for drawing it. It returns
+// false if v covers nothing or is infinitely large.
+func (v Volume) Shape() (geom.Shape, geom.Pose, bool) {
+	size := v.bounds.Size()
+	switch {
+	case v.outline == nowhere || !size.Finite():
+		return geom.Shape{}, geom.Pose{}, false
+	case v.outline == round:
+		return geom.Circle(v.half.X), geom.Pose{Position: v.center}, true
+	case v.outline == turned:
+		return geom.Box(2*v.half.X, 2*v.half.Y), geom.Pose{Position: v.center, Rotation: v.axis.Angle()}, true
+	}
+	return geom.Box(size.X, size.Y), geom.Pose{Position: v.bounds.Center()}, true
+}
+
 // Overlaps reports whether v and r share a point.
 func (v Volume) Overlaps(r geom.Rect) bool {
 	return v.outline != nowhere && ordered(r) && v.bounds.Overlaps(r) && (v.outline == upright || v.reaches(r))

@@ -92,3 +92,26 @@ func TestBadVolumesCoverNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAVolumeGivesBackItsShape(t *testing.T) {
+	at, size := geom.V(3, 4), geom.V(6, 2)
+	for _, test := range []struct {
+		volume   Volume
+		shape    geom.Shape
+		rotation float64
+	}{
+		{Circle(at, 5), geom.Circle(5), 0},
+		{Box(at, size, -0.5), geom.Box(6, 2), -0.5},
+		{Region(geom.RectAround(at, size)), geom.Box(6, 2), 0},
+	} {
+		shape, pose, ok := test.volume.Shape()
+		if !ok || shape != test.shape || pose.Position != at || math.Abs(pose.Rotation-test.rotation) > 1e-12 {
+			t.Errorf("got %v at %v, %t; want %v turned by %v", shape, pose, ok, test.shape, test.rotation)
+		}
+	}
+	for _, volume := range []Volume{{}, Circle(at, math.Inf(1)), Box(at, geom.V(math.Inf(1), 1), 1)} {
+		if shape, _, ok := volume.Shape(); ok {
+			t.Errorf("an empty or endless volume has the shape %v", shape)
+		}
+	}
+}

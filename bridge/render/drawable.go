@@ -57,6 +57,7 @@ type group struct {
 	table    *table
 	sources  []*source
 	visitors []func() // by source
+	after    []func() // called after the visitors
 	result   *visibility.Result
 	drawing  int      // how many of the result's viewers have draw lists; they come first
 	masked   []uint64 // the bits of those alone, if there are others
@@ -127,6 +128,7 @@ func (g *group) visit() {
 			g.visitors[i]()
 		}
 	}
+	call(g.after)
 }
 
 // Seen lists the components of type T that some viewer sees: for an effect

@@ -7,7 +7,6 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/visibility"
 )
@@ -28,9 +27,6 @@ type sightings struct {
 
 	searching sync.Mutex
 	found     []uint32
-
-	pushed   []driver.Range
-	overlays []func(*Canvas)
 }
 
 // cull finds what the graph's viewers and the world's see. Owners holds the
@@ -96,17 +92,8 @@ func (s *sightings) anyBit(e ecs.Entity, wanted func(bit int) bool) bool {
 	return false
 }
 
-func (s *sightings) notePush(rows []driver.Range) { s.pushed = append(s.pushed[:0], rows...) }
-
-func (s *sightings) drawOverlays(c *Canvas) {
-	for _, draw := range s.overlays {
-		draw(c)
-	}
-}
-
 func (s *sightings) close() {
 	if s.link.latest == s {
 		s.link.latest = nil
 	}
-	s.pushed = nil
 }
