@@ -22,5 +22,12 @@ func NewRegistry() *scene.Registry {
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")
+	scene.Register[render.Light](r, "Light", "Rendering")
+	scene.Register[render.Ambient](r, "Ambient", "Rendering")
+	scene.Register[render.NoShadow](r, "NoShadow", "Rendering")
+	scene.Register[render.NoLighting](r, "NoLighting", "Rendering")
+	scene.Register[render.Water](r, "Water", "Rendering")
+	scene.Register[render.PostEffect](r, "PostEffect", "Rendering")
+	scene.Register[render.Watcher](r, "Viewer", "Rendering")
 	return r
 }

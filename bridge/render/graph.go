@@ -66,6 +66,10 @@ type Graph struct {
 	pool targetPool
 	run  Run
 	uses []passUses // by pass of the frame
+
+	casters  casters
+	post     postEffects
+	starting []func() // before any pass is injected
 }
 
 // node is a pass as declared.
@@ -148,6 +152,7 @@ func (g *Graph) tooLate() string {
 func (g *Graph) begin(views []View, width, height int) {
 	g.views, g.width, g.height, g.nodes, g.open = views, width, height, g.nodes[:0], true
 	g.canvas.reset()
+	call(g.starting)
 	for i := range views {
 		g.canvas.addViewer(views[i].viewer())
 		g.Inject(atScene, i, "scene", ModuleFunc(drawScene))

@@ -93,7 +93,8 @@ func (r *Run) Effect(call driver.EffectCall) {
 	}
 }
 
-// Light adds a light, shadowed by all in the list of casters, which may be [NoViewer].
+// Light adds a light. Its shadows come from the list of casters, which may be
+// [NoViewer]: from the sprites that would cast those of a [Light], and from what passes add to it.
 func (r *Run) Light(light driver.Light, casters Viewer) {
 	if r.graph.require(r.node, driver.CapLights) {
 		r.graph.canvas.exists(casters)
@@ -149,7 +150,7 @@ func (g *Graph) execute() {
 			}
 		}
 	}
-	g.running = nil
+	g.running, g.casters.byHand = nil, len(frame.Instances)
 	g.pool.endFrame()
 }
 
@@ -178,6 +179,7 @@ func (g *Graph) startPass(n *node) {
 
 // attach gives the frame's passes the lists that they were waiting for.
 func (g *Graph) attach(lists []drawList) {
+	g.casters.indices = g.casters.indices[:0]
 	for i, uses := range g.uses {
 		pass := &g.canvas.frame.Passes[i]
 		pass.Draws = pass.Draws[:0]
@@ -186,7 +188,7 @@ func (g *Graph) attach(lists []drawList) {
 		}
 		for light, viewer := range uses.casters {
 			if viewer != NoViewer {
-				pass.Lights[light].Casters = lists[viewer].indices
+				pass.Lights[light].Casters = g.casters.among(lists[viewer].indices, g.canvas.retained)
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func (p pixel) blendOver(under pixel, mode driver.Blend) pixel {
 	case driver.BlendAdd:
 		return under.plus(p & colorLanes)
 	case driver.BlendMultiply:
-		return under.times(p.plus((255 - p.alpha()) * laneOnes))
+		// In two terms, since the factor passes 1 where a light map's colour exceeds its alpha.
+		return under.times(p).plus((under*(255-p.alpha())).over255())&colorLanes | under&^colorLanes
 	default:
 		return p.plus((under * (255 - p.alpha())).over255())
 	}

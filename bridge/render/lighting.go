@@ -1,0 +1,201 @@
+package render
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+const lightMapFeatures = driver.CapTextures | driver.CapTargets | driver.CapBlend
+
+// lighting gathers the ambient light and the lights of each camera in a light
+// map, and multiplies the camera's scene by it.
+type lighting struct {
+	effects *group
+	source  uint16 // of the lights among the effects
+	lightOf ecs.Reader[Light]
+	cameras ecs.Reader[Camera]
+	unlit   ecs.Reader[NoLighting]
+
+	// What the cameras see in this frame.
+	lights   Seen[Light]
+	ambients Seen[Ambient]
+	mirrors  *waters
+
+	casters map[ecs.Entity]Viewer // by light, so that all its passes share one
+	glints  []glint
+	rows    []uint32 // of the lights that the glints show
+}
+
+// glint is the lights as a reflection shows them, which light up its reflected scene.
+type glint struct {
+	*lighting
+	reflection *reflection
+	rows       []uint32
+}
+
+func lightMap(camera int) Target { return Target{Name: "light map", Camera: camera} }
+
+// inject adds the passes of the cameras that show any lighting. It runs after the effects.
+func (l *lighting) inject(g *Graph) {
+	l.glints, l.rows = l.glints[:0], l.rows[:0]
+	if l.lights.Len()+l.ambients.Len()+len(l.mirrors.reflections) == 0 {
+		return
+	}
+	clear(l.casters)
+	for camera, view := range g.Views() {
+		if l.unlit.Enabled(view.Entity) {
+			continue
+		}
+		first := len(l.glints)
+		l.injectGlints(g, camera)
+		if len(l.glints) == first && !l.changes(camera, view.Entity) {
+			continue
+		}
+		width, height := reducedSize(view.Pixels, 1)
+		gather := g.Inject(AtLighting, camera, "lights", l).Creates(lightMap(camera), width, height)
+		for i := first; i < len(l.glints); i++ {
+			gather.Reads(l.glints[i].target())
+		}
+		g.Inject(AtLighting, camera, "shade", ModuleFunc(shade)).Reads(lightMap(camera))
+		if !view.Camera.opaque() {
+			// Shading it apart leaves the cameras that show through it as they are.
+			g.Inject(AtLighting, camera, "shaded scene", ModuleFunc(copySource)).Filters()
+		}
+	}
+}
+
+// changes reports whether a camera's light is anything but plain white.
+func (l *lighting) changes(camera int, e ecs.Entity) bool {
+	for i := range l.lights.Len() {
+		if l.lights.Viewers(i).Has(camera) {
+			return true
+		}
+	}
+	return l.ambientOf(e).NRGBA() != Color{}.NRGBA()
+}
+
+func (l *lighting) ambientOf(camera ecs.Entity) (ambient Color) {
+	for i := range l.ambients.Len() {
+		if e := l.ambients.Entity(i); e == camera {
+			return l.ambients.Component(i).Color
+		} else if !l.cameras.Has(e) {
+			ambient = l.ambients.Component(i).Color
+		}
+	}
+	return ambient
+}
+
+// injectGlints adds a pass for each of a camera's reflections that shows a light,
+// which the camera itself need not see.
+func (l *lighting) injectGlints(g *Graph, camera int) {
+	view, table := &g.Views()[camera], l.effects.table
+	for i := range l.mirrors.reflections {
+		reflection, first := &l.mirrors.reflections[i], len(l.rows)
+		if reflection.target.Camera != camera {
+			continue
+		}
+		found := table.index.Query(l.rows, reflection.volume, view.Camera.Layers)
+		rows := slices.DeleteFunc(found[first:], func(row uint32) bool { return table.objects[row].source != l.source })
+		if l.rows = found[:first+len(rows)]; len(rows) == 0 {
+			continue
+		}
+		slices.SortFunc(rows, func(a, b uint32) int { return table.objects[a].entity.Compare(table.objects[b].entity) })
+		l.glints = append(l.glints, glint{l, reflection, rows})
+		added := &l.glints[len(l.glints)-1]
+		width, height := reducedSize(view.Pixels, 2)
+		g.Inject(AtLighting, camera, "reflected lights", added).Creates(added.target(), width, height)
+	}
+}
+
+// Run draws a camera's light map.
+func (l *lighting) Run(r *Run) {
+	r.Clear(unlitLevel(l.ambientOf(r.View().Entity)))
+	r.Project(fittedProjection(r))
+	for i := range l.lights.Len() {
+		if l.lights.Viewers(i).Has(r.Camera()) {
+			l.shine(r, l.lights.Entity(i), l.lights.Placement(i).Origin)
+		}
+	}
+	for i := range l.glints {
+		if glint := &l.glints[i]; glint.reflection.target.Camera == r.Camera() {
+			list := r.AddViewer(visibility.Volume{}, 0)
+			glint.reflection.show(r.Canvas(), list, Style{Texture: r.Texture(glint.target()), Blend: BlendAdd})
+			r.Draw(list)
+		}
+	}
+}
+
+func (l *lighting) shine(r *Run, e ecs.Entity, at geom.Vec2) {
+	light, casters := l.lightOf.Peek(e).withDefaults(), NoViewer
+	if !light.NoShadows {
+		var known bool
+		if casters, known = l.casters[e]; !known {
+			casters = r.AddViewer(visibility.Circle(at, light.Radius), light.Casters)
+			l.casters[e] = casters
+		}
+	}
+	r.Light(driver.Light{
+		Position: at, Radius: float32(light.Radius), Color: light.Color.NRGBA(),
+		Intensity: float32(light.Intensity), Softness: float32(light.Softness),
+	}, casters)
+}
+
+// forget drops what the cameras saw, since an effect hears nothing in a frame in which they see none of it.
+func (l *lighting) forget() {
+	l.lights, l.ambients, l.mirrors.reflections = Seen[Light]{}, Seen[Ambient]{}, l.mirrors.reflections[:0]
+}
+
+func (g *glint) target() Target {
+	t := g.reflection.target
+	t.Name = "reflected lights"
+	return t
+}
+
+// Run draws the mirrored lights.
+func (g *glint) Run(r *Run) {
+	r.Project(fittedProjection(r).Mul(g.reflection.mirror))
+	table := g.effects.table
+	for _, row := range g.rows {
+		g.shine(r, table.objects[row].entity, table.instances[row].Placement(r.graph.canvas.frame.Alpha).Origin)
+	}
+}
+
+// unlitLevel returns a light map's colour where no light falls. [BlendMultiply]
+// scales by s + 1 - s.a, so the ambient light's grey share can be held as
+// transparency. That leaves the colour channels free for lights to fill, and a
+// lit surface can outshine its own colour.
+func unlitLevel(ambient Color) Color {
+	c := ambient.NRGBA()
+	grey := min(c.R, c.G, c.B)
+	rest := max(math.MaxUint8-int(grey), 1)
+	above := func(channel uint8) uint8 { return uint8((int(channel-grey)*math.MaxUint8 + rest/2) / rest) }
+	return RGBA(above(c.R), above(c.G), above(c.B), math.MaxUint8-grey)
+}
+
+func shade(r *Run) { r.Cover(r.Texture(lightMap(r.Camera())), Color{}, BlendMultiply) }
+
+func (c *Camera) opaque() bool { return c.Background.NRGBA().A == math.MaxUint8 }
+
+func copySource(r *Run) { r.Cover(r.Source(), Color{}, BlendAlpha) }
+
+// reducedSize returns the size of a target for light or a reflection, which are
+// blurred anyway: the viewport's, divided until it is small, and then by coarseness.
+func reducedSize(viewport driver.Viewport, coarseness int) (width, height int) {
+	const widest, tallest = 2048, 540
+	divided := func(n, by int) int { return (n + by - 1) / by }
+	by := coarseness * max(divided(viewport.Width, widest), divided(viewport.Height, tallest))
+	return divided(viewport.Width, by), divided(viewport.Height, by)
+}
+
+// fittedProjection maps what a pass's camera sees to all of the pass's target.
+func fittedProjection(r *Run) geom.Affine {
+	view := r.View()
+	width, height := r.Size()
+	x, y := float64(width)/float64(view.Pixels.Width), float64(height)/float64(view.Pixels.Height)
+	return geom.Affine{X: geom.V(x, 0), Y: geom.V(0, y)}.Mul(view.Projection())
+}
