@@ -10,12 +10,15 @@ import (
 	"github.com/tandem2d/tandem/visibility"
 )
 
-// Viewer names one of a frame's viewers, and with it a draw list. It is the
+// ViewerBit names one of a frame's viewers, and with it a draw list. It is the
 // viewer's bit in a [visibility.ViewerBits]. The cameras come first, in the order drawn.
-type Viewer int
+type ViewerBit int
+
+// Viewer is a [ViewerBit].
+type Viewer = ViewerBit
 
 // NoViewer sees nothing.
-const NoViewer Viewer = -1
+const NoViewer ViewerBit = -1
 
 // Style says when and how instances are drawn.
 type Style struct {
@@ -37,6 +40,8 @@ type Canvas struct {
 	viewers  []visibility.Viewer
 	commands []command
 	ripples  []driver.Ripple // the first is the zero Ripple
+	guard    guard
+	pens     *pens
 }
 
 // command is a run of instances for some of 64 viewers.
@@ -59,11 +64,13 @@ type paint struct {
 // canvasMark is how full a canvas was at some time.
 type canvasMark struct{ commands, ripples, instances, points int }
 
-// Add draws instances for a set of viewers, in this frame only.
+// Add draws instances for a set of viewers, in this frame only. One that is not
+// finite, or is beyond the backend's limits or capabilities, is left out, and the
+// first fault of each kind is reported.
 func (c *Canvas) Add(viewers visibility.ViewerBits, style Style, instances ...driver.Instance) {
 	cmd := c.transient(&style, instances)
 	for word, bits := range viewers {
-		if bits != 0 {
+		if bits != 0 && cmd.count > 0 {
 			cmd.word, cmd.viewers = uint16(word), bits
 			c.commands = append(c.commands, cmd)
 		}
@@ -71,9 +78,11 @@ func (c *Canvas) Add(viewers visibility.ViewerBits, style Style, instances ...dr
 }
 
 // AddFor is Add for one viewer.
-func (c *Canvas) AddFor(viewer Viewer, style Style, instances ...driver.Instance) {
-	if c.exists(viewer) {
-		cmd := c.transient(&style, instances)
+func (c *Canvas) AddFor(viewer ViewerBit, style Style, instances ...driver.Instance) {
+	if !c.exists(viewer) {
+		return
+	}
+	if cmd := c.transient(&style, instances); cmd.count > 0 {
 		cmd.word, cmd.viewers = uint16(viewer/64), 1<<(viewer%64)
 		c.commands = append(c.commands, cmd)
 	}
@@ -82,28 +91,35 @@ func (c *Canvas) AddFor(viewer Viewer, style Style, instances ...driver.Instance
 // SetShape makes an instance draw shape. It is valid for this frame only.
 func (c *Canvas) SetShape(in *driver.Instance, shape geom.Shape) {
 	in.SetShape(shape)
-	in.FirstPoint = uint32(len(c.frame.Points))
+	c.guard.admitPoints(c.frame, in)
 	for i := range int(in.PointCount) {
 		c.frame.Points = append(c.frame.Points, driver.PointOf(shape.Point(i)))
 	}
 }
 
-func (c *Canvas) exists(viewer Viewer) bool {
+// setPoints gives an instance its PointCount points.
+func (c *Canvas) setPoints(in *driver.Instance, points []driver.Point) {
+	c.guard.admitPoints(c.frame, in)
+	c.frame.Points = append(c.frame.Points, points[:in.PointCount]...)
+}
+
+func (c *Canvas) exists(viewer ViewerBit) bool {
 	if viewer < NoViewer || int(viewer) >= len(c.viewers) {
-		panic(fmt.Sprintf("render: this frame has no viewer %d; a Viewer lasts one frame, so get a new one from AddViewer", viewer))
+		panic(fmt.Sprintf("render: this frame has no viewer %d; a ViewerBit lasts one frame, so get a new one from AddViewer", viewer))
 	}
 	return viewer != NoViewer
 }
 
 func (c *Canvas) transient(style *Style, instances []driver.Instance) command {
+	start := len(c.frame.Instances)
+	c.guard.admit(c.frame, style, instances)
 	cmd := command{
 		serial: style.Entity.Serial(),
-		first:  driver.Transient | uint32(len(c.frame.Instances)),
-		count:  uint32(len(instances)),
+		first:  driver.Transient | uint32(start),
+		count:  uint32(len(c.frame.Instances) - start),
 		order:  int32(min(max(style.Order, math.MinInt32), math.MaxInt32)),
 		paint:  paint{texture: style.Texture, blend: style.Blend},
 	}
-	c.frame.Instances = append(c.frame.Instances, instances...)
 	if style.Ripple != (driver.Ripple{}) {
 		if style.Ripple != c.ripples[len(c.ripples)-1] && len(c.ripples) <= math.MaxUint16 {
 			c.ripples = append(c.ripples, style.Ripple)
@@ -124,7 +140,7 @@ func (c *Canvas) addRetained(g *group, places []uint32) {
 		if o.state&shapeless != 0 {
 			continue
 		}
-		for word, bits := range g.result.BitsAt(int(place)) {
+		for word, bits := range g.viewersAt(place) {
 			if bits == 0 {
 				continue
 			}
@@ -137,14 +153,15 @@ func (c *Canvas) addRetained(g *group, places []uint32) {
 	c.commands = commands
 }
 
-func (c *Canvas) addViewer(v visibility.Viewer) Viewer {
+func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
 	c.viewers = append(c.viewers, v)
-	return Viewer(len(c.viewers) - 1)
+	return ViewerBit(len(c.viewers) - 1)
 }
 
 func (c *Canvas) reset() {
 	c.viewers, c.ripples = c.viewers[:0], lengthened(c.ripples, 1)
 	c.rewind(canvasMark{ripples: 1})
+	c.pens.beginPicture(c.frame.Width, c.frame.Height)
 }
 
 func (c *Canvas) mark() canvasMark {

@@ -1,0 +1,139 @@
+package render
+
+import (
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+// BeginFrame tells pens the size in pixels of the coming picture. Without it they
+// know only that of the last.
+func (b *Bridge) BeginFrame(width, height int) {
+	b.canvas.pens.size = geom.V(float64(max(width, 0)), float64(max(height, 0)))
+}
+
+// BeginStep drops what pens drew during the last fixed step. What they draw from
+// now until EndStep shows in every picture until the next one.
+func (b *Bridge) BeginStep() {
+	d := b.canvas.pens.drawing
+	d.step.reset()
+	d.diverted = &d.step
+}
+
+// EndStep has pens draw for one picture again.
+func (b *Bridge) EndStep() { b.canvas.pens.diverted = nil }
+
+// pens puts what a world's pens drew into its pictures.
+type pens struct {
+	*drawing
+	letterer letterer
+	probe    physicsProbe
+}
+
+// beginPicture runs for every picture, even one without pixels, so that nothing piles up.
+func (p *pens) beginPicture(width, height int) {
+	p.size, p.diverted = geom.V(float64(width), float64(height)), nil
+	p.shown, p.next = p.next, p.shown
+	p.next.reset()
+	p.letterer.atlas.NextFrame()
+	if p.step.strokes != nil && schedule.ModeOf(p.letterer.world) == schedule.Edit {
+		p.step.reset() // no step will come to replace it
+	}
+	for _, err := range p.faults {
+		p.letterer.report(err)
+	}
+	p.faults = nil
+}
+
+func (p *pens) sketches() [3]*sketch { return [...]*sketch{&p.physics, &p.step, &p.shown} }
+
+func (p *pens) inject(g *Graph) {
+	p.physics.reset()
+	p.diverted = &p.physics
+	if err := p.probe.draw(Pen{p.drawing, nib{order: math.MinInt32, pixels: true}}, g.Views()); err != nil {
+		p.letterer.report(err)
+	}
+	p.diverted = nil
+
+	if p.physics.inWorld || p.step.inWorld || p.shown.inWorld {
+		for camera := range g.Views() {
+			g.Inject(AtOverlay, camera, "world pens", p)
+		}
+	}
+	if p.step.onScreen || p.shown.onScreen {
+		g.Inject(AtHUD, 0, "screen pens", p)
+	}
+}
+
+// sheet is what one pass of the pens draws on.
+type sheet struct {
+	viewer   ViewerBit
+	screen   bool
+	layers   Layers
+	toPixels geom.Affine
+	scale    float64 // pixels in a unit
+	visible  geom.Rect
+}
+
+func sheetOf(r *Run) sheet {
+	s := sheet{viewer: r.AddViewer(visibility.Volume{}, 0), screen: r.Camera() < 0}
+	if s.screen {
+		width, height := r.Size()
+		s.visible.Max = geom.V(float64(width), float64(height))
+		s.toPixels, s.scale = scaledBy(1, -1), 1
+		s.toPixels.Origin.Y = s.visible.Max.Y
+		return s
+	}
+	view := r.View()
+	s.layers, s.toPixels, s.scale = view.Camera.Layers, view.Projection(), view.PixelsPerMetre()
+	s.visible, _ = view.Volume().Bounds()
+	return s
+}
+
+// Run draws the screen's strokes at the HUD, and the world's for a camera.
+func (p *pens) Run(r *Run) {
+	on, c := sheetOf(r), r.Canvas()
+	r.Project(on.toPixels)
+	r.Draw(on.viewer)
+	for _, s := range p.sketches() {
+		for _, stroke := range s.strokes {
+			switch style := (Style{Order: stroke.order, Blend: stroke.blend}); {
+			case stroke.screen != on.screen, stroke.layers != 0 && on.layers != 0 && stroke.layers&on.layers == 0:
+			case stroke.written:
+				w := &s.writings[stroke.index]
+				p.fonts.layOut(s.text[w.start:w.end], &w.style)
+				text := on.lettering(w, stroke.pixels)
+				text.style = style
+				p.letterer.draw(c, &text)
+			case on.shows(&s.figures[stroke.index]):
+				in := s.figures[stroke.index]
+				c.setPoints(&in, s.points[in.FirstPoint:][:in.PointCount])
+				c.AddFor(on.viewer, style, in)
+			}
+		}
+	}
+}
+
+func (s *sheet) shows(in *driver.Instance) bool {
+	bounds := sweptBounds(in)
+	if in.Flags&driver.PixelStroke != 0 {
+		bounds = bounds.Grow(float64(in.Stroke) / s.scale)
+	}
+	return bounds.Grow(1 / s.scale).Overlaps(s.visible)
+}
+
+func (s *sheet) lettering(w *writing, inPixels bool) lettering {
+	size := w.style.Size
+	text := lettering{viewer: s.viewer, color: w.style.Color, visible: s.visible, placement: scaledBy(size, size), pixels: size * s.scale}
+	if inPixels {
+		fromPixels, _ := s.toPixels.Inverse()
+		pixel := s.toPixels.Apply(w.at)
+		text.placement, text.pixels = fromPixels.Mul(text.placement), size
+		text.upright, text.past = true, pixel.Sub(geom.V(math.Floor(pixel.X), math.Floor(pixel.Y)))
+	}
+	text.placement.Origin = w.at
+	return text
+}

@@ -1,0 +1,136 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/render/internal/typeset"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+const (
+	defaultMetres, defaultPixels = 1, 16 // in an em
+	maxSpacing                   = 100
+	maxContentBytes              = 1 << 16
+)
+
+// Text is the component that writes in the world where its entity is. It turns
+// and scales with the entity, is culled and ordered like a sprite, and stays
+// smooth at any zoom. For text on the screen, use a [ScreenPen].
+type Text struct {
+	// Content is UTF-8, of up to 64 KiB. A line ends at "\n", and tab stops are four spaces apart.
+	Content string
+	TextStyle
+	// Order and Layers are as for a [Sprite], which the text covers if one entity has both.
+	Order  int
+	Layers Layers
+}
+
+// Declare implements [ecs.Declarer]. A Transform comes with a text.
+func (Text) Declare(t *ecs.Type) { t.Require(ecs.TypeOf[transform.Transform](t.World())) }
+
+// TextStyle says how text looks and where it lies. Lengths are in metres in the
+// world and in pixels on the screen. The zero TextStyle is white, in the regular
+// font, with its top left corner at the position.
+type TextStyle struct {
+	Font Font
+	// Size is the height of an em: 1 m or 16 pixels if left out.
+	Size  float64
+	Color Color
+	// Align and Anchor say which point of the text lies at its position.
+	Align  Align
+	Anchor Anchor
+	// Wrap, if above 0, breaks lines that would be wider: between words if it can.
+	Wrap float64
+	// LineSpacing multiplies the font's distance between lines. It is 1 if left out.
+	LineSpacing float64
+}
+
+// flaw returns what is wrong with s, and whether anything is.
+func (s *TextStyle) flaw() (flaw, bool) {
+	switch {
+	case !isLength(s.Size):
+		return flaw{"Size", s.Size, wantLength}, true
+	case !isLength(s.Wrap):
+		return flaw{"Wrap", s.Wrap, wantLength}, true
+	case !(s.LineSpacing >= 0 && s.LineSpacing <= maxSpacing):
+		return flaw{"LineSpacing", s.LineSpacing, "be from 0 to 100"}, true
+	case s.Align > AlignRight:
+		return flaw{"Align", s.Align, "be left, center or right"}, true
+	case s.Anchor > AnchorBaseline:
+		return flaw{"Anchor", s.Anchor, "be top, middle, bottom or baseline"}, true
+	}
+	return flaw{}, false
+}
+
+// options is for a valid style whose Size is filled in.
+func (s *TextStyle) options() typeset.Options {
+	return typeset.Options{
+		Wrap: s.Wrap / s.Size, Spacing: cmp.Or(s.LineSpacing, 1),
+		Across: float64(s.Align) / 2, Down: float64(s.Anchor) / 2, OnBaseline: s.Anchor == AnchorBaseline,
+	}
+}
+
+// texts is the drawable of [Text].
+type texts struct {
+	*letterer
+	views   func() []View
+	content []byte
+}
+
+func (t *texts) Mirror(m *Mirror, components []Text) {
+	for i := range components {
+		text := &components[i]
+		switch f, flawed := text.flaw(); {
+		case flawed:
+			m.Reject(i, f.field, f.value, f.want)
+		case len(text.Content) > maxContentBytes:
+			m.Reject(i, "Content", fmt.Sprintf("%d bytes long", len(text.Content)), fmt.Sprintf("be at most %d", maxContentBytes))
+		case int(int32(text.Order)) != text.Order:
+			m.Reject(i, "Order", text.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32))
+		default:
+			if want := t.fonts.missed(text.Font); want != "" {
+				m.reportFlaw(m.Entity(i), m.component, flaw{"Font", fmt.Sprintf("%q", text.Font), want})
+			}
+			size := t.layOut(text)
+			m.Bound(i, t.fonts.layout.Bounds().Transform(scaledBy(size, size)), 0, text.Layers)
+		}
+	}
+}
+
+func (t *texts) layOut(text *Text) (size float64) {
+	style := text.TextStyle
+	style.Size, t.content = cmp.Or(style.Size, defaultMetres), append(t.content[:0], text.Content...)
+	t.fonts.layOut(t.content, &style)
+	return style.Size
+}
+
+func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
+	// A reflection has no pixels of its own to go by, so it gets those of the closest camera.
+	views, closest := t.views(), 0.0
+	for i := range views {
+		closest = max(closest, views[i].PixelsPerMetre())
+	}
+	for i := range seen.Len() {
+		text := seen.Component(i)
+		size := t.layOut(text)
+		placement := seen.Placement(i).Mul(scaledBy(size, size))
+		line := lettering{
+			style: Style{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, placement: placement,
+		}
+		for viewer := range seen.Viewers(i).All() {
+			pixelsPerMetre := closest
+			if viewer < len(views) {
+				pixelsPerMetre = views[viewer].PixelsPerMetre()
+			}
+			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
+			line.visible, _ = c.viewers[viewer].Volume.Bounds()
+			t.draw(c, &line)
+		}
+	}
+}
+
+func scaledBy(x, y float64) geom.Affine { return geom.Affine{X: geom.V(x, 0), Y: geom.V(0, y)} }

@@ -1,0 +1,93 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/image/font/gofont/gomono"
+	"golang.org/x/image/font/gofont/goregular"
+
+	"github.com/tandem2d/tandem/bridge/render/internal/typeset"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// maxMissedFonts bounds the unknown names that are remembered, and so reported.
+const maxMissedFonts = 64
+
+// Font names a font: a built-in one, or one given to [AddFont]. Text in an unknown
+// font is drawn in the regular one, and the name is reported once.
+type Font string
+
+// The built-in fonts, which cover Latin, Greek and Cyrillic letters.
+const (
+	// FontRegular is Go Regular. The zero Font means it too.
+	FontRegular Font = "regular"
+	// FontMono is Go Mono, whose characters are all of one width.
+	FontMono Font = "mono"
+)
+
+// AddFont gives a world a TrueType or OpenType font, in place of any of that name,
+// even a built-in one. It keeps data, which must not change. A character that the
+// font lacks is taken from Go Regular, or else drawn as a box.
+func AddFont(scope ecs.Scope, name Font, data []byte) error {
+	f := &ecs.WriteResource[drawing](scope).fonts
+	f.start()
+	face, err := typeset.Parse(data, f.fallback)
+	if err != nil {
+		return fmt.Errorf("font %q is not a usable TrueType or OpenType font: %w", name, err)
+	}
+	f.faces[name.orRegular()], f.changed = face, true
+	return nil
+}
+
+func (f Font) orRegular() Font {
+	if f == "" {
+		return FontRegular
+	}
+	return f
+}
+
+// fonts is a world's fonts. A world without text never parses one.
+type fonts struct {
+	faces    map[Font]*typeset.Face
+	fallback *typeset.Face
+	unknown  []Font
+	changed  bool           // since the Text components were measured
+	layout   typeset.Layout // of the last call of layOut
+}
+
+func (f *fonts) start() {
+	if f.faces != nil {
+		return
+	}
+	builtIn := func(data []byte) *typeset.Face {
+		face, err := typeset.Parse(data, nil)
+		if err != nil {
+			panic(fmt.Sprintf("render: a built-in font is corrupt: %v", err))
+		}
+		return face
+	}
+	f.fallback = builtIn(goregular.TTF)
+	f.faces = map[Font]*typeset.Face{FontRegular: f.fallback, FontMono: builtIn(gomono.TTF)}
+}
+
+// layOut sets f.layout, in ems. The style is valid, and its Size is filled in.
+func (f *fonts) layOut(text []byte, style *TextStyle) {
+	f.start()
+	face := f.faces[style.Font.orRegular()]
+	if face == nil {
+		face = f.faces[FontRegular]
+	}
+	f.layout.Set(face, text, style.options())
+}
+
+// missed completes "it must ..." the first time that it is given an unknown name, and otherwise returns "".
+func (f *fonts) missed(name Font) string {
+	f.start()
+	if f.faces[name.orRegular()] != nil || len(f.unknown) == maxMissedFonts || slices.Contains(f.unknown, name) {
+		return ""
+	}
+	f.unknown = append(f.unknown, name)
+	return fmt.Sprintf("be one of %q, or be given to AddFont", slices.Sorted(maps.Keys(f.faces)))
+}
