@@ -22,8 +22,9 @@ func (m machine) solid(parent ecs.Entity, at transform.Transform, shape geom.Sha
 	return attach(m.w, parent, at, physics.Solid(shape), render.Fill(shape, render.Hex(color)).WithOrder(orderMachine))
 }
 
+// paint adds a decoration, which neither collides nor casts a shadow.
 func (m machine) paint(parent ecs.Entity, at transform.Transform, shape geom.Shape, color uint32, order int) {
-	attach(m.w, parent, at, render.Fill(shape, render.Hex(color)).WithOrder(order))
+	attach(m.w, parent, at, render.Fill(shape, render.Hex(color)).WithOrder(order), render.NoShadow{})
 }
 
 func (m machine) axle(parent ecs.Entity, radius float64) {
@@ -34,9 +35,9 @@ func (m machine) axle(parent ecs.Entity, radius float64) {
 // hall is the floor and the walls, with two slopes that make a pit.
 func (m machine) hall() {
 	hall := m.body("hall", geom.Vec2{}, physics.Static(), 0)
-	m.solid(hall, transform.At(0, -1), geom.Box(54, 2), slate)
-	m.solid(hall, transform.At(-26, 14), geom.Box(2, 30), slate)
-	m.solid(hall, transform.At(26, 8), geom.Box(2, 18), slate) // low, to clear the minimap
+	m.solid(hall, transform.At(0, -1), geom.Box(51.6, 2), slate) // mostly under water
+	m.solid(hall, transform.At(-25.4, 14), geom.Box(0.8, 30), slate)
+	m.solid(hall, transform.At(25.4, 6), geom.Box(0.8, 14), slate) // low, to clear the minimap
 	m.solid(hall, transform.At(-5, 0), geom.Polygon(geom.V(-21, -0.5), geom.V(1, -0.5), geom.V(-7, 2.6), geom.V(-21, 2.6)), slate)
 	m.solid(hall, transform.At(1, 0), geom.Polygon(geom.V(-0.5, -0.5), geom.V(7.6, -0.5), geom.V(7.6, 6.5), geom.V(7, 6.5)), slate)
 	for _, x := range []float64{-17.5, -2} {
@@ -72,15 +73,15 @@ func (m machine) belt(center geom.Vec2, length float64) {
 	}
 }
 
-func (m machine) wheel(center geom.Vec2, radius float64, paddles int, spin float64) {
+func (m machine) wheel(center geom.Vec2, radius float64, paddles int, spin float64) ecs.Entity {
 	wheel := m.body("wheel", center, physics.Kinematic(), spin)
-	m.paint(wheel, transform.At(0, 0), geom.Circle(radius+0.25), dusk, orderBackdrop)
 	for i := range paddles {
-		m.solid(wheel, around(i, paddles, radius/2), geom.Box(radius-0.3, 0.3), steel)
+		m.solid(wheel, around(i, paddles, (radius+0.5)/2), geom.Box(radius-0.8, 0.3), steel)
 		m.solid(wheel, around(i, paddles, radius-0.25), geom.Circle(0.27), mist)
 	}
 	m.solid(wheel, transform.At(0, 0), geom.Circle(0.75), steel)
 	m.axle(wheel, 0.45)
+	return wheel
 }
 
 func (m machine) plank(center geom.Vec2, length float64) ecs.Entity {
@@ -91,14 +92,16 @@ func (m machine) plank(center geom.Vec2, length float64) ecs.Entity {
 }
 
 // drum is a closed ring on a stand, with scoops that lift what is inside.
-func (m machine) drum(center geom.Vec2, radius, spin float64) {
+func (m machine) drum(center geom.Vec2, radius, spin float64) ecs.Entity {
 	const staves, scoops, thickness = 24, 6, 0.6
 	stand := m.body("stand", center, physics.Static(), 0)
-	m.paint(stand, transform.At(0, 0), geom.Polygon(geom.V(0, 0), geom.V(-4.5, -center.Y), geom.V(4.5, -center.Y)), slate, orderBackdrop)
+	for _, foot := range []geom.Vec2{geom.V(-4.5, -center.Y), geom.V(4.5, -center.Y)} {
+		leg := transform.Transform{Position: foot.Mul(0.5), Rotation: math.Atan2(foot.Y, foot.X)}
+		m.paint(stand, leg, geom.Capsule(foot.Len()+1, 0.6), slate, orderBackdrop)
+	}
 
 	drum := m.body("drum", center, physics.Kinematic(), spin)
-	m.paint(drum, transform.At(0, 0), geom.Circle(radius), dusk, orderBackdrop)
-	attach(m.w, drum, render.Outline(geom.Circle(radius+thickness/2), render.Hex(steel), thickness).WithOrder(orderMachine))
+	attach(m.w, drum, render.Outline(geom.Circle(radius+thickness/2), render.Hex(steel), thickness).WithOrder(orderMachine), render.NoShadow{})
 	stave := geom.Box(thickness, 2*(radius+thickness/2)*math.Tan(math.Pi/staves))
 	for i := range staves {
 		attach(m.w, drum, around(i, staves, radius), physics.Solid(stave))
@@ -110,6 +113,7 @@ func (m machine) drum(center geom.Vec2, radius, spin float64) {
 	}
 	m.solid(drum, transform.At(0, 0), geom.Circle(0.9), steel)
 	m.axle(drum, 0.55)
+	return drum
 }
 
 // spout is a funnel that nothing collides with, so new pieces fall out of it.

@@ -12,6 +12,21 @@ const (
 	mist  = 0xc9d4e8
 )
 
+// The showcase's surroundings, before the light falls on them, and its lights.
+const (
+	haze       = 0x3a3654
+	skyline    = 0x2c2c46
+	windowGlow = 0xe0b070
+	lagoon     = 0x1f6a9c
+	foam       = 0x7cc0e0
+	bulb       = 0xfff6e0
+
+	duskLight = 0xd0d0e4
+	lampLight = 0xffa030
+	roseLight = 0xff5060
+	aquaLight = 0x20ffd0
+)
+
 // What moves takes its colour from a run of these.
 const (
 	indigo = 0x5b7fe0

@@ -37,7 +37,7 @@ func spawnMinimap(w *ecs.World, center geom.Vec2, height float64) {
 		Layers:     minimapLayer,
 		Order:      1,
 		Background: render.Hex(abyss),
-	})
+	}, render.NoLighting{})
 }
 
 // spawnGround adds a static slab whose upper face is centred on top.

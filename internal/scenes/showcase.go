@@ -12,12 +12,12 @@ import (
 	"github.com/tandem2d/tandem/sync"
 )
 
-// Showcase is a machine of pegs, wheels, a belt and a drum, with a main view and
-// a minimap. Up to N loose pieces run through it, each new one replacing the oldest.
+// Showcase is a machine of pegs, wheels, a belt and a drum, lamplit on a lake, with a
+// main view and a minimap. Up to N loose pieces run through it, each new one replacing the oldest.
 func Showcase() Scene {
 	return Scene{
 		Name:     "showcase",
-		Summary:  "n loose pieces running through a machine",
+		Summary:  "n loose pieces running through a lamplit machine",
 		Defaults: Params{N: 220, Seed: 1},
 		MaxN:     1000,
 		build:    buildShowcase,
@@ -26,31 +26,45 @@ func Showcase() Scene {
 
 // The showcase is drawn in this order.
 const (
-	orderBackdrop = iota - 2
+	orderSky = iota - 3
+	orderBackdrop
 	orderFrame
 	orderPiece
 	orderMachine
+	orderLamp
+	orderShade
+	orderLake
 	orderOverlay
 )
 
 func buildShowcase(frame *sync.Frame, p Params) error {
 	w, random := frame.World(), p.random()
-	center := geom.V(0, 13.5)
-	camera := spawnCamera(w, center, 30)
-	spawnMinimap(w, center, 36)
+	center := geom.V(0, 10.4)
+	camera := spawnCamera(w, center, 35)
+	ecs.Write[render.Camera](w).Edit(camera).Background = render.Hex(haze)
+	spawnMinimap(w, center, 40)
 
 	m := machine{w}
 	m.hall()
 	m.pegs(geom.V(-17.5, 21.5))
 	m.belt(geom.V(-17.9, 4.2), 14)
-	m.wheel(geom.V(-17.5, 10.2), 3.4, 6, -0.7)
+	mill := m.wheel(geom.V(-17.5, 10.2), 3.4, 6, -0.7)
 	m.wheel(geom.V(-5.4, 18), 2.7, 5, -1.1)
 	m.wheel(geom.V(1.4, 18), 2.7, 5, 1.1)
-	m.wheel(geom.V(-2, 3.9), 2.5, 3, 1.3)
+	stirrer := m.wheel(geom.V(-2, 3.9), 2.5, 3, 1.3)
 	seesaw := m.plank(geom.V(-2, 11), 9)
 	drum := geom.V(16.2, 9.6)
-	m.drum(drum, 6.6, 0.45)
+	hub := m.drum(drum, 6.6, 0.45)
 	spouts := []ecs.Entity{m.spout(geom.V(-17.5, 26.4)), m.spout(geom.V(-2, 26.4))}
+
+	s := setting{w, Params{}.random()} // the same town for every seed
+	s.sky()
+	s.town()
+	s.lake()
+	s.lamp(mill, geom.Vec2{}, aquaLight, 13, 3)
+	s.lamp(stirrer, geom.Vec2{}, roseLight, 11, 4)
+	s.lamp(hub, geom.Vec2{}, lampLight, 17, 4)
+	pendant := s.pendant(geom.V(-9.7, 29), 6, lampLight, 24, 3)
 
 	pieces, inDrum := newPieces(w, random), min(p.N/4, 44)
 	pieces.heap(drum, 7, inDrum)
@@ -61,6 +75,7 @@ func buildShowcase(frame *sync.Frame, p Params) error {
 			{spouts[0], geom.Pose{Position: geom.V(3.6, 0)}, 1.3},
 			{spouts[1], geom.Pose{Position: geom.V(5, 0)}, 0.8},
 			{seesaw, geom.Pose{Rotation: 0.42}, 0.9},
+			{pendant, geom.Pose{Rotation: 0.25}, 1.2},
 		})),
 		systems.Add(pieces.turnover(spouts, p.N-inDrum)),
 		systems.Add(markView(w, camera)),

@@ -31,13 +31,15 @@ var (
 	coverVertexSource string
 	//go:embed shaders/light.frag
 	lightFragmentSource string
+	//go:embed shaders/stretch.frag
+	stretchFragmentSource string
 	//go:embed shaders/effect.frag
 	effectFragmentSource string
 )
 
 // programs are the built-in ones. Flat shapes have their own, which spares them
 // the cost of sampling on devices that run both sides of a branch.
-type programs struct{ flat, textured, caster, light program }
+type programs struct{ flat, textured, caster, light, stretch program }
 
 func (p *programs) link() error {
 	const withTexture = "#define WITH_TEXTURE\n"
@@ -48,6 +50,7 @@ func (p *programs) link() error {
 		p.textured.link(withTexture+shapeVertex, withTexture+shapeFragment),
 		p.caster.link(tablesSource+instanceSource+casterVertexSource, tablesSource+casterFragmentSource),
 		p.light.link(coverVertexSource, lightFragmentSource),
+		p.stretch.link(coverVertexSource, stretchFragmentSource),
 	)
 }
 
@@ -56,6 +59,7 @@ func (p *programs) release() {
 	p.textured.release()
 	p.caster.release()
 	p.light.release()
+	p.stretch.release()
 }
 
 // program is a linked program and the uniforms that it uses.

@@ -29,7 +29,7 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	b.timer.begin()
 	b.beginFrame(frame)
 	for i := range frame.Passes {
-		b.runPass(&frame.Passes[i], frame.Alpha)
+		b.runPass(&frame.Passes[i], frame)
 	}
 	b.endFrame()
 	b.timer.end()
@@ -78,7 +78,7 @@ func (b *Backend) endFrame() {
 	gl.UseProgram(0)
 }
 
-func (b *Backend) runPass(pass *driver.Pass, alpha float64) {
+func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	target := b.picture(pass.Target)
 	if target == nil {
 		return
@@ -99,9 +99,13 @@ func (b *Backend) runPass(pass *driver.Pass, alpha float64) {
 		return
 	}
 	for lights := range slices.Chunk(pass.Lights, lightsPerMap) {
-		b.castShadows(lights, &stage, alpha)
+		b.castShadows(lights, &stage, frame.Alpha)
 		b.addLights(lights, &stage, target)
 		target.drawInto(stage.Clip)
+	}
+	if in := stretched(pass, frame); in != nil {
+		b.stretch(&pass.Draws[0], in, &stage)
+		return
 	}
 	var current *program
 	for i := range pass.Draws {
@@ -113,7 +117,7 @@ func (b *Backend) runPass(pass *driver.Pass, alpha float64) {
 		}
 		if p != current {
 			current = p
-			b.useForInstances(p, alpha)
+			b.useForInstances(p, frame.Alpha)
 			p.setView(stage.ToPixels, stage.ToWorld.Apply(vec(target.size).Mul(0.5)))
 			p.setFloat("pixelsPerMetre", stage.PixelsPerMetre)
 			p.setPair("targetSize", vec(target.size), geom.Vec2{})
