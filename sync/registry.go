@@ -21,6 +21,7 @@ func NewRegistry() *scene.Registry {
 	scene.Register[physics.Mover](r, "Mover", "Physics")
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
+	scene.Register[render.Text](r, "Text", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")
 	scene.Register[render.Light](r, "Light", "Rendering")
 	scene.Register[render.Ambient](r, "Ambient", "Rendering")

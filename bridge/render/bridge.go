@@ -9,7 +9,6 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/visibility"
 )
 
 // Bridge mirrors one world into a backend. A frame propagates transforms, then
@@ -27,6 +26,7 @@ type Bridge struct {
 	cameras            cameras
 	outbox             outbox
 	hooks              hooks
+	sight              sightings
 
 	graph   Graph
 	canvas  Canvas
@@ -61,6 +61,7 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 		effects:   group{table: newTable()},
 	}
 	b.host.images = imageStore{outbox: &b.outbox, info: &b.host.info}
+	b.host.textures = newTextureCache(&b.host, b.drawables.table, b.effects.table)
 	b.cameras = newCameras(&b.host)
 	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table}
 	b.graph = Graph{host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox}}
@@ -87,7 +88,9 @@ func (b *Bridge) SetFull(full bool) {
 // records in the batch. Invalid components are left out, and reported to the world.
 func (b *Bridge) Push() Stats {
 	b.culled = false
+	b.pushTextures()
 	visited := b.drawables.push() + b.effects.push()
+	b.cameras.releaseTargets()
 	call(b.hooks.pushed)
 	b.drawables.table.offer(&b.outbox.batch)
 	stats := backendStats(b.outbox.batch.Stats())
@@ -127,9 +130,11 @@ func (b *Bridge) Graph(width, height int) (Stats, error) {
 			inject(g)
 		}
 	}
+	injectTargets(g)
 	declared := len(g.nodes)
 	if !g.freeze() {
 		g.begin(views, b.frame.Width, b.frame.Height)
+		injectTargets(g)
 		g.freeze()
 	}
 	g.execute()
@@ -143,7 +148,7 @@ func (b *Bridge) Graph(width, height int) (Stats, error) {
 // Cull finds what every viewer sees, in one traversal. It counts the objects
 // tested and those that some viewer sees.
 func (b *Bridge) Cull() Stats {
-	b.drawables.cull(b.canvas.viewers)
+	b.cullWithSight()
 	b.culled = true
 	call(b.hooks.culled)
 	return Stats{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
@@ -173,15 +178,6 @@ func (b *Bridge) Submit() (Stats, error) {
 	return backendStats(stats), errors.Join(uploadErr, b.blame(err))
 }
 
-// Viewers returns the viewers that saw e's sprite in the last Cull, or nil if
-// none did. The first bits are those of the [Views], in order. It is valid until the next Cull.
-func (b *Bridge) Viewers(e ecs.Entity) visibility.ViewerBits {
-	if b.closed || b.drawables.result == nil {
-		return nil
-	}
-	return b.drawables.result.BitsOf(b.drawables.sources[0].find(e))
-}
-
 // Picture returns a copy of what the last Submit drew.
 func (b *Bridge) Picture() (*image.RGBA, error) { return b.backend.ReadPixels(driver.Screen) }
 
@@ -198,6 +194,7 @@ func (b *Bridge) Close() error {
 	b.SetFull(true)
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
 	b.canvas.retained = b.drawables.table
+	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil
 	return b.blame(b.backend.Close())
 }
 

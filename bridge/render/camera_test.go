@@ -26,7 +26,7 @@ func TestViewerBitsFollowTheCameras(t *testing.T) {
 			s.frame()
 			got := make([]uint64, len(sprites))
 			for i, e := range sprites {
-				copy(got[i:i+1], s.bridge.Viewers(e))
+				copy(got[i:i+1], render.SightOf(s.World).Bits(nil, e))
 			}
 			if !slices.Equal(got, want) {
 				t.Errorf("the bits are %02b, want %02b", got, want)

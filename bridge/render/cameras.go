@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -20,6 +21,11 @@ type cameras struct {
 	worlds     ecs.Reader[transform.World]
 	views      *Views
 
+	everyCamera ecs.Reader[Camera]
+	onScreen    int // cameras without a target, in use or not
+	targets     []*texture
+	abandoned   bool // a target has lost its last camera
+
 	// rejected and wasRejected hold the fields at fault in this frame and the last.
 	rejected, wasRejected map[ecs.Entity]string
 }
@@ -31,12 +37,12 @@ func newCameras(h *host) cameras {
 	}
 	ecs.WithEnabled[Camera](c.inUse)
 	c.cameras, c.worlds = ecs.Read[Camera](c.inUse), ecs.Read[transform.World](c.inUse.Optional())
-	ecs.With[Camera](c.all)
+	c.everyCamera = ecs.Read[Camera](c.all)
 	c.all.IncludeInactive()
 	return c
 }
 
-// look returns the views of a picture, in the order drawn. A world without cameras gets one that frames subject.
+// look returns the views of a picture, in the order drawn. A world with none for the screen gets one that frames subject.
 func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []View {
 	views := c.views.list[:0]
 	c.rejected, c.wasRejected = c.wasRejected, c.rejected
@@ -49,19 +55,28 @@ func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []Vi
 				placed = worlds[i]
 			}
 			pose := c.drawnPose(&placed, alpha)
-			if view, shows := newView(e, camera, pose, width, height); c.admit(&view, &placed) && shows {
+			size := c.surfaceOf(&camera, image.Pt(width, height))
+			if view, shows := newView(e, camera, pose, size.X, size.Y); c.admit(&view, &placed) && shows {
 				views = append(views, view)
 			}
 		}
 	}
-	if len(views) == 0 && min(width, height) > 0 && c.all.Count() == 0 {
+	if c.onScreen == 0 && min(width, height) > 0 {
 		views = append(views, framing(subject, width, height))
 	}
 	slices.SortFunc(views, func(a, b View) int {
-		return cmp.Or(cmp.Compare(a.Camera.Order, b.Camera.Order), a.Entity.Compare(b.Entity))
+		return cmp.Or(a.stage()-b.stage(), cmp.Compare(a.Camera.Order, b.Camera.Order), a.Entity.Compare(b.Entity))
 	})
 	c.views.list = views
 	return views
+}
+
+// stage puts the cameras that draw textures before those that may show them on the screen.
+func (v *View) stage() int {
+	if v.Camera.Target != "" {
+		return 0
+	}
+	return 1
 }
 
 // drawnPose takes the angle from the rotations rather than the matrix, so that a
@@ -81,12 +96,19 @@ func (c *cameras) admit(view *View, placed *transform.World) bool {
 	switch {
 	case !within(view.Camera.Height, 1/maxLength, maxLength):
 		f = flaw{"Height", view.Camera.Height, "be above 0 and at most " + maxLengthText}
+	case !within(view.Camera.Height/view.Camera.Zoom, 1/maxLength, maxLength):
+		f = flaw{"Zoom", view.Camera.Zoom, "be above 0, and leave a view at most " + maxLengthText + " high"}
 	case !(min(part.Width, part.Height) > 0) || !within(max(math.Abs(part.X), math.Abs(part.Y), part.Width, part.Height), 0, maxPictures):
+		if part.Width == noWidth {
+			part.Width = 0
+		}
 		f = flaw{"Viewport", part, "be fractions of the picture, with a width and a height above 0"}
 	case !inRange(view.Pose.Position) || !inRange(geom.V(view.Pose.Rotation, 0)):
 		component, f = "Transform", transformFlaw(placed)
 	default:
-		return true
+		if f = c.targetFlaw(view); f.field == "" {
+			return true
+		}
 	}
 	if c.rejected[view.Entity] = f.field; c.wasRejected[view.Entity] != f.field {
 		c.reportFlaw(view.Entity, component, f)

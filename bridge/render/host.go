@@ -8,11 +8,12 @@ import (
 
 // host is what all parts of a bridge need to know of the world and the backend.
 type host struct {
-	world  *ecs.World
-	drawn  transform.Drawn
-	info   driver.Info
-	report func(error)
-	images imageStore
+	world    *ecs.World
+	drawn    transform.Drawn
+	info     driver.Info
+	report   func(error)
+	images   imageStore
+	textures *textureCache
 }
 
 // flaw is what is wrong with one field of a component.

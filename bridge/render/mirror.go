@@ -39,9 +39,23 @@ func (m *Mirror) Retain(i int, s *Sprite) {
 	case s.Blend > BlendMultiply:
 		m.Reject(i, "Blend", s.Blend, "be alpha, add or multiply")
 	case s.Blend != BlendAlpha && !m.Needs(i, driver.CapBlend):
-	case m.trace(i, s.Shape, &l.figure): // last, since it may store points
+	case m.portray(i, s, &l): // last, since it may load a texture and store points
 		m.table.describe(m.rows[i], &l)
 	}
+}
+
+// portray gives l a sprite's texture and figure, or rejects the sprite.
+func (m *Mirror) portray(i int, s *Sprite, l *look) (ok bool) {
+	aspect := 1.0
+	if s.Texture != "" {
+		if aspect, ok = m.dress(i, s, l); !ok {
+			return false
+		}
+	}
+	if s.Shape.Kind() == geom.KindNone {
+		return m.trace(i, geom.Box(aspect, 1), &l.figure)
+	}
+	return m.trace(i, s.Shape, &l.figure)
 }
 
 // Bound describes the component by a rectangle in its entity's space, plus a
@@ -108,9 +122,6 @@ func (m *Mirror) trace(i int, shape geom.Shape, f *figure) bool {
 		f.kind = driver.KindCircle
 	case geom.KindCapsule:
 		f.kind = driver.KindCapsule
-	case geom.KindNone:
-		m.Reject(i, "Shape", shape, "be a shape, such as geom.Box(1, 1)")
-		return false
 	default:
 		return m.tracePoints(i, shape, f)
 	}

@@ -31,6 +31,7 @@ type source struct {
 	held     int      // rows
 	homeless bool     // the backend had no room for some entity
 	stale    bool     // entities may have gone unannounced
+	outdated bool     // descriptions may have changed, though their components have not
 	visited  int
 
 	scattered  []move
@@ -80,9 +81,10 @@ func (s *source) push() int {
 		s.followEdits()
 		s.followMoves()
 	}
-	if s.homeless && s.hasRoom() {
+	if s.homeless && s.hasRoom() || s.outdated && s.edits != nil {
 		s.compareAll()
 	}
+	s.outdated = false
 	return s.visited
 }
 

@@ -11,10 +11,18 @@ import (
 // layer with it. Zero means every layer.
 type Layers = visibility.Layers
 
-// Sprite is the component that draws a shape where its entity is.
+// Sprite is the component that draws a shape where its entity is, in a flat
+// colour or with a texture.
 type Sprite struct {
-	// Shape is in the entity's own space, so its scale stretches it.
+	// Shape is in the entity's own space, so its scale stretches it. If left out it
+	// is a box 1 m high: square, or with the proportions of what it shows of a texture.
 	Shape geom.Shape
+	// Texture is the path of a PNG file, or another name that [Textures] knows. It is
+	// stretched over the shape's bounds, and the shape cuts it out. A segment takes none.
+	Texture string `scene:",path"`
+	// Region is the part of the texture shown, all of it if left out. The pixels
+	// around it never bleed in, so an atlas needs no padding.
+	Region Region `scene:",list"`
 	// Outline, if above 0, draws only a border this many metres wide, inside the
 	// shape's edge. For a segment, chain or loop it is the line's width, and 0 is
 	// one pixel. The entity's scale does not change it.
@@ -24,9 +32,13 @@ type Sprite struct {
 	Order int
 	// Layers says which cameras show it.
 	Layers Layers
-	// Color is white if left out.
+	// Color is white if left out. It tints a texture.
 	Color Color
 	Blend Blend
+	// Filter says how the texture is read between its pixels.
+	Filter Filter
+	// FlipX mirrors the texture left to right, and FlipY top to bottom. The shape stays as it is.
+	FlipX, FlipY bool
 }
 
 // Fill returns a sprite that fills shape with a colour.
@@ -43,8 +55,12 @@ func (s Sprite) WithOrder(order int) Sprite {
 	return s
 }
 
+func (s *Sprite) isBox() bool {
+	return s.Shape.Kind() == geom.KindBox || s.Shape.Kind() == geom.KindNone
+}
+
 // Declare implements [ecs.Declarer]. The default is a white 1 m box, and a Transform comes with it.
 func (Sprite) Declare(t *ecs.Type) {
-	t.SetDefault(Fill(geom.Box(1, 1), Hex(0xffffff)))
+	t.SetDefault(Sprite{Color: Hex(0xffffff)})
 	t.Require(ecs.TypeOf[transform.Transform](t.World()))
 }

@@ -116,7 +116,7 @@ func TestInvalidSpritesAreLeftOutAndReportedOnce(t *testing.T) {
 		sprite render.Sprite
 		at     transform.Transform
 	}{
-		{field: "Sprite.Shape"},
+		{field: "Sprite.Filter", sprite: render.Sprite{Texture: "a", Filter: 9}},
 		{field: "Sprite.Shape", sprite: render.Fill(geom.Box(1, 0), red)},
 		{field: "Sprite.Shape", sprite: render.Fill(geom.Circle(nan), red)},
 		{field: "Sprite.Shape", sprite: render.Fill(geom.Polygon(), red)},

@@ -16,12 +16,17 @@ func (b *Bridge) SetBackend(backend driver.Backend) error {
 	}
 	b.Push() // so that whatever is found wrong next is the new backend's doing
 	old, oldInfo, info := b.backend, b.host.info, backend.Info()
-	err := b.judgeFor(info)
+	b.host.textures.dropUnused()
+	err := b.host.textures.fits(info)
+	if err == nil {
+		err = b.judgeFor(info)
+	}
 	if err == nil {
 		err = b.fill(backend)
 	}
 	if err != nil {
 		_ = b.judgeFor(oldInfo) // it finds only what has been reported before
+		b.host.textures.dropUnused()
 		b.drawables.table.offer(&b.outbox.batch)
 		return fmt.Errorf("cannot change from the %s renderer to %s: %w", oldInfo.Name, info.Name, err)
 	}
@@ -31,6 +36,7 @@ func (b *Bridge) SetBackend(backend driver.Backend) error {
 	b.outbox.forgetTextures()
 	b.drawables.table.delivered()
 	b.drawables.table.offer(&b.outbox.batch)
+	b.host.textures.retry()
 	call(b.hooks.swapped)
 	if err := old.Close(); err != nil {
 		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))

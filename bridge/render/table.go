@@ -23,6 +23,7 @@ type table struct {
 	free      []uint32
 	dirty     rowSet // instances that the backend has yet to get
 	points    pointPool
+	showing   []int32           // by texture, how many rows show it
 	rejected  map[uint32]string // the field for which a row was last reported
 
 	index   visibility.Index
@@ -114,9 +115,26 @@ func (t *table) remove(row uint32) {
 // undescribe leaves a row out and lets go of what its look held.
 func (t *table) undescribe(row uint32) {
 	t.leaveOut(row, undescribed)
+	t.show(row, 0)
 	in := &t.instances[row]
 	t.points.release(in.FirstPoint, in.PointCount)
 	in.Kind, in.FirstPoint, in.PointCount = driver.KindNone, 0, 0
+}
+
+// show gives a row its texture, or none.
+func (t *table) show(row uint32, texture driver.TextureID) {
+	o := &t.objects[row]
+	if o.texture != 0 {
+		t.showing[o.texture]--
+	}
+	if o.texture = texture; texture != 0 {
+		t.showing = lengthened(t.showing, int(texture)+1)
+		t.showing[texture]++
+	}
+}
+
+func (t *table) shows(texture driver.TextureID) bool {
+	return int(texture) < len(t.showing) && t.showing[texture] > 0
 }
 
 func (t *table) leaveOut(row uint32, reason state) {
@@ -132,7 +150,10 @@ func (t *table) leaveOut(row uint32, reason state) {
 // describe gives a row its look, and passes on only what that changes.
 func (t *table) describe(row uint32, l *look) {
 	o, in := &t.objects[row], &t.instances[row]
-	o.order, o.texture, o.blend = l.order, l.texture, l.blend
+	o.order, o.blend = l.order, l.blend
+	if o.texture != l.texture {
+		t.show(row, l.texture)
+	}
 	reshaped := !l.drawnBy(in) || in.Stroke != l.stroke
 	repainted := in.Color != l.color || in.Region != l.region || in.Flags != l.flags
 	regrouped := o.layers != l.layers || (o.state&boundless != 0) != l.boundless

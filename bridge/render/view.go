@@ -12,7 +12,8 @@ import (
 )
 
 // View is a camera as it appears in one picture. Screen points are in pixels
-// from the top left of the picture, +y down, like the cursor's.
+// from the top left of the picture, +y down, like the cursor's. For a camera with a
+// [Camera.Target], the picture is that texture.
 type View struct {
 	// Entity is zero for the camera that stands in when the world has none.
 	Entity ecs.Entity
@@ -36,7 +37,9 @@ func newView(e ecs.Entity, camera Camera, pose geom.Pose, width, height int) (Vi
 }
 
 // PixelsPerMetre returns the view's magnification.
-func (v View) PixelsPerMetre() float64 { return float64(v.Pixels.Height) / v.Camera.Height }
+func (v View) PixelsPerMetre() float64 {
+	return float64(v.Pixels.Height) * v.Camera.Zoom / v.Camera.Height
+}
 
 // Size returns the width and height that the view spans, in metres.
 func (v View) Size() geom.Vec2 { return v.pixelSize().Mul(1 / v.PixelsPerMetre()) }
@@ -102,7 +105,7 @@ func (v Views) Of(camera ecs.Entity) (View, bool) {
 // At returns the topmost view at a point of the screen, and false if there is none.
 func (v Views) At(point geom.Vec2) (View, bool) {
 	for _, view := range slices.Backward(v.list) {
-		if view.Contains(point) {
+		if view.Camera.Target == "" && view.Contains(point) {
 			return view, true
 		}
 	}

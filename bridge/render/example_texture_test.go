@@ -1,0 +1,72 @@
+package render_test
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"log"
+	"os"
+
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// middlePixel draws one frame of a world, as package sync would.
+func middlePixel(w *ecs.World) color.RGBA {
+	bridge := render.New(w, soft.New())
+	transform.PropagatorOf(w).Run()
+	bridge.Push()
+	if _, err := bridge.Graph(100, 100); err != nil {
+		log.Fatal(err)
+	}
+	bridge.Cull()
+	bridge.Draw()
+	if _, err := bridge.Submit(); err != nil {
+		log.Fatal(err)
+	}
+	picture, err := bridge.Picture()
+	if err != nil {
+		log.Fatal(err)
+	}
+	return picture.RGBAAt(50, 50)
+}
+
+func ExampleTextures() {
+	w := ecs.NewWorld()
+	assets := os.DirFS("testdata") // or an embed.FS
+
+	render.TexturesOf(w).SetFS(assets)
+	w.Spawn(render.Sprite{Texture: "hero.png", Region: render.Cell(1, 0, 16, 16), Filter: render.FilterNearest, FlipX: true})
+
+	fmt.Println(middlePixel(w))
+	// Output: {0 160 255 255}
+}
+
+func ExampleTextures_Set() {
+	w := ecs.NewWorld()
+
+	fog := image.NewGray(image.Rect(0, 0, 1, 1))
+	fog.SetGray(0, 0, color.Gray{Y: 128})
+	if err := render.TexturesOf(w).Set("fog", fog); err != nil {
+		log.Fatal(err)
+	}
+	w.Spawn(render.Sprite{Shape: geom.Circle(3), Texture: "fog", Color: render.Hex(0xffff00)})
+
+	fmt.Println(middlePixel(w))
+	// Output: {128 128 0 255}
+}
+
+func ExampleCamera_target() {
+	w := ecs.NewWorld()
+	w.Spawn(render.Camera{})
+	w.Spawn(transform.At(80, 0), render.Fill(geom.Circle(1), render.Hex(0xff8000)))
+
+	w.Spawn(transform.At(80, 0), render.Camera{Height: 6, Target: "vault", Resolution: render.Resolution{Width: 320, Height: 240}})
+	w.Spawn(render.Sprite{Shape: geom.Box(4, 3), Texture: "vault"})
+
+	fmt.Println(middlePixel(w))
+	// Output: {255 128 0 255}
+}

@@ -1,0 +1,220 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// sweepFrames is how often unused textures are looked for. One goes at the second
+// sweep that finds it so, which spares the frames of an animation from being read over and over.
+const sweepFrames = 60
+
+// textureCache holds in the backend the named textures that are in use.
+type textureCache struct {
+	host    *host
+	library *Textures
+	tables  []*table // whose rows show them
+	seen    uint64   // of the library's changes
+
+	loaded   []*texture
+	named    map[string]*texture // by key, and by every other spelling met
+	blamed   map[string]failure  // by key
+	frames   int
+	outdated bool // some sprites were described with a size or a placeholder that no longer holds
+}
+
+// texture keeps its id for as long as it is loaded, whatever its name comes to stand for.
+type texture struct {
+	key       string
+	spellings []string
+	id        driver.TextureID
+	size      image.Point
+	origin    textureOrigin
+	wanted    bool // since the last sweep
+
+	claimed bool        // by a camera, in this frame
+	claim   image.Point // the size that the cameras ask for
+}
+
+type textureOrigin uint8
+
+const (
+	unloaded textureOrigin = iota
+	fromImage
+	fromCamera
+	standIn
+)
+
+func newTextureCache(h *host, tables ...*table) *textureCache {
+	return &textureCache{host: h, library: TexturesOf(h.world), tables: tables, named: map[string]*texture{}, blamed: map[string]failure{}}
+}
+
+// find returns a texture, loaded. A failure names the user, unless that is zero.
+func (c *textureCache) find(name string, user ecs.Entity) *texture {
+	t := c.entry(name)
+	if t.origin == unloaded {
+		c.load(t, user)
+	}
+	return t
+}
+
+func (c *textureCache) entry(name string) *texture {
+	t := c.named[name]
+	if t == nil {
+		key := textureKey(name)
+		if t = c.named[key]; t == nil {
+			t = &texture{key: key, id: c.host.images.outbox.newTextureID()}
+			c.loaded = append(c.loaded, t)
+		}
+		t.spellings, c.named[key], c.named[name] = append(t.spellings, name), t, t
+	}
+	t.wanted = true
+	return t
+}
+
+func (c *textureCache) maxSide() int {
+	return min(cmp.Or(c.host.info.Limits.TextureSize, maxTextureSide), maxTextureSide)
+}
+
+func (c *textureCache) load(t *texture, user ecs.Entity) {
+	var err error
+	pixels, origin := c.library.images[t.key], fromImage
+	if pixels != nil {
+		err = checkImageSize(pixels.Rect.Size(), c.maxSide())
+	} else {
+		pixels, err = readPNG(c.library.files, t.spellings[0], c.maxSide())
+	}
+	if err != nil {
+		pixels, origin = placeholder(), standIn
+		c.blame(t, user, err)
+	} else {
+		delete(c.blamed, t.key)
+	}
+	c.fill(t, origin, pixels.Rect.Size(), pixels)
+}
+
+func (c *textureCache) fill(t *texture, origin textureOrigin, size image.Point, pixels *image.RGBA) {
+	if (size != t.size || (origin == standIn) != (t.origin == standIn)) && t.origin != unloaded && c.shown(t) {
+		c.outdated = true
+	}
+	t.origin, t.size = origin, size
+	c.host.images.keep(driver.Texture{ID: t.id, Width: size.X, Height: size.Y, Pixels: pixels})
+}
+
+// failure is what was last reported of a texture.
+type failure struct {
+	reason  string
+	changes uint64 // of the library, at that time
+}
+
+// blame reports a failure once. A file that is reloaded and still fails is news again.
+func (c *textureCache) blame(t *texture, user ecs.Entity, err error) {
+	last := c.blamed[t.key]
+	reloaded := c.library.images[t.key] == nil && c.library.changedSince(t.key, last.changes)
+	if last.reason == err.Error() && !reloaded {
+		return
+	}
+	c.blamed[t.key] = failure{err.Error(), c.library.changes}
+	err = fmt.Errorf("texture %q is drawn as a placeholder: %w", t.spellings[0], err)
+	if !user.IsZero() {
+		err = fmt.Errorf("%s: %w", c.host.world.Describe(user), err)
+	}
+	c.host.world.Report(err)
+}
+
+func (c *textureCache) shown(t *texture) bool {
+	for _, table := range c.tables {
+		if table.shows(t.id) {
+			return true
+		}
+	}
+	return false
+}
+
+// followLibrary loads again what has been set, removed or reloaded.
+func (c *textureCache) followLibrary() {
+	if c.seen == c.library.changes {
+		return
+	}
+	c.drop(func(t *texture) bool { return c.library.changedSince(t.key, c.seen) })
+	for _, t := range c.loaded {
+		if (t.origin == fromImage || t.origin == standIn) && c.library.changedSince(t.key, c.seen) {
+			c.load(t, ecs.Entity{})
+		}
+	}
+	c.seen = c.library.changes
+}
+
+// retry loads again what has failed, for a backend that may have higher limits.
+func (c *textureCache) retry() {
+	for _, t := range c.loaded {
+		if t.origin == standIn {
+			c.load(t, ecs.Entity{})
+		}
+	}
+}
+
+func (c *textureCache) endFrame() {
+	if c.frames++; c.frames%sweepFrames != 0 {
+		return
+	}
+	c.drop(func(t *texture) bool { return !t.wanted })
+	for _, t := range c.loaded {
+		t.wanted = c.shown(t)
+	}
+}
+
+// drop frees, among the textures that no row shows and no camera draws, those chosen.
+func (c *textureCache) drop(chosen func(*texture) bool) {
+	c.loaded = slices.DeleteFunc(c.loaded, func(t *texture) bool {
+		if t.origin == fromCamera || c.shown(t) || !chosen(t) {
+			return false
+		}
+		delete(c.named, t.key)
+		for _, name := range t.spellings {
+			delete(c.named, name)
+		}
+		c.host.images.release(t.id)
+		return true
+	})
+}
+
+func (c *textureCache) dropUnused() { c.drop(func(*texture) bool { return true }) }
+
+// fits returns an error for the first texture that a backend could not hold.
+func (c *textureCache) fits(info driver.Info) error {
+	for _, t := range c.loaded {
+		if t.origin == fromCamera && !info.Capabilities.Has(targetFeatures) {
+			return fmt.Errorf("a camera draws into texture %q, which needs %v", t.spellings[0], targetFeatures&^info.Capabilities)
+		}
+		if err := checkImageSize(t.size, cmp.Or(info.Limits.TextureSize, maxTextureSide)); err != nil {
+			return fmt.Errorf("texture %q: %w", t.spellings[0], err)
+		}
+	}
+	return nil
+}
+
+// pushTextures brings the textures up to date, before the components that show them.
+func (b *Bridge) pushTextures() {
+	c := b.host.textures
+	b.cameras.claimTargets()
+	c.followLibrary()
+	c.endFrame()
+	if c.outdated {
+		c.outdated = false
+		b.drawables.distrust()
+		b.effects.distrust()
+	}
+}
+
+// distrust has the next push describe every component anew.
+func (g *group) distrust() {
+	for _, s := range g.sources {
+		s.outdated = true
+	}
+}

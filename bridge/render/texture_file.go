@@ -1,0 +1,103 @@
+package render
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+)
+
+const (
+	maxTextureSide   = 16384
+	maxTexturePixels = 8192 * 8192
+)
+
+func checkImageSize(size image.Point, maxSide int) error {
+	switch {
+	case min(size.X, size.Y) < 1:
+		return fmt.Errorf("it is %dx%d pixels; each side must be 1 or more", size.X, size.Y)
+	case max(size.X, size.Y) > maxSide:
+		return fmt.Errorf("it is %dx%d pixels; each side must be at most %d", size.X, size.Y, maxSide)
+	case size.X*size.Y > maxTexturePixels:
+		return fmt.Errorf("it is %dx%d pixels; it must have at most %d in all", size.X, size.Y, maxTexturePixels)
+	}
+	return nil
+}
+
+// readPNG reads a file of fsys, or of the operating system if that is nil. It
+// judges the size by the header, before any memory is spent on pixels.
+func readPNG(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
+	file, err := openRegular(fsys, name)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err // the caller names the file
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+
+	var header bytes.Buffer
+	rest := bufio.NewReader(file)
+	config, err := png.DecodeConfig(io.TeeReader(rest, &header))
+	if err != nil {
+		return nil, fmt.Errorf("it is not a valid PNG: %w", err)
+	}
+	if err := checkImageSize(image.Pt(config.Width, config.Height), maxSide); err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(io.MultiReader(&header, rest))
+	if err != nil {
+		return nil, fmt.Errorf("it is not a valid PNG: %w", err)
+	}
+	pixels, ok := decoded.(*image.RGBA)
+	if !ok {
+		pixels = image.NewRGBA(decoded.Bounds())
+		draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	}
+	return pixels, nil
+}
+
+// openRegular looks before it opens, since opening a pipe would stall the frame.
+func openRegular(fsys fs.FS, name string) (fs.File, error) {
+	var info fs.FileInfo
+	var err error
+	if fsys == nil {
+		info, err = os.Stat(name)
+	} else {
+		name = path.Clean(name)
+		info, err = fs.Stat(fsys, name)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case fsys == nil:
+		return os.Open(name)
+	}
+	return fsys.Open(name)
+}
+
+// placeholder returns the checkerboard that stands in for a texture that cannot be had.
+func placeholder() *image.RGBA {
+	const side = 4
+	pixels := image.NewRGBA(image.Rect(0, 0, side, side))
+	for y := range side {
+		for x := range side {
+			square := color.RGBA{A: 0xff}
+			if (x+y)%2 == 0 {
+				square.R, square.B = 0xff, 0xff
+			}
+			pixels.SetRGBA(x, y, square)
+		}
+	}
+	return pixels
+}

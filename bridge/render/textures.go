@@ -1,0 +1,127 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// Textures is the resource that says what the name of a texture stands for. That
+// is the picture of a camera with that [Camera.Target], or else an image given to
+// [Textures.Set], or else a PNG file.
+//
+// All names are paths, so those in a scene file are relative to it. A file is read
+// in the first frame that has a sprite with its name. One that is missing, corrupt
+// or too large is reported once, and drawn as a magenta and black checkerboard.
+// An image may have 16,384 pixels a side, or what the backend allows if that is
+// less, and 8,192 x 8,192 in all.
+//
+// A texture that nothing has used for 60 to 120 frames is freed, and loaded again on demand.
+type Textures struct {
+	files  fs.FS
+	images map[string]*image.RGBA
+
+	// Each change gets the next number, so that a bridge can tell which it has not seen.
+	changes      uint64
+	changedAt    map[string]uint64
+	allChangedAt uint64
+}
+
+// TexturesOf returns the world's textures, for writing.
+func TexturesOf(s ecs.Scope) *Textures { return ecs.WriteResource[Textures](s) }
+
+// SetFS has files read from fsys, such as an embed.FS; give it the one that the
+// scene was loaded from. Nil, the default, means those of the operating system.
+func (t *Textures) SetFS(fsys fs.FS) {
+	t.files = fsys
+	t.Reload()
+}
+
+// Set has a name stand for a copy of an image, from the next frame on. It hides a
+// file of that name. Replacing an image by one of the same size is cheap enough
+// for every frame. If the image is empty or too large, nothing changes.
+func (t *Textures) Set(name string, source image.Image) error {
+	switch {
+	case name == "":
+		return errors.New("a texture needs a name")
+	case source == nil:
+		return fmt.Errorf("texture %q: the image is nil", name)
+	}
+	bounds := source.Bounds()
+	if err := checkImageSize(bounds.Size(), maxTextureSide); err != nil {
+		return fmt.Errorf("texture %q: %w", name, err)
+	}
+	if t.images == nil {
+		t.images = map[string]*image.RGBA{}
+	}
+	key := textureKey(name)
+	pixels := t.images[key]
+	if pixels == nil || pixels.Rect.Size() != bounds.Size() {
+		pixels = image.NewRGBA(image.Rectangle{Max: bounds.Size()})
+		t.images[key] = pixels
+	}
+	draw.Draw(pixels, pixels.Rect, source, bounds.Min, draw.Src)
+	t.change(key)
+	return nil
+}
+
+// Remove undoes [Textures.Set], which keeps its copy until then.
+func (t *Textures) Remove(name string) {
+	if key := textureKey(name); t.images[key] != nil {
+		delete(t.images, key)
+		t.change(key)
+	}
+}
+
+// Reload has the named files read again in the next frame, or all if none is named.
+func (t *Textures) Reload(names ...string) {
+	if len(names) == 0 {
+		t.changeAll()
+	}
+	for _, name := range names {
+		t.change(textureKey(name))
+	}
+}
+
+func (t *Textures) change(key string) {
+	// A game that makes up names for ever must not fill the memory with them.
+	const maxForgotten = 4096
+	if len(t.changedAt) > len(t.images)+maxForgotten {
+		t.changeAll()
+	}
+	if t.changedAt == nil {
+		t.changedAt = map[string]uint64{}
+	}
+	t.changes++
+	t.changedAt[key] = t.changes
+}
+
+func (t *Textures) changeAll() {
+	t.changes++
+	t.allChangedAt = t.changes
+	clear(t.changedAt)
+}
+
+func (t *Textures) changedSince(key string, changes uint64) bool {
+	return max(t.allChangedAt, t.changedAt[key]) > changes
+}
+
+// textureKey is the same for all spellings of a path. A world that is saved and
+// loaded by an absolute path comes back with absolute names, which must still match.
+func textureKey(name string) string {
+	if filepath.IsAbs(name) {
+		if here, err := os.Getwd(); err == nil {
+			if relative, err := filepath.Rel(here, name); err == nil {
+				name = relative
+			}
+		}
+	}
+	return path.Clean(filepath.ToSlash(name))
+}
