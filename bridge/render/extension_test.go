@@ -92,7 +92,7 @@ func (l *lamps) Run(r *render.Run) {
 		if l.seen.Viewers(i).Has(r.Camera()) {
 			at, radius := l.seen.Placement(i).Origin, l.seen.Component(i).Radius
 			light := driver.Light{Position: at, Radius: float32(radius), Color: white.NRGBA(), Intensity: 100}
-			r.Light(light, r.AddViewer(visibility.Circle(at, radius), 0))
+			r.Light(light, r.AddViewer(l.seen.Entity(i), visibility.Circle(at, radius), 0))
 			l.viewers++
 		}
 	}
@@ -109,7 +109,7 @@ func TestAnOffScreenCasterThrowsAShadowIntoView(t *testing.T) {
 	s.wantColor(8, 0, black)
 	s.wantColor(8, 8, white)
 	wantCount(t, "viewers added", effect.viewers, 1)
-	if bits := s.bridge.Viewers(caster); bits.Has(0) || bits.Count() != 1 {
+	if bits := render.SightOf(s.World).Bits(nil, caster); bits.Has(0) || bits.Count() != 1 {
 		t.Errorf("the caster's viewers are %b, want the lamp's alone", bits)
 	}
 }
@@ -133,7 +133,7 @@ func (ponds) Inject(g *render.Graph, seen render.Seen[pond]) {
 			g.Inject(render.AtBackdrop, camera, "reflect", render.ModuleFunc(func(r *render.Run) {
 				r.Clear(blue)
 				r.Project(view.Projection().Mul(geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1)}))
-				r.Draw(r.AddViewer(visibility.Region(geom.Rect{Min: geom.V(-10, 0), Max: geom.V(10, math.Inf(1))}), 0))
+				r.Draw(r.AddViewer(seen.Entity(i), visibility.Region(geom.Rect{Min: geom.V(-10, 0), Max: geom.V(10, math.Inf(1))}), 0))
 				water := seen.Instance(i)
 				r.Canvas().SetShape(&water, seen.Component(i).Shape)
 				water.Color, water.Flags = white.NRGBA(), driver.Textured|driver.Projected

@@ -55,6 +55,7 @@ type Graph struct {
 	*host
 	canvas        *Canvas
 	views         []View
+	owners        []ecs.Entity // of the viewers, by bit
 	width, height int
 
 	nodes   []node
@@ -151,10 +152,12 @@ func (g *Graph) tooLate() string {
 // begin starts a plan that holds only the cameras' passes.
 func (g *Graph) begin(views []View, width, height int) {
 	g.views, g.width, g.height, g.nodes, g.open = views, width, height, g.nodes[:0], true
+	g.owners = g.owners[:0]
 	g.canvas.reset()
 	call(g.starting)
 	for i := range views {
 		g.canvas.addViewer(views[i].viewer())
+		g.owners = append(g.owners, views[i].Entity)
 		g.Inject(atScene, i, "scene", ModuleFunc(drawScene))
 	}
 	for i := range views {

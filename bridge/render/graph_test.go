@@ -6,6 +6,8 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -106,7 +108,7 @@ func TestTheHUDDrawsInPixelsAndSplitsOnlyBetweenTextures(t *testing.T) {
 	s := newStage(t, driver.Null{})
 	s.bridge.OnGraph(func(g *render.Graph) {
 		g.Inject(render.AtHUD, 0, "panel", render.ModuleFunc(func(r *render.Run) {
-			list := r.AddViewer(visibility.Volume{}, 0)
+			list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
 			for _, texture := range []driver.TextureID{0, 1, 0, 1, 2, 1} {
 				r.Canvas().AddFor(list, render.Style{Texture: texture}, driver.Instance{})
 			}
@@ -122,4 +124,71 @@ func TestTheHUDDrawsInPixelsAndSplitsOnlyBetweenTextures(t *testing.T) {
 	if want := []int{4, 1, 1}; !slices.Equal(lengths, want) || hud.Viewport.Width != 100 || hud.View.Det() != 1 {
 		t.Errorf("the HUD has draws of %v instances, want %v, in %v under %v", lengths, want, hud.Viewport, hud.View)
 	}
+}
+
+func TestAPassCanAddItsOwnCastersToALight(t *testing.T) {
+	s := softStage(t)
+	s.bridge.OnGraph(func(g *render.Graph) {
+		g.Inject(render.AtLighting, 0, "torch", render.ModuleFunc(func(r *render.Run) {
+			list, wall := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0), driver.Instance{Local: driver.Identity()}
+			r.Canvas().SetShape(&wall, unitBox)
+			r.Canvas().AddFor(list, render.Style{}, wall)
+			r.Light(driver.Light{Position: geom.V(-3, 0), Radius: 50, Color: white.NRGBA(), Intensity: 1000}, list)
+		}))
+	})
+	s.frame()
+	s.wantColor(5, 0, black)
+	s.wantColor(5, 5, white)
+}
+
+func TestTheWorkOfADroppedPassAddsNoViewer(t *testing.T) {
+	s := softStage(t)
+	s.bridge.OnGraph(func(g *render.Graph) {
+		look := render.ModuleFunc(func(r *render.Run) { r.AddViewer(ecs.Entity{}, visibility.Circle(geom.Vec2{}, 5), 0) })
+		g.Inject(render.AtPost, 0, "unread", look).Creates(first, 4, 4)
+		g.Inject(render.AtPost, 0, "writer of the unread", look).Writes(first)
+		g.Inject(render.AtPost, 0, "used", look)
+	})
+	wantCount(t, "viewers, with the camera", s.viewersOverOrigin(), 2)
+}
+
+func TestInjectingOutsideAFrameOrAtNoPointIsAnError(t *testing.T) {
+	s := softStage(t)
+	var kept *render.Graph
+	s.bridge.OnGraph(func(g *render.Graph) {
+		kept = g
+		g.Inject(render.AtHUD+1, 0, "lost", idle)
+		g.PostEffect(0, "blank", render.PostEffect{})
+	})
+	_, err := s.tryFrame()
+	wantError(t, err, `"lost" was injected at extension point`, `"blank": PostEffect.Source`)
+	kept.Inject(render.AtPost, 0, "late", idle)
+	_, err = s.tryFrame()
+	wantError(t, err, `"late" was injected after the graph had run`)
+}
+
+func TestACompiledEffectIsSharedAndFreedOnceUnused(t *testing.T) {
+	device := &effectCounter{}
+	s := newStage(t, device)
+	a, b := s.Spawn(render.Camera{}, render.PostEffect{Source: "x"}), s.Spawn(render.PostEffect{Source: "x"})
+	for range 130 {
+		s.frame()
+	}
+	wantCount(t, "effects compiled", device.compiled, 1)
+	s.Destroy(a)
+	s.Destroy(b)
+	for range 130 {
+		s.frame()
+	}
+	wantCount(t, "effects released", device.released, 1)
+}
+
+type effectCounter struct {
+	driver.Null
+	compiled, released int
+}
+
+func (c *effectCounter) Upload(b *driver.Batch) (driver.Stats, error) {
+	c.compiled, c.released = c.compiled+len(b.Effects), c.released+len(b.ReleaseEffects)
+	return c.Null.Upload(b)
 }

@@ -9,7 +9,7 @@ func (b *Bridge) addLights() {
 	l := &lighting{
 		effects: &b.effects, source: uint16(len(b.effects.sources)),
 		lightOf: ecs.Read[Light](w), cameras: cameras, unlit: ecs.Read[NoLighting](w),
-		mirrors: &waters{time: b.time}, casters: map[ecs.Entity]Viewer{},
+		mirrors: &waters{time: b.time}, casters: map[ecs.Entity]ViewerBit{},
 	}
 	AddEffect(b, lights{l})
 	AddEffect(b, ambients{l})

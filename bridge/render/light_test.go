@@ -25,7 +25,7 @@ func (s *stage) viewersOverOrigin() int {
 	probe := s.Spawn(render.Fill(unitBox, red))
 	defer s.Destroy(probe)
 	s.frame()
-	return s.bridge.Viewers(probe).Count()
+	return render.SightOf(s.World).Bits(nil, probe).Count()
 }
 
 func TestWhatCastsAShadow(t *testing.T) {

@@ -26,7 +26,7 @@ type lighting struct {
 	ambients Seen[Ambient]
 	mirrors  *waters
 
-	casters map[ecs.Entity]Viewer // by light, so that all its passes share one
+	casters map[ecs.Entity]ViewerBit // by light, so that all its passes share one
 	glints  []glint
 	rows    []uint32 // of the lights that the glints show
 }
@@ -123,7 +123,7 @@ func (l *lighting) Run(r *Run) {
 	}
 	for i := range l.glints {
 		if glint := &l.glints[i]; glint.reflection.target.Camera == r.Camera() {
-			list := r.AddViewer(visibility.Volume{}, 0)
+			list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
 			glint.reflection.show(r.Canvas(), list, Style{Texture: r.Texture(glint.target()), Blend: BlendAdd})
 			r.Draw(list)
 		}
@@ -135,7 +135,7 @@ func (l *lighting) shine(r *Run, e ecs.Entity, at geom.Vec2) {
 	if !light.NoShadows {
 		var known bool
 		if casters, known = l.casters[e]; !known {
-			casters = r.AddViewer(visibility.Circle(at, light.Radius), light.Casters)
+			casters = r.AddViewer(e, visibility.Circle(at, light.Radius), light.Casters)
 			l.casters[e] = casters
 		}
 	}

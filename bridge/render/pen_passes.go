@@ -6,6 +6,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -79,7 +80,7 @@ type sheet struct {
 }
 
 func sheetOf(r *Run) sheet {
-	s := sheet{viewer: r.AddViewer(visibility.Volume{}, 0), screen: r.Camera() < 0}
+	s := sheet{viewer: r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0), screen: r.Camera() < 0}
 	if s.screen {
 		width, height := r.Size()
 		s.visible.Max = geom.V(float64(width), float64(height))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/visibility"
 )
@@ -21,8 +22,8 @@ type Run struct {
 
 // passUses are the viewers whose lists a pass is waiting for.
 type passUses struct {
-	drawn   []Viewer
-	casters []Viewer // by light
+	drawn   []ViewerBit
+	casters []ViewerBit // by light
 }
 
 // Camera returns the place of the pass's camera in [Graph.Views], or -1 at [AtHUD].
@@ -42,7 +43,7 @@ func (r *Run) View() View {
 }
 
 // CameraViewer returns the viewer of the pass's camera, or [NoViewer] at [AtHUD].
-func (r *Run) CameraViewer() Viewer { return Viewer(r.Camera()) }
+func (r *Run) CameraViewer() ViewerBit { return ViewerBit(r.Camera()) }
 
 // Size returns the size in pixels of what the pass draws into.
 func (r *Run) Size() (width, height int) { return r.pass.Viewport.Width, r.pass.Viewport.Height }
@@ -51,8 +52,10 @@ func (r *Run) Size() (width, height int) { return r.pass.Viewport.Width, r.pass.
 func (r *Run) Canvas() *Canvas { return r.graph.canvas }
 
 // AddViewer adds a viewer to this frame's cull. Any later pass may use it too.
-// With the zero volume it sees nothing, and its list holds only what is added by hand.
-func (r *Run) AddViewer(volume visibility.Volume, layers Layers) Viewer {
+// With the zero volume it sees nothing, and its list holds only what is added by
+// hand. A [Sight] knows it by its owner, which may be the zero Entity.
+func (r *Run) AddViewer(owner ecs.Entity, volume visibility.Volume, layers Layers) ViewerBit {
+	r.graph.owners = append(r.graph.owners, owner)
 	return r.graph.canvas.addViewer(visibility.Viewer{Volume: volume, Layers: layers})
 }
 
@@ -95,7 +98,7 @@ func (r *Run) Effect(call driver.EffectCall) {
 
 // Light adds a light. Its shadows come from the list of casters, which may be
 // [NoViewer]: from the sprites that would cast those of a [Light], and from what passes add to it.
-func (r *Run) Light(light driver.Light, casters Viewer) {
+func (r *Run) Light(light driver.Light, casters ViewerBit) {
 	if r.graph.require(r.node, driver.CapLights) {
 		r.graph.canvas.exists(casters)
 		r.pass.Lights, r.uses.casters = append(r.pass.Lights, light), append(r.uses.casters, casters)
@@ -103,7 +106,7 @@ func (r *Run) Light(light driver.Light, casters Viewer) {
 }
 
 // Draw draws a viewer's list, over those of earlier calls.
-func (r *Run) Draw(viewer Viewer) {
+func (r *Run) Draw(viewer ViewerBit) {
 	if r.graph.canvas.exists(viewer) {
 		r.uses.drawn = append(r.uses.drawn, viewer)
 	}
@@ -123,7 +126,7 @@ func (r *Run) Cover(texture driver.TextureID, tint Color, blend Blend) {
 	if texture != 0 {
 		box.Flags |= driver.Textured
 	}
-	list := r.AddViewer(visibility.Volume{}, 0)
+	list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
 	r.Canvas().AddFor(list, Style{Texture: texture, Blend: blend}, box)
 	r.Project(geom.Identity())
 	r.Draw(list)

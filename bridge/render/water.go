@@ -157,7 +157,7 @@ func (f *reflection) Run(r *Run) {
 	camera := r.View().Camera
 	r.Clear(camera.Background)
 	r.Project(fittedProjection(r).Mul(f.mirror))
-	r.Draw(r.AddViewer(f.volume, camera.Layers))
+	r.Draw(r.AddViewer(f.target.Owner, f.volume, camera.Layers))
 
 	body, style := f.instance, Style{Order: f.water.Order, Entity: f.target.Owner}
 	r.Canvas().SetShape(&body, f.water.Shape)
@@ -168,7 +168,7 @@ func (f *reflection) Run(r *Run) {
 }
 
 // show draws the water as a rippling window on to the style's texture.
-func (f *reflection) show(c *Canvas, viewer Viewer, style Style) {
+func (f *reflection) show(c *Canvas, viewer ViewerBit, style Style) {
 	window := f.instance
 	c.SetShape(&window, f.water.Shape)
 	window.Color = Color{}.WithAlpha(uint8(math.Round(math.MaxUint8 * f.water.Reflectivity))).NRGBA()

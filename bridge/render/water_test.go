@@ -29,7 +29,7 @@ func TestWaterReflectsWhatIsOutOfViewAndSortsAmongSprites(t *testing.T) {
 		s.wantColor(5, -6, black)
 		s.wantColor(4, -3, black)
 		s.wantColor(-4, -3, green)
-		wantCount(t, "viewers of what is reflected below the view", s.bridge.Viewers(tooHigh).Count(), 0)
+		wantCount(t, "viewers of what is reflected below the view", render.SightOf(s.World).Bits(nil, tooHigh).Count(), 0)
 	})
 }
 

@@ -125,6 +125,10 @@ func (p *painter) paintRun(run []byte, at geom.Vec2, coverage pixel) {
 		blendRun(run, tint, p.blend)
 		return
 	}
+	if p.sampler.magnifiesRows() {
+		p.sampler.paintRow(run, at, tint, p.blend)
+		return
+	}
 	for ; len(run) >= 4; run, at.X = run[4:], at.X+1 {
 		source := p.sampler.sample(at)
 		if tint != white {

@@ -93,6 +93,36 @@ func (s *sampler) sample(at geom.Vec2) pixel {
 	return value
 }
 
+// magnifiesRows reports whether each row of pixels reads one pair of texel rows,
+// and lingers on their texels, as it does for a light map.
+func (s *sampler) magnifiesRows() bool {
+	return !s.rippled && !s.nearest && s.toTexels.X.Y == 0 && math.Abs(s.toTexels.X.X) <= 1
+}
+
+// paintRow paints a run for which magnifiesRows holds, mixing the two rows once for each texel.
+//
+//go:norace
+func (s *sampler) paintRow(run []byte, at geom.Vec2, tint pixel, blend driver.Blend) {
+	start := s.toTexels.Apply(at)
+	fixedY := int(clamp(start.Y, s.centers.Min.Y, s.centers.Max.Y)*whole + 0.5)
+	upper, lower, down := s.pix[fixedY>>8*s.stride:], s.pix[(fixedY+0xff)>>8*s.stride:], pixel(fixedY&0xff)
+	low, high, step := s.centers.Min.X, s.centers.Max.X, s.toTexels.X.X
+	var left, right pixel
+	for x, held := start.X, -1; len(run) >= 4; run, x = run[4:], x+step {
+		fixedX := int(clamp(x, low, high)*whole + 0.5)
+		if column := fixedX >> 8; column != held {
+			next := min(column+1, int(high))
+			left, right = load(upper[4*column:]).mix(load(lower[4*column:]), down), load(upper[4*next:]).mix(load(lower[4*next:]), down)
+			held = column
+		}
+		source := left.mix(right, pixel(fixedX&0xff))
+		if tint != white {
+			source = source.times(tint)
+		}
+		source.blendOver(load(run), blend).store(run)
+	}
+}
+
 //go:norace
 func mixWithNext(texels []byte, weight pixel) pixel {
 	if weight == 0 {
@@ -108,9 +138,17 @@ func (s *sampler) shift(at geom.Vec2) geom.Vec2 {
 	f, wavelength, phase := s.figure, float64(s.ripple.Wavelength), float64(s.ripple.Phase)
 	p := f.toOwn.Apply(at)
 	depth := (f.half.Y - p.Y) / wavelength
-	swell := math.Sin(1.3*(p.X+f.center.X)/wavelength + 1.7*depth + phase)
-	shift := geom.V(math.Sin(2*math.Pi*depth+swell-2*phase), 0.3*swell)
+	swell := sine(1.3*(p.X+f.center.X)/wavelength + 1.7*depth + phase)
+	shift := geom.V(sine(2*math.Pi*depth+swell-2*phase), 0.3*swell)
 	return f.toPixels.ApplyVector(shift.Mul(float64(s.ripple.Amplitude) * clamp(depth, 0, 1)))
+}
+
+// sine is a polynomial, several times faster than math.Sin and good to 1e-4.
+func sine(angle float64) float64 {
+	turns := angle * (1 / (2 * math.Pi))
+	turns -= math.Floor(turns + 0.25)
+	x := (0.25 - math.Abs(turns-0.25)) * (2 * math.Pi) // folded into ±π/2
+	return x * (0.9996949 + x*x*(-0.16567+x*x*0.0075134))
 }
 
 // clamp gives low for NaN, so its result is safe to index with.
