@@ -29,6 +29,6 @@ func NewRegistry() *scene.Registry {
 	scene.Register[render.NoLighting](r, "NoLighting", "Rendering")
 	scene.Register[render.Water](r, "Water", "Rendering")
 	scene.Register[render.PostEffect](r, "PostEffect", "Rendering")
-	scene.Register[render.Watcher](r, "Viewer", "Rendering")
+	scene.Register[render.Viewer](r, "Viewer", "Rendering")
 	return r
 }

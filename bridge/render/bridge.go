@@ -148,7 +148,7 @@ func (b *Bridge) Graph(width, height int) (Stats, error) {
 // Cull finds what every viewer sees, in one traversal. It counts the objects
 // tested and those that some viewer sees.
 func (b *Bridge) Cull() Stats {
-	b.cullWithSight()
+	b.sight.cull(&b.graph)
 	b.culled = true
 	call(b.hooks.culled)
 	return Stats{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}

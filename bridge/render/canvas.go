@@ -14,9 +14,6 @@ import (
 // viewer's bit in a [visibility.ViewerBits]. The cameras come first, in the order drawn.
 type ViewerBit int
 
-// Viewer is a [ViewerBit].
-type Viewer = ViewerBit
-
 // NoViewer sees nothing.
 const NoViewer ViewerBit = -1
 

@@ -8,8 +8,8 @@ import (
 )
 
 // Sight tells gameplay who sees what. A viewer is named by its entity: that of a
-// [Camera], a light, a water or a [Watcher] component. An entity that has several
-// sees what any of them does. What can be seen is any entity with a [Drawable].
+// [Camera], [Light], [Water] or [Viewer]. An entity that has several sees what
+// any of them does. What can be seen is any entity with a [Drawable].
 //
 // Answers describe the latest picture, less the entities destroyed since, and
 // are empty before the first. They go by layers and by upright bounds, which
@@ -99,7 +99,7 @@ func (s Sight) InRegion(dst []ecs.Entity, volume visibility.Volume, layers Layer
 }
 
 // Viewpoints returns every viewer, the i-th being bit i of [Sight.Bits]: the
-// cameras in the order drawn, then those that passes added, then the [Watcher]
+// cameras in the order drawn, then those that passes added, then the [Viewer]
 // components, oldest first. The slice is for reading only, until the next picture.
 func (s Sight) Viewpoints() []Viewpoint {
 	if seen := s.latest(); seen != nil {

@@ -9,11 +9,9 @@ import (
 
 func (b *Bridge) addSight() {
 	b.sight.link, b.sight.drawables = ecs.WriteResource[sightLink](b.host.world), &b.drawables
-	b.sight.watchers = newWatchers(&b.host)
+	b.sight.components = newViewerReader(&b.host)
 	b.hooks.closing = append(b.hooks.closing, b.sight.close)
 }
-
-func (b *Bridge) cullWithSight() { b.sight.cull(&b.graph, nil) }
 
 // OnDraw has draw called every frame, after the cull and the drawables. A [Sight]
 // already describes the picture being made, so an overlay that shows who sees

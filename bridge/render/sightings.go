@@ -16,9 +16,9 @@ type sightLink struct{ latest *sightings }
 
 // sightings is the viewers of the last cull, by which a [Sight] reads its result.
 type sightings struct {
-	link      *sightLink
-	drawables *group
-	watchers  watchers
+	link       *sightLink
+	drawables  *group
+	components viewerReader
 
 	points  []Viewpoint
 	viewers []visibility.Viewer // the same, for the index
@@ -29,21 +29,14 @@ type sightings struct {
 	found     []uint32
 }
 
-// cull finds what the graph's viewers and the world's see. Owners holds the
-// entities of those that passes added, by bit.
-func (s *sightings) cull(g *Graph, owners []ecs.Entity) {
+// cull finds what the graph's viewers and the world's see.
+func (s *sightings) cull(g *Graph) {
 	s.points, s.cameras = s.points[:0], len(g.views)
 	for bit, viewer := range g.canvas.viewers {
-		point := Viewpoint{Volume: viewer.Volume, Layers: viewer.Layers}
-		if bit < s.cameras {
-			point.Entity = g.views[bit].Entity
-		} else if bit < len(owners) {
-			point.Entity = owners[bit]
-		}
-		s.points = append(s.points, point)
+		s.points = append(s.points, Viewpoint{g.owners[bit], viewer.Volume, viewer.Layers})
 	}
 	drawing := len(s.points)
-	s.points = s.watchers.appendTo(s.points, g.canvas.frame.Alpha)
+	s.points = s.components.appendTo(s.points, g.canvas.frame.Alpha)
 
 	s.viewers, s.byOwner = s.viewers[:0], s.byOwner[:0]
 	for bit := range s.points {

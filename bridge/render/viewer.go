@@ -10,13 +10,13 @@ import (
 	"github.com/tandem2d/tandem/visibility"
 )
 
-// Watcher is the component of a view that draws nothing, such as a guard's sight
+// Viewer is the component of a view that draws nothing, such as a guard's sight
 // or a client's area of interest; ask a [Sight] what is in it. It is culled with
 // the cameras, but needs neither them nor a picture.
 //
 // It moves, turns, mirrors and scales with its entity as drawn. A stretched circle
 // takes the larger scale. An entity that is inside its own view sees itself.
-type Watcher struct {
+type Viewer struct {
 	// Shape is a box or a circle.
 	Shape geom.Shape
 	// Offset is the shape's centre, in the entity's space.
@@ -26,12 +26,12 @@ type Watcher struct {
 }
 
 // Declare implements [ecs.Declarer]. The default sees 10 m all round, and a Transform comes with it.
-func (Watcher) Declare(t *ecs.Type) {
-	t.SetDefault(Watcher{Shape: geom.Circle(10)})
+func (Viewer) Declare(t *ecs.Type) {
+	t.SetDefault(Viewer{Shape: geom.Circle(10)})
 	t.Require(ecs.TypeOf[transform.Transform](t.World()))
 }
 
-func (v *Watcher) volume(at geom.Affine) visibility.Volume {
+func (v *Viewer) volume(at geom.Affine) visibility.Volume {
 	center := at.Apply(v.Offset)
 	if v.Shape.Kind() == geom.KindCircle {
 		return visibility.Circle(center, v.Shape.Radius()*max(at.X.Len(), at.Y.Len()))
@@ -42,29 +42,29 @@ func (v *Watcher) volume(at geom.Affine) visibility.Volume {
 	return visibility.Box(center, geom.V(at.X.Len()*size.X+math.Abs(side.X), math.Abs(side.Y)), rotation)
 }
 
-// watchers reads the world's Watcher components. Like cameras, they cost more to
+// viewerReader reads the world's Viewer components. Like cameras, they cost more to
 // cull than to read, so they are read anew every frame.
-type watchers struct {
+type viewerReader struct {
 	*host
 	query   *ecs.Query
-	viewers ecs.Reader[Watcher]
+	viewers ecs.Reader[Viewer]
 	worlds  ecs.Reader[transform.World]
 
 	// rejected and wasRejected hold the fields at fault in this frame and the last.
 	rejected, wasRejected map[ecs.Entity]string
 }
 
-func newWatchers(h *host) watchers {
+func newViewerReader(h *host) viewerReader {
 	q := ecs.NewQuery(h.world)
-	ecs.WithEnabled[Watcher](q)
-	return watchers{
-		host: h, query: q, viewers: ecs.Read[Watcher](q), worlds: ecs.Read[transform.World](q.Optional()),
+	ecs.WithEnabled[Viewer](q)
+	return viewerReader{
+		host: h, query: q, viewers: ecs.Read[Viewer](q), worlds: ecs.Read[transform.World](q.Optional()),
 		rejected: map[ecs.Entity]string{}, wasRejected: map[ecs.Entity]string{},
 	}
 }
 
 // appendTo appends the valid ones, oldest first.
-func (w *watchers) appendTo(points []Viewpoint, alpha float64) []Viewpoint {
+func (w *viewerReader) appendTo(points []Viewpoint, alpha float64) []Viewpoint {
 	w.rejected, w.wasRejected = w.wasRejected, w.rejected
 	clear(w.rejected)
 	start, unplaced := len(points), transform.Identity()
@@ -86,8 +86,8 @@ func (w *watchers) appendTo(points []Viewpoint, alpha float64) []Viewpoint {
 }
 
 // admit reports whether a viewer is valid, and says once why it is not.
-func (w *watchers) admit(e ecs.Entity, v *Watcher, at geom.Affine, placed *transform.World) bool {
-	component, kind := "Watcher", v.Shape.Kind()
+func (w *viewerReader) admit(e ecs.Entity, v *Viewer, at geom.Affine, placed *transform.World) bool {
+	component, kind := "Viewer", v.Shape.Kind()
 	var f flaw
 	switch size := v.Shape.Size(); {
 	case kind != geom.KindBox && kind != geom.KindCircle:
