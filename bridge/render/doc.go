@@ -5,22 +5,29 @@
 // To do this, use that:
 //
 //	show a shape                  [Sprite], [Fill], [Outline], [Color]
+//	show an image                 [Sprite.Texture], [Textures], [Cell]
+//	show words                    [Text]
+//	draw for one frame, or a HUD  [WorldPen], [ScreenPen]
 //	look at the world             [Camera]; a minimap is a second one with a [Viewport]
+//	draw into a texture           [Camera.Target]
 //	turn the cursor into a point  the [Views] resource, [View.ScreenToWorld]
 //	hide something                disable its component, deactivate its entity, or use [Layers]
+//	light the world               [Light], [Ambient], [NoShadow], [NoLighting]
+//	reflect it, or filter it      [Water], [PostEffect]
+//	ask who sees what             [SightOf], [Tracker], [Viewer]
 //	run a frame                   [New], [Bridge]
 //	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas]
-//	add a light, mirror or filter [Effect], [AddEffect], [Graph], [Run]
-//	draw without a component      [Bridge.OnGraph]
+//	add an effect of your own     [Effect], [AddEffect], [Graph], [Run], [Bridge.OnGraph]
+//	show what the bridge does     [Bridge.OnPush], [Bridge.OnDraw], [Sight.Viewpoints]
 //	change the backend            [Bridge.SetBackend]
 //
 // # What is sent
 //
 // One 96-byte record goes to the backend when a sprite's transform, shape,
-// outline or colour gets a new value. Its order, layers and blend stay in the
-// bridge. Nothing is sent for a camera's move, or for a frame between two
-// steps: a record holds both poses, and the backend interpolates. A viewer takes
-// one draw call, and one more wherever the blend or the texture changes along its list.
+// outline, colour, region, flip or filter gets a new value. Its order, layers and
+// blend stay in the bridge. Nothing is sent for a camera's move, or for a frame
+// between two steps: a record holds both poses, and the backend interpolates. A viewer
+// takes one draw call, and one more wherever the blend or the texture changes along its list.
 //
 // # Bad data
 //
