@@ -64,7 +64,7 @@ func (f *Filter) UnmarshalText(text []byte) error {
 }
 
 // Texture returns what [Style.Texture] needs to show a named texture, and its size
-// in pixels. Ask in every frame that draws it, which keeps it loaded. The id is
+// in pixels. Ask while drawing, in every frame, which keeps it loaded. The id is
 // 0 if the backend has no textures.
 func (b *Bridge) Texture(name string) (driver.TextureID, image.Point) {
 	if b.closed || name == "" || !b.host.info.Capabilities.Has(driver.CapTextures) {

@@ -35,7 +35,8 @@ type texture struct {
 	id        driver.TextureID
 	size      image.Point
 	origin    textureOrigin
-	wanted    bool // since the last sweep
+	loadedAt  uint64 // the library's changes then
+	wanted    bool   // since the last sweep
 
 	claimed bool        // by a camera, in this frame
 	claim   image.Point // the size that the cameras ask for
@@ -95,6 +96,7 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 	} else {
 		delete(c.blamed, t.key)
 	}
+	t.loadedAt = c.library.changes
 	c.fill(t, origin, pixels.Rect.Size(), pixels)
 }
 
@@ -141,9 +143,8 @@ func (c *textureCache) followLibrary() {
 	if c.seen == c.library.changes {
 		return
 	}
-	c.drop(func(t *texture) bool { return c.library.changedSince(t.key, c.seen) })
 	for _, t := range c.loaded {
-		if (t.origin == fromImage || t.origin == standIn) && c.library.changedSince(t.key, c.seen) {
+		if (t.origin == fromImage || t.origin == standIn) && c.library.changedSince(t.key, t.loadedAt) {
 			c.load(t, ecs.Entity{})
 		}
 	}
