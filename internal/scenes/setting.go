@@ -60,7 +60,7 @@ func (s setting) lake() {
 // lamp is a bulb that moves with parent.
 func (s setting) lamp(parent ecs.Entity, at geom.Vec2, color uint32, radius, intensity float64) {
 	attach(s.w, parent, ecs.Name("lamp"), transform.Transform{Position: at},
-		render.Light{Color: render.Hex(color), Radius: radius, Intensity: intensity, Softness: 0.3, Casters: mainLayer},
+		render.Light{Color: render.Hex(color), Radius: radius, Intensity: intensity, Softness: 0.15, Casters: mainLayer},
 		render.Fill(geom.Circle(0.42), render.Hex(bulb)).WithOrder(orderLamp))
 }
 
