@@ -43,7 +43,7 @@ func TestACameraThatIsOffKeepsItsPictureAndOneThatIsGoneFreesIt(t *testing.T) {
 }
 
 func TestASpriteOutlivesTheCameraThatItShows(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *stage) {
+	inBothModes(t, func(_ *testing.T, s *stage) {
 		_, eye, _ := monitor(s)
 		s.frame()
 		s.cameras.Remove(eye)
@@ -57,7 +57,7 @@ func TestASpriteOutlivesTheCameraThatItShows(t *testing.T) {
 }
 
 func TestATargetsResolutionShapesItsSprite(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *stage) {
+	inBothModes(t, func(_ *testing.T, s *stage) {
 		screen, eye, _ := monitor(s)
 		s.sprites.Edit(screen).Shape = geom.Shape{}
 		s.frame()
