@@ -44,7 +44,7 @@ func TestWhatCastsAShadow(t *testing.T) {
 		"not particles":             {func(*render.Light) {}, []any{sparks{Count: 1}}, white},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inBothModes(t, func(t *testing.T, s *stage) {
+			inBothModes(t, func(_ *testing.T, s *stage) {
 				render.AddDrawable(s.bridge, sparkPainter{})
 				s.darken()
 				light := floodlight
@@ -73,7 +73,7 @@ func TestOnlyVisibleShadowingLightsAddAViewerAndCamerasShareIt(t *testing.T) {
 }
 
 func TestAmbientLightStaysWhenTheLastLightLeaves(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *stage) {
+	inBothModes(t, func(_ *testing.T, s *stage) {
 		dusk := render.Hex(0x3366cc)
 		s.darken()
 		s.Spawn(render.Ambient{Color: dusk})
@@ -140,6 +140,7 @@ func TestInvalidEffectsAreReportedOnceAndLeftOut(t *testing.T) {
 		"Water.Amplitude is -1":     render.Water{Shape: unitBox, Amplitude: -1},
 		"Water.Wavelength is +Inf":  render.Water{Shape: unitBox, Wavelength: math.Inf(1)},
 		"Water.Period is -1":        render.Water{Shape: unitBox, Period: -1},
+		"Water.Phase is NaN":        render.Water{Shape: unitBox, Phase: math.NaN()},
 		"PostEffect.Source":         render.PostEffect{},
 		"PostEffect.Params.a is []": render.PostEffect{Source: "x", Params: render.Params{"b": {math.NaN()}, "a": {}}},
 	} {

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
-	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/visibility"
 )
 

@@ -29,8 +29,12 @@ type Water struct {
 	Amplitude float64
 	// Wavelength is the distance between ripples, 0.5 m if left out.
 	Wavelength float64
-	// Period is the simulated seconds after which the ripples repeat, 4 if left out.
+	// Period is the simulated seconds after which the ripples repeat, 4 if left
+	// out. Scene files do not hold the clock, so after loading they start at Phase again.
 	Period float64
+	// Phase sets the ripples ahead by this share of a period. With an infinite
+	// Period they follow it alone.
+	Phase float64
 	// Still turns the ripples off.
 	Still bool
 	// Order places it among sprites, as [Sprite.Order] does.
@@ -55,7 +59,7 @@ func (w *Water) ripple(elapsed float64) driver.Ripple {
 	if w.Still {
 		return driver.Ripple{}
 	}
-	phase := 2 * math.Pi * math.Mod(elapsed, w.Period) / w.Period
+	phase := 2 * math.Pi * math.Mod(math.Mod(elapsed, w.Period)/w.Period+w.Phase, 1)
 	return driver.Ripple{Amplitude: float32(w.Amplitude), Wavelength: float32(w.Wavelength), Phase: float32(phase)}
 }
 
@@ -89,8 +93,10 @@ func (*waters) Mirror(m *Mirror, components []Water) {
 			m.Reject(i, "Amplitude", w.Amplitude, positive)
 		case !within(w.Wavelength):
 			m.Reject(i, "Wavelength", w.Wavelength, positive)
-		case !within(w.Period):
-			m.Reject(i, "Period", w.Period, positive)
+		case !(w.Period > 0):
+			m.Reject(i, "Period", w.Period, "be above 0")
+		case !(math.Abs(w.Phase) <= maxLength):
+			m.Reject(i, "Phase", w.Phase, "be within ±"+maxLengthText)
 		case m.Needs(i, driver.CapTextures|driver.CapTargets|driver.CapWater):
 			m.Bound(i, w.Shape.Bounds(), 0, w.Layers)
 		}

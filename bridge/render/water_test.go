@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
@@ -46,7 +47,7 @@ func TestTheSurfaceTurnsAndScalesWithTheWater(t *testing.T) {
 
 func TestRipplesFollowSimulatedTimeAndSurviveASwap(t *testing.T) {
 	s := softStage(t)
-	s.Spawn(transform.At(0, -5), render.Water{Shape: geom.Box(20, 10), Amplitude: 0.5, Wavelength: 2, Period: 3})
+	pond := s.Spawn(transform.At(0, -5), render.Water{Shape: geom.Box(20, 10), Amplitude: 0.5, Wavelength: 2, Period: 3})
 	s.Spawn(transform.At(0, 5), render.Fill(geom.Box(4, 8), red), render.Light{})
 	at := func(seconds float64) []byte {
 		s.time.Elapsed = seconds
@@ -62,6 +63,11 @@ func TestRipplesFollowSimulatedTimeAndSurviveASwap(t *testing.T) {
 	}
 	if !bytes.Equal(start, at(1+3e6)) {
 		t.Error("the picture differs a whole number of periods later")
+	}
+	water := ecs.Write[render.Water](s.World).Edit(pond)
+	water.Period, water.Phase = math.Inf(1), 1.0/3
+	if !bytes.Equal(start, at(2)) {
+		t.Error("with an infinite period, the phase alone does not set the ripples")
 	}
 }
 

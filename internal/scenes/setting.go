@@ -1,11 +1,13 @@
 package scenes
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
@@ -48,13 +50,23 @@ func (s setting) town() {
 	}
 }
 
-func (s setting) lake() {
-	const width, depth = 120, 14
-	s.w.Spawn(ecs.Name("lake"), transform.At(0, waterLine-depth/2), render.Water{
+// lake returns the system that moves its ripples. They are kept in the component
+// rather than left to the clock, so that a saved world loads as the same picture.
+func (s setting) lake() schedule.System {
+	const width, depth, period = 120, 14, 4
+	lake := s.w.Spawn(ecs.Name("lake"), transform.At(0, waterLine-depth/2), render.Water{
 		Shape: geom.Box(width, depth), Color: render.Hex(lagoon), Reflectivity: 0.72,
-		Amplitude: 0.09, Wavelength: 0.7, Order: orderLake, Layers: mainLayer,
+		Amplitude: 0.09, Wavelength: 0.7, Period: math.Inf(1), Order: orderLake, Layers: mainLayer,
 	})
 	s.scenery(geom.V(0, waterLine), geom.Box(width, 0.07), render.Hex(foam), orderOverlay)
+	return schedule.System{Name: "showcase.ripple", Phase: schedule.PostPhysics, Setup: func(s *schedule.Setup) schedule.Run {
+		waters := ecs.Write[render.Water](s)
+		return func(c *schedule.Context) {
+			if water := waters.Edit(lake); water != nil {
+				water.Phase = c.Time.Elapsed / period
+			}
+		}
+	}}
 }
 
 // lamp is a bulb that moves with parent.

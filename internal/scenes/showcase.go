@@ -60,7 +60,6 @@ func buildShowcase(frame *sync.Frame, p Params) error {
 	s := setting{w, Params{}.random()} // the same town for every seed
 	s.sky()
 	s.town()
-	s.lake()
 	s.lamp(mill, geom.Vec2{}, aquaLight, 13, 3)
 	s.lamp(stirrer, geom.Vec2{}, roseLight, 11, 4)
 	s.lamp(hub, geom.Vec2{}, lampLight, 17, 4)
@@ -78,6 +77,7 @@ func buildShowcase(frame *sync.Frame, p Params) error {
 			{pendant, geom.Pose{Rotation: 0.25}, 1.2},
 		})),
 		systems.Add(pieces.turnover(spouts, p.N-inDrum)),
+		systems.Add(s.lake()),
 		systems.Add(markView(w, camera)),
 	)
 }
