@@ -21,8 +21,9 @@ type Backend interface {
 	// joins one [*EffectError] for each such effect.
 	Upload(*Batch) (Stats, error)
 
-	// Submit draws one frame. After an error the picture is unspecified, and
-	// the backend is still usable.
+	// Submit draws one frame. It refuses one that is beyond the Limits, or names a
+	// row, texture or effect that does not exist. After an error the picture is
+	// unspecified, and the backend is still usable.
 	Submit(*Frame) (Stats, error)
 
 	// ReadPixels returns a new copy of a texture, or of the [Screen] as the last

@@ -23,7 +23,9 @@
 //
 // The bridge validates, allots rows and ids, culls, sorts, and splits draw lists
 // where the texture or the blend changes. It stays within the backend's [Limits]
-// and uses only its declared [Capability] bits.
+// and uses only its declared [Capability] bits. A backend still refuses what is
+// malformed, which a [Ledger] does for it, and [Tables] keeps the rows for one
+// that draws from memory. Package rendertest checks a backend against this contract.
 //
 // # Composing lights
 //

@@ -35,7 +35,8 @@ type Pass struct {
 	Target TextureID
 	// Viewport clips all that the pass does. An empty one draws nothing.
 	Viewport Viewport
-	// Clear replaces the viewport's pixels with Background.
+	// Clear replaces the viewport's pixels with Background. Nothing lies behind
+	// the screen, so there a backend may leave the alpha opaque.
 	Clear      bool
 	Background color.NRGBA
 	// View maps the world to pixels from the viewport's bottom left, +y up. It may

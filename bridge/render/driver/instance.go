@@ -15,7 +15,8 @@ const (
 
 // Instance is one shape to draw, at lerp(From, To, Frame.Alpha) * Local. It holds
 // no pointers and can be compared with ==. The zero Instance draws nothing, nor
-// does one whose placement is flat or not finite.
+// does one whose placement is flat or not finite, an area whose bounds are empty,
+// or one whose points lie beyond their table.
 //
 // Edges are antialiased over one pixel, whatever the scale, mirroring or shear.
 // A shape or stroke thinner than a pixel is widened to one, so it stays visible.

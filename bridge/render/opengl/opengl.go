@@ -19,7 +19,7 @@ const advice = "update the graphics driver, set LIBGL_ALWAYS_SOFTWARE=1 to use M
 // Backend is a [driver.Backend] that draws with OpenGL.
 type Backend struct {
 	info   driver.Info
-	ledger *raster.Ledger // nil once closed
+	ledger *driver.Ledger // nil once closed
 
 	// listLimit is the most indices that one draw call can take.
 	listLimit           int
@@ -73,7 +73,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 		effects:   map[driver.EffectID]*program{},
 		shadows:   newTexture(image.Pt(raster.Rays, lightsPerMap), gl.R32F),
 	}
-	b.ledger = raster.NewLedger(b.info)
+	b.ledger = driver.NewLedger(b.info)
 	b.timer.create()
 	b.quads.create()
 	if err := errors.Join(b.programs.link(), lastError()); err != nil {

@@ -22,25 +22,18 @@ const maxTextureSize = 16384
 
 // Backend is a [driver.Backend] that draws on the CPU.
 type Backend struct {
-	ledger   *raster.Ledger // nil once closed
-	tables   tables
+	ledger   *driver.Ledger // nil once closed
+	tables   driver.Tables
 	textures map[driver.TextureID]*image.RGBA
 	screen   image.RGBA
 	painter  painter
 	shadows  shadowMap
 }
 
-// tables resolves the indices of the frame being drawn.
-type tables struct {
-	instances []driver.Instance
-	points    []driver.Point
-	frame     *driver.Frame
-}
-
 // New returns a backend that holds nothing yet.
 func New() *Backend {
 	b := &Backend{textures: map[driver.TextureID]*image.RGBA{}}
-	b.ledger = raster.NewLedger(b.Info())
+	b.ledger = driver.NewLedger(b.Info())
 	return b
 }
 
@@ -63,8 +56,7 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 	if err := b.ledger.Admit(batch); err != nil {
 		return driver.Stats{}, fmt.Errorf("soft: %w", err)
 	}
-	b.tables.instances = mirror(b.tables.instances, batch.Instances, batch.DirtyInstances)
-	b.tables.points = mirror(b.tables.points, batch.Points, batch.DirtyPoints)
+	b.tables.Update(batch)
 	for _, id := range batch.ReleaseTextures {
 		delete(b.textures, id)
 	}
@@ -78,16 +70,6 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 		paste(b.textures[patch.ID], patch.At, patch.Pixels)
 	}
 	return batch.Stats(), nil
-}
-
-func mirror[Row any](table, source []Row, dirty []driver.Range) []Row {
-	if missing := len(source) - len(table); missing > 0 {
-		table = slices.Grow(table, missing)[:len(source)]
-	}
-	for _, r := range dirty {
-		copy(table[r.First:], source[r.First:][:r.Count])
-	}
-	return table
 }
 
 // Submit draws the frame.
@@ -104,15 +86,13 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	}
 	b.screen = image.RGBA{Pix: slices.Grow(b.screen.Pix[:0], size)[:size], Stride: 4 * bounds.Dx(), Rect: bounds}
 	fillRect(&b.screen, b.screen.Rect, pack(color.RGBA{A: 255}))
-	b.tables.frame = frame
 	for i := range frame.Passes {
-		b.runPass(&frame.Passes[i])
+		b.runPass(&frame.Passes[i], frame)
 	}
-	b.tables.frame = nil
 	return frame.Stats(), nil
 }
 
-func (b *Backend) runPass(pass *driver.Pass) {
+func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	target := b.picture(pass.Target)
 	stage := raster.NewStage(pass, target.Rect.Size())
 	if stage.Clip.Empty() {
@@ -124,7 +104,7 @@ func (b *Backend) runPass(pass *driver.Pass) {
 	if !stage.HasView {
 		return
 	}
-	alpha := b.tables.frame.Alpha
+	alpha := frame.Alpha
 	for i := range pass.Lights {
 		lamp := stage.Lamp(&pass.Lights[i])
 		if lamp.Bounds.Empty() {
@@ -132,7 +112,7 @@ func (b *Backend) runPass(pass *driver.Pass) {
 		}
 		b.shadows.reset()
 		for _, index := range pass.Lights[i].Casters {
-			if in, points, ok := b.tables.lookUp(index); ok {
+			if in, points, ok := b.tables.LookUp(frame, index); ok {
 				b.shadows.cast(in, points, lamp.FromWorld.Mul(in.Placement(alpha)))
 			}
 		}
@@ -143,37 +123,13 @@ func (b *Backend) runPass(pass *driver.Pass) {
 	for _, draw := range pass.Draws {
 		p.texture, p.blend, p.ripple = b.textures[draw.Texture], draw.Blend, draw.Ripple
 		for _, index := range draw.Indices {
-			if in, points, ok := b.tables.lookUp(index); ok {
+			if in, points, ok := b.tables.LookUp(frame, index); ok {
 				p.paint(in, points, stage.ToPixels.Mul(in.Placement(alpha)))
 			}
 		}
 	}
 	p.target, p.texture = nil, nil
 }
-
-// lookUp returns an instance and its points, and whether it has a shape.
-func (t *tables) lookUp(index driver.Index) (*driver.Instance, []driver.Point, bool) {
-	instances, points := t.instances, t.points
-	if index&driver.Transient != 0 {
-		instances, points = t.frame.Instances, t.frame.Points
-	}
-	in := &instances[index&^driver.Transient]
-	switch in.Kind {
-	case driver.KindBox, driver.KindCircle, driver.KindCapsule:
-		return in, nil, hasArea(in)
-	case driver.KindLine:
-		return in, nil, true
-	case driver.KindPolygon, driver.KindChain, driver.KindLoop:
-		if in.PointCount < 2 || uint64(in.FirstPoint)+uint64(in.PointCount) > uint64(len(points)) {
-			return nil, nil, false
-		}
-		return in, points[in.FirstPoint:][:in.PointCount], in.Kind != driver.KindPolygon || hasArea(in)
-	default:
-		return nil, nil, false
-	}
-}
-
-func hasArea(in *driver.Instance) bool { return in.Min.X < in.Max.X && in.Min.Y < in.Max.Y }
 
 func (b *Backend) picture(id driver.TextureID) *image.RGBA {
 	if id == driver.Screen {

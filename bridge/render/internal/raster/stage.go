@@ -1,6 +1,9 @@
+// Package raster holds what the two pixel backends, opengl and soft, must do
+// alike: derive the same numbers from a pass and a light.
 package raster
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"math"
@@ -8,6 +11,9 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
+
+// ErrClosed is what a backend answers after Close.
+var ErrClosed = errors.New("the backend is closed")
 
 // Stage is a pass in its target's own pixels, which count from the top left.
 type Stage struct {

@@ -1,34 +1,31 @@
-// Package raster holds what the two pixel backends, opengl and soft, must do
-// alike: refuse the same malformed input, and derive the same numbers from a
-// pass and a light.
-package raster
+package driver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
-
-	"github.com/tandem2d/tandem/bridge/render/driver"
+	"math"
 )
 
-// ErrClosed is what a backend answers after Close.
-var ErrClosed = errors.New("the backend is closed")
-
 // Ledger records the sizes of what a backend retains, so that input that would
-// make it read out of bounds is refused before anything is drawn.
+// make it read out of bounds is refused before anything is drawn. A backend
+// starts Upload with [Ledger.Admit] and Submit with [Ledger.Check]. The use of a
+// capability that it lacks gives an error that wraps [errors.ErrUnsupported].
 type Ledger struct {
-	info      driver.Info
+	info      Info
 	instances int
-	textures  map[driver.TextureID]image.Point
+	textures  map[TextureID]image.Point
 }
 
 // NewLedger returns an empty ledger for the backend that info describes.
-func NewLedger(info driver.Info) *Ledger {
-	return &Ledger{info: info, textures: map[driver.TextureID]image.Point{}}
+func NewLedger(info Info) *Ledger {
+	info.Limits.TextureSize = cmp.Or(info.Limits.TextureSize, math.MaxInt32)
+	return &Ledger{info: info, textures: map[TextureID]image.Point{}}
 }
 
 // Admit records b, or records nothing and says what is wrong with it.
-func (l *Ledger) Admit(b *driver.Batch) error {
+func (l *Ledger) Admit(b *Batch) error {
 	err := errors.Join(
 		checkTable("instances", len(b.Instances), l.info.Limits.Instances, b.DirtyInstances),
 		checkTable("points", len(b.Points), l.info.Limits.Points, b.DirtyPoints),
@@ -48,7 +45,7 @@ func (l *Ledger) Admit(b *driver.Batch) error {
 	return nil
 }
 
-func checkTable(name string, length, limit int, dirty []driver.Range) error {
+func checkTable(name string, length, limit int, dirty []Range) error {
 	if limit > 0 && length > limit {
 		return fmt.Errorf("a table of %d %s is beyond the limit of %d", length, name, limit)
 	}
@@ -60,11 +57,16 @@ func checkTable(name string, length, limit int, dirty []driver.Range) error {
 	return nil
 }
 
-func (l *Ledger) checkTextures(b *driver.Batch) error {
+func (l *Ledger) checkTextures(b *Batch) error {
+	if len(b.Textures) > 0 {
+		if err := l.need(CapTextures); err != nil {
+			return err
+		}
+	}
 	limit := l.info.Limits.TextureSize
 	for _, t := range b.Textures {
 		switch {
-		case t.ID == driver.Screen:
+		case t.ID == Screen:
 			return errors.New("a texture has id 0; ids start at 1")
 		case min(t.Width, t.Height) < 1 || max(t.Width, t.Height) > limit:
 			return fmt.Errorf("texture %d is %dx%d; each side must be from 1 to %d", t.ID, t.Width, t.Height, limit)
@@ -94,7 +96,7 @@ func complete(m *image.RGBA) bool {
 }
 
 // sizeAfter returns the size that a texture has once b's releases and creations are done.
-func (l *Ledger) sizeAfter(b *driver.Batch, id driver.TextureID) (size image.Point, exists bool) {
+func (l *Ledger) sizeAfter(b *Batch, id TextureID) (size image.Point, exists bool) {
 	size, exists = l.textures[id]
 	for _, released := range b.ReleaseTextures {
 		exists = exists && released != id
@@ -107,27 +109,49 @@ func (l *Ledger) sizeAfter(b *driver.Batch, id driver.TextureID) (size image.Poi
 	return size, exists
 }
 
-func (l *Ledger) checkEffects(effects []driver.Effect) error {
+func (l *Ledger) checkEffects(effects []Effect) error {
 	for _, effect := range effects {
 		if effect.ID == 0 {
 			return errors.New("an effect has id 0; ids start at 1")
 		}
-		if err := l.needEffects(effect.ID); err != nil {
+		if err := l.need(CapEffects); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *Ledger) needEffects(id driver.EffectID) error {
-	if l.info.Capabilities.Has(driver.CapEffects) {
-		return nil
+func (l *Ledger) need(features Capability) error {
+	if lacking := features &^ l.info.Capabilities; lacking != 0 {
+		return fmt.Errorf("it needs %v, which this backend lacks: %w", lacking, errors.ErrUnsupported)
 	}
-	return fmt.Errorf("effect %d needs %v, which this backend lacks: %w", id, driver.CapEffects, errors.ErrUnsupported)
+	return nil
+}
+
+// features returns the capabilities that p uses, apart from those of its instances.
+func (p *Pass) features() (used Capability) {
+	if p.Target != Screen {
+		used |= CapTargets
+	}
+	if p.Effect.ID != 0 {
+		used |= CapEffects
+	}
+	if len(p.Lights) > 0 {
+		used |= CapLights
+	}
+	for _, draw := range p.Draws {
+		if draw.Blend != BlendAlpha {
+			used |= CapBlend
+		}
+		if draw.Ripple.Amplitude != 0 {
+			used |= CapWater
+		}
+	}
+	return used
 }
 
 // Check says what is wrong with f, if anything.
-func (l *Ledger) Check(f *driver.Frame) error {
+func (l *Ledger) Check(f *Frame) error {
 	limits := l.info.Limits
 	if min(f.Width, f.Height) < 0 || max(f.Width, f.Height) > limits.TextureSize {
 		return fmt.Errorf("the screen is %dx%d; each side must be from 0 to %d", f.Width, f.Height, limits.TextureSize)
@@ -146,12 +170,15 @@ func (l *Ledger) Check(f *driver.Frame) error {
 	return nil
 }
 
-func (l *Ledger) checkPass(pass *driver.Pass, transients int) error {
-	if _, exists := l.textures[pass.Target]; !exists && pass.Target != driver.Screen {
+func (l *Ledger) checkPass(pass *Pass, transients int) error {
+	if _, exists := l.textures[pass.Target]; !exists && pass.Target != Screen {
 		return fmt.Errorf("its target, texture %d, does not exist", pass.Target)
 	}
+	if err := l.need(pass.features()); err != nil {
+		return err
+	}
 	if call := pass.Effect; call.ID != 0 {
-		if err := errors.Join(l.needEffects(call.ID), l.checkRead(call.Source, pass.Target)); err != nil {
+		if err := l.checkRead(call.Source, pass.Target); err != nil {
 			return err
 		}
 	}
@@ -161,7 +188,7 @@ func (l *Ledger) checkPass(pass *driver.Pass, transients int) error {
 		}
 	}
 	for _, draw := range pass.Draws {
-		if draw.Blend > driver.BlendMultiply {
+		if draw.Blend > BlendMultiply {
 			return fmt.Errorf("there is no blend mode %d", draw.Blend)
 		}
 		if draw.Texture != 0 {
@@ -176,7 +203,7 @@ func (l *Ledger) checkPass(pass *driver.Pass, transients int) error {
 	return nil
 }
 
-func (l *Ledger) checkRead(id, target driver.TextureID) error {
+func (l *Ledger) checkRead(id, target TextureID) error {
 	if _, exists := l.textures[id]; !exists {
 		return fmt.Errorf("it reads texture %d, which does not exist", id)
 	}
@@ -186,13 +213,13 @@ func (l *Ledger) checkRead(id, target driver.TextureID) error {
 	return nil
 }
 
-func (l *Ledger) checkIndices(indices []driver.Index, transients int) error {
+func (l *Ledger) checkIndices(indices []Index, transients int) error {
 	for _, index := range indices {
 		table, length := "retained", l.instances
-		if index&driver.Transient != 0 {
+		if index&Transient != 0 {
 			table, length = "transient", transients
 		}
-		if row := int(index &^ driver.Transient); row >= length {
+		if row := int(index &^ Transient); row >= length {
 			return fmt.Errorf("it lists row %d of the %s table, which has %d", row, table, length)
 		}
 	}
