@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -353,4 +354,15 @@ func TestAServersFrameCostsWhatMovedAndWhatIsNear(t *testing.T) {
 	want(t, "rows visited", g.recorder.Last("render.push").Visited, 2)
 	want(t, "seen", g.recorder.Last("visibility.cull").Sent, 10)
 	want(t, "under 1% are tested", g.recorder.Last("visibility.cull").Visited < 400, true)
+}
+
+func TestAViewerFromASceneFileSeesText(t *testing.T) {
+	g, sight := server(t)
+	level, err := sync.NewRegistry().Load(g.w, fstest.MapFS{"a.json": {Data: []byte(`{"version": 1, "entities": [
+		{"id": "guard", "components": {"Viewer": {"shape": {"box": [8, 2]}, "offset": [20, 0]}}},
+		{"id": "sentry", "components": {"Viewer": {}, "Transform": {"position": [28, 0]}}},
+		{"id": "sign", "components": {"Text": {"content": "Exit"}, "Transform": {"position": [20, 0]}}}]}`)}}, "a.json")
+	g.must(err)
+	g.run(1)
+	wantEntities(t, "viewers", sight.ViewersOf(nil, level.Entity("sign")), level.Entity("guard"), level.Entity("sentry"))
 }
