@@ -91,7 +91,7 @@ func TestTeleportsAndSpawnsAreDrawnWhereTheyAre(t *testing.T) {
 }
 
 func TestAFollowedBodyKeepsItsPlaceInThePicture(t *testing.T) {
-	inBothModes(t, func(t *testing.T, g filmed) {
+	inBothModes(t, func(_ *testing.T, g filmed) {
 		runner, drawn := g.mover(0, 6, red), transform.NewDrawn(g.w)
 		g.w.Spawn(transform.At(5, 0), render.Sprite{Shape: unitBox, Color: green, Blend: render.BlendAdd})
 		g.on(schedule.PostPhysics, func(*schedule.Context) {

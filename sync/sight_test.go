@@ -329,7 +329,7 @@ func TestViewersAfterManyCamerasStayOutOfThePicture(t *testing.T) {
 }
 
 func TestAViewerOnABodyIsWhereTheBodyIsDrawn(t *testing.T) {
-	inBothModes(t, func(t *testing.T, g filmed) {
+	inBothModes(t, func(_ *testing.T, g filmed) {
 		_, err := transform.SpawnChild(g.w, g.mover(0, 60, red), transform.At(2, 0), render.Viewer{Shape: unitBox})
 		g.must(err)
 		g.tick(step + step/2)
