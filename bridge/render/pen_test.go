@@ -217,6 +217,9 @@ func TestBusyHUDTakesOneDrawCallAndAllocatesNothing(t *testing.T) {
 
 func BenchmarkHUD(b *testing.B) {
 	frame := busyHUD(newStage(b, driver.Null{}))
+	for range 10 { // until the atlas has every digit
+		frame()
+	}
 	b.ReportAllocs()
 	for b.Loop() {
 		frame()
