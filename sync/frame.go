@@ -27,6 +27,7 @@ const defaultMaxSteps = 8
 // to the world: see [physics.Settings].
 type Config struct {
 	// Physics and Render become the frame's, and close with it. Nil means a backend that does nothing.
+	// [Frame.SetPhysics] and [Frame.SetRender] replace them.
 	Physics physicsdriver.Backend
 	Render  renderdriver.Backend
 	// Full starts the frame in full mode: see [Frame.SetFull].
@@ -58,6 +59,9 @@ type Frame struct {
 	clock    clock
 	inputs   inputs
 	now      progress
+
+	nextPhysics successors[physicsdriver.Backend]
+	nextRender  successors[renderdriver.Backend]
 
 	unsimulated           *ecs.Type // Body, while there is no physics backend and nobody has been told
 	graphFault            string
@@ -98,6 +102,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		config.Render = renderdriver.Null{}
 	}
 	f.physics, f.render = physics.New(w, config.Physics), render.New(w, config.Render)
+	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)
 
 	options := schedule.Config{Workers: config.Workers, Audit: config.Audit}
@@ -157,7 +162,7 @@ func (f *Frame) Close() error {
 func (f *Frame) release() error {
 	f.systems.Close()
 	*ecs.WriteResource[claim](f.world) = claim{simulated: f.clock.simulated}
-	return errors.Join(f.physics.Close(), f.render.Close())
+	return errors.Join(f.nextPhysics.drop(), f.nextRender.drop(), f.physics.Close(), f.render.Close())
 }
 
 func (f *Frame) warnOfMissingPhysics() {

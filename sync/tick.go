@@ -18,6 +18,7 @@ import (
 func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (err error) {
 	steps := f.begin(elapsed, in)
 	defer f.leave(&err)
+	f.fail(f.swapBackends()) // those that the last frame asked for
 
 	f.runPhase(schedule.PrePhysics)
 

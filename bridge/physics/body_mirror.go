@@ -23,6 +23,7 @@ type bodyRecord struct {
 	aiming  bool // in Bridge.aiming
 	touched bool // in Bridge.touched
 	reweigh bool
+	recheck bool              // even if its components have not changed
 	changed driver.BodyFields // since the last commit
 
 	nestIndex int
@@ -49,12 +50,12 @@ func (b *Bridge) reconcileBody(e ecs.Entity) {
 		var id driver.BodyID
 		id, r = b.bodies.insert(e)
 		*r = bodyRecord{entity: e, Body: driver.Body{ID: id}}
-	case r.seen == in:
+	case r.seen == in && !r.recheck:
 		return
 	}
 
 	before, stretch := r.seen, r.stretch
-	r.seen = in
+	r.seen, r.recheck = in, false
 	if !r.valid || in.placement != before.placement {
 		r.stretch = b.stretchOf(e)
 	}

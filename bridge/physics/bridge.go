@@ -20,6 +20,7 @@ type Bridge struct {
 	world   *ecs.World
 	backend driver.Backend
 	info    driver.Info
+	closed  bool
 
 	components components
 	watch      watch
@@ -68,7 +69,7 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 	return b
 }
 
-// Backend returns the backend.
+// Backend returns the present backend.
 func (b *Bridge) Backend() driver.Backend { return b.backend }
 
 // BodyID returns the backend's id for e's body, as of the last push, or zero if
@@ -127,11 +128,8 @@ func (b *Bridge) Close() error {
 	b.detachQueries()
 	b.watch.setFull(true, &b.components)
 	b.wakeDisturbed()
-	for i := range b.bodies.rows {
-		if r := &b.bodies.rows[i]; r.valid && b.world.Alive(r.entity) {
-			b.halt(r)
-		}
-	}
+	b.haltAll()
+	b.closed = true
 	return b.backend.Close()
 }
 

@@ -20,6 +20,7 @@
 //	take it out for a while    [ecs.Store.SetEnabled], [ecs.World.SetActive]
 //	run the simulation         package sync, or the passes of a [Bridge]
 //	reach the engine's body    [Bridge.BodyID], and the backend's own methods
+//	change the engine          sync.Frame.SetPhysics, or [Bridge.SetBackend] without a frame
 //	test a backend             package physicstest
 //
 // The components are the truth. Edit them at any time and in any order: the

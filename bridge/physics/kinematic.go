@@ -23,20 +23,37 @@ func (b *Bridge) sendTargets(steps int) {
 			b.jump(r)
 		default:
 			r.aiming, r.arrival = false, b.clock+uint64(steps)
-			b.sendTarget(r)
+			b.batch.Targets = append(b.batch.Targets, b.targetOf(r))
 		}
 	}
 	b.aiming = b.aiming[:0]
 }
 
-func (b *Bridge) sendTarget(r *bodyRecord) {
-	b.batch.Targets = append(b.batch.Targets, driver.Target{Body: r.ID, Steps: uint32(r.arrival - b.clock), Pose: r.seen.pose})
+func (b *Bridge) targetOf(r *bodyRecord) driver.Target {
+	return driver.Target{Body: r.ID, Steps: uint32(r.arrival - b.clock), Pose: r.seen.pose}
+}
+
+// driven reports whether the body has its velocity from a target.
+func (b *Bridge) driven(r *bodyRecord) bool {
+	if r.arrival < b.clock {
+		return false
+	}
+	velocity, _ := b.components.velocities.Get(r.entity)
+	return driver.Velocity(velocity) == r.Velocity
 }
 
 // halt takes back the velocity that a target gave the body. Only the backend that
 // had the target knows to stop, so under any other the body would drift for ever.
 func (b *Bridge) halt(r *bodyRecord) {
-	if velocity, _ := b.components.velocities.Get(r.entity); r.arrival >= b.clock && driver.Velocity(velocity) == r.Velocity {
+	if b.driven(r) {
 		b.showVelocity(r, driver.Velocity{})
+	}
+}
+
+func (b *Bridge) haltAll() {
+	for i := range b.bodies.rows {
+		if r := &b.bodies.rows[i]; r.valid && b.world.Alive(r.entity) {
+			b.halt(r)
+		}
 	}
 }

@@ -24,9 +24,11 @@ func (b *Bridge) rebuild(dt float64) error {
 	b.forgetContacts()
 	for {
 		b.wakeDisturbed()
+		b.haltAll()
 		bodies, joints := b.heldBodies(), b.heldJoints()
-		replay := func(n int) error { // the first n of the bodies and then the joints
-			return b.replay(bodies[:min(n, len(bodies))], joints[:max(n-len(bodies), 0)], dt)
+		replay := func(n int) error {
+			someBodies, someJoints := firstOf(n, bodies, joints)
+			return b.replay(someBodies, someJoints, dt)
 		}
 		cause := replay(len(bodies) + len(joints))
 		if cause == nil {
@@ -50,12 +52,16 @@ func (b *Bridge) rebuild(dt float64) error {
 	}
 }
 
+// firstOf returns the first n records of the bodies and then the joints.
+func firstOf(n int, bodies []driver.BodyID, joints []*jointRecord) ([]driver.BodyID, []*jointRecord) {
+	return bodies[:min(n, len(bodies))], joints[:max(n-len(bodies), 0)]
+}
+
 // heldBodies returns the bodies that the backend should hold, oldest first.
 func (b *Bridge) heldBodies() []driver.BodyID {
 	var ids []driver.BodyID
 	for i := range b.bodies.rows {
 		if r := &b.bodies.rows[i]; r.held {
-			b.halt(r)
 			ids = append(ids, r.ID)
 		}
 	}
@@ -77,40 +83,54 @@ func (b *Bridge) heldJoints() []*jointRecord {
 // replay resets the backend and sends it these joints, and these bodies with all
 // that is theirs. Unless dt is 0 it adds their loads and takes the step in hand.
 func (b *Bridge) replay(bodies []driver.BodyID, joints []*jointRecord, dt float64) error {
-	defer b.batch.Reset()
-	b.batch.SetWorld, b.batch.World = true, b.settings.sent
-	sent := make([]bool, len(b.bodies.rows))
-	for _, id := range bodies {
-		r := &b.bodies.rows[id]
-		sent[id], b.batch.CreateBodies = true, append(b.batch.CreateBodies, r.Body)
-		b.resendShapes(r)
-		if r.arrival > b.clock {
-			b.sendTarget(r)
-		}
-	}
-	for _, r := range joints {
-		b.batch.CreateJoints = append(b.batch.CreateJoints, r.Joint)
-	}
+	batch := b.restate(bodies, joints)
 	if dt != 0 {
+		sent := make([]bool, len(b.bodies.rows))
+		for _, id := range bodies {
+			sent[id] = true
+		}
 		unsent := func(l driver.Load) bool { return !sent[l.Body] }
-		b.batch.Impulses = slices.DeleteFunc(append(b.batch.Impulses, b.forces.batch.Impulses...), unsent)
-		b.batch.Forces = slices.DeleteFunc(append(b.batch.Forces, b.forces.batch.Forces...), unsent)
+		batch.Impulses = slices.DeleteFunc(slices.Clone(b.forces.batch.Impulses), unsent)
+		batch.Forces = slices.DeleteFunc(slices.Clone(b.forces.batch.Forces), unsent)
 	}
-	if err := b.backend.Reset(); err != nil {
-		return err
-	}
-	if err := b.backend.Apply(&b.batch, &b.applied); err != nil || dt == 0 {
+	if err := refill(b.backend, batch, &b.applied); err != nil || dt == 0 {
 		return err
 	}
 	return b.backend.Step(dt, &b.stepped)
 }
 
-func (b *Bridge) resendShapes(r *bodyRecord) {
-	for c := range b.collidersOn(r) {
-		for _, id := range c.shapes {
-			b.batch.CreateShapes = append(b.batch.CreateShapes, b.shapes.rows[id].Shape)
+func refill(backend driver.Backend, batch *driver.Batch, out *driver.Results) error {
+	if err := backend.Reset(); err != nil {
+		return err
+	}
+	return backend.Apply(batch, out)
+}
+
+// restate returns the batch that gives an empty backend these joints and bodies, as
+// haltAll and wakeDisturbed leave them. It changes nothing.
+func (b *Bridge) restate(bodies []driver.BodyID, joints []*jointRecord) *driver.Batch {
+	batch := &driver.Batch{SetWorld: true, World: b.settings.sent}
+	for _, id := range bodies {
+		r := &b.bodies.rows[id]
+		body := r.Body
+		body.Asleep = body.Asleep && !b.disturbed(r)
+		if b.driven(r) {
+			body.Velocity = driver.Velocity{}
+		}
+		batch.CreateBodies = append(batch.CreateBodies, body)
+		for c := range b.collidersOn(r) {
+			for _, shape := range c.shapes {
+				batch.CreateShapes = append(batch.CreateShapes, b.shapes.rows[shape].Shape)
+			}
+		}
+		if r.arrival > b.clock {
+			batch.Targets = append(batch.Targets, b.targetOf(r))
 		}
 	}
+	for _, r := range joints {
+		batch.CreateJoints = append(batch.CreateJoints, r.Joint)
+	}
+	return batch
 }
 
 // setRunawaysAside looks for results that are out of range or have torn a joint apart,
@@ -118,19 +138,25 @@ func (b *Bridge) resendShapes(r *bodyRecord) {
 // fault may have spread to what those bodies touched.
 func (b *Bridge) setRunawaysAside() (found bool) {
 	for i := range b.stepped.Bodies {
-		state := &b.stepped.Bodies[i]
-		if inRange(state.Pose.Position) && math.Abs(state.Pose.Rotation) <= maxAngle &&
-			inRange(state.Velocity.Linear) && math.Abs(state.Velocity.Angular) <= maxMagnitude {
-			continue
+		if state := &b.stepped.Bodies[i]; !withinLimits(state) {
+			found = true
+			b.setAside(&b.bodies.rows[state.ID], runaway(state))
 		}
-		found = true
-		b.setAside(&b.bodies.rows[state.ID], fmt.Errorf("the solver sent it to %v at velocity %v", state.Pose, state.Velocity))
 	}
 	found = found || b.anyLeap() && b.setTornAside()
 	if found {
 		b.forgetSetAside()
 	}
 	return found
+}
+
+func withinLimits(state *driver.BodyState) bool {
+	return inRange(state.Pose.Position) && math.Abs(state.Pose.Rotation) <= maxAngle &&
+		inRange(state.Velocity.Linear) && math.Abs(state.Velocity.Angular) <= maxMagnitude
+}
+
+func runaway(state *driver.BodyState) error {
+	return fmt.Errorf("the solver sent it to %v at velocity %v", state.Pose, state.Velocity)
 }
 
 // setAside withdraws a body. Its record still matches its components, so nothing

@@ -21,10 +21,13 @@ func (b *Bridge) noteDisturbance(r *bodyRecord, wanted bool) {
 
 // wakeDisturbed shows as awake the bodies that the backend has woken since its last step.
 func (b *Bridge) wakeDisturbed() {
-	all := b.settings.upsetAt == b.clock
 	for i := range b.bodies.rows {
-		if r := &b.bodies.rows[i]; r.held && r.Asleep && (all || r.stirredAt == b.clock || r.arrival > b.clock) {
+		if r := &b.bodies.rows[i]; r.held && r.Asleep && b.disturbed(r) {
 			b.showAsleep(r, false)
 		}
 	}
+}
+
+func (b *Bridge) disturbed(r *bodyRecord) bool {
+	return b.settings.upsetAt == b.clock || r.stirredAt == b.clock || r.arrival > b.clock
 }

@@ -53,7 +53,7 @@ func TestLostBackendDoesNotLeaveSleepersHanging(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, lose := range []func(*rig.Sim){failOneStep, (*rig.Sim).Reconnect} {
+			for _, lose := range []func(*rig.Sim){failOneStep, (*rig.Sim).Reconnect, func(s *rig.Sim) { s.Swap(s.Create()) }} {
 				s := onBox2D(t)
 				box, floor := s.SleeperOnFloor()
 				disturb(s, box, floor)

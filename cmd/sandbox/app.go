@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/window"
 	"github.com/tandem2d/tandem/ecs"
@@ -28,12 +29,17 @@ type app struct {
 	renderer renderdriver.Backend
 	frame    *sync.Frame
 	ticks    int
+
+	engines   cycle[physicsdriver.Backend]
+	renderers cycle[renderdriver.Backend]
 }
 
 // withApp loads the scene, calls use, writes the files that were asked for and
 // closes everything. The recorder may be nil.
 func withApp(o *options, recorder *profile.Recorder, stderr io.Writer, use func(*app) error) (err error) {
 	a := &app{options: o, stderr: stderr, problems: newProblems(stderr)}
+	a.engines.table, a.engines.tried = physicsBackends, o.physics.name
+	a.renderers.table, a.renderers.tried = renderBackends, o.render.name
 	if !o.headless || o.render.needsGL {
 		if a.window, err = openWindow(o); err != nil {
 			return err
@@ -55,7 +61,7 @@ func withApp(o *options, recorder *profile.Recorder, stderr io.Writer, use func(
 
 func openWindow(o *options) (*window.Window, error) {
 	win, err := window.Open(window.Config{
-		Title: "Tandem: " + o.sceneName, Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit,
+		Title: o.title(), Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit,
 	})
 	switch {
 	case !errors.Is(err, window.ErrUnavailable):

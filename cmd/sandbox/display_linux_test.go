@@ -64,6 +64,49 @@ func TestTheScreenShowsTheSceneUntilTheUserQuits(t *testing.T) {
 	}
 }
 
+func TestKeysSwapBackendsUnderTheRunningScene(t *testing.T) {
+	s, saved := startScreen(t), tempFile(t, "world.json")
+	cmd := process(t, s.env, "-scene", dropScene, "-size", "320x200", "-save", saved)
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	press := func(key string) {
+		if err := s.xdotool("mousemove", "160", "100", "key", key); err != nil {
+			t.Fatal(err)
+		}
+	}
+	await := func(physics, renderer string) {
+		title := fmt.Sprintf("physics %s .* render %s ", physics, renderer)
+		for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+			showsBox := pixel(s.picture(t), 200, 170) == color.NRGBA{R: 255, A: 255}
+			if showsBox == (renderer != "null") && s.xdotool("search", "--name", title) == nil {
+				return
+			}
+			if time.Now().After(deadline) {
+				t.Fatalf("no window with %q in its title showed what it should", title)
+			}
+		}
+	}
+	await("box2d", "opengl")
+	for _, renderer := range []string{"soft", "null", "opengl", "soft"} {
+		press("F3")
+		await("box2d", renderer)
+	}
+	for i := range physicsBackends {
+		press("F2")
+		await(physicsBackends[(i+1)%len(physicsBackends)].name, "soft")
+	}
+	press("Escape")
+	if err := cmd.Wait(); err != nil || strings.Count(stderr.String(), "sandbox:") != 1 { // for the file that it wrote
+		t.Fatalf("%v\n%s", err, &stderr)
+	}
+	if at := boxPosition(readWorld(t, saved)); at.Y < 0 || at.Y > 1 {
+		t.Errorf("the box was saved at %v, not on the floor", at)
+	}
+}
+
 // screen is a 320x200 X server of the test's own, so that its key presses reach nothing else.
 type screen struct {
 	ctx  context.Context

@@ -10,7 +10,7 @@ import (
 )
 
 const synopsis = `Usage:
-  sandbox [flags]            run a scene in a window; Escape quits
+  sandbox [flags]            run a scene in a window; F2 and F3 swap backends, Escape quits
   sandbox profile [flags]    run without a window, print where the time goes
   sandbox list               scenes and backends in this build
 `

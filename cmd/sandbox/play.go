@@ -32,6 +32,7 @@ func play(ctx context.Context, o *options, stderr io.Writer) error {
 func (a *app) playInWindow(ctx context.Context) error {
 	defer context.AfterFunc(ctx, a.window.Stop)()
 	return a.window.Run(func(elapsed time.Duration, in *input.State, size image.Point) error {
+		a.swapOnKeys(in)
 		if a.frames != untilQuit {
 			a.frame.SingleStep()
 		}

@@ -44,6 +44,7 @@ func areas() []area {
 		{"sensors", sensorCases()},
 		{"queries", queryCases()},
 		{"mover", moverCases()},
+		{"swap", swapCases()},
 		{"cost", costCases()},
 		{"repeatable", repeatCases()},
 	}

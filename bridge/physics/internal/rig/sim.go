@@ -163,3 +163,10 @@ func (s *Sim) Must(counts physics.Counts, err error) physics.Counts {
 	s.Check(err)
 	return counts
 }
+
+// Swap moves the bridge to another backend, which must succeed.
+func (s *Sim) Swap(to driver.Backend) {
+	s.T.Helper()
+	s.Backend = &Recorder{Backend: to}
+	s.Check(s.Bridge.SetBackend(s.Backend))
+}
