@@ -1,0 +1,134 @@
+//go:build chipmunk && cgo
+
+// The narrow phase: whether a pair touches, with what material, and its begin and end.
+
+#include "world.h"
+
+#include <stdlib.h>
+
+#define ONE_WAY_COS 0.5   // driver.OneWayCos
+#define PARTING_SPEED 0.1 // what jumps up through a platform is faster than this
+#define BOUNCE_SPEED 1.0  // slower impacts do not bounce, or nothing elastic would rest
+
+bool tc_may_collide(const shape *a, const shape *b) {
+	if (a->body == b->body || a->def.sensor || b->def.sensor) return false;
+	if (!is_dynamic(a->body) && !is_dynamic(b->body)) return false;
+	tc_filter f = a->def.filter, g = b->def.filter;
+	if (f.group != 0 && f.group == g.group) return f.group > 0;
+	return (f.mask & g.layers) && (g.mask & f.layers);
+}
+
+static void part_pair(tc_world *w, pair *p) {
+	if (p->touching) APPEND(tc_pair, w, w->out.ended) = (tc_pair){p->a->def.id, p->b->def.id};
+	p->touching = p->landed = false;
+	p->arbiter.count = 0;
+}
+
+void tc_drop_pair(tc_world *w, pair *p) {
+	part_pair(w, p);
+	tc_unlink(&p->in_a);
+	tc_unlink(&p->in_b);
+	free(p);
+}
+
+// collide fills the pair's arbiter. Points that last keep their impulses, for the solver to start from.
+static bool collide(pair *p) {
+	const cpShape *a = &p->a->native.any, *b = &p->b->native.any;
+	if (!cpBBIntersects(a->bb, b->bb) || tc_kept_apart(p->a->body, p->b->body)) return false;
+	struct cpContact found[CP_MAX_CONTACTS_PER_ARBITER];
+	struct cpCollisionInfo hit = cpCollide(a, b, p->hint, found);
+	p->hint = hit.id;
+	if (hit.count == 0) return false;
+
+	cpArbiter *arbiter = &p->arbiter;
+	struct cpContact last[] = {p->points[0], p->points[1]};
+	for (int i = 0; i < hit.count; i++) {
+		struct cpContact *point = &p->points[i];
+		*point = (struct cpContact){
+			.r1 = cpvsub(found[i].r1, hit.a->body->p), .r2 = cpvsub(found[i].r2, hit.b->body->p), .hash = found[i].hash,
+		};
+		// Chipmunk can give both points one hash, so the same place is tried first.
+		for (int tries = 0; tries < arbiter->count; tries++) {
+			const struct cpContact *old = &last[(i + tries) % arbiter->count];
+			if (old->hash != point->hash) continue;
+			point->jnAcc = old->jnAcc, point->jtAcc = old->jtAcc;
+			break;
+		}
+	}
+	arbiter->a = hit.a, arbiter->body_a = hit.a->body;
+	arbiter->b = hit.b, arbiter->body_b = hit.b->body;
+	arbiter->contacts = p->points;
+	arbiter->count = hit.count;
+	arbiter->n = hit.n;
+	arbiter->state = CP_ARBITER_STATE_NORMAL;
+	return true;
+}
+
+tc_contact tc_describe(const pair *p) {
+	const cpArbiter *arbiter = &p->arbiter;
+	cpVect sum = cpvzero;
+	for (int i = 0; i < arbiter->count; i++) {
+		sum = cpvadd(sum, cpvadd(cpArbiterGetPointA(arbiter, i), cpArbiterGetPointB(arbiter, i)));
+	}
+	return (tc_contact){
+		.pair = {p->a->def.id, p->b->def.id},
+		.point = cpvmult(sum, 0.5 / arbiter->count),
+		.normal = arbiter->a == &p->a->native.any ? arbiter->n : cpvneg(arbiter->n),
+	};
+}
+
+// closing_speed is that of the middle of the contact, and negative when the shapes part.
+static double closing_speed(const pair *p) {
+	const cpArbiter *arbiter = &p->arbiter;
+	const struct cpContact *first = p->points, *last = first + arbiter->count - 1;
+	cpVect r1 = cpvlerp(first->r1, last->r1, 0.5), r2 = cpvlerp(first->r2, last->r2, 0.5);
+	return -normal_relative_velocity(arbiter->body_a, arbiter->body_b, r1, r2, arbiter->n);
+}
+
+// blocks applies the one-way rule of driver.Shape to one side of a pair.
+static bool blocks(const tc_world *w, const pair *p, const shape *s, double closing) {
+	if (cpveql(s->def.one_way, cpvzero)) return true;
+	const cpArbiter *arbiter = &p->arbiter;
+	cpVect outward = arbiter->a == &s->native.any ? arbiter->n : cpvneg(arbiter->n);
+	double depth = -cpfmin(cpArbiterGetDepth(arbiter, 0), cpArbiterGetDepth(arbiter, arbiter->count - 1));
+	return cpvdot(outward, cpTransformVect(s->body->native.transform, s->def.one_way)) >= ONE_WAY_COS &&
+	       closing >= -PARTING_SPEED && depth <= 2 * SKIN + SLOP + cpfmax(closing, 0) * w->dt;
+}
+
+// mix replaces Chipmunk's products of the two materials by the contract's rules.
+static void mix(pair *p, double closing) {
+	const tc_material *a = &p->a->def.material, *b = &p->b->def.material;
+	p->arbiter.u = cpfsqrt(a->friction * b->friction);
+	p->arbiter.e = closing > BOUNCE_SPEED ? cpfmax(a->restitution, b->restitution) : 0;
+	p->arbiter.surface_vr = cpvmult(cpvperp(p->arbiter.n), a->surface_speed + b->surface_speed);
+}
+
+// tc_examine says whether a pair touches in this step, and reports it if that is new.
+// It frees a pair that is out of reach.
+bool tc_examine(tc_world *w, pair *p) {
+	if (p->examined_in == w->step) return p->touching;
+	p->examined_in = w->step;
+	if (!cpBBIntersects(p->a->reach, p->b->reach) || !tc_may_collide(p->a, p->b)) {
+		tc_drop_pair(w, p);
+		return false;
+	}
+	if (!collide(p)) {
+		part_pair(w, p);
+		return false;
+	}
+	double closing = closing_speed(p);
+	p->landed = p->landed || (blocks(w, p, p->a, closing) && blocks(w, p, p->b, closing));
+	if (!p->landed) {
+		part_pair(w, p);
+		return false;
+	}
+	mix(p, closing);
+	if (!p->touching) {
+		tc_contact began = tc_describe(p);
+		began.speed = cpfmax(closing, 0);
+		APPEND(tc_contact, w, w->out.began) = began;
+		APPEND(pair *, w, w->begun_pairs) = p;
+		p->touching = true;
+	}
+	return true;
+}

@@ -1,0 +1,29 @@
+// Package chipmunk is a physics backend on the system's Chipmunk2D 7. It is several
+// times faster than package box2d, and a step costs only what is awake.
+//
+// It needs cgo, the library (libchipmunk-dev on Debian) and a build tag:
+//
+//	go build -tags chipmunk
+//
+// In any other build [New] returns [ErrNotBuilt].
+//
+// # Limits
+//
+// There is no continuous collision, so it lacks [driver.CanBullet], and a body
+// that moves further in a step than it and a wall are thick can pass through.
+// Speeds are not capped. Joints give under a heavy load more than Box2D's do;
+// [WithIterations] stiffens them. The world is in C memory, which only Close frees.
+//
+// # How it drives the library
+//
+// A C shim takes a whole batch, step or list of probes in one call. Chipmunk does
+// the bounding-box tree, collision detection, and the solving of contacts and joints.
+// The shim calls those itself, through chipmunk_private.h, and makes no cpSpace: a
+// space searches its arrays for each body that it removes or puts to sleep, never
+// lets cargo sleep on a kinematic body, orders events by memory address, and prints
+// a banner. So the shim keeps the pairs and the list of awake bodies, and moves
+// bodies after it accelerates them, as Box2D does.
+//
+// Chipmunk aborts on what it cannot handle, so every record is checked first, and a
+// bad one is an error. Worlds share nothing, and may run on separate goroutines.
+package chipmunk

@@ -1,0 +1,79 @@
+//go:build chipmunk && cgo
+
+// Joints: their creation, edits, reactions and breaking.
+
+#include "world.h"
+
+static void wake_ends(tc_world *w, joint *j) {
+	tc_wake_unless_lulled(w, j->a);
+	tc_wake_unless_lulled(w, j->b);
+}
+
+void tc_create_joint(tc_world *w, const tc_joint *def) {
+	body *a = def->a ? tc_get(w, &w->bodies, "body", def->a) : &w->ground;
+	body *b = tc_get(w, &w->bodies, "body", def->b);
+	joint *j = tc_create(w, &w->joints, "joint", def->id, sizeof *j);
+	j->def = *def;
+	j->a = a, j->b = b;
+	tc_link(&a->joints, &j->in_a, j);
+	tc_link(&b->joints, &j->in_b, j);
+	a->joint_count++, b->joint_count++;
+	wake_ends(w, j);
+}
+
+void tc_edit_joint(tc_world *w, const tc_joint *def) {
+	joint *j = tc_get(w, &w->joints, "joint", def->id);
+	if (def->kind != j->def.kind || def->a != j->def.a || def->b != j->def.b) {
+		tc_fail(w, "an edit changes the kind or the bodies of joint %u", def->id);
+	}
+	j->def = *def;
+	wake_ends(w, j);
+}
+
+void tc_destroy_joint(tc_world *w, uint32_t id) {
+	joint *j = tc_get(w, &w->joints, "joint", id);
+	wake_ends(w, j);
+	tc_unlink(&j->in_a);
+	tc_unlink(&j->in_b);
+	j->a->joint_count--, j->b->joint_count--;
+	tc_destroy(&w->joints, id);
+}
+
+bool tc_kept_apart(const body *a, const body *b) {
+	if (a->joint_count > b->joint_count) return tc_kept_apart(b, a);
+	EACH(joint, j, a->joints) {
+		if (!j->def.collide_connected && joined(j, a) == b) return true;
+	}
+	return false;
+}
+
+// What a part did to B: an impulse at a lever from its centre of mass, or a turning one.
+typedef struct { cpVect linear, lever; double angular; } impulse;
+
+static impulse impulse_of(const part *p) {
+	switch (p->kind) {
+	case PIVOT: return (impulse){p->pivot.jAcc, p->pivot.r2, 0};
+	case PIN: return (impulse){cpvmult(p->pin.n, p->pin.jnAcc), p->pin.r2, 0};
+	case SLIDE: return (impulse){cpvmult(p->slide.n, p->slide.jnAcc), p->slide.r2, 0};
+	case SPRING: return (impulse){cpvmult(p->spring.n, p->spring.jAcc), p->spring.r2, 0};
+	case GEAR: return (impulse){.angular = p->gear.jAcc};
+	case STOP: return (impulse){.angular = p->stop.jAcc};
+	case SPIN: return (impulse){.angular = p->spin.jAcc};
+	// Chipmunk sums the spring's impulse on B with the damper's on A.
+	default: return (impulse){.angular = 2 * p->wound - p->twist.jAcc};
+	}
+}
+
+void tc_report_joint(tc_world *w, joint *j) {
+	tc_joint_state state = {.id = j->def.id};
+	for (int i = 0; i < j->part_count; i++) {
+		impulse did = impulse_of(&j->parts[i]);
+		state.force = cpvadd(state.force, cpvmult(did.linear, 1 / w->dt));
+		state.torque += did.angular / w->dt;
+		if (j->def.kind == TC_WELD) state.torque += cpvcross(cpvsub(did.lever, j->lever), did.linear) / w->dt;
+	}
+	state.broken = (j->def.break_force > 0 && cpvlength(state.force) > j->def.break_force) ||
+	               (j->def.break_torque > 0 && cpfabs(state.torque) > j->def.break_torque);
+	APPEND(tc_joint_state, w, w->out.reactions) = state;
+	if (state.broken) tc_destroy_joint(w, state.id);
+}

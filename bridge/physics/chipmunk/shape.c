@@ -1,0 +1,71 @@
+//go:build chipmunk && cgo
+
+// Shapes: their creation, edits and native geometry.
+
+#include "world.h"
+
+static void build(shape *s) {
+	const tc_geometry *g = &s->def.geometry;
+	cpBody *owner = &s->body->native;
+	cpVect a = g->points[0], b = g->points[1];
+	cpShapeDestroy(&s->native.any);
+	switch (g->kind) {
+	case TC_CIRCLE:
+		cpCircleShapeInit(&s->native.circle, owner, g->radius, a);
+		break;
+	case TC_CAPSULE:
+		cpSegmentShapeInit(&s->native.segment, owner, a, b, g->radius);
+		break;
+	case TC_SEGMENT:
+		cpSegmentShapeInit(&s->native.segment, owner, a, b, SKIN);
+		cpSegmentShapeSetNeighbors(&s->native.any, g->has_before ? g->before : a, g->has_after ? g->after : b);
+		break;
+	default:
+		cpPolyShapeInitRaw(&s->native.polygon, owner, g->count, g->points, SKIN);
+	}
+	// Chipmunk names contact points by this, to know them again in the next step.
+	s->native.any.hashid = s->def.id;
+}
+
+void tc_create_shape(tc_world *w, const tc_shape *def) {
+	body *owner = tc_get(w, &w->bodies, "body", def->body);
+	shape *s = tc_create(w, &w->shapes, "shape", def->id, sizeof *s);
+	s->def = *def;
+	s->body = owner;
+	tc_link(&owner->shapes, &s->in_body, s);
+	build(s);
+	tc_shape_edited(w, s);
+	if (!def->sensor) tc_wake_unless_lulled(w, owner);
+}
+
+void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
+	const tc_shape *from = &edit->shape;
+	shape *s = tc_get(w, &w->shapes, "shape", from->id);
+	bool was_sensor = s->def.sensor;
+	if (edit->changed & TC_SHAPE_SENSOR) s->def.sensor = from->sensor;
+	if (edit->changed & TC_SHAPE_FILTER) s->def.filter = from->filter;
+	if (edit->changed & TC_SHAPE_MATERIAL) s->def.material = from->material;
+	if (edit->changed & TC_SHAPE_ONE_WAY) {
+		s->def.one_way = from->one_way;
+		EACH(pair, p, s->pairs) p->landed = false;
+	}
+	if (edit->changed & TC_SHAPE_GEOMETRY) {
+		s->def.geometry = from->geometry;
+		build(s);
+	}
+	tc_shape_edited(w, s);
+	if (was_sensor && s->def.sensor) return;
+	tc_wake_unless_lulled(w, s->body);
+	tc_wake_touching(w, s);
+}
+
+void tc_destroy_shape(tc_world *w, uint32_t id) {
+	shape *s = tc_get(w, &w->shapes, "shape", id);
+	if (!s->def.sensor) tc_wake(w, s->body);
+	tc_wake_touching(w, s);
+	EACH(pair, p, s->pairs) tc_drop_pair(w, p);
+	if (s->filed) cpSpatialIndexRemove(w->tree, s, id);
+	tc_unlink(&s->in_body);
+	cpShapeDestroy(&s->native.any);
+	tc_destroy(&w->shapes, id);
+}

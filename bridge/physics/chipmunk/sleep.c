@@ -1,0 +1,124 @@
+//go:build chipmunk && cgo
+
+// The list of awake bodies, and what puts a body on it or takes it off.
+
+#include "world.h"
+
+// A body rests while it is slower than this, and sleeps once its island has rested so long.
+#define RESTING_SPEED 0.01
+#define RESTING_SPIN (2 * CP_PI / 180)
+#define TIME_TO_SLEEP 0.5
+
+// tc_wake wakes one body. The next step passes that on to all it rests against.
+void tc_wake(tc_world *w, body *b) {
+	b->idle = 0;
+	if (b->awake || b->def.type == TC_STATIC) return;
+	b->slot = w->awake.count;
+	APPEND(body *, w, w->awake) = b;
+	b->awake = true;
+}
+
+void tc_wake_unless_lulled(tc_world *w, body *b) {
+	if (b->lulled_in != w->batch) tc_wake(w, b);
+}
+
+static void disturb(tc_world *w, body *b) {
+	if (is_dynamic(b)) tc_wake_unless_lulled(w, b);
+}
+
+void tc_wake_touching(tc_world *w, const shape *s) {
+	EACH(pair, p, s->pairs) {
+		if (p->touching) disturb(w, partner(p, s)->body);
+	}
+}
+
+void tc_wake_around(tc_world *w, body *b) {
+	tc_wake(w, b);
+	EACH(shape, s, b->shapes) tc_wake_touching(w, s);
+	EACH(joint, j, b->joints) disturb(w, joined(j, b));
+}
+
+void tc_leave_awake(tc_world *w, body *b) {
+	if (!b->awake) return;
+	body *last = ITEM(body *, w->awake, --w->awake.count);
+	ITEM(body *, w->awake, b->slot) = last;
+	last->slot = b->slot;
+	b->awake = false;
+}
+
+static bool may_sleep(const tc_world *w, const body *b) {
+	return !b->def.never_sleep && !w->out.settings.never_sleep;
+}
+
+static bool is_still(const body *b) { return cpveql(b->native.v, cpvzero) && b->native.w == 0; }
+
+static void put_to_sleep(tc_world *w, body *b) {
+	b->native.v = b->native.f = cpvzero;
+	b->native.w = b->native.t = 0;
+	b->on_course = false;
+	tc_leave_awake(w, b);
+}
+
+// tc_lull is sleep by request.
+void tc_lull(tc_world *w, body *b) {
+	if (b->def.type == TC_STATIC) return;
+	if (!may_sleep(w, b)) {
+		tc_wake(w, b);
+		return;
+	}
+	if (!is_still(b) && !b->unreported) {
+		APPEND(uint32_t, w, w->stilled) = b->def.id;
+		b->unreported = true;
+	}
+	b->lulled_in = w->batch;
+	put_to_sleep(w, b);
+}
+
+static bool rests(const body *b) {
+	if (!is_dynamic(b)) return !b->on_course && is_still(b);
+	const cpBody *native = &b->native;
+	// A body that is being pushed out of another moves, though it has no velocity.
+	return cpvlengthsq(native->v) + cpvlengthsq(native->v_bias) <= RESTING_SPEED * RESTING_SPEED &&
+	       cpfabs(native->w) + cpfabs(native->w_bias) <= RESTING_SPIN;
+}
+
+static body *island_of(body *b) {
+	while (b->island != b) b = b->island = b->island->island;
+	return b;
+}
+
+static void unite(body *a, body *b) {
+	if (!is_dynamic(a) || !is_dynamic(b)) return;
+	a = island_of(a), b = island_of(b);
+	b->island = a;
+	a->island_idle = cpfmin(a->island_idle, b->island_idle);
+}
+
+void tc_time_rest(tc_world *w, body *b) { b->idle = may_sleep(w, b) && rests(b) ? b->idle + w->dt : 0; }
+
+// tc_settle puts to sleep each island whose bodies have all rested for long enough.
+void tc_settle(tc_world *w) {
+	bool any_tired = false;
+	for (size_t i = 0; i < w->awake.count; i++) {
+		body *b = ITEM(body *, w->awake, i);
+		b->island = b;
+		b->island_idle = b->idle;
+		any_tired |= b->idle >= TIME_TO_SLEEP;
+	}
+	if (!any_tired) return;
+	for (size_t i = 0; i < w->solving_pairs.count; i++) {
+		pair *p = ITEM(pair *, w->solving_pairs, i);
+		unite(p->a->body, p->b->body);
+	}
+	for (size_t i = 0; i < w->solving_joints.count; i++) {
+		joint *j = ITEM(joint *, w->solving_joints, i);
+		if (j->def.kind != TC_MOUSE) unite(j->a, j->b);
+	}
+	for (size_t i = w->awake.count; i-- > 0;) {
+		body *b = ITEM(body *, w->awake, i);
+		if (island_of(b)->island_idle < TIME_TO_SLEEP) continue;
+		put_to_sleep(w, b);
+		APPEND(uint32_t, w, w->stilled) = b->def.id;
+		b->unreported = true;
+	}
+}

@@ -1,0 +1,179 @@
+// The shim's own state, shared by its files.
+#pragma once
+
+#include "shim.h"
+
+#include <chipmunk/chipmunk_private.h>
+
+#define SKIN 0.01  // driver.Skin
+#define SLOP 0.005 // the overlap that is left alone, so that resting contacts last
+#define MEND 0.2   // the share of an overlap, or of a joint's error, that one step removes
+
+typedef struct body body;
+typedef struct shape shape;
+typedef struct pair pair;
+typedef struct joint joint;
+
+// A link of a doubly linked list, so that leaving it takes constant time.
+typedef struct edge {
+	struct edge *next, **back;
+	void *owner;
+} edge;
+
+#define EACH(type, name, head) \
+	for (edge *at_ = (head), *next_; at_ && (next_ = at_->next, true); at_ = next_) \
+		for (type *name = at_->owner; name; name = NULL)
+
+#define ITEM(type, list, i) (((type *)(list).items)[i])
+#define APPEND(type, w, list) (*(type *)tc_append(w, &(list), sizeof(type)))
+
+struct body {
+	cpBody native;
+	tc_body def; // its velocity is stale; the native one is current
+	edge *shapes, *joints;
+	size_t joint_count;
+
+	bool awake, unreported;
+	size_t slot;        // in the world's awake list
+	uint64_t lulled_in; // the batch that last put it to sleep
+	double idle;        // how long it has been at rest
+	body *island;       // leads to the one body that stands for all it rests against
+	double island_idle;
+
+	// A kinematic body stays on course, with no steps left, until the step after it arrives.
+	bool on_course;
+	tc_target target;
+};
+
+struct shape {
+	union { cpShape any; cpCircleShape circle; cpSegmentShape segment; cpPolyShape polygon; } native;
+	tc_shape def;
+	body *body;
+	edge in_body, *pairs;
+
+	cpBB reach; // what the tree holds: its bounds, with room to move
+	bool filed, to_file, to_pair;
+	uint64_t edited_in; // the batch that last changed it, until a step has seen that
+	uint64_t mark;
+};
+
+// Two shapes that may collide, and whose reaches overlap. The lesser id is first.
+struct pair {
+	cpArbiter arbiter;
+	struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+	shape *a, *b;
+	edge in_a, in_b;
+	cpCollisionID hint;
+	uint64_t examined_in, solved_in;
+	bool touching; // it has had a begin and no end
+	bool landed;   // the one-way rule is satisfied until it comes apart
+};
+
+// One of the Chipmunk constraints that make up a joint.
+typedef struct {
+	enum { UNUSED, PIVOT, PIN, SLIDE, SPRING, GEAR, STOP, SPIN, TWIST } kind;
+	union {
+		cpConstraint any;
+		cpPivotJoint pivot;
+		cpPinJoint pin;
+		cpSlideJoint slide;
+		cpDampedSpring spring;
+		cpGearJoint gear;
+		cpRotaryLimitJoint stop;
+		cpSimpleMotor spin;
+		cpDampedRotarySpring twist;
+	};
+	double wound; // a TWIST's impulse before damping
+} part;
+
+struct joint {
+	tc_joint def;
+	body *a, *b;
+	edge in_a, in_b;
+	uint64_t solved_in;
+	cpVect lever; // from B's centre of mass to its anchor, as the step began
+	int part_count;
+	part parts[4];
+};
+
+struct tc_world {
+	tc_output out;
+	int iterations;
+	uint64_t batch, step, mark;
+	double dt, last_dt;
+	bool blown_up;
+
+	tc_list bodies, shapes, joints; // of pointers, by id
+	body ground;                    // stands for the world in joints
+	tc_list awake;                  // of body pointers
+	tc_list stilled;                // ids of bodies whose stop is not yet reported
+	tc_list to_file, to_pair;       // ids of shapes
+	cpSpatialIndex *tree, *no_pairs;
+
+	tc_list solving_pairs, solving_joints, begun_pairs; // of pointers, for one step
+};
+
+static inline bool is_dynamic(const body *b) { return b->def.type == TC_DYNAMIC; }
+static inline shape *partner(const pair *p, const shape *s) { return p->a == s ? p->b : p->a; }
+static inline body *joined(const joint *j, const body *b) { return j->a == b ? j->b : j->a; }
+
+// guard.c
+bool tc_guard(tc_world *w, void (*work)(tc_world *, const void *), const void *argument);
+_Noreturn void tc_fail(tc_world *w, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// store.c
+void *tc_allocate(tc_world *w, size_t size);
+void *tc_append(tc_world *w, tc_list *list, size_t size);
+void *tc_find(const tc_list *table, uint32_t id);
+void *tc_get(tc_world *w, const tc_list *table, const char *noun, uint32_t id);
+void *tc_create(tc_world *w, tc_list *table, const char *noun, uint32_t id, size_t size);
+void tc_destroy(tc_list *table, uint32_t id);
+void tc_link(edge **head, edge *e, void *owner);
+void tc_unlink(edge *e);
+
+// body.c
+void tc_init_body(body *b, const tc_body *def);
+void tc_create_body(tc_world *w, const tc_body *def);
+void tc_edit_body(tc_world *w, const tc_body_edit *edit);
+void tc_destroy_body(tc_world *w, uint32_t id);
+void tc_place(body *b, tc_pose pose);
+void tc_aim(tc_world *w, const tc_target *target);
+void tc_load_body(tc_world *w, const tc_load *load, bool impulse);
+
+// sleep.c
+void tc_wake(tc_world *w, body *b);
+void tc_wake_unless_lulled(tc_world *w, body *b);
+void tc_wake_touching(tc_world *w, const shape *s);
+void tc_wake_around(tc_world *w, body *b);
+void tc_leave_awake(tc_world *w, body *b);
+void tc_lull(tc_world *w, body *b);
+void tc_time_rest(tc_world *w, body *b);
+void tc_settle(tc_world *w);
+
+// shape.c
+void tc_create_shape(tc_world *w, const tc_shape *def);
+void tc_edit_shape(tc_world *w, const tc_shape_edit *edit);
+void tc_destroy_shape(tc_world *w, uint32_t id);
+
+// tree.c
+void tc_plant_tree(tc_world *w);
+void tc_shape_edited(tc_world *w, shape *s);
+void tc_shape_moved(tc_world *w, shape *s);
+void tc_file_shapes(tc_world *w);
+void tc_find_pairs(tc_world *w, shape *s);
+
+// contact.c
+bool tc_may_collide(const shape *a, const shape *b);
+void tc_drop_pair(tc_world *w, pair *p);
+bool tc_examine(tc_world *w, pair *p);
+tc_contact tc_describe(const pair *p);
+
+// joint.c
+void tc_create_joint(tc_world *w, const tc_joint *def);
+void tc_edit_joint(tc_world *w, const tc_joint *def);
+void tc_destroy_joint(tc_world *w, uint32_t id);
+bool tc_kept_apart(const body *a, const body *b);
+void tc_report_joint(tc_world *w, joint *j);
+
+// joint_parts.c
+void tc_prepare_joint(tc_world *w, joint *j);
