@@ -112,6 +112,7 @@ func (f *Frame) haltForEditing() bool {
 }
 
 func (f *Frame) runFixedPhase() {
+	f.render.BeginStep()
 	delta, elapsed := f.time.Delta, f.time.Elapsed
 	f.time.Delta, f.time.Elapsed = f.clock.step, f.clock.simulated
 	f.inputs.enterFixed()
@@ -125,6 +126,7 @@ func (f *Frame) endStep() {
 	f.time.Steps++
 	f.now.totals.Steps++
 	f.world.Deliver()
+	f.render.EndStep()
 	f.startLap()
 }
 

@@ -19,6 +19,7 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 	steps := f.begin(elapsed, in)
 	defer f.leave(&err)
 	f.fail(f.swapBackends()) // those that the last frame asked for
+	f.render.BeginFrame(size.X, size.Y)
 
 	f.runPhase(schedule.PrePhysics)
 
