@@ -62,15 +62,21 @@ func (e *Engine) destroy(batch *driver.Batch, out *driver.Results) {
 func (b *body) set(record driver.Body) {
 	b.Body = record
 	b.Asleep = false // nothing sleeps here
+	if b.Type == driver.Static {
+		b.stop()
+	}
 }
 
-// edit takes over the whole record, but for a velocity that it does not name: the
-// engine may have changed that since its last report.
+// edit takes over the whole record, but for a pose or velocity that it does not
+// name. Those are the engine's own.
 func (b *body) edit(edit driver.BodyEdit) {
 	if b.course.active && edit.Changed.Has(driver.BodyTypeField|driver.BodyPose|driver.BodyVelocity) {
 		b.stop()
 	}
-	if !edit.Changed.Has(driver.BodyLinearVelocity) && edit.Type != driver.Static {
+	if !edit.Changed.Has(driver.BodyPose) {
+		edit.Pose = b.Pose
+	}
+	if !edit.Changed.Has(driver.BodyLinearVelocity) {
 		edit.Velocity = b.Velocity
 	}
 	b.set(edit.Body)

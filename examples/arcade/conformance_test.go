@@ -19,3 +19,5 @@ func TestAnyEdits(t *testing.T) {
 		physicstest.CheckEdits(t, create, rapid.SliceOfN(rapid.Uint64(), 0, 200).Draw(t, "script"))
 	})
 }
+
+func BenchmarkArcade(b *testing.B) { physicstest.BenchmarkBackend(b, create) }
