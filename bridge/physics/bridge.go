@@ -91,7 +91,7 @@ func (b *Bridge) SetFull(full bool) { b.watch.setFull(full, &b.components) }
 func (b *Bridge) Apply() (counts Counts, err error) {
 	if counts = b.batchCounts(); counts.Sent > 0 {
 		b.noteBodyEdits()
-		err = b.backend.Apply(&b.batch, &b.applied)
+		err = applyTo(b.backend, &b.batch, &b.applied)
 		b.batch.Reset()
 		if err == nil {
 			b.bookApplied()

@@ -22,11 +22,11 @@ func (b *Bridge) stepBackend(dt float64) error {
 	m := &b.forces
 	b.takeLoads()
 	if m.batch.Len() > 0 {
-		if err := b.backend.Apply(&m.batch, &m.results); err != nil {
+		if err := applyTo(b.backend, &m.batch, &m.results); err != nil {
 			return err
 		}
 	}
-	return b.backend.Step(dt, &b.stepped)
+	return stepOn(b.backend, dt, &b.stepped)
 }
 
 func (b *Bridge) takeLoads() {

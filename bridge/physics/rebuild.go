@@ -96,14 +96,14 @@ func (b *Bridge) replay(bodies []driver.BodyID, joints []*jointRecord, dt float6
 	if err := refill(b.backend, batch, &b.applied); err != nil || dt == 0 {
 		return err
 	}
-	return b.backend.Step(dt, &b.stepped)
+	return stepOn(b.backend, dt, &b.stepped)
 }
 
 func refill(backend driver.Backend, batch *driver.Batch, out *driver.Results) error {
 	if err := backend.Reset(); err != nil {
 		return err
 	}
-	return backend.Apply(batch, out)
+	return applyTo(backend, batch, out)
 }
 
 // restate returns the batch that gives an empty backend these joints and bodies, as

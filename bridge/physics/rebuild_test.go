@@ -155,3 +155,21 @@ func TestLostTransformIsReportedOnce(t *testing.T) {
 		s.WantHeld(2, 3)
 	}
 }
+
+func TestBackendThatPanicsIsRebuilt(t *testing.T) {
+	s := onBox2D(t)
+	ball := s.Spawn(physics.Dynamic(), rig.Ball(), rig.Moving(60, 0))
+	s.Backend.AfterApply = func(*driver.Batch) error {
+		s.Backend.AfterApply = nil
+		panic("in Apply")
+	}
+	s.Run(1)
+	s.WantReport(1, "rebuilt: panic: in Apply")
+	s.Backend.AfterStep = func(*driver.Results) error {
+		s.Backend.AfterStep = nil
+		panic("in Step")
+	}
+	s.Run(1)
+	s.WantReport(1, "rebuilt: panic: in Step")
+	s.WantPoint("the ball", s.Position(ball), 2, 0)
+}

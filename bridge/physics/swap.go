@@ -103,7 +103,7 @@ func (b *Bridge) audition(backend driver.Backend, bodies []driver.BodyID, joints
 		if err := refill(backend, batch, &out); err != nil {
 			return err
 		}
-		return backend.Step(b.settings.source.Step(), &out)
+		return stepOn(backend, b.settings.source.Step(), &out)
 	}
 	batch := b.restate(bodies, joints)
 	if cause := try(batch); cause != nil {

@@ -26,6 +26,8 @@ func create() driver.Backend { return box2d.New() }
 
 func TestConformance(t *testing.T) { physicstest.TestBackend(t, create) }
 
+func BenchmarkStandard(b *testing.B) { physicstest.BenchmarkBackend(b, create) }
+
 func TestAnyEditsLeaveTheBackendEqualToTheWorld(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var script []uint64

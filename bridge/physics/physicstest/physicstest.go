@@ -5,11 +5,17 @@
 //		physicstest.TestBackend(t, func() driver.Backend { return mine.New() })
 //	}
 //
-// Every case drives the backend through the bridge, with the components that a
-// game uses, and runs alone with go test -run 'TestConformance/area/name'.
+// Start with the area "contract", which calls the backend directly and holds it to
+// what package driver says. The other areas go through the bridge, with the
+// components that a game uses. A failure gives what was expected and what came
+// back, and then the last batches and results. A case runs alone with
+// go test -run 'TestConformance/area/name'.
+//
+// [BenchmarkBackend] runs the standard benchmarks, and [CheckEdits] serves a fuzzer.
 package physicstest
 
 import (
+	"runtime/debug"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -30,6 +36,7 @@ type area struct {
 
 func areas() []area {
 	return []area{
+		{"contract", contractCases()},
 		{"bodies", bodyCases()},
 		{"edits", editCases()},
 		{"sleep", sleepCases()},
@@ -63,12 +70,28 @@ func TestBackend(t *testing.T, create func() driver.Backend) {
 		t.Run(area.name, func(t *testing.T) {
 			for _, c := range area.cases {
 				t.Run(c.name, func(t *testing.T) {
-					if lacking := c.needs &^ info.Capabilities; lacking != 0 {
-						t.Skipf("left out: the %s backend declares that it lacks %v", info.Name, lacking)
-					}
-					c.run(rig.New(t, create))
+					skipIfLacking(t, info, c.needs)
+					c.runOn(t, create)
 				})
 			}
 		})
 	}
+}
+
+func skipIfLacking(tb testing.TB, info driver.Info, needs driver.Capability) {
+	tb.Helper()
+	if lacking := needs &^ info.Capabilities; lacking != 0 {
+		tb.Skipf("left out: the %s backend declares that it lacks %v", info.Name, lacking)
+	}
+}
+
+// runOn turns a panic into a failure, so that it has its history and the other cases still run.
+func (c *testCase) runOn(t T, create func() driver.Backend) {
+	w := &witness{T: t}
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	c.run(rig.New(w, w.watch(create)))
 }

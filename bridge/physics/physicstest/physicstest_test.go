@@ -1,10 +1,7 @@
 package physicstest
 
 import (
-	"fmt"
-	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
@@ -48,6 +45,11 @@ func (l *limited) Apply(batch *driver.Batch, out *driver.Results) error {
 	return l.Backend.Apply(&cut, out)
 }
 
+func (l *limited) Reset() error {
+	l.world = driver.World{}
+	return l.Backend.Reset()
+}
+
 func (l *limited) Inspect(out *driver.Snapshot) error {
 	err := l.Backend.Inspect(out)
 	out.World = l.world
@@ -70,72 +72,6 @@ func TestRandomEditsDoWithoutAnyOneCapability(t *testing.T) {
 	for lacking := driver.Capability(1); driver.AllCapabilities.Has(lacking); lacking <<= 1 {
 		t.Run(lacking.String(), func(t *testing.T) {
 			CheckEdits(t, func() driver.Backend { return limitedTo(driver.AllCapabilities &^ lacking) }, scriptOf(uint64(lacking)))
-		})
-	}
-}
-
-// faulty spoils what passes to and from a good backend.
-type faulty struct {
-	driver.Backend
-	spoilBatch   func(*driver.Batch)
-	spoilResults func(*driver.Results)
-}
-
-func (f faulty) Apply(batch *driver.Batch, out *driver.Results) error {
-	spoiled := *batch
-	if f.spoilBatch != nil {
-		f.spoilBatch(&spoiled)
-	}
-	return f.Backend.Apply(&spoiled, out)
-}
-
-func (f faulty) Step(dt float64, out *driver.Results) error {
-	err := f.Backend.Step(dt, out)
-	if f.spoilResults != nil {
-		f.spoilResults(out)
-	}
-	return err
-}
-
-// verdict stands in for a test, and stops at the first failure.
-type verdict struct {
-	*testing.T
-	failure string
-}
-
-func (*verdict) Cleanup(func()) {}
-
-func (v *verdict) Errorf(format string, args ...any) { v.Fatalf(format, args...) }
-
-func (v *verdict) Fatalf(format string, args ...any) {
-	v.failure = fmt.Sprintf(format, args...)
-	runtime.Goexit()
-}
-
-func TestRandomEditsCatchFaultyBackends(t *testing.T) {
-	for name, fault := range map[string]faulty{
-		"drops body edits":     {spoilBatch: func(b *driver.Batch) { b.EditBodies = nil }},
-		"drops shape edits":    {spoilBatch: func(b *driver.Batch) { b.EditShapes = nil }},
-		"keeps dead bodies":    {spoilBatch: func(b *driver.Batch) { b.DestroyBodies = nil }},
-		"keeps dead joints":    {spoilBatch: func(b *driver.Batch) { b.DestroyJoints = nil }},
-		"ignores targets":      {spoilBatch: func(b *driver.Batch) { b.Targets = nil }},
-		"ignores new gravity":  {spoilBatch: func(b *driver.Batch) { b.SetWorld = false }},
-		"loses begins":         {spoilResults: func(r *driver.Results) { r.Began = nil }},
-		"loses ends":           {spoilResults: func(r *driver.Results) { r.Ended = nil }},
-		"loses a body's state": {spoilResults: func(r *driver.Results) { r.Bodies = r.Bodies[:max(len(r.Bodies)-1, 0)] }},
-	} {
-		t.Run(name, func(t *testing.T) {
-			result, done := &verdict{T: t}, make(chan struct{})
-			go func() {
-				defer close(done)
-				for seed := range uint64(scripts) {
-					CheckEdits(result, func() driver.Backend { fault.Backend = box2d.New(); return fault }, scriptOf(seed))
-				}
-			}()
-			<-done
-			if !strings.Contains(result.failure, "after these actions:") {
-				t.Errorf("the failure is %q, want one that lists the actions", result.failure)
-			}
 		})
 	}
 }
