@@ -21,6 +21,9 @@ type group struct{ min, max driver.Point }
 type tables struct {
 	instances, points, groups buffer
 	pointCount                int
+	// kept is a copy of the retained points. A group's bounds take in points beside
+	// the dirty ones, and the sender's table need not still hold those.
+	kept []driver.Point
 }
 
 func newTables(firstUnit uint32, texels int) tables {
@@ -38,13 +41,15 @@ func (t *tables) update(batch *driver.Batch, via *scratch) {
 		t.instances.write(int(r.First)*driver.InstanceBytes, bytesOf(batch.Instances[r.First:][:r.Count]), via)
 	}
 	t.pointCount = max(t.pointCount, len(batch.Points))
+	t.kept = append(t.kept, make([]driver.Point, t.pointCount-len(t.kept))...)
 	t.points.reserve(t.pointCount * driver.PointBytes)
 	t.groups.reserve((t.pointCount/pointsPerGroup + 1) * texelBytes)
 	for _, r := range batch.DirtyPoints {
 		t.points.write(int(r.First)*driver.PointBytes, bytesOf(batch.Points[r.First:][:r.Count]), via)
+		copy(t.kept[r.First:], batch.Points[r.First:][:r.Count])
 		// A point also ends the last edge of the group before.
 		first := max(int(r.First)-1, 0) / pointsPerGroup
-		via.groups = appendGroups(via.groups[:0], batch.Points, first*pointsPerGroup, int(r.First+r.Count))
+		via.groups = appendGroups(via.groups[:0], t.kept, first*pointsPerGroup, int(r.First+r.Count))
 		t.groups.write(first*texelBytes, bytesOf(via.groups), via)
 	}
 }
