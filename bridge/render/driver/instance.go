@@ -37,7 +37,8 @@ type Instance struct {
 	// Stroke is a line's width, in world metres, which Local does not scale, or
 	// in pixels with PixelStroke. An area is filled if it is 0, and otherwise gets
 	// only an outline of this width, inside its edge. A line, chain or loop is
-	// centred on its points, with round ends and joins; 0 is one pixel wide.
+	// centred on its points, with round ends and joins; 0 is one pixel wide. Along
+	// a curve that is stretched unevenly, an outline may come out a little thinner.
 	Stroke float32
 	// Corner rounds a box's corners by this radius, in shape space.
 	Corner float32

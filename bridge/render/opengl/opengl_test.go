@@ -4,8 +4,6 @@ package opengl
 
 import (
 	"errors"
-	"fmt"
-	"image"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +20,16 @@ import (
 )
 
 var white = gallery.RGB(0xffffff)
+
+const tint = `uniform vec3 gain; vec4 effect(vec2 uv) { return source(uv) * vec4(gain, 1); }`
+
+// tinted runs an effect with a parameter over the screen.
+func tinted() *gallery.Picture {
+	p := gallery.New(4, 2)
+	p.Name, p.Batch.Effects = "effect", []driver.Effect{{ID: 1, Source: tint}}
+	p.Pass().Effect = driver.EffectCall{ID: 1, Source: p.Target(2, 2), Params: []driver.Param{{Name: "gain", Value: [4]float32{1, 0.2}}}}
+	return p
+}
 
 func TestNewWithoutAContextSaysWhatToDo(t *testing.T) {
 	gltest.Do(t, func() {
@@ -52,62 +60,6 @@ func TestScreenReachesTheWindowUpright(t *testing.T) {
 		if want := []byte{255, 0, 0, 0, 0, 0, 0, 0}; !slices.Equal(reds, want) {
 			t.Errorf("the window holds %v, want %v", reds, want)
 		}
-	})
-}
-
-func TestEditsGrowthAndResizingAgreeWithSoft(t *testing.T) {
-	withBackend(t, func(b *Backend) {
-		reference, p := soft.New(), gallery.New(200, 200)
-		in := gallery.At(100, 100, 0, white)
-		in.Local = driver.AffineOf(geom.Affine{X: geom.V(60, 0), Y: geom.V(0, 60)})
-		p.Draw(driver.Draw{}, p.Retain(geom.Loop(gallery.Flower(100, 5)...), in), p.Retain(geom.Circle(9), gallery.At(20, 20, 0, white)))
-		agree(t, p, b, reference)
-
-		// Point 32 starts one group and ends an edge of the one before.
-		p.Batch.Points[32] = driver.Point{X: 0.6, Y: 0.8}
-		p.Batch.Instances[0].Color = gallery.RGB(0xff0000) // not sent
-		p.Batch.Instances[1].To.X, p.Frame.Alpha = 180, 0.5
-		p.Batch.DirtyPoints, p.Batch.DirtyInstances = []driver.Range{{First: 32, Count: 1}}, []driver.Range{{First: 1, Count: 1}}
-		p.Batch.Instances = append(p.Batch.Instances, make([]driver.Instance, 5000)...)
-		p.Batch.Points = append(p.Batch.Points, make([]driver.Point, 5000)...)
-		agree(t, p, b, reference)
-
-		p.Batch = driver.Batch{}
-		for _, size := range []image.Point{{800, 0}, {0, 0}, {150, 700}} {
-			p.Frame.Width, p.Frame.Height = size.X, size.Y
-			agree(t, p, b, reference)
-		}
-	})
-}
-
-func TestLargeUploadsArriveWhole(t *testing.T) {
-	withBackend(t, func(b *Backend) {
-		p := gallery.Crowd(12_000) // over a megabyte of rows
-		p.Name, p.Pass().Draws[0].Indices = "", p.Pass().Draws[0].Indices[10_500:]
-		tall := must(gallery.Shapes().Render(soft.New())).SubImage(image.Rect(7, 9, 300, 700)).(*image.RGBA)
-		p.Texture(tall)
-		agree(t, p, b, soft.New())
-		got := must(b.ReadPixels(1))
-		for y := range got.Rect.Dy() {
-			if !slices.Equal(got.Pix[y*got.Stride:][:got.Stride], tall.Pix[y*tall.Stride:][:got.Stride]) {
-				t.Fatalf("row %d of the texture came back changed", y)
-			}
-		}
-	})
-}
-
-func TestMoreLightsThanOneShadowMapHolds(t *testing.T) {
-	withBackend(t, func(b *Backend) {
-		p := gallery.New(400, 400)
-		for i := range lightsPerMap + 30 {
-			at := geom.V(float64(i%10), float64(i/10)).Mul(40).Add(geom.V(20, 20))
-			beside := at.Add(geom.V(8, 0).Rotate(float64(i)))
-			p.Pass().Lights = append(p.Pass().Lights, driver.Light{
-				Position: at, Radius: 25, Color: white, Intensity: 3, Softness: 0.5,
-				Casters: []driver.Index{p.Retain(geom.Circle(3), gallery.At(beside.X, beside.Y, 0, white))},
-			})
-		}
-		agree(t, p, b, soft.New())
 	})
 }
 
@@ -151,15 +103,6 @@ func TestDriverLimitsAreHonoured(t *testing.T) {
 		if calls, size := p.Step(t, b).DrawCalls, b.retained.instances.size; calls != 2 || size > texels*texelBytes {
 			t.Errorf("700 indices took %d draw calls, and the table has %d bytes", calls, size)
 		}
-		for _, batch := range []driver.Batch{
-			{Instances: make([]driver.Instance, limits.Instances+1)},
-			{Textures: []driver.Texture{{ID: 1, Width: limits.TextureSize + 1, Height: 1}}},
-		} {
-			if _, err := b.Upload(&batch); err == nil {
-				t.Error("a batch beyond the limits was accepted")
-			}
-		}
-		must(b.Upload(&driver.Batch{Textures: []driver.Texture{{ID: 1, Width: limits.TextureSize, Height: 1}}}))
 	})
 }
 
@@ -245,37 +188,4 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 			}
 		}
 	})
-}
-
-// BenchmarkFrame times whole frames, the device's work included.
-func BenchmarkFrame(b *testing.B) {
-	run := func(name string, p *gallery.Picture, dirty []driver.Range) {
-		b.Run(name, func(b *testing.B) {
-			withBackend(b, func(backend *Backend) {
-				steady := *p
-				steady.Step(b, backend)
-				steady.Batch = driver.Batch{Instances: p.Batch.Instances, DirtyInstances: dirty}
-				var stats driver.Stats
-				for b.Loop() {
-					stats = steady.Step(b, backend)
-					gl.Finish()
-				}
-				b.ReportMetric(float64(stats.Bytes+steady.Batch.Stats().Bytes), "uploaded-B/op")
-				b.ReportMetric(float64(stats.DrawCalls), "draws/op")
-			})
-		})
-	}
-	for _, p := range gallery.All() {
-		run(p.Name, p, nil)
-	}
-	const sprites = 100_000
-	field := gallery.New(1280, 720)
-	list := make([]driver.Index, sprites)
-	for i := range list {
-		list[i] = field.Retain(geom.Box(2, 2), gallery.At(float64(i%400)*3.2, float64(i/400)*2.8, float64(i), white))
-	}
-	field.Draw(driver.Draw{}, list...)
-	for _, moving := range []uint32{0, sprites} {
-		run(fmt.Sprintf("sprites=%d/moving=%d", sprites, moving), field, []driver.Range{{Count: moving}})
-	}
 }

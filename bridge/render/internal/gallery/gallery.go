@@ -12,7 +12,7 @@ import (
 
 // All returns every picture.
 func All() []*Picture {
-	return []*Picture{Shapes(), Textures(), Harbour(), Crowd(3000), Nonsense()}
+	return []*Picture{Shapes(), Textures(), Harbour(), Crowd(3000)}
 }
 
 func named(name string, center geom.Vec2, pixelsPerMetre float64) *Picture {
@@ -226,49 +226,5 @@ func Crowd(count int) *Picture {
 		list[i] = p.Retain(shape, in)
 	}
 	p.Draw(driver.Draw{}, list...)
-	return p
-}
-
-// Nonsense lists only instances, lights and passes that must draw nothing.
-func Nonsense() *Picture {
-	p := New(64, 64)
-	p.Name = "nonsense"
-	nan, white := float32(math.NaN()), RGB(0xffffff)
-	var list []driver.Index
-	for _, spoil := range []func(*driver.Instance){
-		func(in *driver.Instance) { *in = driver.Instance{} },
-		func(in *driver.Instance) { in.To.X = nan },
-		func(in *driver.Instance) { in.From.Angle = float32(math.Inf(1)) },
-		func(in *driver.Instance) { in.Local.X.Y = nan },
-		func(in *driver.Instance) { in.Local.Y = driver.Point{} },
-		func(in *driver.Instance) { in.Max.X = nan },
-		func(in *driver.Instance) { in.Kind = 200 },
-		func(in *driver.Instance) {
-			in.Kind, in.FirstPoint, in.PointCount = driver.KindPolygon, 2, math.MaxUint32
-		},
-	} {
-		for _, shape := range everyShape() {
-			list = append(list, p.Retain(shape, At(32, 32, 0.3, white)))
-			spoil(&p.Batch.Instances[len(list)-1])
-		}
-	}
-	p.Draw(driver.Draw{}, append(list, p.Retain(geom.Box(0, 9), At(32, 32, 0, white)), p.Retain(geom.Circle(-4), At(32, 32, 0, white)))...)
-	p.Pass().Lights = []driver.Light{
-		{Position: geom.V(32, 32), Radius: -9, Color: white, Intensity: 1},
-		{Position: geom.V(32, 32), Radius: nan, Color: white, Intensity: 1},
-		{Position: geom.V(32, 32), Radius: 9, Color: white, Intensity: nan},
-		{Position: geom.V(math.NaN(), 32), Radius: 9, Color: white, Intensity: 1},
-		{Position: geom.V(30, 32), Radius: 9, Color: RGB(0), Intensity: 1, Softness: nan, Casters: list},
-	}
-	whole, sound := p.Pass().Viewport, p.Retain(geom.Box(99, 99), At(32, 32, 0, white))
-	for _, pass := range []driver.Pass{
-		{Viewport: whole},
-		{Viewport: whole, View: Camera(geom.V(math.NaN(), 0), 0, 1, whole)},
-		{Viewport: driver.Viewport{X: 40, Y: 40, Width: -20, Height: -20}, View: geom.Identity(), Clear: true, Background: white},
-		{Viewport: driver.Viewport{X: 64, Width: 20, Height: 20}, View: geom.Identity(), Clear: true, Background: white},
-	} {
-		p.Frame.Passes = append(p.Frame.Passes, pass)
-		p.Draw(driver.Draw{}, sound)
-	}
 	return p
 }

@@ -1,6 +1,5 @@
-// Package gallery builds the pictures that the render backends are tested and
-// benchmarked on. Between them they use every feature of the driver contract but
-// GLSL effects.
+// Package gallery builds batches and frames for tests. Its large pictures are
+// rendertest's benchmarks, and what opengl and soft are held to agree on.
 package gallery
 
 import (

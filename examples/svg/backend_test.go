@@ -1,0 +1,19 @@
+package main
+
+import (
+	"image"
+	"testing"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/rendertest"
+)
+
+func create() driver.Backend { return NewRenderer() }
+
+func TestConformance(t *testing.T) {
+	rendertest.TestBackend(t, create, rendertest.ReadWith(func(b driver.Backend) (*image.RGBA, error) {
+		return rasterise(b.(*Renderer).Document())
+	}))
+}
+
+func BenchmarkBackend(b *testing.B) { rendertest.BenchmarkBackend(b, create) }
