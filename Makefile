@@ -15,6 +15,10 @@ HEADLESS     = $(if $(DISPLAY),,yes)
 WITH_DISPLAY = xvfb-run -a -s '-noreset -screen 0 1920x1080x24'
 endif
 
+# Chipmunk2D joins the build wherever a program can be linked with it. This is worked
+# out in each recipe, so after the packages have been installed.
+TAGS = -tags "$$(.ci/build-tags)"
+
 # The linter is built apart, to keep its many dependencies out of go.mod.
 LINT_VERSION = 2.15.0
 LINT_DIR     = .cache/golangci-lint-$(LINT_VERSION)
@@ -26,7 +30,7 @@ LINT         = $(if $(LINT_ON_PATH),golangci-lint,$(LINT_DIR)/golangci-lint)
 run:
 	@.ci/install-packages build
 	@echo "Building the sandbox. The first time takes about a minute."
-	go build -o sandbox ./cmd/sandbox
+	go build $(TAGS) -o sandbox ./cmd/sandbox
 ifeq ($(HEADLESS),)
 	./sandbox $(ARGS)
 else
@@ -37,15 +41,16 @@ endif
 
 test:
 	@.ci/install-packages test
-	$(WITH_DISPLAY) go test -race ./...
-	CGO_ENABLED=0 go test ./bridge/render/window
+	$(WITH_DISPLAY) go test $(TAGS) -race ./...
+	CGO_ENABLED=0 go test ./bridge/render/window ./bridge/physics/chipmunk
 
 lint:
 	@.ci/install-packages build
 	@test -x "$$(command -v $(LINT))" || { \
 		echo "Building golangci-lint $(LINT_VERSION) into $(LINT_DIR). It takes about two minutes, once."; \
 		GOBIN="$(CURDIR)/$(LINT_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); }
-	$(LINT) run --allow-parallel-runners ./...
+	$(LINT) run --allow-parallel-runners --build-tags "$$(.ci/build-tags)" ./...
+	go vet $(TAGS) ./...
 	go vet ./...
 	CGO_ENABLED=0 go build -buildvcs=false ./...
 	GOOS=js GOARCH=wasm go build -buildvcs=false ./...
@@ -53,4 +58,4 @@ lint:
 # One package at a time, or they would time each other.
 bench:
 	@.ci/install-packages test
-	$(WITH_DISPLAY) go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+	$(WITH_DISPLAY) go test $(TAGS) -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
