@@ -68,8 +68,10 @@ type Body struct {
 	Torque float64
 }
 
-// BodyEdit changes the fields of body ID that Changed names. The other fields
-// may hold anything and must not be read.
+// BodyEdit is the whole of body ID after a change, and Changed names the fields
+// that differ. A backend may copy the record or set only those fields, but it keeps
+// its own Pose, Velocity and Asleep unless they are named or the body becomes
+// static: a step or an earlier batch may have changed them.
 type BodyEdit struct {
 	Changed BodyFields
 	Body

@@ -24,7 +24,8 @@ const (
 	// is zero, in targets too, and torques have no effect.
 	CanRotate Capability = 1 << iota
 	// CanSleep lets resting bodies sleep. Without it Body.Asleep is ignored, so
-	// no record needs it.
+	// no record needs it; nothing said about waking applies, and every body is
+	// reported and inspected as awake.
 	CanSleep
 	// CanBullet honours Body.Bullet, and keeps any fast body from passing
 	// through static ones.

@@ -1,5 +1,6 @@
 // Package driver is the contract between the physics bridge and a physics
-// engine. A game never imports it; the author of a backend imports nothing else.
+// engine. A game never imports it; the author of a backend imports only this and
+// ecs/geom. The manual's page on backends builds one.
 //
 // # Who does what
 //
@@ -67,8 +68,7 @@ type Backend interface {
 	// reported for the contacts that it held.
 	Reset() error
 
-	// Close frees the engine. Closing twice is harmless; any other call but Info
-	// is then an error.
+	// Close frees the engine. Only Info and Close are called afterwards.
 	Close() error
 }
 

@@ -29,9 +29,9 @@ type Shape struct {
 // which the shape is solid.
 const OneWayCos = 0.5
 
-// ShapeEdit changes the fields of shape ID that Changed names. The other fields
-// may hold anything and must not be read. Pairs that touch both before and after
-// an edit get no end and no begin. To change Body, destroy and create.
+// ShapeEdit is the whole of shape ID after a change, and Changed names the fields
+// that differ. Pairs that touch both before and after an edit get no end and no
+// begin. To change Body, destroy and create.
 type ShapeEdit struct {
 	Changed ShapeFields
 	Shape

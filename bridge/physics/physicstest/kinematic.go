@@ -18,6 +18,7 @@ func kinematicCases() []testCase {
 		{name: "targets set before and between steps both give an even speed", run: targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed},
 		{name: "kinematic body jumps when told to", run: kinematicBodyJumpsWhenToldTo},
 		{name: "kinematic body jumps while paused", run: kinematicBodyJumpsWhilePaused},
+		{name: "kinematic body stays stopped through later edits", run: kinematicBodyStaysStoppedThroughLaterEdits},
 		{name: "kinematic body pushes and is not pushed back", run: kinematicBodyPushesAndIsNotPushedBack},
 	}
 }
@@ -104,6 +105,18 @@ func wantKinematicJump(s *rig.Sim, jump func(ecs.Entity)) {
 	s.WantPoint("where it is drawn", s.DrawnAt(e, 0.5), 100, 0)
 	rig.Want(s, "its velocity", s.Velocities.MustGet(e), physics.Velocity{})
 	rig.Want(s, "Teleport", s.Bodies.MustGet(e).Teleport, false)
+}
+
+func kinematicBodyStaysStoppedThroughLaterEdits(s *rig.Sim) {
+	e := s.Spawn(physics.Kinematic(), rig.UnitBox())
+	s.Run(1)
+	s.Locals.Edit(e).Position.X = 1
+	s.Run(1)
+	s.Locals.Edit(e).Position.X = 5
+	s.PausedFrame()
+	s.Bodies.Edit(e).LinearDamping = 1
+	s.Run(10)
+	s.WantPoint("the platform", s.Position(e), 5, 0)
 }
 
 func kinematicBodyPushesAndIsNotPushedBack(s *rig.Sim) {
