@@ -32,19 +32,20 @@ type backend struct {
 	// unusable is why every call fails until Reset, or nil.
 	unusable error
 
-	outgoing *outgoing
+	outgoing outgoing
 	buffers  buffers
 }
 
 // outgoing tells C where the lists of a batch lie, so that none is copied.
 type outgoing struct {
+	// lists is allocated apart, since cgo checks the whole object that it is in.
 	lists    *[C.TC_LISTS]C.tc_span
 	settings []driver.World
 	pins     runtime.Pinner
 }
 
 func open(chosen options) (driver.Backend, error) {
-	b := &backend{options: chosen, outgoing: &outgoing{lists: new([C.TC_LISTS]C.tc_span)}}
+	b := &backend{options: chosen, outgoing: outgoing{lists: new([C.TC_LISTS]C.tc_span)}}
 	if err := b.Reset(); err != nil {
 		return nil, err
 	}

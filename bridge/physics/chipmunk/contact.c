@@ -9,6 +9,7 @@
 #define ONE_WAY_COS 0.5   // driver.OneWayCos
 #define PARTING_SPEED 0.1 // what jumps up through a platform is faster than this
 #define BOUNCE_SPEED 1.0  // slower impacts do not bounce, or nothing elastic would rest
+#define LEAN 0.02         // the sine of an angle that still counts as flat on a chain
 
 bool tc_may_collide(const shape *a, const shape *b) {
 	if (a->body == b->body || a->def.sensor || b->def.sensor) return false;
@@ -31,6 +32,24 @@ void tc_drop_pair(tc_world *w, pair *p) {
 	free(p);
 }
 
+// smooth_join hides the ends of a chain's links. It straightens a normal that is nearly
+// the link's own, and returns false for one that points over a neighbour, whose contact
+// it is. Chipmunk's own test has no tolerance, and drops half of a sliding box's support.
+static bool smooth_join(const shape *s, struct cpCollisionInfo *hit) {
+	const tc_geometry *g = &s->def.geometry;
+	if (g->kind != TC_SEGMENT) return true;
+	const cpSegmentShape *link = &s->native.segment;
+	cpVect outward = hit->a == &s->native.any ? hit->n : cpvneg(hit->n);
+	double along = cpvdot(outward, cpvnormalize(cpvsub(link->tb, link->ta)));
+	if (!(along > 0 ? g->has_after : g->has_before)) return true;
+	if (cpfabs(along) <= LEAN) {
+		hit->n = cpvdot(hit->n, link->tn) > 0 ? link->tn : cpvneg(link->tn);
+		return true;
+	}
+	cpVect onward = along > 0 ? cpvsub(g->after, g->points[1]) : cpvsub(g->before, g->points[0]);
+	return cpvdot(outward, cpTransformVect(s->body->native.transform, onward)) <= 0;
+}
+
 // collide fills the pair's arbiter. Points that last keep their impulses, for the solver to start from.
 static bool collide(pair *p) {
 	const cpShape *a = &p->a->native.any, *b = &p->b->native.any;
@@ -38,7 +57,7 @@ static bool collide(pair *p) {
 	struct cpContact found[CP_MAX_CONTACTS_PER_ARBITER];
 	struct cpCollisionInfo hit = cpCollide(a, b, p->hint, found);
 	p->hint = hit.id;
-	if (hit.count == 0) return false;
+	if (hit.count == 0 || !smooth_join(p->a, &hit) || !smooth_join(p->b, &hit)) return false;
 
 	cpArbiter *arbiter = &p->arbiter;
 	struct cpContact last[] = {p->points[0], p->points[1]};

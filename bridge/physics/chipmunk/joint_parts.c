@@ -3,13 +3,14 @@
 // Builds each kind of joint from Chipmunk's constraints. They are aimed afresh in every
 // step, which lets a rod stand for any one direction: a rail, a motor or an end stop.
 //
-// Each is made to correct its whole error at once, and its bias is then scaled down.
+// Each is made to correct its whole error at once, and its bias is then scaled or replaced.
 
 #include "world.h"
 
 // What a limit pushes back with is real speed that the body keeps, so it is capped.
 #define MOST_RECOIL 2.0
-// Beyond this ratio of turning to moving, a pivot's equations have no digits left.
+// Beyond this ratio of turning to moving, a pivot's equations have no digits left,
+// and Chipmunk would abort. Two rods do the same job more slowly.
 #define MOST_LEVERAGE 1e14
 
 // A joint while it is being built.
@@ -18,6 +19,7 @@ typedef struct {
 	joint *joint;
 	const tc_joint *def;
 	cpBody *a, *b;
+	cpVect anchor_b;
 	cpVect at_a, at_b; // the anchors, in world space
 } site;
 
@@ -62,25 +64,13 @@ static double spring_damping(const site *s, double mass) { return mass * log(spr
 
 static cpVect lever_of(const cpBody *b, cpVect anchor) { return cpTransformVect(b->transform, cpvsub(anchor, b->cog)); }
 
-static cpPivotJoint *pivot(const site *s, cpVect anchor_a, cpVect anchor_b, double share, double most) {
-	double turning = s->a->i_inv * cpvlengthsq(lever_of(s->a, anchor_a)) + s->b->i_inv * cpvlengthsq(lever_of(s->b, anchor_b));
-	if (!(turning < MOST_LEVERAGE * (s->a->m_inv + s->b->m_inv))) {
-		tc_fail(s->world, "joint %u has an anchor too far out for so little inertia", s->def->id);
-	}
-	part *p = next_part(s, PIVOT);
-	p->pivot.anchorA = anchor_a, p->pivot.anchorB = anchor_b;
-	ready(s, p, most);
-	p->pivot.bias = cpvmult(p->pivot.bias, share);
-	return &p->pivot;
-}
-
 // behind is the point of A that is 1 m short of B's anchor in a direction.
 static cpVect behind(const site *s, cpVect direction) { return cpBodyWorldToLocal(s->a, cpvsub(s->at_b, direction)); }
 
 // drive makes B's anchor move along a direction at a speed.
 static void drive(const site *s, cpVect direction, double speed, double most) {
 	part *p = next_part(s, PIN);
-	p->pin.anchorA = behind(s, direction), p->pin.anchorB = s->def->anchor_b;
+	p->pin.anchorA = behind(s, direction), p->pin.anchorB = s->anchor_b;
 	ready(s, p, most);
 	p->pin.bias = speed;
 }
@@ -89,10 +79,32 @@ static void hold(const site *s, cpVect direction, double error) {
 	drive(s, direction, -MEND * error / s->world->dt, INFINITY);
 }
 
+// pivot moves a point of B, against one of A, at a velocity.
+static void pivot(const site *s, cpVect anchor_a, cpVect anchor_b, cpVect velocity, double most) {
+	double turning = s->a->i_inv * cpvlengthsq(lever_of(s->a, anchor_a)) + s->b->i_inv * cpvlengthsq(lever_of(s->b, anchor_b));
+	if (!(turning < MOST_LEVERAGE * (s->a->m_inv + s->b->m_inv))) {
+		site there = *s;
+		there.anchor_b = anchor_b, there.at_b = cpBodyLocalToWorld(s->b, anchor_b);
+		drive(&there, cpv(1, 0), velocity.x, most);
+		drive(&there, cpv(0, 1), velocity.y, most);
+		return;
+	}
+	part *p = next_part(s, PIVOT);
+	p->pivot.anchorA = anchor_a, p->pivot.anchorB = anchor_b;
+	ready(s, p, most);
+	p->pivot.bias = velocity;
+}
+
+// join brings two points together, by a share of the way in each step.
+static void join(const site *s, cpVect anchor_a, cpVect anchor_b, double share, double most) {
+	cpVect way = cpvsub(cpBodyLocalToWorld(s->a, anchor_a), cpBodyLocalToWorld(s->b, anchor_b));
+	pivot(s, anchor_a, anchor_b, cpvmult(way, share / s->world->dt), most);
+}
+
 // confine keeps B's anchor, now so far along a direction, between two distances.
 static void confine(const site *s, cpVect direction, double now, double lower, double upper) {
 	part *p = next_part(s, SLIDE);
-	p->slide.anchorA = behind(s, direction), p->slide.anchorB = s->def->anchor_b;
+	p->slide.anchorA = behind(s, direction), p->slide.anchorB = s->anchor_b;
 	p->slide.min = 1 + lower - now, p->slide.max = 1 + upper - now;
 	ready(s, p, INFINITY);
 	p->slide.bias = recoil(p->slide.bias);
@@ -101,7 +113,7 @@ static void confine(const site *s, cpVect direction, double now, double lower, d
 static void spring(const site *s, cpVect direction, double stretch) {
 	double mass = 1 / k_scalar(s->a, s->b, cpvsub(s->at_b, s->a->p), s->joint->lever, direction);
 	part *p = next_part(s, SPRING);
-	p->spring.anchorA = behind(s, direction), p->spring.anchorB = s->def->anchor_b;
+	p->spring.anchorA = behind(s, direction), p->spring.anchorB = s->anchor_b;
 	p->spring.restLength = 1 - stretch;
 	p->spring.stiffness = mass * spring_rate(s) * spring_rate(s);
 	p->spring.damping = spring_damping(s, mass);
@@ -159,16 +171,18 @@ static void rigid_weld(const site *s) {
 		shift = cpvlerp(centre_of_a, cpvsub(s->b->cog, def->anchor_b), s->b->i_inv / turnability(s));
 	}
 	hold_angle(s, 0, MEND, INFINITY);
-	pivot(s, cpvadd(def->anchor_a, cpvrotate(shift, cpvforangle(def->angle))), cpvadd(def->anchor_b, shift), MEND, INFINITY);
+	join(s, cpvadd(def->anchor_a, cpvrotate(shift, cpvforangle(def->angle))), cpvadd(def->anchor_b, shift), MEND, INFINITY);
 }
 
 // pull asks a pivot, which heeds MaxForce, for the velocity that the spring would give.
 static void pull(const site *s) {
-	cpPivotJoint *p = pivot(s, s->def->target, s->def->anchor_b, 1, s->def->max_force);
-	if (s->def->spring.hertz == 0) return;
-	double phase = spring_rate(s) * s->world->dt;
-	cpVect now = cpBodyGetVelocityAtLocalPoint(s->b, s->def->anchor_b);
-	p->bias = cpvmult(cpvadd(now, cpvmult(p->bias, phase * phase)), 1 / spring_drag(s));
+	cpVect velocity = cpvmult(cpvsub(s->def->target, s->at_b), 1 / s->world->dt);
+	if (s->def->spring.hertz > 0) {
+		double phase = spring_rate(s) * s->world->dt;
+		cpVect now = cpBodyGetVelocityAtLocalPoint(s->b, s->anchor_b);
+		velocity = cpvmult(cpvadd(now, cpvmult(velocity, phase * phase)), 1 / spring_drag(s));
+	}
+	pivot(s, s->def->target, s->anchor_b, velocity, s->def->max_force);
 }
 
 static void slide_along_axis(const site *s) {
@@ -204,14 +218,14 @@ static void keep_distance(const site *s) {
 void tc_prepare_joint(tc_world *w, joint *j) {
 	const tc_joint *def = &j->def;
 	cpBody *a = def->kind == TC_MOUSE ? &w->ground.native : &j->a->native, *b = &j->b->native;
-	site s = {w, j, def, a, b, cpBodyLocalToWorld(a, def->anchor_a), cpBodyLocalToWorld(b, def->anchor_b)};
+	site s = {w, j, def, a, b, def->anchor_b, cpBodyLocalToWorld(a, def->anchor_a), cpBodyLocalToWorld(b, def->anchor_b)};
 	j->lever = lever_of(b, def->anchor_b);
 	j->part_count = 0;
 	switch (def->kind) {
 	case TC_REVOLUTE:
 		spin(&s);
 		confine_angle(&s);
-		pivot(&s, def->anchor_a, def->anchor_b, MEND, INFINITY);
+		join(&s, def->anchor_a, def->anchor_b, MEND, INFINITY);
 		break;
 	case TC_PRISMATIC:
 	case TC_WHEEL:
@@ -224,14 +238,14 @@ void tc_prepare_joint(tc_world *w, joint *j) {
 	case TC_WELD:
 		if (def->spring.hertz > 0) {
 			twist(&s);
-			pivot(&s, def->anchor_a, def->anchor_b, MEND, INFINITY);
+			join(&s, def->anchor_a, def->anchor_b, MEND, INFINITY);
 		} else {
 			rigid_weld(&s);
 		}
 		break;
 	case TC_MOTOR:
 		hold_angle(&s, 0, def->correction, def->max_torque);
-		pivot(&s, def->target, cpvzero, def->correction, def->max_force);
+		join(&s, def->target, cpvzero, def->correction, def->max_force);
 		break;
 	default:
 		pull(&s);

@@ -18,7 +18,6 @@ static void build(shape *s) {
 		break;
 	case TC_SEGMENT:
 		cpSegmentShapeInit(&s->native.segment, owner, a, b, SKIN);
-		cpSegmentShapeSetNeighbors(&s->native.any, g->has_before ? g->before : a, g->has_after ? g->after : b);
 		break;
 	default:
 		cpPolyShapeInitRaw(&s->native.polygon, owner, g->count, g->points, SKIN);

@@ -4,8 +4,9 @@
 
 #include "world.h"
 
-// Beyond this the solver has blown up, and Chipmunk is not shown the number.
-#define SANE 1e12
+// Beyond these the solver has blown up, and Chipmunk is not shown the number.
+#define FARTHEST 1e10
+#define MOST_TURNED 1e60
 
 // steer gives a kinematic body its velocity towards its target, or stops it there.
 static void steer(const tc_world *w, body *b) {
@@ -113,7 +114,7 @@ static void move(tc_world *w, body *b) {
 	cpBody *native = &b->native;
 	cpVect end = cpvadd(native->p, cpvmult(cpvadd(native->v, native->v_bias), w->dt));
 	double turn = native->a + (native->w + native->w_bias) * w->dt;
-	if (!(cpfabs(end.x) + cpfabs(end.y) + cpfabs(turn) < SANE)) {
+	if (!(cpfabs(end.x) + cpfabs(end.y) < FARTHEST && cpfabs(turn) < MOST_TURNED)) {
 		// The caller is told, to find the body at fault.
 		b->def.pose = (tc_pose){end, turn};
 		b->idle = 0;

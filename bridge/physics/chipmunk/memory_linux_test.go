@@ -1,0 +1,91 @@
+//go:build chipmunk && cgo
+
+package chipmunk_test
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"github.com/tandem2d/tandem/bridge/physics/chipmunk/internal/cmemory"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/physicstest"
+)
+
+// wantNoGrowth fails if each round leaves even one block behind. Blocks that malloc keeps
+// ready for a thread count as in use, so it stays on one, and the first rounds fill those.
+func wantNoGrowth(t *testing.T, rounds int, round func()) {
+	t.Helper()
+	const smallestBlock = 32
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	growth := 0
+	for range 4 {
+		before := cmemory.InUse()
+		for range rounds {
+			round()
+		}
+		if growth = cmemory.InUse() - before; growth < rounds*smallestBlock {
+			return
+		}
+	}
+	t.Errorf("C memory keeps growing, last by %d bytes in %d rounds", growth, rounds)
+}
+
+func TestTheEnginesMemoryIsMeasured(t *testing.T) {
+	before := cmemory.InUse()
+	newRig(t, row(1000))
+	if growth := cmemory.InUse() - before; growth < 1000*500 {
+		t.Errorf("1,000 boxes take %d bytes of C memory", growth)
+	}
+}
+
+func TestCMemoryIsFreed(t *testing.T) {
+	batch, spoiled := zoo(), zoo()
+	spoiled.CreateJoints[3].B = 99
+	undo := removal(batch)
+	for name, finish := range map[string]func(r *rig){
+		"by Close":      func(r *rig) { r.must(r.Close()); r.Backend = create() },
+		"by Reset":      func(r *rig) { r.must(r.Reset()) },
+		"by destroying": func(r *rig) { r.apply(undo) },
+		"after a batch that fails half way": func(r *rig) {
+			r.apply(undo)
+			if r.Apply(spoiled, &r.out) == nil {
+				r.t.Error("a joint to no body was taken")
+			}
+			r.must(r.Reset())
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, &driver.Batch{})
+			wantNoGrowth(t, 100, func() {
+				r.apply(batch)
+				r.run(5)
+				r.snapshot()
+				finish(r)
+			})
+		})
+	}
+}
+
+// prompt runs a test's clean-ups when asked, and not only when the test ends.
+type prompt struct {
+	*testing.T
+	cleanups []func()
+}
+
+func (p *prompt) Cleanup(cleanup func()) { p.cleanups = append(p.cleanups, cleanup) }
+
+func TestRandomEditsLeaveNoCMemory(t *testing.T) {
+	random, script := rand.New(rand.NewPCG(3, 4)), make([]uint64, 400)
+	for i := range script {
+		script[i] = random.Uint64()
+	}
+	wantNoGrowth(t, 5, func() {
+		p := &prompt{T: t}
+		physicstest.CheckEdits(p, create, script)
+		for i := len(p.cleanups) - 1; i >= 0; i-- {
+			p.cleanups[i]()
+		}
+	})
+}
