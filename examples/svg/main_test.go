@@ -28,8 +28,8 @@ func TestTheSavedFileShowsWhatSoftDraws(t *testing.T) {
 	got := must(rasterise(must(os.ReadFile(name))))
 
 	frame := must(sync.New(newWorld(), sync.Config{Physics: box2d.New(), Render: soft.New()}))
-	for range 90 {
-		if err := frame.Tick(time.Second/60, nil, image.Pt(640, 360)); err != nil {
+	for _, size := range append(make([]image.Point, 89), got.Rect.Size()) { // only the last frame is drawn
+		if err := frame.Tick(time.Second/60, nil, size); err != nil {
 			t.Fatal(err)
 		}
 	}

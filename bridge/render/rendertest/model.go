@@ -188,7 +188,7 @@ func rippled(p geom.Vec2, surface float64, r driver.Ripple) geom.Vec2 {
 	wavelength, phase := float64(r.Wavelength), float64(r.Phase)
 	depth := (surface - p.Y) / wavelength
 	swell := math.Sin(1.3*p.X/wavelength + 1.7*depth + phase)
-	return p.Add(geom.V(math.Sin(2*math.Pi*depth+swell-2*phase), 0.3*swell).Mul(float64(r.Amplitude) * clamp(depth, 0, 1)))
+	return p.Add(geom.V(math.Sin(2*math.Pi*depth+swell-2*phase), 0.3*swell).Mul(float64(r.Amplitude) * clamp(depth, 1)))
 }
 
 func (p *passModel) runEffect() {

@@ -94,7 +94,7 @@ func (f *figure) distance(at geom.Vec2) float64 {
 			inside = !inside
 		}
 		if length := along.Dot(along); length > 0 {
-			gap = gap.Sub(along.Mul(clamp(gap.Dot(along)/length, 0, 1)))
+			gap = gap.Sub(along.Mul(clamp(gap.Dot(along)/length, 1)))
 		}
 		nearest, from = min(nearest, gap.Dot(gap)), to
 	}

@@ -84,7 +84,7 @@ func (s shade) mix(other shade, t float64) shade {
 // stored allows for rounding to eight bits, and for clipping.
 func (s shade) stored() shade {
 	for c := range s.least {
-		s.least[c], s.most[c] = clamp(s.least[c]-step, 0, 1), clamp(s.most[c]+step, 0, 1)
+		s.least[c], s.most[c] = clamp(s.least[c]-step, 1), clamp(s.most[c]+step, 1)
 	}
 	return s
 }
@@ -114,7 +114,8 @@ func blend(mode driver.Blend, source tone, a, k float64, d tone) tone {
 	return d
 }
 
-func clamp(v, low, high float64) float64 { return min(max(v, low), high) }
+// clamp keeps v from 0 to high.
+func clamp(v, high float64) float64 { return min(max(v, 0), high) }
 
 // cell is one pixel of the model, with what last changed it.
 type cell struct {
@@ -154,7 +155,7 @@ func (s *sheet) sample(region driver.Region, uv geom.Vec2, nearest bool) shade {
 	width, height := float64(region.Width), float64(region.Height)
 	texel := func(x, y float64) shade {
 		bottom := s.height - int(region.Y) - int(region.Height)
-		return s.at(int(region.X)+int(clamp(x, 0, width-1)), bottom+int(clamp(y, 0, height-1))).shade
+		return s.at(int(region.X)+int(clamp(x, width-1)), bottom+int(clamp(y, height-1))).shade
 	}
 	filtered := func(dx, dy float64) shade {
 		x, y := uv.X*width+dx, uv.Y*height+dy
