@@ -1,4 +1,7 @@
-package main
+// Package svg is a render backend of your own, on the public API alone: it turns each
+// frame into an SVG document. backend.go is the driver contract, shape.go and
+// path.go draw one instance, and the program in save draws a world to a file.
+package svg
 
 import (
 	"bytes"
@@ -20,8 +23,8 @@ type Renderer struct {
 	clips    int  // how many clip paths the document has
 }
 
-// NewRenderer returns a renderer that holds nothing yet.
-func NewRenderer() *Renderer {
+// New returns a renderer that holds nothing yet.
+func New() *Renderer {
 	r := &Renderer{}
 	r.ledger = driver.NewLedger(r.Info())
 	return r
@@ -67,7 +70,7 @@ func (*Renderer) ReadPixels(driver.TextureID) (*image.RGBA, error) {
 
 // Close drops the rows and the document.
 func (r *Renderer) Close() error {
-	*r = *NewRenderer()
+	*r = *New()
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package main
+package svg
 
 import (
 	"image"
@@ -8,7 +8,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/rendertest"
 )
 
-func create() driver.Backend { return NewRenderer() }
+func create() driver.Backend { return New() }
 
 func TestConformance(t *testing.T) {
 	rendertest.TestBackend(t, create, rendertest.ReadWith(func(b driver.Backend) (*image.RGBA, error) {

@@ -1,6 +1,5 @@
-// Svg drops some shapes on the ground and saves the picture as world.svg, or under
-// the name given. It shows a render backend of your own, on the public API alone:
-// backend.go is the driver contract, and shape.go and path.go draw one instance.
+// Save drops some shapes on the ground, and writes the picture to world.svg or to
+// the file named.
 package main
 
 import (
@@ -18,6 +17,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/examples/svg"
 	"github.com/tandem2d/tandem/sync"
 )
 
@@ -38,7 +38,7 @@ func newWorld() *ecs.World {
 
 // save simulates w for a second and a half, and writes its last frame to a file.
 func save(w *ecs.World, name string) error {
-	renderer := NewRenderer()
+	renderer := svg.New()
 	frame, err := sync.New(w, sync.Config{Physics: box2d.New(), Render: renderer})
 	if err != nil {
 		return err
