@@ -45,6 +45,7 @@ type Bridge struct {
 	applied, stepped driver.Results
 	dt               float64 // of the step in hand
 	clock            uint64  // 1 more than the number of steps written back
+	bulkAt           uint64  // the reading of clock when a bulk batch was last applied
 	paused           bool    // the push in hand is that of a frame that stands still
 
 	moving, wasMoving []driver.BodyID // in the last step, and the one before
@@ -92,7 +93,7 @@ func (b *Bridge) Apply() (counts Counts, err error) {
 	if counts = b.batchCounts(); counts.Sent > 0 {
 		b.noteBodyEdits()
 		err = applyTo(b.backend, &b.batch, &b.applied)
-		b.batch.Reset()
+		b.resetBatch()
 		if err == nil {
 			b.bookApplied()
 		} else {

@@ -54,6 +54,7 @@ func (b *Bridge) push(steps int) Counts {
 		b.reconcileSettings()
 		// An entity is older than any that reuses its index, so it leaves first.
 		b.suspects = inCreationOrder(b.suspects)
+		b.reserveForBulk()
 		for _, e := range b.suspects {
 			b.checkPlaced(e)
 			b.reconcileBody(e) // may add the body's colliders to the suspects

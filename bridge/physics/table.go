@@ -28,6 +28,13 @@ func (p *pool[ID, T]) add() (ID, *T) {
 	return ID(id), &p.rows[id]
 }
 
+// reserve makes room for n more records.
+func (p *pool[ID, T]) reserve(n int) {
+	if n > len(p.free) {
+		p.rows = slices.Grow(p.rows, n-len(p.free)+1) // one more for the unused row 0
+	}
+}
+
 func (p *pool[ID, T]) retire(id ID) {
 	p.count--
 	p.retired = append(p.retired, id)
@@ -69,13 +76,17 @@ func (t *table[ID, T]) remove(e ecs.Entity) {
 	t.slots[e.Index()] = slot[ID]{}
 }
 
+// doublingLimit is the length from which a slice grows as append has it, by a
+// quarter. Doubling a million records would leave hundreds of megabytes unused.
+const doublingLimit = 1 << 14
+
 // lengthened returns s with zeros added up to length n. It must never have been longer.
 func lengthened[T any](s []T, n int) []T {
 	if n <= len(s) {
 		return s
 	}
 	if n > cap(s) {
-		s = slices.Grow(s, max(n-len(s), len(s)))
+		s = slices.Grow(s, max(n-len(s), min(len(s), doublingLimit)))
 	}
 	return s[:n]
 }
