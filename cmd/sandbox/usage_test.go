@@ -26,7 +26,7 @@ func TestWrongUsageSaysWhatToDo(t *testing.T) {
 		"-n many":                          "sandbox -h",
 		"-scene":                           "needs an argument",
 		"-scene pyramide":                  "showcase, pyramid, sleepers, field",
-		"-physics bullet":                  "box2d, null",
+		"-physics bullet":                  "this build has box2d, ",
 		"-render vulkan":                   "opengl, soft, null",
 		"-sync some":                       "dirty, full",
 		"-frames -1":                       "0 or more",
