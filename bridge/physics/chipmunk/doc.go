@@ -1,5 +1,5 @@
-// Package chipmunk is a physics backend on the system's Chipmunk2D 7. It is several
-// times faster than package box2d, and a step costs only what is awake.
+// Package chipmunk is a physics backend on the system's Chipmunk2D 7. It is faster
+// than package box2d, allocates nothing in Go, and a step costs only what is awake.
 //
 // It needs cgo, the library (libchipmunk-dev on Debian) and a build tag:
 //
@@ -12,7 +12,10 @@
 // There is no continuous collision, so it lacks [driver.CanBullet], and a body
 // that moves further in a step than it and a wall are thick can pass through.
 // Speeds are not capped. Joints give under a heavy load more than Box2D's do;
-// [WithIterations] stiffens them. The world is in C memory, which only Close frees.
+// [WithIterations] stiffens them. A tall stack takes longer to fall asleep.
+// Thousands of static shapes added along a line, one in each batch, unbalance the
+// tree and slow queries; add them together. The world is in C memory, which only
+// Close frees.
 //
 // # How it drives the library
 //
