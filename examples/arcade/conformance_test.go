@@ -20,4 +20,4 @@ func TestAnyEdits(t *testing.T) {
 	})
 }
 
-func BenchmarkArcade(b *testing.B) { physicstest.BenchmarkBackend(b, create) }
+func BenchmarkStandard(b *testing.B) { physicstest.BenchmarkBackend(b, create) }
