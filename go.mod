@@ -4,6 +4,7 @@ go 1.26.8
 
 require (
 	github.com/ByteArena/box2d v1.0.2 // indirect
+	github.com/fsnotify/fsnotify v1.10.1 // indirect
 	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71 // indirect
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587 // indirect
 	github.com/google/go-cmp v0.7.0 // indirect

@@ -1,0 +1,49 @@
+package reload
+
+import (
+	"context"
+	"crypto/sha256"
+	"os"
+	"slices"
+)
+
+type digest [sha256.Size]byte
+
+// File has [Watcher.Apply] call load after the file is saved, replaced or
+// deleted. For a scene file, load is the scene's Reload method.
+func (w *Watcher) File(path string, load func() error) error {
+	return w.add(&target{given: path, prepare: func(context.Context) func() error { return load }})
+}
+
+// Saved says that the program itself has just written a file, which is then not
+// reloaded until someone changes it. A file that is not watched is ignored.
+func (w *Watcher) Saved(path string) {
+	paths, err := realPaths(path)
+	if err != nil {
+		return
+	}
+	for _, t := range w.targets {
+		if slices.Contains(t.paths, paths[len(paths)-1]) {
+			t.own = digestOf(path)
+		}
+	}
+}
+
+func (t *target) holdsOwnSave() bool {
+	if t.own == nil {
+		return false
+	}
+	if now := digestOf(t.paths[0]); now == nil || *now != *t.own {
+		t.own = nil
+	}
+	return t.own != nil
+}
+
+// digestOf returns nil for a file that cannot be read.
+func digestOf(path string) *digest {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	return new(digest(sha256.Sum256(content)))
+}
