@@ -1,6 +1,9 @@
 package ecs
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // queue holds the structural changes and hook calls that wait for a safe point.
 // Running both from one first-in, first-out list is what keeps hooks paired and
@@ -13,6 +16,7 @@ type queue struct {
 	panics  []error  // of hooks
 	awaited map[componentKey]outlook
 	staged  []*Type
+	later   []func() // see World.WhenSettled
 }
 
 type opKind uint8
@@ -25,6 +29,7 @@ const (
 	opDestroy
 	opToggleHooks
 	opActiveHooks
+	opNothing // only makes the next safe point run the queue
 )
 
 type op struct {
@@ -121,6 +126,26 @@ func (w *World) flush() {
 	q.panics = nil
 	for _, err := range panics {
 		w.errors.handle(err)
+	}
+	for len(q.later) > 0 {
+		f := q.later[0]
+		q.later = slices.Delete(q.later, 0, 1)
+		f()
+	}
+}
+
+// WhenSettled calls f as soon as no loop, [World.Defer] or hook is in progress
+// and all queued changes are made, which may be at once. A hook can so put off
+// work until a whole prefab or scene has been announced. Nothing that f does is queued.
+func (w *World) WhenSettled(f func()) {
+	switch {
+	case w.concurrent:
+		panic("ecs: WhenSettled was called from parallel code; use Do on the system's Commands")
+	case w.held():
+		w.queue.later = append(w.queue.later, f)
+		w.queue.push(op{kind: opNothing})
+	default:
+		f()
 	}
 }
 

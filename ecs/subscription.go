@@ -15,6 +15,9 @@ func (s *Subscription) Cancel() {
 	}
 }
 
+// Cancelled reports whether Cancel has been called.
+func (s *Subscription) Cancelled() bool { return s.cancelled }
+
 type listener[F any] struct {
 	Subscription
 	call F

@@ -36,9 +36,12 @@ func (s *Schedule) Run(phase Phase) error {
 func (s *Schedule) conclude(system *system) error {
 	err := errors.Join(system.err, system.guard("a command of ", func() { system.access.Commands().Apply(s.world) }))
 	if s.observe != nil && system.last.Name != "" {
+		for _, section := range system.sections {
+			s.observe(section)
+		}
 		s.observe(system.last)
 	}
-	system.last, system.err = Sample{}, nil
+	system.last, system.sections, system.err = Sample{}, system.sections[:0], nil
 	return err
 }
 

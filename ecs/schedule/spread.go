@@ -15,6 +15,7 @@ const maxParts = 64
 type spread struct {
 	job
 	body    func(ecs.Batch, *ecs.Commands)
+	ranged  func(lo, hi int) // instead of body
 	parts   []part
 	batches []ecs.Batch
 	busy    atomic.Int64 // nanoseconds, over all workers
@@ -23,7 +24,7 @@ type spread struct {
 }
 
 type part struct {
-	from, to int // in batches
+	from, to int // in batches, or the range itself
 	commands *ecs.Commands
 	err      *ecs.PanicError
 }
@@ -36,14 +37,41 @@ type part struct {
 //
 // Make body once, in the system's set-up; a new closure on each run allocates.
 func (c *Context) Spread(q *ecs.Query, body func(batch ecs.Batch, commands *ecs.Commands)) {
-	s, schedule := &c.system.spread, c.system.schedule
-	if s.body != nil {
-		panic("schedule: Spread was called from inside Spread; use a plain loop there")
-	}
+	s := c.idleSpread()
 	rows := q.Count()
 	if rows == 0 {
 		return
 	}
+	s.body = body
+	s.cut(q, rows/maxParts+1)
+	c.share(rows)
+}
+
+// SpreadRange is [Context.Spread] for a list of the system's own: it calls body
+// for ranges of indices that together make up 0 to n-1.
+func (c *Context) SpreadRange(n int, body func(lo, hi int)) {
+	s := c.idleSpread()
+	if n <= 0 {
+		return
+	}
+	s.ranged, s.parts = body, s.parts[:0]
+	for lo, size := 0, n/maxParts+1; lo < n; lo += size {
+		s.parts = append(s.parts, part{from: lo, to: min(lo+size, n)})
+	}
+	c.share(n)
+}
+
+func (c *Context) idleSpread() *spread {
+	s := &c.system.spread
+	if s.body != nil || s.ranged != nil {
+		panic("schedule: Spread was called from inside Spread; use a plain loop there")
+	}
+	return s
+}
+
+// share runs the parts, on the workers if that is worth it.
+func (c *Context) share(rows int) {
+	s, schedule := &c.system.spread, c.system.schedule
 	if s.calls == len(s.perRow) {
 		s.perRow = append(s.perRow, cost{})
 	}
@@ -52,11 +80,9 @@ func (c *Context) Spread(q *ecs.Query, body func(batch ecs.Batch, commands *ecs.
 		workers = 1
 	}
 	s.calls++
-	s.body = body
 	s.busy.Store(0)
-	defer func() { s.body = nil }()
+	defer func() { s.body, s.ranged = nil, nil }()
 
-	s.cut(q, rows/maxParts+1)
 	var commands *ecs.Commands
 	for i := range s.parts {
 		if i == 0 || workers > 1 {
@@ -114,6 +140,10 @@ func (s *spread) runPart(p *part) {
 			p.err = ecs.NewPanicError("", value)
 		}
 	}()
+	if s.ranged != nil {
+		s.ranged(p.from, p.to)
+		return
+	}
 	for _, batch := range s.batches[p.from:p.to] {
 		s.body(batch, p.commands)
 	}

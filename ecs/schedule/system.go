@@ -104,7 +104,20 @@ func (c *Context) Count(visited, sent, bytes int) {
 	last.Visited, last.Sent, last.Bytes = last.Visited+visited, last.Sent+sent, last.Bytes+bytes
 }
 
-// Sample describes one run of one system.
+// Section gives the rest of this run, or up to the next call, a row of its own
+// in the profile. Sections with one name share a row.
+func (c *Context) Section(name string) {
+	s := c.system
+	if s.schedule.observe == nil {
+		return
+	}
+	now := time.Now()
+	s.last.Duration = now.Sub(s.last.Start)
+	s.sections = append(s.sections, s.last)
+	s.last = Sample{Name: name, Worker: s.last.Worker, Start: now}
+}
+
+// Sample describes one run of one system, or one section of it.
 type Sample struct {
 	Name     string
 	Start    time.Time
@@ -127,10 +140,11 @@ type system struct {
 	serial     bool
 	removed    bool
 
-	spread spread
-	cost   cost
-	last   Sample
-	err    error // of the last run
+	spread   spread
+	cost     cost
+	last     Sample
+	sections []Sample // those before last
+	err      error    // of the last run
 }
 
 // guard runs f and returns its panic, if any, as an error that names the system.
@@ -151,7 +165,8 @@ func (s *system) guard(part string, f func()) (err error) {
 
 func (s *system) execute(worker int) {
 	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
-	s.last = Sample{Name: s.Name, Worker: worker, Start: time.Now()}
+	start := time.Now()
+	s.last = Sample{Name: s.Name, Worker: worker, Start: start}
 	s.err = s.guard("", func() {
 		for _, p := range s.processors {
 			p.update()
@@ -159,7 +174,7 @@ func (s *system) execute(worker int) {
 		s.run(&s.context)
 	})
 	s.last.Duration = time.Since(s.last.Start)
-	s.cost.observe(s.last.Duration)
+	s.cost.observe(s.last.Start.Sub(start) + s.last.Duration)
 	if s.err != nil {
 		s.access.Commands().Discard()
 	}
