@@ -3,6 +3,7 @@ package sync
 import (
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/scene"
 )
 
@@ -10,7 +11,7 @@ import (
 // the "physics" section. Register a game's own components on it.
 func NewRegistry() *scene.Registry {
 	r := scene.NewRegistry()
-	scene.RegisterSection(r, "physics", physics.DefaultSettings())
+	scene.RegisterSection(r, "physics", physics.DefaultSettings(), physics.SettingsOf)
 
 	scene.Register[physics.Body](r, "Body", "Physics")
 	scene.Register[physics.Collider](r, "Collider", "Physics")
@@ -18,6 +19,7 @@ func NewRegistry() *scene.Registry {
 	scene.Register[physics.GravityScale](r, "GravityScale", "Physics")
 	scene.Register[physics.ConstantForce](r, "ConstantForce", "Physics")
 	scene.Register[physics.Joint](r, "Joint", "Physics")
+	scene.BeforeSave(r, noteLostBody)
 	scene.Register[physics.Mover](r, "Mover", "Physics")
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
@@ -31,4 +33,12 @@ func NewRegistry() *scene.Registry {
 	scene.Register[render.PostEffect](r, "PostEffect", "Rendering")
 	scene.Register[render.Viewer](r, "Viewer", "Rendering")
 	return r
+}
+
+// noteLostBody saves Rest.Paired only for a joint whose A is gone. A file holds that A
+// as null, which alone would tie B to the world.
+func noteLostBody(w *ecs.World, j *physics.Joint) {
+	if !j.A.IsZero() && j.Type != physics.MouseJoint {
+		j.Rest.Paired = !w.Alive(j.A)
+	}
 }

@@ -16,9 +16,9 @@ import (
 type Camera struct {
 	// Height is the metres that the viewport spans from bottom to top, 20 if left
 	// out. The width follows from the viewport's shape.
-	Height float64
+	Height float64 `scene:",omitzero"`
 	// Zoom magnifies the view about its centre: at 2 it spans half of Height. It is 1 if left out.
-	Zoom float64
+	Zoom float64 `scene:",omitzero"`
 	// Viewport is the whole picture if left out.
 	Viewport Viewport
 	// Layers says what it shows.
@@ -26,7 +26,7 @@ type Camera struct {
 	// Order draws it over cameras with a lower one. Among equals the younger entity is on top.
 	Order int
 	// Background is a dark slate if left out. Earlier cameras show through one that is not opaque.
-	Background Color
+	Background Color `scene:",omitzero"`
 
 	// Target, if set, names a texture that the camera draws into in place of the
 	// screen, for a [Sprite.Texture] to show in the same frame. Such cameras draw

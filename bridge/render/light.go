@@ -17,11 +17,11 @@ import (
 // those with [NoShadow] or another blend than alpha, nor text and particles.
 type Light struct {
 	// Color is white if left out. Its alpha dims the light, all the way to off.
-	Color Color
+	Color Color `scene:",omitzero"`
 	// Radius is how far it reaches in metres, 10 if left out. The entity's scale does not change it.
-	Radius float64
+	Radius float64 `scene:",omitzero"`
 	// Intensity is 1 if left out. More widens the bright core.
-	Intensity float64
+	Intensity float64 `scene:",omitzero"`
 	// Softness blurs the edges of its shadows, from a crisp 0 to 1.
 	Softness float64
 	// Layers says which cameras show its light.

@@ -33,7 +33,7 @@ type Sprite struct {
 	// Layers says which cameras show it.
 	Layers Layers
 	// Color is white if left out. It tints a texture.
-	Color Color
+	Color Color `scene:",omitzero"`
 	Blend Blend
 	// Filter says how the texture is read between its pixels.
 	Filter Filter

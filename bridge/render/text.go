@@ -36,7 +36,7 @@ func (Text) Declare(t *ecs.Type) { t.Require(ecs.TypeOf[transform.Transform](t.W
 // world and in pixels on the screen. The zero TextStyle is white, in the regular
 // font, with its top left corner at the position.
 type TextStyle struct {
-	Font Font
+	Font Font `scene:",path=.ttf|.otf"`
 	// Size is the height of an em: 1 m or 16 pixels if left out.
 	Size  float64
 	Color Color
@@ -92,7 +92,7 @@ func (t *texts) Mirror(m *Mirror, components []Text) {
 		case int(int32(text.Order)) != text.Order:
 			m.Reject(i, "Order", text.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32))
 		default:
-			if want := t.fonts.missed(text.Font); want != "" {
+			if want := t.findFont(text.Font); want != "" {
 				m.reportFlaw(m.Entity(i), m.component, flaw{"Font", fmt.Sprintf("%q", text.Font), want})
 			}
 			size := t.layOut(text)

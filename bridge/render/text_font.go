@@ -15,8 +15,10 @@ import (
 // maxMissedFonts bounds the unknown names that are remembered, and so reported.
 const maxMissedFonts = 64
 
-// Font names a font: a built-in one, or one given to [AddFont]. Text in an unknown
-// font is drawn in the regular one, and the name is reported once.
+// Font names a font: a built-in one, or one given to [AddFont]. That of a [Text] may
+// also be the path of a .ttf or .otf file, which is found as [Textures] finds a PNG
+// and read once. Text in an unknown font is drawn in the regular one, and the name
+// is reported once.
 type Font string
 
 // The built-in fonts, which cover Latin, Greek and Cyrillic letters.
@@ -31,14 +33,19 @@ const (
 // even a built-in one. It keeps data, which must not change. A character that the
 // font lacks is taken from Go Regular, or else drawn as a box.
 func AddFont(scope ecs.Scope, name Font, data []byte) error {
-	f := &ecs.WriteResource[drawing](scope).fonts
-	f.start()
-	face, err := typeset.Parse(data, f.fallback)
-	if err != nil {
+	if err := ecs.WriteResource[drawing](scope).fonts.add(name, data); err != nil {
 		return fmt.Errorf("font %q is not a usable TrueType or OpenType font: %w", name, err)
 	}
-	f.faces[name.orRegular()], f.changed = face, true
 	return nil
+}
+
+func (f *fonts) add(name Font, data []byte) error {
+	f.start()
+	face, err := typeset.Parse(data, f.fallback)
+	if err == nil {
+		f.faces[name.orRegular()], f.changed = face, true
+	}
+	return err
 }
 
 func (f Font) orRegular() Font {

@@ -88,7 +88,7 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 	if pixels != nil {
 		err = checkImageSize(pixels.Rect.Size(), c.maxSide())
 	} else {
-		pixels, err = readPNG(c.library.files, t.spellings[0], c.maxSide())
+		pixels, err = readPNG(c.library.filesFor(c.host.world, t.spellings[0]), t.spellings[0], c.maxSide())
 	}
 	if err != nil {
 		pixels, origin = placeholder(), standIn

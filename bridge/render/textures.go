@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
 )
 
 // Textures is the resource that says what the name of a texture stands for. That
@@ -37,11 +38,19 @@ type Textures struct {
 // TexturesOf returns the world's textures, for writing.
 func TexturesOf(s ecs.Scope) *Textures { return ecs.WriteResource[Textures](s) }
 
-// SetFS has files read from fsys, such as an embed.FS; give it the one that the
-// scene was loaded from. Nil, the default, means those of the operating system.
+// SetFS has all files read from fsys, such as an embed.FS. With nil, the default, a
+// file comes from the fs.FS of a loaded scene that has it, or else from the operating system.
 func (t *Textures) SetFS(fsys fs.FS) {
 	t.files = fsys
 	t.Reload()
+}
+
+// filesFor returns where to read a file, with nil for the operating system.
+func (t *Textures) filesFor(w *ecs.World, name string) fs.FS {
+	if t.files != nil {
+		return t.files
+	}
+	return scene.AssetFS(w, name)
 }
 
 // Set has a name stand for a copy of an image, from the next frame on. It hides a

@@ -22,16 +22,16 @@ type Water struct {
 	Shape geom.Shape
 	// Color tints the reflection, and is a deep blue if left out. What lies beneath
 	// shows through one that is not opaque.
-	Color Color
+	Color Color `scene:",omitzero"`
 	// Reflectivity is the reflection's share of the picture, up to 1 for a mirror. It is 0.6 if left out.
-	Reflectivity float64
+	Reflectivity float64 `scene:",omitzero"`
 	// Amplitude is how far ripples shift the reflection, 0.06 m if left out.
-	Amplitude float64
+	Amplitude float64 `scene:",omitzero"`
 	// Wavelength is the distance between ripples, 0.5 m if left out.
-	Wavelength float64
+	Wavelength float64 `scene:",omitzero"`
 	// Period is the simulated seconds after which the ripples repeat, 4 if left
 	// out. Scene files do not hold the clock, so after loading they start at Phase again.
-	Period float64
+	Period float64 `scene:",omitzero"`
 	// Phase sets the ripples ahead by this share of a period. With an infinite
 	// Period they follow it alone.
 	Phase float64

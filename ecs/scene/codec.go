@@ -26,6 +26,7 @@ type codec interface {
 type form struct {
 	typ        reflect.Type
 	path, list bool
+	endings    string // of the strings that are paths, between bars; empty for all
 }
 
 // codecCache has a lock because a [Marshaler] can bring up new types at any time.
@@ -97,7 +98,7 @@ func (b codecBuilder) byKind(f form) (codec, error) {
 	case f.list && zero.Kind() != reflect.Struct:
 		return nil, fmt.Errorf("the list option is for structs, not %v", f.typ)
 	case f.path:
-		return assetCodec{}, nil
+		return assetCodec{f.endings}, nil
 	case zero.Kind() == reflect.Struct:
 		return b.structCodec(f)
 	case zero.Kind() == reflect.String:

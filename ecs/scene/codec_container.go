@@ -14,7 +14,7 @@ func (b codecBuilder) containerCodec(f form) (codec, error) {
 	if isOpaque(f.typ.Elem()) {
 		return nil, formless(f.typ.Elem())
 	}
-	element, err := b.build(form{f.typ.Elem(), f.path, f.list})
+	element, err := b.build(form{f.typ.Elem(), f.path, f.list, f.endings})
 	if err != nil {
 		return nil, err
 	}

@@ -119,9 +119,22 @@ func (floatCodec) encode(e *encoder, src, _ reflect.Value) error {
 
 // assetCodec is for a path that is relative to the scene file there, and in
 // memory is relative to whatever the scene file's own name is relative to.
-type assetCodec struct{}
+type assetCodec struct{ endings string }
 
-func (assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
+// isPath tells a path from a name of another kind, such as that of a built-in font.
+func (c assetCodec) isPath(text string) bool {
+	for ending := range strings.SplitSeq(c.endings, "|") {
+		if strings.HasSuffix(fold(text), fold(ending)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
+	if v.kind() == stringKind && !c.isPath(v.text()) {
+		return stringCodec{}.decode(d, v, dst)
+	}
 	text, err := v.asString()
 	if d.assets != nil {
 		d.assets[v] = true
@@ -130,7 +143,10 @@ func (assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
 	return err
 }
 
-func (assetCodec) encode(e *encoder, src, _ reflect.Value) error {
+func (c assetCodec) encode(e *encoder, src, base reflect.Value) error {
+	if !c.isPath(src.String()) {
+		return stringCodec{}.encode(e, src, base)
+	}
 	e.quote(relativeAsset(e.dir, src.String()))
 	return nil
 }

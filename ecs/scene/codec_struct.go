@@ -19,6 +19,8 @@ type field struct {
 	index []int
 	order int
 	codec codec
+
+	zeroIsDefault bool
 }
 
 func (b codecBuilder) structCodec(f form) (codec, error) {
@@ -68,14 +70,16 @@ func (b codecBuilder) field(declared reflect.StructField, tag string) (f field, 
 	f.key = cmp.Or(options[0], lowerCamel(declared.Name))
 	shape := form{typ: declared.Type}
 	for _, option := range options[1:] {
-		switch number, isOrder := strings.CutPrefix(option, "order="); option {
-		case "path":
-			shape.path = true
-		case "list":
+		switch name, argument, _ := strings.Cut(option, "="); {
+		case name == "path":
+			shape.path, shape.endings = true, argument
+		case option == "list":
 			shape.list = true
+		case option == "omitzero":
+			f.zeroIsDefault = true
 		default:
-			if f.order, err = strconv.Atoi(number); !isOrder || err != nil {
-				return f, fmt.Errorf("unknown tag option %q; there are path, list and order=N", option)
+			if f.order, err = strconv.Atoi(argument); name != "order" || err != nil {
+				return f, fmt.Errorf("unknown tag option %q; there are path, list, omitzero and order=N", option)
 			}
 		}
 	}
@@ -121,8 +125,8 @@ func (c structCodec) decode(d *decoder, v value, dst reflect.Value) error {
 	})
 }
 
-// encode leaves out the fields that are as in base. It keeps the first, which
-// tends to say what the thing is, and references, so that a dead one shows as null.
+// encode leaves out the fields that are as in base. It keeps the first, which tends
+// to say what the thing is unless it is blank, and references, so that a dead one shows as null.
 func (c structCodec) encode(e *encoder, src, base reflect.Value) error {
 	return e.nest("{", "}", func() error {
 		for i := range c.fields {
@@ -130,11 +134,15 @@ func (c structCodec) encode(e *encoder, src, base reflect.Value) error {
 			before, original := len(e.out), base.FieldByIndex(f.index)
 			e.key(f.key)
 			start := len(e.out)
-			if err := f.codec.encode(e, src.FieldByIndex(f.index), original); err != nil {
+			current := src.FieldByIndex(f.index)
+			if f.zeroIsDefault && current.IsZero() {
+				current = original
+			}
+			if err := f.codec.encode(e, current, original); err != nil {
 				return inField(err, f.key)
 			}
 			_, isReference := f.codec.(referenceCodec)
-			needed := e.complete || isReference || i == 0 && src.Type() == e.component
+			needed := e.complete || isReference || i == 0 && src.Type() == e.component && !isBlank(e.out[start:])
 			if !needed && e.endsWithEncodingOf(f.codec, original, start) {
 				e.out = e.out[:before]
 			}
@@ -142,6 +150,8 @@ func (c structCodec) encode(e *encoder, src, base reflect.Value) error {
 		return nil
 	})
 }
+
+func isBlank(text []byte) bool { return string(text) == "null" || string(text) == `""` }
 
 // endsWithEncodingOf reports whether the text from start on is what base would be
 // written as. Comparing text rather than values ignores just what a file cannot hold.

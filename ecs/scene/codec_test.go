@@ -158,7 +158,7 @@ func TestRegisteringWhatCannotBeSavedPanicsWithTheRemedy(t *testing.T) {
 		"cannot be a key":                 func(r *Registry) { Register[struct{ M map[float64]int }](r, "A", "") },
 		`"SOLID" is empty or taken`:       func(r *Registry) { Register[Stats](r, "SOLID", "") },
 		"already registered":              Omit[solid],
-		`"Entities" is empty or taken`:    func(r *Registry) { RegisterSection(r, "Entities", Stats{}) },
+		`"Entities" is empty or taken`:    func(r *Registry) { RegisterSection(r, "Entities", Stats{}, ecs.WriteResource[Stats]) },
 		`unknown tag option "omitempty"`: func(r *Registry) {
 			Register[struct {
 				N int `scene:",omitempty"`

@@ -123,7 +123,7 @@ func (v value) members() iter.Seq2[value, value] {
 	}
 }
 
-// len returns the length of a list.
+// len returns the length of a list, or the number of an object's keys and values.
 func (v value) len() (n int) {
 	for range v.elements() {
 		n++

@@ -62,7 +62,7 @@ func testRegistry() *Registry {
 	Register[look](r, "Look", "Art")
 	Register[link](r, "Link", "Physics")
 	Register[everything](r, "Everything", "Test")
-	RegisterSection(r, "weather", weather{Hz: 60})
+	RegisterSection(r, "weather", weather{Hz: 60}, ecs.WriteResource[weather])
 	return r
 }
 

@@ -15,16 +15,17 @@ import (
 )
 
 // Load adds the scene in the named file to the world. Hooks run when all of it
-// stands, parents first. Asset paths become names in fsys.
+// stands, parents first. Asset paths become names in fsys, and the renderer reads
+// them from there while the scene is loaded; see [AssetFS].
 //
 // On an error the world is as it was. A mistake in the file is an [*Error].
 func (r *Registry) Load(w *ecs.World, fsys fs.FS, name string) (*Scene, error) {
-	return r.load(w, source{name, path.Dir(name), func() (fs.File, error) { return fsys.Open(name) }})
+	return r.load(w, source{name, path.Dir(name), fsys})
 }
 
 // LoadFile is [Registry.Load] for a path of the operating system. Asset paths become such paths too.
 func (r *Registry) LoadFile(w *ecs.World, name string) (*Scene, error) {
-	return r.load(w, source{name, filepath.ToSlash(filepath.Dir(name)), func() (fs.File, error) { return os.Open(name) }})
+	return r.load(w, source{name, filepath.ToSlash(filepath.Dir(name)), nil})
 }
 
 func (r *Registry) load(w *ecs.World, from source) (*Scene, error) {
@@ -38,7 +39,14 @@ func (r *Registry) load(w *ecs.World, from source) (*Scene, error) {
 // source is where a scene is read from.
 type source struct {
 	name, dir string
-	open      func() (fs.File, error)
+	files     fs.FS // nil for the operating system's
+}
+
+func (s source) open() (fs.File, error) {
+	if s.files == nil {
+		return os.Open(s.name)
+	}
+	return s.files.Open(s.name)
 }
 
 func (s source) read(bounds limits) (string, error) {
@@ -146,7 +154,7 @@ func (f *checkedFile) planEntities(list value) (err error) {
 	}
 	r := f.prefabs.registry
 	reader := specReader{r, f.prefabs, &unit{ids: f.ids}}
-	var roots []*spec
+	roots := make([]*spec, 0, list.len())
 	for _, element := range list.elements() {
 		s, err := reader.read(element, false)
 		if err != nil {
@@ -154,10 +162,11 @@ func (f *checkedFile) planEntities(list value) (err error) {
 		}
 		roots = append(roots, s)
 	}
-	if _, err := reader.unit.measure(list, nil, r.limits); err != nil {
+	size, err := reader.unit.measure(list, nil, r.limits)
+	if err != nil {
 		return err
 	}
-	f.instance = newInstance(reader.unit)
+	f.instance, f.plan.nodes = newInstance(reader.unit), make([]*node, 0, size.entities)
 	for _, s := range roots {
 		if err := f.plan.add(s, nil, f.instance); err != nil {
 			return err

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -15,15 +13,18 @@ type plan struct {
 	world    *ecs.World
 	registry *Registry
 	decoder  decoder
-	defaults map[*componentEntry]reflect.Value
-	nodes    []*node // in the order of the file
-	serial   int64   // of the last node
+	makers   []*maker // by component, made on first use
+	nodes    []*node  // in the order of the file
+	serial   int64    // of the last node
+
+	entries []*componentEntry // scratch
 }
 
 // node is one entity to be.
 type node struct {
-	layers     []layer // the innermost prefab first, the entity's own text last
-	components []plannedComponent
+	layers     []layer           // the innermost prefab first, the entity's own text last
+	components []any             // and its name
+	referring  []*componentEntry // of those that are decoded again once the entities exist
 	parent     *node
 	serial     int64
 	entity     ecs.Entity
@@ -40,179 +41,136 @@ type instance []*node
 
 func newInstance(u *unit) instance { return make(instance, len(u.ids)) }
 
-type plannedComponent struct {
-	entry  *componentEntry
-	value  reflect.Value
-	refers bool // so it is decoded again once the entities exist
-}
-
 func newPlan(w *ecs.World, prefabs *prefabSet) *plan {
 	r := prefabs.registry
-	return &plan{world: w, registry: r, decoder: decoder{codecs: &r.codecs, dir: prefabs.dir}, defaults: map[*componentEntry]reflect.Value{}}
-}
-
-func defaultOf(w *ecs.World, entry *componentEntry) reflect.Value {
-	return copyOf(reflect.ValueOf(w.Type(entry.Type).Default()))
-}
-
-func (p *plan) newComponent(entry *componentEntry) reflect.Value {
-	if _, known := p.defaults[entry]; !known {
-		p.defaults[entry] = defaultOf(p.world, entry)
-	}
-	return copyOf(p.defaults[entry])
-}
-
-func (c componentSpec) decode(d *decoder, s *spec, dst reflect.Value) error {
-	if err := c.entry.codec.decode(d, c.value, dst); err != nil {
-		return inEntity(inField(err, c.entry.Alias), s.String())
-	}
-	return nil
+	return &plan{world: w, registry: r, decoder: decoder{codecs: &r.codecs, dir: prefabs.dir}, makers: make([]*maker, len(r.components))}
 }
 
 // add plans the entity of s and its descendants.
 func (p *plan) add(s *spec, parent *node, in instance) error {
 	p.serial++
-	if v := s.keys[serialKey]; v.given() {
+	if v := s.key(serialKey); v.given() {
 		serial, _ := readSerial(v) // checked when it was read
 		p.serial = int64(serial)
 	}
-	n := &node{parent: parent, serial: p.serial}
+	n := &node{layers: layersOf(s, in, 1), parent: parent, serial: p.serial}
 	p.nodes = append(p.nodes, n)
-	return p.apply(n, layer{s, in})
-}
-
-// apply lays a text over n, after the prefab that it starts from.
-func (p *plan) apply(n *node, l layer) error {
-	if l.base != nil {
-		if err := p.apply(n, layer{l.base.root(), newInstance(&l.base.unit)}); err != nil {
-			return err
-		}
+	if err := p.decodeComponents(n); err != nil {
+		return err
 	}
-	n.layers = append(n.layers, l)
-	if id := l.keys[idKey]; id.given() {
-		l.instance[l.owner.ids[id.text()]] = n
-	}
-	n.components = slices.Grow(n.components, len(l.components))
-	for _, c := range l.components {
-		i := slices.IndexFunc(n.components, func(planned plannedComponent) bool { return planned.entry == c.entry })
-		if i < 0 {
-			i, n.components = len(n.components), append(n.components, plannedComponent{entry: c.entry, value: p.newComponent(c.entry)})
+	for _, l := range n.layers {
+		if id := l.key(idKey); id.given() {
+			l.instance[l.owner.ids[id.text()]] = n
 		}
-		planned := &n.components[i]
-		p.decoder.ids, p.decoder.referred = l.owner.ids, planned.refers
-		if err := c.decode(&p.decoder, l.spec, planned.value); err != nil {
-			return err
-		}
-		planned.refers = p.decoder.referred
-	}
-	for _, child := range l.children {
-		if err := p.add(child, n, l.instance); err != nil {
-			return err
+		for _, child := range l.children {
+			if err := p.add(child, n, l.instance); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
+// layersOf returns the layers up to s, with room for those above it. Count includes s.
+func layersOf(s *spec, in instance, count int) []layer {
+	if s.base == nil {
+		return append(make([]layer, 0, count), layer{s, in})
+	}
+	return append(layersOf(s.base.root(), newInstance(&s.base.unit), count+1), layer{s, in})
+}
+
+func (p *plan) decodeComponents(n *node) error {
+	p.entries = p.entries[:0]
+	for _, l := range n.layers {
+		for _, alias := range l.key(withoutKey).elements() {
+			p.entries = slices.DeleteFunc(p.entries, func(entry *componentEntry) bool { return entry == p.registry.named(alias) })
+		}
+		for _, c := range l.components {
+			if entry := p.registry.components[c.entry]; !slices.Contains(p.entries, entry) {
+				p.entries = append(p.entries, entry)
+			}
+		}
+	}
+	if name := n.last(nameKey); name.given() {
+		n.components = append(make([]any, 0, len(p.entries)+1), ecs.Name(strings.Clone(name.text())))
+	}
+	n.components = slices.Grow(n.components, len(p.entries))
+	for _, entry := range p.entries {
+		component, refers, err := p.maker(entry).make(&p.decoder, n.layers[p.droppedBy(n, entry)+1:], false)
+		if err != nil {
+			return err
+		}
+		if n.components = append(n.components, component); refers {
+			n.referring = append(n.referring, entry)
+		}
+	}
+	return nil
+}
+
+func (p *plan) maker(entry *componentEntry) *maker {
+	if p.makers[entry.order] == nil {
+		p.makers[entry.order] = newMaker(p.world, entry)
+	}
+	return p.makers[entry.order]
+}
+
+// droppedBy returns the last layer of n that does without a component, or -1.
+func (p *plan) droppedBy(n *node, entry *componentEntry) int {
+	for i, l := range slices.Backward(n.layers) {
+		for _, alias := range l.key(withoutKey).elements() {
+			if p.registry.named(alias) == entry {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
 // last returns the value of a key in the last layer that has it.
 func (n *node) last(key int) value {
 	for _, l := range slices.Backward(n.layers) {
-		if l.keys[key].given() {
-			return l.keys[key]
+		if l.key(key).given() {
+			return l.key(key)
 		}
 	}
 	return value{}
 }
 
-// creationOrder resolves the "parent" keys of the file's own instance, and
-// returns the nodes in the order in which to spawn them.
-func (p *plan) creationOrder(ids idTable, file instance) ([]*node, error) {
-	blame := func(n *node, err error) error {
-		return inEntity(inField(err, "parent"), n.layers[len(n.layers)-1].String())
-	}
-	for _, n := range p.nodes {
-		if v := n.last(parentKey); v.given() {
-			slot, err := ids.lookUp(v)
-			if err != nil {
-				return nil, blame(n, err)
-			}
-			n.parent = file[slot]
-		}
-	}
-	order := slices.Clone(p.nodes)
-	slices.SortStableFunc(order, func(a, b *node) int { return cmp.Compare(a.serial, b.serial) })
-	order, looped := parentsFirst(order, func(n *node) *node { return n.parent })
-	if looped == nil {
-		return order, nil
-	}
-	for !looped.last(parentKey).given() {
-		looped = looped.parent
-	}
-	return nil, blame(looped, looped.last(parentKey).errorf("this makes the entity its own ancestor"))
-}
-
-// parentsFirst moves each item that comes after a descendant to just before the
-// first of them. If the parents form a loop, it returns an item on the loop.
-func parentsFirst[T comparable](items []T, parent func(T) T) (sorted []T, looped T) {
-	var none T
-	sorted = make([]T, 0, len(items))
-	placed := make(map[T]int) // where each parent was appended to sorted
-	for _, item := range items {
-		if above := parent(item); above != none {
-			placed[above] = -1
-		}
-	}
-	for _, item := range items {
-		start := len(sorted)
-		for ; item != none; item = parent(item) {
-			at, isParent := placed[item]
-			if isParent && at >= start {
-				return nil, item
-			}
-			if isParent && at >= 0 {
-				break
-			}
-			if isParent {
-				placed[item] = len(sorted)
-			}
-			sorted = append(sorted, item)
-		}
-		slices.Reverse(sorted[start:])
-	}
-	return sorted, none
-}
-
 // spawn carries the plan out. The caller defers it, so that hooks see only the result.
 func (p *plan) spawn(order []*node) {
-	w := p.world
-	var values []any
 	for _, n := range order {
-		values = values[:0]
-		if name := n.last(nameKey); name.given() {
-			values = append(values, ecs.Name(strings.Clone(name.text())))
-		}
-		for _, c := range n.components {
-			values = append(values, c.value.Interface())
-		}
-		n.entity = w.Spawn(values...)
+		n.entity = p.world.Spawn(n.components...)
+		p.removeUnwanted(n)
 		p.setFlags(n)
 	}
 	for _, n := range p.nodes {
 		if err := p.link(n); err != nil {
-			w.Report(err) // only an Unmarshaler that changes its mind gets here
+			p.world.Report(err) // only an Unmarshaler that changes its mind gets here
+		}
+	}
+}
+
+// removeUnwanted takes off what came along with other components, and n does without.
+func (p *plan) removeUnwanted(n *node) {
+	for i, l := range n.layers {
+		for _, alias := range l.key(withoutKey).elements() {
+			entry := p.registry.named(alias)
+			if !slices.ContainsFunc(n.layers[i:], func(later layer) bool { return later.valueOf(entry).given() }) {
+				p.world.Type(entry.Type).Remove(n.entity)
+			}
 		}
 	}
 }
 
 func (p *plan) setFlags(n *node) {
-	w, r := p.world, p.registry
+	w := p.world
 	for _, l := range n.layers {
-		for _, tag := range l.keys[tagsKey].elements() {
+		for _, tag := range l.key(tagsKey).elements() {
 			w.AddTag(n.entity, strings.Clone(tag.text()))
 		}
 	}
 	for _, alias := range n.last(disabledKey).elements() {
-		i, _ := r.aliases.find(alias.text())
-		w.Type(r.components[i].Type).SetEnabled(n.entity, false)
+		w.Type(p.registry.named(alias).Type).SetEnabled(n.entity, false)
 	}
 	if active := n.last(activeKey); active.given() {
 		w.SetActive(n.entity, active.isTrue())
@@ -226,22 +184,12 @@ func (p *plan) link(n *node) error {
 			return err
 		}
 	}
-	for _, planned := range n.components {
-		if !planned.refers {
-			continue
+	for _, entry := range n.referring {
+		component, _, err := p.maker(entry).make(&p.decoder, n.layers[p.droppedBy(n, entry)+1:], true)
+		if err != nil {
+			return err
 		}
-		component := p.newComponent(planned.entry)
-		for _, l := range n.layers {
-			i := slices.IndexFunc(l.components, func(c componentSpec) bool { return c.entry == planned.entry })
-			if i < 0 {
-				continue
-			}
-			p.decoder.ids, p.decoder.targets = l.owner.ids, l.instance
-			if err := l.components[i].decode(&p.decoder, l.spec, component); err != nil {
-				return err
-			}
-		}
-		p.world.Type(planned.entry.Type).Set(n.entity, component.Interface())
+		p.world.Type(entry.Type).Set(n.entity, component)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -65,7 +64,8 @@ func (p *prefab) checkValues(w *ecs.World) error {
 	d := decoder{codecs: &p.set.registry.codecs, dir: p.set.dir, assets: p.set.assets, ids: p.ids}
 	for _, s := range p.specs {
 		for _, c := range s.components {
-			if err := c.decode(&d, s, defaultOf(w, c.entry)); err != nil {
+			entry := p.set.registry.components[c.entry]
+			if err := s.decode(&d, entry, defaultOf(w, entry)); err != nil {
 				return err
 			}
 		}
@@ -94,7 +94,7 @@ func (u *unit) measure(v value, users []*prefab, bounds limits) (extent, error) 
 			err = bounds.check(size)
 		}
 		if err != nil {
-			return extent{}, inEntity(s.keys[prefabKey].blame(err), s.String())
+			return extent{}, inEntity(s.key(prefabKey).blame(err), s.String())
 		}
 	}
 	return size, nil
@@ -122,12 +122,13 @@ func (s *spec) measureBase(users []*prefab) (extent, error) {
 }
 
 // Instantiate spawns a prefab of a scene loaded in w, and returns its root. The
-// components, which may include an [ecs.Name], are added to the root or replace
-// its own. If several scenes have a prefab of that name, the last loaded is used.
+// overrides apply to the root, as by [ecs.World.Amend]: components, an [ecs.Name],
+// or edits such as [transform.Position]. If several scenes have a prefab of that
+// name, the last loaded is used.
 //
 // Hooks run when the whole instance stands, parents first. The instance belongs
 // to no scene, so it stays when the scene is unloaded.
-func Instantiate(w *ecs.World, name string, components ...any) (ecs.Entity, error) {
+func Instantiate(w *ecs.World, name string, overrides ...any) (ecs.Entity, error) {
 	source := libraryOf(w).prefab(name)
 	if source == nil {
 		names := newVocabulary("prefab")
@@ -143,9 +144,7 @@ func Instantiate(w *ecs.World, name string, components ...any) (ecs.Entity, erro
 	root := p.nodes[0]
 	w.Defer(func() {
 		p.spawn(p.nodes)
-		for _, component := range components {
-			w.Type(reflect.TypeOf(component)).Set(root.entity, component)
-		}
+		w.Amend(root.entity, overrides...)
 	})
 	return root.entity, nil
 }

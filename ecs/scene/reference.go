@@ -69,8 +69,8 @@ type idChooser struct {
 func newIDChooser(w *ecs.World) *idChooser {
 	c := &idChooser{w, map[ecs.Entity]string{}, map[ecs.Entity]bool{}, map[string]int{}}
 	for _, s := range libraryOf(w).scenes {
-		for id, e := range s.byID {
-			if w.Alive(e) && c.taken[id] == 0 {
+		for id, slot := range s.ids {
+			if e := s.bySlot[slot]; w.Alive(e) && c.taken[id] == 0 {
 				c.of[e], c.taken[id] = id, 1
 			}
 		}

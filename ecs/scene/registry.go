@@ -32,8 +32,10 @@ type Component struct {
 
 type componentEntry struct {
 	Component
-	codec codec
-	order int
+	codec         codec
+	order         int
+	selfContained bool
+	beforeSave    func(*ecs.World, reflect.Value)
 }
 
 // section is a top-level key that stands for a resource.
@@ -76,7 +78,9 @@ func NewRegistry() *Registry {
 //	`scene:"hp"`        another key
 //	`scene:"-"`         neither saved nor loaded
 //	`scene:",order=-1"` saved before fields of higher order; the default is 0
+//	`scene:",omitzero"` zero stands for the default, so it is saved as the default is
 //	`scene:",path"`     a string, or strings, naming an asset relative to the file
+//	`scene:",path=.a|.b"` the same, but only strings with one of these endings
 //	`scene:",list"`     a struct written as the list of its fields' values
 //
 // It panics if T or the alias is already registered, or if a field has no form
@@ -84,11 +88,24 @@ func NewRegistry() *Registry {
 func Register[T any](r *Registry, alias, category string) {
 	t := reflect.TypeFor[T]()
 	r.checkNew(t)
-	entry := &componentEntry{Component{alias, category, t}, r.mustCodec(t), len(r.components)}
+	entry := &componentEntry{
+		Component: Component{alias, category, t}, codec: r.mustCodec(t), order: len(r.components), selfContained: isSelfContained(t),
+	}
 	if alias == "" || !r.aliases.add(alias) {
 		panic(fmt.Sprintf("scene: the alias %q is empty or taken; give %v one that differs from the others by more than letter case", alias, t))
 	}
 	r.components, r.byType[t] = append(r.components, entry), entry
+}
+
+// BeforeSave has each T pass through adjust on its way into a file, for a component
+// that must record something of the world around it. Adjust gets a shallow copy, and
+// must not change the world. It panics unless T is registered.
+func BeforeSave[T any](r *Registry, adjust func(w *ecs.World, saved *T)) {
+	entry := r.byType[reflect.TypeFor[T]()]
+	if entry == nil {
+		panic(fmt.Sprintf("scene: %v is not registered; call Register before BeforeSave", reflect.TypeFor[T]()))
+	}
+	entry.beforeSave = func(w *ecs.World, saved reflect.Value) { adjust(w, pointerTo[T](saved)) }
 }
 
 // Omit marks the component T as state of the running game, which saving leaves
@@ -102,9 +119,11 @@ func Omit[T any](r *Registry) {
 // RegisterSection makes a top-level key stand for the world's resource T, mapped
 // as by [Register]. Fields that a file leaves out take their values from
 // defaults. A file without the key leaves the resource alone.
-func RegisterSection[T any](r *Registry, key string, defaults T) {
+//
+// Of returns the resource. It is [ecs.WriteResource], unless T has its own accessor.
+func RegisterSection[T any](r *Registry, key string, defaults T, of func(ecs.Scope) *T) {
 	s := section{key, r.mustCodec(reflect.TypeFor[T]()), reflect.ValueOf(&defaults).Elem(), func(w *ecs.World) reflect.Value {
-		return reflect.ValueOf(ecs.WriteResource[T](w)).Elem()
+		return reflect.ValueOf(of(w)).Elem()
 	}}
 	if key == "" || !r.fileKeys.add(key) {
 		panic(fmt.Sprintf("scene: the key %q is empty or taken; give the section for %T another", key, defaults))
@@ -122,6 +141,12 @@ func (r *Registry) Components() []Component {
 		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.Alias, b.Alias))
 	})
 	return list
+}
+
+// named returns the component of an alias that has been checked.
+func (r *Registry) named(alias value) *componentEntry {
+	i, _ := r.aliases.find(alias.text())
+	return r.components[i]
 }
 
 func (r *Registry) checkNew(t reflect.Type) {

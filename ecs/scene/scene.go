@@ -1,9 +1,10 @@
 package scene
 
 import (
+	"io/fs"
+	"path"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/tandem2d/tandem/ecs"
 )
@@ -15,7 +16,8 @@ type Scene struct {
 	source   source
 
 	entities []ecs.Entity
-	byID     map[string]ecs.Entity
+	ids      idTable
+	bySlot   []ecs.Entity // of ids
 	prefabs  *prefabSet
 	sections []section // those that the file set
 }
@@ -26,7 +28,12 @@ func (s *Scene) Entities() []ecs.Entity {
 }
 
 // Entity returns the entity that has the id in the file, or the zero Entity.
-func (s *Scene) Entity(id string) ecs.Entity { return s.byID[id] }
+func (s *Scene) Entity(id string) ecs.Entity {
+	if slot, ok := s.ids[id]; ok {
+		return s.bySlot[slot]
+	}
+	return ecs.Entity{}
+}
 
 // Unload destroys the scene's entities, with whatever is below them by now, and
 // takes its prefabs out of the world. Resources keep their values.
@@ -35,7 +42,7 @@ func (s *Scene) Unload() {
 		for _, e := range s.entities {
 			s.world.Destroy(e)
 		}
-		s.entities, s.byID, s.prefabs = nil, nil, nil
+		s.entities, s.ids, s.bySlot, s.prefabs = nil, nil, nil, nil
 		shelf := libraryOf(s.world)
 		shelf.scenes = slices.DeleteFunc(shelf.scenes, func(other *Scene) bool { return other == s })
 	})
@@ -63,12 +70,12 @@ func (s *Scene) Reload() error {
 }
 
 func (s *Scene) adopt(file *checkedFile) {
-	s.entities, s.byID = make([]ecs.Entity, len(file.order)), make(map[string]ecs.Entity, len(file.ids))
+	s.entities, s.ids, s.bySlot = make([]ecs.Entity, len(file.order)), file.ids, make([]ecs.Entity, len(file.ids))
 	for i, n := range file.order {
 		s.entities[i] = n.entity
 	}
-	for id, slot := range file.ids {
-		s.byID[strings.Clone(id)] = file.instance[slot].entity
+	for slot, n := range file.instance {
+		s.bySlot[slot] = n.entity
 	}
 	s.prefabs = file.prefabs
 	shelf := libraryOf(s.world)
@@ -95,6 +102,21 @@ type library struct {
 }
 
 func libraryOf(w *ecs.World) *library { return ecs.WriteResource[library](w) }
+
+// AssetFS returns the file system in which to read an asset: that of the scene last
+// loaded into w by [Registry.Load] that holds the named file. Nil means that none
+// does, which leaves the operating system's.
+func AssetFS(w *ecs.World, name string) fs.FS {
+	for _, s := range slices.Backward(libraryOf(w).scenes) {
+		if s.source.files == nil {
+			continue
+		}
+		if _, err := fs.Stat(s.source.files, path.Clean(name)); err == nil {
+			return s.source.files
+		}
+	}
+	return nil
+}
 
 // prefab returns the last loaded prefab of the name, or nil.
 func (l *library) prefab(name string) *prefab {

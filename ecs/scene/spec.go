@@ -2,7 +2,9 @@ package scene
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 )
 
 // The keys of an entity, in the order in which they are saved.
@@ -15,12 +17,13 @@ const (
 	activeKey
 	tagsKey
 	disabledKey
+	withoutKey
 	componentsKey
 	childrenKey
 )
 
 func newEntityKeys() *vocabulary {
-	return newVocabulary("key", "name", "id", "prefab", "parent", "serial", "active", "tags", "disabled", "components", "children")
+	return newVocabulary("key", "name", "id", "prefab", "parent", "serial", "active", "tags", "disabled", "without", "components", "children")
 }
 
 // spec is an entity as a file writes it, before prefabs are expanded. Its
@@ -28,16 +31,45 @@ func newEntityKeys() *vocabulary {
 type spec struct {
 	at         value
 	owner      *unit
-	number     int // place in its unit, from 1
-	keys       [componentsKey]value
+	number     int32                 // place in its unit, from 1
+	keys       [componentsKey]uint32 // tokens; 0 where left out
 	base       *prefab
 	components []componentSpec
 	children   []*spec
 }
 
+// key returns the value of one of the keys before componentsKey.
+func (s *spec) key(key int) value {
+	if s.keys[key] == 0 {
+		return value{}
+	}
+	return value{s.at.doc, s.keys[key]}
+}
+
+// componentSpec is small and free of pointers, since a huge file has millions.
 type componentSpec struct {
-	entry *componentEntry
-	value value
+	entry int32  // in the registry's components
+	token uint32 // of its value
+}
+
+// valueOf returns what s says of a component, which may be nothing.
+func (s *spec) valueOf(entry *componentEntry) value {
+	for _, c := range s.components {
+		if int(c.entry) == entry.order {
+			return value{s.at.doc, c.token}
+		}
+	}
+	return value{}
+}
+
+// decode lays what s says of a component over dst.
+func (s *spec) decode(d *decoder, entry *componentEntry, dst reflect.Value) error {
+	if v := s.valueOf(entry); v.given() {
+		if err := entry.codec.decode(d, v, dst); err != nil {
+			return inEntity(inField(err, entry.Alias), s.String())
+		}
+	}
+	return nil
 }
 
 // unit is what ids are unique in: the entities of a file, or one prefab.
@@ -50,7 +82,7 @@ type unit struct {
 // String returns how messages refer to s.
 func (s *spec) String() string {
 	entity := fmt.Sprintf("entity %d", s.number)
-	for _, label := range []value{s.keys[idKey], s.keys[nameKey]} {
+	for _, label := range []value{s.key(idKey), s.key(nameKey)} {
 		if label.given() && label.kind() == stringKind && label.text() != "" {
 			entity = fmt.Sprintf("entity %q", excerpt(label.text()))
 		}
@@ -72,7 +104,7 @@ type specReader struct {
 }
 
 func (r specReader) read(v value, nested bool) (*spec, error) {
-	s := &spec{at: v, owner: r.unit, number: len(r.unit.specs) + 1}
+	s := &spec{at: v, owner: r.unit, number: int32(len(r.unit.specs) + 1)}
 	r.unit.specs = append(r.unit.specs, s)
 	if err := r.fill(s, nested); err != nil {
 		s.findLabels(r.registry.entityKeys)
@@ -88,7 +120,7 @@ func (s *spec) findLabels(keys *vocabulary) {
 	}
 	for key, member := range s.at.members() {
 		if i, ok := keys.find(key.text()); ok && (i == nameKey || i == idKey) {
-			s.keys[i] = member
+			s.keys[i] = member.index
 		}
 	}
 }
@@ -97,20 +129,29 @@ func (r specReader) fill(s *spec, nested bool) error {
 	if err := r.registry.limits.check(extent{entities: int64(s.number)}); err != nil {
 		return s.at.blame(err)
 	}
-	return r.registry.entityKeys.match(s.at, func(key int, member value) error {
+	err := r.registry.entityKeys.match(s.at, func(key int, member value) error {
 		switch key {
 		case componentsKey:
 			return r.readComponents(s, member)
 		case childrenKey:
 			return r.readChildren(s, member)
 		}
-		s.keys[key] = member
+		s.keys[key] = member.index
 		return inField(r.readKey(s, key, nested), r.registry.entityKeys.names[key])
 	})
+	if err != nil {
+		return err
+	}
+	for _, alias := range s.key(withoutKey).elements() {
+		if entry := r.registry.named(alias); s.valueOf(entry).given() {
+			return inField(alias.errorf("%s is also among the components; take it out of one or the other", entry.Alias), "without")
+		}
+	}
+	return nil
 }
 
 func (r specReader) readKey(s *spec, key int, nested bool) error {
-	switch v := s.keys[key]; {
+	switch v := s.key(key); {
 	case key == idKey:
 		return r.defineID(v)
 	case key == prefabKey:
@@ -130,7 +171,7 @@ func (r specReader) readKey(s *spec, key int, nested bool) error {
 		return v.expect(boolKind)
 	case key == tagsKey:
 		return checkEach(v, func(tag value) error { return tag.expect(stringKind) })
-	case key == disabledKey:
+	case key == disabledKey, key == withoutKey:
 		return checkEach(v, func(alias value) error {
 			_, err := r.registry.aliases.lookUp(alias)
 			return err
@@ -161,12 +202,12 @@ func (r specReader) defineID(v value) error {
 	}
 	if _, taken := r.unit.ids[id]; taken {
 		first := r.unit.specs[slices.IndexFunc(r.unit.specs, func(s *spec) bool {
-			return s.keys[idKey].given() && s.keys[idKey] != v && s.keys[idKey].text() == id
-		})].keys[idKey]
+			return s.key(idKey).given() && s.key(idKey) != v && s.key(idKey).text() == id
+		})].key(idKey)
 		line, _ := first.doc.position(first.offset())
 		return v.errorf("the id %q is already used on line %d", excerpt(id), line)
 	}
-	r.unit.ids[id] = len(r.unit.ids)
+	r.unit.ids[strings.Clone(id)] = len(r.unit.ids) // the scene keeps it
 	return nil
 }
 
@@ -174,8 +215,9 @@ func (r specReader) readComponents(s *spec, v value) error {
 	if err := v.expect(objectKind); err != nil {
 		return inField(err, "components")
 	}
+	s.components = make([]componentSpec, 0, v.len()/2)
 	return r.registry.aliases.match(v, func(i int, member value) error {
-		s.components = append(s.components, componentSpec{r.registry.components[i], member})
+		s.components = append(s.components, componentSpec{int32(i), member.index})
 		return nil
 	})
 }

@@ -28,6 +28,7 @@ type writer struct {
 	lastSerial   int
 	tops         []ecs.Entity          // waiting to be written directly in "entities"
 	unregistered map[string]ecs.Entity // the first entity with each such type
+	reached      []*ecs.Type           // scratch
 }
 
 func newWriter(r *Registry, w *ecs.World, dir string) *writer {
@@ -180,6 +181,7 @@ func (wr *writer) components(e ecs.Entity, indent int) error {
 		}
 	}
 	wr.words(disabledKey, disabled)
+	wr.words(withoutKey, wr.missing(e, entries))
 	wr.entityKey(componentsKey)
 	wr.open("{")
 	for _, entry := range entries {
@@ -189,12 +191,36 @@ func (wr *writer) components(e ecs.Entity, indent int) error {
 		wr.lineKey(indent+1, entry.Alias)
 		wr.component = entry.Type
 		component := copyOf(reflect.ValueOf(wr.world.Type(entry.Type).Get(e)))
+		if entry.beforeSave != nil {
+			entry.beforeSave(wr.world, component)
+		}
 		if err := entry.codec.encode(&wr.encoder, component, wr.defaults[entry]); err != nil {
 			return inField(err, entry.Alias)
 		}
 	}
 	wr.close(indent, "}")
 	return nil
+}
+
+// missing returns the aliases of the components that would come along with e's, but have been removed from it.
+func (wr *writer) missing(e ecs.Entity, entries []*componentEntry) (aliases []string) {
+	types := wr.reached[:0]
+	for _, entry := range entries {
+		types = append(types, wr.world.Type(entry.Type))
+	}
+	for i := 0; i < len(types); i++ {
+		for t := range types[i].Required() {
+			if slices.Contains(types, t) {
+				continue
+			}
+			types = append(types, t)
+			if entry := wr.registry.byType[t.Reflect()]; entry != nil && !t.Derived() && !t.Has(e) {
+				aliases = append(aliases, entry.Alias)
+			}
+		}
+	}
+	wr.reached = types
+	return aliases
 }
 
 // savedTypes returns the registered types of e in the order of registration, and notes the unregistered ones.

@@ -27,7 +27,8 @@ func (wr *writer) spec(set *prefabSet, s *spec, indent int) error {
 		return v.text()
 	}
 	return wr.nest("{", "}", func() error {
-		for key, v := range s.keys {
+		for key := range s.keys {
+			v := s.key(key)
 			if !v.given() {
 				continue
 			}
@@ -40,8 +41,9 @@ func (wr *writer) spec(set *prefabSet, s *spec, indent int) error {
 			wr.entityKey(componentsKey)
 			wr.open("{")
 			for _, c := range s.components {
-				wr.lineKey(indent+1, c.entry.Alias)
-				if err := wr.transcribe(c.value, text); err != nil {
+				entry := set.registry.components[c.entry]
+				wr.lineKey(indent+1, entry.Alias)
+				if err := wr.transcribe(s.valueOf(entry), text); err != nil {
 					return err
 				}
 			}

@@ -20,7 +20,7 @@ type Transform struct {
 	Rotation float64
 	// Scale may be negative to mirror. The zero vector means (1, 1), so that a
 	// literal can leave it out; to shrink something away, stop just short of zero.
-	Scale geom.Vec2
+	Scale geom.Vec2 `scene:",omitzero"`
 }
 
 // At returns a Transform at (x, y), neither turned nor scaled.

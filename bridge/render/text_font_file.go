@@ -1,0 +1,50 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+const maxFontBytes = 64 << 20
+
+func (f Font) isFile() bool {
+	ending := path.Ext(string(f))
+	return strings.EqualFold(ending, ".ttf") || strings.EqualFold(ending, ".otf")
+}
+
+// findFont is [fonts.missed], except that it first tries to read a font file. Pens
+// cannot, since they may run in parallel systems.
+func (l *letterer) findFont(name Font) (want string) {
+	f := l.fonts
+	if f.faces[name] != nil || !name.isFile() {
+		return f.missed(name)
+	}
+	if slices.Contains(f.unknown, name) {
+		return ""
+	}
+	data, err := readFont(l.textures.library.filesFor(l.world, string(name)), string(name))
+	if err == nil {
+		err = f.add(name, data)
+	}
+	if f.missed(name) == "" {
+		return ""
+	}
+	return fmt.Sprintf("be a readable TrueType or OpenType file (%v)", err)
+}
+
+func readFont(fsys fs.FS, name string) ([]byte, error) {
+	file, err := openRegular(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	data, err := io.ReadAll(io.LimitReader(file, maxFontBytes+1))
+	if len(data) > maxFontBytes {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFontBytes>>20)
+	}
+	return data, err
+}
