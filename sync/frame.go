@@ -17,6 +17,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync/profile"
 )
@@ -146,8 +147,8 @@ func (f *Frame) SetFull(full bool) {
 	f.render.SetFull(full)
 }
 
-// Close removes the systems and closes both backends. The world lives on.
-// Inside a frame that waits until the frame is over, and Tick returns any error.
+// Close detaches the scripts, removes the systems and closes both backends. The world
+// lives on. Inside a frame that waits until the frame is over, and Tick returns any error.
 func (f *Frame) Close() error {
 	if f.closed {
 		return nil
@@ -160,7 +161,9 @@ func (f *Frame) Close() error {
 }
 
 func (f *Frame) release() error {
+	script.DetachAll(f.world)
 	f.systems.Close()
+	f.world.Deliver() // what they sent and reported on the way out
 	*ecs.WriteResource[claim](f.world) = claim{simulated: f.clock.simulated}
 	return errors.Join(f.nextPhysics.drop(), f.nextRender.drop(), f.physics.Close(), f.render.Close())
 }

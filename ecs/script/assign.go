@@ -17,7 +17,13 @@ import (
 func assign(dst reflect.Value, plain any) error {
 	t, kind := dst.Type(), dst.Kind()
 	text, isString := plain.(string)
+	if encoded, ok := plain.(Encoded); ok {
+		return encoded.Decode(dst.Addr().Interface())
+	}
 	switch {
+	case isWhole(t) && reflect.TypeOf(plain) == t:
+		dst.Set(reflect.ValueOf(plain))
+		return nil
 	case plain == nil && (isEntity(t) || kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map):
 		dst.SetZero()
 		return nil
@@ -60,11 +66,6 @@ func assignAs[T any](dst reflect.Value, plain any, want string) error {
 }
 
 func assignText(dst reflect.Value, text string) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("reading %q as a %v panicked: %v", text, dst.Type(), cause)
-		}
-	}()
 	read := func(text string) error {
 		dst.SetZero()
 		return dst.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text))

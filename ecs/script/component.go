@@ -30,6 +30,13 @@ type Script struct {
 // In a prefab it may hold an [ecs.Ref].
 type Props map[string]any
 
+// Encoded is an override that takes its type from the property it meets, as
+// those from a scene file do. It must be immutable.
+type Encoded interface {
+	// Decode lays the value over what into points to.
+	Decode(into any) error
+}
+
 // State is how far a script has come.
 type State uint8
 

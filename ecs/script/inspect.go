@@ -17,7 +17,7 @@ type Property struct {
 	// Overridden says that the entity has an override for it.
 	Overridden bool
 	// Unmatched says that this is only an override, for which the class has no
-	// property or which has no class. Value is then as it was given.
+	// property or which has no class. Value is then as it was given, perhaps [Encoded].
 	Unmatched bool
 }
 

@@ -15,7 +15,8 @@ import (
 
 // A plain value is what an override comes to without its Go type, which a reloaded
 // class no longer has and a file never had. It is nil, a bool, int64, uint64,
-// float64, string or ecs.Entity, or a []any or map[string]any of plain values.
+// float64, string, ecs.Entity or Encoded, a value that isWhole, or a []any or
+// map[string]any of plain values.
 
 // maxDepth stops a value that contains itself.
 const maxDepth = 100
@@ -35,6 +36,8 @@ func flatten(v reflect.Value, depth int) (any, error) {
 		return nil, errors.New("the value contains itself, or is nested too deeply")
 	case !v.IsValid():
 		return nil, nil
+	case isWhole(v.Type()), v.Type().Implements(reflect.TypeFor[Encoded]()):
+		return v.Interface(), nil
 	case v.Kind() == reflect.Interface, v.Kind() == reflect.Pointer:
 		return flatten(v.Elem(), depth+1)
 	case isEntity(v.Type()):
@@ -103,7 +106,7 @@ func checkForm(t reflect.Type, seen map[reflect.Type]bool) error {
 	}
 	seen[t] = true
 	switch zero, kind := reflect.Zero(t), t.Kind(); {
-	case isEntity(t), isText(t), kind == reflect.Bool, kind == reflect.String, zero.CanInt(), zero.CanUint(), zero.CanFloat():
+	case isEntity(t), isText(t), isWhole(t), kind == reflect.Bool, kind == reflect.String, zero.CanInt(), zero.CanUint(), zero.CanFloat():
 		return nil
 	case kind == reflect.Slice, kind == reflect.Array, kind == reflect.Pointer, kind == reflect.Map && t.Key().Kind() == reflect.String:
 		return checkForm(t.Elem(), seen)
@@ -118,11 +121,17 @@ func checkForm(t reflect.Type, seen map[reflect.Type]bool) error {
 }
 
 func formless(t reflect.Type) error {
-	return fmt.Errorf("a property cannot hold a %v; use numbers, flags, strings, entities, types with MarshalText and UnmarshalText, "+
+	return fmt.Errorf("a property cannot hold a %v; use numbers, flags, strings, entities, shapes, types with MarshalText and UnmarshalText, "+
 		"or lists, string-keyed maps and wholly exported structs of them", t)
 }
 
 func isEntity(t reflect.Type) bool { return t.ConvertibleTo(reflect.TypeFor[ecs.Entity]()) }
+
+// isWhole reports whether t has a form in files but cannot be taken apart here.
+func isWhole(t reflect.Type) bool {
+	return t == reflect.TypeFor[geom.Shape]() ||
+		t.Kind() == reflect.Struct && !isOpen(t) && reflect.PointerTo(t).Implements(reflect.TypeFor[interface{ MarshalScene() (any, error) }]())
+}
 
 func isText(t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[interface {

@@ -109,8 +109,13 @@ func (c *class) unmatched(overrides Props) []string {
 
 // convert returns an override as a value of p's type that shares nothing with it.
 // Fields that it leaves out are those of base, which may be the zero Value.
-func (p property) convert(override any, base reflect.Value) (reflect.Value, error) {
-	converted := reflect.New(p.typ).Elem()
+func (p property) convert(override any, base reflect.Value) (converted reflect.Value, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // in the type's own UnmarshalText
+			err = fmt.Errorf("property %q: reading a %v panicked: %v", p.name, p.typ, cause)
+		}
+	}()
+	converted = reflect.New(p.typ).Elem()
 	if base.IsValid() {
 		converted.Set(base)
 	}
