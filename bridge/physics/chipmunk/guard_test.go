@@ -25,7 +25,7 @@ func TestBadRecordsAreErrorsAndResetRecovers(t *testing.T) {
 		"shape 7 does not exist":            func(b *driver.Batch) { b.DestroyShapes = []driver.ShapeID{7} },
 		"shape 2: Friction is -1":           func(b *driver.Batch) { b.CreateShapes[1].Material.Friction = -1 },
 		"shape 2: Geometry.Count is 200":    func(b *driver.Batch) { b.CreateShapes[1].Geometry.Count = 200 },
-		"shape 2: two of its points":        func(b *driver.Batch) { b.CreateShapes[1].Geometry = box(0, 1) },
+		"shape 2: two of its points":        func(b *driver.Batch) { b.CreateShapes[1].Geometry = box(0) },
 		"shape 2: it is not convex":         func(b *driver.Batch) { b.CreateShapes[1].Geometry.Points[0] = geom.V(0.4, 0.4) },
 		"joint 1: it joins a body to":       func(b *driver.Batch) { b.CreateJoints[0].A = b.CreateJoints[0].B },
 		"joint 1: Limit.Lower is 2":         func(b *driver.Batch) { b.CreateJoints[0].Limit.Lower = 2 },

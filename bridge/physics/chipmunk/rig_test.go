@@ -19,9 +19,9 @@ type rig struct {
 	out driver.Results
 }
 
-func newRig(t testing.TB, batch *driver.Batch) *rig {
-	r := &rig{Backend: create(), t: t}
-	t.Cleanup(func() { r.must(r.Close()) })
+func newRig(tb testing.TB, batch *driver.Batch) *rig {
+	r := &rig{Backend: create(), t: tb}
+	tb.Cleanup(func() { r.must(r.Close()) })
 	r.apply(batch)
 	return r
 }
@@ -66,16 +66,17 @@ func add(batch *driver.Batch, kind driver.BodyType, at geom.Vec2, outline driver
 	})
 }
 
-func box(width, height float64) driver.Geometry {
-	return driver.BoxGeometry(geom.RectAround(geom.Vec2{}, geom.V(width, height)))
+// box is 1 m high.
+func box(width float64) driver.Geometry {
+	return driver.BoxGeometry(geom.RectAround(geom.Vec2{}, geom.V(width, 1)))
 }
 
 // row is so many boxes of 1 kg, which rest apart on the ground.
 func row(count int) *driver.Batch {
 	batch := &driver.Batch{SetWorld: true, World: driver.World{Gravity: geom.V(0, -10)}}
-	add(batch, driver.Static, geom.V(0, -0.5), box(4*float64(count)+100, 1))
+	add(batch, driver.Static, geom.V(0, -0.5), box(4*float64(count)+100))
 	for i := range count {
-		add(batch, driver.Dynamic, geom.V(2*float64(i), 0.515), box(1, 1))
+		add(batch, driver.Dynamic, geom.V(2*float64(i), 0.515), box(1))
 	}
 	return batch
 }
@@ -103,7 +104,7 @@ func zoo() *driver.Batch {
 		octagon = append(octagon, geom.V(0.5, 0).Rotate(float64(i)*math.Pi/4))
 	}
 	outlines := []driver.Geometry{
-		box(1, 1), driver.CircleGeometry(geom.Vec2{}, 0.5), driver.PolygonGeometry(octagon...),
+		box(1), driver.CircleGeometry(geom.Vec2{}, 0.5), driver.PolygonGeometry(octagon...),
 		driver.CapsuleGeometry(geom.V(-0.5, 0), geom.V(0.5, 0), 0.25),
 	}
 	for i := range 9 {
