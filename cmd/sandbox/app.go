@@ -29,6 +29,8 @@ type app struct {
 	renderer renderdriver.Backend
 	frame    *sync.Frame
 	ticks    int
+	// reloader is nil without -watch.
+	reloader *reloader
 
 	engines   cycle[physicsdriver.Backend]
 	renderers cycle[renderdriver.Backend]
@@ -36,27 +38,57 @@ type app struct {
 
 // withApp loads the scene, calls use, writes the files that were asked for and
 // closes everything. The recorder may be nil.
-func withApp(o *options, recorder *profile.Recorder, stderr io.Writer, use func(*app) error) (err error) {
+func withApp(ctx context.Context, o *options, recorder *profile.Recorder, stderr io.Writer, use func(*app) error) (err error) {
 	a := &app{options: o, stderr: stderr, problems: newProblems(stderr)}
 	a.engines.table, a.engines.tried = physicsBackends, o.physics.name
 	a.renderers.table, a.renderers.tried = renderBackends, o.render.name
+	w := ecs.NewWorld()
+	w.OnError(a.problems.warn)
+	if o.watch {
+		if a.reloader, err = newReloader(w, stderr); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, a.reloader.watcher.Close()) }()
+	}
+	if err := a.loadScripts(ctx, w); err != nil {
+		return err
+	}
 	if !o.headless || o.render.needsGL {
 		if a.window, err = openWindow(o); err != nil {
 			return err
 		}
 		defer a.window.Close()
 	}
-	if err := a.openFrame(recorder); err != nil {
+	if err := a.openFrame(w, recorder); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, a.frame.Close()) }()
-	if err := o.scene(a.frame); err != nil {
+	if err := a.loadScene(); err != nil {
 		return err
 	}
-	if !o.sleep {
+	return errors.Join(use(a), a.writeFiles(), a.problems.verdict())
+}
+
+func (a *app) loadScene() error {
+	file, err := a.scene(a.frame)
+	if err != nil {
+		return err
+	}
+	a.overrideSettings()
+	if a.reloader == nil || file == nil {
+		return nil
+	}
+	return a.reloader.watcher.File(a.sceneName, func() error {
+		defer a.overrideSettings()
+		return file.Reload()
+	})
+}
+
+// overrideSettings lays the flags over what the scene asks for.
+func (a *app) overrideSettings() {
+	if !a.sleep {
 		physics.SettingsOf(a.frame.World()).NeverSleep = true
 	}
-	return errors.Join(use(a), a.writeFiles(), a.problems.verdict())
 }
 
 func openWindow(o *options) (*window.Window, error) {
@@ -73,7 +105,7 @@ func openWindow(o *options) (*window.Window, error) {
 	}
 }
 
-func (a *app) openFrame(recorder *profile.Recorder) error {
+func (a *app) openFrame(w *ecs.World, recorder *profile.Recorder) error {
 	engine, err := a.physics.open()
 	if err != nil {
 		return err
@@ -81,8 +113,6 @@ func (a *app) openFrame(recorder *profile.Recorder) error {
 	if a.renderer, err = a.render.open(); err != nil {
 		return errors.Join(fmt.Errorf("%w; try -render soft", err), engine.Close())
 	}
-	w := ecs.NewWorld()
-	w.OnError(a.problems.warn)
 	a.frame, err = sync.New(w, sync.Config{
 		Physics: engine, Render: a.renderer, Full: a.syncMode == "full", Workers: a.workers, Profile: recorder,
 	})
@@ -91,6 +121,14 @@ func (a *app) openFrame(recorder *profile.Recorder) error {
 
 func (a *app) tick(elapsed time.Duration, in *input.State, size image.Point) {
 	a.ticks++
+	if a.reloader != nil {
+		if a.reloader.apply("reloaded") {
+			a.problems.forget()
+		}
+		if a.hud {
+			a.reloader.draw(size, a.scripts, a.sceneName)
+		}
+	}
 	if err := a.frame.Tick(elapsed, in, size); err != nil {
 		a.problems.frameFailed(err)
 	}
@@ -116,6 +154,14 @@ func (a *app) mirrorOnce() {
 	a.tick(0, nil, a.size)
 }
 
+func (a *app) saveWorld() error {
+	err := sync.NewRegistry().SaveFile(a.frame.World(), a.save)
+	if err == nil && a.reloader != nil {
+		a.reloader.watcher.Saved(a.save)
+	}
+	return err
+}
+
 func (a *app) writeFiles() error {
 	a.mirrorOnce()
 	write := func(flag, path string, save func() error) error {
@@ -129,7 +175,7 @@ func (a *app) writeFiles() error {
 		return nil
 	}
 	return errors.Join(
-		write("save", a.save, func() error { return sync.NewRegistry().SaveFile(a.frame.World(), a.save) }),
+		write("save", a.save, a.saveWorld),
 		write("screenshot", a.screenshot, func() error { return saveScreenshot(a.frame.Render(), a.screenshot) }),
 	)
 }

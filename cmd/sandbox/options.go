@@ -25,10 +25,10 @@ const (
 // flagValues is the command line as typed.
 type flagValues struct {
 	sceneName, physicsName, renderName, syncMode, sizeText string
-	screenshot, save, cpuProfile                           string
+	screenshot, save, cpuProfile, scripts                  string
 	n, moving, workers, frames, warmup                     int
 	seed                                                   int64
-	sleep, headless, hud, json, compare                    bool
+	sleep, headless, hud, watch, json, compare             bool
 }
 
 // options is the command line checked, with its defaults filled in and its names looked up.
@@ -56,9 +56,11 @@ func (v *flagValues) flagSet() *flag.FlagSet {
 	set.BoolVar(&v.headless, "headless", false, "open no window")
 	set.IntVar(&v.frames, "frames", untilQuit, "run `N` frames of one step each, unpaced, then exit; 0 only loads")
 	set.StringVar(&v.sizeText, "size", "1280x720", "the picture's size in pixels, as `WxH` (default 1280x720)")
-	set.BoolVar(&v.hud, "hud", true, "-hud=false asks for no overlay; there is none at present")
+	set.BoolVar(&v.hud, "hud", true, "-hud=false draws no overlay")
 	set.StringVar(&v.screenshot, "screenshot", "", "write the last frame to `F.png`")
 	set.StringVar(&v.save, "save", "", "write the world to the scene file `F.json` on exit")
+	set.StringVar(&v.scripts, "scripts", "", "compile and load the Go scripts in the folder `DIR`")
+	set.BoolVar(&v.watch, "watch", false, "reload the scripts and the scene file when they are saved")
 
 	set.IntVar(&v.warmup, "warmup", profileWarmup, fmt.Sprintf("run `N` uncounted frames first (default %d; -frames is %d)", profileWarmup, profileFrames))
 	set.BoolVar(&v.json, "json", false, "print the report as JSON")
@@ -169,6 +171,12 @@ func (o *options) fillDefaults(given []string) {
 func (o *options) checkCombinations(given []string) error {
 	if i := slices.IndexFunc(given, isProfileFlag); i >= 0 && !o.profiling {
 		return usagef("-%s belongs to the profile command: `sandbox profile -%[1]s ...`", given[i])
+	}
+	if o.watch && o.profiling {
+		return usagef("-watch would change what profile is measuring; leave it out")
+	}
+	if o.scripts == "" && slices.Contains(given, "scripts") {
+		return usagef("-scripts needs the name of a folder")
 	}
 	if o.screenshot != "" && o.renderName == "null" {
 		return usagef("-render null draws nothing for -screenshot to save; use -render soft or -render opengl")

@@ -15,7 +15,7 @@ const headlessFrame = time.Second / 60
 
 // play runs the scene until the user quits or -frames have run.
 func play(ctx context.Context, o *options, stderr io.Writer) error {
-	return withApp(o, nil, stderr, func(a *app) error {
+	return withApp(ctx, o, nil, stderr, func(a *app) error {
 		switch {
 		case o.frames == 0:
 		case !o.headless:

@@ -35,6 +35,12 @@ func (p *problems) frameFailed(err error) {
 	}
 }
 
+// forget lets a message be said again, since after a reload it is news that it still holds.
+func (p *problems) forget() {
+	clear(p.said)
+	p.warnings = 0
+}
+
 func (p *problems) say(message string) {
 	if !p.said[message] {
 		p.said[message] = true

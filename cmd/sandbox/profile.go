@@ -47,7 +47,7 @@ func profileScene(ctx context.Context, o *options, stdout, stderr io.Writer) err
 func measure(ctx context.Context, o *options, stderr io.Writer) (report, error) {
 	r := report{Scene: o.sceneName, Physics: o.physics.name, Render: o.render.name, Sync: o.syncMode}
 	recorder := profile.NewRecorder()
-	err := withApp(o, recorder, stderr, func(a *app) error {
+	err := withApp(ctx, o, recorder, stderr, func(a *app) error {
 		a.step(ctx, o.warmup)
 		if o.frames == 0 {
 			a.mirrorOnce() // so that the heap includes the mirrors

@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/internal/scenes"
 	"github.com/tandem2d/tandem/sync"
 )
 
 // source fills a new frame with a built-in scene or a scene file, as often as asked.
-type source func(*sync.Frame) error
+// Only for a file does it return a scene.
+type source func(*sync.Frame) (*scene.Scene, error)
 
 // findSource looks up -scene. A built-in name wins over a file of that name.
 func findSource(v *flagValues, given []string, stderr io.Writer) (source, error) {
@@ -29,6 +31,9 @@ func findSource(v *flagValues, given []string, stderr io.Writer) (source, error)
 			if !s.HasMoving {
 				ignore("moving")
 			}
+			if v.watch && v.scripts == "" {
+				return nil, usagef("-watch has nothing to watch in the built-in scene %s; give -scene a file, or add -scripts DIR", s.Name)
+			}
 			return builtIn(s, v, given)
 		}
 		known = append(known, s.Name)
@@ -37,9 +42,8 @@ func findSource(v *flagValues, given []string, stderr io.Writer) (source, error)
 		return nil, usagef("unknown scene %q; use one of %s, or the path of a scene file", v.sceneName, strings.Join(known, ", "))
 	}
 	ignore("n", "moving", "seed")
-	return func(frame *sync.Frame) error {
-		_, err := sync.NewRegistry().LoadFile(frame.World(), v.sceneName)
-		return err
+	return func(frame *sync.Frame) (*scene.Scene, error) {
+		return sync.NewRegistry().LoadFile(frame.World(), v.sceneName)
 	}, nil
 }
 
@@ -55,5 +59,5 @@ func builtIn(s scenes.Scene, v *flagValues, given []string) (source, error) {
 	if err := s.Check(p); err != nil {
 		return nil, usageError(err.Error())
 	}
-	return func(frame *sync.Frame) error { return s.Build(frame, p) }, nil
+	return func(frame *sync.Frame) (*scene.Scene, error) { return nil, s.Build(frame, p) }, nil
 }

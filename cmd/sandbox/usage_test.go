@@ -10,6 +10,7 @@ import (
 
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/scenes"
 	"github.com/tandem2d/tandem/sync"
@@ -41,6 +42,9 @@ func TestWrongUsageSaysWhatToDo(t *testing.T) {
 		"-render null -screenshot a.png":   "use -render soft",
 		"profile -compare -sync full":      "leave one of the two out",
 		"profile -compare -cpuprofile a":   "leave one of the two out",
+		"-watch":                           "nothing to watch",
+		"profile -watch":                   "leave it out",
+		"-scripts=":                        "needs the name of a folder",
 		"-save=":                           "needs the name of a file",
 		"-save a -screenshot ./a":          "its own file",
 		"-scene a.json -screenshot a.json": "would overwrite the scene",
@@ -62,6 +66,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	}
 	for cause, args := range map[string][]string{
 		"absent.json":        {"-scene", "absent.json"},
+		"no folder nowhere":  {"-scripts", "nowhere"},
 		"level.json:9:":      {"-scene", misspelt},
 		"no folder absent":   {"-save", "absent/world.json"},
 		"testdata is a fold": {"-screenshot", "testdata"},
@@ -107,8 +112,8 @@ func TestAFailingSystemIsReportedOnceAndFailsTheRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o.scene = func(frame *sync.Frame) error {
-		return frame.Systems().Add(schedule.Serial("faulty", schedule.Fixed, func(*ecs.World, *schedule.Context) { panic(errors.New("snap")) }))
+	o.scene = func(frame *sync.Frame) (*scene.Scene, error) {
+		return nil, frame.Systems().Add(schedule.Serial("faulty", schedule.Fixed, func(*ecs.World, *schedule.Context) { panic(errors.New("snap")) }))
 	}
 	if err := play(t.Context(), o, &stderr); err == nil || !strings.Contains(err.Error(), "5 frames failed") {
 		t.Errorf("the run ended with %v", err)

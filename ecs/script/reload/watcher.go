@@ -100,9 +100,17 @@ func (w *Watcher) Close() error {
 	return err
 }
 
-// add watches the folder around a target, not the target itself, since an editor
-// may save by replacing it.
-func (w *Watcher) add(t *target) (err error) {
+func (w *Watcher) add(t *target) error {
+	err := w.watch(t)
+	if err == nil {
+		w.running.Go(func() { w.serve(t) })
+	}
+	return err
+}
+
+// watch starts to collect a target's changes. It watches the folder around the
+// target, since an editor may save by replacing it.
+func (w *Watcher) watch(t *target) (err error) {
 	if t.paths, err = realPaths(t.given); err != nil {
 		return err
 	}
@@ -120,8 +128,13 @@ func (w *Watcher) add(t *target) (err error) {
 	w.mu.Lock()
 	w.targets = append(w.targets, t)
 	w.mu.Unlock()
-	w.running.Go(func() { w.serve(t) })
 	return nil
+}
+
+func (w *Watcher) forget(t *target) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.targets = slices.DeleteFunc(w.targets, func(other *target) bool { return other == t })
 }
 
 func realPaths(path string) ([]string, error) {
