@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/script"
 )
 
 // codec is the form that one Go type has in a file. All the reflect.Values that
@@ -71,6 +72,8 @@ func (b codecBuilder) choose(f form) (codec, error) {
 	t := f.typ
 	switch {
 	case f.path || f.list:
+	case t == reflect.TypeFor[script.Scripts]():
+		return scriptsCodec{}, nil
 	case implements[Marshaler](t) != implements[Unmarshaler](t):
 		return nil, fmt.Errorf("%v needs both MarshalScene and UnmarshalScene", t)
 	case implements[Marshaler](t):
@@ -151,4 +154,6 @@ type decoder struct {
 	ids      idTable // of the file or prefab that the value is written in
 	targets  []*node // by slot in ids; nil until the entities exist
 	referred bool    // whether a reference was met
+
+	within *property // whose text is being decoded, in place of a file's
 }

@@ -174,7 +174,11 @@ func (c mapCodec) encode(e *encoder, src, _ reflect.Value) error {
 		if err := c.key.encode(e, copyOf(key), zeroKey); err != nil {
 			return err
 		}
-		if quoted := string(e.out[start:]); quoted != "null" { // an entry goes with its dead entity
+		switch quoted := string(e.out[start:]); {
+		case quoted == "null": // an entry goes with its dead entity
+		case e.inProperty && (quoted[0] != '"' || isMarker(quoted[1:len(quoted)-1])):
+			return fmt.Errorf("a map in a script's property cannot have entities, %q or %q as keys; use a list", referenceMarker, pathMarker)
+		default:
 			entries = append(entries, entry{quoted, copyOf(element)})
 		}
 		e.out = e.out[:start]

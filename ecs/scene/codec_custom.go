@@ -86,6 +86,12 @@ func (rawCodec) encode(e *encoder, src, _ reflect.Value) error {
 
 // transcribe writes a parsed value on one line. The text function gives each string's contents.
 func (e *encoder) transcribe(v value, text func(value) string) error {
+	if key, member, ok := v.marker(); ok && e.onMarker != nil {
+		if v.len() != 2 {
+			return v.errorf("an object with the key %q can have no other", key)
+		}
+		return e.onMarker(key, member)
+	}
 	switch v.kind() {
 	case objectKind:
 		return e.nest("{", "}", func() error {

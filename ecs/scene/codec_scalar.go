@@ -24,8 +24,8 @@ func (boolCodec) encode(e *encoder, src, _ reflect.Value) error {
 
 type stringCodec struct{}
 
-func (stringCodec) decode(_ *decoder, v value, dst reflect.Value) error {
-	text, err := v.asString()
+func (stringCodec) decode(d *decoder, v value, dst reflect.Value) error {
+	text, err := d.unmarked(v).asString()
 	dst.SetString(strings.Clone(text))
 	return err
 }
@@ -132,7 +132,7 @@ func (c assetCodec) isPath(text string) bool {
 }
 
 func (c assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
-	if v.kind() == stringKind && !c.isPath(v.text()) {
+	if d.within != nil || v.kind() == stringKind && !c.isPath(v.text()) {
 		return stringCodec{}.decode(d, v, dst)
 	}
 	text, err := v.asString()
@@ -147,7 +147,11 @@ func (c assetCodec) encode(e *encoder, src, base reflect.Value) error {
 	if !c.isPath(src.String()) {
 		return stringCodec{}.encode(e, src, base)
 	}
-	e.quote(relativeAsset(e.dir, src.String()))
+	if relative := relativeAsset(e.dir, src.String()); e.inProperty {
+		e.marked(pathMarker, relative)
+	} else {
+		e.quote(relative)
+	}
 	return nil
 }
 

@@ -177,6 +177,6 @@ func TestComponentsAreListedByCategory(t *testing.T) {
 	for _, c := range testRegistry().Components() {
 		got = append(got, c.Category+"/"+c.Alias)
 	}
-	wantEqual(t, got, []string{"Art/Look", "Core/Transform", "Physics/Link", "Physics/Solid", "Test/Everything"})
+	wantEqual(t, got, []string{"Art/Look", "Core/Scripts", "Core/Transform", "Physics/Link", "Physics/Solid", "Test/Everything"})
 	wantEqual(t, testRegistry().Components()[0].Type == reflect.TypeFor[look](), true)
 }

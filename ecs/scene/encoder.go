@@ -15,6 +15,9 @@ type encoder struct {
 	depth     int          // of brackets
 	complete  bool         // whether to write fields that have their default values too
 	component reflect.Type // being written
+
+	inProperty bool                                 // of a script, where references and paths are marked
+	onMarker   func(key string, member value) error // if set, writes the markers that transcribe meets
 }
 
 // reserve doubles the buffer when it is nearly full; append alone would copy a huge file five times over.

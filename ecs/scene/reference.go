@@ -31,6 +31,11 @@ func (referenceCodec) decode(d *decoder, v value, dst reflect.Value) error {
 	if v.kind() == nullKind {
 		return nil
 	}
+	if d.within != nil {
+		target, err := d.within.entity(v)
+		*pointerTo[ecs.Entity](dst) = target
+		return err
+	}
 	slot, err := d.ids.lookUp(v)
 	d.referred = true
 	if err == nil && d.targets != nil {
@@ -54,7 +59,11 @@ func (e *encoder) reference(target ecs.Entity) {
 		e.ids.wanted[target] = true
 		id = "?"
 	}
-	e.quote(id)
+	if e.inProperty {
+		e.marked(referenceMarker, id)
+	} else {
+		e.quote(id)
+	}
 }
 
 // idChooser gives ids to the entities of a world being saved: those that they

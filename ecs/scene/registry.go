@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
@@ -54,7 +55,7 @@ const (
 	firstSectionKey
 )
 
-// NewRegistry returns a registry that knows [transform.Transform] and omits [transform.Motion].
+// NewRegistry returns a registry that knows [transform.Transform] and [script.Scripts], and omits [transform.Motion].
 func NewRegistry() *Registry {
 	r := &Registry{
 		aliases:    newVocabulary("component"),
@@ -64,6 +65,7 @@ func NewRegistry() *Registry {
 		limits:     defaultLimits(),
 	}
 	Register[transform.Transform](r, "Transform", "Core")
+	Register[script.Scripts](r, "Scripts", "Core")
 	Omit[transform.Motion](r)
 	Omit[ecs.Name](r) // it has a key of its own
 	return r

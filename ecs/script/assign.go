@@ -28,7 +28,7 @@ func assign(dst reflect.Value, plain any) error {
 		dst.SetZero()
 		return nil
 	case isEntity(t):
-		return assignAs[ecs.Entity](dst, plain, `an entity, which a file writes as {"`+referenceKey+`": "id"}`)
+		return assignAs[ecs.Entity](dst, plain, "an entity")
 	case isString && isText(t):
 		return assignText(dst, text)
 	case kind == reflect.Bool:
