@@ -48,7 +48,7 @@ func findHost(scripts string) (*host, error) {
 		return nil, err
 	}
 	if info.Main.Sum == "" {
-		h.module, err = findModule(mainModule(info), sourceHints(scripts))
+		h.module, err = findModule(info, sourceHints(scripts))
 	}
 	return h, err
 }

@@ -27,7 +27,12 @@ func TestModuleIsFoundAboveAHintPastOtherModules(t *testing.T) {
 	root := t.TempDir()
 	write(t, filepath.Join(root, "go.mod"), "// A game.\r\nmodule \"game\" // its path\r\n")
 	write(t, filepath.Join(root, "tools/go.mod"), "module tools")
-	if dir, err := findModule("game", []string{t.TempDir(), filepath.Join(root, "tools/scripts")}); dir != root {
-		t.Errorf("got %q, %v; want %q", dir, err, root)
+	for name, info := range map[string]*debug.BuildInfo{
+		"go run .":       {Main: debug.Module{Path: "game"}},
+		"go run main.go": {Deps: []*debug.Module{{Path: "tools", Version: "v1.0.0"}}},
+	} {
+		if dir, err := findModule(info, []string{t.TempDir(), filepath.Join(root, "tools/scripts")}); dir != root {
+			t.Errorf("%s: got %q, %v; want %q", name, dir, err, root)
+		}
 	}
 }

@@ -13,15 +13,15 @@ import (
 // sourceEnv names the folder of the program's source, where it cannot be found.
 const sourceEnv = "TANDEM_SOURCE"
 
-// mainModule returns the path of the module that the program was built in.
-func mainModule(info *debug.BuildInfo) string {
-	// After `go run main.go` it is listed among the dependencies.
-	for _, m := range info.Deps {
-		if info.Main.Path == "" && m.Version == "(devel)" && m.Replace == nil {
-			return m.Path
-		}
+// isMainModule reports whether the program can have been built in a module.
+func isMainModule(info *debug.BuildInfo, module string) bool {
+	if info.Main.Path != "" {
+		return module == info.Main.Path
 	}
-	return info.Main.Path
+	// `go run main.go` records no main module, but lists it as a dependency without a version, if at all.
+	return module != "" && module != "std" && !slices.ContainsFunc(info.Deps, func(m *debug.Module) bool {
+		return m.Path == module && (m.Version != "(devel)" || m.Replace != nil)
+	})
 }
 
 // sourceHints lists paths that may lie in the main module, the surest first. The
@@ -42,17 +42,17 @@ func sourceHints(scripts string) []string {
 	return append(slices.Compact(hints), ".", scripts)
 }
 
-// findModule returns the first folder at or above a hint that holds the module.
-func findModule(module string, hints []string) (string, error) {
+// findModule returns the first folder at or above a hint that holds the main module.
+func findModule(info *debug.BuildInfo, hints []string) (string, error) {
 	for _, hint := range hints {
 		dir, err := filepath.Abs(hint)
 		for below := ""; err == nil && dir != below; below, dir = dir, filepath.Dir(dir) {
-			if declared := moduleIn(dir); declared != "" && declared == module {
+			if isMainModule(info, moduleIn(dir)) {
 				return dir, nil
 			}
 		}
 	}
-	return "", unavailablef("they are compiled against its source, module %s, which was not found; set %s to the folder that it was built from", module, sourceEnv)
+	return "", unavailablef("they are compiled against its source, %s, which was not found; set %s to the folder that it was built from", info.Path, sourceEnv)
 }
 
 // moduleIn returns the module path in a folder's go.mod, if it has one.
