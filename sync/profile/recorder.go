@@ -49,13 +49,14 @@ type Frame struct {
 
 // Recorder gathers spans frame by frame. One goroutine uses it at a time.
 type Recorder struct {
-	rows   []*row
-	byName map[rowKey]*row
-	other  row
-	whole  histogram
-	total  Frame
-	busy   intervals
-	since  runtime.MemStats
+	rows    []*row
+	byName  map[rowKey]*row
+	other   row
+	whole   histogram
+	total   Frame
+	busy    intervals
+	since   runtime.MemStats
+	history history
 }
 
 type rowKey struct {
