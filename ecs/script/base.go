@@ -57,7 +57,8 @@ func (l *local) Transform() *transform.Transform {
 	if t := in.runtime.transforms.Edit(in.entity); t != nil {
 		return t
 	}
-	return new(l.absentTransform())
+	in.excuseMissingTransform()
+	return new(transform.Transform)
 }
 
 // Position returns the entity's position in its parent's space, and marks nothing.
@@ -66,15 +67,15 @@ func (l *local) Position() geom.Vec2 {
 	if t := in.runtime.transforms.Peek(in.entity); t != nil {
 		return t.Position
 	}
-	return l.absentTransform().Position
+	in.excuseMissingTransform()
+	return geom.Vec2{}
 }
 
-// absentTransform lets a hook that has destroyed its own entity run to its end.
-func (l *local) absentTransform() transform.Transform {
-	if in := l.bound; in.runtime.world.Alive(in.entity) {
+// excuseMissingTransform lets a hook that has destroyed its own entity run to its end.
+func (in *instance) excuseMissingTransform() {
+	if in.runtime.world.Alive(in.entity) {
 		panic(fmt.Sprintf("script: %v has no Transform; give it one", in.entity))
 	}
-	return transform.Transform{}
 }
 
 // Get returns a copy of a component of the script's own entity, and whether it has one.

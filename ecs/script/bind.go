@@ -8,10 +8,6 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 )
 
-// maxNesting bounds scripts that spawn scripts from Attach or Ready, which would
-// otherwise overflow the stack where a class spawns itself.
-const maxNesting = 256
-
 // host is an entity that has the Scripts component.
 type host struct {
 	runtime  *runtime
@@ -183,9 +179,6 @@ func (b *binding) follow(overrides Props) (made *instance) {
 		if !t.Has(e) {
 			b.complain("component "+t.String(), fmt.Sprintf("it requires the component %v, which the entity lacks", t))
 		}
-	}
-	if b.instance == nil && r.depth > maxNesting {
-		b.complain("nesting", fmt.Sprintf("it was spawned by a chain of %d scripts, each from Attach or Ready of the last; end the chain", maxNesting))
 	}
 	if b.instance == nil && len(b.problems) == 0 && !r.dormant() {
 		made = &instance{class: c, runtime: r, entity: e}

@@ -6,6 +6,10 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 )
 
+// maxNesting bounds scripts that spawn scripts from Attach or Ready, which would
+// otherwise overflow the stack where a class spawns itself.
+const maxNesting = 256
+
 // instance is one script value, from its construction to its Detach.
 type instance struct {
 	value   Self // nil if the constructor failed
@@ -32,6 +36,12 @@ func (in *instance) listening() bool {
 }
 
 func (in *instance) construct() {
+	if w := in.runtime.world; in.runtime.depth > maxNesting {
+		w.Report(fmt.Errorf("%s: script %q: it was spawned by a chain of %d scripts, each from Attach or Ready of the last; end the chain",
+			w.Describe(in.entity), in.class.name, maxNesting))
+		in.enter(Failed)
+		return
+	}
 	in.guard("the constructor", func() {
 		value := in.class.construct()
 		if value.context().bound != nil {
