@@ -6,10 +6,11 @@
 // To do this, use that:
 //
 //	teach files a type       [Register], [RegisterSection], [Omit]
-//	choose a type's form     [Marshaler], [Unmarshaler], the tags of [Register]
+//	choose a type's form     [Marshaler], [Unmarshaler], [BeforeSave], the tags of [Register]
 //	load                     [Registry.Load], [Registry.LoadFile], [Error]
 //	replace or remove        [Scene.Reload], [Scene.Unload]
 //	spawn a file's prefab    [Instantiate]
+//	find a scene's assets    [AssetFS]
 //	save                     [Registry.Save], [Registry.SaveFile]
 //	list what is registered  [Registry.Components]
 //
