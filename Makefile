@@ -42,7 +42,7 @@ endif
 test:
 	@.ci/install-packages test
 	$(WITH_DISPLAY) go test $(TAGS) -race ./...
-	CGO_ENABLED=0 go test ./bridge/render/window ./bridge/physics/chipmunk
+	CGO_ENABLED=0 go test ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
 
 lint:
 	@.ci/install-packages build

@@ -111,8 +111,8 @@ func TestScriptsAndSceneReloadUnderARunningSandbox(t *testing.T) {
 	saveByRename(t, level, strings.Replace(walkerScene, "6", "7", 1))
 	await("walking at 7")
 
-	saveByRename(t, level, strings.Replace(walkerScene, "Transform", "Transfrom", 1))
-	await(`unknown component "Transfrom"`)
+	saveByRename(t, level, strings.Replace(walkerScene, "Transform", "Wings", 1))
+	await(`unknown component "Wings"`)
 	await("walking at 7")
 
 	if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); err != nil {

@@ -21,6 +21,9 @@ type folder struct{ given, absolute string }
 type builder struct {
 	*host
 	dir folder
+	// stuck is set once a package that the scripts import has panicked in its init.
+	// Go would end the program on loading another plugin that imports it.
+	stuck error
 }
 
 func newBuilder(dir string) (*builder, error) {
@@ -32,17 +35,18 @@ func newBuilder(dir string) (*builder, error) {
 		return nil, fmt.Errorf("there is no folder %s; name the one that holds the scripts' Go files", dir)
 	}
 	h, err := findHost(absolute)
-	return &builder{h, folder{dir, absolute}}, err
+	return &builder{host: h, dir: folder{dir, absolute}}, err
 }
 
 // build compiles and loads the scripts as they are now, and returns their symbol
 // of that name, or nil.
 func (b *builder) build(ctx context.Context, symbol string) (any, error) {
-	for {
+	for b.stuck == nil {
 		if found, err := b.attempt(ctx, symbol); !errors.Is(err, errOvertaken) {
 			return found, err
 		}
 	}
+	return nil, b.stuck
 }
 
 // errOvertaken marks a build during which the scripts were saved. It is out of
@@ -104,7 +108,18 @@ func (b *builder) goCommand(ctx context.Context, dir, temp string, args ...strin
 }
 
 func (b *builder) open(library, symbol string) (found any, err error) {
-	defer b.dir.contain(&err, "initialising the scripts")
+	defer func() {
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		if line, ok := b.dir.lineOnStack(); ok {
+			err = fmt.Errorf("%s: panic while initialising the scripts: %v", line, cause)
+		} else {
+			b.stuck = unavailablef("a package that they import panicked in its init: %v; fix it and start the program again", cause)
+			err = b.stuck
+		}
+	}()
 	return openPlugin(library, symbol)
 }
 
@@ -142,20 +157,14 @@ func (b *builder) compileError(output, workspace, temp string) error {
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-// contain, when deferred, turns a panic into an error that names the line of the
-// scripts that it came from.
-func (dir folder) contain(err *error, doing string) {
-	cause := recover()
-	if cause == nil {
-		return
-	}
-	where := dir.given
+// lineOnStack returns the innermost line of the scripts that is running or
+// panicking. If there is none it returns the folder, and false.
+func (dir folder) lineOnStack() (string, bool) {
 	for frame := range callers() {
 		// With -trimpath the files of a plugin have no folder.
 		if in := filepath.Dir(frame.File); filepath.Ext(frame.File) == ".go" && (in == dir.absolute || in == ".") {
-			where = fmt.Sprintf("%s:%d", filepath.Join(dir.given, filepath.Base(frame.File)), frame.Line)
-			break
+			return fmt.Sprintf("%s:%d", filepath.Join(dir.given, filepath.Base(frame.File)), frame.Line), true
 		}
 	}
-	*err = fmt.Errorf("%s: panic while %s: %v", where, doing, cause)
+	return dir.given, false
 }

@@ -71,6 +71,18 @@ func TestFailuresNameTheUsersFileAndLine(t *testing.T) {
 	}
 }
 
+func TestAPanicInAnImportedPackageEndsLoadingButNotTheProgram(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "a.go"), `package game; import _ "github.com/tandem2d/tandem/ecs/script/reload/testdata/faulty"`)
+	b, err := newBuilder(dir)
+	must(t, err)
+	for range 2 {
+		if _, err := b.build(t.Context(), "Answer"); !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), "snap") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 // buildWhile builds a variable Answer of 1, and calls meanwhile once the go command runs.
 func buildWhile(ctx context.Context, t *testing.T, meanwhile func(file string)) (found any, err error) {
 	t.Helper()

@@ -79,7 +79,12 @@ func (l *library) prepare(ctx context.Context) func() error {
 }
 
 func (l *library) install(list classList) (err error) {
-	defer l.dir.contain(&err, "listing the classes")
+	defer func() {
+		if cause := recover(); cause != nil {
+			where, _ := l.dir.lineOnStack()
+			err = fmt.Errorf("%s: panic while listing the classes: %v", where, cause)
+		}
+	}()
 	classes := slices.Clip(list(l.world))
 	var names, gone []string
 	for _, class := range classes {

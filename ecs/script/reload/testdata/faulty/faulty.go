@@ -1,0 +1,4 @@
+// Package faulty cannot be initialised.
+package faulty
+
+func init() { panic("snap") }
