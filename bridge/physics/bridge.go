@@ -34,6 +34,7 @@ type Bridge struct {
 	forces    forceMirror
 	queries   queryState
 	events    eventState
+	observers observers
 
 	suspects []ecs.Entity    // may differ from the mirror
 	touched  []driver.BodyID // bodies that the push in hand has changed
@@ -91,6 +92,7 @@ func (b *Bridge) SetFull(full bool) { b.watch.setFull(full, &b.components) }
 // paused frame it also ends the contacts and overlaps that edits have ruled out.
 func (b *Bridge) Apply() (counts Counts, err error) {
 	if counts = b.batchCounts(); counts.Sent > 0 {
+		notify(b.observers.pushed)
 		b.noteBodyEdits()
 		err = applyTo(b.backend, &b.batch, &b.applied)
 		b.resetBatch()

@@ -27,6 +27,7 @@ func (b *Bridge) WriteBack() (Counts, error) {
 			counts.Visited += b.writeNest() + b.settleMotions()
 		})
 	}
+	notify(b.observers.writtenBack)
 	return counts, nil
 }
 

@@ -76,6 +76,13 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 // accepts passes. It is for what belongs to no component, such as a HUD.
 func (b *Bridge) OnGraph(inject func(*Graph)) { b.injectors = append(b.injectors, inject) }
 
+// OnView has adjust called every frame for each camera's view, before anything is
+// planned or culled. It may change the Pose and the Camera.Zoom, which must stay
+// finite and above 0, so that an editor can look around without editing the world.
+func (b *Bridge) OnView(adjust func(*View)) {
+	b.cameras.adjusters = append(b.cameras.adjusters, adjust)
+}
+
 // SetFull chooses between following changes, which is the default, and comparing
 // every row with what was last mirrored. Both send the same records and give the same picture.
 func (b *Bridge) SetFull(full bool) {

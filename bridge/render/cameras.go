@@ -20,6 +20,7 @@ type cameras struct {
 	cameras    ecs.Reader[Camera]
 	worlds     ecs.Reader[transform.World]
 	views      *Views
+	adjusters  []func(*View)
 
 	everyCamera ecs.Reader[Camera]
 	onScreen    int // cameras without a target, in use or not
@@ -63,6 +64,11 @@ func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []Vi
 	}
 	if c.onScreen == 0 && min(width, height) > 0 {
 		views = append(views, framing(subject, width, height))
+	}
+	for _, adjust := range c.adjusters {
+		for i := range views {
+			adjust(&views[i])
+		}
 	}
 	slices.SortFunc(views, func(a, b View) int {
 		return cmp.Or(a.stage()-b.stage(), cmp.Compare(a.Camera.Order, b.Camera.Order), a.Entity.Compare(b.Entity))

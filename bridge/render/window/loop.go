@@ -56,12 +56,24 @@ func (w *Window) Stop() {
 	w.surface.wake()
 }
 
+// Idle holds the next frame back until there is an event or limit has passed, and
+// that frame does not count the wait as elapsed. Call it from the function given
+// to [Window.Run] whenever another frame would only draw the same picture.
+func (w *Window) Idle(limit time.Duration) { w.idle = limit }
+
 // gatherEvents delivers events until there is something to draw on or the loop
 // is to stop. It returns the time that the game should not see.
 func (w *Window) gatherEvents() (suspended time.Duration) {
 	start := w.clock.now()
-	w.surface.pollEvents()
-	waited := false
+	waited := w.idle > 0 && !w.stopping.Load()
+	if waited {
+		alarm := time.AfterFunc(w.idle, w.surface.wake)
+		w.surface.waitEvents()
+		alarm.Stop()
+	} else {
+		w.surface.pollEvents()
+	}
+	w.idle = 0
 	for w.surface.size() == (image.Point{}) && !w.stopping.Load() {
 		w.surface.waitEvents()
 		waited = true

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"image"
 	"sync/atomic"
+	"time"
 
 	"github.com/tandem2d/tandem/ecs/input"
 )
@@ -85,6 +86,7 @@ type Window struct {
 	clock    clock
 	limiter  limiter
 	input    input.State
+	idle     time.Duration // how long to wait for an event before the next frame
 	stopping atomic.Bool
 	closed   bool
 }

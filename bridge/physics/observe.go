@@ -1,0 +1,56 @@
+package physics
+
+import (
+	"iter"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// observers are told which bodies cross the seam, in each direction.
+type observers struct{ pushed, writtenBack []func() }
+
+// OnPush has observe called for every batch that the backend is about to get, with
+// the entities whose bodies, shapes or joints it creates, edits or loads. One may
+// come several times. The sequence costs nothing unless it is read, and is valid
+// only during the call, which must neither change the world nor query it.
+func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) {
+	pushed := func(yield func(ecs.Entity) bool) {
+		batch := &b.batch
+		joint := func(j *driver.Joint) driver.BodyID { return j.B }
+		load := func(l *driver.Load) driver.BodyID { return l.Body }
+		_ = yieldBodies(b, yield, batch.CreateBodies, func(r *driver.Body) driver.BodyID { return r.ID }) &&
+			yieldBodies(b, yield, batch.EditBodies, func(r *driver.BodyEdit) driver.BodyID { return r.ID }) &&
+			yieldBodies(b, yield, batch.CreateShapes, func(r *driver.Shape) driver.BodyID { return r.Body }) &&
+			yieldBodies(b, yield, batch.EditShapes, func(r *driver.ShapeEdit) driver.BodyID { return r.Body }) &&
+			yieldBodies(b, yield, batch.CreateJoints, joint) && yieldBodies(b, yield, batch.EditJoints, joint) &&
+			yieldBodies(b, yield, batch.Targets, func(r *driver.Target) driver.BodyID { return r.Body }) &&
+			yieldBodies(b, yield, batch.Impulses, load) && yieldBodies(b, yield, batch.Forces, load)
+	}
+	b.observers.pushed = append(b.observers.pushed, func() { observe(pushed) })
+}
+
+// OnWriteBack has observe called in every WriteBack, with the entities of the bodies
+// that the step reported, on the same terms as [Bridge.OnPush].
+func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) {
+	written := func(yield func(ecs.Entity) bool) {
+		yieldBodies(b, yield, b.stepped.Bodies, func(r *driver.BodyState) driver.BodyID { return r.ID })
+	}
+	b.observers.writtenBack = append(b.observers.writtenBack, func() { observe(written) })
+}
+
+// yieldBodies yields the entity of each record's body, and reports whether to go on.
+func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, body func(*T) driver.BodyID) bool {
+	for i := range records {
+		if id := body(&records[i]); id != 0 && !yield(b.bodies.rows[id].entity) {
+			return false
+		}
+	}
+	return true
+}
+
+func notify(observers []func()) {
+	for _, observe := range observers {
+		observe()
+	}
+}
