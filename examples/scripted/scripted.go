@@ -8,6 +8,7 @@ package scripted
 
 import (
 	"embed"
+	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script"
@@ -19,8 +20,13 @@ import (
 var files embed.FS
 
 // Load adds the level and its scripts to a world. It needs no file and no compiler.
+// A class that the world already has, such as one loaded from source, is kept.
 func Load(w *ecs.World) error {
-	if err := script.Register(w, scripts.Classes(w)...); err != nil {
+	missing := scripts.Classes(w)
+	for _, known := range script.Classes(w) {
+		missing = slices.DeleteFunc(missing, func(c script.Class) bool { return c.Name() == known.Name() })
+	}
+	if err := script.Register(w, missing...); err != nil {
 		return err
 	}
 	_, err := sync.NewRegistry().Load(w, files, "level.json")

@@ -11,13 +11,13 @@ import (
 
 // Classes lists the level's classes, with the defaults of their properties.
 func Classes(w *ecs.World) []script.Class {
-	queries, forces, hud := physics.QueriesOf(w), physics.NewForces(w), render.ScreenPen(w)
+	queries, forces, texts := physics.QueriesOf(w), physics.NewForces(w), ecs.Write[render.Text](w)
 	return []script.Class{
 		script.NewClass("Shuttle", func() *Shuttle { return &Shuttle{Period: 4} }),
 		script.NewClass("Spin", func() *Spin { return &Spin{Speed: 1} }),
 		script.NewClass("Gem", func() *Gem { return &Gem{Worth: 1} }),
 		script.NewClass("Player", func() *Player {
-			return &Player{Speed: 6, Jump: 2, Gravity: 30, Push: 12, queries: queries, forces: forces, hud: hud}
+			return &Player{Speed: 6, Jump: 2, Gravity: 30, Push: 12, queries: queries, forces: forces, texts: texts}
 		}, script.Requires[physics.Mover](), script.Requires[physics.Body]()),
 	}
 }

@@ -14,7 +14,7 @@ type Gem struct {
 // SensorEnter pays the player, and removes the gem.
 func (g *Gem) SensorEnter(touch contact.Enter) {
 	if player, ok := script.Find[*Player](g.World(), touch.OtherBody); ok {
-		player.score += g.Worth
+		player.collect(g.Worth)
 		g.World().Destroy(g.Entity())
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/script"
@@ -17,17 +18,17 @@ const drownDepth = 6
 // Player runs with the arrow keys or A and D, and jumps with Space.
 type Player struct {
 	script.Base
-	Speed   float64   `script:",unit=m/s"`
-	Jump    float64   `script:",unit=m"`
-	Gravity float64   `script:",unit=m/s²"`
-	Push    float64   `script:",unit=N"`
-	Respawn geom.Vec2 `script:",unit=m"`
+	Speed   float64    `script:",unit=m/s"`
+	Jump    float64    `script:",unit=m"`
+	Gravity float64    `script:",unit=m/s²"`
+	Push    float64    `script:",unit=N"`
+	Respawn geom.Vec2  `script:",unit=m"`
+	Label   ecs.Entity `script:""`
 
 	queries physics.Queries
 	forces  physics.Forces
-	hud     render.Pen
+	texts   ecs.Writer[render.Text]
 	score   int
-	label   []byte
 }
 
 // FixedUpdate steers and moves the character.
@@ -55,9 +56,10 @@ func (p *Player) FixedUpdate(dt float64) {
 	}
 }
 
-// Draw shows the score.
-func (p *Player) Draw() {
-	p.label = strconv.AppendInt(append(p.label[:0], "Gems: "...), int64(p.score), 10)
-	size := p.hud.PictureSize().Y / 30
-	p.hud.TextBytes(p.label, geom.V(size, size), render.TextStyle{Size: size, Color: render.Hex(0xffe08a)})
+// collect adds to the score, and shows it.
+func (p *Player) collect(worth int) {
+	p.score += worth
+	if label := p.texts.Edit(p.Label); label != nil {
+		label.Content = "Gems: " + strconv.Itoa(p.score)
+	}
 }

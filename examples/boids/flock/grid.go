@@ -1,4 +1,4 @@
-package main
+package flock
 
 import (
 	"iter"
@@ -7,15 +7,12 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// sighting is what other boids see of one.
-type sighting struct{ position, velocity geom.Vec2 }
-
 // grid finds neighbours without looking at every boid. What is outside its area
 // counts as being in the nearest cell.
 type grid struct {
 	area          geom.Rect
 	columns, rows int
-	cells         [][]sighting
+	cells         [][]Sighting
 }
 
 const cellSize = 2
@@ -23,7 +20,7 @@ const cellSize = 2
 func newGrid(area geom.Rect) *grid {
 	size := area.Size()
 	g := &grid{area: area, columns: int(math.Ceil(size.X / cellSize)), rows: int(math.Ceil(size.Y / cellSize))}
-	g.cells = make([][]sighting, g.columns*g.rows)
+	g.cells = make([][]Sighting, g.columns*g.rows)
 	return g
 }
 
@@ -38,21 +35,21 @@ func (g *grid) reset() {
 	}
 }
 
-func (g *grid) add(s sighting) {
-	column, row := g.cellOf(s.position)
+func (g *grid) add(s Sighting) {
+	column, row := g.cellOf(s.Position)
 	cell := &g.cells[row*g.columns+column]
 	*cell = append(*cell, s)
 }
 
 // within yields the boids no further than radius from center.
-func (g *grid) within(center geom.Vec2, radius float64) iter.Seq[sighting] {
-	return func(yield func(sighting) bool) {
+func (g *grid) within(center geom.Vec2, radius float64) iter.Seq[Sighting] {
+	return func(yield func(Sighting) bool) {
 		left, bottom := g.cellOf(center.Sub(geom.V(radius, radius)))
 		right, top := g.cellOf(center.Add(geom.V(radius, radius)))
 		for row := bottom; row <= top; row++ {
 			for _, cell := range g.cells[row*g.columns+left : row*g.columns+right+1] {
 				for _, s := range cell {
-					if away := s.position.Sub(center); away.Dot(away) <= radius*radius && !yield(s) {
+					if away := s.Position.Sub(center); away.Dot(away) <= radius*radius && !yield(s) {
 						return
 					}
 				}
