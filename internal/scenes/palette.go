@@ -27,6 +27,16 @@ const (
 	aquaLight = 0x20ffd0
 )
 
+// The open country of the outdoor scenes.
+const (
+	twilight  = 0x232848
+	farHills  = 0x2c3156
+	nearHills = 0x343a62
+	rock      = 0x4a5878
+	moss      = 0x4fc9a8
+	pine      = 0x2b6a72
+)
+
 // What moves takes its colour from a run of these.
 const (
 	indigo = 0x5b7fe0

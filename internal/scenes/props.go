@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
@@ -75,4 +76,10 @@ func regular(sides int, radius float64) geom.Shape {
 func around(i, n int, radius float64) transform.Transform {
 	angle := 2 * math.Pi * float64(i) / float64(n)
 	return transform.Transform{Position: geom.V(radius, 0).Rotate(angle), Rotation: angle}
+}
+
+// named gives a system that several scenes share its name in one scene's profile.
+func named(name string, system schedule.System) schedule.System {
+	system.Name = name
+	return system
 }

@@ -21,9 +21,11 @@ type Params struct {
 // Scene is a recipe for a world and its systems.
 type Scene struct {
 	Name, Summary string
+	// Controls names the keys that the scene reads, if any.
+	Controls string
 	// Defaults are the parameters for a user who gives none.
 	Defaults Params
-	// MaxN is the largest size.
+	// MaxN is the largest size, or 0 for a scene that ignores its [Params].
 	MaxN int
 	// HasMoving says whether [Params.Moving] means anything to the scene.
 	HasMoving bool
@@ -39,12 +41,16 @@ const (
 
 // All returns every scene, the default one first.
 func All() []Scene {
-	return []Scene{Showcase(), Pyramid(), Sleepers(), Field()}
+	return []Scene{
+		Showcase(), Pyramid(), Tumbler(), Joints(), Platformer(), Splitscreen(),
+		Scripted(), Boids(), Churn(), Sleepers(), Field(),
+	}
 }
 
 // Check returns an error if the scene cannot be built with p.
 func (s Scene) Check(p Params) error {
 	switch {
+	case s.MaxN == 0:
 	case p.N < 0 || p.N > s.MaxN:
 		return fmt.Errorf("scene %s: n is %d; it must be from 0 to %d", s.Name, p.N, s.MaxN)
 	case s.HasMoving && (p.Moving < 0 || p.Moving > p.N):

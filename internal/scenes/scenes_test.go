@@ -95,10 +95,13 @@ func TestEverySceneRunsAtItsSmallestSizes(t *testing.T) {
 }
 
 func TestScenesDependOnTheirParamsAlone(t *testing.T) {
-	for _, s := range []scenes.Scene{scenes.Showcase(), scenes.Sleepers(), scenes.Field()} {
+	for _, s := range []scenes.Scene{
+		scenes.Showcase(), scenes.Sleepers(), scenes.Field(),
+		scenes.Tumbler(), scenes.Joints(), scenes.Platformer(), scenes.Splitscreen(), scenes.Boids(), scenes.Churn(),
+	} {
 		t.Run(s.Name, func(t *testing.T) {
 			outcome := func(seed uint64, config sync.Config) map[uint64]geom.Vec2 {
-				r := build(t, s, scenes.Params{N: 40, Moving: 5, Seed: seed}, config)
+				r := build(t, s, scenes.Params{N: min(s.Defaults.N, 40), Moving: 5, Seed: seed}, config)
 				r.step(60)
 				return places(r, every[transform.Transform])
 			}
