@@ -64,6 +64,7 @@ func (t *Type) storeEnabled(r *record, enabled bool) bool {
 		return false
 	}
 	c.touch(row)
+	t.world.probe.toggled(t, t.world.tables[r.table].entities[row])
 	return table.nursery == 0 && !table.hasFlag(inactiveFlag, row)
 }
 

@@ -60,6 +60,7 @@ func (c *column) touch(row int) {
 	for _, m := range c.watchers {
 		switch {
 		case m.reader.muted:
+			m.overhear(c, row, row+1)
 		case c.typ.world.shared:
 			m.markShared(row, row+1)
 		default:
@@ -76,11 +77,19 @@ func (c *column) touchRange(lo, hi int) {
 	for _, m := range c.watchers {
 		switch {
 		case m.reader.muted:
+			m.overhear(c, lo, hi)
 		case c.typ.world.shared:
 			m.markShared(lo, hi)
 		default:
 			m.markRange(lo, hi)
 		}
+	}
+}
+
+// overhear passes on a write that a muted reader ignores, if it stands in for a probe.
+func (m *marks) overhear(c *column, lo, hi int) {
+	if p := m.reader.probe; p != nil {
+		p.marked(m.table, c, lo, hi)
 	}
 }
 

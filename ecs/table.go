@@ -118,6 +118,9 @@ func (t *table) push(e Entity) {
 // move takes an entity to another table. Components that it gains start at their defaults.
 func (w *World) move(r *record, to *table) {
 	from, row, newRow := w.tables[r.table], int(r.row), len(to.entities)
+	if w.probe != nil {
+		w.probe.moved(from, to)
+	}
 	to.push(from.entities[row])
 	for i := range to.columns {
 		c := &to.columns[i]

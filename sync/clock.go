@@ -94,11 +94,11 @@ func (f *Frame) begin(elapsed time.Duration, in *input.State) (steps int) {
 	}
 	f.ticking, f.now = true, progress{}
 	if f.profile != nil {
-		f.now.started = time.Now()
+		f.beginProfile()
 	}
 	f.clock.step = f.settings.Step()
 	steps, dropped := f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
-	f.now.totals = profile.Frame{DroppedSteps: dropped}
+	f.now.totals = profile.Frame{DroppedSteps: dropped, Full: f.full}
 	f.inputs.begin(in, f.clock.halted)
 	return steps
 }
@@ -135,8 +135,7 @@ func (f *Frame) end() error {
 	f.world.Deliver()
 	f.time.Frames++
 	if f.profile != nil {
-		f.now.totals.Duration = time.Since(f.now.started)
-		f.profile.EndFrame(f.now.totals)
+		f.endProfile()
 	}
 	return f.now.err
 }
@@ -144,6 +143,7 @@ func (f *Frame) end() error {
 // leave does what had to wait for the end of the frame, even one cut short by a panic.
 func (f *Frame) leave(err *error) {
 	f.ticking = false
+	f.probe.Stop()
 	if f.closed {
 		*err = errors.Join(*err, f.release())
 	} else if f.now.switched {

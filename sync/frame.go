@@ -7,6 +7,7 @@ package sync
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -41,7 +42,8 @@ type Config struct {
 	// Audit is the slow debug mode in which Tick returns an error for any
 	// component that was written without being marked.
 	Audit bool
-	// Profile, if set, is given the time and counts of every pass and system.
+	// Profile, if set, is given the time and counts of every pass and system. Those then
+	// run under pprof labels of their own, which replace any that the goroutine had.
 	Profile *profile.Recorder
 }
 
@@ -54,6 +56,8 @@ type Frame struct {
 	physics    *physics.Bridge
 	render     *render.Bridge
 	profile    *profile.Recorder
+	probe      *ecs.Probe // nil without a profile
+	labels     [passCount]context.Context
 
 	settings *physics.Settings
 	time     *schedule.Time
@@ -108,10 +112,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 
 	options := schedule.Config{Workers: config.Workers, Audit: config.Audit}
 	if f.profile != nil {
-		options.Observe = f.recordSystem
-		for p := range passCount {
-			f.profile.Declare(p.name(), p.kind())
-		}
+		f.attachProfile(&options)
 	}
 	f.systems = schedule.New(w, options)
 	return f, nil

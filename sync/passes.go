@@ -61,7 +61,9 @@ func (f *Frame) runRenderGraph(size image.Point) {
 }
 
 func (f *Frame) run(p pass) {
+	region := f.enterPass(p)
 	counts, err := f.execute(p)
+	f.leavePass(region)
 	if err != nil {
 		f.fail(fmt.Errorf("%s: %w", p.name(), err))
 	}
@@ -127,13 +129,6 @@ func (f *Frame) reportGraphFault(err error) {
 func (f *Frame) runPhase(phase schedule.Phase) {
 	f.fail(f.systems.Run(phase))
 	f.startLap()
-}
-
-func (f *Frame) recordSystem(s schedule.Sample) {
-	f.profile.Record(profile.Span{
-		Name: s.Name, Kind: profile.User, Start: s.Start, Duration: s.Duration, Worker: s.Worker,
-		Counts: profile.Counts{Visited: s.Visited, Sent: s.Sent, Bytes: s.Bytes},
-	})
 }
 
 // startLap reads the clock once for the end of one pass and the start of the next.

@@ -18,8 +18,10 @@ func (s *Schedule) Run(phase Phase) error {
 	defer func() { s.running = false }()
 
 	p, mode := s.planOf(phase), s.mode.Get().mode()
+	s.takeWrites() // those so far are no system's
 	for _, systems := range p.waves {
 		err = errors.Join(err, s.runWave(systems, mode))
+		s.takeWrites(s.wave.systems...)
 	}
 	for _, system := range p.ordered {
 		err = errors.Join(err, s.conclude(system))
@@ -34,14 +36,10 @@ func (s *Schedule) Run(phase Phase) error {
 
 // conclude collects the results of a system, whether or not it ran.
 func (s *Schedule) conclude(system *system) error {
+	s.reportRun(system)
 	err := errors.Join(system.err, system.guard("a command of ", func() { system.access.Commands().Apply(s.world) }))
-	if s.observe != nil && system.last.Name != "" {
-		for _, section := range system.sections {
-			s.observe(section)
-		}
-		s.observe(system.last)
-	}
-	system.last, system.sections, system.err = Sample{}, system.sections[:0], nil
+	s.takeWrites(system)
+	system.err = nil
 	return err
 }
 

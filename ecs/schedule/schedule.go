@@ -16,8 +16,14 @@ type Config struct {
 	// Audit checks after every system for writes that were not marked (see
 	// [ecs.Auditor]), and returns them as errors that name the system. It is slow.
 	Audit bool
-	// Observe, if set, is called after each phase for each system that ran.
+	// Observe, if set, is called after each phase for each system that ran. Systems then
+	// also run under the pprof label "pass", and in a region of Go's execution tracer.
 	Observe func(Sample)
+	// ObservePiece, if set, is called likewise for each piece of a Spread that the workers shared.
+	ObservePiece func(Sample)
+	// While Probe is running, ObserveWrites is told what each system or section marked.
+	Probe         *ecs.Probe
+	ObserveWrites func(name string, writes ecs.Writes)
 }
 
 // Schedule holds the systems of one world. Its methods are for serial code; a
@@ -26,9 +32,12 @@ type Schedule struct {
 	world   *ecs.World
 	time    ecs.Resource[Time]
 	mode    ecs.Resource[modeResource]
-	observe func(Sample)
 	auditor *ecs.Auditor
 	pool    *pool
+
+	observe, observePiece func(Sample)
+	observeWrites         func(string, ecs.Writes)
+	probe                 *ecs.Probe
 
 	systems  []*system // in the order of adding
 	plans    [phaseCount]*plan
@@ -49,10 +58,14 @@ func New(w *ecs.World, config Config) *Schedule {
 		world:    w,
 		time:     ecs.ReadResource[Time](w),
 		mode:     ecs.ReadResource[modeResource](w),
-		observe:  config.Observe,
 		pool:     &pool{size: config.Workers},
 		known:    map[string]bool{},
 		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
+
+		observe:       config.Observe,
+		observePiece:  config.ObservePiece,
+		observeWrites: config.ObserveWrites,
+		probe:         config.Probe,
 	}
 	if config.Audit {
 		s.auditor = ecs.NewAuditor(w)

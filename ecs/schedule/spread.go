@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +15,7 @@ const maxParts = 64
 // spread is the job of running one system's batches side by side.
 type spread struct {
 	job
+	owner   *system
 	body    func(ecs.Batch, *ecs.Commands)
 	ranged  func(lo, hi int) // instead of body
 	parts   []part
@@ -27,6 +29,7 @@ type part struct {
 	from, to int // in batches, or the range itself
 	commands *ecs.Commands
 	err      *ecs.PanicError
+	ran      Sample // if the workers shared it
 }
 
 // Spread calls body for all the query's entities, in batches that the workers
@@ -79,9 +82,14 @@ func (c *Context) share(rows int) {
 	if perRow.measured && perRow.recent*time.Duration(rows)/1024 < 2*worthSharing {
 		workers = 1
 	}
+	s.owner = c.system
 	s.calls++
 	s.busy.Store(0)
 	defer func() { s.body, s.ranged = nil, nil }()
+
+	if schedule.observePiece != nil { // now, so that the first run to be shared does not allocate
+		c.system.pieces = slices.Grow(c.system.pieces, len(s.parts))
+	}
 
 	var commands *ecs.Commands
 	for i := range s.parts {
@@ -100,7 +108,11 @@ func (c *Context) share(rows int) {
 		})
 	})
 	perRow.observe(time.Duration(s.busy.Load()) * 1024 / time.Duration(rows))
-	for _, p := range s.parts {
+	for i := range s.parts {
+		p := &s.parts[i]
+		if workers > 1 && schedule.observePiece != nil {
+			c.system.pieces = append(c.system.pieces, p.ran)
+		}
 		if p.err != nil {
 			panic(p.err)
 		}
@@ -124,14 +136,23 @@ func (s *spread) cut(q *ecs.Query, size int) {
 	}
 }
 
-func (s *spread) work(i, _ int) { s.runTimed(s.parts[i : i+1]) }
+func (s *spread) work(i, worker int) {
+	name := s.owner.last.Name
+	if s.owner.schedule.observe != nil && worker != s.owner.last.Worker {
+		defer endRegion(beginRegion(s.owner.labels.current, name))
+	}
+	start, took := s.runTimed(s.parts[i : i+1])
+	s.parts[i].ran = Sample{Name: name, Start: start, Duration: took, Worker: worker}
+}
 
-func (s *spread) runTimed(parts []part) {
-	start := time.Now()
+func (s *spread) runTimed(parts []part) (start time.Time, took time.Duration) {
+	start = time.Now()
 	for i := range parts {
 		s.runPart(&parts[i])
 	}
-	s.busy.Add(int64(time.Since(start)))
+	took = time.Since(start)
+	s.busy.Add(int64(took))
+	return start, took
 }
 
 func (s *spread) runPart(p *part) {

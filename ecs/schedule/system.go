@@ -97,36 +97,6 @@ type Context struct {
 	system *system
 }
 
-// Count adds to the system's row in the profile: rows looked at, and records
-// and bytes handed on to whatever it mirrors.
-func (c *Context) Count(visited, sent, bytes int) {
-	last := &c.system.last
-	last.Visited, last.Sent, last.Bytes = last.Visited+visited, last.Sent+sent, last.Bytes+bytes
-}
-
-// Section gives the rest of this run, or up to the next call, a row of its own
-// in the profile. Sections with one name share a row.
-func (c *Context) Section(name string) {
-	s := c.system
-	if s.schedule.observe == nil {
-		return
-	}
-	now := time.Now()
-	s.last.Duration = now.Sub(s.last.Start)
-	s.sections = append(s.sections, s.last)
-	s.last = Sample{Name: name, Worker: s.last.Worker, Start: now}
-}
-
-// Sample describes one run of one system, or one section of it.
-type Sample struct {
-	Name     string
-	Start    time.Time
-	Duration time.Duration
-	// Worker is 0 for the goroutine that called [Schedule.Run].
-	Worker               int
-	Visited, Sent, Bytes int
-}
-
 // system is a System that has been added.
 type system struct {
 	System
@@ -144,7 +114,9 @@ type system struct {
 	cost     cost
 	last     Sample
 	sections []Sample // those before last
-	err      error    // of the last run
+	pieces   []Sample // of its calls to Spread
+	labels   labels
+	err      error // of the last run
 }
 
 // guard runs f and returns its panic, if any, as an error that names the system.
@@ -165,6 +137,10 @@ func (s *system) guard(part string, f func()) (err error) {
 
 func (s *system) execute(worker int) {
 	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
+	if s.schedule.observe != nil {
+		s.labels.enter(s.Name)
+		defer s.labels.leave()
+	}
 	start := time.Now()
 	s.last = Sample{Name: s.Name, Worker: worker, Start: start}
 	s.err = s.guard("", func() {

@@ -6,7 +6,7 @@ import (
 )
 
 // HistoryLength is how many frames a recorder remembers one by one.
-const HistoryLength = 240
+const HistoryLength = 360
 
 // Moment is one past frame, with its time split by whose it was. Where parallel
 // systems overlap the time counts once, so the four parts add up to the Duration.

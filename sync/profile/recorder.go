@@ -1,11 +1,18 @@
-// Package profile turns the times and counts of a frame's passes into statistics.
+// Package profile answers the question of why a frame is slow.
 //
-// Give a [Recorder] to a frame, run it, and ask for a [Report], which prints as a
-// table or encodes as JSON. A recorder's memory does not grow with the number of frames.
+// Give a [Recorder] to a frame and run it. Then:
+//
+//   - [Recorder.Report] sums up the run, with a [Finding] for each known kind of waste.
+//     It prints as a table, encodes as JSON, and [WriteHTML] makes a page of it.
+//   - [Recorder.Recent] and [Recorder.History] feed a live display, such as package hud.
+//   - [Recorder.Trace] streams every span to a file for Perfetto.
+//
+// A recorder's memory does not grow with the number of frames or of names.
 package profile
 
 import (
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -24,6 +31,12 @@ const (
 // Other names the row that holds the time for which no pass accounts.
 const Other = "other"
 
+// Names beyond the first maxRows share one row.
+const (
+	maxRows      = 256
+	overflowName = "(more systems)"
+)
+
 // Counts is the work of a pass: rows looked at, records handed on, and their size.
 type Counts struct{ Visited, Sent, Bytes int }
 
@@ -35,28 +48,37 @@ type Span struct {
 	Duration time.Duration
 	// Worker is 0 for the goroutine that runs the frame.
 	Worker int
+	// Piece says that this is one worker's part of another span. It shows in a trace only.
+	Piece bool
 	Counts
 }
 
 // Frame is what is known of a frame as a whole when it ends.
 type Frame struct {
+	Start    time.Time
 	Duration time.Duration
+	// Step is the length of a fixed step.
+	Step time.Duration
 	// Steps ran, and DroppedSteps were due but beyond the cap on catching up.
 	Steps, DroppedSteps int
 	DrawCalls           int
 	GPUTime             time.Duration
+	Entities            int
+	// Full says that the frame compared every row, and ignored the dirty flags.
+	Full bool
 }
 
 // Recorder gathers spans frame by frame. One goroutine uses it at a time.
 type Recorder struct {
-	rows    []*row
-	byName  map[rowKey]*row
-	other   row
-	whole   histogram
-	total   Frame
-	busy    intervals
-	since   runtime.MemStats
+	rows   []*row
+	byName map[rowKey]*row
+	busy   intervals
+
+	periods [periodCount]period
 	history history
+	recent  recent
+	tracer  *tracer
+	since   runtime.MemStats
 }
 
 type rowKey struct {
@@ -66,27 +88,34 @@ type rowKey struct {
 
 type row struct {
 	rowKey
-	times       histogram
-	open        time.Duration // in the frame being recorded
-	openCounts  Counts
-	last, total Counts
+	declared         bool
+	open             time.Duration // in the frame being recorded
+	openCounts, last Counts
+	periods          [periodCount]rowPeriod
 }
 
 // NewRecorder returns a recorder with no frames.
 func NewRecorder() *Recorder {
-	r := &Recorder{byName: map[rowKey]*row{}, other: row{rowKey: rowKey{Other, Bridge}}}
+	r := &Recorder{byName: map[rowKey]*row{}}
+	r.recent.prepare()
 	r.Reset()
 	return r
 }
 
 // Declare gives a pass its row, in this order, whether or not it ever runs.
-func (r *Recorder) Declare(name string, kind Kind) { r.row(rowKey{name, kind}) }
+func (r *Recorder) Declare(name string, kind Kind) { r.row(rowKey{name, kind}).declared = true }
 
 func (r *Recorder) row(key rowKey) *row {
 	found := r.byName[key]
+	if found == nil && len(r.rows) >= maxRows {
+		key = rowKey{overflowName, User}
+		found = r.byName[key]
+	}
 	if found == nil {
 		found = &row{rowKey: key}
-		found.times.add(0, r.whole.count) // it took no time in the frames so far
+		for i := range r.periods {
+			found.periods[i].times.add(0, r.periods[i].whole.count) // it took no time in the frames so far
+		}
 		r.byName[key], r.rows = found, append(r.rows, found)
 	}
 	return found
@@ -94,6 +123,12 @@ func (r *Recorder) row(key rowKey) *row {
 
 // Record adds a span to the frame in progress.
 func (r *Recorder) Record(span Span) {
+	if r.tracer != nil {
+		r.tracer.spans = append(r.tracer.spans, span)
+	}
+	if span.Piece {
+		return
+	}
 	row := r.row(rowKey{span.Name, span.Kind})
 	row.open += span.Duration
 	row.openCounts.add(span.Counts)
@@ -102,17 +137,32 @@ func (r *Recorder) Record(span Span) {
 
 // EndFrame closes the frame in progress.
 func (r *Recorder) EndFrame(frame Frame) {
+	moment, covered := Moment{Frame: frame}, r.busy.takeCovered()
 	for _, row := range r.rows {
-		row.times.add(row.open, 1)
-		row.total.add(row.openCounts)
+		for i := range row.periods {
+			row.periods[i].times.add(row.open, 1)
+			row.periods[i].total.add(row.openCounts)
+		}
+		switch row.kind {
+		case Bridge:
+			moment.Bridge += row.open
+		case Backend:
+			moment.Backend += row.open
+		}
 		row.open, row.last, row.openCounts = 0, row.openCounts, Counts{}
 	}
-	r.other.times.add(max(frame.Duration-r.busy.takeCovered(), 0), 1)
-	r.whole.add(frame.Duration, 1)
-	r.total.Steps += frame.Steps
-	r.total.DroppedSteps += frame.DroppedSteps
-	r.total.DrawCalls += frame.DrawCalls
-	r.total.GPUTime += frame.GPUTime
+	moment.User, moment.Other = max(covered-moment.Bridge-moment.Backend, 0), max(frame.Duration-covered, 0)
+	sampled := r.Sampling()
+	for i := range r.periods {
+		r.periods[i].add(&moment, sampled)
+	}
+	r.history.add(moment)
+	if r.periods[window].whole.count == windowFrames {
+		r.closeWindow()
+	}
+	if r.tracer != nil {
+		r.tracer.endFrame(&frame)
+	}
 }
 
 // Last returns the counts of the named pass in the latest frame. It panics if
@@ -126,13 +176,25 @@ func (r *Recorder) Last(name string) Counts {
 	panic("profile: no pass is named " + name + "; Report lists those that there are")
 }
 
-// Reset forgets the frames so far, as after a warm-up.
+// Reset forgets the frames so far, as after a warm-up. If the rows have run out,
+// it forgets the systems' names too.
 func (r *Recorder) Reset() {
-	for _, row := range r.rows {
-		row.times, row.total = histogram{}, Counts{}
+	if len(r.rows) > maxRows {
+		r.dropRows()
 	}
-	r.other.times, r.whole, r.total = histogram{}, histogram{}, Frame{}
+	r.resetPeriod(run)
+	r.resetPeriod(window)
+	r.history.added = 0
+	r.recent.reset()
 	runtime.ReadMemStats(&r.since)
+}
+
+func (r *Recorder) dropRows() {
+	r.rows = slices.DeleteFunc(r.rows, func(row *row) bool { return !row.declared })
+	clear(r.byName)
+	for _, row := range r.rows {
+		r.byName[row.rowKey] = row
+	}
 }
 
 func (c *Counts) add(more Counts) {

@@ -1,11 +1,7 @@
 package profile
 
 import (
-	"fmt"
-	"io"
 	"runtime"
-	"strings"
-	"text/tabwriter"
 	"time"
 )
 
@@ -18,6 +14,12 @@ type Report struct {
 	Frame     FrameReport `json:"frame"`
 	// Passes ends with the row named [Other].
 	Passes []PassReport `json:"passes"`
+	// Findings has the gravest first.
+	Findings []Finding `json:"findings"`
+
+	// For the plots of a page.
+	history   []Moment
+	durations *histogram
 }
 
 // Times describes how long something takes in a frame. The percentiles are within 2%.
@@ -31,9 +33,13 @@ type Times struct {
 // FrameReport describes the frame as a whole.
 type FrameReport struct {
 	Times
-	// Allocs and GCPause are those of the whole process.
-	Allocs       float64       `json:"allocs"`
-	GCPause      time.Duration `json:"gc_pause_ns"`
+	// Allocations and garbage collection are those of the whole process.
+	Allocs     float64       `json:"allocs"`
+	AllocBytes float64       `json:"alloc_bytes"`
+	GCPause    time.Duration `json:"gc_pause_ns"`
+	// GCCycles counts the collections in all frames, and GCMaxPause is the longest pause of the last 256.
+	GCCycles     int           `json:"gc_cycles"`
+	GCMaxPause   time.Duration `json:"gc_max_pause_ns"`
 	Steps        float64       `json:"steps"`
 	DroppedSteps float64       `json:"dropped_steps"`
 	DrawCalls    float64       `json:"draw_calls"`
@@ -52,26 +58,24 @@ type PassReport struct {
 }
 
 // Report returns the statistics so far. It runs the garbage collector to
-// measure the live heap, so it is not for every frame.
+// measure the live heap, so it is not for every frame: [Recorder.Recent] is.
 func (r *Recorder) Report() Report {
 	var now runtime.MemStats
 	runtime.ReadMemStats(&now)
-	frames := max(r.whole.count, 1)
-	mean := func(total int) float64 { return float64(total) / float64(frames) }
-	report := Report{Frames: r.whole.count, Frame: FrameReport{
-		Times:        r.whole.times(),
-		Allocs:       mean(int(now.Mallocs - r.since.Mallocs)),
-		GCPause:      time.Duration(now.PauseTotalNs-r.since.PauseTotalNs) / time.Duration(frames),
-		Steps:        mean(r.total.Steps),
-		DroppedSteps: mean(r.total.DroppedSteps),
-		DrawCalls:    mean(r.total.DrawCalls),
-		GPUTime:      r.total.GPUTime / time.Duration(frames),
-	}}
-	for _, row := range append(r.rows[:len(r.rows):len(r.rows)], &r.other) {
-		report.Passes = append(report.Passes, PassReport{
-			row.name, row.kind, row.times.times(), mean(row.total.Visited), mean(row.total.Sent), mean(row.total.Bytes),
-		})
+	p, report := &r.periods[run], r.sumUp(run, nil)
+	report.Findings, report.durations = word(p.judge(&report, nil)), new(p.whole)
+	for _, moment := range r.History() {
+		report.history = append(report.history, moment)
 	}
+
+	f := &report.Frame
+	f.Allocs, f.AllocBytes = p.mean(int(now.Mallocs-r.since.Mallocs)), p.mean(int(now.TotalAlloc-r.since.TotalAlloc))
+	f.GCPause = time.Duration(now.PauseTotalNs-r.since.PauseTotalNs) / time.Duration(p.frames())
+	f.GCCycles = int(now.NumGC - r.since.NumGC)
+	for back := range min(f.GCCycles, len(now.PauseNs)) {
+		f.GCMaxPause = max(f.GCMaxPause, time.Duration(now.PauseNs[(int(now.NumGC)-1-back)%len(now.PauseNs)]))
+	}
+
 	runtime.GC()
 	runtime.ReadMemStats(&now)
 	report.HeapBytes = now.HeapAlloc
@@ -86,53 +90,4 @@ func (r Report) Total(kind Kind) (total time.Duration) {
 		}
 	}
 	return total
-}
-
-// WriteTable prints the report for people to read.
-func (r Report) WriteTable(w io.Writer) error {
-	width := len("frame")
-	for _, pass := range r.Passes {
-		width = max(width, len([]rune(pass.Name)))
-	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	line := func(name string, cells ...string) {
-		_, _ = fmt.Fprintf(table, "%-*s\t%s\t\n", width, name, strings.Join(cells, "\t")) // a Builder cannot fail
-	}
-	line("pass", "kind", "mean", "p50", "p99", "max", "share", "visited", "sent", "bytes")
-	for _, p := range r.Passes {
-		line(p.Name, string(p.Kind), short(p.Mean), short(p.P50), short(p.P99), short(p.Max), r.share(p.Mean),
-			count(p.Visited), count(p.Sent), count(p.Bytes))
-	}
-	f := r.Frame
-	line("frame", "", short(f.Mean), short(f.P50), short(f.P99), short(f.Max))
-	_ = table.Flush()
-
-	text.WriteString("\n")
-	for _, kind := range []Kind{Bridge, Backend, User} {
-		fmt.Fprintf(&text, "  %-8s%9s %6s\n", kind, short(r.Total(kind)), r.share(r.Total(kind)))
-	}
-	fmt.Fprintf(&text, "\n  per frame: steps %s, draw calls %s, allocations %s; live heap %.1f MB\n",
-		count(f.Steps), count(f.DrawCalls), count(f.Allocs), float64(r.HeapBytes)/1e6)
-	_, err := io.WriteString(w, text.String())
-	return err
-}
-
-func (r Report) share(d time.Duration) string {
-	return fmt.Sprintf("%.1f%%", 100*float64(d)/float64(max(r.Frame.Mean, 1)))
-}
-
-func short(d time.Duration) string {
-	if d < time.Millisecond {
-		return fmt.Sprintf("%.1f µs", float64(d)/1e3)
-	}
-	return fmt.Sprintf("%.2f ms", float64(d)/1e6)
-}
-
-// count never rounds a little work down to none.
-func count(mean float64) string {
-	if mean < 10 {
-		return fmt.Sprintf("%.2g", mean)
-	}
-	return fmt.Sprintf("%.0f", mean)
 }

@@ -1,0 +1,137 @@
+package ecs
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+const sampleRows = 32
+
+// writeSample keeps what some rows of one type held when they were first marked.
+// It takes one row in each stride, and doubles the stride whenever it is full.
+type writeSample struct {
+	typ    *Type
+	fields []extent     // nil if the type cannot be judged
+	skip   atomic.Int64 // the stride less 1, which is a mask
+
+	lock   sync.Mutex // the workers of a Spread all offer rows
+	rows   []sampledRow
+	before []byte // only ever compared, so pointers in it need not be live
+}
+
+type sampledRow struct {
+	entity  Entity
+	place   int // the row plus the probe's phase
+	excused bool
+}
+
+func (s *writeSample) prepare(t *Type) {
+	s.typ = t
+	if t.size > 0 && !t.derived && isPlain(t.reflected) {
+		s.fields = extents(t.reflected, "", 0)
+		s.rows, s.before = make([]sampledRow, 0, sampleRows), make([]byte, sampleRows*t.size)
+	}
+}
+
+// isPlain reports whether a value of the type cannot change while its bytes stay the same.
+func isPlain(t reflect.Type) bool {
+	switch {
+	case t.Kind() == reflect.String, t == reflect.TypeFor[geom.Shape]():
+		return true
+	case t.Kind() == reflect.Array:
+		return isPlain(t.Elem())
+	case t.Kind() == reflect.Struct:
+		for i := range t.NumField() {
+			if !isPlain(t.Field(i).Type) {
+				return false
+			}
+		}
+		return true
+	default:
+		return !holdsPointers(t)
+	}
+}
+
+func (s *writeSample) reset() {
+	s.rows = s.rows[:0]
+	s.skip.Store(0)
+}
+
+func (s *writeSample) offer(t *table, c *column, lo, hi, phase int) {
+	for place := lo + phase; ; place++ {
+		skip := int(s.skip.Load())
+		if place = (place + skip) &^ skip; place-phase >= hi {
+			return
+		}
+		s.keep(t.entities[place-phase], place, c.at(place-phase))
+	}
+}
+
+func (s *writeSample) keep(e Entity, place int, value unsafe.Pointer) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.indexOf(e) >= 0 {
+		return
+	}
+	if len(s.rows) == sampleRows {
+		s.thin()
+	}
+	if len(s.rows) < sampleRows && place&int(s.skip.Load()) == 0 {
+		copy(s.saved(len(s.rows)), unsafe.Slice((*byte)(value), s.typ.size))
+		s.rows = append(s.rows, sampledRow{entity: e, place: place})
+	}
+}
+
+// thin doubles the stride, unless no row would go: many tables share a row number.
+func (s *writeSample) thin() {
+	skip, kept := int(s.skip.Load())<<1|1, 0
+	if !slices.ContainsFunc(s.rows, func(row sampledRow) bool { return row.place != s.rows[0].place }) {
+		return
+	}
+	for i, row := range s.rows {
+		if row.place&skip == 0 {
+			s.rows[kept] = row
+			copy(s.saved(kept), s.saved(i))
+			kept++
+		}
+	}
+	s.rows = s.rows[:kept]
+	s.skip.Store(int64(skip))
+}
+
+func (s *writeSample) saved(i int) []byte { return s.before[i*int(s.typ.size):][:s.typ.size] }
+
+func (s *writeSample) indexOf(e Entity) int {
+	return slices.IndexFunc(s.rows, func(row sampledRow) bool { return row.entity == e })
+}
+
+func (s *writeSample) excuse(e Entity) {
+	if i := s.indexOf(e); i >= 0 {
+		s.rows[i].excused = true
+	}
+}
+
+func (s *writeSample) take() Writes {
+	stride := int(s.skip.Load()) + 1
+	writes := Writes{Type: s.typ, Marked: len(s.rows) * stride}
+	for i, row := range s.rows {
+		c, at := s.typ.find(row.entity)
+		if c != nil && !row.excused && s.same(unsafe.Slice((*byte)(c.at(at)), s.typ.size), s.saved(i)) {
+			writes.Unchanged += stride
+		}
+	}
+	if len(s.rows) > 0 || stride > 1 {
+		s.reset()
+	}
+	return writes
+}
+
+func (s *writeSample) same(now, before []byte) bool {
+	return !slices.ContainsFunc(s.fields, func(f extent) bool { return !bytes.Equal(now[f.from:f.to], before[f.from:f.to]) })
+}

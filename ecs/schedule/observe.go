@@ -1,0 +1,113 @@
+package schedule
+
+import (
+	"context"
+	"runtime/pprof"
+	"runtime/trace"
+	"time"
+)
+
+// Count adds to the system's row in the profile: rows looked at, and records
+// and bytes handed on to whatever it mirrors.
+func (c *Context) Count(visited, sent, bytes int) {
+	last := &c.system.last
+	last.Visited, last.Sent, last.Bytes = last.Visited+visited, last.Sent+sent, last.Bytes+bytes
+}
+
+// Section gives the rest of this run, or up to the next call, a row of its own
+// in the profile. Sections with one name share a row.
+func (c *Context) Section(name string) {
+	s := c.system
+	if s.schedule.observe == nil {
+		return
+	}
+	if s.serial {
+		s.schedule.takeWrites(s)
+	}
+	s.labels.leave()
+	now := time.Now()
+	s.last.Duration = now.Sub(s.last.Start)
+	s.sections = append(s.sections, s.last)
+	s.last = Sample{Name: name, Worker: s.last.Worker, Start: now}
+	s.labels.enter(name)
+}
+
+// Sample describes one run of one system, or one section or piece of it.
+type Sample struct {
+	Name     string
+	Start    time.Time
+	Duration time.Duration
+	// Worker is 0 for the goroutine that called [Schedule.Run].
+	Worker               int
+	Visited, Sent, Bytes int
+}
+
+// maxLabels bounds the labels kept by a system whose sections keep changing their names.
+const maxLabels = 256
+
+// labels names a system's work for pprof and the execution tracer.
+type labels struct {
+	byName  map[string]context.Context // making one allocates
+	current context.Context
+	region  *trace.Region
+}
+
+func (l *labels) enter(name string) {
+	if l.current = l.byName[name]; l.current == nil {
+		if l.byName == nil || len(l.byName) == maxLabels {
+			l.byName = map[string]context.Context{}
+		}
+		l.current = pprof.WithLabels(context.Background(), pprof.Labels("pass", name, "kind", "user"))
+		l.byName[name] = l.current
+	}
+	l.region = beginRegion(l.current, name)
+}
+
+func (l *labels) leave() { endRegion(l.region) }
+
+func beginRegion(labelled context.Context, name string) *trace.Region {
+	pprof.SetGoroutineLabels(labelled)
+	return trace.StartRegion(labelled, name)
+}
+
+func endRegion(region *trace.Region) {
+	region.End()
+	pprof.SetGoroutineLabels(context.Background())
+}
+
+// takeWrites lays what the probe has seen at the door of those who ran meanwhile.
+// Systems that run side by side never write the same type, so there is no doubt whose it is.
+func (s *Schedule) takeWrites(ran ...*system) {
+	if !s.probe.Running() {
+		return
+	}
+	for writes := range s.probe.TakeWrites() {
+		for _, system := range ran {
+			if s.observeWrites != nil && (len(ran) == 1 || system.access.Writes(writes.Type)) {
+				s.observeWrites(system.rowName(), writes)
+			}
+		}
+	}
+}
+
+// rowName is that of the running section of a serial system, and otherwise the system's own.
+func (s *system) rowName() string {
+	if s.serial && s.last.Name != "" {
+		return s.last.Name
+	}
+	return s.Name
+}
+
+// reportRun hands the observers the samples of a system, if it ran, and forgets them.
+func (s *Schedule) reportRun(system *system) {
+	if s.observe != nil && system.last.Name != "" {
+		for _, section := range system.sections {
+			s.observe(section)
+		}
+		s.observe(system.last)
+	}
+	for _, piece := range system.pieces {
+		s.observePiece(piece)
+	}
+	system.last, system.sections, system.pieces = Sample{}, system.sections[:0], system.pieces[:0]
+}
