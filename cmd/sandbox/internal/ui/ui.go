@@ -47,6 +47,7 @@ const (
 type Style struct {
 	Color Color
 	Mono  bool
+	Large bool // for a title
 	Align render.Align
 }
 
@@ -101,7 +102,7 @@ func (p Painter) Label(r geom.Rect, text string, s Style) {
 	case render.AlignRight:
 		at.X = r.Max.X
 	}
-	p.Pen.Text(p.fit(text, r.Size().X, s), at.Mul(p.Scale), p.TextStyle(s))
+	p.Pen.Text(p.Fit(text, r.Size().X, s), at.Mul(p.Scale), p.TextStyle(s))
 }
 
 // Button draws a button, lit if on, and reports whether it has just been clicked.
@@ -128,14 +129,17 @@ func (p Painter) TextStyle(s Style) render.TextStyle {
 		s.Color = Text
 	}
 	style := render.TextStyle{Size: TextSize * p.Scale, Color: render.Hex(uint32(s.Color)), Align: s.Align, Anchor: render.AnchorMiddle}
+	if s.Large {
+		style.Size *= 1.25
+	}
 	if s.Mono {
 		style.Font = render.FontMono
 	}
 	return style
 }
 
-// fit returns as much of text's first line as fits in a width.
-func (p Painter) fit(text string, width float64, s Style) string {
+// Fit returns text, or as much of its first line as fits in a width and an ellipsis.
+func (p Painter) Fit(text string, width float64, s Style) string {
 	const narrowestGlyph = TextSize / 5.0
 	kept := text
 	for i, r := range text {

@@ -1,0 +1,67 @@
+package inspector
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// run carries out "entity", which selects, "field=value", which edits, or "entity:field=value".
+func (p *Inspector) run(command string) error {
+	name, value, assigns := strings.Cut(command, "=")
+	path := ""
+	if assigns {
+		colon := strings.LastIndexByte(name, ':')
+		name, path = name[:max(colon, 0)], strings.TrimSpace(name[colon+1:])
+	}
+	if name = strings.TrimSpace(name); name != "" {
+		e, err := p.named(name)
+		if err != nil {
+			return err
+		}
+		p.Select(e)
+	}
+	if !assigns {
+		return nil
+	}
+	if !p.world.Alive(p.selected) {
+		return errors.New("nothing is selected; write entity:field=value")
+	}
+	c, err := p.lookUp(path)
+	if err != nil {
+		return err
+	}
+	if err := c.assign(strings.TrimSpace(value)); err != nil {
+		return err
+	}
+	p.adding = false
+	p.refresh()
+	p.reveal(c.path)
+	return nil
+}
+
+// lookUp returns the editable cell, folded away or not, whose path is the given one or alone ends in it.
+func (p *Inspector) lookUp(path string) (*cell, error) {
+	s := sheet{Inspector: p, unfolded: true}
+	s.entity()
+	var found *cell
+	var candidates []string
+	for _, r := range s.list {
+		for i, c := range r.cells {
+			switch {
+			case c.set == nil:
+			case strings.EqualFold(c.path, path):
+				return &r.cells[i], nil
+			case strings.HasSuffix(strings.ToLower(c.path), "."+strings.ToLower(path)):
+				found, candidates = &r.cells[i], append(candidates, c.path)
+			}
+		}
+	}
+	switch len(candidates) {
+	case 0:
+		return nil, fmt.Errorf("%s has no field %q that can be edited", p.title(p.selected), path)
+	case 1:
+		return found, nil
+	}
+	return nil, fmt.Errorf("%q could be %s or %s", path, candidates[0], candidates[1])
+}

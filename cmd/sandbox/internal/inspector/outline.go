@@ -1,0 +1,89 @@
+package inspector
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+const (
+	// childrenOutlined is how many children stand in for an entity that has no shape of its own.
+	childrenOutlined = 32
+	// farthest, in metres, keeps the outline of an entity with absurd values within what a pen takes.
+	farthest = 1e9
+)
+
+// drawOutline marks the selected entity's origin and traces its shape, where it is drawn.
+func (p *Inspector) drawOutline() {
+	if !p.trace(p.selected) {
+		traced := 0
+		for child := range p.world.Children(p.selected) {
+			p.trace(child)
+			if traced++; traced == childrenOutlined {
+				break
+			}
+		}
+	}
+	if ecs.Read[transform.World](p.world).Has(p.selected) {
+		origin := transform.NewDrawn(p.world).Of(p.selected).Origin
+		p.stroke([]geom.Vec2{origin, origin.Add(geom.V(1e-4, 0))}, 6)
+	}
+}
+
+// trace outlines an entity's collider or else its sprite, and reports whether it has either.
+func (p *Inspector) trace(e ecs.Entity) bool {
+	var shape geom.Shape
+	if collider := ecs.Read[physics.Collider](p.world).Peek(e); collider != nil {
+		shape = collider.Shape
+	} else if sprite := ecs.Read[render.Sprite](p.world).Peek(e); sprite != nil {
+		shape = shapeOf(sprite)
+	}
+	points := edge(shape)
+	if len(points) < 2 {
+		return false
+	}
+	place := transform.NewDrawn(p.world).Of(e)
+	for i, point := range points {
+		points[i] = place.Apply(point)
+	}
+	p.stroke(points, 2)
+	return true
+}
+
+// stroke draws a bright line on a dark one, which shows on any background.
+func (p *Inspector) stroke(points []geom.Vec2, width float64) {
+	if slices.ContainsFunc(points, func(v geom.Vec2) bool { return !(v.Len() < farthest) }) {
+		return
+	}
+	pen := render.WorldPen(p.world).InPixels().WithOrder(penOrder)
+	pen.Polyline(points, render.Ink{Color: render.Hex(uint32(ui.Well)), Width: (width + 2) * p.painter.Scale})
+	pen.Polyline(points, render.Ink{Color: render.Hex(uint32(ui.Accent)), Width: width * p.painter.Scale})
+}
+
+// edge returns the line round a shape, or along it if it is open.
+func edge(shape geom.Shape) []geom.Vec2 {
+	const arcs = 48
+	var points []geom.Vec2
+	switch shape.Kind() {
+	case geom.KindBox:
+		b := shape.Bounds()
+		points = []geom.Vec2{b.Min, {X: b.Max.X, Y: b.Min.Y}, b.Max, {X: b.Min.X, Y: b.Max.Y}}
+	case geom.KindCircle, geom.KindCapsule:
+		end, radius := spine(shape)
+		for i := range arcs {
+			out := geom.V(radius, 0).Rotate((float64(i) + 0.5) * 2 * math.Pi / arcs)
+			points = append(points, out.Add(end.Mul(math.Copysign(1, out.Dot(end)))))
+		}
+	case geom.KindPolygon, geom.KindLoop:
+		points = shape.AppendPoints(nil)
+	default:
+		return shape.AppendPoints(nil)
+	}
+	return append(points, points[:min(1, len(points))]...)
+}
