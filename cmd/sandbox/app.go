@@ -6,31 +6,28 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"path/filepath"
 	"time"
 
-	"github.com/tandem2d/tandem/bridge/physics"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/window"
-	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
-// app is one scene on one pair of backends.
+// app is a stage on one pair of backends.
 type app struct {
 	*options
+	*stage
 	stderr   io.Writer
 	problems *problems
 	// window is nil off screen, unless a hidden one holds the renderer's context.
 	window   *window.Window
-	renderer renderdriver.Backend
-	frame    *sync.Frame
 	ticks    int
-	// reloader is nil without -watch.
-	reloader *reloader
+	playlist playlist
 
 	engines   cycle[physicsdriver.Backend]
 	renderers cycle[renderdriver.Backend]
@@ -39,61 +36,24 @@ type app struct {
 // withApp loads the scene, calls use, writes the files that were asked for and
 // closes everything. The recorder may be nil.
 func withApp(ctx context.Context, o *options, recorder *profile.Recorder, stderr io.Writer, use func(*app) error) (err error) {
-	a := &app{options: o, stderr: stderr, problems: newProblems(stderr)}
+	a := &app{options: o, stderr: stderr, problems: newProblems(stderr), playlist: newPlaylist(o)}
 	a.engines.table, a.engines.tried = physicsBackends, o.physics.name
 	a.renderers.table, a.renderers.tried = renderBackends, o.render.name
-	w := ecs.NewWorld()
-	w.OnError(a.problems.warn)
-	if o.watch {
-		if a.reloader, err = newReloader(w, stderr); err != nil {
-			return err
+	defer func() {
+		if a.window != nil {
+			a.window.Close()
 		}
-		defer func() { err = errors.Join(err, a.reloader.watcher.Close()) }()
-	}
-	if err := a.loadScripts(ctx, w); err != nil {
+	}()
+	if a.stage, err = a.openStage(ctx, a.playlist.current(), recorder); err != nil {
 		return err
 	}
-	if !o.headless || o.render.needsGL {
-		if a.window, err = openWindow(o); err != nil {
-			return err
-		}
-		defer a.window.Close()
-	}
-	if err := a.openFrame(w, recorder); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, a.frame.Close()) }()
-	if err := a.loadScene(); err != nil {
-		return err
-	}
+	defer func() { err = errors.Join(err, a.close()) }()
 	return errors.Join(use(a), a.writeFiles(), a.problems.verdict())
-}
-
-func (a *app) loadScene() error {
-	file, err := a.scene(a.frame)
-	if err != nil {
-		return err
-	}
-	a.overrideSettings()
-	if a.reloader == nil || file == nil {
-		return nil
-	}
-	return a.reloader.watcher.File(a.sceneName, func() error {
-		defer a.overrideSettings()
-		return file.Reload()
-	})
-}
-
-// overrideSettings lays the flags over what the scene asks for.
-func (a *app) overrideSettings() {
-	if !a.sleep {
-		physics.SettingsOf(a.frame.World()).NeverSleep = true
-	}
 }
 
 func openWindow(o *options) (*window.Window, error) {
 	win, err := window.Open(window.Config{
-		Title: o.title(), Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit,
+		Title: "Tandem: " + o.sceneName, Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit,
 	})
 	switch {
 	case !errors.Is(err, window.ErrUnavailable):
@@ -105,29 +65,10 @@ func openWindow(o *options) (*window.Window, error) {
 	}
 }
 
-func (a *app) openFrame(w *ecs.World, recorder *profile.Recorder) error {
-	engine, err := a.physics.open()
-	if err != nil {
-		return err
-	}
-	if a.renderer, err = a.render.open(); err != nil {
-		return errors.Join(fmt.Errorf("%w; try -render soft", err), engine.Close())
-	}
-	a.frame, err = sync.New(w, sync.Config{
-		Physics: engine, Render: a.renderer, Full: a.syncMode == "full", Workers: a.workers, Profile: recorder,
-	})
-	return err
-}
-
 func (a *app) tick(elapsed time.Duration, in *input.State, size image.Point) {
 	a.ticks++
-	if a.reloader != nil {
-		if a.reloader.apply("reloaded") {
-			a.problems.forget()
-		}
-		if a.hud {
-			a.reloader.draw(size, a.scripts, a.sceneName)
-		}
+	if a.reloader != nil && a.reloader.apply("reloaded") {
+		a.problems.forget()
 	}
 	if err := a.frame.Tick(elapsed, in, size); err != nil {
 		a.problems.frameFailed(err)
@@ -154,28 +95,36 @@ func (a *app) mirrorOnce() {
 	a.tick(0, nil, a.size)
 }
 
-func (a *app) saveWorld() error {
-	err := sync.NewRegistry().SaveFile(a.frame.World(), a.save)
+// savePath returns the file of -save, unless that would put another scene over the one that was loaded from it.
+func (a *app) savePath() string {
+	if a.playlist.current().name != a.sceneName && filepath.Clean(a.save) == filepath.Clean(a.sceneName) {
+		return unusedName("json")
+	}
+	return a.save
+}
+
+func (a *app) saveWorld(path string) error {
+	err := sync.NewRegistry().SaveFile(a.world, path)
 	if err == nil && a.reloader != nil {
-		a.reloader.watcher.Saved(a.save)
+		a.reloader.watcher.Saved(path)
 	}
 	return err
 }
 
 func (a *app) writeFiles() error {
 	a.mirrorOnce()
-	write := func(flag, path string, save func() error) error {
+	write := func(flag, path string, save func(path string) error) error {
 		if path == "" {
 			return nil
 		}
-		if err := save(); err != nil {
+		if err := save(path); err != nil {
 			return fmt.Errorf("-%s: %w", flag, err)
 		}
 		fmt.Fprintln(a.stderr, "sandbox: wrote", path)
 		return nil
 	}
 	return errors.Join(
-		write("save", a.save, a.saveWorld),
-		write("screenshot", a.screenshot, func() error { return saveScreenshot(a.frame.Render(), a.screenshot) }),
+		write("save", a.savePath(), a.saveWorld),
+		write("screenshot", a.screenshot, func(path string) error { return saveScreenshot(a.frame.Render(), path) }),
 	)
 }

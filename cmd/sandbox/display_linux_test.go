@@ -39,7 +39,7 @@ func TestTheScreenShowsTheSceneUntilTheUserQuits(t *testing.T) {
 		"soft":   func(_ *screen, cmd *exec.Cmd) error { return cmd.Process.Signal(os.Interrupt) },
 	} {
 		t.Run(renderer, func(t *testing.T) {
-			s, saved := startScreen(t), tempFile(t, "world.json")
+			s, saved := startScreen(t, image.Pt(320, 200)), tempFile(t, "world.json")
 			cmd := process(t, s.env, "-scene", dropScene, "-render", renderer, "-size", "320x200", "-save", saved)
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
@@ -65,7 +65,7 @@ func TestTheScreenShowsTheSceneUntilTheUserQuits(t *testing.T) {
 }
 
 func TestKeysSwapBackendsUnderTheRunningScene(t *testing.T) {
-	s, saved := startScreen(t), tempFile(t, "world.json")
+	s, saved := startScreen(t, image.Pt(320, 200)), tempFile(t, "world.json")
 	cmd := process(t, s.env, "-scene", dropScene, "-size", "320x200", "-save", saved)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
@@ -107,17 +107,18 @@ func TestKeysSwapBackendsUnderTheRunningScene(t *testing.T) {
 	}
 }
 
-// screen is a 320x200 X server of the test's own, so that its key presses reach nothing else.
+// screen is an X server of the test's own, so that its key presses reach nothing else.
 type screen struct {
 	ctx  context.Context
 	env  []string
 	dump string
+	size image.Point
 }
 
-func startScreen(t *testing.T) *screen {
+func startScreen(t *testing.T, size image.Point) *screen {
 	t.Helper()
 	dir := t.TempDir()
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-fbdir", dir, "-screen", "0", "320x200x24")
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-fbdir", dir, "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y))
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
 	out, err := server.StdoutPipe()
 	if err == nil {
@@ -131,7 +132,7 @@ func startScreen(t *testing.T) *screen {
 	if _, err := fmt.Fscanln(out, &number); err != nil {
 		t.Fatal(err)
 	}
-	return &screen{t.Context(), []string{fmt.Sprint("DISPLAY=:", number)}, filepath.Join(dir, "Xvfb_screen0")}
+	return &screen{t.Context(), []string{fmt.Sprint("DISPLAY=:", number)}, filepath.Join(dir, "Xvfb_screen0"), size}
 }
 
 func (s *screen) xdotool(args ...string) error {
@@ -146,7 +147,7 @@ func (s *screen) picture(t *testing.T) image.Image {
 	const headerSizeAt, colorCountAt, colorSize = 0, 76, 12
 	data := []byte(readText(t, s.dump))
 	data = data[binary.BigEndian.Uint32(data[headerSizeAt:])+colorSize*binary.BigEndian.Uint32(data[colorCountAt:]):]
-	picture := image.NewNRGBA(image.Rect(0, 0, 320, 200))
+	picture := image.NewNRGBA(image.Rectangle{Max: s.size})
 	for i := 0; i < len(picture.Pix); i += 4 {
 		copy(picture.Pix[i:], []byte{data[i+2], data[i+1], data[i], 255})
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const synopsis = `Usage:
-  sandbox [flags]            run a scene in a window; F2 and F3 swap backends, Escape quits
+  sandbox [flags]            run a scene in a window; F1 lists the keys, Escape quits
   sandbox profile [flags]    run without a window, print where the time goes
   sandbox list               scenes and backends in this build
 `

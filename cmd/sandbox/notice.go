@@ -3,64 +3,74 @@ package main
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 const (
-	// noticeOrder puts notices over whatever a scene draws on the screen.
-	noticeOrder = 1 << 20
 	// Standard error has the whole of a longer text.
 	noticeLines, noticeLineLength = 8, 400
+	// noticeWidth is in points.
+	noticeWidth = 860
 
-	errorColor, busyColor, doneColor = 0xff6b6b, 0xf2c14c, 0x6bd98f
+	errorColor, busyColor, doneColor = ui.Bad, ui.Warning, ui.Good
 )
 
 // notice is a message on the screen: a coloured title, and details if there are any.
 type notice struct {
 	title, details string
-	color          uint32
+	color          ui.Color
 }
 
 func errorNotice(title string, err error) notice {
-	lines := strings.Split(err.Error(), "\n")
+	return notice{title, abridged(err.Error()), errorColor}
+}
+
+func abridged(text string) string {
+	lines := strings.Split(text, "\n")
 	if more := len(lines) - noticeLines; more > 1 {
 		lines = append(lines[:noticeLines], fmt.Sprintf("and %d more lines", more))
 	}
 	for i, line := range lines {
 		lines[i] = fmt.Sprintf("%.*s", noticeLineLength, line)
 	}
-	return notice{title, strings.Join(lines, "\n"), errorColor}
+	return strings.Join(lines, "\n")
 }
 
-// noticeBoard draws notices, stacked from the bottom left of the picture.
-type noticeBoard struct{ pen render.Pen }
-
-func newNoticeBoard(w *ecs.World) noticeBoard {
-	return noticeBoard{render.ScreenPen(w).WithOrder(noticeOrder)}
+// toast is a notice that goes away by itself.
+type toast struct {
+	notice
+	left time.Duration
 }
 
-// draw shows notices in the next picture, which will be of the given size.
-func (b noticeBoard) draw(picture geom.Vec2, notices []notice) {
-	// The text grows with the picture, so it stays legible on a HiDPI display.
-	em := float64(max(11, int(picture.Y/50)))
-	bottom := picture.Y - em
-	for _, n := range notices {
-		title := render.TextStyle{Size: em, Color: render.Hex(n.color), Wrap: max(em, picture.X-4*em)}
-		details := render.TextStyle{Size: em, Color: render.Hex(0xe6e9ef), Wrap: title.Wrap, Font: render.FontMono, LineSpacing: 1.2}
-		text := b.pen.Measure(n.title, title)
-		detailsAt := text.Y + em/2
+// show leaves more time to read a notice with details.
+func (t *toast) show(n notice) {
+	if t.notice, t.left = n, 2*time.Second; n.details != "" {
+		t.left = 6 * time.Second
+	}
+}
+
+// drawNotices stacks the notices upwards from bottom, at the left of the picture.
+func (d *display) drawNotices(bottom float64) {
+	const pad = ui.Padding
+	for _, n := range d.gatherNotices() {
+		title, details := d.ui.TextStyle(ui.Style{Color: n.color}), d.ui.TextStyle(ui.Style{Mono: true})
+		title.Anchor, title.Wrap = render.AnchorTop, d.scale*min(max(pad, d.size.X-4*pad), noticeWidth)
+		details.Anchor, details.Wrap, details.LineSpacing = title.Anchor, title.Wrap, 1.2
+		text := d.ui.Pen.Measure(n.title, title).Mul(1 / d.scale)
+		detailsAt := text.Y + pad/2
 		if n.details != "" {
-			size := b.pen.Measure(n.details, details)
+			size := d.ui.Pen.Measure(n.details, details).Mul(1 / d.scale)
 			text = geom.V(max(text.X, size.X), detailsAt+size.Y)
 		}
-		panel := geom.Rect{Min: geom.V(em, bottom-text.Y-1.5*em), Max: geom.V(text.X+3*em, bottom)}
-		b.pen.Rect(panel, render.Ink{Color: render.Hex(0x14171f), Corner: em / 2})
-		b.pen.Rect(panel, render.Ink{Color: title.Color, Corner: em / 2, Width: em / 10})
-		b.pen.Text(n.title, panel.Min.Add(geom.V(em, 0.75*em)), title)
-		b.pen.Text(n.details, panel.Min.Add(geom.V(em, 0.75*em+detailsAt)), details)
-		bottom = panel.Min.Y - em/2
+		box := geom.Rect{Min: geom.V(pad, bottom-text.Y-1.6*pad), Max: geom.V(text.X+3*pad, bottom)}
+		d.panel(box)
+		d.ui.Outline(box, n.color)
+		d.ui.Pen.Text(n.title, box.Min.Add(geom.V(pad, 0.8*pad)).Mul(d.scale), title)
+		d.ui.Pen.Text(n.details, box.Min.Add(geom.V(pad, 0.8*pad+detailsAt)).Mul(d.scale), details)
+		bottom = box.Min.Y - pad/2
 	}
 }

@@ -42,10 +42,14 @@ func TestEverySceneSavesLoadsAndLooksTheSame(t *testing.T) {
 		t.Run(s.Name, func(t *testing.T) {
 			files := func(args ...string) (saved, shot string) {
 				saved, shot = tempFile(t, "world.json"), tempFile(t, "shot.png")
-				succeed(t, append(args, "-headless", "-size", "160x90", "-save", saved, "-screenshot", shot)...)
+				succeed(t, append(args, "-headless", "-hud=false", "-size", "160x90", "-save", saved, "-screenshot", shot)...)
 				return saved, shot
 			}
-			saved, shot := files("-scene", s.Name, "-n", "12", "-frames", "3")
+			args := []string{"-scene", s.Name, "-frames", "3"}
+			if s.MaxN > 0 {
+				args = append(args, "-n", "12")
+			}
+			saved, shot := files(args...)
 			savedAgain, shotAgain := files("-scene", saved, "-frames", "0")
 			if readText(t, saved) != readText(t, savedAgain) {
 				t.Error("the scene file changed")

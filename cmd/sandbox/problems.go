@@ -9,6 +9,9 @@ import (
 // maxProblems bounds both the output and the memory of what has been said.
 const maxProblems = 100
 
+// recentProblems is how many the HUD lists.
+const recentProblems = 6
+
 // problems prints what goes wrong while frames run, each message once. The run
 // goes on: bad data is a warning, and a failed frame fails the run when it ends.
 type problems struct {
@@ -16,6 +19,11 @@ type problems struct {
 	said         map[string]bool
 	warnings     int
 	failedFrames int
+
+	// For the HUD: the last few, how many there have been, and one that it has yet to show.
+	recent []string
+	count  int
+	news   string
 }
 
 func newProblems(out io.Writer) *problems { return &problems{out: out, said: map[string]bool{}} }
@@ -45,7 +53,13 @@ func (p *problems) say(message string) {
 	if !p.said[message] {
 		p.said[message] = true
 		fmt.Fprintln(p.out, "sandbox:", message)
+		p.remember(message)
 	}
+}
+
+func (p *problems) remember(message string) {
+	p.count, p.news = p.count+1, abridged(message)
+	p.recent = append(p.recent[max(0, len(p.recent)+1-recentProblems):], p.news)
 }
 
 // verdict returns an error if any frame failed.

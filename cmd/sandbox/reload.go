@@ -3,12 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
-	"image"
 	"io"
 	"path/filepath"
 
-	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/script/reload"
 )
 
@@ -19,34 +16,32 @@ const noticeFrames = 120
 type reloader struct {
 	watcher *reload.Watcher
 	stderr  io.Writer
-	board   noticeBoard
 	// failures has the latest error of the scripts and of the scene, until each loads again.
 	failures map[string]notice
 	success  notice
 	linger   int
-	shown    []notice
 }
 
-func newReloader(w *ecs.World, stderr io.Writer) (*reloader, error) {
+func newReloader(stderr io.Writer) (*reloader, error) {
 	watcher, err := reload.NewWatcher()
 	if err != nil {
 		return nil, fmt.Errorf("-watch: %w", err)
 	}
-	return &reloader{watcher: watcher, stderr: stderr, board: newNoticeBoard(w), failures: map[string]notice{}}, nil
+	return &reloader{watcher: watcher, stderr: stderr, failures: map[string]notice{}}, nil
 }
 
 // loadScripts comes before the window opens, which would not respond meanwhile.
-func (a *app) loadScripts(ctx context.Context, w *ecs.World) error {
+func (a *app) loadScripts(ctx context.Context, s *stage) error {
 	if a.scripts == "" {
 		return nil
 	}
 	fmt.Fprintf(a.stderr, "sandbox: compiling %s; the very first time can take a minute\n", a.scripts)
 	var err error
-	if a.reloader == nil {
-		err = reload.Load(ctx, w, a.scripts)
-	} else if err = a.reloader.watcher.Scripts(ctx, w, a.scripts); err == nil {
-		a.reloader.apply("loaded")
-		a.reloader.linger = 0 // a good start needs no announcement
+	if s.reloader == nil {
+		err = reload.Load(ctx, s.world, a.scripts)
+	} else if err = s.reloader.watcher.Scripts(ctx, s.world, a.scripts); err == nil {
+		s.reloader.apply("loaded")
+		s.reloader.linger = 0 // a good start needs no announcement
 	}
 	if err != nil {
 		return fmt.Errorf("-scripts: %w", err)
@@ -56,6 +51,7 @@ func (a *app) loadScripts(ctx context.Context, w *ecs.World) error {
 
 // apply puts saved changes into effect, and reports whether there were any.
 func (r *reloader) apply(done string) bool {
+	r.linger = max(r.linger-1, 0)
 	results := r.watcher.Apply()
 	for _, result := range results {
 		name := filepath.Base(result.Path)
@@ -71,18 +67,20 @@ func (r *reloader) apply(done string) bool {
 	return len(results) > 0
 }
 
-// draw shows the state of reloading in the next picture.
-func (r *reloader) draw(size image.Point, paths ...string) {
-	r.shown = r.shown[:0]
+// busy reports whether the notices are about to change.
+func (r *reloader) busy() bool { return r.linger > 0 || r.watcher.Building() }
+
+// appendNotices appends the state of reloading for the given files.
+func (r *reloader) appendNotices(notices []notice, paths ...string) []notice {
 	for _, path := range paths {
 		if failure, ok := r.failures[path]; ok {
-			r.shown = append(r.shown, failure)
+			notices = append(notices, failure)
 		}
 	}
 	if r.watcher.Building() {
-		r.shown, r.linger = append(r.shown, notice{title: "Compiling the scripts…", color: busyColor}), 0
+		notices, r.linger = append(notices, notice{title: "Compiling the scripts…", color: busyColor}), 0
 	} else if r.linger > 0 {
-		r.shown, r.linger = append(r.shown, r.success), r.linger-1
+		notices = append(notices, r.success)
 	}
-	r.board.draw(geom.V(float64(size.X), float64(size.Y)), r.shown)
+	return notices
 }

@@ -31,6 +31,9 @@ func findSource(v *flagValues, given []string, stderr io.Writer) (source, error)
 			if !s.HasMoving {
 				ignore("moving")
 			}
+			if s.MaxN == 0 {
+				ignore("n", "seed")
+			}
 			if v.watch && v.scripts == "" {
 				return nil, usagef("-watch has nothing to watch in the built-in scene %s; give -scene a file, or add -scripts DIR", s.Name)
 			}

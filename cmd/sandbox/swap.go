@@ -37,28 +37,15 @@ func (c *cycle[T]) next(inUse *backend[T], adopt func(T) error) (opened T, err e
 	return opened, err
 }
 
-// swapOnKeys comes before a frame, so that a new renderer has a picture to present.
-// A refusal is printed each time, and does not fail the run.
-func (a *app) swapOnKeys(in *input.State) {
-	conclude := func(err error) {
-		if err != nil {
-			fmt.Fprintln(a.stderr, "sandbox:", err)
-		}
-		a.window.SetTitle(a.title())
-	}
-	if in.Pressed(nextPhysicsKey) {
-		_, err := a.engines.next(&a.physics, a.frame.SetPhysics)
-		conclude(err)
-	}
-	if in.Pressed(nextRendererKey) {
-		renderer, err := a.renderers.next(&a.render, a.frame.SetRender)
-		if err == nil {
-			a.renderer = renderer
-		}
-		conclude(err)
-	}
+func (t *tool) nextPhysics() {
+	_, err := t.engines.next(&t.physics, t.frame.SetPhysics)
+	t.refuse(err)
 }
 
-func (o *options) title() string {
-	return fmt.Sprintf("Tandem: %s | physics %s (%v) | render %s (%v)", o.sceneName, o.physics.name, nextPhysicsKey, o.render.name, nextRendererKey)
+// nextRenderer comes before a frame, so that the new renderer has a picture to present.
+func (t *tool) nextRenderer() {
+	renderer, err := t.renderers.next(&t.render, t.frame.SetRender)
+	if t.refuse(err); err == nil {
+		t.renderer = renderer
+	}
 }

@@ -34,7 +34,7 @@ func TestTexturesAreFoundBesideTheSceneFileWhereverItIsSaved(t *testing.T) {
 	}
 
 	for _, files := range [][2]string{{"level/one.json", "saves/a.json"}, {filepath.Join(dir, "saves/a.json"), "saves/b.json"}} {
-		got := sandbox("-headless", "-scene", files[0], "-frames", "3", "-size", "120x40", "-save", files[1], "-screenshot", "shot.png")
+		got := sandbox("-headless", "-hud=false", "-scene", files[0], "-frames", "3", "-size", "120x40", "-save", files[1], "-screenshot", "shot.png")
 		if strings.Count(got.stderr, "level/art/lost.png") != 1 || strings.Count(got.stderr, "warning") != 2 {
 			t.Errorf("want one warning for the lost texture and one for the empty viewport, got %q", got.stderr)
 		}

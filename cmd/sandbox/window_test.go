@@ -52,7 +52,7 @@ func TestOpenGLDrawsAFallenBoxWhereTheWorldHasIt(t *testing.T) {
 func TestWindowScreenshotShowsASettledPyramidInBothViews(t *testing.T) {
 	saved, shot := tempFile(t, "world.json"), tempFile(t, "shot.png")
 	gltest.OnMain(t, func() {
-		succeed(t, "-scene", "pyramid", "-n", "21", "-frames", "120", "-size", "640x360", "-save", saved, "-screenshot", shot)
+		succeed(t, "-scene", "pyramid", "-n", "21", "-frames", "120", "-hud=false", "-size", "640x360", "-save", saved, "-screenshot", shot)
 	})
 	wantSettledPyramid(t, readPicture(t, shot), readWorld(t, saved), 21)
 }
@@ -60,7 +60,7 @@ func TestWindowScreenshotShowsASettledPyramidInBothViews(t *testing.T) {
 func TestOpenGLRunsOffScreen(t *testing.T) {
 	shot := tempFile(t, "shot.png")
 	gltest.OnMain(t, func() {
-		succeed(t, "-headless", "-render", "opengl", "-scene", dropScene, "-frames", "0", "-size", "320x200", "-screenshot", shot)
+		succeed(t, "-headless", "-render", "opengl", "-scene", dropScene, "-frames", "0", "-hud=false", "-size", "320x200", "-screenshot", shot)
 	})
 	wantBoxAt(t, readPicture(t, shot), geom.V(2, 7))
 }

@@ -220,3 +220,17 @@ func TestBadConfigIsReportedByField(t *testing.T) {
 		}
 	}
 }
+
+func TestIdleWaitsOnceForAnEventAndNoTimePasses(t *testing.T) {
+	w, system := newFake(Config{Unpaced: true}, 60)
+	waits := 0
+	system.onWait = func() { waits++; system.pass(time.Second) }
+	times := runFrames(t, w, 3, func(frame int) {
+		if system.pass(5 * ms); frame == 0 {
+			w.Idle(time.Hour)
+		}
+	})
+	if wantTimes(t, times, 0, 5*ms, 5*ms); waits != 1 {
+		t.Errorf("the loop waited %d times, want once", waits)
+	}
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// The help overlay's measures, in points.
+const (
+	helpLine, helpMargin        = 21, 20
+	helpKeyWidth, helpTextWidth = 74, 190
+	helpColumnWidth             = helpKeyWidth + helpTextWidth
+	helpColumns                 = 2
+)
+
+// drawHelp lays the key table out in columns, and shrinks it to fit a small window.
+func (d *display) drawHelp() {
+	perColumn := (len(d.keys) + helpColumns - 1) / helpColumns
+	var lines [helpColumns]float64
+	for i, group := range d.keys {
+		lines[i/perColumn] += float64(len(group.bindings)) + 1.5
+	}
+	size := geom.V(helpColumns*(helpColumnWidth+helpMargin)+helpMargin, (max(lines[0], lines[1])+1)*helpLine+2*helpMargin)
+	room := d.size.Sub(geom.V(0, barHeight))
+	shrink := min(1, room.X/size.X, room.Y/size.Y)
+	if shrink <= 0 {
+		return
+	}
+	d.panels = append(d.panels, geom.RectAround(room.Mul(0.5), size.Mul(shrink)))
+	p := ui.Painter{Pen: d.ui.Pen, Scale: d.scale * shrink}
+	box := geom.RectAround(room.Mul(0.5/shrink), size)
+	p.Panel(box)
+
+	var at geom.Vec2
+	for i, group := range d.keys {
+		if i%perColumn == 0 {
+			at = box.Min.Add(geom.V(helpMargin+float64(i/perColumn)*(helpColumnWidth+helpMargin), helpMargin))
+		}
+		p.Label(ui.Box(at.X, at.Y, helpColumnWidth, helpLine), group.title, ui.Style{Color: ui.Accent})
+		for _, b := range group.bindings {
+			at.Y += helpLine
+			keycap := ui.Box(at.X, at.Y+1, helpKeyWidth-ui.Padding+2, helpLine-3)
+			p.Fill(keycap, ui.Raised)
+			p.Label(keycap, b.label, ui.Style{Align: render.AlignCenter})
+			p.Label(ui.Box(at.X+helpKeyWidth, at.Y, helpTextWidth, helpLine), b.help, ui.Style{Color: ui.Dim})
+		}
+		at.Y += 1.5 * helpLine
+	}
+	p.Label(ui.Box(box.Min.X, box.Max.Y-helpMargin-helpLine, size.X, helpLine),
+		cmp.Or(d.playlist.current().controls, "The arrows, WASD and Space belong to the scene."), ui.Style{Color: ui.Text, Align: render.AlignCenter})
+}
