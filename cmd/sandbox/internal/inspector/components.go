@@ -161,13 +161,13 @@ func (s *sheet) catalogue() {
 }
 
 // initial returns a type's default. A collider has no shape by default, so it takes the sprite's.
-func (s *sheet) initial(t *ecs.Type) any {
+func (p *Inspector) initial(t *ecs.Type) any {
 	collider, ok := t.Default().(physics.Collider)
 	if !ok {
 		return t.Default()
 	}
 	collider.Shape = geom.Box(1, 1)
-	if sprite := ecs.Read[render.Sprite](s.world).Peek(s.selected); sprite != nil {
+	if sprite := ecs.Read[render.Sprite](p.world).Peek(p.selected); sprite != nil {
 		collider.Shape = shapeOf(sprite)
 	}
 	return collider
