@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -54,5 +55,9 @@ func (c comparison) writeTable(w io.Writer) error {
 	fmt.Fprintln(table)
 	times("frame", c.Dirty.Frame.Mean, c.Full.Frame.Mean)
 	fmt.Fprintln(table)
-	return table.Flush()
+	return errors.Join(table.Flush(), c.Dirty.WriteFindings(w))
+}
+
+func (c comparison) sections() []profile.Section {
+	return append(c.Dirty.sections(), c.Full.sections()...)
 }

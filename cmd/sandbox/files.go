@@ -14,7 +14,9 @@ import (
 // checkOutputs finds a bad path before a long run rather than after it.
 func checkOutputs(v *flagValues, given []string) error {
 	writers := map[string]string{}
-	for _, out := range []struct{ flag, path string }{{"screenshot", v.screenshot}, {"save", v.save}, {"cpuprofile", v.cpuProfile}} {
+	for _, out := range []struct{ flag, path string }{
+		{"screenshot", v.screenshot}, {"save", v.save}, {"cpuprofile", v.cpuProfile}, {"trace", v.trace}, {"html", v.html},
+	} {
 		if !slices.Contains(given, out.flag) {
 			continue
 		}

@@ -26,6 +26,7 @@ const (
 type flagValues struct {
 	sceneName, physicsName, renderName, syncMode, sizeText string
 	screenshot, save, cpuProfile, scripts                  string
+	trace, html                                            string
 	n, moving, workers, frames, warmup                     int
 	seed                                                   int64
 	sleep, headless, hud, watch, json, compare             bool
@@ -66,11 +67,13 @@ func (v *flagValues) flagSet() *flag.FlagSet {
 	set.BoolVar(&v.json, "json", false, "print the report as JSON")
 	set.BoolVar(&v.compare, "compare", false, "run in dirty and in full mode, and print them side by side")
 	set.StringVar(&v.cpuProfile, "cpuprofile", "", "write a pprof profile of the counted frames to `F`")
+	set.StringVar(&v.trace, "trace", "", "write a Perfetto trace of the counted frames to `F.json`")
+	set.StringVar(&v.html, "html", "", "write the report as a page with plots to `F.html`")
 	return set
 }
 
 func isProfileFlag(name string) bool {
-	return slices.Contains([]string{"warmup", "json", "compare", "cpuprofile"}, name)
+	return slices.Contains([]string{"warmup", "json", "compare", "cpuprofile", "trace", "html"}, name)
 }
 
 func parseOptions(args []string, profiling bool, stderr io.Writer) (*options, error) {
@@ -181,7 +184,7 @@ func (o *options) checkCombinations(given []string) error {
 	if o.screenshot != "" && o.renderName == "null" {
 		return usagef("-render null draws nothing for -screenshot to save; use -render soft or -render opengl")
 	}
-	for _, name := range []string{"sync", "cpuprofile"} {
+	for _, name := range []string{"sync", "cpuprofile", "trace"} {
 		if o.compare && slices.Contains(given, name) {
 			return usagef("-compare runs both sync modes and -%s is for one; leave one of the two out", name)
 		}

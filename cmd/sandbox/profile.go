@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,7 +24,10 @@ type report struct {
 }
 
 func profileScene(ctx context.Context, o *options, stdout, stderr io.Writer) error {
-	var result interface{ writeTable(io.Writer) error }
+	var result interface {
+		writeTable(io.Writer) error
+		sections() []profile.Section
+	}
 	var err error
 	if o.compare {
 		result, err = compareModes(ctx, o, stderr)
@@ -36,46 +40,94 @@ func profileScene(ctx context.Context, o *options, stdout, stderr io.Writer) err
 	if ctx.Err() != nil {
 		fmt.Fprintln(stderr, "sandbox: interrupted; the report covers the frames that ran")
 	}
-	if !o.json {
-		return result.writeTable(stdout)
+	if o.json {
+		encoder := json.NewEncoder(stdout)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(result)
+	} else {
+		err = result.writeTable(stdout)
 	}
-	encoder := json.NewEncoder(stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	return errors.Join(err, writePage(o, result.sections(), stderr))
 }
 
 func measure(ctx context.Context, o *options, stderr io.Writer) (report, error) {
 	r := report{Scene: o.sceneName, Physics: o.physics.name, Render: o.render.name, Sync: o.syncMode}
-	recorder := profile.NewRecorder()
+	recorder, progress := profile.NewRecorder(), newProgressLine(stderr)
+	warming, counting := o.syncMode+": warming up", o.syncMode+": profiling"
 	err := withApp(ctx, o, recorder, stderr, func(a *app) error {
-		a.step(ctx, o.warmup)
+		run := func(stage string, frames int) {
+			for done := 0; done < frames && ctx.Err() == nil; done++ {
+				progress.show(stage, done, frames)
+				a.step(ctx, 1)
+			}
+			progress.erase()
+		}
+		run(warming, o.warmup)
 		if o.frames == 0 {
 			a.mirrorOnce() // so that the heap includes the mirrors
 		}
-		return withCPUProfile(o.cpuProfile, func() {
-			recorder.Reset()
-			a.step(ctx, o.frames)
-			r.Report, r.Entities = recorder.Report(), a.frame.World().Len()
+		return writeOutput("trace", o.trace, stderr, func(trace io.Writer) error {
+			return writeOutput("cpuprofile", o.cpuProfile, stderr, func(cpu io.Writer) error {
+				return record(recorder, trace, cpu, func() {
+					run(counting, o.frames)
+					r.Report, r.Entities = recorder.Report(), a.frame.World().Len()
+				})
+			})
 		})
 	})
 	return r, err
 }
 
-// withCPUProfile runs f, under the CPU profiler unless path is empty.
-func withCPUProfile(path string, f func()) error {
+// record runs frames from a fresh start of the recorder. Trace and cpu may be nil.
+func record(recorder *profile.Recorder, trace, cpu io.Writer, frames func()) (err error) {
+	if cpu != nil {
+		if err := pprof.StartCPUProfile(cpu); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	if trace != nil {
+		stop := recorder.Trace(trace)
+		defer func() { err = stop() }()
+	}
+	recorder.Reset()
+	frames()
+	return nil
+}
+
+// writeOutput calls write with the file that a flag names, or with nil if it names none.
+func writeOutput(flag, path string, stderr io.Writer, write func(io.Writer) error) error {
 	if path == "" {
-		f()
-		return nil
+		return write(nil)
 	}
 	file, err := os.Create(path)
 	if err != nil {
-		return fmt.Errorf("-cpuprofile: %w", err)
+		return fmt.Errorf("-%s: %w", flag, err)
 	}
-	if err = pprof.StartCPUProfile(file); err == nil {
-		f()
-		pprof.StopCPUProfile()
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return err
 	}
-	return errors.Join(err, file.Close())
+	fmt.Fprintln(stderr, "sandbox: wrote", path)
+	return nil
+}
+
+func writePage(o *options, sections []profile.Section, stderr io.Writer) error {
+	if o.html == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := profile.WriteHTML(&page, o.sceneName, sections...); err != nil {
+		return err
+	}
+	return writeOutput("html", o.html, stderr, func(file io.Writer) error {
+		_, err := page.WriteTo(file)
+		return err
+	})
+}
+
+func (r report) sections() []profile.Section {
+	title := fmt.Sprintf("sync %s · %d entities · %d frames · physics %s · render %s", r.Sync, r.Entities, r.Frames, r.Physics, r.Render)
+	return []profile.Section{{Title: title, Report: r.Report}}
 }
 
 func (r report) title() string {

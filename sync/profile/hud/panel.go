@@ -1,34 +1,171 @@
-// Package hud draws a live profile over a game's picture.
+// Package hud draws a live profile over a game's picture: a stacked graph of the
+// latest frames, the slowest passes and systems, and the findings.
+//
+// Add [System] to a frame, or keep a [Panel] to choose where and when it shows.
 package hud
 
 import (
+	"strconv"
+	"time"
+
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
 // Width is that of a panel in pixels, at a scale of 1.
 const Width = 384
 
-// Panel shows a recorder's latest frames.
+const (
+	margin     = 12
+	inner      = Width - 2*margin
+	lineHeight = 16
+	textSize   = 12
+	maxShown   = 3 // findings
+
+	// The backdrop is drawn last, when its height is known.
+	backdropOrder = 1 << 10
+	contentOrder  = backdropOrder + 1
+)
+
+const (
+	backdrop = 0x11161f
+	well     = 0x1b2330
+	bright   = 0xe8edf4
+	dim      = 0x93a0b2
+	alarm    = 0xff7b72
+
+	bridgeColor  = 0x58a6ff
+	backendColor = 0xf2a65a
+	userColor    = 0x56d39b
+	otherColor   = 0x768294
+)
+
+// Panel shows a recorder's latest frames. Drawing it allocates nothing, but for
+// the words of a new finding.
 type Panel struct {
 	recorder *profile.Recorder
 	pen      render.Pen
+
+	origin geom.Vec2
+	scale  float64
+	y      float64 // the top of the next line, before scaling
+	line   []byte
 }
 
 // New returns a panel for the recorder, which should be the one in the frame's Config.
 func New(scope ecs.Scope, recorder *profile.Recorder) *Panel {
-	return &Panel{recorder: recorder, pen: render.ScreenPen(scope)}
+	return &Panel{recorder: recorder, pen: render.ScreenPen(scope).WithOrder(contentOrder), line: make([]byte, 0, 256)}
+}
+
+// System returns the system "profile.hud", which draws a panel at the picture's top left.
+func System(recorder *profile.Recorder) schedule.System {
+	return schedule.System{Name: "profile.hud", Phase: schedule.Mirror, Setup: func(s *schedule.Setup) schedule.Run {
+		panel := New(s.World(), recorder) // serial, as the recorder is for one goroutine
+		return func(*schedule.Context) { panel.Draw(geom.V(margin, margin), 1) }
+	}}
 }
 
 // Draw puts the panel into the next picture, and returns the pixels that it covers.
+// Scale is 1, or more on a HiDPI display. Call it from the main loop or a serial system.
 func (p *Panel) Draw(topLeft geom.Vec2, scale float64) geom.Rect {
-	box := geom.Rect{Min: topLeft, Max: topLeft.Add(geom.V(Width, 100).Mul(scale))}
-	p.pen.Rect(box, render.Ink{Color: render.Hex(0x141922)})
-	for age, m := range p.recorder.History() {
-		x := box.Max.X - float64(age)*scale
-		p.pen.Line(geom.V(x, box.Max.Y), geom.V(x, box.Max.Y-min(m.Duration.Seconds()*3000, 100)*scale), render.Ink{})
+	p.origin, p.scale, p.y = topLeft, scale, margin
+	report := p.recorder.Recent()
+	p.drawHeading(&report.Frame)
+	p.drawGraph()
+	p.drawSlowest(&report)
+	p.drawCounters(&report.Frame)
+	p.drawFindings(report.Findings)
+
+	covered := geom.Rect{Min: topLeft, Max: topLeft.Add(geom.V(Width, p.y+margin).Mul(scale))}
+	p.pen.WithOrder(backdropOrder).Rect(covered, render.Ink{Color: render.Hex(backdrop).WithAlpha(240), Corner: 8 * scale})
+	return covered
+}
+
+func (p *Panel) drawHeading(f *profile.FrameReport) {
+	style := p.style(bright)
+	style.Size *= 1.4
+	p.pen.TextBytes(p.put("frame ").time(f.Mean).take(), p.at(0, p.y-3), style)
+	p.put("p99 ").time(f.P99).put("   max ").time(f.Max).right(inner, dim)
+	p.y += lineHeight + 6
+}
+
+func (p *Panel) drawCounters(f *profile.FrameReport) {
+	p.y += 6
+	p.put("steps ").number(f.Steps, 1).put("   draw calls ").number(f.DrawCalls, 0)
+	p.put("   allocs ").number(f.Allocs, 0).put("   GCs ").number(float64(f.GCCycles), 0)
+	if f.GPUTime > 0 {
+		p.put("   GPU ").time(f.GPUTime)
 	}
-	return box
+	p.left(0, dim)
+	p.y += lineHeight
+}
+
+func (p *Panel) drawFindings(findings []profile.Finding) {
+	const indent = 10
+	for _, f := range findings[:min(len(findings), maxShown)] {
+		p.y += 8
+		top := p.y
+		p.paragraph(f.Problem, indent, bright)
+		p.paragraph(f.Advice, indent, dim)
+		p.fill(0, top, 3, p.y-top, render.Hex(alarm))
+	}
+	if more := len(findings) - maxShown; more > 0 {
+		p.y += 6
+		p.put("and ").number(float64(more), 0).put(" more in the report").left(indent, dim)
+		p.y += lineHeight
+	}
+}
+
+func (p *Panel) paragraph(text string, x float64, color uint32) {
+	style := p.style(color)
+	style.Wrap = (inner - x) * p.scale
+	p.pen.Text(text, p.at(x, p.y), style)
+	p.y += p.pen.Measure(text, style).Y/p.scale + 2
+}
+
+// at returns the pixel of a point in the panel, with x measured from the margin.
+func (p *Panel) at(x, y float64) geom.Vec2 { return p.origin.Add(geom.V(margin+x, y).Mul(p.scale)) }
+
+func (p *Panel) fill(x, y, width, height float64, color render.Color) {
+	p.pen.Rect(geom.Rect{Min: p.at(x, y), Max: p.at(x+width, y+height)}, render.Ink{Color: color})
+}
+
+func (p *Panel) style(color uint32) render.TextStyle {
+	return render.TextStyle{Size: textSize * p.scale, Color: render.Hex(color)}
+}
+
+// put, number and time add to the text being built; left and right draw it on the present line.
+func (p *Panel) put(text string) *Panel {
+	p.line = append(p.line, text...)
+	return p
+}
+
+func (p *Panel) number(n float64, decimals int) *Panel {
+	p.line = strconv.AppendFloat(p.line, n, 'f', decimals, 64)
+	return p
+}
+
+func (p *Panel) time(d time.Duration) *Panel {
+	if d < time.Millisecond {
+		return p.number(float64(d)/1e3, 0).put(" µs")
+	}
+	return p.number(float64(d)/1e6, 1).put(" ms")
+}
+
+func (p *Panel) take() (text []byte) {
+	text, p.line = p.line, p.line[:0]
+	return text
+}
+
+func (p *Panel) left(x float64, color uint32) {
+	p.pen.TextBytes(p.take(), p.at(x, p.y), p.style(color))
+}
+
+func (p *Panel) right(x float64, color uint32) {
+	style := p.style(color)
+	style.Align = render.AlignRight
+	p.pen.TextBytes(p.take(), p.at(x, p.y), style)
 }
