@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync"
@@ -46,6 +47,10 @@ func newDesk(t *testing.T) *desk {
 		t.Fatal(err)
 	}
 	d := &desk{Inspector: New(w, sync.NewRegistry()), t: t, frame: frame, size: image.Pt(640, 400), scale: 1}
+	draw := schedule.Serial("inspector", schedule.Mirror, func(*ecs.World, *schedule.Context) { d.Draw() })
+	if err := frame.Systems().Add(draw); err != nil {
+		t.Fatal(err)
+	}
 	d.floor = w.Spawn(ecs.Name("floor"), transform.At(0, -0.5), physics.Solid(geom.Box(20, 1)))
 	d.crate = w.Spawn(ecs.Name("crate"), transform.At(0, 0.515), physics.Dynamic(),
 		physics.Solid(geom.Box(1, 1)), render.Fill(geom.Box(1, 1), render.Hex(0xe09040)))
@@ -58,7 +63,6 @@ func newDesk(t *testing.T) *desk {
 func (d *desk) tick() {
 	d.t.Helper()
 	d.Update(&d.in, geom.Rect{Max: geom.V(float64(d.size.X), float64(d.size.Y))}, d.scale)
-	d.Draw()
 	if err := d.frame.Tick(time.Second/60, &d.in, d.size); err != nil {
 		d.t.Fatal(err)
 	}
