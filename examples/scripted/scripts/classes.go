@@ -15,6 +15,7 @@ func Classes(w *ecs.World) []script.Class {
 	return []script.Class{
 		script.NewClass("Shuttle", func() *Shuttle { return &Shuttle{Period: 4} }),
 		script.NewClass("Spin", func() *Spin { return &Spin{Speed: 1} }),
+		script.NewClass("Ripple", func() *Ripple { return &Ripple{Period: 3} }, script.Requires[render.Water]()),
 		script.NewClass("Gem", func() *Gem { return &Gem{Worth: 1} }),
 		script.NewClass("Player", func() *Player {
 			return &Player{Speed: 6, Jump: 2, Gravity: 30, Push: 12, queries: queries, forces: forces, texts: texts}

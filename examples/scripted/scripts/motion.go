@@ -3,6 +3,7 @@ package scripts
 import (
 	"math"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/script"
 )
@@ -33,3 +34,13 @@ type Spin struct {
 
 // FixedUpdate turns the entity by one step.
 func (s *Spin) FixedUpdate(dt float64) { s.Transform().Rotation += s.Speed * dt }
+
+// Ripple moves the waves of its entity's water. Their phase is then in the
+// component and not in the clock, so a saved level loads as the same picture.
+type Ripple struct {
+	script.Base
+	Period float64 `script:",unit=s"`
+}
+
+// Update sets the phase for this frame.
+func (r *Ripple) Update(float64) { script.Edit[render.Water](r).Phase = r.Time().Elapsed / r.Period }
