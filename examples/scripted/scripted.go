@@ -8,7 +8,6 @@ package scripted
 
 import (
 	"embed"
-	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script"
@@ -22,11 +21,11 @@ var files embed.FS
 // Load adds the level and its scripts to a world. It needs no file and no compiler.
 // A class that the world already has, such as one loaded from source, is kept.
 func Load(w *ecs.World) error {
-	missing := scripts.Classes(w)
-	for _, known := range script.Classes(w) {
-		missing = slices.DeleteFunc(missing, func(c script.Class) bool { return c.Name() == known.Name() })
+	earlier := script.Classes(w)
+	if err := script.Register(w, scripts.Classes(w)...); err != nil {
+		return err
 	}
-	if err := script.Register(w, missing...); err != nil {
+	if err := script.Register(w, earlier...); err != nil {
 		return err
 	}
 	_, err := sync.NewRegistry().Load(w, files, "level.json")

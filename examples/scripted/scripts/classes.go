@@ -11,14 +11,14 @@ import (
 
 // Classes lists the level's classes, with the defaults of their properties.
 func Classes(w *ecs.World) []script.Class {
-	queries, forces, texts := physics.QueriesOf(w), physics.NewForces(w), ecs.Write[render.Text](w)
+	queries, forces, hud := physics.QueriesOf(w), physics.NewForces(w), render.ScreenPen(w)
 	return []script.Class{
 		script.NewClass("Shuttle", func() *Shuttle { return &Shuttle{Period: 4} }),
 		script.NewClass("Spin", func() *Spin { return &Spin{Speed: 1} }),
 		script.NewClass("Ripple", func() *Ripple { return &Ripple{Period: 3} }, script.Requires[render.Water]()),
 		script.NewClass("Gem", func() *Gem { return &Gem{Worth: 1} }),
 		script.NewClass("Player", func() *Player {
-			return &Player{Speed: 6, Jump: 2, Gravity: 30, Push: 12, queries: queries, forces: forces, texts: texts}
+			return &Player{Speed: 6, Jump: 2, Gravity: 30, Push: 12, queries: queries, forces: forces, hud: hud}
 		}, script.Requires[physics.Mover](), script.Requires[physics.Body]()),
 	}
 }

@@ -24,10 +24,11 @@ type Player struct {
 	Push    float64    `script:",unit=N"`
 	Respawn geom.Vec2  `script:",unit=m"`
 	Label   ecs.Entity `script:""`
+	Goal    int        `script:""`
 
 	queries physics.Queries
 	forces  physics.Forces
-	texts   ecs.Writer[render.Text]
+	hud     render.Pen
 	score   int
 }
 
@@ -59,7 +60,14 @@ func (p *Player) FixedUpdate(dt float64) {
 // collect adds to the score, and shows it.
 func (p *Player) collect(worth int) {
 	p.score += worth
-	if label := p.texts.Edit(p.Label); label != nil {
+	if label := ecs.Write[render.Text](p.World()).Edit(p.Label); label != nil {
 		label.Content = "Gems: " + strconv.Itoa(p.score)
+	}
+}
+
+// Draw announces the win, if the level has a goal.
+func (p *Player) Draw() {
+	if picture := p.hud.PictureSize(); p.Goal > 0 && p.score >= p.Goal {
+		p.hud.Text("All found!", picture.Mul(0.5), render.TextStyle{Size: picture.Y / 10, Color: render.Hex(0xffe08a), Align: render.AlignCenter})
 	}
 }
