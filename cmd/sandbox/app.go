@@ -28,6 +28,8 @@ type app struct {
 	window   *window.Window
 	ticks    int
 	playlist playlist
+	// onReload, if set, is called when saved files have been applied.
+	onReload func()
 
 	engines   cycle[physicsdriver.Backend]
 	renderers cycle[renderdriver.Backend]
@@ -69,6 +71,9 @@ func (a *app) tick(elapsed time.Duration, in *input.State, size image.Point) {
 	a.ticks++
 	if a.reloader != nil && a.reloader.apply("reloaded") {
 		a.problems.forget()
+		if a.onReload != nil {
+			a.onReload()
+		}
 	}
 	if err := a.frame.Tick(elapsed, in, size); err != nil {
 		a.problems.frameFailed(err)

@@ -21,7 +21,6 @@ const hudOrder = 1 << 20
 type display struct {
 	*tool
 	ui       ui.Painter
-	worldPen render.Pen
 	drawn    transform.Drawn
 	time     ecs.Resource[schedule.Time]
 	seam     *seam
@@ -40,7 +39,7 @@ type display struct {
 func newDisplay(t *tool, recorder *profile.Recorder) *display {
 	return &display{
 		tool: t, ui: ui.Painter{Pen: render.ScreenPen(t.world).WithOrder(hudOrder), Scale: t.scale},
-		worldPen: render.WorldPen(t.world).InPixels(), drawn: transform.NewDrawn(t.world), time: ecs.ReadResource[schedule.Time](t.world),
+		drawn: transform.NewDrawn(t.world), time: ecs.ReadResource[schedule.Time](t.world),
 		seam: newSeam(t.frame, &t.shown, &t.scale), profiler: hud.New(t.world, recorder),
 		errorList: notice{title: "No errors", color: doneColor},
 	}
@@ -73,8 +72,12 @@ func (d *display) draw() {
 
 // drawTether shows the mouse joint.
 func (d *display) drawTether() {
-	if h := d.hand; !h.joint.IsZero() && d.world.Alive(h.held) {
-		d.worldPen.Line(d.drawn.Of(h.held).Apply(h.grip), h.target, render.Ink{Color: render.Hex(uint32(ui.Text)), Width: 1.5 * d.scale})
+	h := d.hand
+	if view, ok := h.views.Get().Of(h.camera); ok && !h.joint.IsZero() && d.world.Alive(h.held) {
+		grip, ink := view.WorldToScreen(d.drawn.Of(h.held).Apply(h.grip)), render.Ink{Color: render.Hex(uint32(ui.Text))}
+		d.ui.Pen.Circle(grip, 3*d.scale, ink)
+		ink.Width = 1.5 * d.scale
+		d.ui.Pen.Line(grip, d.in.Cursor(), ink)
 	}
 }
 

@@ -32,6 +32,12 @@ func (b binding) repeating() binding {
 }
 
 func (b binding) firesOn(in *input.State) bool {
+	// A chord such as Alt+Tab is meant for the desktop.
+	for _, modifier := range [...]input.Key{input.KeyLeftControl, input.KeyRightControl, input.KeyLeftAlt, input.KeyLeftSuper, input.KeyRightSuper} {
+		if in.Down(modifier) {
+			return false
+		}
+	}
 	return b.do != nil && (in.Pressed(b.key) || b.repeats && in.Repeated(b.key))
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"iter"
+	"math"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
@@ -18,7 +19,7 @@ import (
 const (
 	pushedColor, writtenBackColor, uploadedColor ui.Color = 0xff3d8b, 0x2ee66b, 0x4cc9ff
 
-	tintAlpha = 0xb0
+	tintAlpha = 0xd0
 )
 
 // seam draws what crosses between the world and the backends, and who sees what.
@@ -150,12 +151,12 @@ func (s *seam) drawViewers(c *render.Canvas, on sheet) {
 	s.seen = s.sight.SeenBy(s.seen[:0], on.camera)
 	for _, e := range s.seen {
 		if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) {
-			s.paint(c, on, s.shapeOf(e), s.drawn.Of(e), s.mixture(s.bits), 0)
+			s.paint(c, on, s.lookOf(e), s.drawn.Of(e), s.mixture(s.bits), 0)
 		}
 	}
 	for bit, point := range s.sight.Viewpoints() {
 		if shape, at, covers := point.Volume.Shape(); covers && shape.Size().Finite() {
-			s.paint(c, on, shape, at.Affine(), s.colors[bit], 3)
+			s.paint(c, on, render.Sprite{Shape: shape, Order: math.MaxInt32}, at.Affine(), s.colors[bit], 3)
 		}
 	}
 }
@@ -173,33 +174,34 @@ func (s *seam) mixture(bits visibility.ViewerBits) ui.Color {
 // tint paints e's shape if the sheet's camera sees it. A collider without a sprite is always painted.
 func (s *seam) tint(c *render.Canvas, on sheet, e ecs.Entity, color ui.Color, outline float64) {
 	if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) || s.colliders.Has(e) && !s.sprites.Has(e) {
-		s.paint(c, on, s.shapeOf(e), s.drawn.Of(e), color, outline)
+		s.paint(c, on, s.lookOf(e), s.drawn.Of(e), color, outline)
 	}
 }
 
-// shapeOf returns the zero Shape for an entity that has no sprite or collider.
-func (s *seam) shapeOf(e ecs.Entity) (shape geom.Shape) {
+// lookOf returns e's sprite, or else one in the shape of its collider, if it has one.
+func (s *seam) lookOf(e ecs.Entity) (look render.Sprite) {
 	if sprite := s.sprites.Peek(e); sprite != nil {
-		if shape = sprite.Shape; shape.Kind() == geom.KindNone {
-			shape = geom.Box(1, 1)
+		if look = *sprite; look.Shape.Kind() == geom.KindNone {
+			look.Shape = geom.Box(1, 1)
 		}
 	} else if collider := s.colliders.Peek(e); collider != nil && s.colliders.Enabled(e) {
-		shape = collider.Shape
+		look.Shape = collider.Shape
 	}
-	return shape
+	return look
 }
 
-// paint tints a shape, or outlines it with a line so many points wide.
-func (s *seam) paint(c *render.Canvas, on sheet, shape geom.Shape, at geom.Affine, color ui.Color, outline float64) {
-	if shape.Kind() == geom.KindNone || !shape.Size().Finite() || !at.Finite() {
+// paint tints what a sprite covers, or outlines it with a line so many points wide.
+func (s *seam) paint(c *render.Canvas, on sheet, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
+	if look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
 		return
 	}
 	pose := driver.PoseOf(geom.Pose{Position: at.Origin})
-	in := driver.Instance{From: pose, To: pose, Local: driver.AffineOf(geom.Affine{X: at.X, Y: at.Y})}
-	c.SetShape(&in, shape)
-	in.Color, in.Stroke, in.Flags = render.Hex(uint32(color)).NRGBA(), float32(outline**s.scale), driver.PixelStroke
-	if outline == 0 {
-		in.Color.A = tintAlpha
+	in := driver.Instance{From: pose, To: pose, Local: driver.AffineOf(geom.Affine{X: at.X, Y: at.Y}), Color: render.Hex(uint32(color)).NRGBA()}
+	c.SetShape(&in, look.Shape)
+	if outline > 0 {
+		in.Stroke, in.Flags = float32(*s.scale*outline), driver.PixelStroke
+	} else {
+		in.Stroke, in.Color.A = float32(look.Outline), tintAlpha
 	}
-	c.AddFor(on.list, render.Style{}, in)
+	c.AddFor(on.list, render.Style{Order: look.Order}, in)
 }

@@ -51,9 +51,10 @@ func (u user) awaitTitle(pattern string) {
 	u.await(pattern, func() bool { return u.xdotool("search", "--name", pattern) == nil })
 }
 
+// awaitBoxAt looks below the centre, which the HUD marks.
 func (u user) awaitBoxAt(at geom.Vec2) {
 	u.t.Helper()
-	p := dropPixel(at, u.size)
+	p := dropPixel(at.Sub(geom.V(0, 0.35)), u.size)
 	u.await("the box", func() bool { return pixel(u.picture(u.t), int(p.X), int(p.Y)) == color.NRGBA{R: 255, A: 255} })
 }
 
@@ -66,8 +67,8 @@ func TestDraggingPausingEditingAndSwappingEndUpInTheSavedWorld(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	landed, lifted := geom.V(2, 0.5), geom.V(-4, 5)
-	u.awaitBoxAt(landed.Sub(geom.V(0, 0.3)))
+	landed, lifted, placed := geom.V(2, 0.5), geom.V(-4, 5), geom.V(-7, 7)
+	u.awaitBoxAt(landed)
 	u.pointAt(landed)
 	u.do("mousedown", "1")
 	u.awaitTitle("playing . holding .*box")
@@ -75,13 +76,15 @@ func TestDraggingPausingEditingAndSwappingEndUpInTheSavedWorld(t *testing.T) {
 	u.awaitBoxAt(lifted)
 	u.do("key", "p")
 	u.awaitTitle("paused . holding")
+	u.pointAt(placed)
+	u.awaitBoxAt(placed)
 	u.do("mouseup", "1")
 	u.awaitTitle("paused$")
 
 	// The line has the letters that restart, spawn, delete and resume.
 	u.do("type", "/box:Transform.Position.X=-10")
 	u.do("key", "Return")
-	u.awaitBoxAt(geom.V(-10, lifted.Y))
+	u.awaitBoxAt(geom.V(-10, placed.Y))
 
 	u.do("key", "F2")
 	u.awaitTitle("physics " + physicsBackends[1].name + " .*paused")
@@ -91,8 +94,8 @@ func TestDraggingPausingEditingAndSwappingEndUpInTheSavedWorld(t *testing.T) {
 	}
 
 	w := readWorld(t, saved)
-	if at := boxPosition(w); at.X != -10 || math.Abs(at.Y-lifted.Y) > 1 {
-		t.Errorf("the box was saved at %v, want x = -10 and y near %v", at, lifted.Y)
+	if at := boxPosition(w); at.X != -10 || math.Abs(at.Y-placed.Y) > 0.2 {
+		t.Errorf("the box was saved at %v, want x = -10 and y near %v", at, placed.Y)
 	}
 	if w.Len() != 3 || ecs.TypeOf[physics.Joint](w).InUse() {
 		t.Errorf("the saved world has more or less than the camera, the floor and the box:\n%s", readText(t, saved))

@@ -50,6 +50,7 @@ type tool struct {
 
 func newTool(ctx context.Context, a *app, recorder *profile.Recorder) (*tool, error) {
 	t := &tool{app: a, ctx: ctx, keys: keyTable(), lenses: lenses{}, scale: 1, inspector: inspector.New(a.world, sync.NewRegistry())}
+	a.onReload = func() { t.inspector.SetWorld(t.world) }
 	return t, t.attach(recorder)
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
@@ -199,6 +200,32 @@ func TestAPausedToolRestsUntilItIsTouched(t *testing.T) {
 		b.press(input.KeyP)
 		if b.advance(2 * settleFrames); !untouched || touched || b.resting() {
 			t.Errorf("resting: untouched %v, touched %v, playing %v", untouched, touched, b.resting())
+		}
+	})
+}
+
+func TestASteadyFrameOfTheToolAllocatesNothing(t *testing.T) {
+	onBench(t, func(b *bench) {
+		b.press(input.KeyP, input.Key1, input.Key2, input.Key4, helpKey)
+		b.advance(60)
+		if allocs := testing.AllocsPerRun(20, func() { b.advance(1) }); allocs != 0 {
+			t.Errorf("a frame made %v allocations", allocs)
+		}
+	}, "-physics", "null", "-workers", "1")
+}
+
+func TestABadValueShowsOnTheHUDForAWhileAndStaysInTheList(t *testing.T) {
+	onBench(t, func(b *bench) {
+		showsIt := func() bool {
+			return slices.ContainsFunc(b.display.notices, func(n notice) bool { return strings.Contains(n.details, "Friction is -1") })
+		}
+		ecs.Write[physics.Collider](b.world).Edit(b.world.Find("box")).Friction = -1
+		b.advance(2)
+		atFirst := showsIt()
+		b.advance(400)
+		later := showsIt()
+		if b.press(input.Key4); !atFirst || later || !showsIt() {
+			t.Errorf("shown at first: %v, later: %v, in the list: %v", atFirst, later, showsIt())
 		}
 	})
 }
