@@ -8,12 +8,12 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/examples/boids/flock"
+	"github.com/tandem2d/tandem/internal/scenes/flock"
 	"github.com/tandem2d/tandem/sync"
 )
 
 // Boids is a flock of N, coloured by heading, at one density for any N. The system
-// "boids.fly" spreads them over the workers, and steers by the rules of examples/boids.
+// "boids.fly" spreads them over the workers.
 func Boids() Scene {
 	return Scene{
 		Name:     "boids",

@@ -1,11 +1,11 @@
 package scenes
 
 import (
-	"github.com/tandem2d/tandem/examples/scripted"
+	"github.com/tandem2d/tandem/internal/scenes/scripted"
 	"github.com/tandem2d/tandem/sync"
 )
 
-// Scripted is the scene file and the scripts of examples/scripted, compiled in.
+// Scripted is the scene file and the scripts of internal/scenes/scripted, compiled in.
 // Script classes that the world already has take the place of its own.
 func Scripted() Scene {
 	return Scene{

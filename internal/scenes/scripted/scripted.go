@@ -1,7 +1,7 @@
 // Package scripted is a small platform game that is nothing but a scene file and a
 // folder of scripts. To edit both while it runs:
 //
-//	go run ./cmd/sandbox -scene examples/scripted/level.json -scripts examples/scripted/scripts -watch
+//	go run ./cmd/sandbox -scene internal/scenes/scripted/level.json -scripts internal/scenes/scripted/scripts -watch
 //
 // [Load] compiles the same two into a program, as a finished game would.
 package scripted
@@ -11,7 +11,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script"
-	"github.com/tandem2d/tandem/examples/scripted/scripts"
+	"github.com/tandem2d/tandem/internal/scenes/scripted/scripts"
 	"github.com/tandem2d/tandem/sync"
 )
 
