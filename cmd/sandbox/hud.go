@@ -31,6 +31,7 @@ type display struct {
 	panels  []geom.Rect
 	notices []notice
 	text    []byte
+	legend  row
 	// errorCount is how many problems there had been when errorList was made.
 	errorCount int
 	errorList  notice

@@ -59,9 +59,10 @@ func newSeam(frame *sync.Frame, shown *views, scale *float64) *seam {
 		sprites: ecs.Read[render.Sprite](w), colliders: ecs.Read[physics.Collider](w), bodies: ecs.Read[physics.Body](w),
 	}
 	watch := func(l *lane) func(iter.Seq[ecs.Entity]) {
+		add := l.add // bound once, where a range loop would allocate its body in every frame
 		return func(entities iter.Seq[ecs.Entity]) {
 			if shown.traffic {
-				l.note(entities)
+				entities(add)
 			}
 		}
 	}

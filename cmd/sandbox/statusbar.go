@@ -110,11 +110,12 @@ func (d *display) drawStatusBar() {
 func (d *display) drawLegends(bottom float64) float64 {
 	legend := func(fill func(*row)) {
 		const height = ui.RowHeight + 4
-		measure := row{ui: d.ui} // with no room, it draws nothing
-		fill(&measure)
-		box := ui.Box(ui.Padding, bottom-height, min(measure.x-barGap+2*ui.Padding, d.size.X-2*ui.Padding), height)
+		d.legend = row{ui: d.ui} // with no room it only measures
+		fill(&d.legend)
+		box := ui.Box(ui.Padding, bottom-height, min(d.legend.x-barGap+2*ui.Padding, d.size.X-2*ui.Padding), height)
 		d.panel(box)
-		fill(&row{ui: d.ui, x: box.Min.X + ui.Padding, y: box.Center().Y, end: box.Max.X})
+		d.legend = row{ui: d.ui, x: box.Min.X + ui.Padding, y: box.Center().Y, end: box.Max.X}
+		fill(&d.legend)
 		bottom = box.Min.Y - ui.Padding/2
 	}
 	if controls := d.playlist.current().controls; controls != "" && !d.headless {

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"iter"
-
-	"github.com/tandem2d/tandem/ecs"
-)
+import "github.com/tandem2d/tandem/ecs"
 
 // lane lists the entities that last crossed the seam one way. It keeps them until
 // more come or a step is taken, so they can be studied while paused and do not
@@ -16,15 +12,15 @@ type lane struct {
 	stale bool
 }
 
-func (l *lane) note(entities iter.Seq[ecs.Entity]) {
-	for e := range entities {
-		if l.stale {
-			l.empty()
-		}
-		if !l.has[e] {
-			l.has[e], l.entities = true, append(l.entities, e)
-		}
+// add has the form of an iterator's yield.
+func (l *lane) add(e ecs.Entity) bool {
+	if l.stale {
+		l.empty()
 	}
+	if !l.has[e] {
+		l.has[e], l.entities = true, append(l.entities, e)
+	}
+	return true
 }
 
 func (l *lane) empty() {
