@@ -144,6 +144,7 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 			if added {
 				change = Added
 			}
+			c.query.access.visit(hi - lo)
 			if !yield(change, Batch{m.table, lo, hi}) || c.tables == nil {
 				return
 			}

@@ -110,11 +110,6 @@ func (p *Probe) Moves() iter.Seq[Moves] {
 	}
 }
 
-// Writes reports whether a handle that can write t was made from this scope.
-func (a *Access) Writes(t *Type) bool {
-	return slices.Contains(a.uses, use{usage{typ: t.reflected}, true})
-}
-
 // marked is told of rows that are about to be written.
 func (p *Probe) marked(t *table, c *column, lo, hi int) {
 	if p.world.overlooked == 0 { // the queue marks after it has written

@@ -143,6 +143,7 @@ func (q *Query) each(yield func(Batch) bool) {
 	defer q.world.release()
 	for _, t := range q.matched() {
 		for lo, hi := q.nextRun(t, 0); lo < hi; lo, hi = q.nextRun(t, hi) {
+			q.access.visit(hi - lo)
 			if !yield(Batch{t, lo, hi}) {
 				return
 			}
@@ -168,8 +169,10 @@ func (q *Query) Entities() iter.Seq[Entity] {
 // Count returns the number of matching entities.
 func (q *Query) Count() int {
 	n := 0
-	for b := range q.Batches() {
-		n += b.Len()
+	for _, t := range q.matched() {
+		for lo, hi := q.nextRun(t, 0); lo < hi; lo, hi = q.nextRun(t, hi) {
+			n += hi - lo
+		}
 	}
 	return n
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync/atomic"
 )
 
 // Scope is what handles are made from: a [World], a [Query], or the [Access] of
@@ -40,6 +41,8 @@ type Access struct {
 	commands Commands
 	closers  []func()
 	sealed   bool
+	counting bool
+	visited  atomic.Int64 // the workers of a Spread may run queries too
 }
 
 type usage struct {
@@ -85,6 +88,24 @@ func (a *Access) Commands() *Commands { return &a.commands }
 
 // Seal makes it a panic to ask for more access than has been recorded.
 func (a *Access) Seal() { a.sealed = true }
+
+// Writes reports whether a handle that can write t was made from this scope.
+func (a *Access) Writes(t *Type) bool {
+	return slices.Contains(a.uses, use{usage{typ: t.reflected}, true})
+}
+
+// TakeVisited returns how many rows the queries and change readers made from this
+// scope have yielded since the last call. They are not counted until the first.
+func (a *Access) TakeVisited() int {
+	a.counting = true
+	return int(a.visited.Swap(0))
+}
+
+func (a *Access) visit(rows int) {
+	if a != nil && a.counting {
+		a.visited.Add(int64(rows))
+	}
+}
 
 // Conflicts reports whether one of a and b writes something that the other touches.
 func (a *Access) Conflicts(b *Access) bool {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -85,5 +86,37 @@ func TestProfileAsATableAndItsFiles(t *testing.T) {
 func TestProfileOfZeroFramesOnlyLoads(t *testing.T) {
 	if got := profileAs[jsonReport](t, "-scene pyramid -n 10 -frames 0"); got.Frames != 0 || got.Entities != 13 {
 		t.Errorf("%d frames and %d entities, want 0 and 13", got.Frames, got.Entities)
+	}
+}
+
+func TestTraceCoversTheCountedFramesAndThePageKeepsNamesAsText(t *testing.T) {
+	scene, trace, page := tempFile(t, "a&b.json"), tempFile(t, "trace.json"), tempFile(t, "report.html")
+	if err := os.WriteFile(scene, []byte(readText(t, dropScene)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got := succeed(t, "profile", "-scene", scene, "-warmup", "2", "-frames", "3", "-trace", trace, "-html", page)
+	if text := readText(t, trace); !json.Valid([]byte(text)) || strings.Count(text, `"name":"physics.step"`) != 3 {
+		t.Errorf("the trace is not of three frames:\n%s", text)
+	}
+	wantText(t, readText(t, page), "a&amp;b.json</h1>", "3 entities", "The last 3 frames", "physics.step")
+	if strings.Contains(got.stderr, "\r") {
+		t.Errorf("a progress line went to something other than a terminal: %q", got.stderr)
+	}
+}
+
+func TestFindingsReachTheComparisonAndItsPage(t *testing.T) {
+	page := tempFile(t, "report.html")
+	got := succeed(t, append(strings.Fields("profile -compare -scene field -n 500 -moving 500 -warmup 1 -frames 2 -html"), page)...)
+	wantText(t, got.stdout, "Findings:", "of the 504 entities change")
+	wantText(t, readText(t, page), "sync dirty", "sync full", "of the 504 entities change")
+}
+
+func TestProgressIsRewrittenInPlaceAndErased(t *testing.T) {
+	var terminal strings.Builder
+	line := progressLine{terminal: &terminal}
+	line.show("profiling", 15, 60)
+	line.erase()
+	if want := "profiling [#####...............] 15/60\x1b[K\r\x1b[K"; terminal.String() != want {
+		t.Errorf("the terminal got %q, want %q", &terminal, want)
 	}
 }

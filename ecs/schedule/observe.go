@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"runtime/pprof"
 	"runtime/trace"
@@ -8,7 +9,8 @@ import (
 )
 
 // Count adds to the system's row in the profile: rows looked at, and records
-// and bytes handed on to whatever it mirrors.
+// and bytes handed on to whatever it mirrors. A run that counts no rows itself
+// is given those that its queries and change readers yielded.
 func (c *Context) Count(visited, sent, bytes int) {
 	last := &c.system.last
 	last.Visited, last.Sent, last.Bytes = last.Visited+visited, last.Sent+sent, last.Bytes+bytes
@@ -24,12 +26,17 @@ func (c *Context) Section(name string) {
 	if s.serial {
 		s.schedule.takeWrites(s)
 	}
-	s.labels.leave()
+	s.endSection()
 	now := time.Now()
 	s.last.Duration = now.Sub(s.last.Start)
 	s.sections = append(s.sections, s.last)
 	s.last = Sample{Name: name, Worker: s.last.Worker, Start: now}
 	s.labels.enter(name)
+}
+
+func (s *system) endSection() {
+	s.labels.leave()
+	s.last.Visited = cmp.Or(s.last.Visited, s.access.TakeVisited())
 }
 
 // Sample describes one run of one system, or one section or piece of it.

@@ -104,6 +104,9 @@ func (s *Schedule) Add(spec System) error {
 	if added.run == nil {
 		added.run = func(*Context) {} // a processor's callbacks may be all that it needs
 	}
+	if s.observe != nil {
+		added.access.TakeVisited() // starts the count
+	}
 	if !added.serial {
 		added.access.Seal()
 	}

@@ -139,7 +139,7 @@ func (s *system) execute(worker int) {
 	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
 	if s.schedule.observe != nil {
 		s.labels.enter(s.Name)
-		defer s.labels.leave()
+		defer s.endSection()
 	}
 	start := time.Now()
 	s.last = Sample{Name: s.Name, Worker: worker, Start: start}

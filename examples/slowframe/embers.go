@@ -27,12 +27,12 @@ func spawnFloor(w *ecs.World, side int) (tiles []ecs.Entity) {
 	return tiles
 }
 
-// spark heats one tile in 2,000 each frame, so that about 2% glow at a time.
+// spark heats one tile in 8,000 each frame, so that about 0.5% glow at a time.
 func spark(tiles []ecs.Entity) schedule.System {
 	return schedule.System{Name: "spark", Setup: func(s *schedule.Setup) schedule.Run {
 		heats, random := ecs.Write[Heat](s), rand.New(rand.NewPCG(1, 2))
 		return func(*schedule.Context) {
-			for range len(tiles)/2000 + 1 {
+			for range len(tiles)/8000 + 1 {
 				heats.Edit(tiles[random.IntN(len(tiles))]).Frames = glowFrames
 			}
 		}

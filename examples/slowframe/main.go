@@ -68,7 +68,7 @@ func newGame(side int, fixed bool) (*game, error) {
 
 func (g *game) play(frames int) (err error) {
 	for i := 0; i < frames && err == nil; i++ {
-		err = g.frame.Tick(time.Second/60, nil, image.Pt(800, 450))
+		err = g.frame.Tick(time.Second/60, nil, image.Pt(720, 400))
 	}
 	return err
 }

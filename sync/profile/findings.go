@@ -126,14 +126,14 @@ func (v verdict) words() (problem, advice string) {
 		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, %.0f%% of it.", short(time.Duration(v.part)), percent),
 			"Let bodies sleep, use fewer or simpler colliders, lower the step rate, or try another physics backend."
 	case IdleWrites:
-		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves %.0f%% of them unchanged.", v.system, rough(v.whole), v.component, percent),
+		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves about %.0f%% of them unchanged.", v.system, rough(v.whole), v.component, percent),
 			"Asking for write access marks a row. Look through Reader.Of or Get, and call At or Edit only for rows that change."
 	case Churn:
 		return fmt.Sprintf("%s is added and removed about %s times a frame, and each time the entity moves to another table.", v.component, rough(v.part)),
 			"Leave it on the entity and switch it with SetEnabled, or keep the state in a field."
 	default:
-		return fmt.Sprintf("%.0f%% of the %.0f entities change in every frame, so full mode would mirror them about as fast.", percent, v.whole),
-			"The dirty flags have little to skip. Change fewer rows a frame, or try SetFull and compare."
+		return fmt.Sprintf("%.0f%% of the %.0f entities change in every frame, so the dirty flags skip next to nothing: here full mode comes closest to being as fast.", percent, v.whole),
+			"Change fewer rows a frame, or have fewer entities. SetFull shows what the flags still save."
 	}
 }
 

@@ -56,9 +56,9 @@ func (p *Panel) drawGraph() {
 	p.y += graphHeight + 6
 	x := 0.0
 	for i, l := range legend {
-		p.fill(x, p.y+3, 8, 8, render.Hex(l.color))
-		p.put(l.name).put(" ").time(l.time/time.Duration(max(frames, 1))).left(x+11, dim)
-		x += [...]float64{93, 106, 82, 0}[i] // by the length of the name
+		p.fill(x, p.y+4, 7, 7, render.Hex(l.color))
+		p.put(l.name).put(" ").time(l.time/time.Duration(max(frames, 1))).left(x+10, dim)
+		x += [...]float64{98, 108, 84, 0}[i] // by the length of the name
 	}
 	p.y += lineHeight + 6
 }

@@ -1,0 +1,98 @@
+package hud_test
+
+import (
+	"image"
+	"image/color"
+	"testing"
+	"time"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/profile"
+	"github.com/tandem2d/tandem/sync/profile/hud"
+)
+
+const ms = time.Millisecond
+
+func newFrame(t *testing.T, renderer driver.Backend) *sync.Frame {
+	t.Helper()
+	w := ecs.NewWorld()
+	w.OnError(func(err error) { t.Error(err) })
+	frame, err := sync.New(w, sync.Config{Render: renderer})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = frame.Close() })
+	return frame
+}
+
+func tick(t *testing.T, frame *sync.Frame) {
+	t.Helper()
+	if err := frame.Tick(0, nil, image.Pt(400, 160)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// record adds a frame of 2 ms in the bridge, 4 in a backend and 8 in a system.
+func record(r *profile.Recorder, dropped int) {
+	start := time.Unix(0, 0)
+	for i, kind := range [...]profile.Kind{profile.Bridge, profile.Backend, profile.User} {
+		r.Record(profile.Span{Name: string(kind), Kind: kind, Start: start, Duration: 2 * ms << i})
+		start = start.Add(2 * ms << i)
+	}
+	r.EndFrame(profile.Frame{Duration: 14 * ms, Steps: 1, DroppedSteps: dropped})
+}
+
+func TestTheGraphStacksEachKindInProportion(t *testing.T) {
+	frame, recorder := newFrame(t, soft.New()), profile.NewRecorder()
+	record(recorder, 0)
+	hud.New(frame.World(), recorder).Draw(geom.V(0, 0), 1)
+	tick(t, frame)
+	picture, err := frame.Render().Picture()
+	if err != nil {
+		t.Fatal(err)
+	}
+	heights := map[color.RGBA]int{}
+	for y := range 108 {
+		heights[picture.RGBAAt(hud.Width-13, y)]++
+	}
+	// The graph's 72 pixels are a sixtieth of a second, less any row where two colours meet.
+	for c, want := range map[color.RGBA]int{{0x58, 0xa6, 0xff, 255}: 8, {0xf2, 0xa6, 0x5a, 255}: 17, {0x56, 0xd3, 0x9b, 255}: 34} {
+		if got := heights[c]; got < want-2 || got > want {
+			t.Errorf("%v is %d pixels high, want %d", c, got, want)
+		}
+	}
+}
+
+func TestThePanelGrowsWithItsScaleAndItsFindings(t *testing.T) {
+	frame, recorder := newFrame(t, nil), profile.NewRecorder()
+	panel := hud.New(frame.World(), recorder)
+	plain, doubled := panel.Draw(geom.V(5, 5), 1), panel.Draw(geom.V(5, 5), 2)
+	record(recorder, 3)
+	warning := panel.Draw(geom.V(5, 5), 1)
+	tick(t, frame)
+	if plain.Size().X != hud.Width || doubled.Size() != plain.Size().Mul(2) || warning.Size().Y < plain.Size().Y+40 {
+		t.Errorf("the panel covers %v, doubled %v, and with a finding %v", plain, doubled, warning)
+	}
+}
+
+func TestDrawingAllocatesNothingWhileAFindingLasts(t *testing.T) {
+	frame, recorder := newFrame(t, nil), profile.NewRecorder()
+	panel := hud.New(frame.World(), recorder)
+	for range profile.HistoryLength {
+		record(recorder, 1)
+	}
+	allocations := testing.AllocsPerRun(1, func() {
+		for range 70 {
+			record(recorder, 1)
+			panel.Draw(geom.V(0, 0), 1)
+			_ = frame.Tick(0, nil, image.Pt(400, 160))
+		}
+	})
+	if allocations != 0 {
+		t.Errorf("%v allocations in 70 frames, want none", allocations)
+	}
+}

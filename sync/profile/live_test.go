@@ -1,0 +1,151 @@
+package profile_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+func TestHistoryKeepsTheLatestFramesSplitByKind(t *testing.T) {
+	r := profile.NewRecorder()
+	for i := range 2 * profile.HistoryLength {
+		r.Record(span("push", profile.Bridge, 0, 10*µs, 0))
+		r.Record(span("step", profile.Backend, 10*µs, 20*µs, 0))
+		r.Record(span("a", profile.User, 30*µs, 30*µs, 0))
+		r.Record(span("b", profile.User, 40*µs, 30*µs, 0))
+		r.Record(profile.Span{Name: "b", Kind: profile.User, Duration: time.Hour, Piece: true})
+		r.EndFrame(profile.Frame{Duration: 100 * µs, Steps: i})
+	}
+	next := profile.HistoryLength
+	for age, m := range r.History() {
+		want := profile.Moment{Frame: profile.Frame{Duration: 100 * µs, Steps: next}, Bridge: 10 * µs, Backend: 20 * µs, User: 40 * µs, Other: 30 * µs}
+		if next++; m != want || age != 2*profile.HistoryLength-next {
+			t.Fatalf("the frame of age %d is %+v, want %+v", age, m, want)
+		}
+	}
+	if next != 2*profile.HistoryLength {
+		t.Errorf("the history ends at frame %d", next)
+	}
+}
+
+func TestRecentForgetsOldFrames(t *testing.T) {
+	r := profile.NewRecorder()
+	for i := range 130 {
+		r.EndFrame(profile.Frame{Duration: time.Duration(1+i/60) * µs})
+		if got, want := r.Recent().Frame.Mean, time.Duration(max((i+1)/60, 1))*µs; got != want {
+			t.Fatalf("after frame %d the mean is %v, want %v", i, got, want)
+		}
+	}
+}
+
+func TestRowsAndFindingsAreBoundedWhenNamesKeepChanging(t *testing.T) {
+	r := profile.NewRecorder()
+	r.Declare("push", profile.Bridge)
+	for i := range 2000 {
+		name := fmt.Sprint("wave ", i)
+		r.Record(span(name, profile.User, 0, 2000*µs, 0))
+		if r.Sampling() {
+			r.RecordWrites(name, "Sprite", 100, 100)
+			r.RecordWrites("steady", "Sprite", 100, 100)
+		}
+		r.EndFrame(profile.Frame{Duration: 2000 * µs})
+	}
+	report := r.Report()
+	if len(report.Passes) != 258 || report.Total(profile.User) != 2000*µs {
+		t.Errorf("%d rows hold %v of user time, want 258 and all of it", len(report.Passes), report.Total(profile.User))
+	}
+	if len(report.Findings) != 1 || report.Findings[0].System != "steady" {
+		t.Errorf("findings = %+v", report.Findings)
+	}
+	r.Reset()
+	if rows := r.Report().Passes; len(rows) != 2 || rows[0].Name != "push" {
+		t.Errorf("after a reset the rows are %+v", rows)
+	}
+}
+
+func TestSolverBoundsOnlyAFrameThatItFillsAndMakesSlow(t *testing.T) {
+	for _, c := range []struct {
+		solver, frame time.Duration
+		found         int
+	}{{12000 * µs, 14000 * µs, 1}, {6000 * µs, 14000 * µs, 0}, {120 * µs, 140 * µs, 0}} {
+		r := profile.NewRecorder()
+		r.Record(span("physics.step", profile.Backend, 0, c.solver, 0))
+		r.EndFrame(profile.Frame{Duration: c.frame, Steps: 1, Step: time.Second / 60})
+		if got := r.Report().Findings; len(got) != c.found || c.found > 0 && got[0].Kind != profile.SolverBound {
+			t.Errorf("%v of %v gives %+v", c.solver, c.frame, got)
+		}
+	}
+}
+
+func TestEveryFormatHasTheFindingsAndKeepsNamesAsText(t *testing.T) {
+	const name = "<script>alert(1)</script>\x1b[2J\t"
+	r := profile.NewRecorder()
+	for range 3 {
+		r.Record(span(name, profile.User, 0, 10*µs, 0))
+		r.RecordWrites(name, "<img src=x>", 400, 300)
+		r.EndFrame(profile.Frame{Duration: 20 * µs, DrawCalls: 7, GPUTime: 1500 * µs})
+	}
+	runtime.GC()
+	report := r.Report()
+	var table, page strings.Builder
+	encoded, err := json.Marshal(report)
+	empty := profile.Section{Report: profile.NewRecorder().Report()}
+	err = errors.Join(err, report.WriteTable(&table), profile.WriteHTML(&page, name, profile.Section{Title: name, Report: report}, empty))
+	if err != nil || report.Frame.GCCycles == 0 || report.Frame.GCMaxPause == 0 {
+		t.Fatal(err, report.Frame)
+	}
+	for format, c := range map[string]struct {
+		text       string
+		has, lacks []string
+	}{
+		"table": {table.String(), []string{"draw calls 7, GPU time 1.50 ms", "GC pauses", "about 400 rows", "call At"}, []string{"\x1b", "\t"}},
+		"JSON":  {string(encoded), []string{`"kind":"idle-writes"`, "75% of them", `"advice":`}, nil},
+		"page": {
+			page.String(), []string{"&lt;script&gt;", "75% of them", "call At", "<svg", "frame 2: 20.0 µs", "3 frames from", "width: 50.00%", "No findings"},
+			[]string{"<script", "<img", "http:", "https:", "url(", "ZgotmplZ", "NaN"},
+		},
+	} {
+		for _, part := range c.has {
+			if !strings.Contains(c.text, part) {
+				t.Errorf("the %s lacks %q", format, part)
+			}
+		}
+		for _, part := range c.lacks {
+			if strings.Contains(c.text, part) {
+				t.Errorf("the %s has %q", format, part)
+			}
+		}
+	}
+}
+
+// disk takes so many bytes.
+type disk struct{ room, written int }
+
+var errDiskFull = errors.New("the disk is full")
+
+func (d *disk) Write(p []byte) (int, error) {
+	if d.written += len(p); d.written > d.room {
+		return 0, errDiskFull
+	}
+	return len(p), nil
+}
+
+func TestTraceStreamsAndReportsAFailedWrite(t *testing.T) {
+	r, file := profile.NewRecorder(), &disk{room: 100_000}
+	stop := r.Trace(file)
+	for range 2000 {
+		r.EndFrame(profile.Frame{})
+	}
+	if file.written == 0 {
+		t.Error("nothing was written before the end")
+	}
+	if err := stop(); !errors.Is(err, errDiskFull) {
+		t.Errorf("stop returned %v", err)
+	}
+}
