@@ -42,7 +42,14 @@ func TestEverySceneSavesLoadsAndLooksTheSame(t *testing.T) {
 		t.Run(s.Name, func(t *testing.T) {
 			files := func(args ...string) (saved, shot string) {
 				saved, shot = tempFile(t, "world.json"), tempFile(t, "shot.png")
-				succeed(t, append(args, "-headless", "-hud=false", "-size", "160x90", "-save", saved, "-screenshot", shot)...)
+				got := sandbox(append(args, "-headless", "-hud=false", "-size", "160x90", "-save", saved, "-screenshot", shot)...)
+				unbound := 0 // a file names its script classes, but does not hold them
+				if args[1] != s.Name {
+					unbound = strings.Count(got.stderr, "no such class")
+				}
+				if got.code != exitSuccess || strings.Count(got.stderr, "warning") != unbound {
+					t.Fatalf("exit code %d\n%s", got.code, got.stderr)
+				}
 				return saved, shot
 			}
 			args := []string{"-scene", s.Name, "-frames", "3"}

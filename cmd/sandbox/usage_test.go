@@ -26,7 +26,7 @@ func TestWrongUsageSaysWhatToDo(t *testing.T) {
 		"-frame 3":                         "unknown flag -frame; the flags are -compare, -cpuprofile, -frames,",
 		"-n many":                          "sandbox -h",
 		"-scene":                           "needs an argument",
-		"-scene pyramide":                  "showcase, pyramid, sleepers, field",
+		"-scene pyramide":                  "showcase, pyramid, tumbler",
 		"-physics bullet":                  "this build has box2d, ",
 		"-render vulkan":                   "opengl, soft, null",
 		"-sync some":                       "dirty, full",
@@ -80,7 +80,10 @@ func TestFailuresNameTheirCause(t *testing.T) {
 }
 
 func TestHelpListAndManualNameEverything(t *testing.T) {
-	help, listing, manual := succeed(t, "-h").stdout, succeed(t, "list").stdout, readText(t, "../../docs/sandbox.md")
+	help, listing, manual := succeed(t, "-h").stdout, succeed(t, "list").stdout, ""
+	for _, page := range []string{"sandbox", "demos", "profiling"} {
+		manual += readText(t, "../../docs/"+page+".md")
+	}
 	new(flagValues).flagSet().VisitAll(func(f *flag.Flag) {
 		wantText(t, help, "  -"+f.Name+" ")
 		wantText(t, manual, "`-"+f.Name)
