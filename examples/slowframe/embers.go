@@ -17,9 +17,9 @@ const glowFrames = 40
 
 func (h Heat) color() render.Color { return render.RGB(36+5*h.Frames, 40+2*h.Frames, 56-h.Frames) }
 
-// spawnFloor makes a square of tiles, a camera on its middle, and returns the tiles.
+// spawnFloor makes a square of tiles, a camera beside its middle, and returns the tiles.
 func spawnFloor(w *ecs.World, side int) (tiles []ecs.Entity) {
-	w.Spawn(transform.At(float64(side/2), float64(side/2)), render.Camera{Height: 36, Background: render.Hex(0x161a24)})
+	w.Spawn(transform.At(float64(side/2-14), float64(side/2)), render.Camera{Height: 36, Background: render.Hex(0x161a24)})
 	tile := render.Fill(geom.Box(0.9, 0.9), Heat{}.color())
 	for i := range side * side {
 		tiles = append(tiles, w.Spawn(transform.At(float64(i%side), float64(i/side)), tile, Heat{}))
@@ -27,13 +27,14 @@ func spawnFloor(w *ecs.World, side int) (tiles []ecs.Entity) {
 	return tiles
 }
 
-// spark heats one tile in 8,000 each frame, so that about 0.5% glow at a time.
-func spark(tiles []ecs.Entity) schedule.System {
+// spark heats ten tiles near the middle each frame.
+func spark(tiles []ecs.Entity, side int) schedule.System {
 	return schedule.System{Name: "spark", Setup: func(s *schedule.Setup) schedule.Run {
 		heats, random := ecs.Write[Heat](s), rand.New(rand.NewPCG(1, 2))
+		near := func() int { return min(max(side/2+int(12*random.NormFloat64()), 0), side-1) }
 		return func(*schedule.Context) {
-			for range len(tiles)/8000 + 1 {
-				heats.Edit(tiles[random.IntN(len(tiles))]).Frames = glowFrames
+			for range 10 {
+				heats.Edit(tiles[near()*side+near()]).Frames = glowFrames
 			}
 		}
 	}}

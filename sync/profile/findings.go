@@ -79,10 +79,10 @@ func (p *period) judge(report *Report, verdicts []verdict) []verdict {
 	}
 	slices.SortStableFunc(verdicts[first:], func(a, b verdict) int { return cmp.Compare(b.part, a.part) })
 
-	// Where rows are dirty for nothing, the remedy is to stop that.
-	idle := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.kind == IdleWrites })
+	// The mode is beside the point where rows are dirty for nothing, or the time goes to the solver.
+	moot := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.kind == IdleWrites || v.kind == SolverBound })
 	visited, entities := report.pass("render.push").Visited, p.mean(p.total.Entities)
-	if !idle && p.full == 0 && entities >= minFullRows && visited >= minFullShare*entities {
+	if !moot && p.full == 0 && entities >= minFullRows && visited >= minFullShare*entities {
 		verdicts = append(verdicts, verdict{kind: FullAsFast, part: min(visited, entities), whole: entities})
 	}
 	return verdicts
@@ -126,7 +126,11 @@ func (v verdict) words() (problem, advice string) {
 		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, %.0f%% of it.", short(time.Duration(v.part)), percent),
 			"Let bodies sleep, use fewer or simpler colliders, lower the step rate, or try another physics backend."
 	case IdleWrites:
-		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves about %.0f%% of them unchanged.", v.system, rough(v.whole), v.component, percent),
+		share := fmt.Sprintf("about %.0f%%", percent)
+		if percent >= 99 { // a sample cannot tell this from all
+			share = "all or nearly all"
+		}
+		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves %s of them unchanged.", v.system, rough(v.whole), v.component, share),
 			"Asking for write access marks a row. Look through Reader.Of or Get, and call At or Edit only for rows that change."
 	case Churn:
 		return fmt.Sprintf("%s is added and removed about %s times a frame, and each time the entity moves to another table.", v.component, rough(v.part)),
