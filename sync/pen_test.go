@@ -23,7 +23,7 @@ func TestEveryPhaseDrawsOncePerPictureAtAnyFrameRate(t *testing.T) {
 	for i, elapsed := range []time.Duration{20, 1, 1, 60, 1, 20, 20} {
 		size.X++
 		g.SetPaused(i > 4)
-		g.must(g.Tick(elapsed*time.Millisecond, nil, size))
+		g.must(g.Tick(time.Duration(elapsed)*time.Millisecond, nil, size))
 		want(t, "circles", g.recorder.Last("render.submit").Sent, 3)
 	}
 }

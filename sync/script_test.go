@@ -129,7 +129,7 @@ func TestAScriptSeesEachPressInOneFixedUpdate(t *testing.T) {
 		g.input.Press(input.KeySpace)
 		g.input.Release(input.KeySpace)
 		for _, ms := range frames {
-			g.tick(ms * time.Millisecond)
+			g.tick(time.Duration(ms) * time.Millisecond)
 		}
 		want(t, "jumps", jumps, 1)
 	}
