@@ -83,9 +83,7 @@ func (t *table) takeRows(from *table) {
 	for i := range t.columns {
 		c, old := &t.columns[i], &from.columns[i]
 		c.typ.copyMany(c.at(first), old.data, n)
-		for row := 0; c.typ.pointers && row < n; row++ {
-			c.typ.zero(old.at(row))
-		}
+		c.typ.forgetMany(old.data, n)
 	}
 }
 

@@ -76,6 +76,27 @@ func (b bitset) removeRange(lo, hi int) {
 	}
 }
 
+// addShifted adds the members of other, which are all below n, each increased by offset.
+func (b bitset) addShifted(other bitset, offset, n int) {
+	first, shift := offset>>6, offset&63
+	for i, members := range other[:(n+63)>>6] {
+		b[first+i] |= members << shift
+		if spill := members >> (64 - shift); spill != 0 {
+			b[first+i+1] |= spill
+		}
+	}
+}
+
+// runEnd returns the smallest number above the member lo that is not a member.
+func (b bitset) runEnd(lo int) int {
+	hi := lo + ones(b[lo>>6], lo&63)
+	for more := hi&63 == 0; more && hi>>6 < len(b); {
+		n := ones(b[hi>>6], 0)
+		hi, more = hi+n, n == 64
+	}
+	return hi
+}
+
 // span returns the bits of the given word that stand for lo to hi-1.
 func span(word, lo, hi int) uint64 {
 	base := word << 6

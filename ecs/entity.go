@@ -102,3 +102,21 @@ func (w *World) issue(t *table) Entity {
 	t.push(e)
 	return e
 }
+
+// issueMany is issue n times.
+func (w *World) issueMany(t *table, n int) {
+	t.reserve(n)
+	first, fresh, reused := len(t.entities), len(w.records), min(n, len(w.free))
+	t.entities, w.records = t.entities[:first+n], grown(w.records, n-reused)
+	entities, records, free := t.entities[first:], w.records, w.free[len(w.free)-reused:]
+	serial, world, table := w.spawned, w.id, t.id
+	for i := range entities {
+		index := uint32(fresh + i - reused)
+		if i < len(free) {
+			index = free[len(free)-1-i]
+		}
+		serial++
+		entities[i], records[index] = Entity{serial, index, world}, record{serial, table, uint32(first + i)}
+	}
+	w.spawned, w.alive, w.free = serial, w.alive+n, w.free[:len(w.free)-reused]
+}

@@ -108,3 +108,9 @@ func (l *layout) forget(p unsafe.Pointer) {
 		l.zero(p)
 	}
 }
+
+func (l *layout) forgetMany(array unsafe.Pointer, n int) {
+	for i := 0; l.pointers && i < n; i++ {
+		l.zero(l.at(array, i))
+	}
+}

@@ -219,6 +219,32 @@ func (m *machine) bulkWrite(*rapid.T) {
 	}
 }
 
+// bulkChange does one thing to all of a query. The order is that of storage, which the model does not know.
+func (m *machine) bulkChange(t *rapid.T) {
+	i := rapid.IntRange(0, len(m.queries)-1).Draw(t, "query")
+	op, betas := rapid.SampledFrom([]string{"add", "remove", "add", "remove", "destroy"}).Draw(t, "op"), ecs.Component[beta](m.w)
+	for e := range m.matching(m.readers[i]) {
+		switch {
+		case op == "add" && !m.has(e, 1):
+			m.set(e, 1, 7)
+		case op == "remove" && m.has(e, 1):
+			m.remove(e, 1)
+		case op == "destroy" && m.entities[e] != nil:
+			m.destroy(e)
+		}
+	}
+	switch op {
+	case "add":
+		betas.AddAll(m.queries[i], beta{"7"})
+	case "remove":
+		betas.RemoveAll(m.queries[i])
+	default:
+		m.w.DestroyAll(m.queries[i])
+	}
+	slices.Sort(m.heard)
+	slices.Sort(m.hooks)
+}
+
 func (m *machine) compareDrain(t *rapid.T, i int, ignore func(ecs.Entity, ecs.Change) bool) {
 	got := map[ecs.Entity]ecs.Change{}
 	for change, batch := range m.changes[i].Drain() {
@@ -289,13 +315,14 @@ func TestWorldAgreesWithTheNaiveModel(t *testing.T) {
 			}
 		}
 		t.Repeat(map[string]func(*rapid.T){
-			"":           m.check,
-			"spawn":      m.spawnSome,
-			"operate":    several,
-			"operate on": several,
-			"deferred":   m.deferred,
-			"bulk write": m.bulkWrite,
-			"new reader": m.addReader,
+			"":            m.check,
+			"spawn":       m.spawnSome,
+			"operate":     several,
+			"operate on":  several,
+			"deferred":    m.deferred,
+			"bulk write":  m.bulkWrite,
+			"bulk change": m.bulkChange,
+			"new reader":  m.addReader,
 			"drain": func(t *rapid.T) {
 				m.compareDrain(t, rapid.IntRange(0, len(m.readers)-1).Draw(t, "reader"), func(ecs.Entity, ecs.Change) bool { return false })
 			},

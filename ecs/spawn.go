@@ -109,11 +109,7 @@ func (s *Spawner) SpawnMany(n int, fill func(Batch)) {
 	w := s.world
 	t := w.cradle(s.table)
 	first := len(t.entities)
-	t.reserve(n)
-	w.records = slices.Grow(w.records, max(n-len(w.free), 0))
-	for range n {
-		w.issue(t)
-	}
+	w.issueMany(t, n)
 	for i, value := range s.values {
 		c := &t.columns[i]
 		c.typ.fill(c.at(first), value, n)

@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -68,6 +69,9 @@ func lengthened[T any](s []T, n int) []T {
 	}
 	return s
 }
+
+// grown returns s with n more elements, whose values are unspecified.
+func grown[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
 
 // neighbour returns the table that an entity of t goes to when typ is added, or removed if t has it.
 func (w *World) neighbour(t *table, typ *Type) *table {

@@ -1,0 +1,152 @@
+package ecs
+
+import "unsafe"
+
+// DestroyAll is [World.Destroy] for every entity of the query. Archetypes
+// without hooks, relatives or flags go whole, which is many times faster.
+func (w *World) DestroyAll(q *Query) {
+	w.changeAll(q, func(t *table) bool {
+		if t.mask.has(w.hierarchy.hasParent) || t.mask.has(w.hierarchy.hasChildren) {
+			return false
+		}
+		w.reclaimTable(t)
+		return true
+	}, func(e Entity) { w.Destroy(e) })
+}
+
+// AddAll is [Store.Add] for every entity of the query, each of which gets a
+// shallow copy of value. Archetypes without hooks or flags move whole.
+func (s Store[T]) AddAll(q *Query, value T) {
+	typ, w := s.t, s.t.world
+	typ.checkNotDerived()
+	w.changeAll(q, func(from *table) bool {
+		if from.mask.has(typ) {
+			return true
+		}
+		to := w.neighbour(from, typ)
+		if to.hooked {
+			return false
+		}
+		first := len(to.entities)
+		w.moveTable(from, to, typ)
+		added := unsafe.Slice((*T)(typ.columns[to.id].data), len(to.entities))[first:]
+		for i := range added {
+			added[i] = value
+		}
+		return true
+	}, func(e Entity) { s.Add(e, value) })
+}
+
+// RemoveAll is [Store.Remove] for every entity of the query. Archetypes without hooks or flags move whole.
+func (s Store[T]) RemoveAll(q *Query) {
+	typ, w := s.t, s.t.world
+	typ.checkNotDerived()
+	w.changeAll(q, func(from *table) bool {
+		if from.mask.has(typ) {
+			w.moveTable(from, w.neighbour(from, typ), nil)
+		}
+		return true
+	}, func(e Entity) { s.Remove(e) })
+}
+
+// changeAll offers whole each table of q that may be changed at once, and passes
+// the entities of the others to one.
+func (w *World) changeAll(q *Query, whole func(*table) bool, one func(Entity)) {
+	if q.world != w {
+		panic("ecs: the query belongs to another world; make one from this world")
+	}
+	pinned := w.held()
+	w.hold()
+	defer w.release()
+	for _, t := range q.matched() {
+		if len(t.entities) == 0 || !pinned && !t.hooked && !q.filters(t) && whole(t) {
+			continue
+		}
+		for lo, hi := q.nextRun(t, 0); lo < hi; lo, hi = q.nextRun(t, hi) {
+			for _, e := range t.entities[lo:hi] {
+				one(e)
+			}
+		}
+	}
+}
+
+func (w *World) reclaimTable(t *table) {
+	if len(w.tags.ofEntity)+len(w.events.ofEntity) > 0 {
+		for _, e := range t.entities {
+			w.tags.forget(e)
+			w.events.forget(e)
+		}
+	}
+	first, n, records := len(w.free), len(t.entities), w.records
+	w.free = grown(w.free, n)
+	freed := w.free[first:]
+	for i, e := range t.entities {
+		records[e.index].serial = 0
+		freed[n-1-i] = e.index // so that they are issued again in the same order
+	}
+	w.alive -= n
+	t.empty()
+}
+
+// moveTable is move for all the rows of a table that has no flags set. The caller fills the column of unfilled.
+func (w *World) moveTable(from, to *table, unfilled *Type) {
+	first, n, records := len(to.entities), len(from.entities), w.records
+	for row, e := range from.entities {
+		r := &records[e.index]
+		r.table, r.row = to.id, uint32(first+row)
+	}
+	to.reserve(n)
+	to.entities = append(to.entities, from.entities...)
+	for i := range to.columns {
+		c := &to.columns[i]
+		if old := c.typ.columnIn(from.id); old != nil {
+			c.typ.copyMany(c.at(first), old.data, n)
+		} else if c.typ != unfilled {
+			c.typ.fill(c.at(first), c.typ.initial, n)
+		}
+	}
+	for _, next := range to.marks {
+		next.inherit(next.reader.marksOf(from.id), first, n)
+	}
+	from.empty()
+}
+
+// empty is vacate for all the rows of a table that has no flags set.
+func (t *table) empty() {
+	for _, m := range t.marks {
+		m.vacateAll()
+	}
+	for i := range t.columns {
+		t.columns[i].typ.forgetMany(t.columns[i].data, len(t.entities))
+	}
+	t.entities = t.entities[:0]
+}
+
+// inherit is carryMarks for all n rows of old, which may be nil, arriving at first.
+func (m *marks) inherit(old *marks, first, n int) {
+	if old != nil {
+		m.known.addShifted(old.known, first, n)
+		clear(old.known[:(n+63)>>6])
+	}
+	switch {
+	case old == nil || old.variant != m.variant:
+		m.markRange(first, first+n)
+	case old.summary.next(0) >= 0:
+		m.dirty.addShifted(old.dirty, first, n)
+		m.summary.addRange(first>>6, (first+n-1)>>6+1)
+		m.reader.pending.add(m.slot)
+	}
+}
+
+func (m *marks) vacateAll() {
+	entities := m.table.entities
+	known := m.known[:(len(entities)+63)>>6]
+	for lo := known.next(0); lo >= 0; {
+		hi := known.runEnd(lo)
+		m.reader.removed = append(m.reader.removed, entities[lo:hi]...)
+		lo = known.next(hi)
+	}
+	clear(known)
+	clear(m.dirty[:len(known)])
+	clear(m.summary)
+}
