@@ -1,0 +1,23 @@
+//go:build chipmunk && cgo
+
+package bench
+
+import (
+	"testing"
+
+	"github.com/tandem2d/tandem/bridge/physics/chipmunk"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/scenes"
+)
+
+func newChipmunk(b *testing.B) driver.Backend {
+	backend, err := chipmunk.New()
+	must(b, err)
+	return backend
+}
+
+func BenchmarkPyramidBridgeAgainstChipmunk(b *testing.B) { bridgeAgainstSolver(b, newChipmunk(b)) }
+
+func BenchmarkSleepersOnChipmunkAgainstPlainLoop(b *testing.B) {
+	frameAgainstPlainLoop(b, setup{scene: scenes.Sleepers(), n: 10_000, moving: 10, physics: newChipmunk(b)}, 300)
+}
