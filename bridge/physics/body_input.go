@@ -1,10 +1,7 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/tandem2d/tandem/bridge/physics/driver"
-	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
@@ -106,7 +103,7 @@ func (b *Bridge) readBody(e ecs.Entity) (in bodyInput, ok bool) {
 		in.body, in.mass, in.gravity = *c.bodies.Peek(e), *c.masses.Peek(e), c.gravityOf(e)
 		in.velocity, _ = c.velocities.Get(e)
 		in.force = c.constantForceOf(e)
-	case b.watch.colliders.all.Matches(e) && c.bodies.InParents(e).IsZero():
+	case b.watch.colliders.all.Matches(e) && b.lineageOf(e).owner.IsZero():
 		in.body, in.gravity, in.implicit = Static(), 1, true
 	default:
 		return in, false
@@ -117,24 +114,6 @@ func (b *Bridge) readBody(e ecs.Entity) (in bodyInput, ok bool) {
 		in.placement = rootPlacement(c.locals.Peek(e))
 	}
 	return in, true
-}
-
-// stretchOf returns what is left of e's World once its pose is taken out. It works
-// from the Transforms, and skips every turn that cannot matter, so that the answer
-// keeps its bits while the entity and its ancestors move.
-func (b *Bridge) stretchOf(e ecs.Entity) geom.Affine {
-	if e.IsZero() {
-		return geom.Identity()
-	}
-	stretch, local := b.stretchOf(b.world.Parent(e)), b.components.locals.Peek(e)
-	if local == nil {
-		return stretch
-	}
-	if local.Rotation != 0 && !outline.KeepsAngles(stretch) {
-		back := geom.Pose{Rotation: -math.Copysign(1, stretch.Det()) * local.Rotation}
-		stretch = back.Affine().Mul(stretch).Mul(geom.Pose{Rotation: local.Rotation}.Affine())
-	}
-	return stretch.Mul(transform.Transform{Scale: local.Scale}.Affine())
 }
 
 // checkBody reports whether the body that r has seen can be simulated.

@@ -57,14 +57,14 @@ func (b *Bridge) reconcileBody(e ecs.Entity) {
 	before, stretch := r.seen, r.stretch
 	r.seen, r.recheck = in, false
 	if !r.valid || in.placement != before.placement {
-		r.stretch = b.stretchOf(e)
+		r.stretch = b.lineageOf(e).stretch
 	}
 	if !b.checkBody(r) {
 		b.withdraw(r)
 		return
 	}
 	if !r.valid || r.stretch != stretch {
-		b.suspectColliders(e)
+		b.suspectColliders(b.reachOf(r))
 	}
 	if r.valid {
 		b.edit(r, &before)
@@ -167,7 +167,7 @@ func (b *Bridge) withdraw(r *bodyRecord) {
 	}
 	b.showMass(r, Mass{})
 	r.valid, r.aiming, r.arrival = false, false, 0
-	b.suspectColliders(r.entity)
+	b.suspectColliders(b.reachOf(r))
 	b.touch(r)
 }
 

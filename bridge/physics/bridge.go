@@ -40,6 +40,7 @@ type Bridge struct {
 	touched  []driver.BodyID // bodies that the push in hand has changed
 	aiming   []ecs.Entity    // kinematic bodies whose target is yet to be sent
 	found    []ecs.Entity    // lent out by below
+	lineages lineages
 	cutter   outline.Cutter
 
 	batch            driver.Batch

@@ -33,23 +33,6 @@ type colliderInput struct {
 	mount
 }
 
-// mount is how a collider hangs on its body. It comes from the Transforms between
-// the two, so it keeps its bits while the body moves.
-type mount struct {
-	owner   ecs.Entity  // the nearest with a Body, or zero
-	toOwner geom.Affine // from the collider's space to the owner's
-}
-
-func (b *Bridge) mountOf(e ecs.Entity) mount {
-	m := mount{owner: b.components.bodies.InParents(e), toOwner: geom.Identity()}
-	for ; !m.owner.IsZero() && e != m.owner; e = b.world.Parent(e) {
-		if local := b.components.locals.Peek(e); local != nil {
-			m.toOwner = local.Affine().Mul(m.toOwner)
-		}
-	}
-	return m
-}
-
 // scanColliders suspects the colliders of a batch that differ from the mirror, or
 // whose implicit bodies do.
 func (b *Bridge) scanColliders(batch ecs.Batch) (known int) {
@@ -69,7 +52,7 @@ func (b *Bridge) scanColliders(batch ecs.Batch) (known int) {
 		case places.worlds == nil:
 			same = same && c.seen.owner.IsZero()
 		default:
-			same = same && c.seen.mount == b.mountOf(e)
+			same = same && c.seen.mount == b.lineageOf(e).mount
 		}
 		if c.seen.owner.IsZero() {
 			known++
@@ -99,7 +82,7 @@ func (b *Bridge) reconcileCollider(e ecs.Entity) {
 		*c = colliderRecord{id: id, entity: e, shapes: c.shapes, stirred: c.stirred}
 	}
 
-	in := colliderInput{*b.components.colliders.Peek(e), b.mountOf(e)}
+	in := colliderInput{*b.components.colliders.Peek(e), b.lineageOf(e).mount}
 	body, toBody := b.seatOf(e, &in.mount)
 	if in == c.seen && body == c.body && toBody == c.toBody {
 		return
@@ -127,10 +110,19 @@ func (b *Bridge) seatOf(e ecs.Entity, m *mount) (driver.BodyID, geom.Affine) {
 	return 0, geom.Affine{}
 }
 
+// reachOf returns the entities whose colliders may be on a body, in the slice that below lends out.
+func (b *Bridge) reachOf(r *bodyRecord) []ecs.Entity {
+	if r.seen.implicit {
+		b.found = append(b.found[:0], r.entity)
+		return b.found
+	}
+	return b.below(r.entity, b.components.bodies.Has)
+}
+
 // collidersOn yields the colliders that are on a body. The loop must not call below.
 func (b *Bridge) collidersOn(r *bodyRecord) iter.Seq[*colliderRecord] {
 	return func(yield func(*colliderRecord) bool) {
-		for _, e := range b.below(r.entity, b.components.bodies.Has) {
+		for _, e := range b.reachOf(r) {
 			if c := b.colliders.of(e); c != nil && c.body == r.ID && !yield(c) {
 				return
 			}

@@ -92,3 +92,21 @@ func BenchmarkAwakePyramid(b *testing.B) {
 	run("drift/nested", drifting, false, true)
 	run("box2d", func() driver.Backend { return box2d.New() }, false, false)
 }
+
+// Climbing from every collider would take 5e9 steps here, and so run into the test timeout.
+func TestDeepChainOfCollidersIsClimbedOnce(t *testing.T) {
+	const depth = 100_000
+	s := rig.On(t, driver.Null{})
+	var tip ecs.Entity
+	for range depth {
+		next := s.Spawn(transform.At(0.01, 0), physics.Solid(geom.Circle(0.5)))
+		if err := s.SetParent(next, tip); err != nil {
+			t.Fatal(err)
+		}
+		tip = next
+	}
+	s.Run(1)
+	if s.Bridge.BodyID(tip) == 0 {
+		t.Error("the deepest collider is not in the backend")
+	}
+}

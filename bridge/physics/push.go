@@ -49,6 +49,7 @@ func (b *Bridge) push(steps int) Counts {
 		b.dropForces()
 	}
 
+	b.lineages.forget()
 	visited := b.findSuspects()
 	b.watch.mute(func() {
 		b.reconcileSettings()

@@ -133,7 +133,7 @@ func (b *Bridge) findSuspects() (visited int) {
 		for _, batch := range t.ownerChanges.Drain() {
 			visited += batch.Len()
 			for _, e := range batch.Entities() {
-				b.suspectColliders(e)
+				b.suspectColliders(b.below(e, b.components.bodies.Has))
 			}
 		}
 	}
@@ -177,9 +177,9 @@ func (b *Bridge) suspectDeparted() {
 	}
 }
 
-// suspectColliders lists the colliders that a Body on e would own.
-func (b *Bridge) suspectColliders(e ecs.Entity) {
-	for _, other := range b.below(e, b.components.bodies.Has) {
+// suspectColliders lists those of the entities that have a collider.
+func (b *Bridge) suspectColliders(entities []ecs.Entity) {
+	for _, other := range entities {
 		if b.components.colliders.Has(other) {
 			b.suspects = append(b.suspects, other)
 		}

@@ -1,0 +1,89 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// lineage is what an entity has from its ancestors and itself. It comes from the
+// Transforms, and skips every turn that cannot matter, so that it keeps its bits
+// while bodies move.
+type lineage struct {
+	entity ecs.Entity
+	mount
+	stretch geom.Affine // what is left of the entity's World once its pose is taken out
+}
+
+// mount is how a collider hangs on its body.
+type mount struct {
+	owner   ecs.Entity  // the nearest with a Body, or zero
+	toOwner geom.Affine // from the collider's space to the owner's
+}
+
+// lineages remembers the parents met in one push, so that a deep hierarchy is
+// climbed once rather than once for each entity in it.
+type lineages struct {
+	known []lineage
+	at    []uint32 // by entity index; stale unless that place in known is the entity's
+	path  []ecs.Entity
+}
+
+func (l *lineages) forget() { l.known = l.known[:0] }
+
+func (l *lineages) find(e ecs.Entity) *lineage {
+	if e.Index() < len(l.at) && int(l.at[e.Index()]) < len(l.known) {
+		if found := &l.known[l.at[e.Index()]]; found.entity == e {
+			return found
+		}
+	}
+	return nil
+}
+
+func (l *lineages) remember(found lineage) {
+	if missing := found.entity.Index() + 1 - len(l.at); missing > 0 {
+		l.at = append(l.at, make([]uint32, missing)...)
+	}
+	l.at[found.entity.Index()], l.known = uint32(len(l.known)), append(l.known, found)
+}
+
+func (b *Bridge) lineageOf(e ecs.Entity) lineage {
+	l, above := &b.lineages, lineage{mount: mount{toOwner: geom.Identity()}, stretch: geom.Identity()}
+	l.path = l.path[:0]
+	for parent := b.world.Parent(e); !parent.IsZero(); parent = b.world.Parent(parent) {
+		if found := l.find(parent); found != nil {
+			above = *found
+			break
+		}
+		l.path = append(l.path, parent)
+	}
+	for i := len(l.path) - 1; i >= 0; i-- {
+		above = b.descend(above, l.path[i])
+		l.remember(above)
+	}
+	return b.descend(above, e)
+}
+
+// descend returns the lineage of a child from its parent's.
+func (b *Bridge) descend(l lineage, child ecs.Entity) lineage {
+	l.entity = child
+	local := b.components.locals.Peek(child)
+	switch {
+	case b.components.bodies.Has(child):
+		l.mount = mount{child, geom.Identity()}
+	case local != nil && !l.owner.IsZero():
+		l.toOwner = l.toOwner.Mul(local.Affine())
+	}
+	if local == nil {
+		return l
+	}
+	if local.Rotation != 0 && !outline.KeepsAngles(l.stretch) {
+		back := geom.Pose{Rotation: -math.Copysign(1, l.stretch.Det()) * local.Rotation}
+		l.stretch = back.Affine().Mul(l.stretch).Mul(geom.Pose{Rotation: local.Rotation}.Affine())
+	}
+	l.stretch = l.stretch.Mul(transform.Transform{Scale: local.Scale}.Affine())
+	return l
+}
