@@ -8,7 +8,7 @@
 // To do this, use that:
 //
 //	make entities             [World.Spawn], [Spawner], [Prefab], [World.Defer]
-//	get rid of them           [World.Destroy], [World.SetActive]
+//	get rid of them           [World.Destroy], [World.DestroyAll], [World.SetActive]
 //	read, write by entity     [Read], [Write], [Reader.Get], [Writer.Edit]
 //	add, remove, disable      [Component]
 //	loop over many            [NewQuery], [Query.Batches], [Reader.Of], [Writer.Of]

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/crew"
 )
 
 const (
@@ -34,6 +35,8 @@ type source struct {
 	outdated bool     // descriptions may have changed, though their components have not
 	visited  int
 
+	crew       *crew.Crew
+	shared     sharedRun
 	scattered  []move
 	prefetched uint32 // keeps the compiler from dropping reads made to warm the cache
 
@@ -54,6 +57,7 @@ func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*so
 		Mirror:   Mirror{host: h, table: t, component: ecs.TypeOf[T](h.world).String()},
 		id:       uint16(id),
 		query:    q,
+		crew:     ecs.WriteResource[crew.Crew](h.world),
 		watch:    components,
 		worlds:   ecs.Read[transform.World](q.Optional()),
 		describe: func(m *Mirror, batch ecs.Batch) { mirror(m, components.Of(batch)) },
@@ -210,12 +214,15 @@ func (s *source) followMoves() {
 		}
 		s.visited += batch.Len()
 		worlds, entities := s.worlds.Of(batch), batch.Entities()
-		if len(entities) >= shortRun || worlds == nil {
+		switch {
+		case worlds == nil:
 			s.placeRun(batch)
-			continue
-		}
-		for i := range worlds {
-			s.scattered = append(s.scattered, move{entity: &entities[i], placed: &worlds[i]})
+		case len(entities) >= shortRun:
+			s.placeLongRun(batch)
+		default:
+			for i := range worlds {
+				s.scattered = append(s.scattered, move{entity: &entities[i], placed: &worlds[i]})
+			}
 		}
 		if len(s.scattered) >= chunkRows {
 			s.placeScattered()

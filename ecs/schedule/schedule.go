@@ -67,6 +67,7 @@ func New(w *ecs.World, config Config) *Schedule {
 		observeWrites: config.ObserveWrites,
 		probe:         config.Probe,
 	}
+	s.lendWorkers()
 	if config.Audit {
 		s.auditor = ecs.NewAuditor(w)
 	}
@@ -143,6 +144,7 @@ func (s *Schedule) Close() {
 		s.auditor.Close()
 		s.auditor = nil
 	}
+	s.recallWorkers()
 	s.pool.close()
 }
 

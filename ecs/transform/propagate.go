@@ -1,6 +1,9 @@
 package transform
 
-import "github.com/tandem2d/tandem/ecs"
+import (
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/crew"
+)
 
 // Propagator keeps every [World] in step with the Transforms at and above it,
 // inactive entities included. A frame runs it several times.
@@ -18,6 +21,9 @@ type Propagator struct {
 	tops             topFinder
 	path             []ancestor
 	visited          int
+
+	crew   *crew.Crew
+	shared sharedLoners
 }
 
 type ancestor struct {
@@ -32,6 +38,7 @@ func PropagatorOf(w *ecs.World) *Propagator {
 		return p
 	}
 	p.world, p.placed, p.groups = w, ecs.NewQuery(w), ecs.NewQuery(w)
+	p.crew = ecs.WriteResource[crew.Crew](w)
 	p.placed.IncludeInactive()
 	p.locals, p.worlds = ecs.Read[Transform](p.placed), ecs.Write[World](p.placed)
 	p.motions, p.hasParent, p.hasChildren = ecs.Read[Motion](w), ecs.Read[ecs.HasParent](w), ecs.Read[ecs.HasChildren](w)
@@ -97,35 +104,7 @@ func (p *Propagator) visit(batch ecs.Batch) {
 		}
 		return
 	}
-	p.visited += batch.Len()
-	locals, motions, entities := p.locals.Of(batch), p.motions.Of(batch), batch.Entities()
-	if p.moved == nil {
-		p.compareLoners(batch, locals, motions)
-		return
-	}
-	worlds := p.worlds.Of(batch)[:len(locals)]
-	for i := range locals {
-		worlds[i] = rootAt(&locals[i])
-	}
-	for i := range motions {
-		worlds[i].anchor = motions[i].anchorOf(entities[i], &worlds[i])
-	}
-}
-
-// compareLoners marks only what differs, so that other readers do not see full mode.
-func (p *Propagator) compareLoners(batch ecs.Batch, locals []Transform, motions []Motion) {
-	worlds, entities := p.worlds.Reader.Of(batch)[:len(locals)], batch.Entities()
-	for i := range locals {
-		placed := rootAt(&locals[i])
-		if motions != nil {
-			placed.anchor = motions[i].anchorOf(entities[i], &placed)
-		}
-		if placed != worlds[i] || placed.Interpolated() {
-			*p.worlds.At(batch, i) = placed
-		} else {
-			worlds[i] = placed // a zero may have changed its sign
-		}
-	}
+	p.visitLoners(batch)
 }
 
 func (p *Propagator) placeTree(top ecs.Entity) {

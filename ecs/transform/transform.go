@@ -46,19 +46,19 @@ func (Transform) Declare(t *ecs.Type) {
 
 // Affine returns the map from the entity's space to its parent's.
 func (t Transform) Affine() geom.Affine {
-	scale := t.scale()
-	if t.Rotation == 0 {
-		return geom.Affine{X: geom.V(scale.X, 0), Y: geom.V(0, scale.Y), Origin: t.Position}
-	}
-	sin, cos := math.Sincos(t.Rotation)
-	return geom.Affine{X: geom.V(cos*scale.X, sin*scale.X), Y: geom.V(-sin*scale.Y, cos*scale.Y), Origin: t.Position}
+	x, y := axes(t.Rotation, t.Scale)
+	return geom.Affine{X: x, Y: y, Origin: t.Position}
 }
 
-func (t Transform) scale() geom.Vec2 {
-	if t.Scale == (geom.Vec2{}) {
-		return geom.V(1, 1)
+func axes(rotation float64, scale geom.Vec2) (x, y geom.Vec2) {
+	if scale == (geom.Vec2{}) {
+		scale = geom.V(1, 1)
 	}
-	return t.Scale
+	if rotation == 0 {
+		return geom.V(scale.X, 0), geom.V(0, scale.Y)
+	}
+	sin, cos := math.Sincos(rotation)
+	return geom.V(cos*scale.X, sin*scale.X), geom.V(-sin*scale.Y, cos*scale.Y)
 }
 
 // World is the component that holds the map from an entity's space to the

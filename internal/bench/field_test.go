@@ -21,9 +21,19 @@ func BenchmarkFieldDirtyAgainstFull(b *testing.B) {
 	b.ReportMetric(full/million, "full-ns/entity")
 }
 
+func allMoving(b *testing.B, workers int, full bool) *game {
+	s := field(100_000, 100_000, full)
+	s.workers = workers
+	return s.start(b)
+}
+
+// One worker, because only dirty mode can share the render push out.
 func BenchmarkFieldAllMovingAgainstFull(b *testing.B) {
-	const n = 100_000
-	compare(b, field(n, n, false).start(b).bridgeTime(20), field(n, n, true).start(b).bridgeTime(20))
+	compare(b, allMoving(b, 1, false).bridgeTime(20), allMoving(b, 1, true).bridgeTime(20))
+}
+
+func BenchmarkFieldAllMovingTwoWorkersAgainstOne(b *testing.B) {
+	compare(b, allMoving(b, 2, false).bridgeTime(20), allMoving(b, 1, false).bridgeTime(20))
 }
 
 func BenchmarkFieldFootprint(b *testing.B) {

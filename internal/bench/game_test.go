@@ -22,6 +22,7 @@ type setup struct {
 	scene      scenes.Scene
 	n, moving  int
 	physics    driver.Backend // Box2D if nil
+	workers    int
 	full       bool
 	neverSleep bool
 }
@@ -46,7 +47,7 @@ func (s setup) load(b *testing.B, recorder *profile.Recorder) *game {
 	if s.physics == nil {
 		s.physics = box2d.New()
 	}
-	frame, err := sync.New(w, sync.Config{Physics: s.physics, Full: s.full, Profile: recorder})
+	frame, err := sync.New(w, sync.Config{Physics: s.physics, Full: s.full, Workers: s.workers, Profile: recorder})
 	must(b, err)
 	b.Cleanup(func() { must(b, frame.Close()) })
 	must(b, s.scene.Build(frame, scenes.Params{N: s.n, Moving: s.moving, Seed: 1}))

@@ -1,0 +1,72 @@
+package render
+
+import (
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/crew"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+// piecesAtOnce bounds the memory in which workers leave their results.
+const piecesAtOnce = 16
+
+// sharedRun is the task of placing a long run of moved rows on several workers.
+// They write the rows' own instances; what rows have in common, the dirty set and
+// the visibility index, is brought up to date afterwards, in row order.
+type sharedRun struct {
+	source *source
+	batch  ecs.Batch
+	pieces []placedPiece
+}
+
+type placedPiece struct {
+	moved   []visibility.Object
+	unusual []int // places in the batch of rows that join, leave or have no bounds
+}
+
+// placeLongRun is placeRun for a batch that has transforms.
+func (s *source) placeLongRun(batch ecs.Batch) {
+	const window = piecesAtOnce * crew.RowsPerPiece
+	for start := 0; start < batch.Len(); start += window {
+		part := batch.Slice(start, min(start+window, batch.Len()))
+		if pieces := s.crew.Pieces(part.Len()); pieces > 1 {
+			s.shared.place(s, part, pieces)
+		} else {
+			s.placeRun(part)
+		}
+	}
+}
+
+func (r *sharedRun) place(s *source, batch ecs.Batch, pieces int) {
+	r.source, r.batch, r.pieces = s, batch, lengthened(r.pieces[:cap(r.pieces)], pieces)[:pieces]
+	s.crew.Share(r, pieces)
+	s.table.flush()
+	worlds, entities := s.worlds.Of(batch), batch.Entities()
+	for _, piece := range r.pieces {
+		for i := range piece.moved {
+			s.table.dirty.add(piece.moved[i].ID)
+		}
+		s.table.index.Set(piece.moved...)
+		for _, i := range piece.unusual {
+			s.place(s.rowAt(entities[i].Index()), &worlds[i])
+		}
+	}
+}
+
+func (r *sharedRun) Work(piece int) {
+	s, moved, unusual := r.source, r.pieces[piece].moved[:0], r.pieces[piece].unusual[:0]
+	worlds, entities := s.worlds.Of(r.batch), r.batch.Entities()
+	lo, hi := crew.Bounds(piece, len(r.pieces), len(entities))
+	for i := lo; i < hi; i++ {
+		row := s.rowAt(entities[i].Index())
+		from, to, local, ok := placementOf(&s.drawn, &worlds[i])
+		if row == noRow || !ok || s.table.objects[row].state != 0 {
+			unusual = append(unusual, i)
+		} else if in := &s.table.instances[row]; in.To != to || in.From != from || in.Local != local {
+			in.From, in.To, in.Local = from, to, local
+			var next *visibility.Object
+			moved, next = recycled(moved)
+			next.ID, next.Layers, next.Bounds = row, s.table.objects[row].layers, sweptBounds(in)
+		}
+	}
+	r.pieces[piece] = placedPiece{moved, unusual}
+}

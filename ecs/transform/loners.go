@@ -1,0 +1,72 @@
+package transform
+
+import (
+	"math"
+
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/crew"
+)
+
+// sharedLoners is the task of placing one long batch of loners on several workers.
+type sharedLoners struct {
+	*Propagator
+	batch  ecs.Batch
+	pieces int
+}
+
+func (s *sharedLoners) Work(piece int) {
+	s.placeLoners(s.batch.Slice(crew.Bounds(piece, s.pieces, s.batch.Len())))
+}
+
+// visitLoners places entities that have neither a parent nor children.
+func (p *Propagator) visitLoners(batch ecs.Batch) {
+	p.visited += batch.Len()
+	if pieces := p.crew.Pieces(batch.Len()); pieces > 1 {
+		p.shared = sharedLoners{p, batch, pieces}
+		p.crew.Share(&p.shared, pieces)
+		return
+	}
+	p.placeLoners(batch)
+}
+
+// placeLoners writes field by field: a whole World would pass through the stack, at twice the cost.
+func (p *Propagator) placeLoners(batch ecs.Batch) {
+	locals, motions := p.locals.Of(batch), p.motions.Of(batch)
+	if p.moved == nil {
+		p.compareLoners(batch, locals, motions)
+		return
+	}
+	worlds := p.worlds.Of(batch)[:len(locals)]
+	for i := range locals {
+		local, placed := &locals[i], &worlds[i]
+		placed.X, placed.Y = axes(local.Rotation, local.Scale)
+		placed.Origin, placed.Rotation, placed.anchor = local.Position, local.Rotation, ecs.Entity{}
+	}
+	for i := range motions {
+		worlds[i].anchor = motions[i].anchorOf(batch.Entities()[i], &worlds[i])
+	}
+}
+
+// compareLoners marks only what differs, so that other readers do not see full mode.
+func (p *Propagator) compareLoners(batch ecs.Batch, locals []Transform, motions []Motion) {
+	worlds, entities := p.worlds.Reader.Of(batch)[:len(locals)], batch.Entities()
+	for i := range locals {
+		local, placed := &locals[i], &worlds[i]
+		x, y := axes(local.Rotation, local.Scale)
+		unequal := unequalBits(x, placed.X) | unequalBits(y, placed.Y) | unequalBits(local.Position, placed.Origin) |
+			(math.Float64bits(local.Rotation) ^ math.Float64bits(placed.Rotation))
+		if unequal == 0 && placed.anchor.IsZero() && (motions == nil || motions[i].anchorOf(entities[i], placed).IsZero()) {
+			continue
+		}
+		p.worlds.At(batch, i)
+		placed.X, placed.Y, placed.Origin, placed.Rotation, placed.anchor = x, y, local.Position, local.Rotation, ecs.Entity{}
+		if motions != nil {
+			placed.anchor = motions[i].anchorOf(entities[i], placed)
+		}
+	}
+}
+
+func unequalBits(a, b geom.Vec2) uint64 {
+	return (math.Float64bits(a.X) ^ math.Float64bits(b.X)) | (math.Float64bits(a.Y) ^ math.Float64bits(b.Y))
+}

@@ -1,0 +1,28 @@
+// Package crew lends a schedule's workers to the passes that run between its phases.
+package crew
+
+// Task is work that comes in pieces which may run side by side.
+type Task interface{ Work(piece int) }
+
+// Crew is a resource. A world's schedule fills it in; without one, or with a
+// single worker, all work stays on the calling goroutine.
+type Crew struct {
+	Workers int
+	Share   func(task Task, pieces int)
+}
+
+// RowsPerPiece is about 50 µs of the cheapest pass, which is what waking a worker is worth.
+const RowsPerPiece = 8192
+
+// Pieces returns how many pieces to cut a number of rows into. It is 1 if sharing them would not pay.
+func (c *Crew) Pieces(rows int) int {
+	if c.Workers < 2 {
+		return 1
+	}
+	return max(rows/RowsPerPiece, 1)
+}
+
+// Bounds returns the rows of one piece.
+func Bounds(piece, pieces, rows int) (lo, hi int) {
+	return int(int64(rows) * int64(piece) / int64(pieces)), int(int64(rows) * int64(piece+1) / int64(pieces))
+}
