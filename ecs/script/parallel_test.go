@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -118,15 +119,24 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	}
 }
 
+// BenchmarkParallelScripts alternates two workers with one, and reports how much faster they are.
 func BenchmarkParallelScripts(b *testing.B) {
 	for _, n := range []int{20, 10_000} {
-		for _, workers := range []int{1, 2} {
-			b.Run(fmt.Sprintf("scripts=%d/workers=%d", n, workers), func(b *testing.B) {
-				s, _ := orbiting(b, script.NewClass[parallelOrbit]("Orbit", nil), schedule.Config{Workers: workers}, n, 20)
-				for b.Loop() {
-					s.frame()
+		b.Run(fmt.Sprint(n, " scripts"), func(b *testing.B) {
+			var frames [2]func()
+			var took [2]time.Duration
+			for i := range frames {
+				s, _ := orbiting(b, script.NewClass[parallelOrbit]("Orbit", nil), schedule.Config{Workers: i + 1}, n, 20)
+				frames[i] = s.frame
+			}
+			for b.Loop() {
+				for i, frame := range frames {
+					start := time.Now()
+					frame()
+					took[i] += time.Since(start)
 				}
-			})
-		}
+			}
+			b.ReportMetric(float64(took[0])/float64(took[1]), "x-faster")
+		})
 	}
 }
