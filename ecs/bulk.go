@@ -95,6 +95,9 @@ func (w *World) moveTable(from, to *table, unfilled *Type) {
 		r := &records[e.index]
 		r.table, r.row = to.id, uint32(first+row)
 	}
+	if w.probe != nil {
+		w.probe.moved(from, to, n)
+	}
 	to.reserve(n)
 	to.entities = append(to.entities, from.entities...)
 	for i := range to.columns {

@@ -124,18 +124,18 @@ func (p *Probe) toggled(t *Type, e Entity) {
 	}
 }
 
-func (p *Probe) moved(from, to *table) {
+func (p *Probe) moved(from, to *table, rows int) {
 	if from.nursery > 0 {
 		return
 	}
 	for i := range to.columns {
 		if t := to.columns[i].typ; !from.mask.has(t) && int(t.id) < len(p.byType) {
-			p.byType[t.id].moves.Added++
+			p.byType[t.id].moves.Added += rows
 		}
 	}
 	for i := range from.columns {
 		if t := from.columns[i].typ; !to.mask.has(t) && int(t.id) < len(p.byType) {
-			p.byType[t.id].moves.Removed++
+			p.byType[t.id].moves.Removed += rows
 		}
 	}
 }

@@ -123,7 +123,7 @@ func (t *table) push(e Entity) {
 func (w *World) move(r *record, to *table) {
 	from, row, newRow := w.tables[r.table], int(r.row), len(to.entities)
 	if w.probe != nil {
-		w.probe.moved(from, to)
+		w.probe.moved(from, to, 1)
 	}
 	to.push(from.entities[row])
 	for i := range to.columns {
