@@ -20,7 +20,7 @@ func TestEveryPhaseDrawsOncePerPictureAtAnyFrameRate(t *testing.T) {
 			hud.Circle(geom.V(9, 9), 4, render.Ink{})
 		})
 	}
-	for i, elapsed := range []time.Duration{20, 1, 1, 60, 1, 20, 20} {
+	for i, elapsed := range []int{20, 1, 1, 60, 1, 20, 20} {
 		size.X++
 		g.SetPaused(i > 4)
 		g.must(g.Tick(time.Duration(elapsed)*time.Millisecond, nil, size))

@@ -116,7 +116,7 @@ func TestABulletScriptThatHitsTwoTargetsDiesOnce(t *testing.T) {
 }
 
 func TestAScriptSeesEachPressInOneFixedUpdate(t *testing.T) {
-	for _, frames := range [][]time.Duration{{5, 5, 5, 5}, {60}} {
+	for _, frames := range [][]int{{5, 5, 5, 5}, {60}} {
 		g := weightless(t)
 		physics.SettingsOf(g.w).Hz = 50
 		jumps := 0
