@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
 )
 
 // sweepFrames is how often unused textures are looked for. One goes at the second
@@ -20,6 +21,7 @@ type textureCache struct {
 	library *Textures
 	tables  []*table // whose rows show them
 	seen    uint64   // of the library's changes
+	latest  knownFS  // that of the last loaded scene
 
 	loaded   []*texture
 	named    map[string]*texture // by key, and by every other spelling met
@@ -35,8 +37,9 @@ type texture struct {
 	id        driver.TextureID
 	size      image.Point
 	origin    textureOrigin
-	loadedAt  uint64 // the library's changes then
-	wanted    bool   // since the last sweep
+	loadedAt  uint64  // the library's changes then
+	files     knownFS // where its file was looked for; nil is the operating system
+	wanted    bool    // since the last sweep
 
 	claimed bool        // by a camera, in this frame
 	claim   image.Point // the size that the cameras ask for
@@ -88,7 +91,9 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 	if pixels != nil {
 		err = checkImageSize(pixels.Rect.Size(), c.maxSide())
 	} else {
-		pixels, err = readPNG(c.library.filesFor(c.host.world, t.spellings[0]), t.spellings[0], c.maxSide())
+		files := c.library.filesFor(c.host.world, t.spellings[0])
+		t.files = know(files)
+		pixels, err = readPNG(files, t.spellings[0], c.maxSide())
 	}
 	if err != nil {
 		pixels, origin = placeholder(), standIn
@@ -151,6 +156,24 @@ func (c *textureCache) followLibrary() {
 	c.seen = c.library.changes
 }
 
+// followScenes reads again the files that another scene's file system now supplies.
+// One that none supplies any more is kept, for the entities that outlive their scene.
+func (c *textureCache) followScenes() {
+	latest := scene.AssetFS(c.host.world, ".")
+	if c.latest.is(latest) {
+		return
+	}
+	c.latest = know(latest)
+	for _, t := range c.loaded {
+		if t.origin != fromImage && t.origin != standIn || c.library.images[t.key] != nil {
+			continue
+		}
+		if files := c.library.filesFor(c.host.world, t.spellings[0]); files != nil && !t.files.is(files) {
+			c.load(t, ecs.Entity{})
+		}
+	}
+}
+
 // retry loads again what has failed, for a backend that may have higher limits.
 func (c *textureCache) retry() {
 	for _, t := range c.loaded {
@@ -205,6 +228,7 @@ func (b *Bridge) pushTextures() {
 	c := b.host.textures
 	b.cameras.claimTargets()
 	c.followLibrary()
+	c.followScenes()
 	c.endFrame()
 	if c.outdated {
 		c.outdated = false

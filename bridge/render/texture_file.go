@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"reflect"
 )
 
 const (
@@ -84,6 +85,25 @@ func openRegular(fsys fs.FS, name string) (fs.File, error) {
 		return os.Open(name)
 	}
 	return fsys.Open(name)
+}
+
+// knownFS recognises a file system, even one on which == panics, such as an fstest.MapFS.
+type knownFS struct {
+	files  fs.FS
+	opaque bool // == would panic
+}
+
+func know(files fs.FS) knownFS {
+	return knownFS{files, files != nil && !reflect.ValueOf(files).Comparable()}
+}
+
+// is counts two of one type as the same if there is no telling them apart.
+func (k knownFS) is(other fs.FS) bool {
+	if !k.opaque {
+		return k.files == other
+	}
+	a, b := reflect.ValueOf(k.files), reflect.ValueOf(other)
+	return other != nil && a.Type() == b.Type() && (a.Kind() != reflect.Map || a.Pointer() == b.Pointer())
 }
 
 // placeholder returns the checkerboard that stands in for a texture that cannot be had.

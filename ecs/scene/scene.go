@@ -106,16 +106,24 @@ func libraryOf(w *ecs.World) *library { return ecs.WriteResource[library](w) }
 // AssetFS returns the file system in which to read an asset: that of the scene last
 // loaded into w by [Registry.Load] that holds the named file. Nil means that none
 // does, which leaves the operating system's.
+//
+// Every file system holds ".", so that name gives the last one without reading
+// anything. A cache of assets can ask for it each frame, to notice a new level.
 func AssetFS(w *ecs.World, name string) fs.FS {
 	for _, s := range slices.Backward(libraryOf(w).scenes) {
-		if s.source.files == nil {
-			continue
-		}
-		if _, err := fs.Stat(s.source.files, path.Clean(name)); err == nil {
-			return s.source.files
+		if files := s.source.files; files != nil && holds(files, path.Clean(name)) {
+			return files
 		}
 	}
 	return nil
+}
+
+func holds(files fs.FS, name string) bool {
+	if name == "." {
+		return true
+	}
+	_, err := fs.Stat(files, name)
+	return err == nil
 }
 
 // prefab returns the last loaded prefab of the name, or nil.
