@@ -28,7 +28,10 @@ type Base struct{ local }
 // FixedUpdate run on all workers. It is the whole context of such a script, and
 // offers the time and its own entity's components: no world, so no other entity,
 // no structural change and no event. Its other hooks run one at a time.
-type Parallel struct{ local }
+type Parallel struct {
+	_ struct{} // with the same fields as Base, a conversion would hand out the world
+	local
+}
 
 func (*Parallel) parallel() {}
 

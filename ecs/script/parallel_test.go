@@ -96,6 +96,7 @@ func TestTheParallelContextOffersOnlyItsOwnEntityAndTheTime(t *testing.T) {
 	want(t, "methods", fmt.Sprint(offered), "[Entity ecs.Entity Position geom.Vec2 Time schedule.Time Transform *transform.Transform]")
 	want(t, "exported fields", slices.ContainsFunc(reflect.VisibleFields(typ.Elem()), reflect.StructField.IsExported), false)
 	want(t, "can subscribe", typ.Implements(reflect.TypeFor[script.Serial]()), false)
+	want(t, "converts to Base", typ.Elem().ConvertibleTo(reflect.TypeFor[script.Base]()), false)
 }
 
 func TestParallelPanicsAreReportedInOrderAndSpareTheRest(t *testing.T) {
