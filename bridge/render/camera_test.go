@@ -147,3 +147,24 @@ func TestAWorldWithoutACameraIsFramed(t *testing.T) {
 	s.SetActive(s.Spawn(render.Camera{}), false)
 	wantCount(t, "sprites drawn with the only camera off", s.frame().draw.Sent, 0)
 }
+
+func TestTheStandInCameraForgetsALevelThatWasReplaced(t *testing.T) {
+	for _, full := range []bool{false, true} {
+		s := newStage(t, driver.Null{})
+		s.setFull(full)
+		wantCentre := func(want geom.Vec2) {
+			t.Helper()
+			s.frame()
+			if view, _ := s.views.Get().Of(ecs.Entity{}); view.Pose.Position != want {
+				t.Errorf("full %t: the view is centred on %v, want %v", full, view.Pose.Position, want)
+			}
+		}
+		old := s.Spawn(transform.At(-500, 0), render.Fill(unitBox, red))
+		wantCentre(geom.V(-500, 0))
+		s.Spawn(transform.At(500, 0), render.Fill(unitBox, red))
+		s.Destroy(old)
+		wantCentre(geom.V(500, 0))
+		s.Spawn(transform.At(520, 0), render.Fill(unitBox, red))
+		wantCentre(geom.V(510, 0))
+	}
+}

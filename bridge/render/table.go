@@ -29,7 +29,10 @@ type table struct {
 	index   visibility.Index
 	moved   [128]visibility.Object // for the index, which is faster in bulk
 	waiting int                    // of moved
-	arrived geom.Rect              // holds the places where objects first appeared
+
+	arrived   geom.Rect // holds the places where objects first appeared, since the last time that all were replaced
+	newcomers geom.Rect // the same for this round of changes
+	stayed    int       // objects from before this round
 }
 
 // object is what the backend does not need to know of a row. It fills half a cache line.
@@ -81,7 +84,7 @@ func (f *figure) drawnBy(in *driver.Instance) bool {
 }
 
 func newTable() *table {
-	return &table{rejected: map[uint32]string{}, points: newPointPool(), arrived: nowhere()}
+	return &table{rejected: map[uint32]string{}, points: newPointPool(), arrived: nowhere(), newcomers: nowhere()}
 }
 
 func (t *table) live() int { return len(t.objects) - len(t.free) }
@@ -110,6 +113,7 @@ func (t *table) remove(row uint32) {
 	delete(t.rejected, row)
 	t.objects[row] = object{state: leftOut}
 	t.free = append(t.free, row)
+	t.stayed--
 }
 
 // undescribe leaves a row out and lets go of what its look held.
@@ -215,7 +219,7 @@ func (t *table) rebound(row uint32, joins bool) {
 	o, bounds := &t.objects[row], everywhere()
 	if o.state&boundless == 0 {
 		if bounds = sweptBounds(&t.instances[row]); joins {
-			t.arrived = t.arrived.Union(bounds)
+			t.newcomers = t.newcomers.Union(bounds)
 		}
 	}
 	next := &t.moved[t.waiting]
@@ -233,9 +237,10 @@ func (t *table) flush() {
 // settle ends a round of changes.
 func (t *table) settle() {
 	t.flush()
-	if t.live() == 0 {
+	if t.stayed == 0 {
 		t.arrived = nowhere()
 	}
+	t.arrived, t.newcomers, t.stayed = t.arrived.Union(t.newcomers), nowhere(), t.live()
 }
 
 // offer puts in batch what the backend has yet to get.
