@@ -147,3 +147,11 @@ func TestTeleportsAndSpawnsAreNotInterpolated(t *testing.T) {
 		want(t, "drawn x", [3]float64{drawn.Of(body).Origin.X, drawn.Of(rider).Origin.X, drawn.Of(spawned).Origin.X}, [3]float64{100, 101, 50})
 	}
 }
+
+func TestWhatAMirrorSpawnsIsDrawnInItsPlace(t *testing.T) {
+	g := newGame(t, sync.Config{})
+	var spawned ecs.Entity
+	g.on(schedule.Mirror, func(*schedule.Context) { spawned = g.w.Spawn(transform.At(50, 0)) })
+	g.run(1)
+	want(t, "drawn at", transform.NewDrawn(g.w).Of(spawned).Origin, geom.V(50, 0))
+}

@@ -45,6 +45,9 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 	f.runPhase(schedule.PostPhysics)
 	f.run(propagate)
 	f.runPhase(schedule.Mirror)
+	if f.systems.Len(schedule.Mirror) > 0 { // they should only read, but what one does move must not be drawn stale
+		f.run(propagate)
+	}
 
 	f.run(renderPush)
 	f.run(renderUpload)

@@ -118,6 +118,16 @@ func (s *Schedule) Add(spec System) error {
 // Has reports whether there is a system with the name.
 func (s *Schedule) Has(name string) bool { return s.find(name) != nil }
 
+// Len returns the number of systems in a phase.
+func (s *Schedule) Len(phase Phase) (n int) {
+	for _, system := range s.systems {
+		if system.Phase == phase {
+			n++
+		}
+	}
+	return n
+}
+
 // Remove takes a system out, and reports whether it was there. It does not run
 // again, not even later in the running phase; its hooks are called when that ends.
 func (s *Schedule) Remove(name string) bool {
