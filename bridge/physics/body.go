@@ -37,7 +37,8 @@ type Body struct {
 	// set it to stop the body and put it to sleep.
 	Asleep bool
 	// Teleport makes a kinematic body jump to its Transform instead of travelling
-	// there. It acts once: the bridge clears it.
+	// there. On a body of any type it does so for the kinematic bodies below it. It
+	// acts once: the bridge clears it.
 	Teleport bool
 }
 

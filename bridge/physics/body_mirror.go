@@ -68,6 +68,7 @@ func (b *Bridge) reconcileBody(e ecs.Entity) {
 	}
 	if r.valid {
 		b.edit(r, &before)
+		b.noteTeleport(r, &before)
 	} else {
 		b.admit(r)
 	}

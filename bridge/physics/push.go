@@ -60,6 +60,7 @@ func (b *Bridge) push(steps int) Counts {
 			b.checkPlaced(e)
 			b.reconcileBody(e) // may add the body's colliders to the suspects
 		}
+		b.teleportPassengers()
 		b.sendTargets(steps)
 		b.finishBodies()
 	})

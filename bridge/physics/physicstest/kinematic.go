@@ -18,6 +18,7 @@ func kinematicCases() []testCase {
 		{name: "targets set before and between steps both give an even speed", run: targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed},
 		{name: "kinematic body jumps when told to", run: kinematicBodyJumpsWhenToldTo},
 		{name: "kinematic body jumps while paused", run: kinematicBodyJumpsWhilePaused},
+		{name: "kinematic body jumps with a teleported ancestor", run: kinematicBodyJumpsWithATeleportedAncestor},
 		{name: "kinematic body stays stopped through later edits", run: kinematicBodyStaysStoppedThroughLaterEdits},
 		{name: "kinematic body pushes and is not pushed back", run: kinematicBodyPushesAndIsNotPushedBack},
 	}
@@ -105,6 +106,19 @@ func wantKinematicJump(s *rig.Sim, jump func(ecs.Entity)) {
 	s.WantPoint("where it is drawn", s.DrawnAt(e, 0.5), 100, 0)
 	rig.Want(s, "its velocity", s.Velocities.MustGet(e), physics.Velocity{})
 	rig.Want(s, "Teleport", s.Bodies.MustGet(e).Teleport, false)
+}
+
+func kinematicBodyJumpsWithATeleportedAncestor(s *rig.Sim) {
+	for _, body := range []physics.Body{physics.Dynamic(), physics.Kinematic(), physics.Static()} {
+		parent := s.Spawn(body)
+		door := s.Under(s.Under(parent, transform.At(1, 0)), physics.Kinematic(), rig.UnitBox())
+		s.Run(1)
+		s.Locals.Edit(parent).Position.X = 100
+		s.Bodies.Edit(parent).Teleport = body.Type != physics.DynamicBody
+		s.Run(1)
+		s.WantPoint("where it is drawn under a "+body.Type.String()+" body", s.DrawnAt(door, 0.5), 101, 0)
+		rig.Want(s, "its velocity", s.Velocities.MustGet(door), physics.Velocity{})
+	}
 }
 
 func kinematicBodyStaysStoppedThroughLaterEdits(s *rig.Sim) {
