@@ -41,9 +41,9 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 		f.pushPhysics(0)
 	}
 
-	f.run(propagate) // so that the descendants of bodies are final too
+	f.placeForDrawing() // so that the descendants of bodies are final too
 	f.runPhase(schedule.PostPhysics)
-	f.run(propagate)
+	f.placeForDrawing()
 	f.runPhase(schedule.Mirror)
 	if f.systems.Len(schedule.Mirror) > 0 { // they should only read, but what one does move must not be drawn stale
 		f.run(propagate)
@@ -64,4 +64,9 @@ func (f *Frame) pushPhysics(steps int) {
 	f.run(propagate)
 	f.run(physicsPush)
 	f.run(physicsApply)
+}
+
+func (f *Frame) placeForDrawing() {
+	f.physics.ShowTeleports() // no push may have seen them yet
+	f.run(propagate)
 }

@@ -34,15 +34,15 @@ type Bridge struct {
 	forces    forceMirror
 	queries   queryState
 	events    eventState
+	teleports teleportState
 	observers observers
 
-	suspects   []ecs.Entity    // may differ from the mirror
-	touched    []driver.BodyID // bodies that the push in hand has changed
-	aiming     []ecs.Entity    // kinematic bodies whose target is yet to be sent
-	teleported []ecs.Entity    // bodies with children that the push in hand has teleported
-	found      []ecs.Entity    // lent out by below
-	lineages   lineages
-	cutter     outline.Cutter
+	suspects []ecs.Entity    // may differ from the mirror
+	touched  []driver.BodyID // bodies that the push in hand has changed
+	aiming   []ecs.Entity    // kinematic bodies whose target is yet to be sent
+	found    []ecs.Entity    // lent out by below
+	lineages lineages
+	cutter   outline.Cutter
 
 	batch            driver.Batch
 	applied, stepped driver.Results

@@ -48,6 +48,7 @@ func (b *Bridge) push(steps int) Counts {
 	if b.paused {
 		b.dropForces()
 	}
+	b.endPreviews()
 
 	b.lineages.forget()
 	visited := b.findSuspects()

@@ -39,6 +39,8 @@ func componentsOf(w *ecs.World) components {
 // watch is where a push gets the rows to compare with the mirror.
 type watch struct {
 	bodies, colliders feed
+	// bodyEdits is read between pushes, for the teleports that must be drawn at once.
+	bodyEdits *ecs.Changes
 	// owners are the bodies with children, even inactive or disabled: one that comes
 	// or goes changes whose the colliders below it are.
 	owners       *ecs.Query
@@ -98,10 +100,12 @@ func (t *watch) setFull(full bool, c *components) {
 	case full:
 		t.bodies.close()
 		t.colliders.close()
+		t.bodyEdits.Close()
 		t.ownerChanges.Close()
 		t.jointChanges.Close()
 	default:
 		t.bodies.open(c, c.bodies, c.velocities, c.masses, c.gravities, c.constantForces)
+		t.bodyEdits = t.bodies.all.Changes(c.bodies)
 		t.jointChanges = t.joints.Changes(c.joints, c.reactions)
 		t.colliders.open(c, c.colliders, c.bodies)
 		t.ownerChanges, t.unswept = t.owners.Changes(), true
