@@ -30,9 +30,9 @@ type bodyRecord struct {
 	stretch   geom.Affine // from the entity's space to the backend body's
 
 	// Readings of Bridge.clock: when an edit last moved the body, when one last woke
-	// it, and when it was last given a bad load.
-	placedAt, stirredAt, badLoadAt uint64
-	fault, forceFault              fault
+	// it, when it was last given a bad load, and after the step that last moved an ancestor.
+	placedAt, stirredAt, badLoadAt, carriedAt uint64
+	fault, forceFault                         fault
 }
 
 // reconcileBody brings e's body record in line with the world.

@@ -23,6 +23,9 @@ func (b *Bridge) sendTargets(steps int) {
 			b.jump(r)
 		default:
 			r.aiming, r.arrival = false, b.clock+uint64(steps)
+			if r.carriedAt == b.clock { // the target is one step's move of an ancestor
+				r.arrival = b.clock + 1
+			}
 			b.batch.Targets = append(b.batch.Targets, b.targetOf(r))
 		}
 	}

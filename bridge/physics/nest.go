@@ -54,6 +54,7 @@ func (b *Bridge) writeNest() int {
 		next++
 		for _, e := range b.below(top, simulated)[1:] {
 			if r := b.simulated(e); r != nil {
+				r.carriedAt = b.clock
 				b.addToNest(r)
 			}
 		}

@@ -19,6 +19,7 @@ func kinematicCases() []testCase {
 		{name: "kinematic body jumps when told to", run: kinematicBodyJumpsWhenToldTo},
 		{name: "kinematic body jumps while paused", run: kinematicBodyJumpsWhilePaused},
 		{name: "kinematic body jumps with a teleported ancestor", run: kinematicBodyJumpsWithATeleportedAncestor},
+		{name: "kinematic body keeps up with a moving parent at any frame rate", run: kinematicBodyKeepsUpAtAnyFrameRate},
 		{name: "kinematic body stays stopped through later edits", run: kinematicBodyStaysStoppedThroughLaterEdits},
 		{name: "kinematic body pushes and is not pushed back", run: kinematicBodyPushesAndIsNotPushedBack},
 	}
@@ -118,6 +119,16 @@ func kinematicBodyJumpsWithATeleportedAncestor(s *rig.Sim) {
 		s.Run(1)
 		s.WantPoint("where it is drawn under a "+body.Type.String()+" body", s.DrawnAt(door, 0.5), 101, 0)
 		rig.Want(s, "its velocity", s.Velocities.MustGet(door), physics.Velocity{})
+	}
+}
+
+func kinematicBodyKeepsUpAtAnyFrameRate(s *rig.Sim) {
+	shield := s.Under(s.Spawn(physics.Dynamic(), rig.Moving(6, 0)), physics.Kinematic(), rig.UnitBox())
+	s.Run(2)
+	s.Push(4)
+	for range 4 {
+		s.Frame(1)
+		s.WantPoint("its velocity in a frame of 4 steps", s.Velocities.MustGet(shield).Linear, 6, 0)
 	}
 }
 
