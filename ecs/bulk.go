@@ -98,13 +98,19 @@ func (w *World) moveTable(from, to *table, unfilled *Type) {
 	if w.probe != nil {
 		w.probe.moved(from, to, n)
 	}
+	if first == 0 && n > cap(from.entities)/2 { // equal capacities let the columns change hands uncopied
+		to.reserve(cap(from.entities))
+	}
 	to.reserve(n)
 	to.entities = append(to.entities, from.entities...)
 	for i := range to.columns {
 		c := &to.columns[i]
-		if old := c.typ.columnIn(from.id); old != nil {
+		switch old := c.typ.columnIn(from.id); {
+		case old != nil && first == 0 && cap(to.entities) == cap(from.entities):
+			c.data, old.data = old.data, c.data
+		case old != nil:
 			c.typ.copyMany(c.at(first), old.data, n)
-		} else if c.typ != unfilled {
+		case c.typ != unfilled:
 			c.typ.fill(c.at(first), c.typ.initial, n)
 		}
 	}

@@ -58,21 +58,14 @@ func (r Reader[T]) Of(b Batch) []T {
 
 // Peek returns e's component in place, or nil if it has none. The pointer is
 // valid until the next structural change.
-func (r Reader[T]) Peek(e Entity) *T {
-	c, row := r.t.find(e)
-	if c == nil {
-		return nil
-	}
-	return (*T)(c.at(row))
-}
+func (r Reader[T]) Peek(e Entity) *T { return (*T)(r.t.address(e)) }
 
 // Get returns a copy of e's component, and whether it has one.
 func (r Reader[T]) Get(e Entity) (value T, ok bool) {
-	c, row := r.t.find(e)
-	if c == nil {
-		return value, false
+	if p := (*T)(r.t.address(e)); p != nil {
+		return *p, true
 	}
-	return *(*T)(c.at(row)), true
+	return value, false
 }
 
 // MustGet returns a copy of e's component, and panics with what e does have if it has none.
@@ -134,14 +127,7 @@ func (w Writer[T]) At(b Batch, i int) *T {
 
 // Edit marks and returns e's component, or returns nil if it has none. Write
 // through the pointer straight away: a later write would go unmarked.
-func (w Writer[T]) Edit(e Entity) *T {
-	c, row := w.t.find(e)
-	if c == nil {
-		return nil
-	}
-	c.touch(row)
-	return (*T)(c.at(row))
-}
+func (w Writer[T]) Edit(e Entity) *T { return (*T)(w.t.markedAddress(e)) }
 
 // Add gives e the component. It returns false, and changes nothing, if e already has one or is dead.
 func (s Store[T]) Add(e Entity, value T) bool { return s.put(e, value, false) }

@@ -34,6 +34,10 @@ func (m *marks) mark(row int) {
 }
 
 func (m *marks) markRange(lo, hi int) {
+	if hi-lo == 1 {
+		m.mark(lo)
+		return
+	}
 	m.dirty.addRange(lo, hi)
 	m.summary.addRange(lo>>6, (hi-1)>>6+1)
 	m.reader.pending.add(m.slot)

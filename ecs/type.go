@@ -207,6 +207,29 @@ func (t *Type) find(e Entity) (*column, int) {
 	return t.columnIn(r.table), int(r.row)
 }
 
+// address is the whole of a random read. It is spelt out, and not generic, so that
+// it makes no call and the processor can have several in flight.
+func (t *Type) address(e Entity) unsafe.Pointer {
+	w := t.world
+	if e.world != w.id || int(e.index) >= len(w.records) {
+		return nil
+	}
+	r := &w.records[e.index]
+	if r.serial&^w.overlooked != e.serial || int(r.table) >= len(t.columns) || t.columns[r.table] == nil {
+		return nil
+	}
+	return unsafe.Add(t.columns[r.table].data, uintptr(r.row)*t.size)
+}
+
+func (t *Type) markedAddress(e Entity) unsafe.Pointer {
+	c, row := t.find(e)
+	if c == nil {
+		return nil
+	}
+	c.touch(row)
+	return c.at(row)
+}
+
 // addTo puts t in m, with all the types that come with it.
 func (t *Type) addTo(m *mask) {
 	m.add(t)

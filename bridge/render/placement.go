@@ -28,8 +28,10 @@ func placementOf(drawn *transform.Drawn, placed *transform.World) (from, to driv
 
 func movingPlacement(from, to geom.Pose, local geom.Affine) (driver.Pose, driver.Pose, driver.Affine, bool) {
 	// A wheel's angle grows without end, and would outrun single precision.
-	turns := 2 * math.Pi * math.Round(to.Rotation/(2*math.Pi))
-	from.Rotation, to.Rotation = from.Rotation-turns, to.Rotation-turns
+	if math.Abs(to.Rotation) > math.Pi {
+		turns := 2 * math.Pi * math.Round(to.Rotation/(2*math.Pi))
+		from.Rotation, to.Rotation = from.Rotation-turns, to.Rotation-turns
+	}
 	ok := inRange(from.Position) && inRange(to.Position) && inRange(geom.V(from.Rotation, to.Rotation)) &&
 		inRange(local.X) && inRange(local.Y) && inRange(local.Origin)
 	return driver.PoseOf(from), driver.PoseOf(to), driver.AffineOf(local), ok
@@ -68,9 +70,20 @@ func sweptBounds(in *driver.Instance) geom.Rect {
 	// A point at a distance r from the pivot strays from its chord by at most
 	// r·turn²/8, and never by more than the circle's width.
 	turn := float64(in.To.Angle - in.From.Angle)
+	if math.Abs(turn) < slightTurn { // then no point strays by more than r·turn, and one turned box serves both ends
+		margin += (taxicab(center) + taxicab(u) + taxicab(v)) * math.Abs(turn)
+		bounds, back := boundsAt(in.To, center, u, v, margin), geom.V(float64(in.From.X)-float64(in.To.X), float64(in.From.Y)-float64(in.To.Y))
+		ahead, behind := back.Add(geom.V(math.Abs(back.X), math.Abs(back.Y))).Mul(0.5), back.Sub(geom.V(math.Abs(back.X), math.Abs(back.Y))).Mul(0.5)
+		return geom.Rect{Min: bounds.Min.Add(behind), Max: bounds.Max.Add(ahead)}
+	}
 	margin += (center.Len() + u.Len() + v.Len()) * min(turn*turn/8, 2)
 	return boundsAt(in.From, center, u, v, margin).Union(boundsAt(in.To, center, u, v, margin))
 }
+
+// slightTurn is the turn in a step, in radians, up to which bounds may be 2% of a sprite's size too large.
+const slightTurn = 0.01
+
+func taxicab(v geom.Vec2) float64 { return math.Abs(v.X) + math.Abs(v.Y) }
 
 // boundsAt bounds the parallelogram whose corners are center ± u ± v in a pose's space.
 func boundsAt(pose driver.Pose, center, u, v geom.Vec2, margin float64) geom.Rect {

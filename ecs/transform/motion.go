@@ -79,9 +79,10 @@ func (d Drawn) Span(placed *World) (from, to geom.Pose, local geom.Affine) {
 	if placed.Interpolated() {
 		motion, body := d.motions.Peek(placed.anchor), d.worlds.Peek(placed.anchor)
 		if motion != nil && body != nil {
-			local = placed.Affine
-			local.Origin = local.Origin.Sub(body.Origin)
-			return motion.From, motion.To, geom.Pose{Rotation: -body.Rotation}.Affine().Mul(local)
+			sin, cos := math.Sincos(body.Rotation)
+			unturn := func(v geom.Vec2) geom.Vec2 { return geom.V(cos*v.X+sin*v.Y, cos*v.Y-sin*v.X) }
+			local.X, local.Y, local.Origin = unturn(placed.X), unturn(placed.Y), unturn(placed.Origin.Sub(body.Origin))
+			return motion.From, motion.To, local
 		}
 	}
 	still := geom.Pose{Position: placed.Origin}

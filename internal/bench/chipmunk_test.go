@@ -19,5 +19,6 @@ func newChipmunk(b *testing.B) driver.Backend {
 func BenchmarkPyramidBridgeAgainstChipmunk(b *testing.B) { bridgeAgainstSolver(b, newChipmunk(b)) }
 
 func BenchmarkSleepersOnChipmunkAgainstPlainLoop(b *testing.B) {
-	frameAgainstPlainLoop(b, setup{scene: scenes.Sleepers(), n: 10_000, moving: 10, physics: newChipmunk(b)}, 300)
+	g, plain := againstPlainLoop(b, setup{scene: scenes.Sleepers(), n: 10_000, moving: 10, physics: newChipmunk(b)}, nil)
+	compare(b, meanOf(300, g.tick), meanOf(10, plain))
 }

@@ -13,11 +13,11 @@ func field(n, moving int, full bool) setup {
 }
 
 func BenchmarkFieldMillionAgainstTenThousand(b *testing.B) {
-	compare(b, field(million, 100, false).start(b).bridgeTime(1000), field(10_000, 100, false).start(b).bridgeTime(1000))
+	compare(b, field(million, 100, false).start(b).bridgeTime(2000), field(10_000, 100, false).start(b).bridgeTime(2000))
 }
 
 func BenchmarkFieldDirtyAgainstFull(b *testing.B) {
-	full := compare(b, field(million, 1000, false).start(b).bridgeTime(300), field(million, 1000, true).start(b).bridgeTime(5))
+	full := compare(b, field(million, 1000, false).start(b).bridgeTime(1000), field(million, 1000, true).start(b).bridgeTime(5))
 	b.ReportMetric(full/million, "full-ns/entity")
 }
 

@@ -74,7 +74,7 @@ func (g *game) tick() {
 // measure reports on some frames. A few uncounted ones first refill the caches
 // that the other side of a comparison has emptied.
 func (g *game) measure(frames int) profile.Report {
-	for range frames/10 + 1 {
+	for range uncounted(frames) {
 		g.tick()
 	}
 	g.recorder.Reset()
@@ -83,6 +83,8 @@ func (g *game) measure(frames int) profile.Report {
 	}
 	return g.recorder.Report()
 }
+
+func uncounted(frames int) int { return frames/4 + 1 }
 
 func (g *game) bridgeTime(frames int) func() time.Duration {
 	return func() time.Duration { return g.measure(frames).Total(profile.Bridge) }

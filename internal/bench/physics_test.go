@@ -2,6 +2,7 @@ package bench
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,19 +36,32 @@ func bridgeAgainstSolver(b *testing.B, backend driver.Backend) {
 
 func BenchmarkPyramidBridgeAgainstBox2D(b *testing.B) { bridgeAgainstSolver(b, nil) }
 
-// frameAgainstPlainLoop compares a whole frame, culling and draw lists included, with plainLoop.
-func frameAgainstPlainLoop(b *testing.B, s setup, frames int) {
-	g := s.load(b, nil)
+// againstPlainLoop returns a game and the same scene as a plainLoop, both warmed up.
+func againstPlainLoop(b *testing.B, s setup, recorder *profile.Recorder) (*game, func()) {
+	g := s.load(b, recorder)
 	plain := plainLoop(g.frame.World())
 	for range warmUp {
 		g.tick()
 		plain()
 	}
-	compare(b, meanOf(frames, g.tick), meanOf(10, plain))
+	return g, plain
 }
 
-func BenchmarkPyramidFrameAgainstPlainLoop(b *testing.B) {
-	frameAgainstPlainLoop(b, awakePyramid(nil), 10)
+// The physics frame is all but the passes that draw. The two simulations stay at the same step.
+func BenchmarkPyramidPhysicsAgainstPlainLoop(b *testing.B) {
+	const frames = 20
+	g, plain := againstPlainLoop(b, awakePyramid(nil), profile.NewRecorder())
+	compare(b, func() (physicsFrame time.Duration) {
+		for _, pass := range g.measure(frames).Passes {
+			if !strings.HasPrefix(pass.Name, "render.") && pass.Name != "visibility.cull" {
+				physicsFrame += pass.Mean
+			}
+		}
+		return physicsFrame
+	}, func() time.Duration {
+		meanOf(uncounted(frames), plain)()
+		return meanOf(frames, plain)()
+	})
 }
 
 // plainLoop copies a world of boxes into ByteArena's Box2D, and returns the least
