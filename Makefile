@@ -1,12 +1,13 @@
 # make run     open the sandbox; ARGS="-scene pyramid" passes it flags
 # make test    run all tests under the race detector
 # make lint    run golangci-lint and go vet, and build without cgo and for the web
-# make bench   run the benchmarks; BENCH=Query picks some
+# make bench   run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
 #
 # Each first installs the system packages that it lacks.
 
-ARGS  =
-BENCH = .
+ARGS       =
+BENCH      = .
+BENCHFLAGS =
 
 # X11 systems may have no display. Tests there always get a virtual one, which
 # must not reset between one package's last window and the next one's first.
@@ -58,4 +59,4 @@ lint:
 # One package at a time, or they would time each other.
 bench:
 	@.ci/install-packages test
-	$(WITH_DISPLAY) go test $(TAGS) -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+	$(WITH_DISPLAY) go test $(TAGS) -p 1 -run '^$$' -bench '$(BENCH)' -benchmem $(BENCHFLAGS) ./...

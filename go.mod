@@ -1,6 +1,6 @@
 module github.com/tandem2d/tandem
 
-go 1.26.8
+go 1.26.0
 
 require (
 	github.com/ByteArena/box2d v1.0.2
