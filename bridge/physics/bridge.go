@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // Bridge mirrors one world into one backend. A fixed step propagates transforms
@@ -53,6 +54,7 @@ type Bridge struct {
 
 	moving, wasMoving []driver.BodyID // in the last step, and the one before
 	nest              []nestEntry
+	spaces            memo[transform.World] // of the ancestors without a body, while the nest is written
 }
 
 // Counts is the work that one pass did.

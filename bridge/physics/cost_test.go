@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -108,5 +109,24 @@ func TestDeepChainOfCollidersIsClimbedOnce(t *testing.T) {
 	s.Run(1)
 	if s.Bridge.BodyID(tip) == 0 {
 		t.Error("the deepest collider is not in the backend")
+	}
+}
+
+// As above, for write-back.
+func TestDeepChainAboveMovingBodiesIsClimbedOnce(t *testing.T) {
+	const depth = 60_000
+	s := rig.On(t, &drift{})
+	var tip, body ecs.Entity
+	for range depth {
+		next := s.Spawn(transform.At(0.01, 0))
+		body = s.Spawn(physics.Dynamic())
+		if err := errors.Join(s.SetParent(next, tip), s.SetParent(body, next)); err != nil {
+			t.Fatal(err)
+		}
+		tip = next
+	}
+	s.Run(1)
+	if s.Locals.MustGet(body).Rotation != 1e-4 {
+		t.Error("the deepest body was not written back")
 	}
 }

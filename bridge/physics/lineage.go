@@ -13,7 +13,6 @@ import (
 // Transforms, and skips every turn that cannot matter, so that it keeps its bits
 // while bodies move.
 type lineage struct {
-	entity ecs.Entity
 	mount
 	stretch geom.Affine // what is left of the entity's World once its pose is taken out
 }
@@ -24,30 +23,10 @@ type mount struct {
 	toOwner geom.Affine // from the collider's space to the owner's
 }
 
-// lineages remembers the parents met in one push, so that a deep hierarchy is
-// climbed once rather than once for each entity in it.
+// lineages remembers the parents met in one push.
 type lineages struct {
-	known []lineage
-	at    []uint32 // by entity index; stale unless that place in known is the entity's
-	path  []ecs.Entity
-}
-
-func (l *lineages) forget() { l.known = l.known[:0] }
-
-func (l *lineages) find(e ecs.Entity) *lineage {
-	if e.Index() < len(l.at) && int(l.at[e.Index()]) < len(l.known) {
-		if found := &l.known[l.at[e.Index()]]; found.entity == e {
-			return found
-		}
-	}
-	return nil
-}
-
-func (l *lineages) remember(found lineage) {
-	if missing := found.entity.Index() + 1 - len(l.at); missing > 0 {
-		l.at = append(l.at, make([]uint32, missing)...)
-	}
-	l.at[found.entity.Index()], l.known = uint32(len(l.known)), append(l.known, found)
+	memo[lineage]
+	path []ecs.Entity
 }
 
 func (b *Bridge) lineageOf(e ecs.Entity) lineage {
@@ -62,14 +41,13 @@ func (b *Bridge) lineageOf(e ecs.Entity) lineage {
 	}
 	for i := len(l.path) - 1; i >= 0; i-- {
 		above = b.descend(above, l.path[i])
-		l.remember(above)
+		l.remember(l.path[i], above)
 	}
 	return b.descend(above, e)
 }
 
 // descend returns the lineage of a child from its parent's.
 func (b *Bridge) descend(l lineage, child ecs.Entity) lineage {
-	l.entity = child
 	local := b.components.locals.Peek(child)
 	switch {
 	case b.components.bodies.Has(child):

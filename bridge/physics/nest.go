@@ -64,6 +64,7 @@ func (b *Bridge) writeNest() int {
 	}
 	carried := len(b.nest) - reported
 	b.nest = b.nest[:0]
+	b.spaces.forget()
 	return carried
 }
 
@@ -106,9 +107,13 @@ func (b *Bridge) spaceOf(e ecs.Entity) transform.World {
 		}
 		return *b.components.worlds.Peek(e) // nothing at or above it has moved
 	}
-	above := b.spaceOf(b.world.Parent(e))
-	if local := b.components.locals.Peek(e); local != nil {
-		return above.Child(*local)
+	if known := b.spaces.find(e); known != nil {
+		return *known
 	}
-	return above
+	space := b.spaceOf(b.world.Parent(e))
+	if local := b.components.locals.Peek(e); local != nil {
+		space = space.Child(*local)
+	}
+	b.spaces.remember(e, space)
+	return space
 }
