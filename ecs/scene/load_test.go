@@ -22,7 +22,7 @@ func TestAVersion1FileLoadsAndSavesUnchanged(t *testing.T) {
 	wantEqual(t, namesOf(w, s.Entities()), "地面 bob hinge knob")
 	wantEqual(t, get[transform.Transform](w, bob), transform.At(3, 6).Turned(0.1).Scaled(-1, 1))
 	wantEqual(t, get[solid](w, bob), solid{geom.Capsule(1, 2), 1, 0.6, true})
-	wantEqual(t, get[look](w, bob).Image, "shared/bob.png")
+	wantEqual(t, get[look](w, bob).Image, "common/bob.png")
 	wantEqual(t, get[link](w, w.Find("hinge")), link{A: s.Entity("floor"), Others: []ecs.Entity{bob}})
 	wantEqual(t, []bool{w.Active(bob), w.HasTag(bob, "loot"), ecs.Read[solid](w).Enabled(bob)}, []bool{false, true, false})
 	wantEqual(t, w.Parent(w.Find("knob")), bob)
@@ -54,7 +54,7 @@ func TestFilesAsPeopleTypeThemLoadAlike(t *testing.T) {
 		"trailing commas":   strings.NewReplacer("}", ",}", "]", ",]").Replace(level),
 		"no-break spaces":   strings.ReplaceAll(level, "  ", "\u00a0\t"),
 		"upper case":        head + words.ReplaceAllStringFunc(`"entities"`+entities, strings.ToUpper),
-		"backslashes":       strings.ReplaceAll(level, "../shared/", `..\\shared\\`),
+		"backslashes":       strings.ReplaceAll(level, "../common/", `..\\common\\`),
 		"escapes":           strings.ReplaceAll(level, "地面", `\u5730\u9762`),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -33,7 +33,7 @@ type Processor[D any] struct {
 	entities []ecs.Entity
 	data     []D
 	places   []int32 // by entity index: position in entities, plus 1
-	todo     []notice
+	notices  []notice
 	done     int
 }
 
@@ -89,14 +89,14 @@ func (p *Processor[D]) All() iter.Seq2[ecs.Entity, *D] {
 func (p *Processor[D]) update() {
 	for change, batch := range p.changes.Drain() {
 		for _, e := range batch.Entities() {
-			p.todo = append(p.todo, notice{e, change})
+			p.notices = append(p.notices, notice{e, change})
 		}
 	}
-	for p.done < len(p.todo) {
+	for p.done < len(p.notices) {
 		p.done++
-		p.handle(p.todo[p.done-1])
+		p.handle(p.notices[p.done-1])
 	}
-	p.todo, p.done = p.todo[:0], 0
+	p.notices, p.done = p.notices[:0], 0
 }
 
 func (p *Processor[D]) handle(n notice) {
