@@ -11,7 +11,7 @@
 //	get rid of them           [World.Destroy], [World.DestroyAll], [World.SetActive]
 //	read, write by entity     [Read], [Write], [Reader.Get], [Writer.Edit]
 //	add, remove, disable      [Component]
-//	loop over many            [NewQuery], [Query.Batches], [Reader.Of], [Writer.Of]
+//	loop over many            [NewQuery], [Query.Batches], [Reader.Of], [Writer.Of], [World.BatchesOf]
 //	find what changed         [Query.Changes], [Changes.Drain], [Changes.Mute]
 //	find unmarked writes      [Auditor]
 //	parents and children      [World.SetParent], [View.Children], [View.Descendants]

@@ -182,22 +182,3 @@ func (q *Query) Matches(e Entity) bool {
 	r := q.world.live(e)
 	return r != nil && q.matches(q.world.tables[r.table]) && q.admits(q.world.tables[r.table], int(r.row))
 }
-
-// Batch is a run of entities whose components lie side by side. It and the
-// slices taken from it are valid until the loop that yielded it ends.
-type Batch struct {
-	table  *table
-	lo, hi int
-}
-
-// Len returns the number of entities in b.
-func (b Batch) Len() int { return b.hi - b.lo }
-
-// Entities returns b's entities, in the order of its columns. Do not change the slice.
-func (b Batch) Entities() []Entity { return b.table.entities[b.lo:b.hi:b.hi] }
-
-// Slice returns the part of b from row i up to but not including row j.
-func (b Batch) Slice(i, j int) Batch {
-	_ = b.Entities()[i:j]
-	return Batch{b.table, b.lo + i, b.lo + j}
-}

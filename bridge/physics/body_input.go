@@ -10,23 +10,23 @@ import (
 // bodyInput is all that the world says about one body. Whenever the bridge writes
 // a component it updates the record's copy too, so any difference is a user's edit.
 type bodyInput struct {
-	placement
-	velocity Velocity
-	body     Body
-	mass     Mass
-	gravity  float64
-	force    ConstantForce
+	body    Body
+	mass    Mass
+	gravity float64
+	force   ConstantForce
 	// implicit marks the static body of a collider that has no Body above it.
 	implicit bool
+	placement
+	velocity Velocity
 }
 
 // placement is where the world shows an entity.
 type placement struct {
-	pose geom.Pose
 	// For a root, x is the scale and y is unused, which saves write-back a sine and
 	// a cosine. Otherwise they are the axes of the entity's World.
 	x, y   geom.Vec2
 	nested bool
+	pose   geom.Pose
 }
 
 func rootPlacement(local *transform.Transform) placement {

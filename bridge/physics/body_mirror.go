@@ -10,13 +10,13 @@ import (
 // bodyRecord mirrors one body. There is one for every active, enabled Body, valid
 // or not, and one for every such Collider that has no Body above it.
 type bodyRecord struct {
+	// What write-back touches lies together, from the end of seen to the start of Body.
+	seen   bodyInput
 	entity ecs.Entity
-	// Readings of Bridge.clock: after the step that last moved the body, after the
-	// one that ends its course to a target, and when it was last put in the nest.
-	movedAt, arrival, nestedAt uint64
-
-	driver.Body // as the backend has it, once the batch is applied
-	seen        bodyInput
+	// Readings of Bridge.clock: after the step that last moved the body, and after
+	// the one that ends its course to a target.
+	movedAt, arrival uint64
+	driver.Body      // as the backend has it, once the batch is applied
 
 	valid   bool // fit to be simulated, and not set aside
 	held    bool // in the backend
@@ -26,6 +26,7 @@ type bodyRecord struct {
 	recheck bool              // even if its components have not changed
 	changed driver.BodyFields // since the last commit
 
+	nestedAt  uint64 // the reading of Bridge.clock when it was last put in the nest
 	nestIndex int
 	stretch   geom.Affine // from the entity's space to the backend body's
 

@@ -53,6 +53,7 @@ type Bridge struct {
 	paused           bool    // the push in hand is that of a frame that stands still
 
 	moving, wasMoving []driver.BodyID // in the last step, and the one before
+	free              freeBodies
 	nest              []nestEntry
 	spaces            memo[transform.World] // of the ancestors without a body, while the nest is written
 }

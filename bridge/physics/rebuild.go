@@ -151,8 +151,11 @@ func (b *Bridge) setRunawaysAside() (found bool) {
 }
 
 func withinLimits(state *driver.BodyState) bool {
-	return inRange(state.Pose.Position) && math.Abs(state.Pose.Rotation) <= maxAngle &&
-		inRange(state.Velocity.Linear) && math.Abs(state.Velocity.Angular) <= maxMagnitude
+	at, turn, velocity, spin := state.Pose.Position, state.Pose.Rotation, state.Velocity.Linear, state.Velocity.Angular
+	if at.Dot(at)+turn*turn+velocity.Dot(velocity)+spin*spin < maxMagnitude*maxMagnitude { // nearly always, and one branch
+		return true
+	}
+	return inRange(at) && math.Abs(turn) <= maxAngle && inRange(velocity) && math.Abs(spin) <= maxMagnitude
 }
 
 func runaway(state *driver.BodyState) error {

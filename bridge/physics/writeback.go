@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
@@ -22,47 +23,94 @@ func (b *Bridge) WriteBack() (Counts, error) {
 	counts := Counts{Visited: records, Sent: records, Bytes: bytesOf(states) + bytesOf(joints)}
 	if records+len(b.wasMoving) > 0 {
 		b.watch.mute(func() {
-			b.writeStates(states)
+			stillMoving := b.writeStates(states)
 			b.writeJoints(joints)
-			counts.Visited += b.writeNest() + b.settleMotions()
+			counts.Visited += b.writeNest()
+			if stillMoving < len(b.wasMoving) {
+				counts.Visited += b.settleMotions()
+			}
 		})
 	}
 	notify(b.observers.writtenBack)
 	return counts, nil
 }
 
-// writeStates is the path of every awake body in every step.
-func (b *Bridge) writeStates(states []driver.BodyState) {
-	c, anyNested := &b.components, b.anyNested()
+// freeBodies are the moving roots of a step whose results concern no other entity.
+type freeBodies struct {
+	entities []ecs.Entity
+	states   []*driver.BodyState
+}
+
+// writeStates is the path of every awake body in every step. It returns how many
+// of those that moved had also moved in the step before.
+func (b *Bridge) writeStates(states []driver.BodyState) (stillMoving int) {
+	anyNested, entities, free := b.anyNested(), b.free.entities[:0], b.free.states[:0]
 	for i := range states {
 		state := &states[i]
 		r := &b.bodies.rows[state.ID]
-		if state.Velocity != r.Velocity {
-			b.showVelocity(r, state.Velocity)
-		}
 		if state.Asleep != r.Asleep {
 			b.showAsleep(r, state.Asleep)
 		}
-		if state.Pose == r.Pose {
+		accelerated, moved := state.Velocity != r.Velocity, state.Pose != r.Pose
+		if moved {
+			if r.movedAt == b.clock-1 {
+				stillMoving++
+			}
+			r.movedAt, b.moving = b.clock, append(b.moving, state.ID)
+		}
+		carries := moved && anyNested && b.components.hasChildren.Has(r.entity)
+		if accelerated && moved && !carries && r.arrival < b.clock && !r.seen.nested {
+			entities, free = append(entities, r.entity), append(free, state)
 			continue
 		}
-		if motion := c.motions.Edit(r.entity); motion != nil {
-			motion.From, motion.To, motion.Mode = r.Pose, state.Pose, r.motionMode()
+		if accelerated {
+			b.showVelocity(r, state.Velocity)
 		}
-		r.Pose, r.movedAt = state.Pose, b.clock
-		b.moving = append(b.moving, state.ID)
+		if moved {
+			b.writeMove(r, state.Pose, carries)
+		}
+	}
+	b.free = freeBodies{entities, free}
+	for batch := range b.world.BatchesOf(entities) {
+		b.writeFree(batch, free[:batch.Len()])
+		free = free[batch.Len():]
+	}
+	return stillMoving
+}
 
-		switch {
-		case r.arrival >= b.clock: // its Transform holds the target
-		case r.seen.nested:
-			b.noteNestedMove(r)
-		default:
-			local := c.locals.Edit(r.entity)
-			local.Position, local.Rotation = state.Pose.Position, state.Pose.Rotation
-			r.seen.pose = state.Pose
-			if anyNested && c.hasChildren.Has(r.entity) {
-				b.addToNest(r)
-			}
+// writeFree is showVelocity and writeMove for bodies that lie side by side.
+func (b *Bridge) writeFree(batch ecs.Batch, states []*driver.BodyState) {
+	c := &b.components
+	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Of(batch)
+	for i, state := range states {
+		r := &b.bodies.rows[state.ID]
+		if motions != nil {
+			motions[i].From, motions[i].To, motions[i].Mode = r.Pose, state.Pose, r.motionMode()
+		}
+		if velocities != nil {
+			velocities[i], r.seen.velocity = Velocity(state.Velocity), Velocity(state.Velocity)
+		}
+		locals[i].Position, locals[i].Rotation = state.Pose.Position, state.Pose.Rotation
+		r.Pose, r.seen.pose, r.Velocity = state.Pose, state.Pose, state.Velocity
+	}
+}
+
+// writeMove shows one body's new pose. It carries if there may be bodies below it.
+func (b *Bridge) writeMove(r *bodyRecord, pose geom.Pose, carries bool) {
+	if motion := b.components.motions.Edit(r.entity); motion != nil {
+		motion.From, motion.To, motion.Mode = r.Pose, pose, r.motionMode()
+	}
+	r.Pose = pose
+	switch {
+	case r.arrival >= b.clock: // its Transform holds the target
+	case r.seen.nested:
+		b.noteNestedMove(r)
+	default:
+		local := b.components.locals.Edit(r.entity)
+		local.Position, local.Rotation = pose.Position, pose.Rotation
+		r.seen.pose = pose
+		if carries {
+			b.addToNest(r)
 		}
 	}
 }
