@@ -1,8 +1,6 @@
 package transform
 
 import (
-	"math"
-
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
@@ -35,16 +33,16 @@ func (m *Motion) anchorOf(e ecs.Entity, placed *World) ecs.Entity {
 	switch {
 	case m.Mode == MotionInherited:
 		return placed.anchor
-	case m.Mode == MotionChasing, m.From != m.To && near(m.To, placed.Pose()):
+	case m.Mode == MotionChasing, m.From != m.To && near(m.To.Position.Sub(placed.Origin), m.To.Rotation-placed.Rotation):
 		return e
 	}
 	return ecs.Entity{}
 }
 
 // near allows for the rounding of a pose that was stored in its parent's space.
-func near(a, b geom.Pose) bool {
+func near(shift geom.Vec2, turn float64) bool {
 	const slack = 1e-7
-	return math.Abs(a.Position.X-b.Position.X)+math.Abs(a.Position.Y-b.Position.Y)+math.Abs(a.Rotation-b.Rotation) < slack
+	return shift.Dot(shift)+turn*turn < slack*slack
 }
 
 // Drawn tells where entities appear in this frame's picture. It is valid from
@@ -79,7 +77,7 @@ func (d Drawn) Span(placed *World) (from, to geom.Pose, local geom.Affine) {
 	if placed.Interpolated() {
 		motion, body := d.motions.Peek(placed.anchor), d.worlds.Peek(placed.anchor)
 		if motion != nil && body != nil {
-			sin, cos := math.Sincos(body.Rotation)
+			sin, cos := sincos(body.Rotation)
 			unturn := func(v geom.Vec2) geom.Vec2 { return geom.V(cos*v.X+sin*v.Y, cos*v.Y-sin*v.X) }
 			local.X, local.Y, local.Origin = unturn(placed.X), unturn(placed.Y), unturn(placed.Origin.Sub(body.Origin))
 			return motion.From, motion.To, local

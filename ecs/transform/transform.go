@@ -7,8 +7,6 @@
 package transform
 
 import (
-	"math"
-
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -57,7 +55,7 @@ func axes(rotation float64, scale geom.Vec2) (x, y geom.Vec2) {
 	if rotation == 0 {
 		return geom.V(scale.X, 0), geom.V(0, scale.Y)
 	}
-	sin, cos := math.Sincos(rotation)
+	sin, cos := sincos(rotation)
 	return geom.V(cos*scale.X, sin*scale.X), geom.V(-sin*scale.Y, cos*scale.Y)
 }
 
