@@ -40,11 +40,14 @@ func (d *drawLists) fill(c *Canvas) (indices int) {
 			if l.current != cmd.paint {
 				l.repaint(cmd.paint)
 			}
-			for i := range cmd.count {
+			l.indices = append(l.indices, cmd.first) // a command is never empty
+			for i := uint32(1); i < cmd.count; i++ {
 				l.indices = append(l.indices, cmd.first+i)
 			}
-			indices += int(cmd.count)
 		}
+	}
+	for i := range lists {
+		indices += len(lists[i].indices)
 	}
 	return indices
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/crew"
 	"github.com/tandem2d/tandem/visibility"
 )
@@ -40,32 +41,42 @@ func (r *sharedRun) place(s *source, batch ecs.Batch, pieces int) {
 	r.source, r.batch, r.pieces = s, batch, lengthened(r.pieces[:cap(r.pieces)], pieces)[:pieces]
 	s.crew.Share(r, pieces)
 	s.table.flush()
-	worlds, entities := s.worlds.Of(batch), batch.Entities()
 	for _, piece := range r.pieces {
 		for i := range piece.moved {
 			s.table.dirty.add(piece.moved[i].ID)
 		}
 		s.table.index.Set(piece.moved...)
 		for _, i := range piece.unusual {
-			s.place(s.rowAt(entities[i].Index()), &worlds[i])
+			s.placeRun(batch.Slice(i, i+1))
 		}
 	}
 }
 
 func (r *sharedRun) Work(piece int) {
 	s, moved, unusual := r.source, r.pieces[piece].moved[:0], r.pieces[piece].unusual[:0]
-	worlds, entities := s.worlds.Of(r.batch), r.batch.Entities()
+	worlds, roots, entities := s.worlds.Of(r.batch), s.rootsOf(r.batch), r.batch.Entities()
+	add := func(row uint32, bounds geom.Rect) {
+		var next *visibility.Object
+		moved, next = recycled(moved)
+		next.ID, next.Layers, next.Bounds = row, s.table.objects[row].layers, bounds
+	}
 	lo, hi := crew.Bounds(piece, len(r.pieces), len(entities))
 	for i := lo; i < hi; i++ {
 		row := s.rowAt(entities[i].Index())
-		from, to, local, ok := placementOf(&s.drawn, &worlds[i])
-		if row == noRow || !ok || s.table.objects[row].state != 0 {
+		if row == noRow || s.table.objects[row].state != 0 {
 			unusual = append(unusual, i)
-		} else if in := &s.table.instances[row]; in.To != to || in.From != from || in.Local != local {
+			continue
+		}
+		in := &s.table.instances[row]
+		if roots.motions != nil && roots.simulated(i, &worlds[i]) {
+			if roots.place(i, in) {
+				add(row, rootBounds(in, &worlds[i]))
+			}
+		} else if from, to, local, ok := placementOf(&s.drawn, &worlds[i]); !ok {
+			unusual = append(unusual, i)
+		} else if in.To != to || in.From != from || in.Local != local {
 			in.From, in.To, in.Local = from, to, local
-			var next *visibility.Object
-			moved, next = recycled(moved)
-			next.ID, next.Layers, next.Bounds = row, s.table.objects[row].layers, sweptBounds(in)
+			add(row, sweptBounds(in))
 		}
 	}
 	r.pieces[piece] = placedPiece{moved, unusual}

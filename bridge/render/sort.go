@@ -22,6 +22,9 @@ type sorter struct {
 // sort returns entries whose low halves are the commands' places, in drawing order.
 func (s *sorter) sort(commands []command) []uint64 {
 	s.entries, s.spare = lengthened(s.entries, len(commands)), lengthened(s.spare, len(commands))
+	if s.keepOrder(commands) {
+		return s.entries[:len(commands)]
+	}
 	// Taking one from the serials sends the zero Entity to the far end, where it is clamped.
 	oldest, youngest := uint64(math.MaxUint64), uint64(0)
 	lowest, highest := int32(math.MaxInt32), int32(math.MinInt32)
@@ -47,6 +50,20 @@ func (s *sorter) sort(commands []command) []uint64 {
 		s.byKey(len(commands), bits.Len32(uint32(highest-lowest)))
 	}
 	return s.entries[:len(commands)]
+}
+
+// keepOrder reports whether the commands are in drawing order already, as those of
+// a scanned table often are, and if so has listed them.
+func (s *sorter) keepOrder(commands []command) bool {
+	order, age := int32(math.MinInt32), uint64(0)
+	for i := range commands {
+		c := &commands[i]
+		if c.order < order || c.order == order && c.serial-1 < age {
+			return false
+		}
+		order, age, s.entries[i] = c.order, c.serial-1, uint64(i)
+	}
+	return true
 }
 
 // byKey sorts the first n entries by keys of the given width.

@@ -8,12 +8,8 @@ import (
 	"github.com/tandem2d/tandem/internal/crew"
 )
 
-const (
-	// chunkRows is how many rows are described and then placed while still in the cache.
-	chunkRows = 128
-	// shortRun is the length below which a run of moved rows is too short for the processor to read ahead.
-	shortRun = 8
-)
+// chunkRows is how many rows are described and then placed while still in the cache.
+const chunkRows = 128
 
 // source keeps one component type's objects in step with the world.
 //
@@ -25,6 +21,9 @@ type source struct {
 	query        *ecs.Query
 	watch        ecs.Watchable
 	worlds       ecs.Reader[transform.World]
+	locals       ecs.Reader[transform.Transform]
+	motions      ecs.Reader[transform.Motion]
+	hasParent    ecs.Reader[ecs.HasParent]
 	describe     func(*Mirror, ecs.Batch)
 	edits, moves *ecs.Changes // nil in full mode
 
@@ -43,24 +42,21 @@ type source struct {
 	seen []uint32 // places in the last cull's objects
 }
 
-type move struct {
-	entity *ecs.Entity
-	placed *transform.World
-	row    uint32
-}
-
 func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*source, ecs.Reader[T]) {
 	q := ecs.NewQuery(h.world)
 	ecs.WithEnabled[T](q)
 	components := ecs.Read[T](q)
 	return &source{
-		Mirror:   Mirror{host: h, table: t, component: ecs.TypeOf[T](h.world).String()},
-		id:       uint16(id),
-		query:    q,
-		crew:     ecs.WriteResource[crew.Crew](h.world),
-		watch:    components,
-		worlds:   ecs.Read[transform.World](q.Optional()),
-		describe: func(m *Mirror, batch ecs.Batch) { mirror(m, components.Of(batch)) },
+		Mirror:    Mirror{host: h, table: t, component: ecs.TypeOf[T](h.world).String()},
+		id:        uint16(id),
+		query:     q,
+		crew:      ecs.WriteResource[crew.Crew](h.world),
+		watch:     components,
+		worlds:    ecs.Read[transform.World](q.Optional()),
+		locals:    ecs.Read[transform.Transform](h.world),
+		motions:   ecs.Read[transform.Motion](h.world),
+		hasParent: ecs.Read[ecs.HasParent](h.world),
+		describe:  func(m *Mirror, batch ecs.Batch) { mirror(m, components.Of(batch)) },
 	}, components
 }
 
@@ -203,75 +199,5 @@ func (s *source) forget(e ecs.Entity) {
 		s.table.remove(row)
 		s.rowOf[e.Index()] = 0
 		s.held--
-	}
-}
-
-// followMoves runs after followEdits, which has dealt with all that came and went.
-func (s *source) followMoves() {
-	for change, batch := range s.moves.Drain() {
-		if change != ecs.Changed {
-			continue
-		}
-		s.visited += batch.Len()
-		worlds, entities := s.worlds.Of(batch), batch.Entities()
-		switch {
-		case worlds == nil:
-			s.placeRun(batch)
-		case len(entities) >= shortRun:
-			s.placeLongRun(batch)
-		default:
-			for i := range worlds {
-				s.scattered = append(s.scattered, move{entity: &entities[i], placed: &worlds[i]})
-			}
-		}
-		if len(s.scattered) >= chunkRows {
-			s.placeScattered()
-		}
-	}
-	s.placeScattered()
-}
-
-func (s *source) placeRun(batch ecs.Batch) {
-	worlds, placed := s.worlds.Of(batch), transform.Identity()
-	for i, e := range batch.Entities() {
-		if row := s.rowAt(e.Index()); worlds == nil {
-			s.place(row, &placed)
-		} else {
-			s.place(row, &worlds[i])
-		}
-	}
-}
-
-// placeScattered places rows that lie far apart. Each is a chain of cache misses;
-// taking one link of all the chains at a time lets the processor wait for them together.
-func (s *source) placeScattered() {
-	for i := range s.scattered {
-		m := &s.scattered[i]
-		m.row = s.rowAt(m.entity.Index())
-	}
-	var sum uint32
-	for i := range s.scattered {
-		if row := s.scattered[i].row; row != noRow {
-			in := &s.table.instances[row]
-			sum += uint32(in.From.X) + uint32(in.Kind) + uint32(s.table.objects[row].state)
-		}
-	}
-	s.prefetched = sum
-	for _, m := range s.scattered {
-		s.place(m.row, m.placed)
-	}
-	clear(s.scattered)
-	s.scattered = s.scattered[:0]
-}
-
-func (s *source) place(row uint32, placed *transform.World) {
-	if row == noRow {
-		return
-	}
-	if from, to, local, ok := placementOf(&s.drawn, placed); ok {
-		s.table.place(row, from, to, local)
-	} else if o := &s.table.objects[row]; o.state&misplaced == 0 {
-		s.table.leaveOut(row, unplaced|misplaced)
-		s.reportFlaw(o.entity, "Transform", transformFlaw(placed))
 	}
 }

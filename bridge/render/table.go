@@ -197,12 +197,16 @@ func (t *table) describe(row uint32, l *look) {
 
 // place gives a row its placement, and passes it on if it is a new one.
 func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
-	o, in := &t.objects[row], &t.instances[row]
-	joins := o.state&unplaced != 0
-	if in.To == to && in.From == from && in.Local == local && !joins {
-		return
+	if in := &t.instances[row]; in.To != to || in.From != from || in.Local != local || t.objects[row].state&unplaced != 0 {
+		in.From, in.To, in.Local = from, to, local
+		t.announce(row)
 	}
-	in.From, in.To, in.Local = from, to, local
+}
+
+// announce passes on the placement that a row was just given.
+func (t *table) announce(row uint32) {
+	o := &t.objects[row]
+	joins := o.state&unplaced != 0
 	if o.state &^= unplaced | misplaced; o.state&leftOut == 0 {
 		t.resend(row)
 		t.rebound(row, joins)
@@ -222,8 +226,12 @@ func (t *table) rebound(row uint32, joins bool) {
 			t.newcomers = t.newcomers.Union(bounds)
 		}
 	}
+	t.bound(row, bounds)
+}
+
+func (t *table) bound(row uint32, bounds geom.Rect) {
 	next := &t.moved[t.waiting]
-	next.ID, next.Layers, next.Bounds = row, o.layers, bounds
+	next.ID, next.Layers, next.Bounds.Min, next.Bounds.Max = row, t.objects[row].layers, bounds.Min, bounds.Max
 	if t.waiting++; t.waiting == len(t.moved) {
 		t.flush()
 	}
