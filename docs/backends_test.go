@@ -36,7 +36,7 @@ func allRenderCapabilities() render.Capability {
 func checkPhysicsColumn(t *testing.T, backend physics.Backend) {
 	t.Helper()
 	info := backend.Info()
-	checkColumn(t, info.Name, info.Capabilities, physics.AllCapabilities)
+	checkColumn(t, info.Name, info.Capabilities, (physics.Null{}).Info().Capabilities)
 	if err := backend.Close(); err != nil {
 		t.Error(err)
 	}

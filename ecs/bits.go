@@ -5,7 +5,7 @@ import "math/bits"
 const allBits = ^uint64(0)
 
 // mask is a set of component types.
-type mask [MaxTypes / 64]uint64
+type mask [maxTypes / 64]uint64
 
 func (m *mask) has(t *Type) bool { return m[t.id>>6]&(1<<(t.id&63)) != 0 }
 func (m *mask) add(t *Type)      { m[t.id>>6] |= 1 << (t.id & 63) }

@@ -18,9 +18,9 @@
 //	names and tags            [Name], [View.Find], [World.AddTag], [Query.WithTag]
 //	defaults and hooks        [Declarer], [Type], [World.OnInitialized]
 //	share one value           [ReadResource], [WriteResource]
-//	send events               [NewSender], [Subscribe], [NewInbox], [World.Deliver]
+//	send events               [SenderOf], [Subscribe], [NewInbox], [World.Deliver]
 //	change from parallel code [Commands]
-//	hear of problems          [World.OnError], [View.Report]
+//	hear of problems          [World.SetErrorHandler], [View.Report]
 //
 // Bad data never panics; it is returned or reported as an error. Only misuse of
 // the API does, with a message that says what to do instead.

@@ -66,9 +66,9 @@ func (v View) Report(err error) {
 	log.reported = append(log.reported, err)
 }
 
-// OnError sets the function that gets reported errors and the panics of hooks
+// SetErrorHandler sets the function that gets reported errors and the panics of hooks
 // and event handlers. By default, and with nil, they go to the default slog logger.
-func (w *World) OnError(handler func(error)) { w.errors.handler = handler }
+func (w *World) SetErrorHandler(handler func(error)) { w.errors.handler = handler }
 
 func (log *errorLog) handle(err error) {
 	if log.handler == nil {

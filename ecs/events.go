@@ -56,9 +56,9 @@ type Sender[T any] struct {
 	commands *Commands
 }
 
-// NewSender returns a sender. One made in a system's set-up sends through that
+// SenderOf returns a sender. One made in a system's set-up sends through that
 // system's [Commands], so events keep one order however the systems overlap.
-func NewSender[T any](s Scope) Sender[T] {
+func SenderOf[T any](s Scope) Sender[T] {
 	b := s.bind()
 	sender := Sender[T]{channel: channelOf[T](b.world)}
 	if b.access != nil {

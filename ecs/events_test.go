@@ -14,7 +14,7 @@ type (
 
 func TestEventsOfAllTypesArriveInOrderAtDelivery(t *testing.T) {
 	w := ecs.NewWorld()
-	pings, pongs := ecs.NewSender[ping](w), ecs.NewSender[pong](w)
+	pings, pongs := ecs.SenderOf[ping](w), ecs.SenderOf[pong](w)
 	want(t, "HasListeners", pings.HasListeners(), false)
 	var heard []int
 	ecs.Subscribe(w, func(_ ecs.Entity, n ping) {
@@ -36,7 +36,7 @@ func TestEventsOfAllTypesArriveInOrderAtDelivery(t *testing.T) {
 
 func TestAddressedHandlerStopsWithItsEntityOrSubscription(t *testing.T) {
 	w := ecs.NewWorld()
-	bullet, other, pings := w.Spawn(), w.Spawn(), ecs.NewSender[ping](w)
+	bullet, other, pings := w.Spawn(), w.Spawn(), ecs.SenderOf[ping](w)
 	var bulletHeard, otherHeard, allHeard int
 	ecs.SubscribeTo(w, bullet, func(ping) {
 		bulletHeard++
@@ -58,7 +58,7 @@ func TestAddressedHandlerStopsWithItsEntityOrSubscription(t *testing.T) {
 
 func TestInboxNeitherLosesNorRepeats(t *testing.T) {
 	w := ecs.NewWorld()
-	pings, inbox := ecs.NewSender[ping](w), ecs.NewInbox[ping](w)
+	pings, inbox := ecs.SenderOf[ping](w), ecs.NewInbox[ping](w)
 	sent, read := ping(0), ping(0)
 	for frame, steps := range []int{0, 3, 1, 0, 8, 2, 0} {
 		for range steps {
@@ -80,7 +80,7 @@ func TestInboxNeitherLosesNorRepeats(t *testing.T) {
 
 func TestUnreadBacklogIsCappedAndReportedOnce(t *testing.T) {
 	w := ecs.NewWorld()
-	errs, pings := collectErrors(w), ecs.NewSender[ping](w)
+	errs, pings := collectErrors(w), ecs.SenderOf[ping](w)
 	ignored, attended := ecs.NewInbox[ping](w), ecs.NewInbox[ping](w)
 	read := 0
 	for _, burst := range []int{ecs.MaxBacklog + 5, 1, 1} {
@@ -103,7 +103,7 @@ func TestPanickingHandlerIsReported(t *testing.T) {
 	errs, heard := collectErrors(w), 0
 	ecs.Subscribe(w, func(ecs.Entity, ping) { panic("oops") })
 	ecs.Subscribe(w, func(ecs.Entity, ping) { heard++ })
-	ecs.NewSender[ping](w).Send(0)
+	ecs.SenderOf[ping](w).Send(0)
 	w.Deliver()
 	want(t, "heard", heard, 1)
 	want(t, "errors", fmt.Sprint(*errs), "[a handler of ping panicked: oops]")

@@ -99,7 +99,7 @@ func ExampleSubscribeTo() {
 	door := w.Spawn()
 
 	ecs.SubscribeTo(w, door, func(hit Hit) { fmt.Println("crack", hit.Damage) })
-	ecs.NewSender[Hit](w).SendTo(door, Hit{3})
+	ecs.SenderOf[Hit](w).SendTo(door, Hit{3})
 	w.Deliver() // a frame does this after each phase and step
 	// Output: crack 3
 }

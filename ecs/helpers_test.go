@@ -38,7 +38,7 @@ func spawnMany(w *ecs.World, n int, components ...any) (all []ecs.Entity) {
 // collectErrors gathers what the world's error handler is given.
 func collectErrors(w *ecs.World) *[]error {
 	var errs []error
-	w.OnError(func(err error) { errs = append(errs, err) })
+	w.SetErrorHandler(func(err error) { errs = append(errs, err) })
 	return &errs
 }
 

@@ -73,8 +73,8 @@ func TestHookReadsSiblingsSubscribesAndDestroysItsEntity(t *testing.T) {
 	want(t, "hooks", log.take(), "+Health -Health +Health")
 	want(t, "sibling seen on removal", lastSeen, 13)
 	want(t, "alive", !w.Alive(unlucky) && w.Alive(lucky), true)
-	ecs.NewSender[Velocity](w).SendTo(unlucky, Velocity{})
-	ecs.NewSender[Velocity](w).SendTo(lucky, Velocity{})
+	ecs.SenderOf[Velocity](w).SendTo(unlucky, Velocity{})
+	ecs.SenderOf[Velocity](w).SendTo(lucky, Velocity{})
 	w.Deliver()
 	want(t, "events heard", heard, 1)
 }

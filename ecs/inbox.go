@@ -6,13 +6,14 @@ import (
 	"slices"
 )
 
-// MaxBacklog is how many unread events an [Inbox] may carry into a delivery.
+// maxBacklog is how many unread events an [Inbox] may carry into a delivery.
 // At that size it misses deliveries until it is read, and the world's error
 // handler is told. A single delivery may be larger.
-const MaxBacklog = 1 << 18
+const maxBacklog = 1 << 18
 
 // Inbox collects delivered events of type T until they are read, so a system
 // sees each exactly once however often or seldom it runs.
+// It holds at least 262,144 of them; when full it misses deliveries, and reports that.
 type Inbox[T any] struct {
 	channel  *channel[T]
 	events   []envelope[T]
@@ -58,7 +59,7 @@ func (in *Inbox[T]) Close() {
 func (in *Inbox[T]) receive(next envelope[T]) {
 	w := in.channel.world
 	if in.round != w.events.round {
-		in.round, in.full = w.events.round, in.Len() >= MaxBacklog
+		in.round, in.full = w.events.round, in.Len() >= maxBacklog
 		if in.full && !in.reported {
 			w.Report(fmt.Errorf("an inbox holds %d unread %s events and is dropping new ones; read it or close it", in.Len(), in.channel.name()))
 		}

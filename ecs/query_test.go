@@ -150,7 +150,7 @@ func TestEightReadersAtOnceThenASpawn(t *testing.T) {
 
 func TestConcurrentlyForbidsStructuralChanges(t *testing.T) {
 	w := ecs.NewWorld()
-	e, sender := w.Spawn(), ecs.NewSender[Health](w)
+	e, sender := w.Spawn(), ecs.SenderOf[Health](w)
 	for _, change := range []func(){func() { w.Spawn() }, func() { w.Destroy(e) }, func() { sender.Send(Health{}) }} {
 		wantPanic(t, func() { w.Concurrently(1, change) }, "parallel code")
 	}

@@ -39,7 +39,7 @@ func newStorm(t *testing.T, seed uint64) *storm {
 	w := ecs.NewWorld()
 	s := &storm{T: t, w: w, random: rand.New(rand.NewPCG(seed, 0)), present: map[stormKey]bool{}, handles: []ecs.Entity{w.Spawn()}}
 	s.types = []*ecs.Type{ecs.TypeOf[alpha](w), ecs.TypeOf[beta](w), ecs.TypeOf[gamma](w)}
-	w.OnError(func(err error) { t.Errorf("seed %d: %v", seed, err) })
+	w.SetErrorHandler(func(err error) { t.Errorf("seed %d: %v", seed, err) })
 	for _, typ := range s.types[1:] { // alpha has none, so some tables take the paths without hooks
 		typ.OnAdded(s.hook(typ, false, true))
 		typ.OnEnabled(s.hook(typ, true, true))
@@ -114,7 +114,7 @@ func (s *storm) change(e ecs.Entity) {
 	case 9:
 		_ = s.w.Detach(e)
 	case 10:
-		ecs.NewSender[alpha](s.w).SendTo(e, alpha{})
+		ecs.SenderOf[alpha](s.w).SendTo(e, alpha{})
 	default:
 		s.w.Destroy(e)
 	}
@@ -278,7 +278,7 @@ func TestChildMovedOutDuringAWalkOutlivesItsOldParent(t *testing.T) {
 
 func TestErrorHandlerThatPanicsLeavesTheWorldWhole(t *testing.T) {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { panic(err) })
+	w.SetErrorHandler(func(err error) { panic(err) })
 	ecs.TypeOf[Health](w).OnAdded(func(ecs.Entity) { panic("in a hook") })
 	wantPanic(t, func() { w.Spawn(Health{}) }, "in a hook")
 	w.Spawn(Position{})
@@ -286,8 +286,8 @@ func TestErrorHandlerThatPanicsLeavesTheWorldWhole(t *testing.T) {
 
 	heard := 0
 	ecs.Subscribe(w, func(_ ecs.Entity, event Health) { heard += 10 / event.Points })
-	ecs.NewSender[Health](w).Send(Health{0})
-	ecs.NewSender[Health](w).Send(Health{10})
+	ecs.SenderOf[Health](w).Send(Health{0})
+	ecs.SenderOf[Health](w).Send(Health{10})
 	wantPanic(t, w.Deliver, "divide by zero")
 	w.Deliver()
 	want(t, "events heard", heard, 1)

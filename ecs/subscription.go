@@ -15,8 +15,8 @@ func (s *Subscription) Cancel() {
 	}
 }
 
-// Cancelled reports whether Cancel has been called.
-func (s *Subscription) Cancelled() bool { return s.cancelled }
+// Canceled reports whether Cancel has been called.
+func (s *Subscription) Canceled() bool { return s.cancelled }
 
 type listener[F any] struct {
 	Subscription

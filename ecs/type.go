@@ -7,9 +7,9 @@ import (
 	"unsafe"
 )
 
-// MaxTypes is the number of component types that one world can hold. Using one
+// maxTypes is the number of component types that one world can hold. Using one
 // more panics.
-const MaxTypes = 512
+const maxTypes = 512
 
 // Type is a component type in one world: its default value, the types that come
 // with it, its hooks, and untyped access for tools such as editors. Game code
@@ -54,9 +54,9 @@ func (w *World) Type(reflected reflect.Type) *Type {
 		return t
 	}
 	checkComponentType(reflected)
-	if len(w.types) == MaxTypes {
+	if len(w.types) == maxTypes {
 		panic(fmt.Sprintf("ecs: %v would be component type %d, and a world holds %d; merge rare components, or use tags for markers",
-			reflected, MaxTypes+1, MaxTypes))
+			reflected, maxTypes+1, maxTypes))
 	}
 	initial := reflect.New(reflected)
 	t := &Type{layout: reflectedLayout(reflected), world: w, id: uint16(len(w.types)), initial: initial.UnsafePointer()}

@@ -270,7 +270,7 @@ func TestSteadyWorkAllocatesNothing(t *testing.T) {
 	q := ecs.NewQuery(w)
 	positions, healths := ecs.Write[Position](q), ecs.Component[Health](w)
 	changes, spawner := q.Changes(), ecs.NewSpawner(w, Position{})
-	sender, inbox := ecs.NewSender[Health](w), ecs.NewInbox[Health](w)
+	sender, inbox := ecs.SenderOf[Health](w), ecs.NewInbox[Health](w)
 	var commands ecs.Commands
 	seen := 0
 	frame := func() {

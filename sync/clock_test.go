@@ -71,7 +71,7 @@ func TestHaltedFramesTakeNoStepButMirrorEdits(t *testing.T) {
 			want(t, "steps", g.tick(time.Second), 0)
 			want(t, "bodies pushed", g.recorder.Last("physics.push").Sent, 1)
 			want(t, "sprites pushed", g.recorder.Last("render.push").Sent, 1)
-			want(t, "drawn at", transform.NewDrawn(g.w).Of(box).Origin, geom.V(3, 4))
+			want(t, "drawn at", transform.DrawnOf(g.w).Affine(box).Origin, geom.V(3, 4))
 		})
 	}
 }
@@ -116,16 +116,16 @@ func TestEachPressReachesExactlyOneStep(t *testing.T) {
 func TestFollowingCameraDoesNotJitter(t *testing.T) {
 	g := newGame(t, sync.Config{Physics: box2d.New()})
 	physics.SettingsOf(g.w).Gravity = geom.Vec2{}
-	runner, camera, drawn := crate(g.w, 0, 0), g.w.Spawn(transform.At(0, 0)), transform.NewDrawn(g.w)
+	runner, camera, drawn := crate(g.w, 0, 0), g.w.Spawn(transform.At(0, 0)), transform.DrawnOf(g.w)
 	ecs.Write[physics.Velocity](g.w).Edit(runner).Linear.X = 6
 	g.on(schedule.PostPhysics, func(*schedule.Context) {
-		ecs.Write[transform.Transform](g.w).Edit(camera).Position = drawn.Of(runner).Origin.Add(geom.V(2, 0))
+		ecs.Write[transform.Transform](g.w).Edit(camera).Position = drawn.Affine(runner).Origin.Add(geom.V(2, 0))
 	})
 	g.tick(step)
 	for i := range 100 {
 		g.tick(time.Duration(7+16*(i%2)) * time.Millisecond)
-		at := drawn.Of(runner).Origin.X
-		if offset := drawn.Of(camera).Origin.X - at; math.Abs(offset-2) > 1e-9 || math.Abs(at-6*(g.time().Elapsed-1.0/60)) > 1e-4 {
+		at := drawn.Affine(runner).Origin.X
+		if offset := drawn.Affine(camera).Origin.X - at; math.Abs(offset-2) > 1e-9 || math.Abs(at-6*(g.time().Elapsed-1.0/60)) > 1e-4 {
 			t.Fatalf("frame %d: the body is drawn at %v, %v from the camera", i, at, offset)
 		}
 	}
@@ -135,7 +135,7 @@ func TestTeleportsAndSpawnsAreNotInterpolated(t *testing.T) {
 	for _, steps := range []int{0, 1} {
 		g := newGame(t, sync.Config{Physics: box2d.New()})
 		physics.SettingsOf(g.w).Gravity = geom.Vec2{}
-		body, drawn := crate(g.w, 0, 0), transform.NewDrawn(g.w)
+		body, drawn := crate(g.w, 0, 0), transform.DrawnOf(g.w)
 		rider, err := transform.SpawnChild(g.w, body, transform.At(1, 0))
 		g.must(err)
 		ecs.Write[physics.Velocity](g.w).Edit(body).Linear.Y = 6
@@ -144,7 +144,7 @@ func TestTeleportsAndSpawnsAreNotInterpolated(t *testing.T) {
 		ecs.Write[transform.Transform](g.w).Edit(body).Position.X = 100
 		spawned := crate(g.w, 50, 0)
 		want(t, "steps", g.tick(time.Duration(steps)*step+step/2), steps)
-		want(t, "drawn x", [3]float64{drawn.Of(body).Origin.X, drawn.Of(rider).Origin.X, drawn.Of(spawned).Origin.X}, [3]float64{100, 101, 50})
+		want(t, "drawn x", [3]float64{drawn.Affine(body).Origin.X, drawn.Affine(rider).Origin.X, drawn.Affine(spawned).Origin.X}, [3]float64{100, 101, 50})
 	}
 }
 
@@ -153,5 +153,5 @@ func TestWhatAMirrorSpawnsIsDrawnInItsPlace(t *testing.T) {
 	var spawned ecs.Entity
 	g.on(schedule.Mirror, func(*schedule.Context) { spawned = g.w.Spawn(transform.At(50, 0)) })
 	g.run(1)
-	want(t, "drawn at", transform.NewDrawn(g.w).Of(spawned).Origin, geom.V(50, 0))
+	want(t, "drawn at", transform.DrawnOf(g.w).Affine(spawned).Origin, geom.V(50, 0))
 }

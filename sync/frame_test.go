@@ -125,7 +125,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	for _, full := range []bool{false, true} {
 		g := newGame(t, sync.Config{Full: full}).build(scenes.Field(), 5000, 100)
 		crate(g.w, 0, 0)
-		g.w.OnError(func(error) {}) // the warning that there is no physics backend
+		g.w.SetErrorHandler(func(error) {}) // the warning that there is no physics backend
 		g.run(100)
 		want(t, "allocations", testing.AllocsPerRun(50, func() { g.tick(step) }), 0)
 	}
@@ -162,7 +162,7 @@ func TestWorldHasOneFrameAtATime(t *testing.T) {
 func TestBodiesWithoutABackendAreReportedOnce(t *testing.T) {
 	g := newGame(t, sync.Config{})
 	var reported []error
-	g.w.OnError(func(err error) { reported = append(reported, err) })
+	g.w.SetErrorHandler(func(err error) { reported = append(reported, err) })
 	g.run(1)
 	crate(g.w, 0, 0)
 	g.run(3)

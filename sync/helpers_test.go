@@ -28,7 +28,7 @@ type game struct {
 func newGame(tb testing.TB, config sync.Config) *game {
 	tb.Helper()
 	g := &game{t: tb, w: ecs.NewWorld(), recorder: profile.NewRecorder(), size: image.Pt(320, 180)}
-	g.w.OnError(func(err error) { tb.Error(err) })
+	g.w.SetErrorHandler(func(err error) { tb.Error(err) })
 	config.Profile = g.recorder
 	var err error
 	g.Frame, err = sync.New(g.w, config)

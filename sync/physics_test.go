@@ -59,7 +59,7 @@ func wind(strength float64) schedule.System {
 	return schedule.System{Name: fmt.Sprint("wind ", strength), Phase: schedule.Fixed, Setup: func(s *schedule.Setup) schedule.Run {
 		q := ecs.NewQuery(s)
 		ecs.With[physics.Body](q)
-		locals, forces := ecs.Read[transform.Transform](q), physics.NewForces(s)
+		locals, forces := ecs.Read[transform.Transform](q), physics.ForcesOf(s)
 		blow := func(batch ecs.Batch, commands *ecs.Commands) {
 			for i, e := range batch.Entities() {
 				forces.Via(commands).Force(e, geom.V(strength*locals.Of(batch)[i].Position.Y, 0))
@@ -86,7 +86,7 @@ func TestPlatformMovedOnceAFrameCarriesItsCargo(t *testing.T) {
 	want(t, "the cargo's speed", math.Round(10*velocities.MustGet(cargo).Linear.X)/10, 3)
 	g.Systems().Remove("test PrePhysics")
 	g.run(30)
-	want(t, "the platform's x", float32(transform.NewDrawn(g.w).Of(platform).Origin.X), 3)
+	want(t, "the platform's x", float32(transform.DrawnOf(g.w).Affine(platform).Origin.X), 3)
 	want(t, "its velocity", velocities.MustGet(platform), physics.Velocity{})
 }
 
@@ -126,10 +126,10 @@ func TestSuccessorsInheritNothingFromADestroyedBody(t *testing.T) {
 	unseen, faraway := g.w.Spawn(transform.At(0, 3), physics.Static()), crate(g.w, 500, 0)
 	for _, elapsed := range []time.Duration{step / 2, step} {
 		g.tick(elapsed)
-		drawn := transform.NewDrawn(g.w)
+		drawn := transform.DrawnOf(g.w)
 		want(t, "the picture is empty", bytes.Equal(g.picture(), empty), true)
-		want(t, "where the static successor is drawn", drawn.Of(unseen).Origin, geom.V(0, 3))
-		want(t, "the x at which the dynamic one is drawn", drawn.Of(faraway).Origin.X, 500)
+		want(t, "where the static successor is drawn", drawn.Affine(unseen).Origin, geom.V(0, 3))
+		want(t, "the x at which the dynamic one is drawn", drawn.Affine(faraway).Origin.X, 500)
 	}
 	want(t, "who the floor lost", fmt.Sprint(ended), fmt.Sprint([]ecs.Entity{slider}))
 }
@@ -137,7 +137,7 @@ func TestSuccessorsInheritNothingFromADestroyedBody(t *testing.T) {
 func TestForceFromFixedIgnoresFrameRateAndPauses(t *testing.T) {
 	for _, rate := range []time.Duration{30, 60, 240} {
 		g := newGame(t, sync.Config{Physics: box2d.New()})
-		box, forces := crate(g.w, 0, 0), physics.NewForces(g.w)
+		box, forces := crate(g.w, 0, 0), physics.ForcesOf(g.w)
 		g.on(schedule.Fixed, func(*schedule.Context) { forces.Force(box, geom.V(6, 0)) })
 		for frame := range rate + 100 {
 			g.SetPaused(frame >= 10 && frame < 110)

@@ -92,10 +92,10 @@ func TestTeleportsAndSpawnsAreDrawnWhereTheyAre(t *testing.T) {
 
 func TestAFollowedBodyKeepsItsPlaceInThePicture(t *testing.T) {
 	inBothModes(t, func(_ *testing.T, g filmed) {
-		runner, drawn := g.mover(0, 6, red), transform.NewDrawn(g.w)
+		runner, drawn := g.mover(0, 6, red), transform.DrawnOf(g.w)
 		g.w.Spawn(transform.At(5, 0), render.Sprite{Shape: unitBox, Color: green, Blend: render.BlendAdd})
 		g.on(schedule.PostPhysics, func(*schedule.Context) {
-			g.transforms.Edit(g.camera).Position.X = drawn.Of(runner).Origin.X + 2
+			g.transforms.Edit(g.camera).Position.X = drawn.Affine(runner).Origin.X + 2
 		})
 		g.tick(step)
 		for i := range 30 {

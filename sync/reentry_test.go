@@ -59,7 +59,7 @@ func TestNoStepFollowsASwitchToEditMode(t *testing.T) {
 
 func TestFrameGoesOnAfterTheErrorHandlerPanics(t *testing.T) {
 	g := newGame(t, sync.Config{})
-	g.w.OnError(func(err error) { panic(err) })
+	g.w.SetErrorHandler(func(err error) { panic(err) })
 	g.w.Report(errors.New("bad data"))
 	func() {
 		defer func() { want(t, "it panicked", recover() != nil, true) }()

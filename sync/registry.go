@@ -27,7 +27,7 @@ func NewRegistry() *scene.Registry {
 	scene.Register[render.Camera](r, "Camera", "Rendering")
 	scene.Register[render.Light](r, "Light", "Rendering")
 	scene.Register[render.Ambient](r, "Ambient", "Rendering")
-	scene.Register[render.NoShadow](r, "NoShadow", "Rendering")
+	scene.Register[render.NoCasting](r, "NoCasting", "Rendering")
 	scene.Register[render.NoLighting](r, "NoLighting", "Rendering")
 	scene.Register[render.Water](r, "Water", "Rendering")
 	scene.Register[render.PostEffect](r, "PostEffect", "Rendering")

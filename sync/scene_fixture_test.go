@@ -65,7 +65,7 @@ func physicsOfVersion1(w *ecs.World) map[string][]any {
 			Motor: physics.Motor{Speed: 2, Max: 50}, CollideConnected: true, Rest: physics.Rest{Angle: 0.5, Known: true},
 		}},
 		"prismatic": {physics.Joint{Type: physics.PrismaticJoint, B: box, Axis: v(0, 1)}},
-		"distance":  {physics.Joint{Type: physics.DistanceJoint, B: box, Length: 2, Spring: physics.Spring{Hertz: 4, Damping: 0.5}}},
+		"distance":  {physics.Joint{Type: physics.DistanceJoint, B: box, Length: 2, Spring: physics.Spring{Hz: 4, DampingRatio: 0.5}}},
 		"rope":      {physics.Joint{Type: physics.RopeJoint, B: box, BreakForce: 100, BreakTorque: 10, Broken: true}},
 		"weld":      {physics.Joint{Type: physics.WeldJoint, B: box, Rest: physics.Rest{Paired: true}}},
 		"motor":     {physics.Joint{Type: physics.MotorJoint, B: box, Target: v(1, 1), MaxForce: 5, MaxTorque: 6, Correction: 0.5}},
@@ -82,7 +82,7 @@ func renderingOfVersion1() map[string][]any {
 			Shape: geom.Box(1, 2), Texture: "testdata/art/sheet.png", Region: render.Cell(1, 0, 16, 32), Outline: 0.05, Order: -2, Layers: 3,
 			Color: render.Hex(0xd9913b).WithAlpha(0x80), Blend: render.BlendAdd, Filter: render.FilterNearest, FlipX: true, FlipY: true,
 		}},
-		"circle":       {render.NoShadow{}},
+		"circle":       {render.NoCasting{}},
 		"polygon":      {render.Sprite{Color: white, Blend: render.BlendMultiply}},
 		"out of range": {render.Sprite{Color: white, Blend: 9}},
 		"camera": {

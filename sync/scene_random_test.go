@@ -156,7 +156,7 @@ func TestAnyWorldCanBeSavedAndLoadedAgain(t *testing.T) {
 	components := sync.NewRegistry().Components()
 	rapid.Check(t, func(rt *rapid.T) {
 		g, loaded := newGame(t, sync.Config{Physics: box2d.New(), Workers: 1}), ecs.NewWorld()
-		g.w.OnError(func(error) {})
+		g.w.SetErrorHandler(func(error) {})
 		dice{T: rt}.populate(g.w)
 		g.run(rapid.IntRange(0, 2).Draw(rt, "frames"))
 

@@ -118,7 +118,7 @@ func TestASavedSimulationCarriesOn(t *testing.T) {
 	bob := w.Spawn(transform.At(3, 10), physics.Dynamic(), box)
 	w.Spawn(physics.Joint{B: bob, AnchorA: geom.V(0, 10), AnchorB: geom.V(-3, 0)})
 	w.Spawn(physics.Joint{Type: physics.DistanceJoint, B: w.Spawn(transform.At(20, 5), physics.Dynamic(), box),
-		AnchorA: geom.V(20, 9), Spring: physics.Spring{Hertz: 0.5}})
+		AnchorA: geom.V(20, 9), Spring: physics.Spring{Hz: 0.5}})
 	g.run(90)
 
 	loaded := newGame(t, sync.Config{Physics: box2d.New()})
@@ -151,7 +151,7 @@ func TestAssetsComeFromTheFileSystemOfTheScene(t *testing.T) {
 	draw := func(font string) (pixels []byte, reports error) {
 		renderer := soft.New()
 		g := newGame(t, sync.Config{Render: renderer})
-		g.w.OnError(func(err error) { reports = errors.Join(reports, err) })
+		g.w.SetErrorHandler(func(err error) { reports = errors.Join(reports, err) })
 		_, err := sync.NewRegistry().Load(g.w, fstest.MapFS{
 			"art/tile.png": {Data: picture.Bytes()}, "fonts/even.TTF": {Data: gomono.TTF}, "fonts/torn.ttf": {Data: gomono.TTF[:200]},
 			levelName: {Data: []byte(`{"version": 1, "entities": [{"components": {"Camera": {"height": 4},
@@ -187,7 +187,7 @@ func FuzzLoadAndRun(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		g := newGame(t, sync.Config{Physics: box2d.New(), Workers: 1})
-		g.w.OnError(func(error) {})
+		g.w.SetErrorHandler(func(error) {})
 		render.TexturesOf(g.w).SetFS(fstest.MapFS{})
 		if _, err := loadText(g.w, text); err != nil {
 			if located, ok := errors.AsType[*scene.Error](err); !ok || located.Line == 0 || g.w.Len() > 0 {

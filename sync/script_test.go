@@ -137,18 +137,18 @@ func TestAScriptSeesEachPressInOneFixedUpdate(t *testing.T) {
 
 func TestACameraScriptDoesNotJitter(t *testing.T) {
 	g := weightless(t)
-	runner, drawn := crate(g.w, 0, 0), transform.NewDrawn(g.w)
+	runner, drawn := crate(g.w, 0, 0), transform.DrawnOf(g.w)
 	ecs.Write[physics.Velocity](g.w).Edit(runner).Linear.X = 6
 	camera := g.w.Spawn(transform.At(0, 0), g.cast("Follow", actor{update: func(a *actor) {
 		a.Transform().Position = a.Drawn(runner).Origin.Add(geom.V(2, 0))
 	}}, script.AfterPhysics()))
 	for i := range 100 {
 		g.tick(time.Duration(7+16*(i%2)) * time.Millisecond)
-		if offset := drawn.Of(camera).Origin.X - drawn.Of(runner).Origin.X; math.Abs(offset-2) > 1e-9 {
+		if offset := drawn.Affine(camera).Origin.X - drawn.Affine(runner).Origin.X; math.Abs(offset-2) > 1e-9 {
 			t.Fatalf("frame %d: the body is drawn %v from the camera", i, offset)
 		}
 	}
-	want(t, "the body ran", drawn.Of(runner).Origin.X > 8, true)
+	want(t, "the body ran", drawn.Affine(runner).Origin.X > 8, true)
 }
 
 func TestEachScriptClassHasAProfileRowAndNoScriptsHaveNone(t *testing.T) {

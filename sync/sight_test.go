@@ -181,7 +181,7 @@ func TestHundredsOfViewersAgreeWithPlainDistances(t *testing.T) {
 			known[i] = append(slices.DeleteFunc(known[i], func(e ecs.Entity) bool { return slices.Contains(left, e) }), entered...)
 			wantEntities(t, "the sum of the changes", slices.SortedFunc(slices.Values(known[i]), ecs.Entity.Compare), near...)
 			wantEntities(t, "seen", sight.SeenBy(nil, client), near...)
-			wantEntities(t, "in the region", sight.InRegion(nil, visibility.Circle(center, radius), 0), near...)
+			wantEntities(t, "in the region", sight.InVolume(nil, visibility.Circle(center, radius), 0), near...)
 		}
 	}
 	want(t, "indices listed", g.recorder.Last("render.draw").Sent, 0)
@@ -213,7 +213,7 @@ func TestARegionListsItsLayersOldestFirstAfterWhatWasThere(t *testing.T) {
 	g.w.Destroy(gone)
 	younger := g.prop(-1, 0) // in the row of the one that is gone
 	g.run(1)
-	wantEntities(t, "found", sight.InRegion([]ecs.Entity{younger}, visibility.Circle(geom.Vec2{}, 3), 1), younger, older, younger)
+	wantEntities(t, "found", sight.InVolume([]ecs.Entity{younger}, visibility.Circle(geom.Vec2{}, 3), 1), younger, older, younger)
 }
 
 func TestSightOutlastsTheBackendAndTheFrame(t *testing.T) {
@@ -247,7 +247,7 @@ func TestParallelSystemsAskAtOnceWithoutAllocating(t *testing.T) {
 			sight, list, bits := render.SightOf(s), []ecs.Entity(nil), visibility.ViewerBits(nil)
 			view := sight.Track(guard)
 			return func(*schedule.Context) {
-				list = sight.InRegion(sight.SeenBy(sight.ViewersOf(list[:0], e), guard), visibility.Circle(geom.Vec2{}, 1000), 0)
+				list = sight.InVolume(sight.SeenBy(sight.ViewersOf(list[:0], e), guard), visibility.Circle(geom.Vec2{}, 1000), 0)
 				bits = sight.Bits(bits, e)
 				if entered, _ := view.Changes(); sight.Sees(guard, e) && !sight.OnScreen(e) {
 					answers[i] = len(list) + len(entered) + bits.Count()
@@ -272,7 +272,7 @@ func TestABadViewerIsReportedOnceAndJoinsWhenCorrected(t *testing.T) {
 	} {
 		g, sight := server(t)
 		var reported []error
-		g.w.OnError(func(err error) { reported = append(reported, err) })
+		g.w.SetErrorHandler(func(err error) { reported = append(reported, err) })
 		bad, other, e := g.w.Spawn(components...), g.w.Spawn(good), g.prop(0, 0)
 		g.run(3)
 		if len(reported) != 1 || !strings.Contains(reported[0].Error(), field) {
@@ -297,7 +297,7 @@ func TestAnOverlayShowsThisFramesPushesAndViewers(t *testing.T) {
 				if shape, pose, ok := point.Volume.Shape(); ok && point.Entity == guard && g.sight.Sees(guard, moved) {
 					in := driver.Instance{Local: driver.AffineOf(pose.Affine()), Color: blue.NRGBA()}
 					c.SetShape(&in, shape)
-					c.AddFor(0, render.Style{}, in)
+					c.AddFor(0, render.DrawStyle{}, in)
 				}
 			}
 		})

@@ -80,7 +80,7 @@ func swapUnderScenes(t *testing.T, first, second engine) {
 						t.Fail()
 					}
 				}
-				g.w.OnError(namesALack)
+				g.w.SetErrorHandler(namesALack)
 				g.build(scene, n, min(scene.Defaults.Moving, n/2)).run(90)
 				if err := g.SetPhysics(to); err != nil {
 					namesALack(err)

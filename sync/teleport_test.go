@@ -34,8 +34,8 @@ func (l lift) move(x float64, body physics.Body) {
 }
 
 func (l lift) drawn() [3]float64 {
-	d := transform.NewDrawn(l.w)
-	return [3]float64{d.Of(l.body).Origin.X, d.Of(l.lamp).Origin.X, d.Of(l.door).Origin.X}
+	d := transform.DrawnOf(l.w)
+	return [3]float64{d.Affine(l.body).Origin.X, d.Affine(l.lamp).Origin.X, d.Affine(l.door).Origin.X}
 }
 
 func TestKinematicTeleportIsDrawnInAFrameWithNoStep(t *testing.T) {

@@ -24,7 +24,7 @@ func TestLongRunsGiveTheSameOnAnyNumberOfWorkers(t *testing.T) {
 		config.Render = soft.New()
 		g := newGame(t, config).build(scenes.Field(), n, 0)
 		g.size = image.Pt(96, 54)
-		g.w.OnError(func(error) { reported[i]++ })
+		g.w.SetErrorHandler(func(error) { reported[i]++ })
 		q := ecs.NewQuery(g.w)
 		places := ecs.Write[transform.Transform](q)
 		g.on(schedule.PrePhysics, func(c *schedule.Context) {

@@ -134,13 +134,13 @@ func (b *Bridge) checkBody(r *bodyRecord) bool {
 	c.number("Velocity", "Angular", velocity.Angular, maxMagnitude)
 
 	if in.body.Bullet {
-		supported(&c, "Body", "Bullet", true, driver.CanBullet)
+		supported(&c, "Body", "Bullet", true, driver.CapBullets)
 	}
 	if in.pose.Rotation != 0 {
-		supported(&c, "Transform", "Rotation", in.pose.Rotation, driver.CanRotate)
+		supported(&c, "Transform", "Rotation", in.pose.Rotation, driver.CapRotation)
 	}
 	if velocity.Angular != 0 {
-		supported(&c, "Velocity", "Angular", velocity.Angular, driver.CanRotate)
+		supported(&c, "Velocity", "Angular", velocity.Angular, driver.CapRotation)
 	}
 	r.fault = c.found
 	return c.passed()
@@ -154,5 +154,5 @@ func (in *bodyInput) driverVelocity() driver.Velocity {
 }
 
 func (t BodyType) driverType() driver.BodyType {
-	return [...]driver.BodyType{DynamicBody: driver.Dynamic, KinematicBody: driver.Kinematic, StaticBody: driver.Static}[t]
+	return [...]driver.BodyType{DynamicBody: driver.DynamicBody, KinematicBody: driver.KinematicBody, StaticBody: driver.StaticBody}[t]
 }

@@ -86,7 +86,7 @@ func (b *Bridge) admit(r *bodyRecord) {
 	r.copySettings()
 	b.copyForce(r)
 	r.Pose, r.Velocity = in.pose, in.driverVelocity()
-	b.showAsleep(r, in.body.Asleep && r.Type != driver.Static && r.Velocity == driver.Velocity{})
+	b.showAsleep(r, in.body.Asleep && r.Type != driver.StaticBody && r.Velocity == driver.Velocity{})
 	if !in.implicit {
 		b.showAtRest(r)
 	}
@@ -96,18 +96,18 @@ func (b *Bridge) admit(r *bodyRecord) {
 func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
 	in := &r.seen
 	changed := r.copySettings() | b.copyForce(r)
-	retyped := changed.Has(driver.BodyTypeField)
+	retyped := changed.HasAny(driver.FieldType)
 	r.reweigh = r.reweigh || retyped || in.body.Mass != before.body.Mass || in.mass != before.mass
 
-	if r.Type != driver.Static {
-		changed |= when(retyped || in.velocity.Linear != before.velocity.Linear, driver.BodyLinearVelocity) |
-			when(retyped || in.velocity.Angular != before.velocity.Angular, driver.BodyAngularVelocity) |
-			when(in.body.Asleep != before.body.Asleep, driver.BodyAsleep)
+	if r.Type != driver.StaticBody {
+		changed |= when(retyped || in.velocity.Linear != before.velocity.Linear, driver.FieldLinearVelocity) |
+			when(retyped || in.velocity.Angular != before.velocity.Angular, driver.FieldAngularVelocity) |
+			when(in.body.Asleep != before.body.Asleep, driver.FieldAsleep)
 	}
-	if retyped || changed.Has(driver.BodyVelocity) {
+	if retyped || changed.HasAny(driver.FieldVelocity) {
 		r.Velocity = in.driverVelocity()
 	}
-	b.showAsleep(r, in.body.Asleep && r.Type != driver.Static)
+	b.showAsleep(r, in.body.Asleep && r.Type != driver.StaticBody)
 	r.changed |= changed
 
 	moved, underway := in.pose != before.pose, b.underway(r)
@@ -115,15 +115,15 @@ func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
 		r.placedAt = b.clock
 	}
 	switch {
-	case r.Type == driver.Kinematic && !in.body.Teleport:
+	case r.Type == driver.KinematicBody && !in.body.Teleport:
 		// These edits end a course, but the Transform still holds its target.
-		if moved || underway && changed.Has(driver.BodyVelocity|driver.BodyAsleep) {
+		if moved || underway && changed.HasAny(driver.FieldVelocity|driver.FieldAsleep) {
 			b.aim(r)
 		}
 	case underway || moved && in.pose != r.Pose:
 		b.jump(r)
 	}
-	if retyped || changed.Has(driver.BodyVelocity) {
+	if retyped || changed.HasAny(driver.FieldVelocity) {
 		r.arrival = 0
 	}
 	if retyped {
@@ -134,19 +134,19 @@ func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
 // copySettings takes over the fields that only a user changes, and returns those that differed.
 func (r *bodyRecord) copySettings() driver.BodyFields {
 	in := &r.seen
-	return update(&r.Type, in.body.Type.driverType(), driver.BodyTypeField) |
-		update(&r.LinearDamping, in.body.LinearDamping, driver.BodyDamping) |
-		update(&r.AngularDamping, in.body.AngularDamping, driver.BodyDamping) |
-		update(&r.GravityScale, in.gravity, driver.BodyGravityScale) |
-		update(&r.FixedRotation, in.body.FixedRotation, driver.BodyFixedRotation) |
-		update(&r.Bullet, in.body.Bullet, driver.BodyBullet) |
-		update(&r.NeverSleep, in.body.NeverSleep, driver.BodyNeverSleep)
+	return update(&r.Type, in.body.Type.driverType(), driver.FieldType) |
+		update(&r.LinearDamping, in.body.LinearDamping, driver.FieldDamping) |
+		update(&r.AngularDamping, in.body.AngularDamping, driver.FieldDamping) |
+		update(&r.GravityScale, in.gravity, driver.FieldGravityScale) |
+		update(&r.FixedRotation, in.body.FixedRotation, driver.FieldFixedRotation) |
+		update(&r.Bullet, in.body.Bullet, driver.FieldBullet) |
+		update(&r.NeverSleep, in.body.NeverSleep, driver.FieldNeverSleep)
 }
 
 // jump teleports the body to where the world shows it.
 func (b *Bridge) jump(r *bodyRecord) {
 	r.Pose, r.aiming, r.arrival = r.seen.pose, false, min(r.arrival, b.clock)
-	r.changed |= driver.BodyPose
+	r.changed |= driver.FieldPose
 	if !r.seen.implicit {
 		b.showAtRest(r)
 	}
@@ -164,7 +164,7 @@ func (b *Bridge) withdraw(r *bodyRecord) {
 	}
 	b.halt(r)
 	b.showAsleep(r, false)
-	if r.Type != driver.Static {
+	if r.Type != driver.StaticBody {
 		b.showMotion(r, transform.Motion{})
 	}
 	b.showMass(r, Mass{})

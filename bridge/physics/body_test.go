@@ -54,7 +54,7 @@ func TestDegenerateShapeIsReportedAndDisturbsNothing(t *testing.T) {
 }
 
 func TestEveryJointFieldCanBeEdited(t *testing.T) {
-	spring, motor := physics.Spring{Hertz: 2, Damping: 0.5}, physics.Motor{Speed: 1, Max: 9}
+	spring, motor := physics.Spring{Hz: 2, DampingRatio: 0.5}, physics.Motor{Speed: 1, Max: 9}
 	for _, edited := range []physics.Joint{
 		{Type: physics.PrismaticJoint, Axis: geom.V(0, 1), Limit: physics.Limit{Lower: -1, Upper: 2}, Motor: motor},
 		{Type: physics.DistanceJoint, Length: 3, Spring: spring, BreakForce: 500, BreakTorque: 600, CollideConnected: true},

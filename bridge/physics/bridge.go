@@ -15,7 +15,7 @@ import (
 // and then calls Push, Apply, Step, WriteBack and Events, in that order, with no
 // user code in between. A paused frame stops after Apply.
 //
-// Problems that the bridge can contain go to [ecs.World.OnError]. A pass returns
+// Problems that the bridge can contain go to [ecs.World.SetErrorHandler]. A pass returns
 // an error only if the backend cannot even be rebuilt.
 type Bridge struct {
 	world   *ecs.World

@@ -85,7 +85,7 @@ func (c *check) effort(component, linearField string, linear geom.Vec2, angularF
 	}
 	c.number(component, angularField, angular, maxEffort)
 	if angular != 0 {
-		supported(c, component, angularField, angular, driver.CanRotate)
+		supported(c, component, angularField, angular, driver.CapRotation)
 	}
 }
 

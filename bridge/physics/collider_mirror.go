@@ -174,10 +174,10 @@ func (b *Bridge) checkCollider(check *check, c *colliderRecord) {
 		check.placement(c.toBody)
 	}
 	if collider.OneWay {
-		supported(check, "Collider", "OneWay", true, driver.CanOneWay)
+		supported(check, "Collider", "OneWay", true, driver.CapOneWay)
 	}
 	if collider.SurfaceSpeed != 0 {
-		supported(check, "Collider", "SurfaceSpeed", collider.SurfaceSpeed, driver.CanSurfaceSpeed)
+		supported(check, "Collider", "SurfaceSpeed", collider.SurfaceSpeed, driver.CapSurfaceSpeed)
 	}
 }
 

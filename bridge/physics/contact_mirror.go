@@ -33,10 +33,10 @@ func (b *Bridge) noteBodyEdits() {
 	for i := range b.batch.EditBodies {
 		edit := &b.batch.EditBodies[i]
 		r := &b.bodies.rows[edit.ID]
-		if edit.Changed.Has(driver.BodyPose | driver.BodyTypeField) {
+		if edit.Changed.HasAny(driver.FieldPose | driver.FieldType) {
 			b.doubtAround(r.entity)
 		}
-		if edit.Changed.Has(driver.BodyPose) {
+		if edit.Changed.HasAny(driver.FieldPose) {
 			b.stirBody(r)
 		}
 	}
@@ -150,12 +150,12 @@ func (b *Bridge) canMeet(l *link) (meeting, bool) {
 
 func (b *Bridge) canCollide(l *link) (meeting, bool) {
 	m, ok := b.canMeet(l)
-	return m, ok && !m.sensed() && (m.body.Type == driver.Dynamic || m.otherBody.Type == driver.Dynamic)
+	return m, ok && !m.sensed() && (m.body.Type == driver.DynamicBody || m.otherBody.Type == driver.DynamicBody)
 }
 
 func (b *Bridge) jointForbids(m *meeting) bool {
 	x, y := m.body, m.otherBody
-	if x.Type != driver.Dynamic { // the ground is likely to have far more joints
+	if x.Type != driver.DynamicBody { // the ground is likely to have far more joints
 		x, y = y, x
 	}
 	for id := range b.joints.links.on(x.entity) {

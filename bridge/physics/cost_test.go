@@ -21,7 +21,7 @@ type drift struct {
 
 func (d *drift) Apply(batch *driver.Batch, _ *driver.Results) error {
 	for _, body := range batch.CreateBodies {
-		if body.Type == driver.Dynamic {
+		if body.Type == driver.DynamicBody {
 			d.bodies = append(d.bodies, driver.BodyState{ID: body.ID, Pose: body.Pose})
 		}
 	}

@@ -113,8 +113,8 @@ const (
 )
 
 func (e *eventState) announce(now stage) {
-	e.post.carryOut(now, &e.contacts, e.contactNews, contact.Began, contact.Ended)
-	e.post.carryOut(now, &e.overlaps, e.overlapNews, contact.Entered, contact.Exited)
+	e.post.carryOut(now, &e.contacts, e.contactNews, contact.KindBegin, contact.KindEnd)
+	e.post.carryOut(now, &e.overlaps, e.overlapNews, contact.KindEnter, contact.KindExit)
 }
 
 // carryOut does what the verdicts call for in one stage.

@@ -24,9 +24,9 @@ type outlet[T any] struct {
 }
 
 func postOf(w *ecs.World) (p post) {
-	p.batch.sender = ecs.NewSender[contact.Event](w)
-	p.begins.sender, p.ends.sender = ecs.NewSender[contact.Begin](w), ecs.NewSender[contact.End](w)
-	p.enters.sender, p.exits.sender = ecs.NewSender[contact.Enter](w), ecs.NewSender[contact.Exit](w)
+	p.batch.sender = ecs.SenderOf[contact.Event](w)
+	p.begins.sender, p.ends.sender = ecs.SenderOf[contact.Begin](w), ecs.SenderOf[contact.End](w)
+	p.enters.sender, p.exits.sender = ecs.SenderOf[contact.Enter](w), ecs.SenderOf[contact.Exit](w)
 	return p
 }
 
@@ -54,7 +54,7 @@ func (o *outlet[T]) send(counts *Counts, to ecs.Entity, event T) {
 func (p *post) tellAll(kind contact.Kind, l *link) {
 	if p.batch.heard {
 		event := contact.Event{Kind: kind, Pair: l.Pair}
-		if kind == contact.Began {
+		if kind == contact.KindBegin {
 			event.Impact = l.impact
 		}
 		p.batch.send(&p.counts, ecs.Entity{}, event)
@@ -85,13 +85,13 @@ func (p *post) tell(kind contact.Kind, l *link, slot nodeID) {
 		pair, impact.Normal = pair.Flip(), impact.Normal.Neg()
 	}
 	switch kind {
-	case contact.Began:
+	case contact.KindBegin:
 		p.begins.send(&p.counts, to, contact.Begin{Pair: pair, Impact: impact})
-	case contact.Ended:
+	case contact.KindEnd:
 		p.ends.send(&p.counts, to, contact.End{Pair: pair})
-	case contact.Entered:
+	case contact.KindEnter:
 		p.enters.send(&p.counts, to, contact.Enter{Pair: pair})
-	case contact.Exited:
+	case contact.KindExit:
 		p.exits.send(&p.counts, to, contact.Exit{Pair: pair})
 	}
 }

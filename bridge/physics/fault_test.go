@@ -71,7 +71,7 @@ func TestFaultIsPutInPlainWords(t *testing.T) {
 }
 
 func TestMissingCapabilityIsNamed(t *testing.T) {
-	s := rig.On(t, &rig.Recorder{Backend: driver.Null{}, Lacks: driver.CanPolygon | driver.CanRotate})
+	s := rig.On(t, &rig.Recorder{Backend: driver.Null{}, Lacks: driver.CapPolygons | driver.CapRotation})
 	s.Spawn(physics.Solid(geom.Polygon(geom.V(0, 0), geom.V(1, 0), geom.V(0, 1))))
 	s.Run(2)
 	rig.Want(s, "the report", errors.Join(s.TakeReports()...).Error(),

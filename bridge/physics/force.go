@@ -30,10 +30,10 @@ type Forces struct {
 	commands *ecs.Commands
 }
 
-// NewForces returns the Forces of a world or of a system's set-up. Systems that use
+// ForcesOf returns the Forces of a world or of a system's set-up. Systems that use
 // them do not conflict with one another.
-func NewForces(s ecs.Scope) Forces {
-	f := Forces{sender: ecs.NewSender[load](s)}
+func ForcesOf(s ecs.Scope) Forces {
+	f := Forces{sender: ecs.SenderOf[load](s)}
 	if w, ok := s.(*ecs.World); ok {
 		f.world, f.queue = w, loadQueueOf(w)
 	}
@@ -79,7 +79,7 @@ func (f Forces) add(l load) {
 		f.sender.Send(l)
 	case f.world.Concurrent():
 		panic("physics: " + l.entity.String() + " was given a force or impulse through the world's Forces from parallel code; " +
-			"call NewForces in the system's set-up")
+			"call ForcesOf in the system's set-up")
 	default:
 		f.queue.waiting = append(f.queue.waiting, l)
 	}

@@ -36,7 +36,7 @@ func (b *Bridge) takeLoads() {
 	for i := range queue.waiting {
 		l := &queue.waiting[i]
 		r := b.endOf(l.entity).body
-		if r == nil || r.Type != driver.Dynamic || !b.checkLoad(r, l) {
+		if r == nil || r.Type != driver.DynamicBody || !b.checkLoad(r, l) {
 			continue
 		}
 		record := driver.Load{Body: r.ID, AtPoint: l.atPoint, Point: l.point, Linear: l.linear, Angular: l.angular}
@@ -97,5 +97,5 @@ func (b *Bridge) copyForce(r *bodyRecord) driver.BodyFields {
 	if r.forceFault = c.found; !c.passed() {
 		force = ConstantForce{}
 	}
-	return update(&r.Force, force.Force, driver.BodyForce) | update(&r.Torque, force.Torque, driver.BodyForce)
+	return update(&r.Force, force.Force, driver.FieldForce) | update(&r.Torque, force.Torque, driver.FieldForce)
 }

@@ -15,7 +15,7 @@ import (
 
 func TestLoadsGiveTheSameBitsInAnyOrder(t *testing.T) {
 	s := onBox2D(t)
-	forces, amounts := physics.NewForces(s.World), []float64{0.1, 0.2, 0.3}
+	forces, amounts := physics.ForcesOf(s.World), []float64{0.1, 0.2, 0.3}
 	first, second := ballAt(s, 0, 0), ballAt(s, 0, 5)
 	for _, e := range []ecs.Entity{first, second} {
 		for _, amount := range amounts {
@@ -38,7 +38,7 @@ func TestLoadsComeFromParallelSystems(t *testing.T) {
 	defer systems.Close()
 	for _, name := range []string{"wind", "current"} {
 		s.Check(systems.Add(schedule.System{Name: name, Phase: schedule.Fixed, Setup: func(setup *schedule.Setup) schedule.Run {
-			forces, q := physics.NewForces(setup), ecs.NewQuery(setup)
+			forces, q := physics.ForcesOf(setup), ecs.NewQuery(setup)
 			ecs.With[physics.Body](q)
 			blow := func(batch ecs.Batch, commands *ecs.Commands) {
 				for _, e := range batch.Entities() {
@@ -61,7 +61,7 @@ func TestLoadsComeFromParallelSystems(t *testing.T) {
 
 func TestBadLoadIsLeftOutAndReportedOnce(t *testing.T) {
 	s := onBox2D(t)
-	forces, ball, nan := physics.NewForces(s.World), ballAt(s, 0, 0), math.NaN()
+	forces, ball, nan := physics.ForcesOf(s.World), ballAt(s, 0, 0), math.NaN()
 	for field, bad := range map[string]func(){
 		"Force":          func() { forces.Force(ball, geom.V(nan, 0)) },
 		"Torque":         func() { forces.Torque(ball, math.Inf(1)) },
@@ -92,8 +92,8 @@ func TestBadConstantForceLeavesItsBodyIn(t *testing.T) {
 }
 
 func TestTorqueNeedsABackendThatRotates(t *testing.T) {
-	s := rig.On(t, &rig.Recorder{Backend: driver.Null{}, Lacks: driver.CanRotate})
-	physics.NewForces(s.World).Torque(ballAt(s, 0, 0), 1)
+	s := rig.On(t, &rig.Recorder{Backend: driver.Null{}, Lacks: driver.CapRotation})
+	physics.ForcesOf(s.World).Torque(ballAt(s, 0, 0), 1)
 	s.Run(1)
 	s.WantReport(1, "Forces.Torque is 1; it must do without rotation, which the null backend lacks")
 }

@@ -93,10 +93,10 @@ type Motor struct {
 // Spring softens a joint, alike for any mass. Without one, distance and weld joints
 // are rigid, and wheel and mouse joints have 5 Hz and a damping of 0.7.
 type Spring struct {
-	// Hertz is the frequency at which it would swing undamped.
-	Hertz float64
-	// Damping is 0 to swing freely, and 1 to just stop the swinging.
-	Damping float64
+	// Hz is the frequency at which it would swing undamped.
+	Hz float64
+	// DampingRatio is 0 to swing freely, and 1 to just stop the swinging.
+	DampingRatio float64
 }
 
 // Reaction is the component in which the bridge leaves what a joint applied to B in

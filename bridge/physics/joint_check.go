@@ -49,8 +49,8 @@ func (c *check) jointFields(j *Joint) {
 	}
 	c.number("Joint", "Motor.Speed", j.Motor.Speed, maxMagnitude)
 	c.amount("Joint", "Motor.Max", j.Motor.Max, maxEffort)
-	c.amount("Joint", "Spring.Hertz", j.Spring.Hertz, maxMagnitude)
-	c.amount("Joint", "Spring.Damping", j.Spring.Damping, maxMagnitude)
+	c.amount("Joint", "Spring.Hz", j.Spring.Hz, maxMagnitude)
+	c.amount("Joint", "Spring.DampingRatio", j.Spring.DampingRatio, maxMagnitude)
 	c.vector("Joint", "Target", j.Target)
 	c.amount("Joint", "MaxForce", j.MaxForce, maxEffort)
 	c.amount("Joint", "MaxTorque", j.MaxTorque, maxEffort)

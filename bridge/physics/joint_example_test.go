@@ -61,10 +61,10 @@ func ExampleJointBroke() {
 func ExampleForces() {
 	w := ecs.NewWorld()
 	rocket := w.Spawn(physics.Body{Mass: 2}, physics.ConstantForce{Force: geom.V(0, 20)}) // it hovers
-	physics.NewForces(w).Impulse(rocket, geom.V(0, 8))
+	physics.ForcesOf(w).Impulse(rocket, geom.V(0, 8))
 
 	thrust := schedule.System{Name: "thrust", Phase: schedule.Fixed, Setup: func(s *schedule.Setup) schedule.Run {
-		forces := physics.NewForces(s)
+		forces := physics.ForcesOf(s)
 		return func(*schedule.Context) { forces.Force(rocket, geom.V(6, 0)) }
 	}}
 

@@ -63,7 +63,7 @@ func (e *end) mass() float64 {
 	return e.body.seen.mass.Total
 }
 
-func (t JointType) driverKind() driver.JointKind { return driver.Revolute + driver.JointKind(t) }
+func (t JointType) driverKind() driver.JointKind { return driver.RevoluteJoint + driver.JointKind(t) }
 
 func (t JointType) hasLength() bool { return t == DistanceJoint || t == RopeJoint }
 
@@ -116,8 +116,8 @@ func (j *Joint) translate(a, b *end) driver.Joint {
 		Angle: turn * j.Rest.Angle, Spring: driver.Spring(j.Spring),
 		BreakForce: j.BreakForce, BreakTorque: j.BreakTorque,
 	}
-	soft := driver.Spring{Hertz: defaultHertz, Damping: cmp.Or(j.Spring.Damping, defaultDamping)}
-	if j.Spring.Hertz != 0 {
+	soft := driver.Spring{Hz: defaultHertz, DampingRatio: cmp.Or(j.Spring.DampingRatio, defaultDamping)}
+	if j.Spring.Hz != 0 {
 		soft = out.Spring
 	}
 	switch j.Type {
@@ -139,7 +139,7 @@ func (j *Joint) translate(a, b *end) driver.Joint {
 		out.Limit = driver.Limit{Enabled: true, Lower: min(lower, upper), Upper: max(lower, upper)}
 	}
 	if j.Motor != (Motor{}) {
-		out.Motor = driver.Drive{Enabled: true, Speed: turn * j.Motor.Speed, Max: cmp.Or(j.Motor.Max, effort)}
+		out.Motor = driver.Motor{Enabled: true, Speed: turn * j.Motor.Speed, Max: cmp.Or(j.Motor.Max, effort)}
 	}
 	return out
 }

@@ -41,7 +41,7 @@ func TestJointLoadsFromASceneFile(t *testing.T) {
 
 func TestWhatAJointMeasuredIsSaved(t *testing.T) {
 	s := onBox2D(t)
-	ball, spring := ballAt(s, 3, 4), physics.Spring{Hertz: 2, Damping: 1}
+	ball, spring := ballAt(s, 3, 4), physics.Spring{Hz: 2, DampingRatio: 1}
 	s.AddTag(ball, "ball")
 	twisted := s.Spawn(ecs.Name("twisted"), transform.At(9, 0), physics.Dynamic(), rig.Ball())
 	s.Spawn(physics.Joint{Type: physics.DistanceJoint, B: ball, Spring: spring})

@@ -31,7 +31,9 @@ func (g *openedGap) widthAt(clock uint64) float64 {
 	return g.width
 }
 
-func pinsAnchors(j *driver.Joint) bool { return j.Kind == driver.Weld || j.Kind == driver.Revolute }
+func pinsAnchors(j *driver.Joint) bool {
+	return j.Kind == driver.WeldJoint || j.Kind == driver.RevoluteJoint
+}
 
 func gapOf(j *driver.Joint, a, b geom.Pose) float64 {
 	return b.Apply(j.AnchorB).Sub(a.Apply(j.AnchorA)).Len()
@@ -72,7 +74,7 @@ func (b *Bridge) setTornAside() (found bool) {
 			continue
 		}
 		for _, id := range [...]driver.BodyID{j.A, j.B} {
-			if r := &rows[id]; r.valid && r.Type == driver.Dynamic {
+			if r := &rows[id]; r.valid && r.Type == driver.DynamicBody {
 				found = true
 				b.setAside(r, fmt.Errorf("the solver tore its joint, %s, %.0f m apart", b.world.Describe(j.entity), gap))
 			}

@@ -44,9 +44,9 @@ func TestInvalidJointIsLeftOutUntilCorrected(t *testing.T) {
 		{"Motor.Speed", func(_ *rig.Sim, j *joint) { j.Motor.Speed = math.Inf(1) }},
 		{"Motor.Max", func(_ *rig.Sim, j *joint) { j.Motor.Max = -1 }},
 		{"Motor", func(_ *rig.Sim, j *joint) { j.Type, j.Motor.Speed = physics.RopeJoint, 1 }},
-		{"Spring.Hertz", func(_ *rig.Sim, j *joint) { j.Spring.Hertz = -1 }},
-		{"Spring.Damping", func(_ *rig.Sim, j *joint) { j.Spring.Damping = nan }},
-		{"Spring", func(_ *rig.Sim, j *joint) { j.Spring.Hertz = 1 }},
+		{"Spring.Hz", func(_ *rig.Sim, j *joint) { j.Spring.Hz = -1 }},
+		{"Spring.DampingRatio", func(_ *rig.Sim, j *joint) { j.Spring.DampingRatio = nan }},
+		{"Spring", func(_ *rig.Sim, j *joint) { j.Spring.Hz = 1 }},
 		{"Target", func(_ *rig.Sim, j *joint) { j.Target.X = nan }},
 		{"MaxForce", func(_ *rig.Sim, j *joint) { j.MaxForce = 1e30 }},
 		{"MaxTorque", func(_ *rig.Sim, j *joint) { j.MaxTorque = -1 }},
@@ -76,7 +76,7 @@ func TestInvalidJointIsLeftOutUntilCorrected(t *testing.T) {
 }
 
 func TestJointThatTheBackendLacksIsNamed(t *testing.T) {
-	s := rig.On(t, &rig.Recorder{Backend: driver.Null{}, Lacks: driver.CanRopeJoint | driver.CanPrismaticMotor})
+	s := rig.On(t, &rig.Recorder{Backend: driver.Null{}, Lacks: driver.CapRopeJoints | driver.CapPrismaticMotors})
 	ball := ballAt(s, 0, 0)
 	s.Spawn(ecs.Name("line"), physics.Joint{Type: physics.RopeJoint, B: ball})
 	s.Run(2)
@@ -118,7 +118,7 @@ func TestJointsCostNothingUntilEdited(t *testing.T) {
 
 func TestSteeringAndPushingAllocateNothing(t *testing.T) {
 	s := rig.On(t, driver.Null{})
-	ball, joints, forces := ballAt(s, 0, 0), jointsOf(s), physics.NewForces(s.World)
+	ball, joints, forces := ballAt(s, 0, 0), jointsOf(s), physics.ForcesOf(s.World)
 	e := s.Spawn(physics.Joint{B: ball})
 	frame := func() {
 		joints.Edit(e).Motor.Speed++

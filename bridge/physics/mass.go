@@ -8,12 +8,12 @@ const minMass = 1e-12
 // weigh works out the body's mass. Only a dynamic body has any, so editing one
 // collider of a large static level does not visit the others.
 func (b *Bridge) weigh(r *bodyRecord) {
-	if r.Type != driver.Dynamic {
+	if r.Type != driver.DynamicBody {
 		b.showMass(r, Mass{})
 		return
 	}
 	mass, total := b.addUp(r, false), r.seen.body.Mass
-	if mass.Mass < minMass {
+	if mass.Total < minMass {
 		mass = b.addUp(r, true)
 		if total == 0 {
 			total = 1
@@ -21,13 +21,13 @@ func (b *Bridge) weigh(r *bodyRecord) {
 	}
 	if total > 0 {
 		total = max(total, minMass)
-		if mass.Mass > 0 {
-			mass.Inertia *= total / mass.Mass
+		if mass.Total > 0 {
+			mass.Inertia *= total / mass.Total
 		}
-		mass.Mass = total
+		mass.Total = total
 	}
-	r.changed |= update(&r.Mass, mass, driver.BodyMass)
-	b.showMass(r, Mass{Total: mass.Mass, Center: mass.Center, Inertia: mass.Inertia})
+	r.changed |= update(&r.Mass, mass, driver.FieldMass)
+	b.showMass(r, Mass{Total: mass.Total, Center: mass.Center, Inertia: mass.Inertia})
 }
 
 // addUp sums the body's solid shapes, at their own densities or all at 1.
@@ -41,7 +41,7 @@ func (b *Bridge) addUp(r *bodyRecord, evenly bool) (sum driver.Mass) {
 			density = 1
 		}
 		for _, id := range c.shapes {
-			if piece := b.shapes.rows[id].Geometry.Mass(density); piece.Mass > 0 {
+			if piece := b.shapes.rows[id].Geometry.Mass(density); piece.Total > 0 {
 				sum = sum.Add(piece)
 			}
 		}

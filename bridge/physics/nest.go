@@ -31,7 +31,7 @@ func (b *Bridge) addToNest(r *bodyRecord) {
 
 // noteNestedMove handles a body with a parent that the step has moved.
 func (b *Bridge) noteNestedMove(r *bodyRecord) {
-	if r.Type == driver.Kinematic {
+	if r.Type == driver.KinematicBody {
 		// It moved in the space that its parent had before the step. The next push
 		// finds how far the parent has taken it since.
 		above, worlds := transform.Identity(), b.components.worlds
@@ -83,7 +83,7 @@ func (b *Bridge) place(entry *nestEntry) transform.World {
 	}
 	r := &b.bodies.rows[entry.id]
 	above := b.spaceOf(b.world.Parent(r.entity))
-	free := r.Type == driver.Dynamic && r.seen.nested
+	free := r.Type == driver.DynamicBody && r.seen.nested
 	rewrite := free && r.movedAt == b.clock
 	if !rewrite {
 		entry.space = above.Child(*b.components.locals.Peek(r.entity))

@@ -39,7 +39,7 @@ func (l *loans) note(w *ecs.World) {
 			loanBookOf[transform.Transform](w), loanBookOf[Body](w), loanBookOf[Velocity](w),
 			loanBookOf[GravityScale](w), loanBookOf[Collider](w), loanBookOf[Joint](w), loanBookOf[ConstantForce](w),
 		}
-		l.due, l.onDue = ecs.NewSender[loansDue](w), ecs.Subscribe(w, func(ecs.Entity, loansDue) {
+		l.due, l.onDue = ecs.SenderOf[loansDue](w), ecs.Subscribe(w, func(ecs.Entity, loansDue) {
 			l.awaited = false
 			l.settle()
 		})

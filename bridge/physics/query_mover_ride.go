@@ -73,7 +73,7 @@ func (t *trip) carry(motion geom.Vec2, body ecs.Entity) error {
 // shiftAt returns how far the body's velocity takes a point of it in dt seconds.
 func (r *bodyRecord) shiftAt(point geom.Vec2, dt float64) geom.Vec2 {
 	pivot := r.Pose.Position
-	if r.Type == driver.Dynamic {
+	if r.Type == driver.DynamicBody {
 		pivot = r.Pose.Apply(r.Mass.Center)
 	}
 	arm := point.Sub(pivot)

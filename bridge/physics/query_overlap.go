@@ -23,9 +23,9 @@ func (q Queries) AtPoint(found []Found, point geom.Vec2, filter Filter) ([]Found
 	return q.inHull(found, collide.Point(point), &filter)
 }
 
-// InBox appends to found the colliders that overlap or touch a box, the oldest first.
+// InRect appends to found the colliders that overlap or touch a box, the oldest first.
 // It goes by their shapes, not their bounds.
-func (q Queries) InBox(found []Found, box geom.Rect, filter Filter) ([]Found, error) {
+func (q Queries) InRect(found []Found, box geom.Rect, filter Filter) ([]Found, error) {
 	if err := cmp.Or(checkPoint("box.Min", box.Min), checkPoint("box.Max", box.Max), filter.check()); err != nil {
 		return found, err
 	}

@@ -39,7 +39,7 @@ func TestBadQueriesNameTheField(t *testing.T) {
 		"at.Position is {NaN":     second(q.InShape(nil, box, geom.Pose{Position: nan}, all)),
 		"point is {NaN":           second(q.AtPoint(nil, nan, all)),
 		"Filter.Sensors is":       second(q.AtPoint(nil, one, physics.Filter{Sensors: 7})),
-		"box.Max is {0 0}":        second(q.InBox(nil, geom.Rect{Min: one}, all)),
+		"box.Max is {0 0}":        second(q.InRect(nil, geom.Rect{Min: one}, all)),
 		`"hero": Mover.Shape is`:  move(physics.Mover{}, 0.1),
 		"it must be convex":       move(physics.Mover{Shape: geom.Loop(geom.Vec2{}, one, geom.V(1, 0))}, 0.1),
 		"Mover.Velocity is {NaN":  move(physics.Mover{Shape: box, Velocity: nan}, 0.1),
@@ -89,7 +89,7 @@ func TestQueriesSeeEditsFromLoopsHandlersAndHooks(t *testing.T) {
 		s.Locals.Edit(wall).Position.X = x
 		ways = append(ways, wayAlongX(s))
 	})
-	ecs.NewSender[float64](s).Send(8)
+	ecs.SenderOf[float64](s).Send(8)
 	s.Deliver()
 	hook := func(ecs.Entity) { ways = append(ways, wayAlongX(s)) }
 	ecs.TypeOf[physics.Collider](s.World).OnAdded(hook)
@@ -190,7 +190,7 @@ func everyQuery(s *rig.Sim) func() int {
 		hits, _ = q.RayAll(hits[:0], geom.V(0, 5), down, filter)
 		hits, _ = q.CastAll(hits, hook, geom.Pose{}, down, filter)
 		found, _ = q.AtPoint(found[:0], geom.V(0, -5), filter)
-		found, _ = q.InBox(found, geom.Rect{Min: down}, filter)
+		found, _ = q.InRect(found, geom.Rect{Min: down}, filter)
 		found, _ = q.InShape(found, hook, geom.Pose{Position: geom.V(0, -5)}, filter)
 		m.Velocity = geom.V(1, -5)
 		at, _ = q.Move(&m, self, at, 1.0/60)

@@ -10,11 +10,11 @@ import "github.com/tandem2d/tandem/bridge/physics/driver"
 func (b *Bridge) noteDisturbance(r *bodyRecord, wanted bool) {
 	switch {
 	case !r.held: // nothing can have been resting on it
-	case wanted && !r.reweigh && !r.changed.Has(driver.BodyPose|driver.BodyTypeField):
-		if r.changed != 0 && !r.changed.Has(driver.BodyAsleep) {
+	case wanted && !r.reweigh && !r.changed.HasAny(driver.FieldPose|driver.FieldType):
+		if r.changed != 0 && !r.changed.HasAny(driver.FieldAsleep) {
 			r.stirredAt = b.clock // the solver passes it on
 		}
-	case r.Type != driver.Dynamic || r.Asleep || r.changed.Has(driver.BodyTypeField|driver.BodyAsleep):
+	case r.Type != driver.DynamicBody || r.Asleep || r.changed.HasAny(driver.FieldType|driver.FieldAsleep):
 		b.settings.upsetAt = b.clock // a sleeper may have been resting on it
 	}
 }

@@ -30,7 +30,7 @@ func TestRebuildKeepsJointsLoadsAndSleep(t *testing.T) {
 	hung := ballAt(s, -5, 5)
 	s.Spawn(physics.Joint{Type: physics.DistanceJoint, B: hung, AnchorA: geom.V(-5, 8)})
 	flying := s.Spawn(physics.Dynamic(), physics.ConstantForce{Force: geom.V(0, 10)})
-	forces := physics.NewForces(s.World)
+	forces := physics.ForcesOf(s.World)
 	forces.Impulse(flying, geom.V(2, 0))
 	forces.Force(flying, geom.V(60, 0))
 	failOneStep(s)

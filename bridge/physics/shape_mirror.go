@@ -50,11 +50,11 @@ func (b *Bridge) setShapes(c *colliderRecord, template *driver.Shape, pieces []d
 
 func (b *Bridge) editShape(id driver.ShapeID, to *driver.Shape) {
 	s := &b.shapes.rows[id].Shape
-	changed := update(&s.Geometry, to.Geometry, driver.ShapeGeometry) |
-		update(&s.Sensor, to.Sensor, driver.ShapeSensor) |
-		update(&s.Filter, to.Filter, driver.ShapeFilter) |
-		update(&s.Material, to.Material, driver.ShapeMaterial) |
-		update(&s.OneWay, to.OneWay, driver.ShapeOneWay)
+	changed := update(&s.Geometry, to.Geometry, driver.FieldGeometry) |
+		update(&s.Sensor, to.Sensor, driver.FieldSensor) |
+		update(&s.Filter, to.Filter, driver.FieldFilter) |
+		update(&s.Material, to.Material, driver.FieldMaterial) |
+		update(&s.OneWay, to.OneWay, driver.FieldOneWay)
 	if changed != 0 {
 		b.batch.EditShapes = append(b.batch.EditShapes, driver.ShapeEdit{Changed: changed, Shape: *s})
 	}

@@ -74,7 +74,7 @@ func (b *Bridge) needsOf(bodies []driver.BodyID, joints []*jointRecord) iter.Seq
 			r := &b.bodies.rows[id]
 			needs := r.Needs()
 			if r.seen.pose.Rotation != 0 || r.Torque != 0 { // the pose may be a target
-				needs |= driver.CanRotate
+				needs |= driver.CapRotation
 			}
 			if !yield(r.entity, needs) {
 				return
@@ -136,7 +136,7 @@ func (b *Bridge) settleIn() {
 		if b.bodies.of(r.entity) != r {
 			continue
 		}
-		if r.held && !b.info.Capabilities.Has(driver.CanSleep) {
+		if r.held && !b.info.Capabilities.Has(driver.CapSleep) {
 			b.showAsleep(r, false)
 		}
 		if r.fault != (fault{}) || r.forceFault != (fault{}) {

@@ -43,9 +43,9 @@ func busyWorld(t *testing.T) (s *rig.Sim, entities []ecs.Entity) {
 func TestRefusedSwapSaysWhyAndChangesNothing(t *testing.T) {
 	broken := errors.New("assertion")
 	for text, unfit := range map[string]*rig.Recorder{
-		`"shot" needs bullets, which the box2d backend lacks`:     lacking(driver.CanBullet),
-		`"pill" needs capsules, which the box2d backend lacks`:    lacking(driver.CanCapsule | driver.CanBullet),
-		`"rope" needs rope joints, which the box2d backend lacks`: lacking(driver.CanRopeJoint),
+		`"shot" needs bullets, which the box2d backend lacks`:     lacking(driver.CapBullets),
+		`"pill" needs capsules, which the box2d backend lacks`:    lacking(driver.CapCapsules | driver.CapBullets),
+		`"rope" needs rope joints, which the box2d backend lacks`: lacking(driver.CapRopeJoints),
 		`fails even when empty: assertion`:                        {Backend: box2d.New(), AfterStep: func(*driver.Results) error { return broken }},
 		`"rope": assertion`: {Backend: box2d.New(), AfterApply: func(batch *driver.Batch) error {
 			if len(batch.CreateJoints) > 0 {
@@ -86,13 +86,13 @@ func stateOf(s *rig.Sim, e ecs.Entity) string {
 func TestSwapSeesPendingEdits(t *testing.T) {
 	s, entities := busyWorld(t)
 	s.Destroy(entities[4])
-	s.Swap(lacking(driver.CanRopeJoint))
+	s.Swap(lacking(driver.CapRopeJoints))
 	rig.Want(s, "the joints held", len(s.Snapshot().Joints), 0)
 }
 
 func TestWhatWasLeftOutJoinsABackendThatCanTakeIt(t *testing.T) {
 	for _, full := range []bool{false, true} {
-		s := rig.On(t, lacking(driver.CanBullet|driver.CanCapsule|driver.CanRopeJoint|driver.CanRotate))
+		s := rig.On(t, lacking(driver.CapBullets|driver.CapCapsules|driver.CapRopeJoints|driver.CapRotation))
 		s.SetFull(full)
 		s.Spawn(physics.Body{Bullet: true}, rig.Ball())
 		s.Spawn(transform.At(5, 0), physics.Solid(geom.Capsule(2, 1)))
@@ -126,7 +126,7 @@ func TestSwapClosesTheOldBackendOnly(t *testing.T) {
 	s.Check(s.Bridge.SetBackend(old))
 	rig.Want(s, "whether nil is refused", s.Bridge.SetBackend(nil) != nil, true)
 	s.WantHeld(2, 2)
-	s.Swap(lacking(driver.CanSleep))
+	s.Swap(lacking(driver.CapSleep))
 	rig.Want(s, "whether the old backend is closed", old.Inspect(&driver.Snapshot{}) != nil, true)
 	rig.Want(s, "Asleep on a backend that has no sleep", s.Bodies.MustGet(sleeper).Asleep, false)
 	s.Check(s.Bridge.Close())

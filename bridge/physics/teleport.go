@@ -49,7 +49,7 @@ func (b *Bridge) ShowTeleports() {
 func (b *Bridge) findLeaving(batch ecs.Batch) {
 	bodies := b.components.bodies.Reader.Of(batch)
 	for i, e := range batch.Entities() {
-		if r := b.simulated(e); r != nil && (bodies[i].Teleport || r.Type == driver.Kinematic && bodies[i].Type != KinematicBody) {
+		if r := b.simulated(e); r != nil && (bodies[i].Teleport || r.Type == driver.KinematicBody && bodies[i].Type != KinematicBody) {
 			b.teleports.leaving = append(b.teleports.leaving, e)
 		}
 	}
@@ -81,7 +81,7 @@ func (b *Bridge) swapMotionMode(e ecs.Entity, from, to transform.MotionMode) (sw
 // noteTeleport is told of each edit of a simulated body. A static body is left out
 // unless it asks, since it may be the anchor by which a game steers its platforms.
 func (b *Bridge) noteTeleport(r *bodyRecord, before *bodyInput) {
-	if r.seen.pose != before.pose && (r.seen.body.Teleport || r.Type == driver.Dynamic) && b.components.hasChildren.Has(r.entity) {
+	if r.seen.pose != before.pose && (r.seen.body.Teleport || r.Type == driver.DynamicBody) && b.components.hasChildren.Has(r.entity) {
 		b.teleports.carriers = append(b.teleports.carriers, r.entity)
 	}
 }
@@ -104,7 +104,7 @@ func (b *Bridge) teleportPassengers() {
 func (b *Bridge) kinematicsFrom(root ecs.Entity) iter.Seq[*bodyRecord] {
 	return func(yield func(*bodyRecord) bool) {
 		for _, e := range b.below(root, b.isDynamic) {
-			if r := b.bodies.of(e); r != nil && r.valid && r.Type == driver.Kinematic && !yield(r) {
+			if r := b.bodies.of(e); r != nil && r.valid && r.Type == driver.KinematicBody && !yield(r) {
 				return
 			}
 		}
@@ -113,5 +113,5 @@ func (b *Bridge) kinematicsFrom(root ecs.Entity) iter.Seq[*bodyRecord] {
 
 func (b *Bridge) isDynamic(e ecs.Entity) bool {
 	r := b.bodies.of(e)
-	return r != nil && r.valid && r.Type == driver.Dynamic
+	return r != nil && r.valid && r.Type == driver.DynamicBody
 }

@@ -31,7 +31,7 @@ func componentsOf(w *ecs.World) components {
 		masses: ecs.Write[Mass](w), gravities: ecs.Read[GravityScale](w),
 		locals: ecs.Write[transform.Transform](w), worlds: ecs.Read[transform.World](w), motions: ecs.Write[transform.Motion](w),
 		hasParent: ecs.Read[ecs.HasParent](w), hasChildren: ecs.Read[ecs.HasChildren](w),
-		joints: ecs.Write[Joint](w), reactions: ecs.Write[Reaction](w), breaks: ecs.NewSender[JointBroke](w),
+		joints: ecs.Write[Joint](w), reactions: ecs.Write[Reaction](w), breaks: ecs.SenderOf[JointBroke](w),
 		constantForces: ecs.Read[ConstantForce](w), loads: loadQueueOf(w),
 	}
 }

@@ -128,7 +128,7 @@ func (b *Bridge) settleMotions() (settled int) {
 }
 
 func (r *bodyRecord) motionMode() transform.MotionMode {
-	if r.Type == driver.Kinematic {
+	if r.Type == driver.KinematicBody {
 		return transform.MotionChasing
 	}
 	return transform.MotionSimulated
@@ -162,7 +162,7 @@ func (b *Bridge) showMass(r *bodyRecord, mass Mass) {
 // showAtRest has the body drawn where it is, or with its parent if it is static.
 func (b *Bridge) showAtRest(r *bodyRecord) {
 	var motion transform.Motion
-	if r.Type != driver.Static {
+	if r.Type != driver.StaticBody {
 		motion = transform.Motion{From: r.Pose, To: r.Pose, Mode: r.motionMode()}
 	}
 	b.showMotion(r, motion)

@@ -17,9 +17,9 @@ func sweptBounds(in *driver.Instance) geom.Rect {
 	if in.From == in.To {
 		return boundsAt(in.To, center, u, v, strokeMargin(in))
 	}
-	turn := math.Abs(float64(in.To.Angle - in.From.Angle))
+	turn := math.Abs(float64(in.To.Rotation - in.From.Rotation))
 	if turn < slightTurn {
-		center, u, v = turned(in.To.Angle, center, u, v)
+		center, u, v = turned(in.To.Rotation, center, u, v)
 		return nudgedBounds(in, center, u, v, turn)
 	}
 	// A point at a distance r from the pivot strays from its chord by at most
@@ -46,8 +46,8 @@ func nudgedBounds(in *driver.Instance, center, u, v geom.Vec2, turn float64) geo
 
 // boundsAt bounds a parallelogram in a pose's space.
 func boundsAt(pose driver.Pose, center, u, v geom.Vec2, margin float64) geom.Rect {
-	if pose.Angle != 0 {
-		center, u, v = turned(pose.Angle, center, u, v)
+	if pose.Rotation != 0 {
+		center, u, v = turned(pose.Rotation, center, u, v)
 	}
 	center = center.Add(geom.V(float64(pose.X), float64(pose.Y)))
 	reach := geom.V(math.Abs(u.X)+math.Abs(v.X)+margin, math.Abs(u.Y)+math.Abs(v.Y)+margin)

@@ -54,7 +54,7 @@ func call(hooks []func()) {
 // Push sends all that the world already holds.
 func New(w *ecs.World, backend driver.Backend) *Bridge {
 	b := &Bridge{
-		host:      host{world: w, drawn: transform.NewDrawn(w), info: backend.Info(), report: w.Report},
+		host:      host{world: w, drawn: transform.DrawnOf(w), info: backend.Info(), report: w.Report},
 		backend:   backend,
 		time:      ecs.ReadResource[schedule.Time](w),
 		drawables: group{table: newTable()},

@@ -17,8 +17,8 @@ type ViewerBit int
 // NoViewer sees nothing.
 const NoViewer ViewerBit = -1
 
-// Style says when and how instances are drawn.
-type Style struct {
+// DrawStyle says when and how instances are drawn.
+type DrawStyle struct {
 	// Order and then the age of Entity place them among sprites. With the zero
 	// Entity they come after every entity of that order. Ties keep the order of the calls.
 	Order  int
@@ -64,7 +64,7 @@ type canvasMark struct{ commands, ripples, instances, points int }
 // Add draws instances for a set of viewers, in this frame only. One that is not
 // finite, or is beyond the backend's limits or capabilities, is left out, and the
 // first fault of each kind is reported.
-func (c *Canvas) Add(viewers visibility.ViewerBits, style Style, instances ...driver.Instance) {
+func (c *Canvas) Add(viewers visibility.ViewerBits, style DrawStyle, instances ...driver.Instance) {
 	cmd := c.transient(&style, instances)
 	for word, bits := range viewers {
 		if bits != 0 && cmd.count > 0 {
@@ -75,7 +75,7 @@ func (c *Canvas) Add(viewers visibility.ViewerBits, style Style, instances ...dr
 }
 
 // AddFor is Add for one viewer.
-func (c *Canvas) AddFor(viewer ViewerBit, style Style, instances ...driver.Instance) {
+func (c *Canvas) AddFor(viewer ViewerBit, style DrawStyle, instances ...driver.Instance) {
 	if !c.exists(viewer) {
 		return
 	}
@@ -107,7 +107,7 @@ func (c *Canvas) exists(viewer ViewerBit) bool {
 	return viewer != NoViewer
 }
 
-func (c *Canvas) transient(style *Style, instances []driver.Instance) command {
+func (c *Canvas) transient(style *DrawStyle, instances []driver.Instance) command {
 	start := len(c.frame.Instances)
 	c.guard.admit(c.frame, style, instances)
 	cmd := command{

@@ -7,7 +7,7 @@ import (
 
 // casters picks from a light's list what casts a shadow.
 type casters struct {
-	exempt  ecs.Reader[NoShadow]
+	exempt  ecs.Reader[NoCasting]
 	byHand  int // how many transient instances the passes added; those of drawables follow
 	indices []driver.Index
 }

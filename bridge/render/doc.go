@@ -12,7 +12,7 @@
 //	draw into a texture           [Camera.Target]
 //	turn the cursor into a point  the [Views] resource, [View.ScreenToWorld]
 //	hide something                disable its component, deactivate its entity, or use [Layers]
-//	light the world               [Light], [Ambient], [NoShadow], [NoLighting]
+//	light the world               [Light], [Ambient], [NoCasting], [NoLighting]
 //	reflect it, or filter it      [Water], [PostEffect]
 //	ask who sees what             [SightOf], [Tracker], [Viewer]
 //	run a frame                   [New], [Bridge]

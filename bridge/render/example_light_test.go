@@ -39,7 +39,7 @@ func ExampleLight() {
 	w.Spawn(render.Ambient{Color: render.Hex(0x404040)})
 	w.Spawn(transform.At(0, 5), render.Light{Color: render.Hex(0xffc880), Radius: 20, Softness: 0.5})
 	w.Spawn(render.Fill(geom.Box(8, 1), render.Hex(0xd9913b)))
-	w.Spawn(render.Fill(geom.Box(40, 20), render.Hex(0x808080)).WithOrder(-1), render.NoShadow{})
+	w.Spawn(render.Fill(geom.Box(40, 20), render.Hex(0x808080)).WithOrder(-1), render.NoCasting{})
 
 	printColors(w, image.Pt(50, 75)) // the wall, in the plank's shadow
 	// Output: #202020
@@ -58,7 +58,7 @@ func ExampleWater() {
 
 func ExamplePostEffect() {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { fmt.Println(err) })
+	w.SetErrorHandler(func(err error) { fmt.Println(err) })
 
 	w.Spawn(ecs.Name("camera"), render.Camera{}, render.PostEffect{
 		Source: `

@@ -33,7 +33,7 @@ func (sparkPainter) Draw(c *render.Canvas, seen render.Seen[sparks]) {
 		c.SetShape(&spark, unitBox)
 		spark.Color = green.NRGBA()
 		for range seen.Component(i).Count {
-			c.Add(seen.Viewers(i), render.Style{Entity: seen.Entity(i)}, spark)
+			c.Add(seen.Viewers(i), render.DrawStyle{Entity: seen.Entity(i)}, spark)
 			spark.Local.Origin.X += 2
 		}
 	}
@@ -137,7 +137,7 @@ func (ponds) Inject(g *render.Graph, seen render.Seen[pond]) {
 				water := seen.Instance(i)
 				r.Canvas().SetShape(&water, seen.Component(i).Shape)
 				water.Color, water.Flags = white.NRGBA(), driver.Textured|driver.Projected
-				style := render.Style{Texture: r.Texture(target), Ripple: driver.Ripple{Amplitude: 0.01, Wavelength: 1}}
+				style := render.DrawStyle{Texture: r.Texture(target), Ripple: driver.Ripple{Amplitude: 0.01, Wavelength: 1}}
 				r.Canvas().AddFor(r.CameraViewer(), style, water)
 			})).Creates(target, view.Pixels.Width, view.Pixels.Height)
 		}

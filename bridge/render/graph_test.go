@@ -110,7 +110,7 @@ func TestTheHUDDrawsInPixelsAndSplitsOnlyBetweenTextures(t *testing.T) {
 		g.Inject(render.AtHUD, 0, "panel", render.ModuleFunc(func(r *render.Run) {
 			list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
 			for _, texture := range []driver.TextureID{0, 1, 0, 1, 2, 1} {
-				r.Canvas().AddFor(list, render.Style{Texture: texture}, driver.Instance{})
+				r.Canvas().AddFor(list, render.DrawStyle{Texture: texture}, driver.Instance{})
 			}
 			r.Draw(list)
 		}))
@@ -132,7 +132,7 @@ func TestAPassCanAddItsOwnCastersToALight(t *testing.T) {
 		g.Inject(render.AtLighting, 0, "torch", render.ModuleFunc(func(r *render.Run) {
 			list, wall := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0), driver.Instance{Local: driver.Identity()}
 			r.Canvas().SetShape(&wall, unitBox)
-			r.Canvas().AddFor(list, render.Style{}, wall)
+			r.Canvas().AddFor(list, render.DrawStyle{}, wall)
 			r.Light(driver.Light{Position: geom.V(-3, 0), Radius: 50, Color: white.NRGBA(), Intensity: 1000}, list)
 		}))
 	})
@@ -189,6 +189,6 @@ type effectCounter struct {
 }
 
 func (c *effectCounter) Upload(b *driver.Batch) (driver.Stats, error) {
-	c.compiled, c.released = c.compiled+len(b.Effects), c.released+len(b.ReleaseEffects)
+	c.compiled, c.released = c.compiled+len(b.CreateEffects), c.released+len(b.DestroyEffects)
 	return c.Null.Upload(b)
 }

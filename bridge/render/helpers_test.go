@@ -43,7 +43,7 @@ func (s *spy) Upload(b *driver.Batch) (driver.Stats, error) {
 		return driver.Stats{}, s.refusal
 	}
 	s.ranges, s.points = len(b.DirtyInstances), len(b.Points)
-	s.created, s.freed = s.created+len(b.Textures), s.freed+len(b.ReleaseTextures)
+	s.created, s.freed = s.created+len(b.CreateTextures), s.freed+len(b.DestroyTextures)
 	return s.Backend.Upload(b)
 }
 
@@ -83,7 +83,7 @@ func newStage(tb testing.TB, backend driver.Backend) *stage {
 		propagator: transform.PropagatorOf(w), time: ecs.WriteResource[schedule.Time](w), views: ecs.ReadResource[render.Views](w),
 	}
 	s.bridge = render.New(w, s.backend)
-	w.OnError(func(err error) { s.reported = append(s.reported, err) })
+	w.SetErrorHandler(func(err error) { s.reported = append(s.reported, err) })
 	return s
 }
 

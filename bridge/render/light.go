@@ -14,7 +14,7 @@ import (
 //
 // Sprites cast its shadows, in view or not, by their filled shape. A caster is
 // itself lit, and one that holds the light, such as a bulb, casts nothing. Nor do
-// those with [NoShadow] or another blend than alpha, nor text and particles.
+// those with [NoCasting] or another blend than alpha, nor text and particles.
 type Light struct {
 	// Color is white if left out. Its alpha dims the light, all the way to off.
 	Color Color `scene:",omitzero"`
@@ -51,9 +51,9 @@ type Ambient struct {
 	Color Color
 }
 
-// NoShadow is the component that keeps its entity's sprite from casting shadows,
+// NoCasting is the component that keeps its entity's sprite from casting shadows,
 // as suits a backdrop or a decoration. The sprite is still lit.
-type NoShadow struct{}
+type NoCasting struct{}
 
 // NoLighting is the component that has its entity's camera ignore every [Light]
 // and [Ambient], as suits a minimap.

@@ -14,7 +14,7 @@ func TestSceneFilesHoldLightingAndPostEffects(t *testing.T) {
 	s := softStage(t)
 	level, err := sync.NewRegistry().Load(s.World, fstest.MapFS{"night.json": {Data: []byte(`{"version": 1, "entities": [
 		{"components": {"Ambient": {"color": "#000000"}}},
-		{"components": {"Sprite": {"shape": {"box": [20, 20]}}, "NoShadow": {}}},
+		{"components": {"Sprite": {"shape": {"box": [20, 20]}}, "NoCasting": {}}},
 		{"components": {"Transform": {"position": [0, 5]}, "Light": {"color": "#00ff00", "radius": 3, "intensity": 100}}},
 		{"components": {"Transform": {"position": [0, -5]}, "Water": {"shape": {"box": [20, 10]}, "reflectivity": 1}}},
 		{"id": "map", "active": false, "components": {

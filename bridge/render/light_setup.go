@@ -15,7 +15,7 @@ func (b *Bridge) addLights() {
 	AddEffect(b, ambients{l})
 	AddEffect(b, l.mirrors)
 	b.OnGraph(l.inject)
-	g.casters.exempt = ecs.Read[NoShadow](w)
+	g.casters.exempt = ecs.Read[NoCasting](w)
 
 	g.post = postEffects{shaders: shaders{bridge: b}, time: b.time, cameras: cameras}
 	AddEffect(b, &g.post)

@@ -39,7 +39,7 @@ func TestWhatCastsAShadow(t *testing.T) {
 		"one of the casting layers": {func(l *render.Light) { l.Casters = 2 }, []any{wall}, black},
 		"not another layer":         {func(l *render.Light) { l.Casters = 1 }, []any{wall}, white},
 		"not with NoShadows":        {func(l *render.Light) { l.NoShadows = true }, []any{wall}, white},
-		"not a decoration":          {func(*render.Light) {}, []any{wall, render.NoShadow{}}, white},
+		"not a decoration":          {func(*render.Light) {}, []any{wall, render.NoCasting{}}, white},
 		"not a glow":                {func(*render.Light) {}, []any{render.Sprite{Shape: wall.Shape, Blend: render.BlendAdd}}, white},
 		"not particles":             {func(*render.Light) {}, []any{sparks{Count: 1}}, white},
 	} {

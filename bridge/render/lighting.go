@@ -124,7 +124,7 @@ func (l *lighting) Run(r *Run) {
 	for i := range l.glints {
 		if glint := &l.glints[i]; glint.reflection.target.Camera == r.Camera() {
 			list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
-			glint.reflection.show(r.Canvas(), list, Style{Texture: r.Texture(glint.target()), Blend: BlendAdd})
+			glint.reflection.show(r.Canvas(), list, DrawStyle{Texture: r.Texture(glint.target()), Blend: BlendAdd})
 			r.Draw(list)
 		}
 	}

@@ -89,7 +89,7 @@ func sheetOf(r *Run) sheet {
 		return s
 	}
 	view := r.View()
-	s.layers, s.toPixels, s.scale = view.Camera.Layers, view.Projection(), view.PixelsPerMetre()
+	s.layers, s.toPixels, s.scale = view.Camera.Layers, view.Projection(), view.PixelsPerMeter()
 	s.visible, _ = view.Volume().Bounds()
 	return s
 }
@@ -101,7 +101,7 @@ func (p *pens) Run(r *Run) {
 	r.Draw(on.viewer)
 	for _, s := range p.sketches() {
 		for _, stroke := range s.strokes {
-			switch style := (Style{Order: stroke.order, Blend: stroke.blend}); {
+			switch style := (DrawStyle{Order: stroke.order, Blend: stroke.blend}); {
 			case stroke.screen != on.screen, stroke.layers != 0 && on.layers != 0 && stroke.layers&on.layers == 0:
 			case stroke.written:
 				w := &s.writings[stroke.index]

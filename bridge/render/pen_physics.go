@@ -56,7 +56,7 @@ func (p *physicsProbe) draw(pen Pen, views []View) error {
 		return fmt.Errorf("the %s physics backend cannot be drawn: %w", backend.Info().Name, err)
 	}
 	if !p.failing {
-		p.pen, p.views, p.pixel = pen, views, 1/views[0].PixelsPerMetre()
+		p.pen, p.views, p.pixel = pen, views, 1/views[0].PixelsPerMeter()
 		p.drawSnapshot()
 	}
 	return nil
@@ -99,9 +99,9 @@ func colorOfCollider(shape *physics.Shape, body *physics.Body) Color {
 	switch {
 	case shape.Sensor:
 		return Hex(sensorColor)
-	case body.Type == physics.Static:
+	case body.Type == physics.StaticBody:
 		return Hex(staticColor)
-	case body.Type == physics.Kinematic:
+	case body.Type == physics.KinematicBody:
 		return Hex(kinematicColor)
 	case body.Asleep:
 		return Hex(asleepColor)
@@ -122,13 +122,13 @@ func (p *physicsProbe) drawShape(shape *physics.Shape) {
 	color := colorOfCollider(shape, &body)
 	fill, edge := Ink{Color: color.WithAlpha(0x40)}, Ink{Color: color, Width: 1.5}
 	switch g.Kind {
-	case physics.Segment:
+	case physics.KindSegment:
 		p.pen.Line(points[0], points[1], edge)
-	case physics.Circle:
+	case physics.KindCircle:
 		p.pen.Circle(points[0], g.Radius, fill)
 		p.pen.Circle(points[0], g.Radius, edge)
 		p.pen.Line(points[0], points[0].Add(placement.X.Mul(g.Radius)), Ink{Color: color}) // shows it turn
-	case physics.Capsule:
+	case physics.KindCapsule:
 		axis := points[1].Sub(points[0])
 		capsule := geom.Capsule(axis.Len()+2*g.Radius, 2*g.Radius)
 		pose := geom.Pose{Position: points[0].Lerp(points[1], 0.5), Rotation: math.Atan2(axis.Y, axis.X)}
@@ -145,12 +145,12 @@ func (p *physicsProbe) drawJoint(joint *physics.Joint) {
 	poseA, poseB := p.body(joint.A).Pose, p.body(joint.B).Pose
 	a, b := poseA.Apply(joint.AnchorA), poseB.Apply(joint.AnchorB)
 	switch joint.Kind {
-	case physics.Mouse:
+	case physics.MouseJoint:
 		a = joint.Target
-	case physics.Motor:
+	case physics.MotorJoint:
 		a, b = poseA.Apply(joint.Target), poseB.Position
 	}
-	if joint.A == 0 || joint.Kind == physics.Mouse {
+	if joint.A == 0 || joint.Kind == physics.MouseJoint {
 		poseA.Position = a
 	}
 	points := [...]geom.Vec2{poseA.Position, a, b, poseB.Position}

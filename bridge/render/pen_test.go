@@ -166,7 +166,7 @@ func TestTransientInstancesStayWithinTheBackend(t *testing.T) {
 	s := newStage(t, backend)
 	s.bridge.OnGraph(func(g *render.Graph) {
 		g.Inject(render.AtBackdrop, 0, "broken", render.ModuleFunc(func(r *render.Run) {
-			r.Canvas().AddFor(r.CameraViewer(), render.Style{},
+			r.Canvas().AddFor(r.CameraViewer(), render.DrawStyle{},
 				driver.Instance{Kind: driver.KindBox, Stroke: float32(math.NaN())}, driver.Instance{Kind: driver.KindLoop, PointCount: 9})
 		}))
 	})
@@ -240,12 +240,12 @@ func (b *inspected) Inspect(out *physics.Snapshot) error {
 
 func TestPhysicsIsDrawnFromWhatTheCurrentBackendHolds(t *testing.T) {
 	s, backend := softStage(t), &inspected{}
-	for i, body := range []physics.Body{{}, {Type: physics.Kinematic}, {Type: physics.Dynamic}, {Type: physics.Dynamic, Asleep: true}, {}} {
+	for i, body := range []physics.Body{{}, {Type: physics.KinematicBody}, {Type: physics.DynamicBody}, {Type: physics.DynamicBody, Asleep: true}, {}} {
 		body.ID, body.Pose.Position = physics.BodyID(2*i+1), geom.V(float64(4*i-8), 6)
 		backend.holds.Bodies = append(backend.holds.Bodies, body)
 		backend.holds.Shapes = append(backend.holds.Shapes, physics.Shape{Body: body.ID, Sensor: i == 4, Geometry: physics.BoxGeometry(corners(-1, -1, 1, 1))})
 	}
-	backend.holds.Joints = []physics.Joint{{Kind: physics.Distance, B: 1, AnchorA: geom.V(-8, -6), AnchorB: geom.V(0, -3)}}
+	backend.holds.Joints = []physics.Joint{{Kind: physics.DistanceJoint, B: 1, AnchorA: geom.V(-8, -6), AnchorB: geom.V(0, -3)}}
 	backend.holds.Contacts = []physics.Contact{{Point: geom.V(4, -4.1), Normal: geom.V(1, 0)}}
 	s.bridge.ShowPhysics(func() physics.Backend { return backend })
 	s.frame()

@@ -39,8 +39,8 @@ func (r *roots) place(i int, in *driver.Instance) bool {
 		scale = driver.Point{X: 1, Y: 1}
 	}
 	turns := wholeTurns(m.To.Rotation)
-	from := driver.Pose{X: float32(m.From.Position.X), Y: float32(m.From.Position.Y), Angle: float32(m.From.Rotation - turns)}
-	to := driver.Pose{X: float32(m.To.Position.X), Y: float32(m.To.Position.Y), Angle: float32(m.To.Rotation - turns)}
+	from := driver.Pose{X: float32(m.From.Position.X), Y: float32(m.From.Position.Y), Rotation: float32(m.From.Rotation - turns)}
+	to := driver.Pose{X: float32(m.To.Position.X), Y: float32(m.To.Position.Y), Rotation: float32(m.To.Rotation - turns)}
 	x, y := driver.Point{X: scale.X}, driver.Point{Y: scale.Y}
 	if in.To == to && in.From == from && in.Local.X == x && in.Local.Y == y && in.Local.Origin == (driver.Point{}) {
 		return false
@@ -51,7 +51,7 @@ func (r *roots) place(i int, in *driver.Instance) bool {
 
 // rootBounds is sweptBounds for an instance that roots placed.
 func rootBounds(in *driver.Instance, placed *transform.World) geom.Rect {
-	turn := math.Abs(float64(in.To.Angle - in.From.Angle))
+	turn := math.Abs(float64(in.To.Rotation - in.From.Rotation))
 	if turn >= slightTurn {
 		return sweptBounds(in)
 	}

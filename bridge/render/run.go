@@ -127,7 +127,7 @@ func (r *Run) Cover(texture driver.TextureID, tint Color, blend Blend) {
 		box.Flags |= driver.Textured
 	}
 	list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
-	r.Canvas().AddFor(list, Style{Texture: texture, Blend: blend}, box)
+	r.Canvas().AddFor(list, DrawStyle{Texture: texture, Blend: blend}, box)
 	r.Project(geom.Identity())
 	r.Draw(list)
 }

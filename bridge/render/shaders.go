@@ -49,7 +49,7 @@ func (s *shaders) compile(id driver.EffectID, source string) error {
 	if lacking := (driver.CapTextures | driver.CapTargets | driver.CapEffects) &^ info.Capabilities; lacking != 0 {
 		return fmt.Errorf("needs %v, which the %s renderer lacks: %w", lacking, info.Name, errors.ErrUnsupported)
 	}
-	if _, err := s.bridge.backend.Upload(&driver.Batch{Effects: []driver.Effect{{ID: id, Source: source}}}); err != nil {
+	if _, err := s.bridge.backend.Upload(&driver.Batch{CreateEffects: []driver.Effect{{ID: id, Source: source}}}); err != nil {
 		return fmt.Errorf("is refused by the %s renderer: %w", info.Name, err)
 	}
 	return nil
@@ -62,7 +62,7 @@ func (s *shaders) age() {
 		if known.idle++; known.idle <= maxIdleFrames {
 			kept = append(kept, known)
 		} else if known.err == nil {
-			batch.ReleaseEffects = append(batch.ReleaseEffects, known.id)
+			batch.DestroyEffects = append(batch.DestroyEffects, known.id)
 		}
 	}
 	clear(s.list[len(kept):])

@@ -82,9 +82,9 @@ func (s Sight) SeenBy(dst []ecs.Entity, viewer ecs.Entity) []ecs.Entity {
 	return oldestFirst(dst, start)
 }
 
-// InRegion appends to dst the entities that overlap a volume and are on one of
+// InVolume appends to dst the entities that overlap a volume and are on one of
 // layers, whether or not any viewer sees them. Calls from parallel systems take turns.
-func (s Sight) InRegion(dst []ecs.Entity, volume visibility.Volume, layers Layers) []ecs.Entity {
+func (s Sight) InVolume(dst []ecs.Entity, volume visibility.Volume, layers Layers) []ecs.Entity {
 	seen, start := s.latest(), len(dst)
 	if seen == nil {
 		return dst

@@ -39,7 +39,7 @@ func ExampleSight() {
 	ecs.Write[transform.Transform](w).Edit(thief).Position.X = -2
 	tick()
 	fmt.Println(view.Changes())                                             // [] [entity 2]
-	fmt.Println(sight.InRegion(nil, visibility.Circle(geom.V(0, 0), 3), 0)) // [entity 2]
+	fmt.Println(sight.InVolume(nil, visibility.Circle(geom.V(0, 0), 3), 0)) // [entity 2]
 	// Output:
 	// true
 	// [entity 2] []

@@ -69,7 +69,7 @@ func (b *Bridge) fill(backend driver.Backend) error {
 	_, err := backend.Upload(&driver.Batch{
 		Instances: t.instances, DirtyInstances: allRows(len(t.instances)),
 		Points: t.points.points, DirtyPoints: allRows(len(t.points.points)),
-		Textures: b.host.images.all(),
+		CreateTextures: b.host.images.all(),
 	})
 	return err
 }

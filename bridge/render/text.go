@@ -112,19 +112,19 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 	// A reflection has no pixels of its own to go by, so it gets those of the closest camera.
 	views, closest := t.views(), 0.0
 	for i := range views {
-		closest = max(closest, views[i].PixelsPerMetre())
+		closest = max(closest, views[i].PixelsPerMeter())
 	}
 	for i := range seen.Len() {
 		text := seen.Component(i)
 		size := t.layOut(text)
 		placement := seen.Placement(i).Mul(scaledBy(size, size))
 		line := lettering{
-			style: Style{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, placement: placement,
+			style: DrawStyle{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, placement: placement,
 		}
 		for viewer := range seen.Viewers(i).All() {
 			pixelsPerMetre := closest
 			if viewer < len(views) {
-				pixelsPerMetre = views[viewer].PixelsPerMetre()
+				pixelsPerMetre = views[viewer].PixelsPerMeter()
 			}
 			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
 			line.visible, _ = c.viewers[viewer].Volume.Bounds()

@@ -30,7 +30,7 @@ type letterer struct {
 // lettering says where one viewer sees a text.
 type lettering struct {
 	viewer ViewerBit
-	style  Style
+	style  DrawStyle
 	color  Color
 	// placement maps ems to the viewer's space, of which it sees visible.
 	placement geom.Affine

@@ -63,7 +63,7 @@ func (f *Filter) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Texture returns what [Style.Texture] needs to show a named texture, and its size
+// Texture returns what [DrawStyle.Texture] needs to show a named texture, and its size
 // in pixels. Ask while drawing, in every frame, which keeps it loaded. The id is
 // 0 if the backend has no textures.
 func (b *Bridge) Texture(name string) (driver.TextureID, image.Point) {

@@ -39,7 +39,7 @@ func (g *guard) culprit(e ecs.Entity) string {
 }
 
 // admit appends to a frame those instances that the backend can take.
-func (g *guard) admit(frame *driver.Frame, style *Style, instances []driver.Instance) {
+func (g *guard) admit(frame *driver.Frame, style *DrawStyle, instances []driver.Instance) {
 	var flags driver.Flags
 	limit, start := g.info.Limits.Instances, len(frame.Instances)
 	for i := range instances {
@@ -64,7 +64,7 @@ func (g *guard) admit(frame *driver.Frame, style *Style, instances []driver.Inst
 	}
 }
 
-func featuresOf(style *Style, flags driver.Flags) (needed driver.Capability) {
+func featuresOf(style *DrawStyle, flags driver.Flags) (needed driver.Capability) {
 	if style.Blend == BlendAdd || style.Blend == BlendMultiply {
 		needed |= driver.CapBlend
 	}
@@ -79,7 +79,7 @@ func featuresOf(style *Style, flags driver.Flags) (needed driver.Capability) {
 
 func wellFormed(in *driver.Instance, points int) bool {
 	l := &in.Local
-	sum := (in.From.X + in.From.Y + in.From.Angle) + (in.To.X + in.To.Y + in.To.Angle) + (l.X.X + l.X.Y + l.Y.X + l.Y.Y) +
+	sum := (in.From.X + in.From.Y + in.From.Rotation) + (in.To.X + in.To.Y + in.To.Rotation) + (l.X.X + l.X.Y + l.Y.X + l.Y.Y) +
 		(l.Origin.X + l.Origin.Y + in.Stroke + in.Corner) + (in.Min.X + in.Min.Y + in.Max.X + in.Max.Y)
 	// A NaN or an infinity in any term survives the sum.
 	return sum*0 == 0 && in.Kind <= driver.KindLine && (in.PointCount == 0 || uint64(in.FirstPoint)+uint64(in.PointCount) <= uint64(points))

@@ -36,26 +36,26 @@ func newView(e ecs.Entity, camera Camera, pose geom.Pose, width, height int) (Vi
 	return View{e, camera, pose, pixels, height}, pixels.Width > 0 && pixels.Height > 0
 }
 
-// PixelsPerMetre returns the view's magnification.
-func (v View) PixelsPerMetre() float64 {
+// PixelsPerMeter returns the view's magnification.
+func (v View) PixelsPerMeter() float64 {
 	return float64(v.Pixels.Height) * v.Camera.Zoom / v.Camera.Height
 }
 
 // Size returns the width and height that the view spans, in metres.
-func (v View) Size() geom.Vec2 { return v.pixelSize().Mul(1 / v.PixelsPerMetre()) }
+func (v View) Size() geom.Vec2 { return v.pixelSize().Mul(1 / v.PixelsPerMeter()) }
 
 // Volume returns the part of the world that can colour the view's pixels. It
 // reaches a little beyond Size, as hairlines and soft edges do beyond their shapes.
 func (v View) Volume() visibility.Volume {
 	const fringe = 1.5 // pixels
-	size := v.pixelSize().Add(geom.V(2*fringe, 2*fringe)).Mul(1 / v.PixelsPerMetre())
+	size := v.pixelSize().Add(geom.V(2*fringe, 2*fringe)).Mul(1 / v.PixelsPerMeter())
 	return visibility.Box(v.Pose.Position, size, v.Pose.Rotation)
 }
 
 // Projection returns the map from the world to pixels from the viewport's bottom
 // left, +y up, which is what [driver.Pass.View] holds.
 func (v View) Projection() geom.Affine {
-	right := geom.V(v.PixelsPerMetre(), 0).Rotate(-v.Pose.Rotation)
+	right := geom.V(v.PixelsPerMeter(), 0).Rotate(-v.Pose.Rotation)
 	projection := geom.Affine{X: right, Y: right.Perp()}
 	projection.Origin = v.pixelSize().Mul(0.5).Sub(projection.ApplyVector(v.Pose.Position))
 	return projection
@@ -63,13 +63,13 @@ func (v View) Projection() geom.Affine {
 
 // WorldToScreen returns where a point of the world appears.
 func (v View) WorldToScreen(point geom.Vec2) geom.Vec2 {
-	offset := point.Sub(v.Pose.Position).Rotate(-v.Pose.Rotation).Mul(v.PixelsPerMetre())
+	offset := point.Sub(v.Pose.Position).Rotate(-v.Pose.Rotation).Mul(v.PixelsPerMeter())
 	return v.center().Add(geom.V(offset.X, -offset.Y))
 }
 
 // ScreenToWorld returns the point of the world that appears at a point of the screen.
 func (v View) ScreenToWorld(point geom.Vec2) geom.Vec2 {
-	offset := point.Sub(v.center()).Mul(1 / v.PixelsPerMetre())
+	offset := point.Sub(v.center()).Mul(1 / v.PixelsPerMeter())
 	return v.Pose.Apply(geom.V(offset.X, -offset.Y))
 }
 

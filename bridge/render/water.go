@@ -154,7 +154,7 @@ func (f *reflection) aim(placed geom.Affine, view *View) {
 	both := geom.Rect{
 		Min: geom.V(max(wet.Min.X, shown.Min.X), max(wet.Min.Y, shown.Min.Y)),
 		Max: geom.V(min(wet.Max.X, shown.Max.X), min(wet.Max.Y, shown.Max.Y)),
-	}.Grow(float64(f.ripple.Amplitude)*max(placed.X.Len(), placed.Y.Len()) + fringe/view.PixelsPerMetre())
+	}.Grow(float64(f.ripple.Amplitude)*max(placed.X.Len(), placed.Y.Len()) + fringe/view.PixelsPerMeter())
 	f.volume = visibility.Box(flipped.Apply(both.Center()), both.Size(), surface.Rotation)
 }
 
@@ -165,7 +165,7 @@ func (f *reflection) Run(r *Run) {
 	r.Project(fittedProjection(r).Mul(f.mirror))
 	r.Draw(r.AddViewer(f.target.Owner, f.volume, camera.Layers))
 
-	body, style := f.instance, Style{Order: f.water.Order, Entity: f.target.Owner}
+	body, style := f.instance, DrawStyle{Order: f.water.Order, Entity: f.target.Owner}
 	r.Canvas().SetShape(&body, f.water.Shape)
 	body.Color = f.water.Color.NRGBA()
 	r.Canvas().AddFor(r.CameraViewer(), style, body)
@@ -174,7 +174,7 @@ func (f *reflection) Run(r *Run) {
 }
 
 // show draws the water as a rippling window on to the style's texture.
-func (f *reflection) show(c *Canvas, viewer ViewerBit, style Style) {
+func (f *reflection) show(c *Canvas, viewer ViewerBit, style DrawStyle) {
 	window := f.instance
 	c.SetShape(&window, f.water.Shape)
 	window.Color = Color{}.WithAlpha(uint8(math.Round(math.MaxUint8 * f.water.Reflectivity))).NRGBA()

@@ -40,7 +40,7 @@ type display struct {
 func newDisplay(t *tool, recorder *profile.Recorder) *display {
 	return &display{
 		tool: t, ui: ui.Painter{Pen: render.ScreenPen(t.world).WithOrder(hudOrder), Scale: t.scale},
-		drawn: transform.NewDrawn(t.world), time: ecs.ReadResource[schedule.Time](t.world),
+		drawn: transform.DrawnOf(t.world), time: ecs.ReadResource[schedule.Time](t.world),
 		seam: newSeam(t.frame, &t.shown, &t.scale), profiler: hud.New(t.world, recorder),
 		errorList: notice{title: "No errors", color: doneColor},
 	}
@@ -75,7 +75,7 @@ func (d *display) draw() {
 func (d *display) drawTether() {
 	h := d.hand
 	if view, ok := h.views.Get().Of(h.camera); ok && !h.joint.IsZero() && d.world.Alive(h.held) {
-		grip, ink := view.WorldToScreen(d.drawn.Of(h.held).Apply(h.grip)), render.Ink{Color: render.Hex(uint32(ui.Text))}
+		grip, ink := view.WorldToScreen(d.drawn.Affine(h.held).Apply(h.grip)), render.Ink{Color: render.Hex(uint32(ui.Text))}
 		d.ui.Pen.Circle(grip, 3*d.scale, ink)
 		ink.Width = 1.5 * d.scale
 		d.ui.Pen.Line(grip, d.in.Cursor(), ink)

@@ -55,7 +55,7 @@ func newSeam(frame *sync.Frame, shown *views, scale *float64) *seam {
 	w := frame.World()
 	s := &seam{
 		shown: shown, scale: scale, traffic: newTraffic(),
-		world: w, sight: render.SightOf(w), drawn: transform.NewDrawn(w), time: ecs.ReadResource[schedule.Time](w),
+		world: w, sight: render.SightOf(w), drawn: transform.DrawnOf(w), time: ecs.ReadResource[schedule.Time](w),
 		sprites: ecs.Read[render.Sprite](w), colliders: ecs.Read[physics.Collider](w), bodies: ecs.Read[physics.Body](w),
 	}
 	watch := func(l *lane) func(iter.Seq[ecs.Entity]) {
@@ -152,7 +152,7 @@ func (s *seam) drawViewers(c *render.Canvas, on sheet) {
 	s.seen = s.sight.SeenBy(s.seen[:0], on.camera)
 	for _, e := range s.seen {
 		if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) {
-			s.paint(c, on, s.lookOf(e), s.drawn.Of(e), s.mixture(s.bits), 0)
+			s.paint(c, on, s.lookOf(e), s.drawn.Affine(e), s.mixture(s.bits), 0)
 		}
 	}
 	for bit, point := range s.sight.Viewpoints() {
@@ -175,7 +175,7 @@ func (s *seam) mixture(bits visibility.ViewerBits) ui.Color {
 // tint paints e's shape if the sheet's camera sees it. A collider without a sprite is always painted.
 func (s *seam) tint(c *render.Canvas, on sheet, e ecs.Entity, color ui.Color, outline float64) {
 	if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) || s.colliders.Has(e) && !s.sprites.Has(e) {
-		s.paint(c, on, s.lookOf(e), s.drawn.Of(e), color, outline)
+		s.paint(c, on, s.lookOf(e), s.drawn.Affine(e), color, outline)
 	}
 }
 
@@ -204,5 +204,5 @@ func (s *seam) paint(c *render.Canvas, on sheet, look render.Sprite, at geom.Aff
 	} else {
 		in.Stroke, in.Color.A = float32(look.Outline), tintAlpha
 	}
-	c.AddFor(on.list, render.Style{Order: look.Order}, in)
+	c.AddFor(on.list, render.DrawStyle{Order: look.Order}, in)
 }

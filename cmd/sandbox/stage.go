@@ -30,7 +30,7 @@ func (a *app) openStage(ctx context.Context, act act, recorder *profile.Recorder
 			err = errors.Join(err, s.close())
 		}
 	}()
-	s.world.OnError(a.problems.warn)
+	s.world.SetErrorHandler(a.problems.warn)
 	if a.watch {
 		if s.reloader, err = newReloader(a.stderr); err != nil {
 			return nil, err

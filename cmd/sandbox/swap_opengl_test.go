@@ -27,7 +27,7 @@ func TestTexturesAndPicturesSurviveOpenGLToSoftAndBack(t *testing.T) {
 			}
 		}
 		w := ecs.NewWorld()
-		w.OnError(must)
+		w.SetErrorHandler(must)
 		frame, err := sync.New(w, sync.Config{})
 		must(err)
 		defer func() { must(frame.Close()) }()

@@ -79,16 +79,16 @@ type Kind uint8
 
 // The kinds of event, one each for [Begin], [End], [Enter] and [Exit].
 const (
-	Began Kind = iota + 1
-	Ended
-	Entered
-	Exited
+	KindBegin Kind = iota + 1
+	KindEnd
+	KindEnter
+	KindExit
 )
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
-	if k < Began || k > Exited {
+	if k < KindBegin || k > KindExit {
 		return fmt.Sprintf("Kind(%d)", k)
 	}
-	return [...]string{"began", "ended", "entered", "exited"}[k-Began]
+	return [...]string{"began", "ended", "entered", "exited"}[k-KindBegin]
 }

@@ -18,7 +18,7 @@ func TestFlipSwapsTheSides(t *testing.T) {
 }
 
 func TestKindsHaveNames(t *testing.T) {
-	got := fmt.Sprintf("%v", []contact.Kind{0, contact.Began, contact.Ended, contact.Entered, contact.Exited, 5})
+	got := fmt.Sprintf("%v", []contact.Kind{0, contact.KindBegin, contact.KindEnd, contact.KindEnter, contact.KindExit, 5})
 	if want := "[Kind(0) began ended entered exited Kind(5)]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

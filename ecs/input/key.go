@@ -111,22 +111,22 @@ const (
 	KeyPause
 	KeyMenu
 
-	KeyPad0
-	KeyPad1
-	KeyPad2
-	KeyPad3
-	KeyPad4
-	KeyPad5
-	KeyPad6
-	KeyPad7
-	KeyPad8
-	KeyPad9
-	KeyPadAdd
-	KeyPadSubtract
-	KeyPadMultiply
-	KeyPadDivide
-	KeyPadDecimal
-	KeyPadEnter
+	KeyNumpad0
+	KeyNumpad1
+	KeyNumpad2
+	KeyNumpad3
+	KeyNumpad4
+	KeyNumpad5
+	KeyNumpad6
+	KeyNumpad7
+	KeyNumpad8
+	KeyNumpad9
+	KeyNumpadAdd
+	KeyNumpadSubtract
+	KeyNumpadMultiply
+	KeyNumpadDivide
+	KeyNumpadDecimal
+	KeyNumpadEnter
 
 	keyEnd
 )
@@ -154,10 +154,10 @@ var keyNames = [keyEnd]string{
 	KeyLeftSuper: "LeftSuper", KeyRightSuper: "RightSuper",
 	KeyCapsLock: "CapsLock", KeyNumLock: "NumLock", KeyScrollLock: "ScrollLock",
 	KeyPrintScreen: "PrintScreen", KeyPause: "Pause", KeyMenu: "Menu",
-	KeyPad0: "Pad0", KeyPad1: "Pad1", KeyPad2: "Pad2", KeyPad3: "Pad3", KeyPad4: "Pad4",
-	KeyPad5: "Pad5", KeyPad6: "Pad6", KeyPad7: "Pad7", KeyPad8: "Pad8", KeyPad9: "Pad9",
-	KeyPadAdd: "PadAdd", KeyPadSubtract: "PadSubtract", KeyPadMultiply: "PadMultiply",
-	KeyPadDivide: "PadDivide", KeyPadDecimal: "PadDecimal", KeyPadEnter: "PadEnter",
+	KeyNumpad0: "Numpad0", KeyNumpad1: "Numpad1", KeyNumpad2: "Numpad2", KeyNumpad3: "Numpad3", KeyNumpad4: "Numpad4",
+	KeyNumpad5: "Numpad5", KeyNumpad6: "Numpad6", KeyNumpad7: "Numpad7", KeyNumpad8: "Numpad8", KeyNumpad9: "Numpad9",
+	KeyNumpadAdd: "NumpadAdd", KeyNumpadSubtract: "NumpadSubtract", KeyNumpadMultiply: "NumpadMultiply",
+	KeyNumpadDivide: "NumpadDivide", KeyNumpadDecimal: "NumpadDecimal", KeyNumpadEnter: "NumpadEnter",
 }
 
 // String returns a name fit for a help screen, such as "A", "Space" or "MouseLeft".

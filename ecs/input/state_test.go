@@ -121,7 +121,7 @@ func TestFixedPhaseSeesATapOnceHoweverStepsFall(t *testing.T) {
 func TestMergingFramesEqualsFeedingOneState(t *testing.T) {
 	frames := []func(*State){
 		func(s *State) { s.MoveCursor(geom.V(1, 2)); s.Press(KeyA); s.Type('a') },
-		func(s *State) { s.MoveCursor(geom.V(4, 4)); s.AddScroll(geom.V(0, 1)); s.Press(KeyPadEnter) },
+		func(s *State) { s.MoveCursor(geom.V(4, 4)); s.AddScroll(geom.V(0, 1)); s.Press(KeyNumpadEnter) },
 		func(s *State) { s.Release(KeyA); s.AddScroll(geom.V(1, 1)); s.Type('é', '語') },
 		func(*State) {},
 	}

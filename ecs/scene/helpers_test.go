@@ -84,7 +84,7 @@ func withEntities(list string) string { return `{"version": 1, "entities": [` + 
 func mustLoad(tb testing.TB, r *Registry, text string) (*ecs.World, *Scene) {
 	tb.Helper()
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { tb.Error(err) })
+	w.SetErrorHandler(func(err error) { tb.Error(err) })
 	s, err := r.Load(w, holding(text), levelName)
 	if err != nil {
 		tb.Fatal(err)

@@ -108,7 +108,7 @@ func churn(t *testing.T, workers int) []string {
 		return func(c *schedule.Context) { c.Spread(q, body) }
 	}}, schedule.System{Name: "heal", Setup: func(s *schedule.Setup) schedule.Run {
 		q := ecs.NewQuery(s)
-		healths, hits := ecs.Write[health](q), ecs.NewSender[hit](s)
+		healths, hits := ecs.Write[health](q), ecs.SenderOf[hit](s)
 		return func(*schedule.Context) {
 			for e := range q.Entities() {
 				if e.Serial()%5 == 0 {

@@ -51,7 +51,7 @@ func TestSystemsOwnSenderInsideSpreadIsAnErrorAtAnyWorkerCount(t *testing.T) {
 	for _, workers := range []int{1, 4} {
 		r := newRig(t, schedule.Config{Workers: workers})
 		r.spreading(func(s *schedule.Setup, _ ecs.Writer[position]) func(ecs.Batch, *ecs.Commands) {
-			sender := ecs.NewSender[health](s)
+			sender := ecs.SenderOf[health](s)
 			return func(ecs.Batch, *ecs.Commands) { sender.Send(health{}) }
 		})
 		if err := r.s.Run(schedule.PrePhysics); !strings.Contains(fmt.Sprint(err), "QueueSend") {

@@ -27,7 +27,7 @@ type rig struct {
 func newRig(t *testing.T, config schedule.Config) *rig {
 	r := &rig{T: t, w: ecs.NewWorld()}
 	r.s = schedule.New(r.w, config)
-	r.w.OnError(func(err error) { r.reported = append(r.reported, err) })
+	r.w.SetErrorHandler(func(err error) { r.reported = append(r.reported, err) })
 	t.Cleanup(r.s.Close)
 	return r
 }

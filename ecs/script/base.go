@@ -110,7 +110,7 @@ func (b *Base) Input() *input.State { return b.instance().runtime.input }
 
 // Drawn returns where an entity appears in this frame's picture, which is what a
 // camera should follow. It is valid in Draw, and in an Update that is [AfterPhysics].
-func (b *Base) Drawn(e ecs.Entity) geom.Affine { return b.instance().runtime.drawn.Of(e) }
+func (b *Base) Drawn(e ecs.Entity) geom.Affine { return b.instance().runtime.drawn.Affine(e) }
 
 // Own cancels a subscription when the script is detached.
 func (b *Base) Own(subscription *ecs.Subscription) { b.instance().own(subscription) }
@@ -121,7 +121,7 @@ func (in *instance) own(subscription *ecs.Subscription) {
 		return
 	}
 	if len(in.subscriptions) == cap(in.subscriptions) { // so that a script that keeps subscribing and cancelling stays bounded
-		in.subscriptions = slices.DeleteFunc(in.subscriptions, (*ecs.Subscription).Cancelled)
+		in.subscriptions = slices.DeleteFunc(in.subscriptions, (*ecs.Subscription).Canceled)
 	}
 	in.subscriptions = append(in.subscriptions, subscription)
 }

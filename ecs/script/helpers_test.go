@@ -23,7 +23,7 @@ type stage struct {
 func newStage(tb testing.TB, config schedule.Config) *stage {
 	tb.Helper()
 	s := &stage{World: ecs.NewWorld(), t: tb, on: map[string]func(*probe){}}
-	s.OnError(func(err error) { s.errors = append(s.errors, err.Error()) })
+	s.SetErrorHandler(func(err error) { s.errors = append(s.errors, err.Error()) })
 	s.systems = schedule.New(s.World, config)
 	ecs.WriteResource[schedule.Time](s.World).Delta = 1.0 / 60
 	tb.Cleanup(func() {

@@ -137,7 +137,7 @@ func TestEveryWayOfSwitchingOffCounts(t *testing.T) {
 			s.log = nil
 			set(s.World, e, false)
 			s.frame()
-			ecs.NewSender[contact.Begin](s.World).SendTo(e, contact.Begin{})
+			ecs.SenderOf[contact.Begin](s.World).SendTo(e, contact.Begin{})
 			s.frame()
 			s.wantLog("Disabled:a")
 			set(s.World, e, true)
@@ -163,7 +163,7 @@ func TestScriptsAreDormantInEditMode(t *testing.T) {
 	s.log = nil
 	schedule.SetMode(s.World, schedule.Edit)
 	root := s.Instantiate(tree())
-	ecs.NewSender[contact.Begin](s.World).SendTo(running, contact.Begin{})
+	ecs.SenderOf[contact.Begin](s.World).SendTo(running, contact.Begin{})
 	s.frame()
 	s.SetActive(running, false)
 	s.frame()
@@ -238,7 +238,7 @@ func TestDetachEndsSubscriptions(t *testing.T) {
 	e := s.spawn("a")
 	s.log = nil
 	provoke := func() {
-		ecs.NewSender[health](s.World).SendTo(other, health{})
+		ecs.SenderOf[health](s.World).SendTo(other, health{})
 		s.Deliver()
 		s.Destroy(s.Spawn())
 	}
@@ -247,7 +247,7 @@ func TestDetachEndsSubscriptions(t *testing.T) {
 	script.Remove(s.World, e, "Probe")
 	provoke()
 	s.wantLog("Detach:a")
-	want(t, "cancelled", subscription.Cancelled(), true)
+	want(t, "cancelled", subscription.Canceled(), true)
 }
 
 func TestAPanicInAnyHookFailsThatScriptAlone(t *testing.T) {
@@ -263,10 +263,10 @@ func TestAPanicInAnyHookFailsThatScriptAlone(t *testing.T) {
 			bad, good := s.spawn("bad"), s.spawn("good")
 			s.frame()
 			for _, e := range []ecs.Entity{bad, good} {
-				ecs.NewSender[contact.Begin](s.World).SendTo(e, contact.Begin{})
-				ecs.NewSender[contact.End](s.World).SendTo(e, contact.End{})
-				ecs.NewSender[contact.Enter](s.World).SendTo(e, contact.Enter{})
-				ecs.NewSender[contact.Exit](s.World).SendTo(e, contact.Exit{})
+				ecs.SenderOf[contact.Begin](s.World).SendTo(e, contact.Begin{})
+				ecs.SenderOf[contact.End](s.World).SendTo(e, contact.End{})
+				ecs.SenderOf[contact.Enter](s.World).SendTo(e, contact.Enter{})
+				ecs.SenderOf[contact.Exit](s.World).SendTo(e, contact.Exit{})
 				s.Deliver()
 				s.SetActive(e, false)
 				s.SetActive(e, true)

@@ -49,7 +49,7 @@ func (r *runtime) start(t *ecs.Type) {
 		store:      ecs.Component[Scripts](w),
 		edits:      q.Changes(),
 		transforms: ecs.Write[transform.Transform](w),
-		drawn:      transform.NewDrawn(w),
+		drawn:      transform.DrawnOf(w),
 		time:       ecs.ReadResource[schedule.Time](w),
 		input:      ecs.WriteResource[input.State](w),
 		hosts:      map[ecs.Entity]*host{},

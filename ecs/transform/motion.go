@@ -54,14 +54,14 @@ type Drawn struct {
 	time    ecs.Resource[schedule.Time]
 }
 
-// NewDrawn returns a Drawn for the scope's world. Give it a world or a system's
+// DrawnOf returns a Drawn for the scope's world. Give it a world or a system's
 // set-up; a query would be narrowed by it.
-func NewDrawn(s ecs.Scope) Drawn {
+func DrawnOf(s ecs.Scope) Drawn {
 	return Drawn{ecs.Read[World](s), ecs.Read[Motion](s), ecs.ReadResource[schedule.Time](s)}
 }
 
-// Of returns the map from e's space to the world's, as drawn, or the identity if e has no Transform.
-func (d Drawn) Of(e ecs.Entity) geom.Affine {
+// Affine returns the map from e's space to the world's, as drawn, or the identity if e has no Transform.
+func (d Drawn) Affine(e ecs.Entity) geom.Affine {
 	placed := d.worlds.Peek(e)
 	if placed == nil {
 		return geom.Identity()

@@ -204,7 +204,7 @@ func TestDescendantsAreDrawnWithTheMotionAboveThem(t *testing.T) {
 	resting := child(t, w, body, transform.At(2, 0), transform.Motion{Mode: transform.MotionSimulated})
 	drawn := func(e ecs.Entity) geom.Vec2 {
 		transform.PropagatorOf(w).Run()
-		return transform.NewDrawn(w).Of(e).Origin
+		return transform.DrawnOf(w).Affine(e).Origin
 	}
 	wantNear(t, "body", drawn(body), geom.V(5, 0))
 	wantNear(t, "arm, on its arc", drawn(arm), geom.V(5, 1))

@@ -27,7 +27,7 @@ func (e *Engine) Apply(batch *driver.Batch, out *driver.Results) error {
 		e.shapes[edit.ID] = edit.Shape
 	}
 	for _, target := range batch.Targets {
-		if b := &e.bodies[target.Body]; b.Type == driver.Kinematic {
+		if b := &e.bodies[target.Body]; b.Type == driver.KinematicBody {
 			b.course = course{active: true, to: target.Pose.Position, steps: target.Steps}
 		}
 	}
@@ -62,7 +62,7 @@ func (e *Engine) destroy(batch *driver.Batch, out *driver.Results) {
 func (b *body) set(record driver.Body) {
 	b.Body = record
 	b.Asleep = false // nothing sleeps here
-	if b.Type == driver.Static {
+	if b.Type == driver.StaticBody {
 		b.stop()
 	}
 }
@@ -70,13 +70,13 @@ func (b *body) set(record driver.Body) {
 // edit takes over the whole record, but for a pose or velocity that it does not
 // name. Those are the engine's own.
 func (b *body) edit(edit driver.BodyEdit) {
-	if b.course.active && edit.Changed.Has(driver.BodyTypeField|driver.BodyPose|driver.BodyVelocity) {
+	if b.course.active && edit.Changed.HasAny(driver.FieldType|driver.FieldPose|driver.FieldVelocity) {
 		b.stop()
 	}
-	if !edit.Changed.Has(driver.BodyPose) {
+	if !edit.Changed.HasAny(driver.FieldPose) {
 		edit.Pose = b.Pose
 	}
-	if !edit.Changed.Has(driver.BodyLinearVelocity) {
+	if !edit.Changed.HasAny(driver.FieldLinearVelocity) {
 		edit.Velocity = b.Velocity
 	}
 	b.set(edit.Body)

@@ -22,7 +22,7 @@ type game struct {
 
 func newGame(t *testing.T) game {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { t.Error(err) })
+	w.SetErrorHandler(func(err error) { t.Error(err) })
 	frame, err := sync.New(w, sync.Config{Physics: arcade.New()})
 	if err != nil {
 		t.Fatal(err)

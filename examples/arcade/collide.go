@@ -26,7 +26,7 @@ func (e *Engine) place(s *driver.Shape) solid {
 
 func (e *Engine) core(s *driver.Shape) geom.Rect {
 	core := geom.Rect{Min: s.Geometry.Points[0], Max: s.Geometry.Points[0]}
-	if s.Geometry.Kind == driver.Box {
+	if s.Geometry.Kind == driver.KindBox {
 		core.Max = s.Geometry.Points[2]
 	}
 	return shifted(core, e.bodies[s.Body].Pose.Position)
@@ -66,7 +66,7 @@ func (e *Engine) collide(a, b solid) {
 	if a.ID > b.ID {
 		a, b = b, a
 	}
-	movable := e.bodies[a.Body].Type == driver.Dynamic || e.bodies[b.Body].Type == driver.Dynamic
+	movable := e.bodies[a.Body].Type == driver.DynamicBody || e.bodies[b.Body].Type == driver.DynamicBody
 	if a.Body == b.Body || !movable || !a.Filter.Collides(b.Filter) {
 		return
 	}
@@ -86,7 +86,7 @@ func overlap(a, b solid) (point, normal geom.Vec2, depth float64) {
 	gapY, sideY := gap(a.core.Min.Y, a.core.Max.Y, b.core.Min.Y, b.core.Max.Y)
 	var distance float64
 	switch diagonal := gapX > 0 && gapY > 0; {
-	case diagonal && a.Geometry.Kind == driver.Box && b.Geometry.Kind == driver.Box:
+	case diagonal && a.Geometry.Kind == driver.KindBox && b.Geometry.Kind == driver.KindBox:
 		distance = math.Inf(1) // or a box would catch on the joins of a tiled floor
 	case diagonal:
 		corner := geom.V(gapX*sideX, gapY*sideY)

@@ -44,7 +44,7 @@ func Example() {
 // What the engine does not declare is left out and reported. The rest runs on.
 func Example_missingCapability() {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { fmt.Println(err) })
+	w.SetErrorHandler(func(err error) { fmt.Println(err) })
 	w.Spawn(ecs.Name("pill"), physics.Dynamic(), physics.Solid(geom.Capsule(1, 2)))
 
 	frame, err := sync.New(w, sync.Config{Physics: arcade.New()})

@@ -25,10 +25,10 @@ type contact struct {
 
 // inverseMass is zero for a body that contacts and loads cannot move.
 func (b *body) inverseMass() float64 {
-	if b.Type != driver.Dynamic {
+	if b.Type != driver.DynamicBody {
 		return 0
 	}
-	return 1 / b.Mass.Mass
+	return 1 / b.Mass.Total
 }
 
 func (b *body) kick(impulse geom.Vec2) {

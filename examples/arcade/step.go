@@ -24,8 +24,8 @@ func (e *Engine) Step(dt float64, out *driver.Results) error {
 
 func (b *body) accelerate(gravity geom.Vec2, dt float64) {
 	switch {
-	case b.Type == driver.Dynamic:
-		b.kick(gravity.Mul(b.GravityScale * b.Mass.Mass).Add(b.Force).Add(b.load).Mul(dt))
+	case b.Type == driver.DynamicBody:
+		b.kick(gravity.Mul(b.GravityScale * b.Mass.Total).Add(b.Force).Add(b.load).Mul(dt))
 		b.Velocity.Linear = b.Velocity.Linear.Mul(1 / (1 + dt*b.LinearDamping))
 	case b.course.steps > 0:
 		b.Velocity.Linear = b.course.to.Sub(b.Pose.Position).Mul(1 / (dt * float64(b.course.steps)))
@@ -49,7 +49,7 @@ func (b *body) move(dt float64) {
 func (e *Engine) report(out *driver.Results) {
 	out.Reset()
 	for i := range e.bodies {
-		if b := &e.bodies[i]; b.Type != driver.Static { // a free slot counts as static
+		if b := &e.bodies[i]; b.Type != driver.StaticBody { // a free slot counts as static
 			out.Bodies = append(out.Bodies, driver.BodyState{ID: b.ID, Pose: b.Pose, Velocity: b.Velocity})
 		}
 	}

@@ -63,7 +63,7 @@ func setUpHealth(s *schedule.Setup) schedule.Run {
 		armours: ecs.Read[Armour](s),
 		wounds:  schedule.NewProcessor(s, mortals, schedule.Tracking[wound]{}),
 		damages: ecs.NewInbox[Damage](s),
-		deaths:  ecs.NewSender[Died](s),
+		deaths:  ecs.SenderOf[Died](s),
 	}
 	return func(c *schedule.Context) {
 		h.regenerate(c.Time.Delta)

@@ -25,7 +25,7 @@ type Attack struct {
 
 func setUpAttacks(s *schedule.Setup) schedule.Run {
 	attackers := ecs.NewQuery(s)
-	attacks, damages := ecs.Read[Attack](attackers), ecs.NewSender[Damage](s)
+	attacks, damages := ecs.Read[Attack](attackers), ecs.SenderOf[Damage](s)
 	return func(c *schedule.Context) {
 		for batch := range attackers.Batches() {
 			for i, attack := range attacks.Of(batch) {

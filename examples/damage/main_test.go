@@ -31,7 +31,7 @@ func TestArmourRegenerationAndOneDeath(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = frame.Close() })
 	e := w.Spawn(Health{Points: 100, Max: 100, Regeneration: 10, Delay: 1}, Armour{Absorbs: [kinds]float64{Fire: 0.75}})
-	healths, damages, deaths := ecs.Component[Health](w), ecs.NewSender[Damage](w), ecs.NewInbox[Died](w)
+	healths, damages, deaths := ecs.Component[Health](w), ecs.SenderOf[Damage](w), ecs.NewInbox[Died](w)
 	wait := func(frames int, points float64) {
 		t.Helper()
 		for range frames {

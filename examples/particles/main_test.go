@@ -28,7 +28,7 @@ func testFrame(t *testing.T, config sync.Config) *sync.Frame {
 	t.Helper()
 	frame, err := newFrame(config)
 	must(t, err)
-	frame.World().OnError(func(err error) { t.Error(err) })
+	frame.World().SetErrorHandler(func(err error) { t.Error(err) })
 	t.Cleanup(func() { must(t, frame.Close()) })
 	return frame
 }
@@ -95,7 +95,7 @@ func TestABadEmitterIsReportedOnceAndJoinsWhenCorrected(t *testing.T) {
 	frame := testFrame(t, sync.Config{})
 	w := frame.World()
 	var reported []error
-	w.OnError(func(err error) { reported = append(reported, err) })
+	w.SetErrorHandler(func(err error) { reported = append(reported, err) })
 	e := w.Spawn(Emitter{Count: 5, Radius: 1})
 	tick(t, frame)
 	tick(t, frame)

@@ -45,6 +45,6 @@ func (p *painter) Draw(c *render.Canvas, seen render.Seen[Emitter]) {
 			disc.Min, disc.Max = driver.PointOf(box.Min), driver.PointOf(box.Max)
 			p.discs = append(p.discs, disc)
 		}
-		c.Add(seen.Viewers(i), render.Style{Entity: entity, Order: e.Order, Blend: e.Blend}, p.discs...)
+		c.Add(seen.Viewers(i), render.DrawStyle{Entity: entity, Order: e.Order, Blend: e.Blend}, p.discs...)
 	}
 }

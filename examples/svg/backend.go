@@ -89,7 +89,7 @@ func (r *Renderer) drawPass(frame *driver.Frame, pass *driver.Pass) {
 	view := flip.Mul(pass.View)
 	for _, draw := range pass.Draws {
 		for _, index := range draw.Indices {
-			if in, points, ok := r.tables.LookUp(frame, index); ok {
+			if in, points, ok := r.tables.Lookup(frame, index); ok {
 				r.drawShape(in, points, view, frame.Alpha)
 			}
 		}

@@ -43,7 +43,7 @@ func must(b *testing.B, err error) {
 // load builds the scene, and runs no frame.
 func (s setup) load(b *testing.B, recorder *profile.Recorder) *game {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { b.Error(err) })
+	w.SetErrorHandler(func(err error) { b.Error(err) })
 	if s.physics == nil {
 		s.physics = box2d.New()
 	}

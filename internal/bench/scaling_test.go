@@ -101,7 +101,7 @@ func watching(_ *testing.B, w *ecs.World, n int) func() {
 
 func (j job) time(b *testing.B, n int) time.Duration {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { b.Error(err) })
+	w.SetErrorHandler(func(err error) { b.Error(err) })
 	w.Spawn(render.Camera{})
 	frame, err := sync.New(w, sync.Config{Physics: driver.Null{}})
 	must(b, err)

@@ -32,7 +32,7 @@ func spawnCar(w *ecs.World) car {
 			physics.Collider{Shape: tyre, Density: 5, Friction: 1.5}, render.Fill(tyre, render.Hex(night)).WithOrder(orderMachine))
 		m.axle(wheel, 0.28)
 		c.axles[i] = attach(w, wheel, ecs.Name("axle"), physics.Joint{
-			Type: physics.WheelJoint, A: c.chassis, B: wheel, Spring: physics.Spring{Hertz: 5, Damping: 0.7},
+			Type: physics.WheelJoint, A: c.chassis, B: wheel, Spring: physics.Spring{Hz: 5, DampingRatio: 0.7},
 		})
 	}
 	return c

@@ -24,7 +24,7 @@ func (m machine) solid(parent ecs.Entity, at transform.Transform, shape geom.Sha
 
 // paint adds a decoration, which neither collides nor casts a shadow.
 func (m machine) paint(parent ecs.Entity, at transform.Transform, shape geom.Shape, color uint32, order int) {
-	attach(m.w, parent, at, render.Fill(shape, render.Hex(color)).WithOrder(order), render.NoShadow{})
+	attach(m.w, parent, at, render.Fill(shape, render.Hex(color)).WithOrder(order), render.NoCasting{})
 }
 
 func (m machine) axle(parent ecs.Entity, radius float64) {
@@ -101,7 +101,7 @@ func (m machine) drum(center geom.Vec2, radius, spin float64) ecs.Entity {
 	}
 
 	drum := m.body("drum", center, physics.Kinematic(), spin)
-	attach(m.w, drum, render.Outline(geom.Circle(radius+thickness/2), render.Hex(steel), thickness).WithOrder(orderMachine), render.NoShadow{})
+	attach(m.w, drum, render.Outline(geom.Circle(radius+thickness/2), render.Hex(steel), thickness).WithOrder(orderMachine), render.NoCasting{})
 	stave := geom.Box(thickness, 2*(radius+thickness/2)*math.Tan(math.Pi/staves))
 	for i := range staves {
 		attach(m.w, drum, around(i, staves, radius), physics.Solid(stave))

@@ -136,11 +136,11 @@ func (g *game) play(w *ecs.World) schedule.System {
 // follow runs after physics, which is when the drawn poses are known.
 func (g *game) follow() schedule.System {
 	return schedule.System{Phase: schedule.PostPhysics, Setup: func(s *schedule.Setup) schedule.Run {
-		drawn, places := transform.NewDrawn(s), ecs.Write[transform.Transform](s)
+		drawn, places := transform.DrawnOf(s), ecs.Write[transform.Transform](s)
 		return func(c *schedule.Context) {
 			for _, p := range g.players {
 				if places.Has(p.entity) {
-					p.view.chase(places, drawn.Of(p.entity).Apply(geom.Vec2{}))
+					p.view.chase(places, drawn.Affine(p.entity).Apply(geom.Vec2{}))
 				}
 			}
 			c.Count(len(g.players), 0, 0)

@@ -101,13 +101,13 @@ func TestLeftAloneThePlayerCrossesTheCourseAndComesBack(t *testing.T) {
 func TestTheCameraFollowsWithoutJitterThroughUnevenFrames(t *testing.T) {
 	r := build(t, scenes.Platformer(), scenes.Params{N: 1}, sync.Config{})
 	w := r.World()
-	drawn, player, camera := transform.NewDrawn(w), w.Find("player"), w.Find("camera of player")
+	drawn, player, camera := transform.DrawnOf(w), w.Find("player"), w.Find("camera of player")
 	var in input.State
 	in.Press(input.KeyRight)
 	for i := range 140 {
 		r.tick(time.Duration(7+i%2*16)*time.Millisecond, &in)
 		view, _ := ecs.ReadResource[render.Views](w).Get().Of(camera)
-		if lead := drawn.Of(player).Apply(geom.Vec2{}).X - view.Pose.Position.X; i > 40 && math.Abs(lead-1.5) > 1e-9 {
+		if lead := drawn.Affine(player).Apply(geom.Vec2{}).X - view.Pose.Position.X; i > 40 && math.Abs(lead-1.5) > 1e-9 {
 			t.Fatalf("in frame %d the player is drawn %v m from the centre, want 1.5", i, lead)
 		}
 	}

@@ -27,7 +27,7 @@ type rig struct {
 func build(tb testing.TB, s scenes.Scene, p scenes.Params, config sync.Config) rig {
 	tb.Helper()
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { tb.Error(err) })
+	w.SetErrorHandler(func(err error) { tb.Error(err) })
 	config.Physics = box2d.New()
 	frame, err := sync.New(w, config)
 	if err != nil {

@@ -101,12 +101,12 @@ func buildContactTable() {
 
 // Info implements [driver.Backend].
 func (b *Backend) Info() driver.Info {
-	can := driver.CanRotate | driver.CanSleep | driver.CanPolygon | driver.CanCapsule | driver.CanSegment |
-		driver.CanOneWay | driver.CanSurfaceSpeed | driver.CanRevoluteJoint | driver.CanPrismaticJoint |
-		driver.CanDistanceJoint | driver.CanRopeJoint | driver.CanWeldJoint | driver.CanWheelJoint |
-		driver.CanMotorJoint | driver.CanMouseJoint | driver.CanPrismaticMotor
+	can := driver.CapRotation | driver.CapSleep | driver.CapPolygons | driver.CapCapsules | driver.CapSegments |
+		driver.CapOneWay | driver.CapSurfaceSpeed | driver.CapRevoluteJoints | driver.CapPrismaticJoints |
+		driver.CapDistanceJoints | driver.CapRopeJoints | driver.CapWeldJoints | driver.CapWheelJoints |
+		driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors
 	if b.options.continuous {
-		can |= driver.CanBullet
+		can |= driver.CapBullets
 	}
 	return driver.Info{Name: "box2d", Capabilities: can}
 }

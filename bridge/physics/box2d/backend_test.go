@@ -25,7 +25,7 @@ func TestPanicInTheSolverIsAnErrorUntilReset(t *testing.T) {
 	r.must(r.backend.Reset())
 	held := r.inspect()
 	r.check(len(held.Bodies) == 0 && held.World == driver.World{}, "after Reset it holds %+v", held)
-	id := r.add(driver.Dynamic, at(0, 0), ball)
+	id := r.add(driver.DynamicBody, at(0, 0), ball)
 	r.newBody().Velocity = moving(1, 0)
 	r.step(60)
 	r.near("x", r.position(id).X, 1, exactly)
@@ -37,9 +37,9 @@ func TestBrokenContractIsAnErrorThatNamesTheRecord(t *testing.T) {
 		"JointID 9 does not exist":              {DestroyJoints: []driver.JointID{9}},
 		"BodyID 1 is not free":                  {CreateBodies: []driver.Body{{ID: 1}}},
 		"body 2 is destroyed without":           {DestroyBodies: []driver.BodyID{2}},
-		"dynamic body 3 has mass 0":             {CreateBodies: []driver.Body{{ID: 3, Type: driver.Dynamic}}},
+		"dynamic body 3 has mass 0":             {CreateBodies: []driver.Body{{ID: 3, Type: driver.DynamicBody}}},
 		"shape 3 has geometry of kind":          {CreateShapes: []driver.Shape{{ID: 3, Body: 1}}},
-		"Apply failed in MakeB2Joint: B2Assert": {CreateJoints: []driver.Joint{{ID: 1, Kind: driver.Weld, A: 2, B: 2}}},
+		"Apply failed in MakeB2Joint: B2Assert": {CreateJoints: []driver.Joint{{ID: 1, Kind: driver.WeldJoint, A: 2, B: 2}}},
 	} {
 		r, _, _ := sleeper(t)
 		if err := r.backend.Apply(&batch, &r.results); err == nil || !strings.Contains(err.Error(), want) {
@@ -58,9 +58,9 @@ func TestBadTimeStepIsRefusedAndHarmless(t *testing.T) {
 
 func TestTinyStepDoesNotLaunchBodies(t *testing.T) {
 	r, _, crate := sleeper(t)
-	top := r.add(driver.Dynamic, at(0.2, 1.53), unitBox)
+	top := r.add(driver.DynamicBody, at(0.2, 1.53), unitBox)
 	r.step(10)
-	r.edit(top, driver.BodyVelocity, driver.Body{Velocity: moving(0.5, -0.9)})
+	r.edit(top, driver.FieldVelocity, driver.Body{Velocity: moving(0.5, -0.9)})
 	r.apply()
 	r.must(r.backend.Step(1e-7, &r.results))
 	r.step(1)
@@ -120,12 +120,12 @@ func TestWorldsStepAndAnswerQueriesSideBySide(t *testing.T) {
 func TestProbes(t *testing.T) {
 	r := newRig(t, 0)
 	r.check(len(r.probe(point(0, 0), geom.Vec2{})) == 0, "an empty world has candidates")
-	crate := r.add(driver.Static, at(0, 0), unitBox)
-	r.add(driver.Static, at(10, 0), lyingCapsule)
-	r.add(driver.Static, at(10, 10), ball)
+	crate := r.add(driver.StaticBody, at(0, 0), unitBox)
+	r.add(driver.StaticBody, at(10, 0), lyingCapsule)
+	r.add(driver.StaticBody, at(10, 10), ball)
 	r.apply()
 	// This far leaves the box flush with the port's loose bounds, which are too short.
-	r.edit(crate, driver.BodyPose, driver.Body{Pose: at(0.099, 0.099)})
+	r.edit(crate, driver.FieldPose, driver.Body{Pose: at(0.099, 0.099)})
 	r.apply()
 	for name, c := range map[string]struct {
 		probe driver.Probe

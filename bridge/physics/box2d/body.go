@@ -34,7 +34,7 @@ func (s *scene) createBody(def *driver.Body) {
 	native := b2.MakeB2BodyDef()
 	native.Position, native.Angle, native.UserData = b2.B2Vec2(def.Pose.Position), def.Pose.Rotation, created
 	created.native = s.world.CreateBody(&native)
-	s.editBody(created, def, allBodyFields&^driver.BodyPose)
+	s.editBody(created, def, allBodyFields&^driver.FieldPose)
 }
 
 func (s *scene) destroyBody(id driver.BodyID) {
@@ -53,7 +53,7 @@ func (s *scene) editBodies(edits []driver.BodyEdit) {
 		s.editBody(s.bodies.get(edit.ID), &edit.Body, edit.Changed)
 		changed |= edit.Changed
 	}
-	if changed.Has(driver.BodyTypeField) {
+	if changed.HasAny(driver.FieldType) {
 		s.reconsiderJoints()
 	}
 }
@@ -61,21 +61,21 @@ func (s *scene) editBodies(edits []driver.BodyEdit) {
 // editBody goes in an order that keeps each step from undoing an earlier one:
 // type, pose, mass, velocity, sleep.
 func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
-	if changed.Has(driver.BodyTypeField | driver.BodyPose | driver.BodyVelocity) {
+	if changed.HasAny(driver.FieldType | driver.FieldPose | driver.FieldVelocity) {
 		b.abandonCourse()
 	}
-	if changed.Has(driver.BodyTypeField) {
+	if changed.HasAny(driver.FieldType) {
 		s.setType(b, to.Type)
 	}
-	if changed.Has(driver.BodyPose) {
+	if changed.HasAny(driver.FieldPose) {
 		b.native.SetTransform(b2.B2Vec2(to.Pose.Position), to.Pose.Rotation)
 		b.known.Pose = to.Pose
 	}
-	if changed.Has(driver.BodyTypeField | driver.BodyPose) {
+	if changed.HasAny(driver.FieldType | driver.FieldPose) {
 		b.wakeNeighbours()
 	}
 	b.copySettings(to, changed)
-	if changed.Has(driver.BodyTypeField | driver.BodyMass | driver.BodyFixedRotation) {
+	if changed.HasAny(driver.FieldType | driver.FieldMass | driver.FieldFixedRotation) {
 		b.installMass()
 	}
 	b.setVelocity(to.Velocity, changed)
@@ -85,7 +85,7 @@ func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
 
 	b.wake()
 	b.updateMaySleep()
-	if changed.Has(driver.BodyAsleep) && b.kind != driver.Static {
+	if changed.HasAny(driver.FieldAsleep) && b.kind != driver.StaticBody {
 		b.known.Asleep = to.Asleep
 		if to.Asleep {
 			s.lull(b)
@@ -98,11 +98,11 @@ func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
 func (s *scene) setType(b *body, kind driver.BodyType) {
 	b.kind = kind
 	b.native.M_type = [...]uint8{
-		driver.Static:    b2.B2BodyType.B2_staticBody,
-		driver.Kinematic: b2.B2BodyType.B2_kinematicBody,
-		driver.Dynamic:   b2.B2BodyType.B2_dynamicBody,
+		driver.StaticBody:    b2.B2BodyType.B2_staticBody,
+		driver.KinematicBody: b2.B2BodyType.B2_kinematicBody,
+		driver.DynamicBody:   b2.B2BodyType.B2_dynamicBody,
 	}[kind]
-	if kind == driver.Static {
+	if kind == driver.StaticBody {
 		b.stop()
 		b.known.Velocity, b.known.Asleep = driver.Velocity{}, false
 	}
@@ -114,29 +114,29 @@ func (s *scene) setType(b *body, kind driver.BodyType) {
 
 func (b *body) copySettings(to *driver.Body, changed driver.BodyFields) {
 	native := b.native
-	if changed.Has(driver.BodyMass) {
+	if changed.HasAny(driver.FieldMass) {
 		b.mass = to.Mass
 	}
-	if changed.Has(driver.BodyDamping) {
+	if changed.HasAny(driver.FieldDamping) {
 		native.M_linearDamping, native.M_angularDamping = to.LinearDamping, to.AngularDamping
 	}
-	if changed.Has(driver.BodyGravityScale) {
+	if changed.HasAny(driver.FieldGravityScale) {
 		native.M_gravityScale = to.GravityScale
 	}
-	if changed.Has(driver.BodyFixedRotation) {
+	if changed.HasAny(driver.FieldFixedRotation) {
 		// Not SetFixedRotation, which would derive the mass from the fixtures.
 		native.M_flags &^= b2.B2Body_Flags.E_fixedRotationFlag
 		if to.FixedRotation {
 			native.M_flags |= b2.B2Body_Flags.E_fixedRotationFlag
 		}
 	}
-	if changed.Has(driver.BodyBullet) {
+	if changed.HasAny(driver.FieldBullet) {
 		native.SetBullet(to.Bullet)
 	}
-	if changed.Has(driver.BodyNeverSleep) {
+	if changed.HasAny(driver.FieldNeverSleep) {
 		b.neverSleep = to.NeverSleep
 	}
-	if changed.Has(driver.BodyForce) {
+	if changed.HasAny(driver.FieldForce) {
 		b.force, b.torque = to.Force, to.Torque
 	}
 }
@@ -147,17 +147,17 @@ func (b *body) installMass() {
 	native := b.native
 	var mass driver.Mass
 	native.M_invMass, native.M_invI = 0, 0
-	if b.kind == driver.Dynamic {
+	if b.kind == driver.DynamicBody {
 		mass = b.mass
-		if !(mass.Mass > 0) {
-			panic(fmt.Sprintf("dynamic body %d has mass %g", b.known.ID, mass.Mass))
+		if !(mass.Total > 0) {
+			panic(fmt.Sprintf("dynamic body %d has mass %g", b.known.ID, mass.Total))
 		}
-		native.M_invMass = 1 / mass.Mass
+		native.M_invMass = 1 / mass.Total
 		if mass.Inertia > 0 && !native.IsFixedRotation() {
 			native.M_invI = 1 / mass.Inertia
 		}
 	}
-	native.M_mass, native.M_I = mass.Mass, mass.Inertia
+	native.M_mass, native.M_I = mass.Total, mass.Inertia
 
 	sweep := &native.M_sweep
 	sweep.LocalCenter = b2.B2Vec2(mass.Center)
@@ -166,16 +166,16 @@ func (b *body) installMass() {
 }
 
 func (b *body) setVelocity(to driver.Velocity, changed driver.BodyFields) {
-	if b.kind == driver.Static {
+	if b.kind == driver.StaticBody {
 		return
 	}
-	if changed.Has(driver.BodyLinearVelocity) {
+	if changed.HasAny(driver.FieldLinearVelocity) {
 		b.native.M_linearVelocity, b.known.Velocity.Linear = b2.B2Vec2(to.Linear), to.Linear
 	}
-	if changed.Has(driver.BodyAngularVelocity) {
+	if changed.HasAny(driver.FieldAngularVelocity) {
 		b.native.M_angularVelocity, b.known.Velocity.Angular = to.Angular, to.Angular
 	}
-	if b.kind == driver.Dynamic && b.native.IsFixedRotation() {
+	if b.kind == driver.DynamicBody && b.native.IsFixedRotation() {
 		b.native.M_angularVelocity = 0
 	}
 }
@@ -191,4 +191,4 @@ func (b *body) velocity() driver.Velocity {
 }
 
 // asleep ignores the flag of a static body, which the port leaves at random.
-func (b *body) asleep() bool { return b.kind != driver.Static && !b.native.IsAwake() }
+func (b *body) asleep() bool { return b.kind != driver.StaticBody && !b.native.IsAwake() }

@@ -14,7 +14,7 @@ var lyingCapsule = driver.CapsuleGeometry(geom.V(-1, 0), geom.V(1, 0), 0.5)
 func TestEveryKindRestsOnEveryFloor(t *testing.T) {
 	wedge := driver.PolygonGeometry(geom.V(-1, -0.5), geom.V(1, -0.5), geom.V(0, 1))
 	standing := driver.CapsuleGeometry(geom.V(0, 0), geom.V(0, 1), 0.5)
-	skins := map[driver.GeometryKind]float64{driver.Box: driver.Skin, driver.Polygon: driver.Skin}
+	skins := map[driver.GeometryKind]float64{driver.KindBox: driver.Skin, driver.KindPolygon: driver.Skin}
 	for _, ground := range []driver.Geometry{
 		driver.BoxGeometry(geom.Rect{Min: geom.V(-9, -1), Max: geom.V(9, 0)}),
 		driver.SegmentGeometry(geom.V(-9, 0), geom.V(9, 0)),
@@ -23,8 +23,8 @@ func TestEveryKindRestsOnEveryFloor(t *testing.T) {
 		for _, g := range []driver.Geometry{unitBox, ball, lyingCapsule, standing, wedge} {
 			t.Run(g.Kind.String()+" on "+ground.Kind.String(), func(t *testing.T) {
 				r := newRig(t, -10)
-				r.add(driver.Static, at(0, 0), ground)
-				id := r.add(driver.Dynamic, at(0, 1), g)
+				r.add(driver.StaticBody, at(0, 0), ground)
+				id := r.add(driver.DynamicBody, at(0, 1), g)
 				r.step(180)
 				r.near("the height", r.position(id).Y, 0.5+driver.Skin+skins[g.Kind]-0.005, 0.002)
 				r.check(len(r.began) == len(r.ended)+1 && len(r.inspect().Contacts) == 1, "began %v, ended %v", r.began, r.ended)
@@ -35,13 +35,13 @@ func TestEveryKindRestsOnEveryFloor(t *testing.T) {
 
 func TestImpactReport(t *testing.T) {
 	// A static wall is met by continuous collision, a heavy dynamic one by the main solve.
-	for _, kind := range []driver.BodyType{driver.Static, driver.Dynamic} {
+	for _, kind := range []driver.BodyType{driver.StaticBody, driver.DynamicBody} {
 		t.Run(kind.String(), func(t *testing.T) {
 			r := newRig(t, 0)
-			id := r.add(driver.Dynamic, at(0, 0), ball)
-			r.newBody().Velocity, r.newBody().Mass.Mass, r.newShape().Material.Restitution = moving(10, 0), 2, 1
+			id := r.add(driver.DynamicBody, at(0, 0), ball)
+			r.newBody().Velocity, r.newBody().Mass.Total, r.newShape().Material.Restitution = moving(10, 0), 2, 1
 			r.add(kind, at(1.6, 0), box(1, 4))
-			r.newBody().Mass.Mass = 1e9
+			r.newBody().Mass.Total = 1e9
 			r.step(8)
 			r.events(1, 1)
 			hit := r.began[0]
@@ -56,12 +56,12 @@ func TestImpactReport(t *testing.T) {
 
 func TestDestroyEndsContactsAtOnceEvenIfTheIDIsReused(t *testing.T) {
 	r, _, crate := sleeper(t)
-	r.editShape(crate, driver.ShapeGeometry, driver.Shape{Geometry: ball})
+	r.editShape(crate, driver.FieldGeometry, driver.Shape{Geometry: ball})
 	r.apply()
 	r.events(0, 0)
 	r.destroy(crate)
 	r.lastID--
-	r.add(driver.Dynamic, at(0, 0.5), unitBox)
+	r.add(driver.DynamicBody, at(0, 0.5), unitBox)
 	r.apply()
 	r.events(0, 1)
 	r.step(1)
@@ -70,8 +70,8 @@ func TestDestroyEndsContactsAtOnceEvenIfTheIDIsReused(t *testing.T) {
 
 func TestEditsThatKeepAContactAreSilent(t *testing.T) {
 	r, floor, crate := sleeper(t)
-	r.editShape(crate, driver.ShapeGeometry|driver.ShapeFilter, driver.Shape{Geometry: box(2, 1), Filter: driver.Filter{Layers: 1 << 31, Mask: 1}})
-	r.editShape(floor, driver.ShapeOneWay|driver.ShapeMaterial, driver.Shape{OneWay: geom.V(0, 1)})
+	r.editShape(crate, driver.FieldGeometry|driver.FieldFilter, driver.Shape{Geometry: box(2, 1), Filter: driver.Filter{Layers: 1 << 31, Mask: 1}})
+	r.editShape(floor, driver.FieldOneWay|driver.FieldMaterial, driver.Shape{OneWay: geom.V(0, 1)})
 	r.step(60)
 	r.events(0, 0)
 }
@@ -87,15 +87,15 @@ func TestFilters(t *testing.T) {
 		{driver.Filter{Layers: 1, Mask: 1, Group: -1}, driver.Filter{Layers: 1, Mask: 1, Group: -1}, 0},
 	} {
 		r := newRig(t, 0)
-		a := r.add(driver.Dynamic, at(0, 0), unitBox)
+		a := r.add(driver.DynamicBody, at(0, 0), unitBox)
 		r.newShape().Filter = c.a
-		b := r.add(driver.Static, at(1.016, 0), unitBox)
+		b := r.add(driver.StaticBody, at(1.016, 0), unitBox)
 		r.newShape().Filter = c.b
 		r.step(60)
 		r.events(c.begins, 0)
 
-		r.editShape(a, driver.ShapeFilter, driver.Shape{Filter: everything})
-		r.editShape(b, driver.ShapeFilter, driver.Shape{Filter: everything})
+		r.editShape(a, driver.FieldFilter, driver.Shape{Filter: everything})
+		r.editShape(b, driver.FieldFilter, driver.Shape{Filter: everything})
 		r.step(1)
 		r.events(1, 0)
 	}
@@ -103,14 +103,14 @@ func TestFilters(t *testing.T) {
 
 func TestSensorIsOnlySeenByQueriesUntilMadeSolid(t *testing.T) {
 	r, _, crate := sleeper(t)
-	sensor := r.add(driver.Static, at(0.9, 0.6), unitBox)
+	sensor := r.add(driver.StaticBody, at(0.9, 0.6), unitBox)
 	r.newShape().Sensor = true
 	r.step(1)
 	r.events(0, 0)
 	r.check(r.body(crate).Asleep, "the sensor woke the crate")
 	r.check(len(r.probe(point(1.2, 1), geom.Vec2{})) == 1, "a query misses the sensor")
 
-	r.editShape(sensor, driver.ShapeSensor, driver.Shape{})
+	r.editShape(sensor, driver.FieldSensor, driver.Shape{})
 	r.step(1)
 	r.events(1, 0)
 	r.step(30)
@@ -119,15 +119,15 @@ func TestSensorIsOnlySeenByQueriesUntilMadeSolid(t *testing.T) {
 
 func TestMaterialEditsReachLiveContacts(t *testing.T) {
 	r, floor, crate := sleeper(t)
-	r.editShape(floor, driver.ShapeMaterial, driver.Shape{})
-	r.edit(crate, driver.BodyVelocity, driver.Body{Velocity: moving(2, 0)})
+	r.editShape(floor, driver.FieldMaterial, driver.Shape{})
+	r.edit(crate, driver.FieldVelocity, driver.Body{Velocity: moving(2, 0)})
 	r.step(30)
 	r.near("the speed on ice", r.speed(crate).X, 2, exactly)
 
-	r.editShape(floor, driver.ShapeMaterial, driver.Shape{Material: driver.Material{Friction: 0.15, Restitution: 0.5}})
+	r.editShape(floor, driver.FieldMaterial, driver.Shape{Material: driver.Material{Friction: 0.15, Restitution: 0.5}})
 	r.step(20)
 	r.near("the speed at friction √(0.15 × 0.6)", r.speed(crate).X, 1, 1e-3)
-	r.edit(crate, driver.BodyVelocity, driver.Body{Velocity: moving(0, -4)})
+	r.edit(crate, driver.FieldVelocity, driver.Body{Velocity: moving(0, -4)})
 	r.step(1)
 	r.near("the rebound", r.speed(crate).Y, 2, 0.1)
 }
@@ -137,13 +137,13 @@ func TestBeltCarriesClockwise(t *testing.T) {
 		r := newRig(t, -10)
 		var belt, crate driver.BodyID
 		if beltFirst {
-			belt, crate = r.floor(), r.add(driver.Dynamic, at(0, 0.52), unitBox)
+			belt, crate = r.floor(), r.add(driver.DynamicBody, at(0, 0.52), unitBox)
 		} else {
-			crate, belt = r.add(driver.Dynamic, at(0, 0.52), unitBox), r.floor()
+			crate, belt = r.add(driver.DynamicBody, at(0, 0.52), unitBox), r.floor()
 		}
 		r.settle(crate)
-		r.editShape(belt, driver.ShapeMaterial, driver.Shape{Material: driver.Material{Friction: 1, SurfaceSpeed: 2}})
-		late := r.add(driver.Dynamic, at(-9, 0.52), unitBox)
+		r.editShape(belt, driver.FieldMaterial, driver.Shape{Material: driver.Material{Friction: 1, SurfaceSpeed: 2}})
+		late := r.add(driver.DynamicBody, at(-9, 0.52), unitBox)
 		r.step(60)
 		r.near("the speed of the crate that lay there", r.speed(crate).X, 2, 1e-3)
 		r.near("the speed of the one that landed", r.speed(late).X, 2, 1e-3)
@@ -156,9 +156,9 @@ func TestJumpUpThroughAOneWayPlatformAndLand(t *testing.T) {
 			for _, launch := range []float64{7.5, 8, 12} {
 				r := newRig(t, -10)
 				// Turned over, so that a direction taken in world space fails.
-				r.add(driver.Static, geom.Pose{Rotation: math.Pi}, platform)
+				r.add(driver.StaticBody, geom.Pose{Rotation: math.Pi}, platform)
 				r.newShape().OneWay = geom.V(0, -1)
-				id := r.add(driver.Dynamic, at(0, -2), g)
+				id := r.add(driver.DynamicBody, at(0, -2), g)
 				r.newBody().Velocity, r.newBody().FixedRotation = moving(0, launch), true
 				for r.step(1); r.speed(id).Y > 0; r.step(1) {
 					r.events(0, 0)
@@ -173,9 +173,9 @@ func TestJumpUpThroughAOneWayPlatformAndLand(t *testing.T) {
 
 func TestShortJumpFallsBackThroughAOneWayPlatform(t *testing.T) {
 	r := newRig(t, -10)
-	r.add(driver.Static, at(0, 0), box(9, 0.2))
+	r.add(driver.StaticBody, at(0, 0), box(9, 0.2))
 	r.newShape().OneWay = geom.V(0, 1)
-	id := r.add(driver.Dynamic, at(0, -2), unitBox)
+	id := r.add(driver.DynamicBody, at(0, -2), unitBox)
 	r.newBody().Velocity = moving(0, 7) // the centre gets above the platform, the feet do not
 	r.step(120)
 	r.events(0, 0)
@@ -185,10 +185,10 @@ func TestShortJumpFallsBackThroughAOneWayPlatform(t *testing.T) {
 func TestWalkAlongARowOfOneWayPlatforms(t *testing.T) {
 	r := newRig(t, -10)
 	for x := range 10 {
-		r.add(driver.Static, at(float64(x), -0.5), unitBox)
+		r.add(driver.StaticBody, at(float64(x), -0.5), unitBox)
 		r.newShape().OneWay, r.newShape().Material.Friction = geom.V(0, 1), 0
 	}
-	id := r.add(driver.Dynamic, at(0, 0.515), unitBox)
+	id := r.add(driver.DynamicBody, at(0, 0.515), unitBox)
 	r.newBody().Velocity, r.newBody().FixedRotation = moving(0.5, 0), true
 	r.step(960)
 	r.near("x", r.position(id).X, 8, 0.01)
@@ -203,11 +203,11 @@ func TestChainHasNoBumpsAtItsJoins(t *testing.T) {
 	// slide returns how much speed a frictionless shape loses.
 	slide := func(g driver.Geometry, link func(i int) driver.Geometry) float64 {
 		r := newRig(t, -10)
-		ground := r.add(driver.Static, at(0, 0), link(0))
+		ground := r.add(driver.StaticBody, at(0, 0), link(0))
 		for i := 1; i < len(points)-1; i++ {
 			r.attach(ground, link(i))
 		}
-		id := r.add(driver.Dynamic, at(0, 0.47), g) // pressed in, as after a hard landing
+		id := r.add(driver.DynamicBody, at(0, 0.47), g) // pressed in, as after a hard landing
 		r.newBody().Velocity, r.newBody().FixedRotation, r.newShape().Material.Friction = moving(2, 0), true, 0
 		r.step(200)
 		return math.Abs(2 - r.speed(id).X)
@@ -228,20 +228,20 @@ func TestFastBodiesAndThinWalls(t *testing.T) {
 		options []box2d.Option
 		begins  int
 	}{
-		"a static wall stops it":       {wall: driver.Static, begins: 1},
-		"a dynamic wall does not":      {wall: driver.Dynamic},
-		"unless it is a bullet":        {wall: driver.Dynamic, bullet: true, begins: 1},
-		"without continuous collision": {wall: driver.Static, options: []box2d.Option{box2d.WithoutContinuous()}},
+		"a static wall stops it":       {wall: driver.StaticBody, begins: 1},
+		"a dynamic wall does not":      {wall: driver.DynamicBody},
+		"unless it is a bullet":        {wall: driver.DynamicBody, bullet: true, begins: 1},
+		"without continuous collision": {wall: driver.StaticBody, options: []box2d.Option{box2d.WithoutContinuous()}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, 0, c.options...)
 			r.add(c.wall, at(5, 0), box(0.1, 4))
-			r.add(driver.Dynamic, at(0, 0), driver.CircleGeometry(geom.Vec2{}, 0.1))
+			r.add(driver.DynamicBody, at(0, 0), driver.CircleGeometry(geom.Vec2{}, 0.1))
 			r.newBody().Velocity, r.newBody().Bullet = moving(120, 0), c.bullet
 			r.step(5)
 			r.check(len(r.began) == c.begins, "began %v", r.began)
 			can := r.backend.Info().Capabilities
-			r.check(can|driver.CanBullet == driver.AllCapabilities && can.Has(driver.CanBullet) == (c.options == nil), "it declares %v", can)
+			r.check(can|driver.CapBullets == (driver.Null{}).Info().Capabilities && can.Has(driver.CapBullets) == (c.options == nil), "it declares %v", can)
 		})
 	}
 }
@@ -253,7 +253,7 @@ func TestTinyShapesDoNotPanic(t *testing.T) {
 	for i, g := range []driver.Geometry{
 		box(e, e), driver.CapsuleGeometry(geom.Vec2{}, geom.V(e, 0), e), driver.PolygonGeometry(geom.Vec2{}, geom.V(e, 0), geom.V(0, e)),
 	} {
-		id := r.add(driver.Dynamic, at(float64(i), 0.1), g)
+		id := r.add(driver.DynamicBody, at(float64(i), 0.1), g)
 		r.step(60)
 		r.near("the height of a tiny "+g.Kind.String(), r.position(id).Y, 0.015, resting)
 	}

@@ -17,7 +17,7 @@ func pyramidOf(t failer, base int, size geom.Vec2) *rig {
 	for row := range base {
 		for i := range base - row {
 			x, y := (float64(i)-float64(base-row)/2)*1.05*size.X, (0.55+1.05*float64(row))*size.Y
-			r.add(driver.Dynamic, at(x, y), box(size.X, size.Y))
+			r.add(driver.DynamicBody, at(x, y), box(size.X, size.Y))
 		}
 	}
 	return r
@@ -38,7 +38,7 @@ func newPlain(batch *driver.Batch) *plain {
 	for i, body := range batch.CreateBodies {
 		def, outline, fixture := b2.MakeB2BodyDef(), b2.MakeB2PolygonShape(), b2.MakeB2FixtureDef()
 		def.Position = b2.B2Vec2(body.Pose.Position)
-		if body.Type == driver.Dynamic {
+		if body.Type == driver.DynamicBody {
 			def.Type = b2.B2BodyType.B2_dynamicBody
 		}
 		half := batch.CreateShapes[i].Geometry.Points[2]
@@ -103,8 +103,8 @@ func TestAwakeStepAllocatesNoMoreThanPlainBox2D(t *testing.T) {
 
 func TestEditsQueriesAndSleepingStepsAllocateNothing(t *testing.T) {
 	r, floor, crate := sleeper(t)
-	lift := r.add(driver.Kinematic, at(0, 20), unitBox)
-	j := r.join(driver.Joint{Kind: driver.Prismatic, B: crate, AnchorA: r.position(crate), Axis: geom.V(1, 0)})
+	lift := r.add(driver.KinematicBody, at(0, 20), unitBox)
+	j := r.join(driver.Joint{Kind: driver.PrismaticJoint, B: crate, AnchorA: r.position(crate), Axis: geom.V(1, 0)})
 	r.settle(crate)
 	// The port's step always allocates, so this also shows that it is not run.
 	r.near("allocations of a sleeping step", testing.AllocsPerRun(10, func() { r.step(1) }), 0, 0)
@@ -114,8 +114,8 @@ func TestEditsQueriesAndSleepingStepsAllocateNothing(t *testing.T) {
 	r.near("allocations of a query", testing.AllocsPerRun(10, func() { r.must(r.backend.Query(probes, &found)) }), 0, 0)
 
 	// No teleport: the port allocates when it moves a fixture.
-	r.edit(crate, driver.BodyVelocity|driver.BodyForce, driver.Body{Force: geom.V(1, 0)})
-	r.editShape(floor, driver.ShapeMaterial|driver.ShapeFilter, driver.Shape{Filter: everything})
+	r.edit(crate, driver.FieldVelocity|driver.FieldForce, driver.Body{Force: geom.V(1, 0)})
+	r.editShape(floor, driver.FieldMaterial|driver.FieldFilter, driver.Shape{Filter: everything})
 	r.batch.EditJoints, r.batch.Targets = []driver.Joint{j}, []driver.Target{{Body: lift, Steps: 1}}
 	r.batch.Forces, r.batch.Impulses = []driver.Load{{Body: crate}}, []driver.Load{{Body: crate}}
 	r.near("allocations of edits", testing.AllocsPerRun(100, func() { r.must(r.backend.Apply(&r.batch, &r.results)) }), 0, 0)
@@ -125,7 +125,7 @@ func TestEditsQueriesAndSleepingStepsAllocateNothing(t *testing.T) {
 func grid(r *rig, count int) *driver.Batch {
 	var doom driver.Batch
 	for i := range count {
-		id := r.add(driver.Dynamic, at(float64(i%200*2), float64(i/200*2)), ball)
+		id := r.add(driver.DynamicBody, at(float64(i%200*2), float64(i/200*2)), ball)
 		doom.DestroyShapes, doom.DestroyBodies = append(doom.DestroyShapes, driver.ShapeID(id)), append(doom.DestroyBodies, id)
 	}
 	return &doom
@@ -133,7 +133,7 @@ func grid(r *rig, count int) *driver.Batch {
 
 func TestMoveBufferHoldsOnlyLiveProxies(t *testing.T) {
 	r := newRig(t, 0)
-	kept := r.add(driver.Dynamic, at(-9, 0), ball)
+	kept := r.add(driver.DynamicBody, at(-9, 0), ball)
 	doom := grid(r, 40_000)
 	r.apply()
 	broad := &r.backend.Native(kept).GetWorld().M_contactManager.M_broadPhase
@@ -143,7 +143,7 @@ func TestMoveBufferHoldsOnlyLiveProxies(t *testing.T) {
 	r.check(broad.M_moveCount == 1 && broad.M_proxyCount == 1, "%d moves are buffered for %d proxies", broad.M_moveCount, broad.M_proxyCount)
 
 	for x := range 100 {
-		r.edit(kept, driver.BodyPose, driver.Body{Pose: at(float64(x), 0)})
+		r.edit(kept, driver.FieldPose, driver.Body{Pose: at(float64(x), 0)})
 		r.apply()
 	}
 	r.check(broad.M_moveCount <= 2, "%d moves are buffered while paused", broad.M_moveCount)

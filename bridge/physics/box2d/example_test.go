@@ -17,8 +17,8 @@ func Example() {
 		SetWorld: true,
 		World:    driver.World{Gravity: geom.V(0, -10)},
 		CreateBodies: []driver.Body{
-			{ID: 1, Type: driver.Static},
-			{ID: 2, Type: driver.Dynamic, Pose: geom.Pose{Position: geom.V(0, 5.5)}, Mass: ball.Mass(1), GravityScale: 1},
+			{ID: 1, Type: driver.StaticBody},
+			{ID: 2, Type: driver.DynamicBody, Pose: geom.Pose{Position: geom.V(0, 5.5)}, Mass: ball.Mass(1), GravityScale: 1},
 		},
 		CreateShapes: []driver.Shape{
 			{ID: 1, Body: 1, Geometry: floor, Filter: solid},

@@ -12,13 +12,13 @@ import (
 func (sh *shape) createFixtures() {
 	g := &sh.Geometry
 	switch g.Kind {
-	case driver.Box, driver.Polygon:
+	case driver.KindBox, driver.KindPolygon:
 		sh.addFixture(polygon(g.Points[:g.Count]))
-	case driver.Circle:
+	case driver.KindCircle:
 		sh.addFixture(circle(g.Points[0], g.Radius))
-	case driver.Capsule:
+	case driver.KindCapsule:
 		sh.addCapsule(g.Points[0], g.Points[1], g.Radius)
-	case driver.Segment:
+	case driver.KindSegment:
 		edge := b2.NewB2EdgeShape()
 		edge.Set(b2.B2Vec2(g.Points[0]), b2.B2Vec2(g.Points[1]))
 		edge.M_hasVertex0, edge.M_vertex0 = g.HasBefore, b2.B2Vec2(g.Before)

@@ -45,8 +45,8 @@ func (b *Backend) Inspect(out *driver.Snapshot) (err error) {
 
 func (b *body) describe() driver.Body {
 	native, mass := b.native, b.mass
-	if b.kind == driver.Dynamic {
-		mass = driver.Mass{Mass: native.M_mass, Center: geom.Vec2(native.M_sweep.LocalCenter), Inertia: native.M_I}
+	if b.kind == driver.DynamicBody {
+		mass = driver.Mass{Total: native.M_mass, Center: geom.Vec2(native.M_sweep.LocalCenter), Inertia: native.M_I}
 	}
 	return driver.Body{
 		ID: b.known.ID, Type: b.kind,

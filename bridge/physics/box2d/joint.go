@@ -68,7 +68,7 @@ func (s *scene) reconsider(j *joint) {
 }
 
 func (j *joint) anchorBody() driver.BodyID {
-	if j.Kind == driver.Mouse {
+	if j.Kind == driver.MouseJoint {
 		return 0
 	}
 	return j.A
@@ -76,7 +76,7 @@ func (j *joint) anchorBody() driver.BodyID {
 
 func (s *scene) acts(j *joint) bool {
 	a := j.anchorBody()
-	return s.bodies.get(j.B).kind == driver.Dynamic || a != 0 && s.bodies.get(a).kind == driver.Dynamic
+	return s.bodies.get(j.B).kind == driver.DynamicBody || a != 0 && s.bodies.get(a).kind == driver.DynamicBody
 }
 
 func (s *scene) nativeOrGround(id driver.BodyID) *b2.B2Body {

@@ -15,20 +15,20 @@ import (
 func hang(t *testing.T, gravity float64, j driver.Joint) (*rig, driver.Joint) {
 	t.Helper()
 	r := newRig(t, gravity)
-	j.B = r.add(driver.Dynamic, at(0, 0), unitBox)
+	j.B = r.add(driver.DynamicBody, at(0, 0), unitBox)
 	r.newBody().NeverSleep = true
 	return r, r.join(j)
 }
 
 var holders = []driver.Joint{
-	{Kind: driver.Revolute},
-	{Kind: driver.Prismatic, Axis: geom.V(1, 0)},
-	{Kind: driver.Distance, AnchorA: geom.V(0, 2), Length: 2},
-	{Kind: driver.Rope, AnchorA: geom.V(0, 2), Length: 2},
-	{Kind: driver.Weld},
-	{Kind: driver.Wheel, Axis: geom.V(1, 0)},
-	{Kind: driver.Motor, MaxForce: 100, MaxTorque: 100, Correction: 0.3},
-	{Kind: driver.Mouse, MaxForce: 100}, // no spring, at which the port would panic
+	{Kind: driver.RevoluteJoint},
+	{Kind: driver.PrismaticJoint, Axis: geom.V(1, 0)},
+	{Kind: driver.DistanceJoint, AnchorA: geom.V(0, 2), Length: 2},
+	{Kind: driver.RopeJoint, AnchorA: geom.V(0, 2), Length: 2},
+	{Kind: driver.WeldJoint},
+	{Kind: driver.WheelJoint, Axis: geom.V(1, 0)},
+	{Kind: driver.MotorJoint, MaxForce: 100, MaxTorque: 100, Correction: 0.3},
+	{Kind: driver.MouseJoint, MaxForce: 100}, // no spring, at which the port would panic
 }
 
 func TestEveryJointHoldsReportsAndBreaks(t *testing.T) {
@@ -54,42 +54,42 @@ func TestJointWaitsForADynamicBody(t *testing.T) {
 	for _, def := range holders {
 		t.Run(def.Kind.String(), func(t *testing.T) {
 			r, j := hang(t, -10, def)
-			for _, kind := range []driver.BodyType{driver.Kinematic, driver.Dynamic, driver.Static, driver.Dynamic} {
-				r.edit(j.B, driver.BodyTypeField, driver.Body{Type: kind})
+			for _, kind := range []driver.BodyType{driver.KinematicBody, driver.DynamicBody, driver.StaticBody, driver.DynamicBody} {
+				r.edit(j.B, driver.FieldType, driver.Body{Type: kind})
 				r.step(30)
 				r.near("the height", r.position(j.B).Y, 0, 0.01)
-				r.check((len(r.results.Joints) == 1) == (kind == driver.Dynamic), "a %v body reported %v", kind, r.results.Joints)
+				r.check((len(r.results.Joints) == 1) == (kind == driver.DynamicBody), "a %v body reported %v", kind, r.results.Joints)
 			}
 		})
 	}
 }
 
 func TestJointSettingsActWhenCreatedAndWhenEdited(t *testing.T) {
-	up, drive := geom.V(0, 1), driver.Drive{Enabled: true, Speed: 2, Max: 1000}
-	spring, sag := driver.Spring{Hertz: 1, Damping: 1}, 10/(4*math.Pi*math.Pi)
+	up, drive := geom.V(0, 1), driver.Motor{Enabled: true, Speed: 2, Max: 1000}
+	spring, sag := driver.Spring{Hz: 1, DampingRatio: 1}, 10/(4*math.Pi*math.Pi)
 	for name, c := range map[string]struct {
 		joint driver.Joint
 		want  geom.Pose // after 3 s
 	}{
-		"revolute motor":   {driver.Joint{Kind: driver.Revolute, Motor: drive}, geom.Pose{Rotation: 6}},
-		"revolute limit":   {driver.Joint{Kind: driver.Revolute, Motor: drive, Angle: 0.25, Limit: driver.Limit{Enabled: true, Lower: -1, Upper: 1}}, geom.Pose{Rotation: 1.25}},
-		"revolute anchors": {driver.Joint{Kind: driver.Revolute, AnchorA: geom.V(0, 3), AnchorB: up}, at(0, 2)},
-		"prismatic motor":  {driver.Joint{Kind: driver.Prismatic, Axis: up, Motor: drive}, at(0, 6)},
-		"prismatic limit":  {driver.Joint{Kind: driver.Prismatic, Axis: up, Limit: driver.Limit{Enabled: true, Lower: -2, Upper: 1}}, at(0, -2)},
-		"prismatic pinned": {driver.Joint{Kind: driver.Prismatic, Axis: up, Limit: driver.Limit{Enabled: true, Lower: 3, Upper: 3}}, at(0, 3)},
-		"distance spring":  {driver.Joint{Kind: driver.Distance, AnchorA: geom.V(0, 2), Length: 2, Spring: spring}, at(0, -sag)},
-		"slack rope":       {driver.Joint{Kind: driver.Rope, AnchorA: up, Length: 4}, at(0, -3)},
-		"weld angle":       {driver.Joint{Kind: driver.Weld, Angle: 1, Spring: spring}, geom.Pose{Rotation: 1}},
-		"wheel":            {driver.Joint{Kind: driver.Wheel, Axis: up.Mul(3), Spring: spring, Motor: drive}, geom.Pose{Position: geom.V(0, -sag), Rotation: 6}},
-		"motor":            {driver.Joint{Kind: driver.Motor, Target: geom.V(1, 2), Angle: 1, MaxForce: 500, MaxTorque: 500, Correction: 0.1}, geom.Pose{Position: geom.V(1, 2), Rotation: 1}},
-		"mouse":            {driver.Joint{Kind: driver.Mouse, AnchorB: up, Target: geom.V(0, 4), MaxForce: 500, Spring: spring}, at(0, 3-sag)},
+		"revolute motor":   {driver.Joint{Kind: driver.RevoluteJoint, Motor: drive}, geom.Pose{Rotation: 6}},
+		"revolute limit":   {driver.Joint{Kind: driver.RevoluteJoint, Motor: drive, Angle: 0.25, Limit: driver.Limit{Enabled: true, Lower: -1, Upper: 1}}, geom.Pose{Rotation: 1.25}},
+		"revolute anchors": {driver.Joint{Kind: driver.RevoluteJoint, AnchorA: geom.V(0, 3), AnchorB: up}, at(0, 2)},
+		"prismatic motor":  {driver.Joint{Kind: driver.PrismaticJoint, Axis: up, Motor: drive}, at(0, 6)},
+		"prismatic limit":  {driver.Joint{Kind: driver.PrismaticJoint, Axis: up, Limit: driver.Limit{Enabled: true, Lower: -2, Upper: 1}}, at(0, -2)},
+		"prismatic pinned": {driver.Joint{Kind: driver.PrismaticJoint, Axis: up, Limit: driver.Limit{Enabled: true, Lower: 3, Upper: 3}}, at(0, 3)},
+		"distance spring":  {driver.Joint{Kind: driver.DistanceJoint, AnchorA: geom.V(0, 2), Length: 2, Spring: spring}, at(0, -sag)},
+		"slack rope":       {driver.Joint{Kind: driver.RopeJoint, AnchorA: up, Length: 4}, at(0, -3)},
+		"weld angle":       {driver.Joint{Kind: driver.WeldJoint, Angle: 1, Spring: spring}, geom.Pose{Rotation: 1}},
+		"wheel":            {driver.Joint{Kind: driver.WheelJoint, Axis: up.Mul(3), Spring: spring, Motor: drive}, geom.Pose{Position: geom.V(0, -sag), Rotation: 6}},
+		"motor":            {driver.Joint{Kind: driver.MotorJoint, Target: geom.V(1, 2), Angle: 1, MaxForce: 500, MaxTorque: 500, Correction: 0.1}, geom.Pose{Position: geom.V(1, 2), Rotation: 1}},
+		"mouse":            {driver.Joint{Kind: driver.MouseJoint, AnchorB: up, Target: geom.V(0, 4), MaxForce: 500, Spring: spring}, at(0, 3-sag)},
 	} {
 		for _, way := range []string{"created", "edited"} {
 			t.Run(name+" "+way, func(t *testing.T) {
 				r, j := hang(t, -10, c.joint)
 				if way == "edited" {
 					plain := &r.batch.CreateJoints[0]
-					*plain = holders[j.Kind-driver.Revolute]
+					*plain = holders[j.Kind-driver.RevoluteJoint]
 					plain.ID, plain.B, r.newBody().NeverSleep = j.ID, j.B, false
 					r.settle(j.B)
 					r.check(len(r.results.Joints) == 0, "a sleeping joint reported %v", r.results.Joints)
@@ -106,7 +106,7 @@ func TestJointSettingsActWhenCreatedAndWhenEdited(t *testing.T) {
 
 func TestReactionTorqueCountsTheMotor(t *testing.T) {
 	r, j := hang(t, -10, driver.Joint{
-		Kind: driver.Revolute, AnchorA: geom.V(-0.5, 0), AnchorB: geom.V(-0.5, 0), Motor: driver.Drive{Enabled: true, Max: 100},
+		Kind: driver.RevoluteJoint, AnchorA: geom.V(-0.5, 0), AnchorB: geom.V(-0.5, 0), Motor: driver.Motor{Enabled: true, Max: 100},
 	})
 	r.step(30)
 	r.near("the torque", r.results.Joints[0].Torque, 5, 0.01)
@@ -123,8 +123,8 @@ func TestContactsReturnWhenAJointStopsSuppressingThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, 0)
-			a, b := r.add(driver.Dynamic, at(0, 0), unitBox), r.add(driver.Dynamic, at(0.9, 0), unitBox)
-			j := r.join(driver.Joint{Kind: driver.Rope, A: a, B: b, Length: 5})
+			a, b := r.add(driver.DynamicBody, at(0, 0), unitBox), r.add(driver.DynamicBody, at(0.9, 0), unitBox)
+			j := r.join(driver.Joint{Kind: driver.RopeJoint, A: a, B: b, Length: 5})
 			r.settle(a)
 			r.check(len(r.touching) == 0, "joined bodies collide")
 			allow(r, j)
@@ -136,10 +136,10 @@ func TestContactsReturnWhenAJointStopsSuppressingThem(t *testing.T) {
 
 func TestMovingAStaticAnchorWakesWhatHangsFromIt(t *testing.T) {
 	r := newRig(t, -10)
-	hook, bob := r.add(driver.Static, at(0, 5), ball), r.add(driver.Dynamic, at(0, 0), ball)
-	r.join(driver.Joint{Kind: driver.Distance, A: hook, B: bob, Length: 5})
+	hook, bob := r.add(driver.StaticBody, at(0, 5), ball), r.add(driver.DynamicBody, at(0, 0), ball)
+	r.join(driver.Joint{Kind: driver.DistanceJoint, A: hook, B: bob, Length: 5})
 	r.settle(bob)
-	r.edit(hook, driver.BodyPose, driver.Body{Pose: at(0, 7)})
+	r.edit(hook, driver.FieldPose, driver.Body{Pose: at(0, 7)})
 	r.step(30)
 	r.near("the height", r.position(bob).Y, 2, 0.01)
 }
@@ -149,11 +149,11 @@ func TestIterationsStiffenAChain(t *testing.T) {
 		r := newRig(t, -10, options...)
 		var above driver.BodyID
 		for i := range 20 {
-			link := r.add(driver.Dynamic, at(0, -float64(i+1)), box(0.1, 0.1))
-			r.join(driver.Joint{Kind: driver.Distance, A: above, B: link, Length: 1})
+			link := r.add(driver.DynamicBody, at(0, -float64(i+1)), box(0.1, 0.1))
+			r.join(driver.Joint{Kind: driver.DistanceJoint, A: above, B: link, Length: 1})
 			above = link
 		}
-		r.newBody().Mass.Mass = 1
+		r.newBody().Mass.Total = 1
 		r.step(30)
 		return math.Abs(r.position(above).Y + 20)
 	}
@@ -163,9 +163,9 @@ func TestIterationsStiffenAChain(t *testing.T) {
 }
 
 func TestNativeGearGoesWithItsCarrier(t *testing.T) {
-	r, first := hang(t, 0, driver.Joint{Kind: driver.Revolute, Motor: driver.Drive{Enabled: true, Speed: 2, Max: 100}})
-	driven := r.add(driver.Dynamic, at(5, 0), unitBox)
-	r.join(driver.Joint{Kind: driver.Revolute, B: driven, AnchorA: geom.V(5, 0)})
+	r, first := hang(t, 0, driver.Joint{Kind: driver.RevoluteJoint, Motor: driver.Motor{Enabled: true, Speed: 2, Max: 100}})
+	driven := r.add(driver.DynamicBody, at(5, 0), unitBox)
+	r.join(driver.Joint{Kind: driver.RevoluteJoint, B: driven, AnchorA: geom.V(5, 0)})
 	r.apply()
 
 	gear := b2.MakeB2GearJointDef()

@@ -15,21 +15,21 @@ func blankJoint(kind driver.JointKind, base b2.B2JointDef) b2.B2JointDefInterfac
 		return base
 	}
 	switch kind {
-	case driver.Revolute:
+	case driver.RevoluteJoint:
 		return &b2.B2RevoluteJointDef{B2JointDef: as(b2.B2JointType.E_revoluteJoint)}
-	case driver.Prismatic:
+	case driver.PrismaticJoint:
 		return &b2.B2PrismaticJointDef{B2JointDef: as(b2.B2JointType.E_prismaticJoint)}
-	case driver.Distance:
+	case driver.DistanceJoint:
 		return &b2.B2DistanceJointDef{B2JointDef: as(b2.B2JointType.E_distanceJoint)}
-	case driver.Rope:
+	case driver.RopeJoint:
 		return &b2.B2RopeJointDef{B2JointDef: as(b2.B2JointType.E_ropeJoint)}
-	case driver.Weld:
+	case driver.WeldJoint:
 		return &b2.B2WeldJointDef{B2JointDef: as(b2.B2JointType.E_weldJoint)}
-	case driver.Wheel:
+	case driver.WheelJoint:
 		return &b2.B2WheelJointDef{B2JointDef: as(b2.B2JointType.E_wheelJoint)}
-	case driver.Motor:
+	case driver.MotorJoint:
 		return &b2.B2MotorJointDef{B2JointDef: as(b2.B2JointType.E_motorJoint)}
-	case driver.Mouse:
+	case driver.MouseJoint:
 		return &b2.B2MouseJointDef{B2JointDef: as(b2.B2JointType.E_mouseJoint)}
 	default:
 		panic(fmt.Sprintf("a joint has kind %v", kind))
@@ -48,27 +48,27 @@ func (j *joint) configure() {
 		j.configurePrismatic(native)
 	case *b2.B2DistanceJoint:
 		native.M_localAnchorA, native.M_localAnchorB, native.M_length = anchorA, anchorB, j.Length
-		native.M_frequencyHz, native.M_dampingRatio = j.Spring.Hertz, j.Spring.Damping
+		native.M_frequencyHz, native.M_dampingRatio = j.Spring.Hz, j.Spring.DampingRatio
 	case *b2.B2RopeJoint:
 		native.M_localAnchorA, native.M_localAnchorB, native.M_maxLength = anchorA, anchorB, j.Length
 	case *b2.B2WeldJoint:
 		native.M_localAnchorA, native.M_localAnchorB, native.M_referenceAngle = anchorA, anchorB, j.Angle
-		native.M_frequencyHz, native.M_dampingRatio = j.Spring.Hertz, j.Spring.Damping
+		native.M_frequencyHz, native.M_dampingRatio = j.Spring.Hz, j.Spring.DampingRatio
 	case *b2.B2WheelJoint:
 		native.M_localAnchorA, native.M_localAnchorB = anchorA, anchorB
 		native.M_localXAxisA, native.M_localYAxisA = j.axes()
 		native.M_enableMotor, native.M_motorSpeed, native.M_maxMotorTorque = j.Motor.Enabled, j.Motor.Speed, j.Motor.Max
-		native.M_frequencyHz, native.M_dampingRatio = j.Spring.Hertz, j.Spring.Damping
+		native.M_frequencyHz, native.M_dampingRatio = j.Spring.Hz, j.Spring.DampingRatio
 	case *b2.B2MotorJoint:
 		native.M_linearOffset, native.M_angularOffset = b2.B2Vec2(j.Target), j.Angle
 		native.M_maxForce, native.M_maxTorque, native.M_correctionFactor = j.MaxForce, j.MaxTorque, j.Correction
 	case *b2.B2MouseJoint:
 		spring := j.Spring
-		if spring.Hertz == 0 {
-			spring = driver.Spring{Hertz: 60, Damping: 1} // the port panics without a spring
+		if spring.Hz == 0 {
+			spring = driver.Spring{Hz: 60, DampingRatio: 1} // the port panics without a spring
 		}
 		native.M_localAnchorB, native.M_targetA, native.M_maxForce = anchorB, b2.B2Vec2(j.Target), j.MaxForce
-		native.M_frequencyHz, native.M_dampingRatio = spring.Hertz, spring.Damping
+		native.M_frequencyHz, native.M_dampingRatio = spring.Hz, spring.DampingRatio
 	}
 }
 

@@ -36,10 +36,10 @@ func (m *model) has(id driver.BodyID) bool { return m.bodies[id].ID != 0 }
 
 func (m *model) drawBody(id driver.BodyID) driver.Body {
 	return driver.Body{
-		ID: id, Type: driver.Dynamic - driver.BodyType(max(m.below(4)-1, 0)),
+		ID: id, Type: driver.DynamicBody - driver.BodyType(max(m.below(4)-1, 0)),
 		FixedRotation: m.oneIn(4), Bullet: m.oneIn(4), NeverSleep: m.oneIn(8), Asleep: m.oneIn(3),
 		Pose: geom.Pose{Position: m.vector(), Rotation: m.number(0, 7)}, Velocity: driver.Velocity{Linear: m.vector(), Angular: m.number(0, 2)},
-		Mass:          driver.Mass{Mass: m.number(1, 3), Center: m.vector().Mul(0.1), Inertia: m.number(1, 2)},
+		Mass:          driver.Mass{Total: m.number(1, 3), Center: m.vector().Mul(0.1), Inertia: m.number(1, 2)},
 		LinearDamping: m.number(0, 1), GravityScale: m.number(0, 1), Force: m.vector(),
 	}
 }
@@ -84,11 +84,11 @@ func (m *model) drawBodies() {
 			m.bodies[id] = m.drawBody(id)
 			m.batch.CreateBodies = append(m.batch.CreateBodies, m.bodies[id])
 		case m.has(id) && m.oneIn(6):
-			changed, to := driver.BodyFields(m.below(int(2*driver.BodyAsleep))), m.drawBody(id)
+			changed, to := driver.BodyFields(m.below(int(2*driver.FieldAsleep))), m.drawBody(id)
 			m.edit(id, changed, to)
 			m.bodies[id] = edited(m.bodies[id], changed, to)
 		}
-		if b := m.bodies[id]; b.Type == driver.Static && m.has(id) {
+		if b := m.bodies[id]; b.Type == driver.StaticBody && m.has(id) {
 			b.Velocity, b.Asleep = driver.Velocity{}, false
 			m.bodies[id] = b
 		} else if m.has(id) && m.oneIn(6) {
@@ -105,18 +105,18 @@ func copyIf[T any](changed bool, into *T, from T) {
 }
 
 func edited(b driver.Body, changed driver.BodyFields, to driver.Body) driver.Body {
-	copyIf(changed.Has(driver.BodyTypeField), &b.Type, to.Type)
-	copyIf(changed.Has(driver.BodyPose), &b.Pose, to.Pose)
-	copyIf(changed.Has(driver.BodyLinearVelocity), &b.Velocity.Linear, to.Velocity.Linear)
-	copyIf(changed.Has(driver.BodyAngularVelocity), &b.Velocity.Angular, to.Velocity.Angular)
-	copyIf(changed.Has(driver.BodyMass), &b.Mass, to.Mass)
-	copyIf(changed.Has(driver.BodyDamping), &b.LinearDamping, to.LinearDamping)
-	copyIf(changed.Has(driver.BodyGravityScale), &b.GravityScale, to.GravityScale)
-	copyIf(changed.Has(driver.BodyFixedRotation), &b.FixedRotation, to.FixedRotation)
-	copyIf(changed.Has(driver.BodyBullet), &b.Bullet, to.Bullet)
-	copyIf(changed.Has(driver.BodyNeverSleep), &b.NeverSleep, to.NeverSleep)
-	copyIf(changed.Has(driver.BodyForce), &b.Force, to.Force)
-	copyIf(changed.Has(driver.BodyAsleep), &b.Asleep, to.Asleep)
+	copyIf(changed.HasAny(driver.FieldType), &b.Type, to.Type)
+	copyIf(changed.HasAny(driver.FieldPose), &b.Pose, to.Pose)
+	copyIf(changed.HasAny(driver.FieldLinearVelocity), &b.Velocity.Linear, to.Velocity.Linear)
+	copyIf(changed.HasAny(driver.FieldAngularVelocity), &b.Velocity.Angular, to.Velocity.Angular)
+	copyIf(changed.HasAny(driver.FieldMass), &b.Mass, to.Mass)
+	copyIf(changed.HasAny(driver.FieldDamping), &b.LinearDamping, to.LinearDamping)
+	copyIf(changed.HasAny(driver.FieldGravityScale), &b.GravityScale, to.GravityScale)
+	copyIf(changed.HasAny(driver.FieldFixedRotation), &b.FixedRotation, to.FixedRotation)
+	copyIf(changed.HasAny(driver.FieldBullet), &b.Bullet, to.Bullet)
+	copyIf(changed.HasAny(driver.FieldNeverSleep), &b.NeverSleep, to.NeverSleep)
+	copyIf(changed.HasAny(driver.FieldForce), &b.Force, to.Force)
+	copyIf(changed.HasAny(driver.FieldAsleep), &b.Asleep, to.Asleep)
 	return b
 }
 
@@ -127,13 +127,13 @@ func (m *model) drawShapes() {
 			m.shapes[id] = m.drawShape(id, body)
 			m.batch.CreateShapes = append(m.batch.CreateShapes, m.shapes[id])
 		} else if exists && m.oneIn(8) {
-			changed, to := driver.ShapeFields(m.below(int(2*driver.ShapeOneWay))), m.drawShape(id, 0)
+			changed, to := driver.ShapeFields(m.below(int(2*driver.FieldOneWay))), m.drawShape(id, 0)
 			m.batch.EditShapes = append(m.batch.EditShapes, driver.ShapeEdit{Changed: changed, Shape: to})
-			copyIf(changed.Has(driver.ShapeGeometry), &s.Geometry, to.Geometry)
-			copyIf(changed.Has(driver.ShapeSensor), &s.Sensor, to.Sensor)
-			copyIf(changed.Has(driver.ShapeFilter), &s.Filter, to.Filter)
-			copyIf(changed.Has(driver.ShapeMaterial), &s.Material, to.Material)
-			copyIf(changed.Has(driver.ShapeOneWay), &s.OneWay, to.OneWay)
+			copyIf(changed.HasAny(driver.FieldGeometry), &s.Geometry, to.Geometry)
+			copyIf(changed.HasAny(driver.FieldSensor), &s.Sensor, to.Sensor)
+			copyIf(changed.HasAny(driver.FieldFilter), &s.Filter, to.Filter)
+			copyIf(changed.HasAny(driver.FieldMaterial), &s.Material, to.Material)
+			copyIf(changed.HasAny(driver.FieldOneWay), &s.OneWay, to.OneWay)
 			m.shapes[id] = s
 		}
 	}
@@ -155,7 +155,7 @@ func (m *model) stepOnce() {
 	m.step(1)
 	for _, state := range m.results.Bodies {
 		b := m.bodies[state.ID]
-		m.check(b.Type != driver.Static, "static or missing body %d was reported", state.ID)
+		m.check(b.Type != driver.StaticBody, "static or missing body %d was reported", state.ID)
 		b.Pose, b.Velocity, b.Asleep = state.Pose, state.Velocity, state.Asleep
 		m.bodies[state.ID] = b
 	}
@@ -183,7 +183,7 @@ func (m *model) verify() {
 	}
 	for _, c := range held.Contacts {
 		a, b := m.shapes[c.A], m.shapes[c.B]
-		dynamic := m.bodies[a.Body].Type == driver.Dynamic || m.bodies[b.Body].Type == driver.Dynamic
+		dynamic := m.bodies[a.Body].Type == driver.DynamicBody || m.bodies[b.Body].Type == driver.DynamicBody
 		m.check(m.touching[c.Pair] && !a.Sensor && !b.Sensor && a.Filter.Collides(b.Filter) && dynamic &&
 			math.Abs(c.Normal.Len()-1) < 1e-6, "contact %+v should not exist", c)
 	}

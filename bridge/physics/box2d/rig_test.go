@@ -77,7 +77,7 @@ func (r *rig) queueShape(body driver.BodyID, g driver.Geometry) {
 func (r *rig) newBody() *driver.Body   { return &r.batch.CreateBodies[len(r.batch.CreateBodies)-1] }
 func (r *rig) newShape() *driver.Shape { return &r.batch.CreateShapes[len(r.batch.CreateShapes)-1] }
 
-func (r *rig) floor() driver.BodyID { return r.add(driver.Static, at(0, -0.5), box(100, 1)) }
+func (r *rig) floor() driver.BodyID { return r.add(driver.StaticBody, at(0, -0.5), box(100, 1)) }
 
 func (r *rig) join(j driver.Joint) driver.Joint {
 	r.lastID++
@@ -193,7 +193,7 @@ func (r *rig) events(begins, ends int) {
 func sleeper(t *testing.T) (r *rig, floor, crate driver.BodyID) {
 	t.Helper()
 	r = newRig(t, -10)
-	floor, crate = r.floor(), r.add(driver.Dynamic, at(0, 0.52), unitBox)
+	floor, crate = r.floor(), r.add(driver.DynamicBody, at(0, 0.52), unitBox)
 	r.settle(crate)
 	return r, floor, crate
 }

@@ -16,7 +16,7 @@ type shape struct {
 
 // needsNewFixtures are the fields that the port cannot change in place. Turning
 // a sensor solid over a sleeper, for one, panics in the next step.
-const needsNewFixtures = driver.ShapeGeometry | driver.ShapeSensor
+const needsNewFixtures = driver.FieldGeometry | driver.FieldSensor
 
 func shapeOf(fixture *b2.B2Fixture) *shape { return fixture.M_userData.(*shape) }
 
@@ -59,7 +59,7 @@ func (s *scene) editShapes(edits []driver.ShapeEdit) {
 	s.reviseShapes()
 	for i := range edits {
 		edited := s.shapes[edits[i].ID]
-		if edited.stale.Has(needsNewFixtures) {
+		if edited.stale.HasAny(needsNewFixtures) {
 			edited.createFixtures()
 		}
 		edited.stale = 0
@@ -67,19 +67,19 @@ func (s *scene) editShapes(edits []driver.ShapeEdit) {
 }
 
 func (sh *shape) copyFields(to *driver.Shape, changed driver.ShapeFields) {
-	if changed.Has(driver.ShapeGeometry) {
+	if changed.HasAny(driver.FieldGeometry) {
 		sh.Geometry = to.Geometry
 	}
-	if changed.Has(driver.ShapeSensor) {
+	if changed.HasAny(driver.FieldSensor) {
 		sh.Sensor = to.Sensor
 	}
-	if changed.Has(driver.ShapeFilter) {
+	if changed.HasAny(driver.FieldFilter) {
 		sh.Filter = to.Filter
 	}
-	if changed.Has(driver.ShapeMaterial) {
+	if changed.HasAny(driver.FieldMaterial) {
 		sh.Material = to.Material
 	}
-	if changed.Has(driver.ShapeOneWay) {
+	if changed.HasAny(driver.FieldOneWay) {
 		sh.OneWay = to.OneWay
 	}
 }
@@ -115,17 +115,17 @@ func (s *scene) reviseFixtures(native *b2.B2Body) (removed bool) {
 	for link := &native.M_fixtureList; *link != nil; {
 		fixture := *link
 		sh := shapeOf(fixture)
-		if sh.stale.Has(needsNewFixtures) {
+		if sh.stale.HasAny(needsNewFixtures) {
 			removeProxies(s.broadPhase(), fixture)
 			*link = fixture.M_next
 			native.M_fixtureCount--
 			removed = true
 			continue
 		}
-		if sh.stale.Has(driver.ShapeMaterial) {
+		if sh.stale.HasAny(driver.FieldMaterial) {
 			fixture.M_friction, fixture.M_restitution = sh.Material.Friction, sh.Material.Restitution
 		}
-		if sh.stale.Has(driver.ShapeFilter) {
+		if sh.stale.HasAny(driver.FieldFilter) {
 			touchProxies(s.broadPhase(), fixture)
 		}
 		link = &fixture.M_next
@@ -144,11 +144,11 @@ func (s *scene) reviseContacts(native *b2.B2Body) {
 		}
 		if contact.IsTouching() {
 			other.SetAwake(true)
-			if stale.Has(driver.ShapeOneWay) {
+			if stale.HasAny(driver.FieldOneWay) {
 				s.contacts.reconsider(pairOf(a, b))
 			}
 		}
-		if stale.Has(needsNewFixtures) {
+		if stale.HasAny(needsNewFixtures) {
 			s.world.M_contactManager.Destroy(contact)
 			continue
 		}

@@ -27,7 +27,7 @@ func (b *body) wakeNeighbours() {
 // updateMaySleep keeps a moving kinematic body awake. The port would take a slow
 // one to be at rest, and stop it.
 func (b *body) updateMaySleep() {
-	moving := b.kind == driver.Kinematic && (b.course.active || b.velocity() != driver.Velocity{})
+	moving := b.kind == driver.KinematicBody && (b.course.active || b.velocity() != driver.Velocity{})
 	b.native.SetSleepingAllowed(!b.neverSleep && !moving)
 }
 

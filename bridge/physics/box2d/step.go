@@ -83,7 +83,7 @@ func solveImpacts(world *b2.B2World, step b2.B2TimeStep) {
 func (s *scene) reportBodies(out *driver.Results) {
 	s.anyAwake = false
 	for _, b := range s.bodies {
-		if b == nil || b.kind == driver.Static {
+		if b == nil || b.kind == driver.StaticBody {
 			continue
 		}
 		now := driver.BodyState{ID: b.known.ID, Asleep: b.asleep(), Pose: b.pose(), Velocity: b.velocity()}

@@ -19,7 +19,7 @@ type course struct {
 
 func (s *scene) aim(target driver.Target) {
 	b := s.bodies.get(target.Body)
-	if b.kind != driver.Kinematic {
+	if b.kind != driver.KinematicBody {
 		return
 	}
 	b.course = course{active: true, stepsLeft: max(target.Steps, 1), goal: target.Pose}

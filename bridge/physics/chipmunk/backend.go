@@ -53,10 +53,10 @@ func open(chosen options) (driver.Backend, error) {
 }
 
 func (b *backend) Info() driver.Info {
-	return driver.Info{Name: "chipmunk", Capabilities: driver.CanRotate | driver.CanSleep |
-		driver.CanPolygon | driver.CanCapsule | driver.CanSegment | driver.CanOneWay | driver.CanSurfaceSpeed |
-		driver.CanRevoluteJoint | driver.CanPrismaticJoint | driver.CanDistanceJoint | driver.CanRopeJoint |
-		driver.CanWeldJoint | driver.CanWheelJoint | driver.CanMotorJoint | driver.CanMouseJoint | driver.CanPrismaticMotor}
+	return driver.Info{Name: "chipmunk", Capabilities: driver.CapRotation | driver.CapSleep |
+		driver.CapPolygons | driver.CapCapsules | driver.CapSegments | driver.CapOneWay | driver.CapSurfaceSpeed |
+		driver.CapRevoluteJoints | driver.CapPrismaticJoints | driver.CapDistanceJoints | driver.CapRopeJoints |
+		driver.CapWeldJoints | driver.CapWheelJoints | driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors}
 }
 
 func (b *backend) Reset() error {

@@ -101,25 +101,25 @@ func TestSleepingPairsBeginAndEndOnce(t *testing.T) {
 
 func TestCargoSleepsOnAKinematicBodyUntilItMoves(t *testing.T) {
 	batch := row(1)
-	batch.CreateBodies[0].Type = driver.Kinematic
+	batch.CreateBodies[0].Type = driver.KinematicBody
 	r := newRig(t, batch)
 	r.run(60)
 	if !r.body(2).Asleep {
 		t.Error("the cargo is awake on a platform that stands still")
 	}
 	creeping := driver.Body{ID: 1, Velocity: driver.Velocity{Linear: geom.V(0.003, 0)}}
-	r.apply(&driver.Batch{EditBodies: []driver.BodyEdit{{Changed: driver.BodyVelocity, Body: creeping}}})
+	r.apply(&driver.Batch{EditBodies: []driver.BodyEdit{{Changed: driver.FieldVelocity, Body: creeping}}})
 	r.run(120)
 	r.wantNear("the cargo's x after 2 s at 3 mm/s", r.body(2).Pose.Position.X, 0.006, 1e-4)
 }
 
 func TestStiffSpringsAreStable(t *testing.T) {
-	for _, kind := range []driver.JointKind{driver.Distance, driver.Wheel, driver.Weld, driver.Mouse} {
+	for _, kind := range []driver.JointKind{driver.DistanceJoint, driver.WheelJoint, driver.WeldJoint, driver.MouseJoint} {
 		batch := row(1)
 		batch.CreateShapes = nil
 		batch.CreateBodies[1].Pose = geom.Pose{Position: geom.V(0, -2), Rotation: 1}
 		batch.CreateJoints = []driver.Joint{{
-			ID: 1, B: 2, Kind: kind, Axis: geom.V(0, 1), Length: 1, MaxForce: 1e6, Spring: driver.Spring{Hertz: 1000},
+			ID: 1, B: 2, Kind: kind, Axis: geom.V(0, 1), Length: 1, MaxForce: 1e6, Spring: driver.Spring{Hz: 1000},
 		}}
 		r := newRig(t, batch)
 		r.run(120)
@@ -136,7 +136,7 @@ func TestAWeldReportsItsTorqueAtTheAnchor(t *testing.T) {
 		batch.World.NeverSleep = true
 		batch.CreateBodies[1].Pose.Position = geom.V(0.5, 0)
 		batch.CreateJoints = []driver.Joint{{
-			ID: 1, B: 2, Kind: driver.Weld, AnchorB: geom.V(-0.5, 0), Spring: driver.Spring{Hertz: hertz, Damping: 1},
+			ID: 1, B: 2, Kind: driver.WeldJoint, AnchorB: geom.V(-0.5, 0), Spring: driver.Spring{Hz: hertz, DampingRatio: 1},
 		}}
 		r := newRig(t, batch)
 		r.run(120)
@@ -149,7 +149,7 @@ func TestAPivotWithEnormousLeverageIsSolved(t *testing.T) {
 	batch := row(1)
 	batch.CreateShapes = nil
 	batch.CreateBodies[1].Mass.Inertia = 1e-30
-	batch.CreateJoints = []driver.Joint{{ID: 1, B: 2, Kind: driver.Revolute, AnchorA: geom.V(1, 1.515), AnchorB: geom.V(1, 1)}}
+	batch.CreateJoints = []driver.Joint{{ID: 1, B: 2, Kind: driver.RevoluteJoint, AnchorA: geom.V(1, 1.515), AnchorB: geom.V(1, 1)}}
 	r := newRig(t, batch)
 	r.run(10)
 	pose := r.body(2).Pose

@@ -95,48 +95,48 @@ func (c *checker) pose(pose geom.Pose) {
 
 func (c *checker) body(b *driver.Body, fields driver.BodyFields) {
 	c.noun, c.id = "body", uint32(b.ID)
-	if fields.Has(driver.BodyTypeField) {
-		c.between("Type", float64(b.Type), 0, float64(driver.Dynamic))
+	if fields.HasAny(driver.FieldType) {
+		c.between("Type", float64(b.Type), 0, float64(driver.DynamicBody))
 	}
-	if fields.Has(driver.BodyPose) {
+	if fields.HasAny(driver.FieldPose) {
 		c.pose(b.Pose)
 	}
-	if fields.Has(driver.BodyLinearVelocity) {
+	if fields.HasAny(driver.FieldLinearVelocity) {
 		c.vector("Velocity.Linear", b.Velocity.Linear, largest)
 	}
-	if fields.Has(driver.BodyAngularVelocity) {
+	if fields.HasAny(driver.FieldAngularVelocity) {
 		c.signed("Velocity.Angular", b.Velocity.Angular)
 	}
-	if fields.Has(driver.BodyMass) {
-		c.amount("Mass.Mass", b.Mass.Mass)
+	if fields.HasAny(driver.FieldMass) {
+		c.amount("Mass.Mass", b.Mass.Total)
 		c.amount("Mass.Inertia", b.Mass.Inertia)
 		c.vector("Mass.Center", b.Mass.Center, farthest)
 	}
-	if fields.Has(driver.BodyDamping) {
+	if fields.HasAny(driver.FieldDamping) {
 		c.amount("LinearDamping", b.LinearDamping)
 		c.amount("AngularDamping", b.AngularDamping)
 	}
-	if fields.Has(driver.BodyGravityScale) {
+	if fields.HasAny(driver.FieldGravityScale) {
 		c.signed("GravityScale", b.GravityScale)
 	}
-	if fields.Has(driver.BodyForce) {
+	if fields.HasAny(driver.FieldForce) {
 		c.vector("Force", b.Force, largest)
 		c.signed("Torque", b.Torque)
 	}
-	c.require(!fields.Has(driver.BodyBullet) || !b.Bullet, "Bullet is set, and the engine has no continuous collision")
+	c.require(!fields.HasAny(driver.FieldBullet) || !b.Bullet, "Bullet is set, and the engine has no continuous collision")
 }
 
 func (c *checker) shape(s *driver.Shape, fields driver.ShapeFields) {
 	c.noun, c.id = "shape", uint32(s.ID)
-	if fields.Has(driver.ShapeMaterial) {
+	if fields.HasAny(driver.FieldMaterial) {
 		c.amount("Friction", s.Material.Friction)
 		c.amount("Restitution", s.Material.Restitution)
 		c.signed("SurfaceSpeed", s.Material.SurfaceSpeed)
 	}
-	if fields.Has(driver.ShapeOneWay) {
+	if fields.HasAny(driver.FieldOneWay) {
 		c.vector("OneWay", s.OneWay, 2)
 	}
-	if fields.Has(driver.ShapeGeometry) {
+	if fields.HasAny(driver.FieldGeometry) {
 		c.geometry(&s.Geometry)
 	}
 }
@@ -145,14 +145,14 @@ func (c *checker) geometry(g *driver.Geometry) {
 	const leastSize = driver.MinEdge / 2 // leaves room for the caller's rounding
 	least, most := 3.0, float64(driver.MaxPoints)
 	switch g.Kind {
-	case driver.Circle:
+	case driver.KindCircle:
 		least, most = 1, 1
-	case driver.Capsule, driver.Segment:
+	case driver.KindCapsule, driver.KindSegment:
 		least, most = 2, 2
 	}
-	c.between("Geometry.Kind", float64(g.Kind), float64(driver.Box), float64(driver.Segment))
+	c.between("Geometry.Kind", float64(g.Kind), float64(driver.KindBox), float64(driver.KindSegment))
 	c.between("Geometry.Count", float64(g.Count), least, most)
-	if g.Kind == driver.Circle || g.Kind == driver.Capsule {
+	if g.Kind == driver.KindCircle || g.Kind == driver.KindCapsule {
 		c.between("Geometry.Radius", g.Radius, leastSize, farthest)
 	}
 	c.vector("Geometry.Before", g.Before, farthest)
@@ -171,12 +171,12 @@ func (c *checker) geometry(g *driver.Geometry) {
 
 func (c *checker) joint(j *driver.Joint) {
 	c.noun, c.id = "joint", uint32(j.ID)
-	c.between("Kind", float64(j.Kind), float64(driver.Revolute), float64(driver.Mouse))
+	c.between("Kind", float64(j.Kind), float64(driver.RevoluteJoint), float64(driver.MouseJoint))
 	c.require(j.A != j.B, "it joins a body to itself")
 	c.vector("AnchorA", j.AnchorA, farthest)
 	c.vector("AnchorB", j.AnchorB, farthest)
 	c.vector("Target", j.Target, farthest)
-	if j.Kind == driver.Prismatic || j.Kind == driver.Wheel {
+	if j.Kind == driver.PrismaticJoint || j.Kind == driver.WheelJoint {
 		c.between("the length of Axis", j.Axis.Len(), 0.999, 1.001)
 	}
 	c.signed("Angle", j.Angle)
@@ -185,8 +185,8 @@ func (c *checker) joint(j *driver.Joint) {
 		c.between("Limit.Lower", j.Limit.Lower, -math.MaxFloat64, j.Limit.Upper)
 	}
 	c.signed("Motor.Speed", j.Motor.Speed)
-	c.amount("Spring.Hertz", j.Spring.Hertz)
-	c.amount("Spring.Damping", j.Spring.Damping)
+	c.amount("Spring.Hz", j.Spring.Hz)
+	c.amount("Spring.DampingRatio", j.Spring.DampingRatio)
 	c.between("Correction", j.Correction, 0, 1)
 	c.ceiling("Motor.Max", j.Motor.Max)
 	c.ceiling("MaxForce", j.MaxForce)

@@ -9,7 +9,7 @@
 //
 // # Limits
 //
-// There is no continuous collision, so it lacks [driver.CanBullet], and a body
+// There is no continuous collision, so it lacks [driver.CapBullets], and a body
 // that moves further in a step than it and a wall are thick can pass through.
 // Speeds are not capped. Joints give under a heavy load more than Box2D's do;
 // [WithIterations] stiffens them. A tall stack takes longer to fall asleep.

@@ -15,7 +15,7 @@ import (
 
 func TestBadRecordsAreErrorsAndResetRecovers(t *testing.T) {
 	for wanted, spoil := range map[string]func(b *driver.Batch){
-		"body 2 is dynamic and has no mass": func(b *driver.Batch) { b.CreateBodies[1].Mass.Mass = 0 },
+		"body 2 is dynamic and has no mass": func(b *driver.Batch) { b.CreateBodies[1].Mass.Total = 0 },
 		"body 2: Pose.Position is NaN":      func(b *driver.Batch) { b.CreateBodies[1].Pose.Position.X = math.NaN() },
 		"body 2: Mass.Inertia is -1":        func(b *driver.Batch) { b.CreateBodies[1].Mass.Inertia = -1 },
 		"body 2: Bullet":                    func(b *driver.Batch) { b.CreateBodies[1].Bullet = true },
@@ -29,7 +29,7 @@ func TestBadRecordsAreErrorsAndResetRecovers(t *testing.T) {
 		"shape 2: it is not convex":         func(b *driver.Batch) { b.CreateShapes[1].Geometry.Points[0] = geom.V(0.4, 0.4) },
 		"joint 1: it joins a body to":       func(b *driver.Batch) { b.CreateJoints[0].A = b.CreateJoints[0].B },
 		"joint 1: Limit.Lower is 2":         func(b *driver.Batch) { b.CreateJoints[0].Limit.Lower = 2 },
-		"the kind or the bodies of joint 1": func(b *driver.Batch) { b.EditJoints = []driver.Joint{{ID: 1, B: 2, Kind: driver.Rope}} },
+		"the kind or the bodies of joint 1": func(b *driver.Batch) { b.EditJoints = []driver.Joint{{ID: 1, B: 2, Kind: driver.RopeJoint}} },
 	} {
 		r, batch := newRig(t, &driver.Batch{}), zoo()
 		spoil(batch)

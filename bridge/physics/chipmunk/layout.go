@@ -28,9 +28,9 @@ var (
 	_ = [1]int{}[unsafe.Sizeof(driver.Contact{})-C.sizeof_tc_contact]
 	_ = [1]int{}[unsafe.Sizeof(driver.JointState{})-C.sizeof_tc_joint_state]
 
-	_ = [1]int{}[driver.Dynamic-C.TC_DYNAMIC]
-	_ = [1]int{}[driver.Segment-C.TC_SEGMENT]
-	_ = [1]int{}[driver.Mouse-C.TC_MOUSE]
-	_ = [1]int{}[driver.BodyAsleep-C.TC_BODY_ASLEEP]
-	_ = [1]int{}[driver.ShapeOneWay-C.TC_SHAPE_ONE_WAY]
+	_ = [1]int{}[driver.DynamicBody-C.TC_DYNAMIC]
+	_ = [1]int{}[driver.KindSegment-C.TC_SEGMENT]
+	_ = [1]int{}[driver.MouseJoint-C.TC_MOUSE]
+	_ = [1]int{}[driver.FieldAsleep-C.TC_BODY_ASLEEP]
+	_ = [1]int{}[driver.FieldOneWay-C.TC_SHAPE_ONE_WAY]
 )

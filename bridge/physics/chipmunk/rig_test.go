@@ -74,9 +74,9 @@ func box(width float64) driver.Geometry {
 // row is so many boxes of 1 kg, which rest apart on the ground.
 func row(count int) *driver.Batch {
 	batch := &driver.Batch{SetWorld: true, World: driver.World{Gravity: geom.V(0, -10)}}
-	add(batch, driver.Static, geom.V(0, -0.5), box(4*float64(count)+100))
+	add(batch, driver.StaticBody, geom.V(0, -0.5), box(4*float64(count)+100))
 	for i := range count {
-		add(batch, driver.Dynamic, geom.V(2*float64(i), 0.515), box(1))
+		add(batch, driver.DynamicBody, geom.V(2*float64(i), 0.515), box(1))
 	}
 	return batch
 }
@@ -108,15 +108,15 @@ func zoo() *driver.Batch {
 		driver.CapsuleGeometry(geom.V(-0.5, 0), geom.V(0.5, 0), 0.25),
 	}
 	for i := range 9 {
-		add(batch, driver.Dynamic, geom.V(float64(i%3), 0.5+float64(i/3)), outlines[i%len(outlines)])
+		add(batch, driver.DynamicBody, geom.V(float64(i%3), 0.5+float64(i/3)), outlines[i%len(outlines)])
 	}
-	add(batch, driver.Kinematic, geom.V(0, 1), driver.LinkGeometry(octagon, 0, true))
-	for kind := driver.Revolute; kind <= driver.Mouse; kind++ {
+	add(batch, driver.KinematicBody, geom.V(0, 1), driver.LinkGeometry(octagon, 0, true))
+	for kind := driver.RevoluteJoint; kind <= driver.MouseJoint; kind++ {
 		batch.CreateJoints = append(batch.CreateJoints, driver.Joint{
 			ID: driver.JointID(kind), Kind: kind, A: driver.BodyID(kind + 1), B: driver.BodyID(kind + 2), CollideConnected: true,
 			AnchorA: geom.V(1, 0), Axis: geom.V(1, 0), Length: 1, MaxForce: 10, MaxTorque: 10, Correction: 0.3,
-			Limit: driver.Limit{Enabled: true, Upper: 1}, Motor: driver.Drive{Enabled: true, Speed: 1, Max: 1},
-			Spring: driver.Spring{Hertz: 2, Damping: 0.5},
+			Limit: driver.Limit{Enabled: true, Upper: 1}, Motor: driver.Motor{Enabled: true, Speed: 1, Max: 1},
+			Spring: driver.Spring{Hz: 2, DampingRatio: 0.5},
 		})
 	}
 	batch.Targets = []driver.Target{{Body: 11, Steps: 3, Pose: geom.Pose{Position: geom.V(1, 1)}}}

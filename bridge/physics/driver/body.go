@@ -11,14 +11,14 @@ type BodyType uint8
 
 // The body types.
 const (
-	Static    BodyType = iota // moved only by edits; its velocity is always zero
-	Kinematic                 // moved by its velocity, however small, or by a Target
-	Dynamic                   // moved by gravity, loads, contacts and joints
+	StaticBody    BodyType = iota // moved only by edits; its velocity is always zero
+	KinematicBody                 // moved by its velocity, however small, or by a Target
+	DynamicBody                   // moved by gravity, loads, contacts and joints
 )
 
 // String returns the type's name in lower case.
 func (t BodyType) String() string {
-	if t > Dynamic {
+	if t > DynamicBody {
 		return fmt.Sprintf("BodyType(%d)", t)
 	}
 	return [...]string{"static", "kinematic", "dynamic"}[t]
@@ -83,30 +83,30 @@ type BodyFields uint32
 
 // The fields that can be edited.
 const (
-	// BodyTypeField keeps shapes, joints, velocity (unless the body becomes
+	// FieldType keeps shapes, joints, velocity (unless the body becomes
 	// static) and every contact that still has a dynamic body.
-	BodyTypeField BodyFields = 1 << iota
-	// BodyPose teleports, and keeps the velocity. It wakes what the body touched
+	FieldType BodyFields = 1 << iota
+	// FieldPose teleports, and keeps the velocity. It wakes what the body touched
 	// before and what it touches now.
-	BodyPose
-	BodyLinearVelocity
-	BodyAngularVelocity
-	// BodyMass keeps the pose and the numbers in Velocity.
-	BodyMass
-	BodyDamping // LinearDamping and AngularDamping
-	BodyGravityScale
-	BodyFixedRotation
-	BodyBullet
-	BodyNeverSleep
-	BodyForce // Force and Torque
-	// BodyAsleep is the one edit that need not wake. False wakes the body. True
+	FieldPose
+	FieldLinearVelocity
+	FieldAngularVelocity
+	// FieldMass keeps the pose and the numbers in Velocity.
+	FieldMass
+	FieldDamping // LinearDamping and AngularDamping
+	FieldGravityScale
+	FieldFixedRotation
+	FieldBullet
+	FieldNeverSleep
+	FieldForce // Force and Torque
+	// FieldAsleep is the one edit that need not wake. False wakes the body. True
 	// stops it and puts it to sleep, unless it or the world is NeverSleep; an awake
 	// body that touches it or is joined to it wakes it again.
-	BodyAsleep
+	FieldAsleep
 
-	// BodyVelocity is both parts of Velocity.
-	BodyVelocity = BodyLinearVelocity | BodyAngularVelocity
+	// FieldVelocity is both parts of Velocity.
+	FieldVelocity = FieldLinearVelocity | FieldAngularVelocity
 )
 
-// Has reports whether f holds any field of other.
-func (f BodyFields) Has(other BodyFields) bool { return f&other != 0 }
+// HasAny reports whether f holds any field of other.
+func (f BodyFields) HasAny(other BodyFields) bool { return f&other != 0 }

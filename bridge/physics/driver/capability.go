@@ -20,34 +20,32 @@ type Capability uint64
 
 // The optional features.
 const (
-	// CanRotate lets bodies turn. Without it every rotation and angular velocity
+	// CapRotation lets bodies turn. Without it every rotation and angular velocity
 	// is zero, in targets too, and torques have no effect.
-	CanRotate Capability = 1 << iota
-	// CanSleep lets resting bodies sleep. Without it Body.Asleep is ignored, so
+	CapRotation Capability = 1 << iota
+	// CapSleep lets resting bodies sleep. Without it Body.Asleep is ignored, so
 	// no record needs it; nothing said about waking applies, and every body is
 	// reported and inspected as awake.
-	CanSleep
-	// CanBullet honours Body.Bullet, and keeps any fast body from passing
+	CapSleep
+	// CapBullets honours Body.Bullet, and keeps any fast body from passing
 	// through static ones.
-	CanBullet
-	CanPolygon      // shapes of kind Polygon
-	CanCapsule      // shapes of kind Capsule
-	CanSegment      // shapes of kind Segment, and so chains
-	CanOneWay       // Shape.OneWay
-	CanSurfaceSpeed // Material.SurfaceSpeed
-	CanRevoluteJoint
-	CanPrismaticJoint
-	CanDistanceJoint
-	CanRopeJoint
-	CanWeldJoint
-	CanWheelJoint
-	CanMotorJoint
-	CanMouseJoint
-	CanPrismaticMotor // Joint.Motor on a prismatic joint
+	CapBullets
+	CapPolygons     // shapes of kind KindPolygon
+	CapCapsules     // shapes of kind KindCapsule
+	CapSegments     // shapes of kind KindSegment, and so chains
+	CapOneWay       // Shape.OneWay
+	CapSurfaceSpeed // Material.SurfaceSpeed
+	CapRevoluteJoints
+	CapPrismaticJoints
+	CapDistanceJoints
+	CapRopeJoints
+	CapWeldJoints
+	CapWheelJoints
+	CapMotorJoints
+	CapMouseJoints
+	CapPrismaticMotors // Joint.Motor on a prismatic joint
 
-	// AllCapabilities holds every feature above, and grows with them. A real
-	// backend lists its own instead.
-	AllCapabilities Capability = 1<<iota - 1
+	allCapabilities Capability = 1<<iota - 1
 )
 
 // Has reports whether c holds every feature of other.
@@ -68,7 +66,7 @@ func (c Capability) String() string {
 			held = append(held, name)
 		}
 	}
-	if unknown := c &^ AllCapabilities; unknown != 0 {
+	if unknown := c &^ allCapabilities; unknown != 0 {
 		held = append(held, fmt.Sprintf("Capability(%#x)", uint64(unknown)))
 	}
 	return strings.Join(held, ", ")
@@ -83,18 +81,18 @@ func (c Capability) when(used bool) Capability {
 
 // Needs returns the optional features that b uses.
 func (b *Body) Needs() Capability {
-	return CanRotate.when(b.Pose.Rotation != 0 || b.Velocity.Angular != 0) | CanBullet.when(b.Bullet)
+	return CapRotation.when(b.Pose.Rotation != 0 || b.Velocity.Angular != 0) | CapBullets.when(b.Bullet)
 }
 
 // Needs returns the optional features that s uses.
 func (s *Shape) Needs() Capability {
 	kind := s.Geometry.Kind
-	return CanPolygon.when(kind == Polygon) | CanCapsule.when(kind == Capsule) | CanSegment.when(kind == Segment) |
-		CanOneWay.when(s.OneWay.X != 0 || s.OneWay.Y != 0) | CanSurfaceSpeed.when(s.Material.SurfaceSpeed != 0)
+	return CapPolygons.when(kind == KindPolygon) | CapCapsules.when(kind == KindCapsule) | CapSegments.when(kind == KindSegment) |
+		CapOneWay.when(s.OneWay.X != 0 || s.OneWay.Y != 0) | CapSurfaceSpeed.when(s.Material.SurfaceSpeed != 0)
 }
 
 // Needs returns the optional features that j uses.
 func (j *Joint) Needs() Capability {
 	// The joint capabilities are declared in the order of the kinds.
-	return CanRevoluteJoint<<(j.Kind-Revolute) | CanPrismaticMotor.when(j.Kind == Prismatic && j.Motor.Enabled)
+	return CapRevoluteJoints<<(j.Kind-RevoluteJoint) | CapPrismaticMotors.when(j.Kind == PrismaticJoint && j.Motor.Enabled)
 }

@@ -16,15 +16,15 @@ func TestMassMatchesClosedForms(t *testing.T) {
 	right := driver.BoxGeometry(geom.Rect{Min: geom.V(1, 0), Max: geom.V(4, 2)})
 	mass := func(g driver.Geometry) driver.Mass { return g.Mass(2) }
 	for name, c := range map[string]struct{ got, want driver.Mass }{
-		"box":       {mass(left), driver.Mass{Mass: 4, Center: geom.V(0.5, 1), Inertia: 4 * 5.0 / 12}},
-		"two boxes": {driver.Mass{}.Add(mass(left)).Add(mass(right)).Add(driver.Mass{}), driver.Mass{Mass: 16, Center: geom.V(2, 1), Inertia: 16 * 20.0 / 12}},
-		"circle":    {mass(driver.CircleGeometry(geom.V(3, 0), 2)), driver.Mass{Mass: 8 * math.Pi, Center: geom.V(3, 0), Inertia: 16 * math.Pi}},
-		"triangle":  {mass(driver.PolygonGeometry(geom.V(0, 0), geom.V(3, 0), geom.V(0, 3))), driver.Mass{Mass: 9, Center: geom.V(1, 1), Inertia: 9}},
-		"trapezium": {mass(driver.PolygonGeometry(geom.V(0, 0), geom.V(4, 0), geom.V(1, 3), geom.V(0, 3))), driver.Mass{Mass: 15, Center: geom.V(1.4, 1.2), Inertia: 23}},
-		"capsule":   {mass(driver.CapsuleGeometry(geom.V(0, 0), geom.V(2, 0), 1)), driver.Mass{Mass: 8 + 2*math.Pi, Center: geom.V(1, 0), Inertia: 3*math.Pi + 32.0/3}},
+		"box":       {mass(left), driver.Mass{Total: 4, Center: geom.V(0.5, 1), Inertia: 4 * 5.0 / 12}},
+		"two boxes": {driver.Mass{}.Add(mass(left)).Add(mass(right)).Add(driver.Mass{}), driver.Mass{Total: 16, Center: geom.V(2, 1), Inertia: 16 * 20.0 / 12}},
+		"circle":    {mass(driver.CircleGeometry(geom.V(3, 0), 2)), driver.Mass{Total: 8 * math.Pi, Center: geom.V(3, 0), Inertia: 16 * math.Pi}},
+		"triangle":  {mass(driver.PolygonGeometry(geom.V(0, 0), geom.V(3, 0), geom.V(0, 3))), driver.Mass{Total: 9, Center: geom.V(1, 1), Inertia: 9}},
+		"trapezium": {mass(driver.PolygonGeometry(geom.V(0, 0), geom.V(4, 0), geom.V(1, 3), geom.V(0, 3))), driver.Mass{Total: 15, Center: geom.V(1.4, 1.2), Inertia: 23}},
+		"capsule":   {mass(driver.CapsuleGeometry(geom.V(0, 0), geom.V(2, 0), 1)), driver.Mass{Total: 8 + 2*math.Pi, Center: geom.V(1, 0), Inertia: 3*math.Pi + 32.0/3}},
 		"segment":   {mass(driver.SegmentGeometry(geom.V(0, 0), geom.V(2, 0))), driver.Mass{}},
 	} {
-		if off := math.Abs(c.got.Mass-c.want.Mass) + c.got.Center.Sub(c.want.Center).Len() + math.Abs(c.got.Inertia-c.want.Inertia); !(off < 1e-12) {
+		if off := math.Abs(c.got.Total-c.want.Total) + c.got.Center.Sub(c.want.Center).Len() + math.Abs(c.got.Inertia-c.want.Inertia); !(off < 1e-12) {
 			t.Errorf("%s: got %+v, want %+v", name, c.got, c.want)
 		}
 	}
@@ -58,15 +58,15 @@ func TestBoundsFollowThePose(t *testing.T) {
 }
 
 func TestRecordsNameTheCapabilitiesTheyNeed(t *testing.T) {
-	belt := driver.Shape{Geometry: driver.Geometry{Kind: driver.Segment}, OneWay: geom.V(0, 1), Material: driver.Material{SurfaceSpeed: 1}}
+	belt := driver.Shape{Geometry: driver.Geometry{Kind: driver.KindSegment}, OneWay: geom.V(0, 1), Material: driver.Material{SurfaceSpeed: 1}}
 	needs := map[string]driver.Capability{
-		"none":              (&driver.Body{}).Needs() | (&driver.Shape{Geometry: driver.Geometry{Kind: driver.Box}}).Needs(),
+		"none":              (&driver.Body{}).Needs() | (&driver.Shape{Geometry: driver.Geometry{Kind: driver.KindBox}}).Needs(),
 		"rotation, bullets": (&driver.Body{Bullet: true, Pose: geom.Pose{Rotation: 1}}).Needs(),
 		"segments, one-way platforms, surface speed": belt.Needs(),
-		"prismatic joints, prismatic motors":         (&driver.Joint{Kind: driver.Prismatic, Motor: driver.Drive{Enabled: true}}).Needs(),
-		"sleep, Capability(0x8000000000000000)":      driver.CanSleep | 1<<63,
+		"prismatic joints, prismatic motors":         (&driver.Joint{Kind: driver.PrismaticJoint, Motor: driver.Motor{Enabled: true}}).Needs(),
+		"sleep, Capability(0x8000000000000000)":      driver.CapSleep | 1<<63,
 	}
-	for kind := driver.Revolute; kind <= driver.Mouse; kind++ {
+	for kind := driver.RevoluteJoint; kind <= driver.MouseJoint; kind++ {
 		needs[kind.String()+" joints"] = (&driver.Joint{Kind: kind}).Needs()
 	}
 	for want, got := range needs {
@@ -74,7 +74,7 @@ func TestRecordsNameTheCapabilitiesTheyNeed(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if named := strings.Count(driver.AllCapabilities.String(), ",") + 1; driver.AllCapabilities != 1<<named-1 {
+	if named := strings.Count((driver.Null{}).Info().Capabilities.String(), ",") + 1; (driver.Null{}).Info().Capabilities != 1<<named-1 {
 		t.Errorf("only %d capabilities have a name", named)
 	}
 }

@@ -22,26 +22,26 @@ type GeometryKind uint8
 
 // The kinds of geometry.
 const (
-	// Box is a rectangle along its body's axes. It is a valid Polygon too, with
+	// KindBox is a rectangle along its body's axes. It is a valid KindPolygon too, with
 	// its least corner in Points[0] and its greatest in Points[2].
-	Box GeometryKind = iota + 1
-	// Circle has its centre in Points[0].
-	Circle
-	// Capsule has the centres of its round ends in Points[0] and Points[1].
-	Capsule
-	// Polygon has 3 to MaxPoints points, counter-clockwise and strictly convex.
-	Polygon
-	// Segment runs from Points[0] to Points[1] and is solid from both sides. It has
+	KindBox GeometryKind = iota + 1
+	// KindCircle has its centre in Points[0].
+	KindCircle
+	// KindCapsule has the centres of its round ends in Points[0] and Points[1].
+	KindCapsule
+	// KindPolygon has 3 to MaxPoints points, counter-clockwise and strictly convex.
+	KindPolygon
+	// KindSegment runs from Points[0] to Points[1] and is solid from both sides. It has
 	// no mass and need not collide with other segments.
-	Segment
+	KindSegment
 )
 
 // String returns the kind's name in lower case.
 func (k GeometryKind) String() string {
-	if k < Box || k > Segment {
+	if k < KindBox || k > KindSegment {
 		return fmt.Sprintf("GeometryKind(%d)", k)
 	}
-	return [...]string{"box", "circle", "capsule", "polygon", "segment"}[k-Box]
+	return [...]string{"box", "circle", "capsule", "polygon", "segment"}[k-KindBox]
 }
 
 // Geometry is an outline in its body's space, with any scale already applied.
@@ -50,7 +50,7 @@ func (k GeometryKind) String() string {
 type Geometry struct {
 	Kind  GeometryKind
 	Count uint8
-	// A chain arrives as one Segment for each link. Before is the chain's point
+	// A chain arrives as one KindSegment for each link. Before is the chain's point
 	// ahead of Points[0] and After the one past Points[1], if it has them. With
 	// them a backend keeps what slides along from catching on the joins.
 	HasBefore, HasAfter bool
@@ -62,35 +62,35 @@ type Geometry struct {
 
 // BoxGeometry returns the box that fills r.
 func BoxGeometry(r geom.Rect) Geometry {
-	return Geometry{Kind: Box, Count: 4, Points: [MaxPoints]geom.Vec2{
+	return Geometry{Kind: KindBox, Count: 4, Points: [MaxPoints]geom.Vec2{
 		r.Min, {X: r.Max.X, Y: r.Min.Y}, r.Max, {X: r.Min.X, Y: r.Max.Y},
 	}}
 }
 
 // CircleGeometry returns a disc.
 func CircleGeometry(center geom.Vec2, radius float64) Geometry {
-	return Geometry{Kind: Circle, Count: 1, Radius: radius, Points: [MaxPoints]geom.Vec2{center}}
+	return Geometry{Kind: KindCircle, Count: 1, Radius: radius, Points: [MaxPoints]geom.Vec2{center}}
 }
 
 // CapsuleGeometry returns all that lies within radius of the line from a to b.
 func CapsuleGeometry(a, b geom.Vec2, radius float64) Geometry {
-	return Geometry{Kind: Capsule, Count: 2, Radius: radius, Points: [MaxPoints]geom.Vec2{a, b}}
+	return Geometry{Kind: KindCapsule, Count: 2, Radius: radius, Points: [MaxPoints]geom.Vec2{a, b}}
 }
 
 // PolygonGeometry returns the polygon with these points, which must be as
-// [Polygon] describes. It panics if there are more than MaxPoints.
+// [KindPolygon] describes. It panics if there are more than MaxPoints.
 func PolygonGeometry(points ...geom.Vec2) Geometry {
 	if len(points) > MaxPoints {
 		panic(fmt.Sprintf("driver: a polygon has %d points; cut it into pieces of at most %d", len(points), MaxPoints))
 	}
-	g := Geometry{Kind: Polygon, Count: uint8(len(points))}
+	g := Geometry{Kind: KindPolygon, Count: uint8(len(points))}
 	copy(g.Points[:], points)
 	return g
 }
 
 // SegmentGeometry returns the line from a to b, with no neighbours.
 func SegmentGeometry(a, b geom.Vec2) Geometry {
-	return Geometry{Kind: Segment, Count: 2, Points: [MaxPoints]geom.Vec2{a, b}}
+	return Geometry{Kind: KindSegment, Count: 2, Points: [MaxPoints]geom.Vec2{a, b}}
 }
 
 // LinkGeometry returns the segment of a chain that starts at points[i]. An open

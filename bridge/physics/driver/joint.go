@@ -12,37 +12,37 @@ type JointKind uint8
 
 // The kinds of joint.
 const (
-	// Revolute pins AnchorB to AnchorA. Limit and Motor act on the joint's angle.
-	Revolute JointKind = iota + 1
-	// Prismatic keeps AnchorB on the line through AnchorA along Axis, and the
+	// RevoluteJoint pins AnchorB to AnchorA. Limit and Motor act on the joint's angle.
+	RevoluteJoint JointKind = iota + 1
+	// PrismaticJoint keeps AnchorB on the line through AnchorA along Axis, and the
 	// joint's angle at zero. Limit and Motor act on the distance along Axis.
-	Prismatic
-	// Distance keeps the anchors Length apart: rigidly, or by Spring.
-	Distance
-	// Rope keeps the anchors at most Length apart.
-	Rope
-	// Weld pins AnchorB to AnchorA and keeps the joint's angle at zero: rigidly,
+	PrismaticJoint
+	// DistanceJoint keeps the anchors Length apart: rigidly, or by Spring.
+	DistanceJoint
+	// RopeJoint keeps the anchors at most Length apart.
+	RopeJoint
+	// WeldJoint pins AnchorB to AnchorA and keeps the joint's angle at zero: rigidly,
 	// or by Spring.
-	Weld
-	// Wheel keeps AnchorB on the line through AnchorA along Axis and lets B spin.
+	WeldJoint
+	// WheelJoint keeps AnchorB on the line through AnchorA along Axis and lets B spin.
 	// Spring pulls the anchors together; without one B slides freely. Motor acts
 	// on the joint's angle.
-	Wheel
-	// Motor drives B's origin to Target, in A's space, and the joint's angle to
+	WheelJoint
+	// MotorJoint drives B's origin to Target, in A's space, and the joint's angle to
 	// zero, within MaxForce and MaxTorque, at the rate Correction.
-	Motor
-	// Mouse pulls AnchorB to Target, in world space, by Spring and within
+	MotorJoint
+	// MouseJoint pulls AnchorB to Target, in world space, by Spring and within
 	// MaxForce. A plays no part. Without a spring it pulls as stiffly as the
 	// engine can.
-	Mouse
+	MouseJoint
 )
 
 // String returns the kind's name in lower case.
 func (k JointKind) String() string {
-	if k < Revolute || k > Mouse {
+	if k < RevoluteJoint || k > MouseJoint {
 		return fmt.Sprintf("JointKind(%d)", k)
 	}
-	return [...]string{"revolute", "prismatic", "distance", "rope", "weld", "wheel", "motor", "mouse"}[k-Revolute]
+	return [...]string{"revolute", "prismatic", "distance", "rope", "weld", "wheel", "motor", "mouse"}[k-RevoluteJoint]
 }
 
 // Joint ties two different bodies together. Nothing in it is taken from their
@@ -66,7 +66,7 @@ type Joint struct {
 	Length float64
 
 	Limit  Limit
-	Motor  Drive
+	Motor  Motor
 	Spring Spring
 
 	Target geom.Vec2
@@ -87,19 +87,19 @@ type Limit struct {
 	Lower, Upper float64
 }
 
-// Drive is a joint's motor. It moves B against A at Speed, in rad/s or m/s, with
+// Motor is a joint's motor. It moves B against A at Speed, in rad/s or m/s, with
 // a torque or force of at most Max, which is 0 or more.
-type Drive struct {
+type Motor struct {
 	Enabled    bool
 	Speed, Max float64
 }
 
-// Spring softens a joint, whatever the masses. Zero Hertz means no spring.
+// Spring softens a joint, whatever the masses. Zero Hz means no spring.
 type Spring struct {
-	// Hertz, 0 or more, is the frequency at which it would swing undamped.
-	Hertz float64
-	// Damping, 0 or more, is the damping ratio: 1 just stops the swinging.
-	Damping float64
+	// Hz, 0 or more, is the frequency at which it would swing undamped.
+	Hz float64
+	// DampingRatio, 0 or more, is the damping ratio: 1 just stops the swinging.
+	DampingRatio float64
 }
 
 // Breaks reports whether a reaction is above one of the joint's thresholds.

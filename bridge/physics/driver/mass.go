@@ -9,8 +9,8 @@ import (
 // Mass says how a body resists being moved. The bridge works it out, by adding
 // up [Geometry.Mass] or from an override, so it is the same on every backend.
 type Mass struct {
-	// Mass is above 0 for a dynamic body.
-	Mass float64
+	// Total is above 0 for a dynamic body.
+	Total float64
 	// Center is the centre of mass in the body's space.
 	Center geom.Vec2
 	// Inertia is about Center. Zero means that nothing changes the body's spin.
@@ -20,15 +20,15 @@ type Mass struct {
 // Add returns the mass of m and other welded together. Adding to the zero Mass
 // changes no bit.
 func (m Mass) Add(other Mass) Mass {
-	if m.Mass == 0 {
+	if m.Total == 0 {
 		return other
 	}
-	total := m.Mass + other.Mass
-	share, apart := other.Mass/total, other.Center.Sub(m.Center)
+	total := m.Total + other.Total
+	share, apart := other.Total/total, other.Center.Sub(m.Center)
 	return Mass{
-		Mass:    total,
+		Total:   total,
 		Center:  m.Center.Add(apart.Mul(share)),
-		Inertia: m.Inertia + other.Inertia + m.Mass*share*apart.Dot(apart),
+		Inertia: m.Inertia + other.Inertia + m.Total*share*apart.Dot(apart),
 	}
 }
 
@@ -37,16 +37,16 @@ func (g *Geometry) Mass(density float64) Mass {
 	radius := g.Radius
 	disc := density * math.Pi * radius * radius
 	switch g.Kind {
-	case Circle:
+	case KindCircle:
 		return Mass{disc, g.Points[0], disc * (0.5 * radius * radius)}
-	case Capsule:
+	case KindCapsule:
 		length := g.Points[1].Sub(g.Points[0]).Len()
 		shaft := density * 2 * radius * length
 		// Each half disc has its own centre 4r/3π beyond its end of the shaft.
 		ends := disc * (radius*radius/2 + length*length/4 + length*4*radius/(3*math.Pi))
 		middle := g.Points[0].Lerp(g.Points[1], 0.5)
 		return Mass{disc + shaft, middle, ends + shaft*(4*radius*radius+length*length)/12}
-	case Box, Polygon:
+	case KindBox, KindPolygon:
 		return polygonMass(g.Points[:g.Count], density)
 	default:
 		return Mass{}

@@ -7,7 +7,7 @@ type Null struct{}
 var _ Backend = Null{}
 
 // Info claims every capability, so that the bridge sends all that it has.
-func (Null) Info() Info { return Info{Name: "null", Capabilities: AllCapabilities} }
+func (Null) Info() Info { return Info{Name: "null", Capabilities: allCapabilities} }
 
 // Apply drops the batch.
 func (Null) Apply(_ *Batch, out *Results) error {

@@ -42,15 +42,15 @@ type ShapeFields uint32
 
 // The fields that can be edited. Each applies to existing contacts too.
 const (
-	ShapeGeometry ShapeFields = 1 << iota // the kind may change as well
-	ShapeSensor
-	ShapeFilter
-	ShapeMaterial
-	ShapeOneWay
+	FieldGeometry ShapeFields = 1 << iota // the kind may change as well
+	FieldSensor
+	FieldFilter
+	FieldMaterial
+	FieldOneWay
 )
 
-// Has reports whether f holds any field of other.
-func (f ShapeFields) Has(other ShapeFields) bool { return f&other != 0 }
+// HasAny reports whether f holds any field of other.
+func (f ShapeFields) HasAny(other ShapeFields) bool { return f&other != 0 }
 
 // Material describes a surface.
 type Material struct {

@@ -30,8 +30,8 @@ func BenchmarkBackend(b *testing.B, create func() driver.Backend) {
 		setUp func(*bench) (operation func())
 	}{
 		{"pyramid", 0, benchPyramid},
-		{"sleepers", driver.CanSleep, benchSleepers},
-		{"chains", driver.CanRotate | driver.CanRevoluteJoint, benchChains},
+		{"sleepers", driver.CapSleep, benchSleepers},
+		{"chains", driver.CapRotation | driver.CapRevoluteJoints, benchChains},
 		{"churn", 0, benchChurn},
 		{"teleport", 0, benchTeleport},
 		{"rays", 0, benchRays},
@@ -81,10 +81,10 @@ func (r *bench) box(kind driver.BodyType, x, y float64) *driver.Body {
 
 func benchPyramid(r *bench) func() {
 	r.batch.SetWorld, r.batch.World = true, driver.World{Gravity: geom.V(0, -10), NeverSleep: true}
-	addBody(&r.batch, 1, driver.Static, 0, -0.5, boxOf(4*pyramidBase, 1))
+	addBody(&r.batch, 1, driver.StaticBody, 0, -0.5, boxOf(4*pyramidBase, 1))
 	for row := range pyramidBase {
 		for i := range pyramidBase - row {
-			r.box(driver.Dynamic, 1.1*(float64(i)-float64(pyramidBase-row)/2), 0.515+1.015*float64(row))
+			r.box(driver.DynamicBody, 1.1*(float64(i)-float64(pyramidBase-row)/2), 0.515+1.015*float64(row))
 		}
 	}
 	return r.step
@@ -96,9 +96,9 @@ func benchSleepers(r *bench) func() {
 	for i := range crowd {
 		x, y := 2*float64(i%perFloor), 4*float64(i/perFloor)
 		if i%perFloor == 0 {
-			addBody(&r.batch, driver.BodyID(len(r.batch.CreateBodies)+1), driver.Static, perFloor, y-0.5, boxOf(2*perFloor+2, 1))
+			addBody(&r.batch, driver.BodyID(len(r.batch.CreateBodies)+1), driver.StaticBody, perFloor, y-0.5, boxOf(2*perFloor+2, 1))
 		}
-		body := r.box(driver.Dynamic, x, y+0.515)
+		body := r.box(driver.DynamicBody, x, y+0.515)
 		body.Asleep, body.NeverSleep = i > 0, i == 0
 	}
 	return r.step
@@ -109,9 +109,9 @@ func benchChains(r *bench) func() {
 	const links = 20
 	for i := range changes {
 		top := geom.V(50*float64(i/links), 0)
-		body := r.box(driver.Dynamic, top.X, -1-2*float64(i%links))
+		body := r.box(driver.DynamicBody, top.X, -1-2*float64(i%links))
 		body.Velocity.Linear.X = 0.2 * float64(i%links)
-		joint := driver.Joint{ID: driver.JointID(body.ID), Kind: driver.Revolute, B: body.ID, AnchorA: top, AnchorB: geom.V(0, 1)}
+		joint := driver.Joint{ID: driver.JointID(body.ID), Kind: driver.RevoluteJoint, B: body.ID, AnchorA: top, AnchorB: geom.V(0, 1)}
 		if i%links > 0 {
 			joint.A, joint.AnchorA = body.ID-1, geom.V(0, -1)
 		}
@@ -127,7 +127,7 @@ func placeOf(id driver.BodyID) geom.Vec2 { return geom.V(4*float64(id%100), 4*fl
 // them in turn. Lap counts how often each has been changed before.
 func (r *bench) changeCrowd(change func(id driver.BodyID, lap int)) func() {
 	for id := driver.BodyID(1); id <= crowd; id++ {
-		r.box(driver.Static, placeOf(id).X, placeOf(id).Y)
+		r.box(driver.StaticBody, placeOf(id).X, placeOf(id).Y)
 	}
 	r.step()
 	done := 0
@@ -145,14 +145,14 @@ func benchChurn(r *bench) func() {
 	return r.changeCrowd(func(id driver.BodyID, _ int) {
 		r.batch.DestroyShapes = append(r.batch.DestroyShapes, driver.ShapeID(id))
 		r.batch.DestroyBodies = append(r.batch.DestroyBodies, id)
-		addBody(&r.batch, id, driver.Static, placeOf(id).X, placeOf(id).Y, boxOf(1, 1))
+		addBody(&r.batch, id, driver.StaticBody, placeOf(id).X, placeOf(id).Y, boxOf(1, 1))
 	})
 }
 
 func benchTeleport(r *bench) func() {
 	return r.changeCrowd(func(id driver.BodyID, lap int) {
 		to := driver.Body{ID: id, Pose: poseAt(placeOf(id).X+float64(1-lap%2), placeOf(id).Y)}
-		r.batch.EditBodies = append(r.batch.EditBodies, driver.BodyEdit{Changed: driver.BodyPose, Body: to})
+		r.batch.EditBodies = append(r.batch.EditBodies, driver.BodyEdit{Changed: driver.FieldPose, Body: to})
 	})
 }
 

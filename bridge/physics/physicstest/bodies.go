@@ -13,7 +13,7 @@ func bodyCases() []testCase {
 	return []testCase{
 		{name: "bare literals fall and land", run: bareLiteralsFallAndLand},
 		{name: "gravity scale", run: gravityScale},
-		{name: "every field reaches the backend", needs: driver.CanBullet | driver.CanOneWay | driver.CanSurfaceSpeed | driver.CanRotate, run: everyFieldReachesTheBackend},
+		{name: "every field reaches the backend", needs: driver.CapBullets | driver.CapOneWay | driver.CapSurfaceSpeed | driver.CapRotation, run: everyFieldReachesTheBackend},
 		{name: "type and velocity in any order", run: typeAndVelocityInAnyOrder},
 		{name: "velocity reads back what was used", run: velocityReadsBackWhatWasUsed},
 		{name: "destroy in a frame with no step", run: destroyInAFrameWithNoStep},
@@ -60,8 +60,8 @@ func everyFieldReachesTheBackend(s *rig.Sim) {
 		got := s.Held(e)
 		s.WantNear("the inertia", got.Mass.Inertia, 5, rig.Exact)
 		rig.Want(s, "the body", got, driver.Body{
-			ID: got.ID, Type: driver.Dynamic, FixedRotation: true, Bullet: true, NeverSleep: true,
-			Mass: driver.Mass{Mass: 3, Inertia: got.Mass.Inertia}, LinearDamping: 0.1, AngularDamping: 0.2, GravityScale: 1,
+			ID: got.ID, Type: driver.DynamicBody, FixedRotation: true, Bullet: true, NeverSleep: true,
+			Mass: driver.Mass{Total: 3, Inertia: got.Mass.Inertia}, LinearDamping: 0.1, AngularDamping: 0.2, GravityScale: 1,
 		})
 		shape := s.Snapshot().Shapes[i]
 		rig.Want(s, "the shape", shape, driver.Shape{

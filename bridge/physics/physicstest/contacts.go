@@ -19,8 +19,8 @@ func contactCases() []testCase {
 		{name: "two free bodies share an impact by their masses", run: impactFollowsReducedMass},
 		{name: "each side and each body hears from its own view", run: eachSideHearsItsOwnView},
 		{name: "one long frame reports what short ones do", run: longFrameReportsTheSame},
-		{name: "concave collider is one contact", needs: driver.CanPolygon, run: concaveColliderIsOneContact},
-		{name: "sliding along a chain is one contact", needs: driver.CanSegment, run: chainIsOneContact},
+		{name: "concave collider is one contact", needs: driver.CapPolygons, run: concaveColliderIsOneContact},
+		{name: "sliding along a chain is one contact", needs: driver.CapSegments, run: chainIsOneContact},
 		{name: "end names the destroyed and not its successors", run: endNamesTheDestroyed},
 		{name: "every removal ends a contact once", run: everyRemovalEndsAContact},
 		{name: "masked floor lets a sleeper fall", run: maskedFloorDropsSleeper},
@@ -29,7 +29,7 @@ func contactCases() []testCase {
 		{name: "rebuilt shapes keep their contacts", run: rebuiltShapesKeepContacts},
 		{name: "contact ends when neither body is dynamic", run: contactNeedsADynamicBody},
 		{name: "collider takes its contact to a new body", run: contactChangesHands},
-		{name: "what passes through a one-way collider does not touch it", needs: driver.CanOneWay, run: passingThroughEndsContact},
+		{name: "what passes through a one-way collider does not touch it", needs: driver.CapOneWay, run: passingThroughEndsContact},
 		{name: "rebuilt backend keeps contacts", run: rebuiltBackendKeepsContacts},
 	}
 }

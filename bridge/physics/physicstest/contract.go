@@ -26,7 +26,7 @@ func contractCases() []testCase {
 
 func newBackendIsEmpty(w *wire) {
 	info := w.Backend.Info()
-	w.require(info.Name != "" && driver.AllCapabilities.Has(info.Capabilities), "Info is %+v; want a name and known capabilities", info)
+	w.require(info.Name != "" && (driver.Null{}).Info().Capabilities.Has(info.Capabilities), "Info is %+v; want a name and known capabilities", info)
 	w.wantEmpty("a new backend")
 	w.apply()
 	w.step(2)
@@ -47,7 +47,7 @@ func (w *wire) wantEmpty(what string) {
 func (w *wire) queueHeap() {
 	w.queueCrateOnFloor()
 	for i := range 6 {
-		w.box(driver.BodyID(3+i), driver.Dynamic, 0.3*float64(i%3), 2+1.2*float64(i))
+		w.box(driver.BodyID(3+i), driver.DynamicBody, 0.3*float64(i%3), 2+1.2*float64(i))
 	}
 }
 
@@ -72,7 +72,7 @@ func (w *wire) wantUsualHistory(what string, got []string) {
 
 func resetIsAsGoodAsNew(w *wire) {
 	w.queueHeap()
-	w.box(9, driver.Kinematic, 9, 9)
+	w.box(9, driver.KinematicBody, 9, 9)
 	w.step(40)
 	w.batch.Forces = []driver.Load{{Body: crateID, Linear: geom.V(500, 0)}}
 	w.batch.Targets = []driver.Target{{Body: 9, Steps: 5}}
@@ -106,11 +106,11 @@ func backendsRunSideBySide(w *wire) {
 
 func probesFindEverything(w *wire) {
 	w.crateOnFloor()
-	_, sensor := w.box(3, driver.Static, 10, 5)
+	_, sensor := w.box(3, driver.StaticBody, 10, 5)
 	sensor.Sensor = true
-	_, loner := w.box(4, driver.Kinematic, 20, 5)
+	_, loner := w.box(4, driver.KinematicBody, 20, 5)
 	loner.Filter = driver.Filter{}
-	flier, _ := w.box(5, driver.Dynamic, 30, 50)
+	flier, _ := w.box(5, driver.DynamicBody, 30, 50)
 	flier.GravityScale, flier.Velocity.Linear = 0, geom.V(0, 60)
 	w.apply()
 

@@ -12,7 +12,7 @@ func batchCases() []testCase {
 	return []testCase{
 		{name: "ids come in any order and with gaps", run: direct(idsComeInAnyOrder)},
 		{name: "id is used again in the batch that destroys it", run: direct(idIsUsedAgainAtOnce)},
-		{name: "joint id is used again in the batch that destroys it", needs: driver.CanDistanceJoint, run: direct(jointIDIsUsedAgainAtOnce)},
+		{name: "joint id is used again in the batch that destroys it", needs: driver.CapDistanceJoints, run: direct(jointIDIsUsedAgainAtOnce)},
 		{name: "fields apply in the order of their declaration", run: direct(fieldsApplyInOrder)},
 		{name: "edit changes only the fields that it names", run: direct(editChangesOnlyNamedFields)},
 		{name: "dynamic settings are kept by other types", run: direct(dynamicSettingsAreKept)},
@@ -20,15 +20,15 @@ func batchCases() []testCase {
 		{name: "loads and targets of other types are ignored", run: direct(misplacedRecordsAreIgnored)},
 		{name: "target takes equal shares and then stops", run: direct(targetTakesEqualShares)},
 		{name: "target gives way to another and to an edit", run: direct(targetGivesWay)},
-		{name: "angles are never wrapped", needs: driver.CanRotate, run: direct(anglesAreNeverWrapped)},
-		{name: "changes wake what they disturb", needs: driver.CanSleep, run: direct(changesWakeWhatTheyDisturb)},
+		{name: "angles are never wrapped", needs: driver.CapRotation, run: direct(anglesAreNeverWrapped)},
+		{name: "changes wake what they disturb", needs: driver.CapSleep, run: direct(changesWakeWhatTheyDisturb)},
 		{name: "sensor wakes and touches nothing", run: direct(sensorWakesNothing)},
 	}
 }
 
 func idsComeInAnyOrder(w *wire) {
 	for _, id := range []driver.BodyID{70, 3, 41} {
-		_, shape := w.box(id, driver.Dynamic, float64(id), 0)
+		_, shape := w.box(id, driver.DynamicBody, float64(id), 0)
 		shape.ID = driver.ShapeID(100 - id)
 	}
 	w.step(1)
@@ -45,7 +45,7 @@ func idIsUsedAgainAtOnce(w *wire) {
 	w.batch.Forces = []driver.Load{{Body: crateID, Linear: geom.V(600, 0)}}
 	w.apply()
 	w.destroy(crateID)
-	w.box(crateID, driver.Dynamic, 5, 0.5)
+	w.box(crateID, driver.DynamicBody, 5, 0.5)
 	w.apply()
 	w.wantEvents("when the old crate is destroyed", 0, 1)
 	w.WantHeld(2, 2)
@@ -61,38 +61,38 @@ func idIsUsedAgainAtOnce(w *wire) {
 
 func jointIDIsUsedAgainAtOnce(w *wire) {
 	w.batch.SetWorld, w.batch.World.Gravity = true, geom.V(0, -10)
-	w.box(1, driver.Dynamic, 0, -2)
-	w.box(2, driver.Dynamic, 5, -2)
-	w.batch.CreateJoints = []driver.Joint{{ID: 1, Kind: driver.Distance, B: 1, Length: 2}}
+	w.box(1, driver.DynamicBody, 0, -2)
+	w.box(2, driver.DynamicBody, 5, -2)
+	w.batch.CreateJoints = []driver.Joint{{ID: 1, Kind: driver.DistanceJoint, B: 1, Length: 2}}
 	w.step(5)
 	w.batch.DestroyJoints = []driver.JointID{1}
-	w.batch.CreateJoints = []driver.Joint{{ID: 1, Kind: driver.Distance, B: 2, AnchorA: geom.V(5, 0), Length: 2}}
+	w.batch.CreateJoints = []driver.Joint{{ID: 1, Kind: driver.DistanceJoint, B: 2, AnchorA: geom.V(5, 0), Length: 2}}
 	w.step(60)
 	w.WantAbove("the fall of the body that lost its joint", -2-w.body(1).Pose.Position.Y, 4)
 	w.WantPointNear("the body that gained it", w.body(2).Pose.Position, 5, -2, rig.Resting)
 }
 
 func fieldsApplyInOrder(w *wire) {
-	w.box(1, driver.Static, 0, 0)
-	w.edit(1, driver.BodyTypeField|driver.BodyLinearVelocity, func(b *driver.Body) { b.Type, b.Velocity.Linear = driver.Dynamic, geom.V(1, 0) })
+	w.box(1, driver.StaticBody, 0, 0)
+	w.edit(1, driver.FieldType|driver.FieldLinearVelocity, func(b *driver.Body) { b.Type, b.Velocity.Linear = driver.DynamicBody, geom.V(1, 0) })
 	w.resize(1, 8, 8)
 	w.batch.Impulses = []driver.Load{{Body: 1, Linear: geom.V(0, 2)}, {Body: 1, Linear: geom.V(0, 1)}}
 	w.apply()
 	w.WantPoint("the velocity before any step", w.body(1).Velocity.Linear, 1, 3)
-	w.WantNear("the mass, which shapes do not affect", w.body(1).Mass.Mass, 1, rounding)
+	w.WantNear("the mass, which shapes do not affect", w.body(1).Mass.Total, 1, rounding)
 	w.wantCandidate(pointProbe(3.9, 3.9), 1)
 	w.step(1)
 }
 
 func editChangesOnlyNamedFields(w *wire) {
-	body, _ := w.box(1, driver.Dynamic, 1, 2)
+	body, _ := w.box(1, driver.DynamicBody, 1, 2)
 	body.Velocity.Linear = geom.V(3, 0)
 	w.apply()
 	w.batch.Impulses = []driver.Load{{Body: 1, Linear: geom.V(0, 1)}} // so that the caller's Velocity is out of date
 	w.apply()
 	before := w.inspect()
-	w.edit(1, driver.BodyGravityScale, func(b *driver.Body) { b.GravityScale = 2 })
-	w.editShape(1, driver.ShapeMaterial, func(s *driver.Shape) { s.Material.Friction = 0.25 })
+	w.edit(1, driver.FieldGravityScale, func(b *driver.Body) { b.GravityScale = 2 })
+	w.editShape(1, driver.FieldMaterial, func(s *driver.Shape) { s.Material.Friction = 0.25 })
 	w.batch.World.Gravity = geom.V(7, 7) // without SetWorld
 	w.apply()
 	before.Bodies[0].GravityScale, before.Shapes[0].Material.Friction = 2, 0.25
@@ -104,25 +104,25 @@ func editChangesOnlyNamedFields(w *wire) {
 
 func dynamicSettingsAreKept(w *wire) {
 	w.batch.SetWorld, w.batch.World.Gravity = true, geom.V(0, -1)
-	body, _ := w.box(1, driver.Kinematic, 0, 0)
-	body.Mass.Mass, body.Force, body.GravityScale = 2, geom.V(8, 0), 3
+	body, _ := w.box(1, driver.KinematicBody, 0, 0)
+	body.Mass.Total, body.Force, body.GravityScale = 2, geom.V(8, 0), 3
 	w.step(10)
 	w.WantPoint("the kinematic body", w.body(1).Pose.Position, 0, 0)
-	w.retype(1, driver.Dynamic)
+	w.retype(1, driver.DynamicBody)
 	w.step(60)
 	w.WantPoint("the velocity after a second as a dynamic body", w.body(1).Velocity.Linear, 4, -3)
-	w.edit(1, driver.BodyMass, func(b *driver.Body) { b.Mass = driver.Mass{Mass: 9, Center: geom.V(0.5, 0), Inertia: 1} })
+	w.edit(1, driver.FieldMass, func(b *driver.Body) { b.Mass = driver.Mass{Total: 9, Center: geom.V(0.5, 0), Inertia: 1} })
 	at := w.body(1).Pose.Position
 	w.apply()
 	w.WantPoint("the position after an edit of the mass", w.body(1).Pose.Position, at.X, at.Y)
 	w.WantPoint("the velocity after it", w.body(1).Velocity.Linear, 4, -3)
-	w.retype(1, driver.Static)
+	w.retype(1, driver.StaticBody)
 	w.step(1)
 	rig.Want(w.Sim, "the velocity of a static body", w.body(1).Velocity, driver.Velocity{})
 }
 
 func forcesAddUpOverBatches(w *wire) {
-	w.box(1, driver.Dynamic, 0, 0)
+	w.box(1, driver.DynamicBody, 0, 0)
 	for range 3 {
 		w.batch.Forces = []driver.Load{{Body: 1, Linear: geom.V(60, 0)}, {Body: 1, Linear: geom.V(0, 120)}}
 		w.apply()
@@ -133,14 +133,14 @@ func forcesAddUpOverBatches(w *wire) {
 }
 
 func misplacedRecordsAreIgnored(w *wire) {
-	for i, kind := range []driver.BodyType{driver.Static, driver.Kinematic, driver.Dynamic} {
+	for i, kind := range []driver.BodyType{driver.StaticBody, driver.KinematicBody, driver.DynamicBody} {
 		id := driver.BodyID(i + 1)
 		w.box(id, kind, 0, 5*float64(i))
-		if kind != driver.Dynamic {
+		if kind != driver.DynamicBody {
 			w.batch.Impulses = append(w.batch.Impulses, driver.Load{Body: id, Linear: geom.V(9, 0)})
 			w.batch.Forces = append(w.batch.Forces, driver.Load{Body: id, Linear: geom.V(900, 0)})
 		}
-		if kind != driver.Kinematic {
+		if kind != driver.KinematicBody {
 			w.batch.Targets = append(w.batch.Targets, driver.Target{Body: id, Steps: 2, Pose: poseAt(1, 0)})
 		}
 	}
@@ -151,7 +151,7 @@ func misplacedRecordsAreIgnored(w *wire) {
 }
 
 func targetTakesEqualShares(w *wire) {
-	w.box(1, driver.Kinematic, 0, 0)
+	w.box(1, driver.KinematicBody, 0, 0)
 	w.batch.Targets = []driver.Target{{Body: 1, Steps: 3, Pose: poseAt(0.9, 0)}}
 	for _, x := range []float64{0.3, 0.6, 0.9} {
 		w.step(1)
@@ -165,7 +165,7 @@ func targetTakesEqualShares(w *wire) {
 }
 
 func targetGivesWay(w *wire) {
-	w.box(1, driver.Kinematic, 0, 0)
+	w.box(1, driver.KinematicBody, 0, 0)
 	w.batch.Targets = []driver.Target{{Body: 1, Steps: 10, Pose: poseAt(5, 0)}}
 	w.step(2)
 	w.batch.Targets = []driver.Target{{Body: 1, Steps: 10, Pose: poseAt(1, 5)}}
@@ -177,9 +177,9 @@ func targetGivesWay(w *wire) {
 }
 
 func anglesAreNeverWrapped(w *wire) {
-	body, _ := w.box(1, driver.Dynamic, 0, 0)
+	body, _ := w.box(1, driver.DynamicBody, 0, 0)
 	body.Pose.Rotation, body.Velocity.Angular = 100, 10
-	w.box(2, driver.Kinematic, 9, 0)
+	w.box(2, driver.KinematicBody, 9, 0)
 	w.batch.Targets = []driver.Target{{Body: 2, Steps: 120, Pose: geom.Pose{Position: geom.V(9, 0), Rotation: -4 * math.Pi}}}
 	w.step(60)
 	w.WantNear("the spinner's rotation", w.body(1).Pose.Rotation, 110, rig.Exact)
@@ -195,13 +195,13 @@ func changesWakeWhatTheyDisturb(first *wire) {
 		{"NeverSleep", func(w *wire) {
 			w.batch.SetWorld, w.batch.World = true, driver.World{Gravity: geom.V(0, -10), NeverSleep: true}
 		}},
-		{"an edit of Asleep", func(w *wire) { w.edit(crateID, driver.BodyAsleep, func(b *driver.Body) { b.Asleep = false }) }},
-		{"an edit of its damping", func(w *wire) { w.edit(crateID, driver.BodyDamping, func(b *driver.Body) { b.LinearDamping = 1 }) }},
+		{"an edit of Asleep", func(w *wire) { w.edit(crateID, driver.FieldAsleep, func(b *driver.Body) { b.Asleep = false }) }},
+		{"an edit of its damping", func(w *wire) { w.edit(crateID, driver.FieldDamping, func(b *driver.Body) { b.LinearDamping = 1 }) }},
 		{"a force", func(w *wire) { w.batch.Forces = []driver.Load{{Body: crateID, Linear: geom.V(1, 0)}} }},
 		{"an impulse", func(w *wire) { w.batch.Impulses = []driver.Load{{Body: crateID, Linear: geom.V(0.1, 0)}} }},
 		{"a teleport of the floor", func(w *wire) { w.teleport(floorID, 0, -9) }},
 		{"an edit of the floor's material", func(w *wire) {
-			w.editShape(floorID, driver.ShapeMaterial, func(s *driver.Shape) { s.Material.Friction = 0 })
+			w.editShape(floorID, driver.FieldMaterial, func(s *driver.Shape) { s.Material.Friction = 0 })
 		}},
 		{"the loss of the floor", func(w *wire) { w.destroy(floorID) }},
 	} {
@@ -216,7 +216,7 @@ func changesWakeWhatTheyDisturb(first *wire) {
 func sensorWakesNothing(w *wire) {
 	w.crateOnFloor()
 	asleep := w.told(crateID).Asleep
-	_, shape := w.box(3, driver.Static, 0, 0.7)
+	_, shape := w.box(3, driver.StaticBody, 0, 0.7)
 	shape.Sensor = true
 	w.step(2)
 	rig.Want(w.Sim, "Asleep in a new sensor", w.told(crateID).Asleep, asleep)

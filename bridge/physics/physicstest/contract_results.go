@@ -8,14 +8,14 @@ import (
 
 func resultCases() []testCase {
 	return []testCase{
-		{name: "only moved bodies are reported", needs: driver.CanSleep, run: direct(onlyMovedBodiesAreReported)},
-		{name: "body created asleep stays so and reports its contacts", needs: driver.CanSleep, run: direct(bodyCreatedAsleepStaysSo)},
+		{name: "only moved bodies are reported", needs: driver.CapSleep, run: direct(onlyMovedBodiesAreReported)},
+		{name: "body created asleep stays so and reports its contacts", needs: driver.CapSleep, run: direct(bodyCreatedAsleepStaysSo)},
 		{name: "heap keeps every promise", run: direct(heapKeepsEveryPromise)},
 		{name: "normal runs from the lower id to the higher", run: direct(normalRunsFromAToB)},
 		{name: "next step reports the contacts that a batch breaks", run: direct(nextStepReportsBrokenContacts)},
 		{name: "pair that touches through an edit has no events", run: direct(pairTouchesThroughEdits)},
 		{name: "only pairs that may collide do", run: direct(onlyPairsThatMayCollideDo)},
-		{name: "broken joint is gone and its id is free", needs: driver.CanDistanceJoint, run: direct(brokenJointIsGone)},
+		{name: "broken joint is gone and its id is free", needs: driver.CapDistanceJoints, run: direct(brokenJointIsGone)},
 	}
 }
 
@@ -23,10 +23,10 @@ func onlyMovedBodiesAreReported(w *wire) {
 	w.crateOnFloor()
 	w.step(1)
 	rig.Want(w.Sim, "the number of bodies listed while all sleep", len(w.out.Bodies), 0)
-	w.box(3, driver.Dynamic, 9, 50)
+	w.box(3, driver.DynamicBody, 9, 50)
 	w.step(5)
 	rig.Want(w.Sim, "the number of bodies listed while one falls", len(w.out.Bodies), 1)
-	w.edit(3, driver.BodyAsleep, func(b *driver.Body) { b.Asleep = true })
+	w.edit(3, driver.FieldAsleep, func(b *driver.Body) { b.Asleep = true })
 	at := w.told(3).Pose
 	w.step(5)
 	rig.Want(w.Sim, "the body that was put to sleep", w.told(3), driver.BodyState{ID: 3, Asleep: true, Pose: at})
@@ -36,7 +36,7 @@ func onlyMovedBodiesAreReported(w *wire) {
 func bodyCreatedAsleepStaysSo(w *wire) {
 	w.queueCrateOnFloor()
 	w.batch.CreateBodies[0].Asleep, w.batch.CreateBodies[1].Asleep = true, true
-	restless, _ := w.box(3, driver.Dynamic, 9, 50)
+	restless, _ := w.box(3, driver.DynamicBody, 9, 50)
 	restless.Asleep, restless.NeverSleep = true, true
 	w.step(1)
 	w.wantEvents("in the first step", 1, 0)
@@ -63,8 +63,8 @@ func normalRunsFromAToB(first *wire) {
 		normal      float64
 	}{{1, 2, -1}, {2, 1, 1}} {
 		w := wireOf(first.Twin())
-		w.box(c.wall, driver.Static, 2, 0)
-		mover, _ := addBody(&w.batch, c.mover, driver.Dynamic, 0, 0, driver.CircleGeometry(geom.Vec2{}, 0.5))
+		w.box(c.wall, driver.StaticBody, 2, 0)
+		mover, _ := addBody(&w.batch, c.mover, driver.DynamicBody, 0, 0, driver.CircleGeometry(geom.Vec2{}, 0.5))
 		mover.Velocity.Linear = geom.V(2, 0)
 		w.step(40)
 		w.require(len(w.began) == 1, "%+v began; want one contact", w.began)
@@ -81,8 +81,8 @@ func nextStepReportsBrokenContacts(first *wire) {
 	}{
 		{"a teleport", func(w *wire) { w.teleport(crateID, 0, 9) }},
 		{"a filter", func(w *wire) { w.refilter(crateID, driver.Filter{}) }},
-		{"a change to a sensor", func(w *wire) { w.editShape(floorID, driver.ShapeSensor, func(s *driver.Shape) { s.Sensor = true }) }},
-		{"a change to static", func(w *wire) { w.retype(crateID, driver.Static) }},
+		{"a change to a sensor", func(w *wire) { w.editShape(floorID, driver.FieldSensor, func(s *driver.Shape) { s.Sensor = true }) }},
+		{"a change to static", func(w *wire) { w.retype(crateID, driver.StaticBody) }},
 	} {
 		w := wireOf(first.Twin())
 		w.crateOnFloor()
@@ -99,10 +99,10 @@ func pairTouchesThroughEdits(w *wire) {
 	w.resize(floorID, 50, 1)
 	w.step(3)
 	w.wantEvents("after the floor is widened", 0, 0)
-	w.editShape(crateID, driver.ShapeFilter|driver.ShapeMaterial, func(s *driver.Shape) { s.Filter.Layers, s.Material.Friction = 2, 1 })
+	w.editShape(crateID, driver.FieldFilter|driver.FieldMaterial, func(s *driver.Shape) { s.Filter.Layers, s.Material.Friction = 2, 1 })
 	w.step(3)
 	w.wantEvents("after an edit of filter and material", 0, 0)
-	w.retype(floorID, driver.Kinematic)
+	w.retype(floorID, driver.KinematicBody)
 	w.step(3)
 	w.wantEvents("after the floor is made kinematic", 0, 0)
 	w.refilter(crateID, driver.Filter{})
@@ -120,17 +120,17 @@ func onlyPairsThatMayCollideDo(w *wire) {
 		a, b     driver.Filter
 		collides bool
 	}{
-		{"a shared layer", driver.Dynamic, all, all, true},
-		{"the last layer", driver.Dynamic, driver.Filter{Layers: 1 << 31, Mask: 1}, driver.Filter{Layers: 1, Mask: 1 << 31}, true},
-		{"the zero filter", driver.Dynamic, all, driver.Filter{}, false},
-		{"one side unwilling", driver.Dynamic, all, driver.Filter{Layers: 1, Mask: 2}, false},
-		{"a positive group", driver.Dynamic, driver.Filter{Group: 70_000}, driver.Filter{Group: 70_000}, true},
-		{"a negative group", driver.Dynamic, driver.Filter{Layers: 1, Mask: 1, Group: -1}, driver.Filter{Layers: 1, Mask: 1, Group: -1}, false},
-		{"different groups", driver.Dynamic, driver.Filter{Group: 1}, driver.Filter{Group: 1 + 1<<16}, false},
-		{"no dynamic body", driver.Kinematic, all, all, false},
+		{"a shared layer", driver.DynamicBody, all, all, true},
+		{"the last layer", driver.DynamicBody, driver.Filter{Layers: 1 << 31, Mask: 1}, driver.Filter{Layers: 1, Mask: 1 << 31}, true},
+		{"the zero filter", driver.DynamicBody, all, driver.Filter{}, false},
+		{"one side unwilling", driver.DynamicBody, all, driver.Filter{Layers: 1, Mask: 2}, false},
+		{"a positive group", driver.DynamicBody, driver.Filter{Group: 70_000}, driver.Filter{Group: 70_000}, true},
+		{"a negative group", driver.DynamicBody, driver.Filter{Layers: 1, Mask: 1, Group: -1}, driver.Filter{Layers: 1, Mask: 1, Group: -1}, false},
+		{"different groups", driver.DynamicBody, driver.Filter{Group: 1}, driver.Filter{Group: 1 + 1<<16}, false},
+		{"no dynamic body", driver.KinematicBody, all, all, false},
 	} {
 		id, x := driver.BodyID(2*i+1), 10*float64(i)
-		_, shape := w.box(id, driver.Static, x, 0)
+		_, shape := w.box(id, driver.StaticBody, x, 0)
 		shape.Filter = c.a
 		_, shape = w.box(id+1, c.kind, x, 0.99)
 		shape.Filter = c.b
@@ -141,8 +141,8 @@ func onlyPairsThatMayCollideDo(w *wire) {
 
 func brokenJointIsGone(w *wire) {
 	w.batch.SetWorld, w.batch.World.Gravity = true, geom.V(0, -10)
-	w.box(1, driver.Dynamic, 0, -2)
-	rod := driver.Joint{ID: 1, Kind: driver.Distance, B: 1, Length: 2}
+	w.box(1, driver.DynamicBody, 0, -2)
+	rod := driver.Joint{ID: 1, Kind: driver.DistanceJoint, B: 1, Length: 2}
 	w.batch.CreateJoints = []driver.Joint{rod}
 	w.step(10)
 	w.require(len(w.out.Joints) == 1, "the joints listed are %+v, want the one that acted", w.out.Joints)

@@ -10,10 +10,10 @@ import (
 
 func costCases() []testCase {
 	return []testCase{
-		{name: "world at rest costs nothing", needs: driver.CanSleep | driver.CanRotate, run: worldAtRestCostsNothing},
-		{name: "one mover among many changes one transform", needs: driver.CanSleep, run: oneMoverAmongManyChangesOneTransform},
+		{name: "world at rest costs nothing", needs: driver.CapSleep | driver.CapRotation, run: worldAtRestCostsNothing},
+		{name: "one mover among many changes one transform", needs: driver.CapSleep, run: oneMoverAmongManyChangesOneTransform},
 		{name: "edit waits for a step and is sent once", run: editWaitsForAStepAndIsSentOnce},
-		{name: "rewriting equal values sends nothing", needs: driver.CanSleep, run: rewritingEqualValuesSendsNothing},
+		{name: "rewriting equal values sends nothing", needs: driver.CapSleep, run: rewritingEqualValuesSendsNothing},
 	}
 }
 

@@ -69,7 +69,7 @@ func describe(v reflect.Value) string {
 func describeGeometry(g *driver.Geometry) string {
 	text := g.Kind.String()
 	for i, p := range g.Points[:g.Count] {
-		if g.Kind != driver.Box || i%2 == 0 { // two corners say it all
+		if g.Kind != driver.KindBox || i%2 == 0 { // two corners say it all
 			text += " " + describe(reflect.ValueOf(p))
 		}
 	}

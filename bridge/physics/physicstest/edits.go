@@ -15,9 +15,9 @@ func editCases() []testCase {
 	return []testCase{
 		{name: "type changes while running", run: typeChangesWhileRunning},
 		{name: "linear damping edited", run: linearDampingEdited},
-		{name: "angular damping edited", needs: driver.CanRotate, run: angularDampingEdited},
-		{name: "fixed rotation edited", needs: driver.CanRotate, run: fixedRotationEdited},
-		{name: "bullet edited", needs: driver.CanBullet, run: bulletEdited},
+		{name: "angular damping edited", needs: driver.CapRotation, run: angularDampingEdited},
+		{name: "fixed rotation edited", needs: driver.CapRotation, run: fixedRotationEdited},
+		{name: "bullet edited", needs: driver.CapBullets, run: bulletEdited},
 		{name: "mass edited", run: massEdited},
 		{name: "gravity scale edited", run: gravityScaleEdited},
 		{name: "gravity edited", run: gravityEdited},

@@ -28,10 +28,10 @@ type happening struct {
 	collider, other ecs.Entity
 }
 
-func began(older, younger ecs.Entity) happening  { return happening{contact.Began, older, younger} }
-func ended(older, younger ecs.Entity) happening  { return happening{contact.Ended, older, younger} }
-func entered(sensor, other ecs.Entity) happening { return happening{contact.Entered, sensor, other} }
-func exited(sensor, other ecs.Entity) happening  { return happening{contact.Exited, sensor, other} }
+func began(older, younger ecs.Entity) happening  { return happening{contact.KindBegin, older, younger} }
+func ended(older, younger ecs.Entity) happening  { return happening{contact.KindEnd, older, younger} }
+func entered(sensor, other ecs.Entity) happening { return happening{contact.KindEnter, sensor, other} }
+func exited(sensor, other ecs.Entity) happening  { return happening{contact.KindExit, sensor, other} }
 
 func (h happening) String() string { return fmt.Sprintf("(%v: %v, %v)", h.kind, h.collider, h.other) }
 

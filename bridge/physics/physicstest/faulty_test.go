@@ -196,7 +196,7 @@ func applyWithoutWaking(b driver.Backend, batch *driver.Batch, out *driver.Resul
 	var lull driver.Batch
 	for _, body := range before.Bodies {
 		if body.Asleep && batch.SetWorld {
-			lull.EditBodies = append(lull.EditBodies, driver.BodyEdit{Changed: driver.BodyAsleep, Body: body})
+			lull.EditBodies = append(lull.EditBodies, driver.BodyEdit{Changed: driver.FieldAsleep, Body: body})
 		}
 	}
 	return errors.Join(err, b.Apply(&lull, &driver.Results{}))
@@ -207,7 +207,7 @@ func stepListingAll(b driver.Backend, dt float64, out *driver.Results) error {
 	err := errors.Join(b.Step(dt, out), b.Inspect(&held))
 	out.Bodies = nil
 	for i := range held.Bodies {
-		if held.Bodies[i].Type != driver.Static {
+		if held.Bodies[i].Type != driver.StaticBody {
 			out.Bodies = append(out.Bodies, stateOf(&held.Bodies[i]))
 		}
 	}
@@ -216,8 +216,8 @@ func stepListingAll(b driver.Backend, dt float64, out *driver.Results) error {
 
 func TestFailureTellsWhatWasSentAndWhatCameBack(t *testing.T) {
 	c := testCase{run: direct(func(w *wire) {
-		w.box(1, driver.Dynamic, 0, 2)
-		w.edit(1, driver.BodyLinearVelocity|driver.BodyNeverSleep, func(b *driver.Body) { b.Velocity.Linear.X, b.NeverSleep = 6, true })
+		w.box(1, driver.DynamicBody, 0, 2)
+		w.edit(1, driver.FieldLinearVelocity|driver.FieldNeverSleep, func(b *driver.Body) { b.Velocity.Linear.X, b.NeverSleep = 6, true })
 		w.step(10)
 		w.WantNear("the height", w.told(1).Pose.Position.Y, 3, 0.5)
 	})}

@@ -15,15 +15,15 @@ func forceCases() []testCase {
 		{name: "pause drops forces and keeps impulses", run: pauseDropsForces},
 		{name: "constant force is retained", run: constantForceIsRetained},
 		{name: "impulse acts once, after edits", run: impulseActsOnce},
-		{name: "loads at a point turn the body", needs: driver.CanRotate, run: loadsTurnTheBody},
-		{name: "loads wake a sleeper", needs: driver.CanSleep, run: loadsWakeSleepers},
+		{name: "loads at a point turn the body", needs: driver.CapRotation, run: loadsTurnTheBody},
+		{name: "loads wake a sleeper", needs: driver.CapSleep, run: loadsWakeSleepers},
 		{name: "loads move only dynamic bodies", run: loadsNeedDynamicBodies},
 		{name: "velocity reads back what is used", run: velocityReadsBackTheCap},
 	}
 }
 
 func forceIgnoresFrameRate(s *rig.Sim) {
-	forces := physics.NewForces(s.World)
+	forces := physics.ForcesOf(s.World)
 	for i, pace := range [][]int{{2}, {1}, {0, 0, 0, 1}} { // 30, 60 and 240 frames a second
 		pushed, constant := bobAt(s, 0, float64(4*i)), bobAt(s, 0, float64(4*i+2))
 		ecs.Component[physics.ConstantForce](s.World).Set(constant, physics.ConstantForce{Force: geom.V(6, 0)})
@@ -46,7 +46,7 @@ func forceIgnoresFrameRate(s *rig.Sim) {
 }
 
 func pauseDropsForces(s *rig.Sim) {
-	forces, bob := physics.NewForces(s.World), bobAt(s, 0, 0)
+	forces, bob := physics.ForcesOf(s.World), bobAt(s, 0, 0)
 	forces.Impulse(bob, geom.V(0, 2))
 	for range 100 {
 		forces.Force(bob, geom.V(6, 0))
@@ -77,7 +77,7 @@ func constantForceIsRetained(s *rig.Sim) {
 }
 
 func impulseActsOnce(s *rig.Sim) {
-	forces := physics.NewForces(s.World)
+	forces := physics.ForcesOf(s.World)
 	for _, steps := range []int{1, 3} {
 		e := s.Spawn(physics.Static())
 		forces.Impulse(e, geom.V(0, 8))
@@ -91,7 +91,7 @@ func impulseActsOnce(s *rig.Sim) {
 }
 
 func loadsTurnTheBody(s *rig.Sim) {
-	forces, up := physics.NewForces(s.World), geom.V(0, 1)
+	forces, up := physics.ForcesOf(s.World), geom.V(0, 1)
 	for i, c := range []struct {
 		name  string
 		speed float64
@@ -112,7 +112,7 @@ func loadsTurnTheBody(s *rig.Sim) {
 }
 
 func loadsWakeSleepers(s *rig.Sim) {
-	forces := physics.NewForces(s.World)
+	forces := physics.ForcesOf(s.World)
 	box, _ := s.SleeperOnFloor()
 	forces.Force(box, geom.Vec2{})
 	rig.Want(s, "the records sent for no force", s.SentBy(func() { s.Run(1) }), 0)
@@ -122,7 +122,7 @@ func loadsWakeSleepers(s *rig.Sim) {
 }
 
 func loadsNeedDynamicBodies(s *rig.Sim) {
-	forces := physics.NewForces(s.World)
+	forces := physics.ForcesOf(s.World)
 	platform, gone, body := s.Spawn(physics.Kinematic()), bobAt(s, 0, 0), s.Spawn(physics.Dynamic())
 	part := s.Under(body, transform.At(5, 0), rig.UnitBox())
 	for _, e := range []ecs.Entity{platform, gone, part, s.Spawn(), {}} {

@@ -13,16 +13,16 @@ import (
 
 func hierarchyCases() []testCase {
 	return []testCase{
-		{name: "resting body under a turned parent stays put", needs: driver.CanRotate, run: restingBodyUnderATurnedParentStaysPut},
+		{name: "resting body under a turned parent stays put", needs: driver.CapRotation, run: restingBodyUnderATurnedParentStaysPut},
 		{name: "bodies moving together keep their offset", run: bodiesMovingTogetherKeepTheirOffset},
-		{name: "simulation does not carry a dynamic child", needs: driver.CanRotate | driver.CanSleep | driver.CanPolygon, run: simulationDoesNotCarryADynamicChild},
-		{name: "edit of an ancestor takes every body along", needs: driver.CanRotate, run: editOfAnAncestorTakesEveryBodyAlong},
+		{name: "simulation does not carry a dynamic child", needs: driver.CapRotation | driver.CapSleep | driver.CapPolygons, run: simulationDoesNotCarryADynamicChild},
+		{name: "edit of an ancestor takes every body along", needs: driver.CapRotation, run: editOfAnAncestorTakesEveryBodyAlong},
 		{name: "static and kinematic bodies follow a simulated parent", run: staticAndKinematicBodiesFollowASimulatedParent},
-		{name: "edit between write back and propagation is kept", needs: driver.CanRotate, run: editBetweenWriteBackAndPropagationIsKept},
+		{name: "edit between write back and propagation is kept", needs: driver.CapRotation, run: editBetweenWriteBackAndPropagationIsKept},
 		{name: "collider belongs to the nearest body", run: colliderBelongsToTheNearestBody},
 		{name: "mass follows the colliders", run: massFollowsTheColliders},
-		{name: "colliders lie where their entities do", needs: driver.CanRotate | driver.CanPolygon, run: collidersLieWhereTheirEntitiesDo},
-		{name: "flat parent takes a body out for a while", needs: driver.CanRotate, run: flatParentTakesABodyOutForAWhile},
+		{name: "colliders lie where their entities do", needs: driver.CapRotation | driver.CapPolygons, run: collidersLieWhereTheirEntitiesDo},
+		{name: "flat parent takes a body out for a while", needs: driver.CapRotation, run: flatParentTakesABodyOutForAWhile},
 	}
 }
 
@@ -101,8 +101,8 @@ func colliderBelongsToTheNearestBody(s *rig.Sim) {
 	check := func(owner ecs.Entity, x, massP, massQ float64) {
 		s.T.Helper()
 		rig.Want(s, "the owner", s.OwnerAt(x, 3), owner)
-		s.WantNear("P's mass", s.Held(p).Mass.Mass, massP, rig.Exact)
-		s.WantNear("Q's mass", s.Held(q).Mass.Mass, massQ, rig.Exact)
+		s.WantNear("P's mass", s.Held(p).Mass.Total, massP, rig.Exact)
+		s.WantNear("Q's mass", s.Held(q).Mass.Total, massQ, rig.Exact)
 	}
 	check(p, 0, 2, 1)
 	s.WantPoint("P's centre of mass", s.Mass(p).Center, 0, 1.5)
@@ -116,7 +116,7 @@ func colliderBelongsToTheNearestBody(s *rig.Sim) {
 	check(q, 10, 1, 2)
 	s.Adopt(between, ecs.Entity{})
 	check(collider, 0, 1, 1)
-	rig.Want(s, "the type of a collider on its own", s.Held(collider).Type, driver.Static)
+	rig.Want(s, "the type of a collider on its own", s.Held(collider).Type, driver.StaticBody)
 }
 
 func massFollowsTheColliders(s *rig.Sim) {
@@ -126,7 +126,7 @@ func massFollowsTheColliders(s *rig.Sim) {
 		s.T.Helper()
 		s.Run(1)
 		s.WantNear("the Mass component", s.Mass(body).Total, mass, rig.Exact)
-		s.WantNear("the backend's mass", s.Held(body).Mass.Mass, mass, rig.Exact)
+		s.WantNear("the backend's mass", s.Held(body).Mass.Total, mass, rig.Exact)
 	}
 	check(2)
 	s.Under(body, physics.Sensor(geom.Box(1, 1)))

@@ -11,22 +11,22 @@ import (
 
 // jointKindCases check each kind of joint against a closed form.
 func jointKindCases() []testCase {
-	const hinge, slider = driver.CanRevoluteJoint | driver.CanRotate, driver.CanPrismaticJoint
-	const weld, wheel = driver.CanWeldJoint | driver.CanRotate, driver.CanWheelJoint | driver.CanRotate
+	const hinge, slider = driver.CapRevoluteJoints | driver.CapRotation, driver.CapPrismaticJoints
+	const weld, wheel = driver.CapWeldJoints | driver.CapRotation, driver.CapWheelJoints | driver.CapRotation
 	return []testCase{
 		{name: "pendulum has its period", needs: hinge, run: pendulumHasItsPeriod},
 		{name: "revolute motor has its torque and speed", needs: hinge, run: revoluteMotorTurns},
 		{name: "revolute limit stops it", needs: hinge, run: revoluteLimitStops},
 		{name: "prismatic slides to its limit", needs: slider, run: prismaticSlides},
-		{name: "prismatic motor has its force and speed", needs: slider | driver.CanPrismaticMotor, run: prismaticMotorLifts},
-		{name: "distance keeps its length", needs: driver.CanDistanceJoint, run: distanceKeepsLength},
-		{name: "distance spring has its period and sag", needs: driver.CanDistanceJoint, run: distanceSpringSwings},
-		{name: "rope is slack and then taut", needs: driver.CanRopeJoint, run: ropeGoesTaut},
+		{name: "prismatic motor has its force and speed", needs: slider | driver.CapPrismaticMotors, run: prismaticMotorLifts},
+		{name: "distance keeps its length", needs: driver.CapDistanceJoints, run: distanceKeepsLength},
+		{name: "distance spring has its period and sag", needs: driver.CapDistanceJoints, run: distanceSpringSwings},
+		{name: "rope is slack and then taut", needs: driver.CapRopeJoints, run: ropeGoesTaut},
 		{name: "weld makes one body of two", needs: weld, run: weldJoinsMomentum},
 		{name: "weld spring has its period", needs: weld, run: weldSpringSwings},
 		{name: "wheel sags and spins", needs: wheel, run: wheelSagsAndSpins},
-		{name: "motor reaches its target within its force", needs: driver.CanMotorJoint | driver.CanRotate, run: motorJointDrives},
-		{name: "mouse drags within its force", needs: driver.CanMouseJoint, run: mouseJointDrags},
+		{name: "motor reaches its target within its force", needs: driver.CapMotorJoints | driver.CapRotation, run: motorJointDrives},
+		{name: "mouse drags within its force", needs: driver.CapMouseJoints, run: mouseJointDrags},
 	}
 }
 
@@ -120,10 +120,10 @@ func distanceKeepsLength(s *rig.Sim) {
 }
 
 func distanceSpringSwings(s *rig.Sim) {
-	bob, joint := hangingBob(s, physics.Joint{Type: physics.DistanceJoint, Spring: physics.Spring{Hertz: 0.5}})
+	bob, joint := hangingBob(s, physics.Joint{Type: physics.DistanceJoint, Spring: physics.Spring{Hz: 0.5}})
 	rest := -2 - sagUnder(0.5)
 	s.WantNear("the period", periodOf(s, func() float64 { return s.Position(bob).Y - rest }), 2, 0.02)
-	editJoint(s, joint).Spring.Damping = 1
+	editJoint(s, joint).Spring.DampingRatio = 1
 	s.Run(240)
 	s.WantPointNear("the bob once damped", s.Position(bob), 0, rest, rig.Resting)
 }
@@ -150,14 +150,14 @@ func weldJoinsMomentum(s *rig.Sim) {
 
 func weldSpringSwings(s *rig.Sim) {
 	bob := bobAt(s, 0, 0)
-	s.Spawn(physics.Joint{Type: physics.WeldJoint, B: bob, Spring: physics.Spring{Hertz: 1}})
+	s.Spawn(physics.Joint{Type: physics.WeldJoint, B: bob, Spring: physics.Spring{Hz: 1}})
 	s.Velocities.Edit(bob).Angular = 3
 	s.WantNear("the period", periodOf(s, func() float64 { return s.Locals.MustGet(bob).Rotation }), 1, 0.02)
 }
 
 func wheelSagsAndSpins(s *rig.Sim) {
 	bob, _ := hangingBob(s, physics.Joint{
-		Type: physics.WheelJoint, Spring: physics.Spring{Hertz: 1, Damping: 1}, Motor: physics.Motor{Speed: -4, Max: 0.125},
+		Type: physics.WheelJoint, Spring: physics.Spring{Hz: 1, DampingRatio: 1}, Motor: physics.Motor{Speed: -4, Max: 0.125},
 	})
 	s.Velocities.Set(bob, rig.Moving(1, 0))
 	s.Run(120)

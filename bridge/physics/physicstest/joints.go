@@ -13,19 +13,19 @@ import (
 )
 
 func jointCases() []testCase {
-	const rod = driver.CanDistanceJoint
+	const rod = driver.CapDistanceJoints
 	return slices.Concat(jointKindCases(), []testCase{
-		{name: "goes with its bodies", needs: driver.CanRopeJoint, run: jointsGoWithBodies},
+		{name: "goes with its bodies", needs: driver.CapRopeJoints, run: jointsGoWithBodies},
 		{name: "waits for its bodies", needs: rod, run: jointWaitsForBodies},
 		{name: "can be switched off and on", needs: rod, run: jointSwitchesOffAndOn},
 		{name: "reaction is the weight", needs: rod, run: jointCarriesWeight},
 		{name: "breaks above its force", needs: rod, run: jointBreaksByForce},
-		{name: "breaks above its torque", needs: driver.CanWeldJoint | driver.CanRotate, run: jointBreaksByTorque},
+		{name: "breaks above its torque", needs: driver.CapWeldJoints | driver.CapRotation, run: jointBreaksByTorque},
 		{name: "anchors follow scale", needs: rod, run: jointAnchorsFollowScale},
 		{name: "holds on to colliders", needs: rod, run: jointHoldsColliders},
-		{name: "keeps its bodies from colliding", needs: driver.CanRopeJoint, run: jointSuppressesContact},
-		{name: "keeps its rest under a new backend", needs: driver.CanWeldJoint | driver.CanRotate, run: jointKeepsRest},
-		{name: "turns the other way in a mirror", needs: driver.CanRevoluteJoint | driver.CanRotate, run: jointIsMirrored},
+		{name: "keeps its bodies from colliding", needs: driver.CapRopeJoints, run: jointSuppressesContact},
+		{name: "keeps its rest under a new backend", needs: driver.CapWeldJoints | driver.CapRotation, run: jointKeepsRest},
+		{name: "turns the other way in a mirror", needs: driver.CapRevoluteJoints | driver.CapRotation, run: jointIsMirrored},
 	})
 }
 
@@ -197,7 +197,7 @@ func jointSuppressesContact(s *rig.Sim) {
 
 func jointKeepsRest(s *rig.Sim) {
 	bob := s.Spawn(transform.At(1, 0).Turned(0.5), physics.Body{Mass: 1}, rig.Ball())
-	s.Spawn(physics.Joint{Type: physics.WeldJoint, B: bob, Spring: physics.Spring{Hertz: 2, Damping: 1}})
+	s.Spawn(physics.Joint{Type: physics.WeldJoint, B: bob, Spring: physics.Spring{Hz: 2, DampingRatio: 1}})
 	s.Run(1)
 	s.Locals.Edit(bob).Rotation = 1.5
 	s.Run(1)

@@ -12,7 +12,7 @@ import (
 func kinematicCases() []testCase {
 	return []testCase{
 		{name: "platform carries its cargo", run: platformCarriesItsCargo},
-		{name: "kinematic body moves by its velocity", needs: driver.CanRotate, run: kinematicBodyMovesByItsVelocity},
+		{name: "kinematic body moves by its velocity", needs: driver.CapRotation, run: kinematicBodyMovesByItsVelocity},
 		{name: "kinematic body stays put until a step", run: kinematicBodyStaysPutUntilAStep},
 		{name: "platform does not keep its speed while disabled", run: platformDoesNotKeepItsSpeedWhileDisabled},
 		{name: "targets set before and between steps both give an even speed", run: targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed},

@@ -19,10 +19,10 @@ func lawCases() []testCase {
 		{name: "free fall", run: freeFall},
 		{name: "bounce height", run: bounceHeight},
 		{name: "momentum in a collision", run: momentumInACollision},
-		{name: "angular momentum in a glancing blow", needs: driver.CanRotate, run: angularMomentumInAGlancingBlow},
+		{name: "angular momentum in a glancing blow", needs: driver.CapRotation, run: angularMomentumInAGlancingBlow},
 		{name: "stopping distance", run: stoppingDistance},
-		{name: "sticking and sliding on a slope", needs: driver.CanRotate, run: stickingAndSliding},
-		{name: "rolling down a slope", needs: driver.CanRotate, run: rollingDownASlope},
+		{name: "sticking and sliding on a slope", needs: driver.CapRotation, run: stickingAndSliding},
+		{name: "rolling down a slope", needs: driver.CapRotation, run: rollingDownASlope},
 	}
 }
 

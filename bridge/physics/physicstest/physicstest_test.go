@@ -17,7 +17,7 @@ type limited struct {
 }
 
 func limitedTo(can driver.Capability) *limited {
-	if can.Has(driver.CanBullet) {
+	if can.Has(driver.CapBullets) {
 		return &limited{Backend: box2d.New(), can: can}
 	}
 	return &limited{Backend: box2d.New(box2d.WithoutContinuous()), can: can}
@@ -30,10 +30,10 @@ func (l *limited) Apply(batch *driver.Batch, out *driver.Results) error {
 	if cut.SetWorld {
 		l.world = cut.World
 	}
-	if !l.can.Has(driver.CanSleep) {
+	if !l.can.Has(driver.CapSleep) {
 		cut.SetWorld, cut.World = true, driver.World{Gravity: l.world.Gravity, NeverSleep: true}
 	}
-	if !l.can.Has(driver.CanRotate) {
+	if !l.can.Has(driver.CapRotation) {
 		cut.CreateBodies, cut.EditBodies = slices.Clone(cut.CreateBodies), slices.Clone(cut.EditBodies)
 		for i := range cut.CreateBodies {
 			cut.CreateBodies[i].Mass.Inertia = 0
@@ -69,9 +69,9 @@ func TestCasesUseOnlyWhatTheyDeclare(t *testing.T) {
 }
 
 func TestRandomEditsDoWithoutAnyOneCapability(t *testing.T) {
-	for lacking := driver.Capability(1); driver.AllCapabilities.Has(lacking); lacking <<= 1 {
+	for lacking := driver.Capability(1); (driver.Null{}).Info().Capabilities.Has(lacking); lacking <<= 1 {
 		t.Run(lacking.String(), func(t *testing.T) {
-			CheckEdits(t, func() driver.Backend { return limitedTo(driver.AllCapabilities &^ lacking) }, scriptOf(uint64(lacking)))
+			CheckEdits(t, func() driver.Backend { return limitedTo((driver.Null{}).Info().Capabilities &^ lacking) }, scriptOf(uint64(lacking)))
 		})
 	}
 }

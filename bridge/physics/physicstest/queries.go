@@ -20,9 +20,9 @@ func queryCases() []testCase {
 		{name: "filters choose what is seen", run: filtersChooseWhatIsSeen},
 		{name: "the outer centimetre counts and the skin does not", run: outerCentimetreCounts},
 		{name: "casts stop where shapes touch", run: castsStopWhereShapesTouch},
-		{name: "concave shapes keep their hollow", needs: driver.CanPolygon, run: concaveShapesKeepTheirHollow},
-		{name: "a chain is hit once", needs: driver.CanSegment, run: chainIsHitOnce},
-		{name: "a turned ancestor moves a collider", needs: driver.CanRotate, run: turnedAncestorMovesACollider},
+		{name: "concave shapes keep their hollow", needs: driver.CapPolygons, run: concaveShapesKeepTheirHollow},
+		{name: "a chain is hit once", needs: driver.CapSegments, run: chainIsHitOnce},
+		{name: "a turned ancestor moves a collider", needs: driver.CapRotation, run: turnedAncestorMovesACollider},
 		{name: "a new sensor is seen at its scale", run: newSensorIsSeenAtItsScale},
 		{name: "hits name the nearest body", run: hitsNameTheNearestBody},
 		{name: "a destroyed wall is missed at once", run: destroyedWallIsMissed},
@@ -109,7 +109,7 @@ func filtersChooseWhatIsSeen(s *rig.Sim) {
 		hits, err := physics.QueriesOf(s).RayAll(nil, geom.Vec2{}, geom.V(20, 0), c.filter)
 		s.Check(err)
 		wantFound(s, fmt.Sprintf("what a ray sees with %+v", c.filter), foundIn(hits), c.seen...)
-		found, err := physics.QueriesOf(s).InBox(nil, geom.Rect{Max: geom.V(20, 1)}, c.filter)
+		found, err := physics.QueriesOf(s).InRect(nil, geom.Rect{Max: geom.V(20, 1)}, c.filter)
 		s.Check(err)
 		wantFound(s, fmt.Sprintf("what a box sees with %+v", c.filter), found, c.seen...)
 	}
@@ -126,7 +126,7 @@ func outerCentimetreCounts(s *rig.Sim) {
 				p, inside := center.Add(side.Mul(reach)), reach < 0.5
 				_, hit, err := queries.Ray(p.Add(side.Perp()), p.Sub(side.Perp()), physics.Filter{})
 				s.Check(err)
-				found, err := queries.InBox(nil, geom.RectAround(p.Add(side), geom.V(2, 2)), physics.Filter{})
+				found, err := queries.InRect(nil, geom.RectAround(p.Add(side), geom.V(2, 2)), physics.Filter{})
 				s.Check(err)
 				got := [...]bool{hit, len(found) == 1, len(foundAt(s, p.X, p.Y)) == 1}
 				rig.Want(s, fmt.Sprintf("whether a ray, a box and a point hit at %v", p), got, [...]bool{inside, inside, inside})
@@ -306,7 +306,7 @@ func handleOutlivesItsBridge(s *rig.Sim) {
 func askingChangesNoResult(s *rig.Sim) {
 	play := func(s *rig.Sim, ask func()) (state []string) {
 		s.Floor()
-		lift, forces := s.Spawn(transform.At(0, 0.5), physics.Kinematic(), rig.UnitBox()), physics.NewForces(s)
+		lift, forces := s.Spawn(transform.At(0, 0.5), physics.Kinematic(), rig.UnitBox()), physics.ForcesOf(s)
 		var boxes []ecs.Entity
 		s.Fixed = ask
 		for frame := range 90 {

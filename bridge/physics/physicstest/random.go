@@ -102,13 +102,13 @@ func newPlayer(t T, create func() driver.Backend) *player {
 	s := rig.New(t, create)
 	p := &player{
 		Sim: s, joints: ecs.Component[physics.Joint](s.World), scales: ecs.Component[physics.GravityScale](s.World),
-		thrusts: ecs.Component[physics.ConstantForce](s.World), forces: physics.NewForces(s.World),
+		thrusts: ecs.Component[physics.ConstantForce](s.World), forces: physics.ForcesOf(s.World),
 		open: map[openPair]bool{}, aside: map[string]bool{},
 	}
 	s.Settings.Gravity, s.Backend.Logging = geom.V(0, -3), true
 	ecs.Subscribe(s.World, p.hear)
 	ecs.Subscribe(s.World, func(_ ecs.Entity, broke physics.JointBroke) { p.trace = append(p.trace, fmt.Sprint(broke)) })
-	s.OnError(p.note)
+	s.SetErrorHandler(p.note)
 	return p
 }
 

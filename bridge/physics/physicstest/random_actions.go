@@ -173,7 +173,7 @@ func (p *player) orBad(value float64) float64 {
 func (p *player) vector() geom.Vec2 { return geom.V(p.orBad(p.number()), p.number()) }
 
 func (p *player) turn() float64 {
-	if !p.Can(driver.CanRotate) || p.oneIn(2) {
+	if !p.Can(driver.CapRotation) || p.oneIn(2) {
 		return 0
 	}
 	return p.orBad(p.number())
@@ -187,7 +187,7 @@ func (p *player) transform() transform.Transform {
 	if p.oneIn(4) {
 		local.Scale = pick(p, geom.V(2, 2), geom.V(-1, 1), geom.V(1, -1), geom.V(0, 1), geom.V(-1, -1))
 	}
-	if p.sometimes(driver.CanPolygon) && p.oneIn(2) {
+	if p.sometimes(driver.CapPolygons) && p.oneIn(2) {
 		local.Scale = geom.V(2, 1)
 	}
 	return local
@@ -197,8 +197,8 @@ func (p *player) body() physics.Body {
 	return physics.Body{
 		Type: pick(p, physics.DynamicBody, physics.DynamicBody, physics.DynamicBody, physics.KinematicBody, physics.StaticBody),
 		Mass: p.orBad(pick(p, 0., 0, 5)), LinearDamping: p.orBad(pick(p, 0., 2)), AngularDamping: pick(p, 0., 2),
-		FixedRotation: p.oneIn(5), Bullet: p.sometimes(driver.CanBullet), NeverSleep: p.oneIn(5),
-		Asleep: p.sometimes(driver.CanSleep), Teleport: p.oneIn(5),
+		FixedRotation: p.oneIn(5), Bullet: p.sometimes(driver.CapBullets), NeverSleep: p.oneIn(5),
+		Asleep: p.sometimes(driver.CapSleep), Teleport: p.oneIn(5),
 	}
 }
 
@@ -208,9 +208,9 @@ func (p *player) collider(place int) physics.Collider {
 	c := physics.Collider{
 		Shape: p.shape(), Density: pick(p, 1., 2, 0), Friction: p.orBad(pick(p, 0.5, 0)), Restitution: float64(place) / 64,
 		Layers: pick[physics.Layers](p, 0, 0, 2, 3), Ignore: pick[physics.Layers](p, 0, 0, 0, 2), Group: pick[int32](p, 0, 0, 0, 1, -1),
-		Sensor: p.oneIn(4), OneWay: p.sometimes(driver.CanOneWay),
+		Sensor: p.oneIn(4), OneWay: p.sometimes(driver.CapOneWay),
 	}
-	if p.sometimes(driver.CanSurfaceSpeed) {
+	if p.sometimes(driver.CapSurfaceSpeed) {
 		c.SurfaceSpeed = p.number()
 	}
 	return c
@@ -225,16 +225,16 @@ func (p *player) shape() geom.Shape {
 		return pick(p, geom.Shape{}, bowTie())
 	}
 	shapes := []geom.Shape{geom.Circle(0.8)}
-	if p.Can(driver.CanPolygon) || !p.Can(driver.CanRotate) { // a box that is turned on its body is a polygon
+	if p.Can(driver.CapPolygons) || !p.Can(driver.CapRotation) { // a box that is turned on its body is a polygon
 		shapes = append(shapes, geom.Box(1, 2), geom.Box(3, 1))
 	}
-	if p.Can(driver.CanCapsule) {
+	if p.Can(driver.CapCapsules) {
 		shapes = append(shapes, geom.Capsule(1, 2))
 	}
-	if p.Can(driver.CanPolygon) {
+	if p.Can(driver.CapPolygons) {
 		shapes = append(shapes, geom.Polygon(geom.V(0, 0), geom.V(2, 0), geom.V(2, 1), geom.V(1, 1), geom.V(1, 2), geom.V(0, 2)))
 	}
-	if p.Can(driver.CanSegment) {
+	if p.Can(driver.CapSegments) {
 		shapes = append(shapes, pick(p, geom.Chain, geom.Loop)(geom.V(-2, 0), geom.V(0, -1), geom.V(2, 0)))
 	}
 	return pick(p, shapes...)
@@ -253,11 +253,11 @@ func (p *player) joint(place int) physics.Joint {
 	switch motorised := p.oneIn(2); j.Type {
 	case physics.RevoluteJoint, physics.PrismaticJoint:
 		j.Limit = pick(p, physics.Limit{}, physics.Limit{Lower: -1, Upper: 0.5})
-		if motorised && (j.Type == physics.RevoluteJoint || p.Can(driver.CanPrismaticMotor)) {
+		if motorised && (j.Type == physics.RevoluteJoint || p.Can(driver.CapPrismaticMotors)) {
 			j.Motor = physics.Motor{Speed: p.number(), Max: 10}
 		}
 	case physics.DistanceJoint, physics.WeldJoint, physics.WheelJoint:
-		j.Spring.Hertz = pick(p, 0., 3)
+		j.Spring.Hz = pick(p, 0., 3)
 	case physics.MouseJoint:
 		j.Target = geom.V(p.number(), p.number())
 	}

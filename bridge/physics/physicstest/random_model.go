@@ -131,7 +131,7 @@ func (p *player) checkBody(e ecs.Entity, held *driver.Snapshot) {
 	}
 	if body.Type == physics.DynamicBody {
 		mass := cmp.Or(body.Mass, p.weigh(got.ID, held), 1)
-		p.WantNear("the backend's mass"+name, got.Mass.Mass, mass, 1e-9*mass)
+		p.WantNear("the backend's mass"+name, got.Mass.Total, mass, 1e-9*mass)
 		p.WantNear("the Mass"+name, p.Mass(e).Total, mass, 1e-9*mass)
 	}
 }
@@ -147,7 +147,7 @@ func (p *player) weigh(body driver.BodyID, held *driver.Snapshot) (mass float64)
 	for i := range held.Shapes {
 		if shape := &held.Shapes[i]; shape.Body == body && !shape.Sensor {
 			collider, _ := p.Colliders.Get(p.cast[placeOfShape(shape)])
-			mass += shape.Geometry.Mass(collider.Density).Mass
+			mass += shape.Geometry.Mass(collider.Density).Total
 		}
 	}
 	return mass
@@ -230,7 +230,7 @@ func (p *player) checkJoints(held *driver.Snapshot) {
 		if j.Type == physics.MouseJoint {
 			j.A = ecs.Entity{}
 		}
-		record := driver.Joint{Kind: driver.Revolute + driver.JointKind(j.Type)}
+		record := driver.Joint{Kind: driver.RevoluteJoint + driver.JointKind(j.Type)}
 		a, b := p.endOf(j.A), p.endOf(j.B)
 		if p.joints.Enabled(e) && p.Active(e) && !j.Broken && sane(j.AnchorB.X) && p.Can(record.Needs()) &&
 			b != 0 && a != b && (a != 0 || j.A.IsZero()) {

@@ -28,8 +28,8 @@ func pairOf(a, b ecs.Entity, overlap bool) openPair {
 
 func (p *player) hear(_ ecs.Entity, event contact.Event) {
 	p.trace = append(p.trace, fmt.Sprint(event))
-	pair := pairOf(event.Collider, event.Other, event.Kind == contact.Entered || event.Kind == contact.Exited)
-	opens := event.Kind == contact.Began || event.Kind == contact.Entered
+	pair := pairOf(event.Collider, event.Other, event.Kind == contact.KindEnter || event.Kind == contact.KindExit)
+	opens := event.Kind == contact.KindBegin || event.Kind == contact.KindEnter
 	if p.open[pair] == opens {
 		p.unexpected = append(p.unexpected, fmt.Errorf("%v and %v %v out of turn", pair.first, pair.second, event.Kind))
 	}

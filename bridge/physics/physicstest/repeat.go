@@ -42,7 +42,7 @@ func resultIgnoresModeArchetypesAndPacing(s *rig.Sim) {
 		var boxes []ecs.Entity
 		for i := range 100 {
 			at := transform.At(float64(i%20)*2-20+0.1*float64(i/20), 2+1.5*float64(i/20))
-			if s.Can(driver.CanRotate) {
+			if s.Can(driver.CapRotation) {
 				at.Rotation = float64(i)
 			}
 			boxes = append(boxes, s.Spawn(at, physics.Dynamic(), rig.UnitBox()))

@@ -26,8 +26,8 @@ func sensorCases() []testCase {
 		{name: "contact becomes an overlap and back", run: sensorFlagSwapsEvents},
 		{name: "fast body does not skip a thin sensor", run: fastBodyTripsThinSensor},
 		{name: "teleport skips what lies between", run: teleportSkipsSensor},
-		{name: "turning arm trips only what it sweeps", needs: driver.CanRotate, run: turningArmTripsWhatItSweeps},
-		{name: "concave sensor is one overlap", needs: driver.CanPolygon, run: concaveSensorIsOneOverlap},
+		{name: "turning arm trips only what it sweeps", needs: driver.CapRotation, run: turningArmTripsWhatItSweeps},
+		{name: "concave sensor is one overlap", needs: driver.CapPolygons, run: concaveSensorIsOneOverlap},
 	}
 }
 
@@ -71,7 +71,7 @@ func newSensorFindsSleeper(s *rig.Sim) {
 	s.Locals.Edit(sensor).Position.Y = 3
 	s.Run(1)
 	log.want("after it was lifted off", exited(sensor, box))
-	rig.Want(s, "whether the box sleeps", s.Bodies.MustGet(box).Asleep, s.Can(driver.CanSleep))
+	rig.Want(s, "whether the box sleeps", s.Bodies.MustGet(box).Asleep, s.Can(driver.CapSleep))
 }
 
 func sensorNoticesEveryKind(s *rig.Sim) {

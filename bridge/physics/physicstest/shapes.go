@@ -14,17 +14,17 @@ import (
 
 func shapeCases() []testCase {
 	return append(landingCases(), []testCase{
-		{name: "ball rests inside a concave polygon", needs: driver.CanPolygon, run: ballRestsInsideAConcavePolygon},
-		{name: "concave body straddles a post", needs: driver.CanPolygon, run: concaveBodyStraddlesAPost},
-		{name: "segment is solid from both sides", needs: driver.CanSegment, run: segmentIsSolidFromBothSides},
-		{name: "only a loop is closed", needs: driver.CanSegment, run: onlyALoopIsClosed},
-		{name: "chains have no bumps at their joins", needs: driver.CanSegment, run: chainsHaveNoBumps},
+		{name: "ball rests inside a concave polygon", needs: driver.CapPolygons, run: ballRestsInsideAConcavePolygon},
+		{name: "concave body straddles a post", needs: driver.CapPolygons, run: concaveBodyStraddlesAPost},
+		{name: "segment is solid from both sides", needs: driver.CapSegments, run: segmentIsSolidFromBothSides},
+		{name: "only a loop is closed", needs: driver.CapSegments, run: onlyALoopIsClosed},
+		{name: "chains have no bumps at their joins", needs: driver.CapSegments, run: chainsHaveNoBumps},
 		{name: "compound body stands on its children", run: compoundBodyStandsOnItsChildren},
-		{name: "compound body tips towards its weight", needs: driver.CanRotate, run: compoundBodyTipsTowardsItsWeight},
+		{name: "compound body tips towards its weight", needs: driver.CapRotation, run: compoundBodyTipsTowardsItsWeight},
 		{name: "scale resizes shapes", run: scaleResizesShapes},
-		{name: "stretched circle collides as an ellipse", needs: driver.CanPolygon, run: stretchedCircleCollidesAsAnEllipse},
-		{name: "mirrored ramp slopes the other way", needs: driver.CanPolygon, run: mirroredRampSlopesTheOtherWay},
-		{name: "fast body stops at a thin wall", needs: driver.CanBullet, run: fastBodyStopsAtAThinWall},
+		{name: "stretched circle collides as an ellipse", needs: driver.CapPolygons, run: stretchedCircleCollidesAsAnEllipse},
+		{name: "mirrored ramp slopes the other way", needs: driver.CapPolygons, run: mirroredRampSlopesTheOtherWay},
+		{name: "fast body stops at a thin wall", needs: driver.CapBullets, run: fastBodyStopsAtAThinWall},
 	}...)
 }
 
@@ -44,18 +44,18 @@ func landingCases() (cases []testCase) {
 	}
 	for _, floor := range []specimen{
 		{"a box", 0, geom.Box(10, 1), 0.5},
-		{"a capsule", driver.CanCapsule, geom.Capsule(10, 1), 0.5},
-		{"a polygon", driver.CanPolygon, geom.Polygon(geom.V(-5, 1), geom.V(5, 1), geom.V(0, -2)), 1},
-		{"a segment", driver.CanSegment, geom.Segment(geom.V(-5, 0), geom.V(5, 0)), 0},
-		{"a chain", driver.CanSegment, geom.Chain(geom.V(-5, 1), geom.V(-2, 0), geom.V(0, 0), geom.V(2, 0), geom.V(5, 1)), 0},
-		{"a loop", driver.CanSegment, geom.Loop(geom.V(-5, 1), geom.V(5, 1), geom.V(0, -2)), 1},
+		{"a capsule", driver.CapCapsules, geom.Capsule(10, 1), 0.5},
+		{"a polygon", driver.CapPolygons, geom.Polygon(geom.V(-5, 1), geom.V(5, 1), geom.V(0, -2)), 1},
+		{"a segment", driver.CapSegments, geom.Segment(geom.V(-5, 0), geom.V(5, 0)), 0},
+		{"a chain", driver.CapSegments, geom.Chain(geom.V(-5, 1), geom.V(-2, 0), geom.V(0, 0), geom.V(2, 0), geom.V(5, 1)), 0},
+		{"a loop", driver.CapSegments, geom.Loop(geom.V(-5, 1), geom.V(5, 1), geom.V(0, -2)), 1},
 	} {
 		for _, body := range []specimen{
 			{"box", 0, geom.Box(1, 2), 1},
 			{"circle", 0, geom.Circle(0.4), 0.4},
-			{"capsule", driver.CanCapsule, geom.Capsule(2, 0.6), 0.3},
-			{"triangle", driver.CanPolygon, geom.Polygon(geom.V(-1, -0.2), geom.V(1, -0.2), geom.V(0, 1)), 0.2},
-			{"polygon of 20 points", driver.CanPolygon, geom.Polygon(manySided...), math.Cos(math.Pi / 20)},
+			{"capsule", driver.CapCapsules, geom.Capsule(2, 0.6), 0.3},
+			{"triangle", driver.CapPolygons, geom.Polygon(geom.V(-1, -0.2), geom.V(1, -0.2), geom.V(0, 1)), 0.2},
+			{"polygon of 20 points", driver.CapPolygons, geom.Polygon(manySided...), math.Cos(math.Pi / 20)},
 		} {
 			cases = append(cases, testCase{name: body.name + " lands on " + floor.name, needs: body.needs | floor.needs, run: func(s *rig.Sim) {
 				s.Settings.Gravity = geom.V(0, -10)

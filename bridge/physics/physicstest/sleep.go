@@ -15,9 +15,9 @@ import (
 func sleepCases() []testCase {
 	return append([]testCase{
 		{name: "sleeper rises when gravity turns", run: sleeperRisesWhenGravityTurns},
-		{name: "asleep can be written", needs: driver.CanSleep, run: asleepCanBeWritten},
-		{name: "never sleep wakes and keeps awake", needs: driver.CanSleep, run: neverSleepWakesAndKeepsAwake},
-		{name: "impact wakes a sleeper", needs: driver.CanSleep, run: impactWakesASleeper},
+		{name: "asleep can be written", needs: driver.CapSleep, run: asleepCanBeWritten},
+		{name: "never sleep wakes and keeps awake", needs: driver.CapSleep, run: neverSleepWakesAndKeepsAwake},
+		{name: "impact wakes a sleeper", needs: driver.CapSleep, run: impactWakesASleeper},
 	}, supportCases()...)
 }
 

@@ -14,12 +14,12 @@ func surfaceCases() []testCase {
 	return []testCase{
 		{name: "layers and groups choose what collides", run: layersAndGroupsChooseWhatCollides},
 		{name: "filter edit makes an overlapping pair collide", run: filterEditMakesAnOverlappingPairCollide},
-		{name: "jump up through a one-way platform and land", needs: driver.CanOneWay, run: jumpUpThroughAndLand},
-		{name: "short jump falls back through a one-way platform", needs: driver.CanOneWay, run: shortJumpFallsBack},
-		{name: "one-way platform is open from the side", needs: driver.CanOneWay, run: oneWayPlatformIsOpenFromTheSide},
-		{name: "mirrored one-way platform is solid from below", needs: driver.CanOneWay, run: mirroredOneWayPlatform},
-		{name: "drop through a platform by ignoring its layer", needs: driver.CanOneWay, run: dropThroughAPlatform},
-		{name: "conveyor wakes, carries and reverses", needs: driver.CanSurfaceSpeed, run: conveyorCarries},
+		{name: "jump up through a one-way platform and land", needs: driver.CapOneWay, run: jumpUpThroughAndLand},
+		{name: "short jump falls back through a one-way platform", needs: driver.CapOneWay, run: shortJumpFallsBack},
+		{name: "one-way platform is open from the side", needs: driver.CapOneWay, run: oneWayPlatformIsOpenFromTheSide},
+		{name: "mirrored one-way platform is solid from below", needs: driver.CapOneWay, run: mirroredOneWayPlatform},
+		{name: "drop through a platform by ignoring its layer", needs: driver.CapOneWay, run: dropThroughAPlatform},
+		{name: "conveyor wakes, carries and reverses", needs: driver.CapSurfaceSpeed, run: conveyorCarries},
 	}
 }
 

@@ -12,8 +12,8 @@ func swapCases() []testCase {
 	return []testCase{
 		{name: "motion and waiting loads carry over", run: swapKeepsMotionAndLoads},
 		{name: "target is reached on time", run: swapKeepsTargets},
-		{name: "joint holds", needs: driver.CanDistanceJoint, run: swapKeepsJoints},
-		{name: "sleeper sleeps on", needs: driver.CanSleep, run: swapKeepsSleep},
+		{name: "joint holds", needs: driver.CapDistanceJoints, run: swapKeepsJoints},
+		{name: "sleeper sleeps on", needs: driver.CapSleep, run: swapKeepsSleep},
 		{name: "lasting contacts raise no events", run: swapKeepsContacts},
 	}
 }
@@ -21,7 +21,7 @@ func swapCases() []testCase {
 func swapKeepsMotionAndLoads(s *rig.Sim) {
 	box := s.Spawn(physics.Dynamic(), rig.UnitBox(), rig.Moving(6, 0))
 	s.Run(10)
-	forces := physics.NewForces(s.World)
+	forces := physics.ForcesOf(s.World)
 	forces.Impulse(box, geom.V(0, 2))
 	forces.Force(box, geom.V(0, 60))
 	s.Swap(s.Create())

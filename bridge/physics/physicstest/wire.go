@@ -133,7 +133,7 @@ func (w *wire) bookBodies(held *driver.Snapshot) {
 	for _, state := range w.out.Bodies {
 		at := slices.IndexFunc(held.Bodies, func(b driver.Body) bool { return b.ID == state.ID })
 		w.require(at >= 0, "Step listed body %d, which the backend does not hold", state.ID)
-		w.require(held.Bodies[at].Type != driver.Static, "Step listed body %d, which is static", state.ID)
+		w.require(held.Bodies[at].Type != driver.StaticBody, "Step listed body %d, which is static", state.ID)
 		w.require(!listed[state.ID], "Step listed body %d twice", state.ID)
 		w.require(!state.Asleep || state != w.told(state.ID), "Step listed body %d, which slept throughout", state.ID)
 		w.require(!state.Asleep || state.Velocity == driver.Velocity{}, "Step listed body %d as asleep, but with a velocity", state.ID)
@@ -145,7 +145,7 @@ func (w *wire) bookBodies(held *driver.Snapshot) {
 		is, told := stateOf(&held.Bodies[i]), w.told(held.Bodies[i].ID)
 		apart := is.Pose.Position.Sub(told.Pose.Position).Len() + math.Abs(is.Pose.Rotation-told.Pose.Rotation) +
 			is.Velocity.Linear.Sub(told.Velocity.Linear).Len() + math.Abs(is.Velocity.Angular-told.Velocity.Angular)
-		w.require(held.Bodies[i].Type == driver.Static || apart <= rounding && is.Asleep == told.Asleep,
+		w.require(held.Bodies[i].Type == driver.StaticBody || apart <= rounding && is.Asleep == told.Asleep,
 			"Inspect finds %+v, but the caller last sent or was told %+v", is, told)
 	}
 }

@@ -38,8 +38,8 @@ const (
 
 func (w *wire) queueCrateOnFloor() {
 	w.batch.SetWorld, w.batch.World.Gravity = true, geom.V(0, -10)
-	addBody(&w.batch, floorID, driver.Static, 0, -0.5, boxOf(40, 1))
-	w.box(crateID, driver.Dynamic, 0, 0.5)
+	addBody(&w.batch, floorID, driver.StaticBody, 0, -0.5, boxOf(40, 1))
+	w.box(crateID, driver.DynamicBody, 0, 0.5)
 }
 
 // crateOnFloor leaves the two touching, and the crate asleep if it can be.
@@ -48,7 +48,7 @@ func (w *wire) crateOnFloor() {
 	w.queueCrateOnFloor()
 	w.step(90)
 	w.wantEvents("once the crate has settled", 1, 0)
-	rig.Want(w.Sim, "whether the crate sleeps after 90 steps", w.body(crateID).Asleep, w.Can(driver.CanSleep))
+	rig.Want(w.Sim, "whether the crate sleeps after 90 steps", w.body(crateID).Asleep, w.Can(driver.CapSleep))
 }
 
 // edit queues a change of a body. Like the bridge, it sends the whole record, with
@@ -61,12 +61,12 @@ func (w *wire) edit(id driver.BodyID, changed driver.BodyFields, change func(*dr
 }
 
 func (w *wire) teleport(id driver.BodyID, x, y float64) {
-	w.edit(id, driver.BodyPose, func(b *driver.Body) { b.Pose = poseAt(x, y) })
+	w.edit(id, driver.FieldPose, func(b *driver.Body) { b.Pose = poseAt(x, y) })
 }
 
 func (w *wire) retype(id driver.BodyID, kind driver.BodyType) {
-	w.edit(id, driver.BodyTypeField, func(b *driver.Body) {
-		if b.Type = kind; kind == driver.Static {
+	w.edit(id, driver.FieldType, func(b *driver.Body) {
+		if b.Type = kind; kind == driver.StaticBody {
 			b.Velocity = driver.Velocity{}
 		}
 	})
@@ -80,11 +80,11 @@ func (w *wire) editShape(id driver.ShapeID, changed driver.ShapeFields, change f
 }
 
 func (w *wire) resize(id driver.ShapeID, width, height float64) {
-	w.editShape(id, driver.ShapeGeometry, func(s *driver.Shape) { s.Geometry = boxOf(width, height) })
+	w.editShape(id, driver.FieldGeometry, func(s *driver.Shape) { s.Geometry = boxOf(width, height) })
 }
 
 func (w *wire) refilter(id driver.ShapeID, filter driver.Filter) {
-	w.editShape(id, driver.ShapeFilter, func(s *driver.Shape) { s.Filter = filter })
+	w.editShape(id, driver.FieldFilter, func(s *driver.Shape) { s.Filter = filter })
 }
 
 // bookCreated notes the records that the batch creates, as its edits so far leave them.

@@ -57,11 +57,11 @@ type Limits struct {
 
 // Capability is a set of optional features. A backend with none still draws
 // every [Kind], filled or outlined, in flat colour, to viewports of the screen.
-type Capability uint32
+type Capability uint64
 
 // The optional features.
 const (
-	// CapTextures is [Batch.Textures], [Batch.Patches] and the [Textured] flag.
+	// CapTextures is [Batch.CreateTextures], [Batch.Patches] and the [Textured] flag.
 	CapTextures Capability = 1 << iota
 	// CapTargets is passes that draw into a texture.
 	CapTargets

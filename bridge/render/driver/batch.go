@@ -18,17 +18,17 @@ type Batch struct {
 	Points      []Point
 	DirtyPoints []Range
 
-	// ReleaseTextures and ReleaseEffects are freed. Unknown ids are ignored.
-	ReleaseTextures []TextureID
-	ReleaseEffects  []EffectID
+	// DestroyTextures and DestroyEffects are freed. Unknown ids are ignored.
+	DestroyTextures []TextureID
+	DestroyEffects  []EffectID
 
-	// Textures are created, each in place of any that has its id.
-	Textures []Texture
-	// Patches are written after Textures are created.
+	// CreateTextures are created, each in place of any that has its id.
+	CreateTextures []Texture
+	// Patches are written after textures are created.
 	Patches []Patch
-	// Effects are compiled, each in place of any that has its id. One that fails
+	// CreateEffects are compiled, each in place of any that has its id. One that fails
 	// leaves the earlier one in place.
-	Effects []Effect
+	CreateEffects []Effect
 }
 
 // Range is Count rows of a table from First on. A batch's ranges may come in any

@@ -69,8 +69,8 @@ func TestNullCountsWhatItIsGiven(t *testing.T) {
 	got, err := null.Upload(&driver.Batch{
 		Instances: make([]driver.Instance, 1000), DirtyInstances: []driver.Range{{First: 5, Count: 7}, {First: 90, Count: 3}},
 		Points: make([]driver.Point, 50), DirtyPoints: []driver.Range{{Count: 4}},
-		Textures: []driver.Texture{{ID: 1, Width: 2, Height: 3, Pixels: pixels}, {ID: 2, Width: 99, Height: 99}},
-		Patches:  []driver.Patch{{ID: 2, Pixels: pixels}},
+		CreateTextures: []driver.Texture{{ID: 1, Width: 2, Height: 3, Pixels: pixels}, {ID: 2, Width: 99, Height: 99}},
+		Patches:        []driver.Patch{{ID: 2, Pixels: pixels}},
 	})
 	if want := (driver.Stats{Instances: 10, Bytes: 10*96 + 4*8 + 2*24}); got != want || err != nil {
 		t.Errorf("Upload gives %+v, %v; want %+v", got, err, want)

@@ -110,7 +110,7 @@ func (p Point) Vec2() geom.Vec2 { return geom.V(float64(p.X), float64(p.Y)) }
 
 // Pose is a [geom.Pose] in single precision. Angles are interpolated as plain
 // numbers, so the two poses of an instance must not be wrapped apart.
-type Pose struct{ X, Y, Angle float32 }
+type Pose struct{ X, Y, Rotation float32 }
 
 // PoseOf rounds p to single precision.
 func PoseOf(p geom.Pose) Pose {
@@ -118,7 +118,7 @@ func PoseOf(p geom.Pose) Pose {
 }
 
 func (p Pose) widen() geom.Pose {
-	return geom.Pose{Position: Point{p.X, p.Y}.Vec2(), Rotation: float64(p.Angle)}
+	return geom.Pose{Position: Point{p.X, p.Y}.Vec2(), Rotation: float64(p.Rotation)}
 }
 
 // Affine is a [geom.Affine] in single precision.

@@ -30,16 +30,16 @@ func (l *Ledger) Admit(b *Batch) error {
 		checkTable("instances", len(b.Instances), l.info.Limits.Instances, b.DirtyInstances),
 		checkTable("points", len(b.Points), l.info.Limits.Points, b.DirtyPoints),
 		l.checkTextures(b),
-		l.checkEffects(b.Effects),
+		l.checkEffects(b.CreateEffects),
 	)
 	if err != nil {
 		return err
 	}
 	l.instances = max(l.instances, len(b.Instances))
-	for _, id := range b.ReleaseTextures {
+	for _, id := range b.DestroyTextures {
 		delete(l.textures, id)
 	}
-	for _, texture := range b.Textures {
+	for _, texture := range b.CreateTextures {
 		l.textures[texture.ID] = image.Pt(texture.Width, texture.Height)
 	}
 	return nil
@@ -58,13 +58,13 @@ func checkTable(name string, length, limit int, dirty []Range) error {
 }
 
 func (l *Ledger) checkTextures(b *Batch) error {
-	if len(b.Textures) > 0 {
+	if len(b.CreateTextures) > 0 {
 		if err := l.need(CapTextures); err != nil {
 			return err
 		}
 	}
 	limit := l.info.Limits.TextureSize
-	for _, t := range b.Textures {
+	for _, t := range b.CreateTextures {
 		switch {
 		case t.ID == Screen:
 			return errors.New("a texture has id 0; ids start at 1")
@@ -98,10 +98,10 @@ func complete(m *image.RGBA) bool {
 // sizeAfter returns the size that a texture has once b's releases and creations are done.
 func (l *Ledger) sizeAfter(b *Batch, id TextureID) (size image.Point, exists bool) {
 	size, exists = l.textures[id]
-	for _, released := range b.ReleaseTextures {
+	for _, released := range b.DestroyTextures {
 		exists = exists && released != id
 	}
-	for _, texture := range b.Textures {
+	for _, texture := range b.CreateTextures {
 		if texture.ID == id {
 			size, exists = image.Pt(texture.Width, texture.Height), true
 		}

@@ -12,9 +12,9 @@ func stocked(t *testing.T) *Ledger {
 	t.Helper()
 	l := NewLedger(Info{Capabilities: CapTextures | CapTargets | CapLights | CapBlend, Limits: Limits{Instances: 10, Points: 20, TextureSize: 64}})
 	if err := l.Admit(&Batch{
-		Instances: make([]Instance, 3),
-		Textures:  []Texture{{ID: 1, Width: 4, Height: 4}},
-		Patches:   []Patch{{ID: 1, At: image.Pt(2, 2), Pixels: square(2)}},
+		Instances:      make([]Instance, 3),
+		CreateTextures: []Texture{{ID: 1, Width: 4, Height: 4}},
+		Patches:        []Patch{{ID: 1, At: image.Pt(2, 2), Pixels: square(2)}},
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -31,17 +31,17 @@ func TestMalformedBatchIsRefusedWhole(t *testing.T) {
 		"21 points is beyond the limit of 20":    {Points: make([]Point, 21)},
 		"2 dirty instances from row 4":           {Instances: make([]Instance, 5), DirtyInstances: []Range{{First: 4, Count: 2}}},
 		"2 dirty points from row 4294967295":     {Points: make([]Point, 5), DirtyPoints: []Range{{First: math.MaxUint32, Count: 2}}},
-		"a texture has id 0":                     {Textures: []Texture{{Width: 1, Height: 1}}},
-		"texture 2 is 65x1":                      {Textures: []Texture{{ID: 2, Width: 65, Height: 1}}},
-		"texture 2 is 1x0":                       {Textures: []Texture{{ID: 2, Width: 1}}},
-		"is 3x3, but its image":                  {Textures: []Texture{{ID: 2, Width: 3, Height: 3, Pixels: square(2)}}},
-		"is 4x4, but its image":                  {Textures: []Texture{{ID: 2, Width: 4, Height: 4, Pixels: short}}},
-		"texture 1, which does not exist":        {ReleaseTextures: []TextureID{1}, Patches: []Patch{{ID: 1, Pixels: square(1)}}},
+		"a texture has id 0":                     {CreateTextures: []Texture{{Width: 1, Height: 1}}},
+		"texture 2 is 65x1":                      {CreateTextures: []Texture{{ID: 2, Width: 65, Height: 1}}},
+		"texture 2 is 1x0":                       {CreateTextures: []Texture{{ID: 2, Width: 1}}},
+		"is 3x3, but its image":                  {CreateTextures: []Texture{{ID: 2, Width: 3, Height: 3, Pixels: square(2)}}},
+		"is 4x4, but its image":                  {CreateTextures: []Texture{{ID: 2, Width: 4, Height: 4, Pixels: short}}},
+		"texture 1, which does not exist":        {DestroyTextures: []TextureID{1}, Patches: []Patch{{ID: 1, Pixels: square(1)}}},
 		"lacks pixels":                           {Patches: []Patch{{ID: 1}}},
 		"at (3,0) does not fit":                  {Patches: []Patch{{ID: 1, At: image.Pt(3, 0), Pixels: square(2)}}},
 		"at (0,-1) does not fit":                 {Patches: []Patch{{ID: 1, At: image.Pt(0, -1), Pixels: square(2)}}},
-		"an effect has id 0":                     {Effects: []Effect{{}}},
-		"needs GLSL effects":                     {Effects: []Effect{{ID: 1}}},
+		"an effect has id 0":                     {CreateEffects: []Effect{{}}},
+		"needs GLSL effects":                     {CreateEffects: []Effect{{ID: 1}}},
 	} {
 		l := stocked(t)
 		if err := l.Admit(&batch); err == nil || !strings.Contains(err.Error(), want) {

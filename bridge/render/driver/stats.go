@@ -12,7 +12,7 @@ func (b *Batch) Stats() Stats {
 	for _, dirty := range b.DirtyPoints {
 		stats.Bytes += int(dirty.Count) * PointBytes
 	}
-	for _, texture := range b.Textures {
+	for _, texture := range b.CreateTextures {
 		if texture.Pixels != nil {
 			stats.Bytes += texture.Width * texture.Height * texelBytes
 		}

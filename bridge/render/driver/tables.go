@@ -25,10 +25,10 @@ func mirror[Row any](table, source []Row, dirty []Range) []Row {
 	return table
 }
 
-// LookUp returns the instance that an index of f names, retained or transient,
+// Lookup returns the instance that an index of f names, retained or transient,
 // with the points of a polygon, chain or loop. It reports false if the instance
 // has no shape to draw. The results are valid until the next Update.
-func (t *Tables) LookUp(f *Frame, index Index) (*Instance, []Point, bool) {
+func (t *Tables) Lookup(f *Frame, index Index) (*Instance, []Point, bool) {
 	instances, points := t.instances, t.points
 	if index&Transient != 0 {
 		instances, points = f.Instances, f.Points

@@ -78,7 +78,7 @@ func TestTextPensAndPhysicsLookTheSameAfterASwapFromSoft(t *testing.T) {
 	}
 	gltest.Do(t, func() {
 		w := ecs.NewWorld()
-		w.OnError(func(err error) { t.Error(err) })
+		w.SetErrorHandler(func(err error) { t.Error(err) })
 		spawnLetteredWorld(w)
 		frame, err := sync.New(w, sync.Config{Physics: box2d.New(), Render: soft.New()})
 		check(err)

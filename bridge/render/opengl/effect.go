@@ -13,11 +13,11 @@ import (
 )
 
 func (b *Backend) updateEffects(batch *driver.Batch) error {
-	for _, id := range batch.ReleaseEffects {
+	for _, id := range batch.DestroyEffects {
 		b.releaseEffect(id)
 	}
 	var failures []error
-	for _, source := range batch.Effects {
+	for _, source := range batch.CreateEffects {
 		effect := new(program)
 		if err := effect.link(coverVertexSource, effectFragmentSource+"#line 1\n"+source.Source); err != nil {
 			effect.release()

@@ -26,7 +26,7 @@ const tint = `uniform vec3 gain; vec4 effect(vec2 uv) { return source(uv) * vec4
 // tinted runs an effect with a parameter over the screen.
 func tinted() *gallery.Picture {
 	p := gallery.New(4, 2)
-	p.Name, p.Batch.Effects = "effect", []driver.Effect{{ID: 1, Source: tint}}
+	p.Name, p.Batch.CreateEffects = "effect", []driver.Effect{{ID: 1, Source: tint}}
 	p.Pass().Effect = driver.EffectCall{ID: 1, Source: p.Target(2, 2), Params: []driver.Param{{Name: "gain", Value: [4]float32{1, 0.2}}}}
 	return p
 }
@@ -127,14 +127,14 @@ func TestEveryObjectIsFreed(t *testing.T) {
 		before := liveObjects()
 		b := must(New())
 		effects := []driver.Effect{{ID: 1, Source: tint}, {ID: 1, Source: tint}, {ID: 2, Source: tint}, {ID: 3, Source: "?"}}
-		if _, err := b.Upload(&driver.Batch{Effects: effects}); err == nil {
+		if _, err := b.Upload(&driver.Batch{CreateEffects: effects}); err == nil {
 			t.Error("a broken effect compiled")
 		}
 		for _, p := range gallery.All() {
 			p.Step(t, b)
 		}
 		held := liveObjects()
-		must(b.Upload(&driver.Batch{ReleaseTextures: []driver.TextureID{1, 9}, ReleaseEffects: []driver.EffectID{1, 9}}))
+		must(b.Upload(&driver.Batch{DestroyTextures: []driver.TextureID{1, 9}, DestroyEffects: []driver.EffectID{1, 9}}))
 		if now := liveObjects(); now["textures"] != held["textures"]-1 || now["programs"] != held["programs"]-1 {
 			t.Errorf("releasing a texture and an effect went from %v to %v", held, now)
 		}
@@ -182,7 +182,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	withBackend(t, func(b *Backend) {
 		for _, p := range append(gallery.All(), tinted()) {
 			p.Step(t, b)
-			p.Batch.Textures, p.Batch.Effects = nil, nil
+			p.Batch.CreateTextures, p.Batch.CreateEffects = nil, nil
 			if allocations := testing.AllocsPerRun(1, func() { p.Step(t, b) }); allocations != 0 {
 				t.Errorf("%s allocates %g times a frame", p.Name, allocations)
 			}

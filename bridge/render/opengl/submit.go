@@ -119,7 +119,7 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 			current = p
 			b.useForInstances(p, frame.Alpha)
 			p.setView(stage.ToPixels, stage.ToWorld.Apply(vec(target.size).Mul(0.5)))
-			p.setFloat("pixelsPerMetre", stage.PixelsPerMetre)
+			p.setFloat("pixelsPerMetre", stage.PixelsPerMeter)
 			p.setPair("targetSize", vec(target.size), geom.Vec2{})
 			p.setRect("viewport", stage.Viewport)
 		}

@@ -89,11 +89,11 @@ func (t *texture) release() {
 }
 
 func (b *Backend) updateTextures(batch *driver.Batch) {
-	for _, id := range batch.ReleaseTextures {
+	for _, id := range batch.DestroyTextures {
 		b.textures[id].release()
 		delete(b.textures, id)
 	}
-	for _, t := range batch.Textures {
+	for _, t := range batch.CreateTextures {
 		b.textures[t.ID].release()
 		b.textures[t.ID] = newTexture(image.Pt(t.Width, t.Height), gl.RGBA8)
 		if t.Pixels != nil {

@@ -39,7 +39,7 @@ func onBothBackends(t *testing.T, test func(*easel)) {
 		if err := errors.Join(render.TexturesOf(w).Set("quarters", quarters), render.TexturesOf(w).Set("yellow", yellow)); err != nil {
 			t.Fatal(err)
 		}
-		w.OnError(func(err error) { t.Error(err) })
+		w.SetErrorHandler(func(err error) { t.Error(err) })
 		test(e)
 	}
 	t.Run("soft", func(t *testing.T) { run(t, soft.New()) })
@@ -138,7 +138,7 @@ func TestDrawCallsGrowOnlyWithChangesOfTextureOrBlend(t *testing.T) {
 
 func TestAMissingTextureIsACheckerboard(t *testing.T) {
 	onBothBackends(t, func(e *easel) {
-		e.OnError(func(error) {})
+		e.SetErrorHandler(func(error) {})
 		e.Spawn(render.Sprite{Shape: geom.Box(16, 16), Texture: "no such file.png"})
 		e.draw()
 		e.want(20, 20, 0xff00ff)

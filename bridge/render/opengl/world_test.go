@@ -38,7 +38,7 @@ type game struct {
 func play(t *testing.T, test func(g *game)) {
 	gltest.Do(t, func() {
 		g := &game{World: ecs.NewWorld(), t: t}
-		g.OnError(func(err error) { g.reported = append(g.reported, err) })
+		g.SetErrorHandler(func(err error) { g.reported = append(g.reported, err) })
 		var err error
 		g.frame, err = sync.New(g.World, sync.Config{Render: g.device()})
 		g.check(err)

@@ -44,8 +44,8 @@ func callCases() []testCase {
 			s.upload()
 			clear(batch.Instances)
 			clear(batch.Points)
-			clear(batch.Effects)
-			for _, texture := range batch.Textures {
+			clear(batch.CreateEffects)
+			for _, texture := range batch.CreateTextures {
 				if texture.Pixels != nil {
 					clear(texture.Pixels.Pix)
 				}

@@ -39,7 +39,7 @@ func evaluate(effect string, source *sheet, uv, resolution geom.Vec2, params []d
 
 // grade has the last pass run gradeEffect, as effect 1, on a new texture.
 func grade(s *studio) {
-	s.Batch.Effects = []driver.Effect{{ID: 1, Source: gradeEffect}}
+	s.Batch.CreateEffects = []driver.Effect{{ID: 1, Source: gradeEffect}}
 	s.Pass().Effect = driver.EffectCall{ID: 1, Source: s.Texture(mosaic(6, 4)), Params: []driver.Param{
 		{Name: "gain", Value: [4]float32{0.7, 0.2, 0.5, 1}}, {Name: "unused"}, {Name: "shift", Value: [4]float32{20, -9}},
 		{Name: "tint", Value: [4]float32{0, 0.4, 0.1}}, {Name: "lift", Value: [4]float32{0.1}},
@@ -70,18 +70,18 @@ func effectCases() []testCase {
 			graded := drawInto(s)
 			grade(s)
 			s.landmarks()
-			s.Batch.Effects = append(s.Batch.Effects, driver.Effect{ID: 40, Source: copyEffect})
+			s.Batch.CreateEffects = append(s.Batch.CreateEffects, driver.Effect{ID: 40, Source: copyEffect})
 			s.addPass(driver.Screen, wholeScreen()).Effect = driver.EffectCall{ID: 40, Source: graded}
 			s.show()
 		}},
 		{name: "an effect can be replaced and released", run: func(s *studio) {
 			grade(s)
 			s.show()
-			s.Batch.Effects = []driver.Effect{{ID: 1, Source: copyEffect}}
+			s.Batch.CreateEffects = []driver.Effect{{ID: 1, Source: copyEffect}}
 			s.show()
-			s.Batch.ReleaseEffects, s.Batch.Effects = []driver.EffectID{1, 9}, []driver.Effect{{ID: 1, Source: gradeEffect}}
+			s.Batch.DestroyEffects, s.Batch.CreateEffects = []driver.EffectID{1, 9}, []driver.Effect{{ID: 1, Source: gradeEffect}}
 			s.show()
-			s.Batch.ReleaseEffects = []driver.EffectID{1}
+			s.Batch.DestroyEffects = []driver.EffectID{1}
 			s.upload()
 			s.wantFrameRefused("a pass with a released effect", &s.Frame)
 		}},
@@ -93,9 +93,9 @@ func brokenEffects(s *studio) {
 	grade(s)
 	s.show()
 	s.landmarks()
-	s.Batch.Effects = []driver.Effect{{ID: 2, Source: copyEffect}}
+	s.Batch.CreateEffects = []driver.Effect{{ID: 2, Source: copyEffect}}
 	s.model.upload(&s.Batch)
-	s.Batch.Effects = []driver.Effect{{ID: 1, Source: "vec4 effect(vec2 uv) {\n\n\treturn misspelt;\n}"}, s.Batch.Effects[0], {ID: 3}}
+	s.Batch.CreateEffects = []driver.Effect{{ID: 1, Source: "vec4 effect(vec2 uv) {\n\n\treturn misspelt;\n}"}, s.Batch.CreateEffects[0], {ID: 3}}
 	_, err := s.tryUpload(&s.Batch)
 	logs := effectLogs(err)
 	if len(logs) != 2 || !regexp.MustCompile(`\b3\b.*misspelt`).MatchString(logs[1]) || logs[3] == "" {

@@ -40,10 +40,10 @@ func (m *model) textureIDs() (ids []driver.TextureID) {
 func (m *model) upload(b *driver.Batch) {
 	copyDirty(&m.retained.instances, b.Instances, b.DirtyInstances)
 	copyDirty(&m.retained.points, b.Points, b.DirtyPoints)
-	for _, id := range b.ReleaseTextures {
+	for _, id := range b.DestroyTextures {
 		delete(m.sheets, id)
 	}
-	for _, texture := range b.Textures {
+	for _, texture := range b.CreateTextures {
 		m.sheets[texture.ID] = newSheet(texture.Width, texture.Height, tone{})
 		if texture.Pixels != nil {
 			m.sheets[texture.ID].paste(image.Point{}, texture.Pixels)
@@ -52,7 +52,7 @@ func (m *model) upload(b *driver.Batch) {
 	for _, patch := range b.Patches {
 		m.sheets[patch.ID].paste(patch.At, patch.Pixels)
 	}
-	for _, effect := range b.Effects {
+	for _, effect := range b.CreateEffects {
 		m.effects[effect.ID] = effect.Source
 	}
 }

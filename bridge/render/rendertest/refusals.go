@@ -54,12 +54,12 @@ func refusalCases() []testCase {
 		{name: "malformed textures and patches", needs: driver.CapTextures, run: func(s *studio) {
 			sheet := s.Texture(mosaic(4, 4))
 			s.upload()
-			s.wantBatchRefused("a texture with id 0", driver.Batch{Textures: []driver.Texture{{Width: 1, Height: 1}}})
-			s.wantBatchRefused("a texture without height", driver.Batch{Textures: []driver.Texture{{ID: 2, Width: 1}}})
-			s.wantBatchRefused("a texture larger than its image", driver.Batch{Textures: []driver.Texture{{ID: 2, Width: 3, Height: 3, Pixels: mosaic(2, 2)}}})
+			s.wantBatchRefused("a texture with id 0", driver.Batch{CreateTextures: []driver.Texture{{Width: 1, Height: 1}}})
+			s.wantBatchRefused("a texture without height", driver.Batch{CreateTextures: []driver.Texture{{ID: 2, Width: 1}}})
+			s.wantBatchRefused("a texture larger than its image", driver.Batch{CreateTextures: []driver.Texture{{ID: 2, Width: 3, Height: 3, Pixels: mosaic(2, 2)}}})
 			s.wantBatchRefused("a patch that does not fit", driver.Batch{Patches: []driver.Patch{{ID: sheet, At: image.Pt(3, 0), Pixels: mosaic(2, 2)}}})
 			s.wantBatchRefused("a patch without pixels", driver.Batch{Patches: []driver.Patch{{ID: sheet}}})
-			s.wantBatchRefused("a patch of a released texture", driver.Batch{ReleaseTextures: []driver.TextureID{sheet}, Patches: []driver.Patch{{ID: sheet, Pixels: mosaic(1, 1)}}})
+			s.wantBatchRefused("a patch of a released texture", driver.Batch{DestroyTextures: []driver.TextureID{sheet}, Patches: []driver.Patch{{ID: sheet, Pixels: mosaic(1, 1)}}})
 		}},
 		{name: "a target that is missing or is also read", needs: driver.CapTextures | driver.CapTargets, run: func(s *studio) {
 			target := s.Target(4, 4)
@@ -108,7 +108,7 @@ func beyondTheLimits(s *studio) {
 		s.upload()
 		s.wantFrameRefused("too wide a screen", &driver.Frame{Width: size + 1, Height: 1})
 		if s.can(driver.CapTextures) {
-			s.wantBatchRefused("too high a texture", driver.Batch{Textures: []driver.Texture{{ID: 1, Width: 1, Height: size + 1}}})
+			s.wantBatchRefused("too high a texture", driver.Batch{CreateTextures: []driver.Texture{{ID: 1, Width: 1, Height: size + 1}}})
 			s.Target(size, 1)
 		}
 	}

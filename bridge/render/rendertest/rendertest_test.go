@@ -173,7 +173,7 @@ func faults() map[string]faulty {
 		"tables/ignores dirty points":      {batch: func(b *driver.Batch) { b.DirtyPoints = b.DirtyPoints[:min(len(b.DirtyPoints), 1)] }},
 		"tables/copies clean rows":         {batch: func(b *driver.Batch) { b.DirtyInstances = []driver.Range{{Count: uint32(len(b.Instances))}} }},
 		"textures/drops patches":           {batch: func(b *driver.Batch) { b.Patches = nil }},
-		"textures/drops releases":          {batch: func(b *driver.Batch) { b.ReleaseTextures = nil }},
+		"textures/drops releases":          {batch: func(b *driver.Batch) { b.DestroyTextures = nil }},
 		"textures/always filters":          without(driver.Nearest),
 		"textures/never flips":             without(driver.FlipY),
 		"targets/clears them":              {pass: func(p *driver.Pass) { p.Clear = p.Clear || p.Target != driver.Screen }},

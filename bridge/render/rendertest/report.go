@@ -72,16 +72,16 @@ func nameOf(id driver.TextureID) string {
 func describeBatch(b *driver.Batch) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Upload: %d instances, dirty %s; %d points, dirty %s", len(b.Instances), brief(b.DirtyInstances), len(b.Points), brief(b.DirtyPoints))
-	if len(b.ReleaseTextures)+len(b.ReleaseEffects) > 0 {
-		fmt.Fprintf(&text, "; release textures %v and effects %v", b.ReleaseTextures, b.ReleaseEffects)
+	if len(b.DestroyTextures)+len(b.DestroyEffects) > 0 {
+		fmt.Fprintf(&text, "; release textures %v and effects %v", b.DestroyTextures, b.DestroyEffects)
 	}
-	for _, texture := range b.Textures {
+	for _, texture := range b.CreateTextures {
 		fmt.Fprintf(&text, "; texture %d of %dx%d with %s", texture.ID, texture.Width, texture.Height, describeImage(texture.Pixels))
 	}
 	for _, patch := range b.Patches {
 		fmt.Fprintf(&text, "; patch of texture %d at %v with %s", patch.ID, patch.At, describeImage(patch.Pixels))
 	}
-	for _, effect := range b.Effects {
+	for _, effect := range b.CreateEffects {
 		fmt.Fprintf(&text, "; effect %d %q", effect.ID, effect.Source)
 	}
 	return text.String()

@@ -55,7 +55,7 @@ func shapeCases() []testCase {
 		}},
 		testCase{name: "alpha places an instance between its poses", run: func(s *studio) {
 			in := at(20, 20, red)
-			in.To, in.Local = driver.Pose{X: 76, Y: 44, Angle: 2 * math.Pi}, driver.Identity()
+			in.To, in.Local = driver.Pose{X: 76, Y: 44, Rotation: 2 * math.Pi}, driver.Identity()
 			in.Local.Origin.X = 6
 			s.put(geom.Box(30, 6), in)
 			for _, s.Frame.Alpha = range []float64{0, 1, 0.6, 0.25} {
@@ -89,7 +89,7 @@ func retainNonsense(s *studio) []driver.Index {
 	for _, spoil := range []func(*driver.Instance){
 		func(in *driver.Instance) { *in = driver.Instance{} },
 		func(in *driver.Instance) { in.To.X = nan },
-		func(in *driver.Instance) { in.From.Angle = float32(math.Inf(1)) },
+		func(in *driver.Instance) { in.From.Rotation = float32(math.Inf(1)) },
 		func(in *driver.Instance) { in.Local.X.Y = nan },
 		func(in *driver.Instance) { in.Local.Y = driver.Point{} },
 		func(in *driver.Instance) { in.Max.X = nan },

@@ -75,20 +75,20 @@ func textureCases() []testCase {
 			s.show()
 		}},
 		{name: "an id can be replaced, or released and used again at once", run: func(s *studio) {
-			s.Batch.Textures = []driver.Texture{{ID: 900, Width: 4, Height: 4, Pixels: mosaic(4, 4)}}
+			s.Batch.CreateTextures = []driver.Texture{{ID: 900, Width: 4, Height: 4, Pixels: mosaic(4, 4)}}
 			s.cover(driver.Draw{Texture: 900}, rgb(white))
 			s.show()
-			s.Batch.Textures = []driver.Texture{{ID: 900, Width: 4, Height: 4}}
+			s.Batch.CreateTextures = []driver.Texture{{ID: 900, Width: 4, Height: 4}}
 			s.show()
-			s.Batch.ReleaseTextures = []driver.TextureID{900, 77}
-			s.Batch.Textures = []driver.Texture{{ID: 900, Width: 3, Height: 7, Pixels: mosaic(3, 7)}}
+			s.Batch.DestroyTextures = []driver.TextureID{900, 77}
+			s.Batch.CreateTextures = []driver.Texture{{ID: 900, Width: 3, Height: 7, Pixels: mosaic(3, 7)}}
 			s.show()
 		}},
 		{name: "a released texture is gone", run: func(s *studio) {
 			sheet := s.Texture(mosaic(4, 4))
 			s.cover(driver.Draw{Texture: sheet}, rgb(white))
 			s.show()
-			s.Batch.ReleaseTextures = []driver.TextureID{sheet}
+			s.Batch.DestroyTextures = []driver.TextureID{sheet}
 			s.upload()
 			s.wantFrameRefused("a draw with a released texture", &s.Frame)
 			if _, err := s.backend.ReadPixels(sheet); err == nil {

@@ -31,7 +31,7 @@ type painter struct {
 
 func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geom.Affine) {
 	f := &p.figure
-	if !f.place(in, toPixels, p.stage.PixelsPerMetre) {
+	if !f.place(in, toPixels, p.stage.PixelsPerMeter) {
 		return
 	}
 	padded := f.padded()

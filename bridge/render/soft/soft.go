@@ -57,10 +57,10 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 		return driver.Stats{}, fmt.Errorf("soft: %w", err)
 	}
 	b.tables.Update(batch)
-	for _, id := range batch.ReleaseTextures {
+	for _, id := range batch.DestroyTextures {
 		delete(b.textures, id)
 	}
-	for _, texture := range batch.Textures {
+	for _, texture := range batch.CreateTextures {
 		b.textures[texture.ID] = image.NewRGBA(image.Rect(0, 0, texture.Width, texture.Height))
 		if texture.Pixels != nil {
 			paste(b.textures[texture.ID], image.Point{}, texture.Pixels)
@@ -112,7 +112,7 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 		}
 		b.shadows.reset()
 		for _, index := range pass.Lights[i].Casters {
-			if in, points, ok := b.tables.LookUp(frame, index); ok {
+			if in, points, ok := b.tables.Lookup(frame, index); ok {
 				b.shadows.cast(in, points, lamp.FromWorld.Mul(in.Placement(alpha)))
 			}
 		}
@@ -123,7 +123,7 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	for _, draw := range pass.Draws {
 		p.texture, p.blend, p.ripple = b.textures[draw.Texture], draw.Blend, draw.Ripple
 		for _, index := range draw.Indices {
-			if in, points, ok := b.tables.LookUp(frame, index); ok {
+			if in, points, ok := b.tables.Lookup(frame, index); ok {
 				p.paint(in, points, stage.ToPixels.Mul(in.Placement(alpha)))
 			}
 		}

@@ -18,7 +18,7 @@ func BenchmarkBackend(b *testing.B) { rendertest.BenchmarkBackend(b, create) }
 
 func TestEffectsAreDeclaredMissingAndRefused(t *testing.T) {
 	b := soft.New()
-	_, err := b.Upload(&driver.Batch{Effects: []driver.Effect{{ID: 1}}})
+	_, err := b.Upload(&driver.Batch{CreateEffects: []driver.Effect{{ID: 1}}})
 	if b.Info().Capabilities.Has(driver.CapEffects) || !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("capabilities %v, error %v", b.Info().Capabilities, err)
 	}
@@ -41,7 +41,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	for _, p := range gallery.All() {
 		b := soft.New()
 		p.Step(t, b)
-		p.Batch.Textures = nil
+		p.Batch.CreateTextures = nil
 		if allocations := testing.AllocsPerRun(1, func() { p.Step(t, b) }); allocations != 0 {
 			t.Errorf("%s allocates %g times a frame", p.Name, allocations)
 		}

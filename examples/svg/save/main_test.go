@@ -9,7 +9,7 @@ import (
 
 func TestTheFileHoldsEveryShapeAndTheTitle(t *testing.T) {
 	name, w := filepath.Join(t.TempDir(), "world.svg"), newWorld()
-	w.OnError(func(err error) { t.Error(err) })
+	w.SetErrorHandler(func(err error) { t.Error(err) })
 	if err := save(w, name); err != nil {
 		t.Fatal(err)
 	}

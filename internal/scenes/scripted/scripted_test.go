@@ -15,7 +15,7 @@ import (
 
 func TestThePlayerCollectsJumpsAndComesBackFromTheLake(t *testing.T) {
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { t.Error(err) })
+	w.SetErrorHandler(func(err error) { t.Error(err) })
 	frame, err := sync.New(w, sync.Config{Physics: box2d.New()})
 	if err == nil {
 		err = Load(w)

@@ -20,7 +20,7 @@ const ms = time.Millisecond
 func newFrame(t *testing.T, renderer driver.Backend) *sync.Frame {
 	t.Helper()
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { t.Error(err) })
+	w.SetErrorHandler(func(err error) { t.Error(err) })
 	frame, err := sync.New(w, sync.Config{Render: renderer})
 	if err != nil {
 		t.Fatal(err)

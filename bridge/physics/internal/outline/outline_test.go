@@ -35,7 +35,7 @@ func cutArea(t *testing.T, shape geom.Shape, at geom.Affine) (pieces []driver.Ge
 				t.Fatalf("%v has the unfit piece %v", shape, corners)
 			}
 		}
-		total += piece.Mass(1).Mass
+		total += piece.Mass(1).Total
 	}
 	return pieces, total
 }
@@ -49,17 +49,17 @@ func TestShapesKeepTheirArea(t *testing.T) {
 		most  int
 		area  float64
 	}{
-		"mirrored box":      {geom.Box(1, 2), scale(-2, 1), driver.Box, 1, 4},
-		"turned box":        {geom.Box(1, 2), turned, driver.Polygon, 1, 2},
-		"circle":            {geom.Circle(1), turned.Mul(scale(2, -2)), driver.Circle, 1, 4 * math.Pi},
-		"stretched circle":  {geom.Circle(1), scale(3, 1), driver.Polygon, 4, 3 * math.Pi * 0.9886},
-		"capsule":           {geom.Capsule(2, 4), turned, driver.Capsule, 1, 4 + math.Pi},
-		"round capsule":     {geom.Capsule(2, 2), turned, driver.Circle, 1, math.Pi},
-		"stretched capsule": {geom.Capsule(2, 4), scale(2, 1), driver.Polygon, 4, 2 * (4 + math.Pi*0.9886)},
-		"untidy square":     {geom.Polygon(points(0, 0, 0, 1, 0, 2, 2, 2, 2, 2, 2, 0, 1, 0, 0, 0)...), turned, driver.Polygon, 1, 4},
-		"corner":            {geom.Polygon(points(0, 0, 2, 0, 2, 1, 1, 1, 1, 2, 0, 2)...), scale(1, 1), driver.Polygon, 2, 3},
-		"stairs":            {geom.Polygon(points(0, 0, 3, 0, 3, 1, 2, 1, 2, 2, 1, 2, 1, 3, 0, 3)...), turned, driver.Polygon, 4, 6},
-		"closed loop":       {geom.Loop(points(0, 0, 1, 0, 0, 1, 0, 0)...), turned, driver.Segment, 3, 0},
+		"mirrored box":      {geom.Box(1, 2), scale(-2, 1), driver.KindBox, 1, 4},
+		"turned box":        {geom.Box(1, 2), turned, driver.KindPolygon, 1, 2},
+		"circle":            {geom.Circle(1), turned.Mul(scale(2, -2)), driver.KindCircle, 1, 4 * math.Pi},
+		"stretched circle":  {geom.Circle(1), scale(3, 1), driver.KindPolygon, 4, 3 * math.Pi * 0.9886},
+		"capsule":           {geom.Capsule(2, 4), turned, driver.KindCapsule, 1, 4 + math.Pi},
+		"round capsule":     {geom.Capsule(2, 2), turned, driver.KindCircle, 1, math.Pi},
+		"stretched capsule": {geom.Capsule(2, 4), scale(2, 1), driver.KindPolygon, 4, 2 * (4 + math.Pi*0.9886)},
+		"untidy square":     {geom.Polygon(points(0, 0, 0, 1, 0, 2, 2, 2, 2, 2, 2, 0, 1, 0, 0, 0)...), turned, driver.KindPolygon, 1, 4},
+		"corner":            {geom.Polygon(points(0, 0, 2, 0, 2, 1, 1, 1, 1, 2, 0, 2)...), scale(1, 1), driver.KindPolygon, 2, 3},
+		"stairs":            {geom.Polygon(points(0, 0, 3, 0, 3, 1, 2, 1, 2, 2, 1, 2, 1, 3, 0, 3)...), turned, driver.KindPolygon, 4, 6},
+		"closed loop":       {geom.Loop(points(0, 0, 1, 0, 0, 1, 0, 0)...), turned, driver.KindSegment, 3, 0},
 	} {
 		pieces, total := cutArea(t, c.shape, c.at)
 		if pieces[0].Kind != c.kind || len(pieces) > c.most || math.Abs(total-c.area) > 1e-3 {

@@ -58,7 +58,7 @@ func New(t Reporter, create func() driver.Backend) *Sim {
 	}
 	s.Settings.Gravity = geom.Vec2{}
 	s.connect()
-	w.OnError(func(err error) { s.reported = append(s.reported, err) })
+	w.SetErrorHandler(func(err error) { s.reported = append(s.reported, err) })
 	t.Cleanup(func() {
 		if err := errors.Join(append(s.reported, s.Bridge.Close())...); err != nil {
 			t.Errorf("unexpected errors: %v", err)

@@ -46,7 +46,7 @@ func (s *Sim) SleeperOnFloor() (box, floor ecs.Entity) {
 	floor = s.Floor()
 	box = s.Spawn(transform.At(5, 0.5), physics.Dynamic(), UnitBox())
 	s.Run(90)
-	if s.Can(driver.CanSleep) && !s.Bodies.MustGet(box).Asleep {
+	if s.Can(driver.CapSleep) && !s.Bodies.MustGet(box).Asleep {
 		s.T.Fatalf("a box that has rested on a floor for 90 steps is still awake")
 	}
 	return box, floor
@@ -66,7 +66,7 @@ func (s *Sim) Mass(e ecs.Entity) physics.Mass { return ecs.Read[physics.Mass](s.
 // DrawnAt returns where e is drawn, alpha of the way from one step to the next.
 func (s *Sim) DrawnAt(e ecs.Entity, alpha float64) geom.Vec2 {
 	ecs.WriteResource[schedule.Time](s.World).Alpha = alpha
-	return transform.NewDrawn(s.World).Of(e).Origin
+	return transform.DrawnOf(s.World).Affine(e).Origin
 }
 
 // Snapshot returns all that the backend holds.

@@ -61,7 +61,7 @@ func Shapes() *Picture {
 		func(in *driver.Instance) { in.Local, in.Color.A = sheared, 150 },
 		func(in *driver.Instance) { in.Local, in.Stroke = sheared, 0.12 },
 		func(in *driver.Instance) {
-			in.From.X, in.From.Angle, in.To.X, in.To.Angle = in.From.X-1, 100, in.To.X+3, 107
+			in.From.X, in.From.Rotation, in.To.X, in.To.Rotation = in.From.X-1, 100, in.To.X+3, 107
 		},
 		func(in *driver.Instance) {
 			in.Local = driver.Affine{X: driver.Point{X: 0.7, Y: 0.2}, Y: driver.Point{X: 0.7, Y: 0.201}}

@@ -60,14 +60,14 @@ func withShape(in driver.Instance, shape geom.Shape, points *[]driver.Point) dri
 // Texture adds a texture and returns its id.
 func (p *Picture) Texture(pixels *image.RGBA) driver.TextureID {
 	id := p.Target(pixels.Rect.Dx(), pixels.Rect.Dy())
-	p.Batch.Textures[id-1].Pixels = pixels
+	p.Batch.CreateTextures[id-1].Pixels = pixels
 	return id
 }
 
 // Target adds a transparent texture and returns its id.
 func (p *Picture) Target(width, height int) driver.TextureID {
-	id := driver.TextureID(len(p.Batch.Textures) + 1)
-	p.Batch.Textures = append(p.Batch.Textures, driver.Texture{ID: id, Width: width, Height: height})
+	id := driver.TextureID(len(p.Batch.CreateTextures) + 1)
+	p.Batch.CreateTextures = append(p.Batch.CreateTextures, driver.Texture{ID: id, Width: width, Height: height})
 	return id
 }
 

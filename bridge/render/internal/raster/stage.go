@@ -22,7 +22,7 @@ type Stage struct {
 	// ToPixels and ToWorld are each other's inverse, if HasView.
 	ToPixels, ToWorld geom.Affine
 	HasView           bool
-	PixelsPerMetre    float64
+	PixelsPerMeter    float64
 }
 
 // NewStage places pass on a target of the given size.
@@ -34,7 +34,7 @@ func NewStage(pass *driver.Pass, target image.Point) Stage {
 	flip := geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1), Origin: geom.V(float64(v.X), float64(bottom))}
 	s.ToPixels = flip.Mul(pass.View)
 	s.ToWorld, s.HasView = s.ToPixels.Inverse()
-	s.PixelsPerMetre = math.Sqrt(math.Abs(pass.View.Det()))
+	s.PixelsPerMeter = math.Sqrt(math.Abs(pass.View.Det()))
 	return s
 }
 
@@ -98,6 +98,6 @@ func (s *Stage) Lamp(light *driver.Light) Lamp {
 		Color:      Premultiply(light.Color),
 		Intensity:  min(light.Intensity, brightest),
 		Blur:       blur,
-		Pixel:      float32(1 / (radius * s.PixelsPerMetre)),
+		Pixel:      float32(1 / (radius * s.PixelsPerMeter)),
 	}
 }

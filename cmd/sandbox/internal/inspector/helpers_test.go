@@ -37,7 +37,7 @@ type desk struct {
 func newDesk(t *testing.T) *desk {
 	t.Helper()
 	w := ecs.NewWorld()
-	w.OnError(func(err error) { t.Errorf("the world reported: %v", err) })
+	w.SetErrorHandler(func(err error) { t.Errorf("the world reported: %v", err) })
 	frame, err := sync.New(w, sync.Config{Physics: box2d.New(), Workers: 1, Audit: true})
 	if err != nil {
 		t.Fatal(err)

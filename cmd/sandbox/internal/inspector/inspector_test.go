@@ -31,7 +31,7 @@ func TestFieldsHaveUnitsAndDerivedOnesAreReadOnly(t *testing.T) {
 
 func TestEveryRegisteredComponentCanBeShown(t *testing.T) {
 	d := newDesk(t)
-	d.world.OnError(func(error) {}) // some defaults are incomplete, such as a joint's
+	d.world.SetErrorHandler(func(error) {}) // some defaults are incomplete, such as a joint's
 	for _, c := range d.registry.Components() {
 		component := d.world.Type(c.Type)
 		component.Set(d.crate, d.initial(component))

@@ -73,7 +73,7 @@ func (p *Inspector) takeKeys(in *input.State) bool {
 	switch {
 	case in.Pressed(input.KeyEscape):
 		p.line, p.problem = line{}, ""
-	case in.Pressed(input.KeyEnter), in.Pressed(input.KeyPadEnter):
+	case in.Pressed(input.KeyEnter), in.Pressed(input.KeyNumpadEnter):
 		p.submit()
 	case in.Repeated(input.KeyTab) && !p.line.isCommand():
 		if from := p.line.path; p.submit() {

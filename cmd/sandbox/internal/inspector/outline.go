@@ -31,7 +31,7 @@ func (p *Inspector) drawOutline() {
 		}
 	}
 	if ecs.Read[transform.World](p.world).Has(p.selected) {
-		origin := transform.NewDrawn(p.world).Of(p.selected).Origin
+		origin := transform.DrawnOf(p.world).Affine(p.selected).Origin
 		p.stroke([]geom.Vec2{origin, origin.Add(geom.V(1e-4, 0))}, 6)
 	}
 }
@@ -48,7 +48,7 @@ func (p *Inspector) trace(e ecs.Entity) bool {
 	if len(points) < 2 {
 		return false
 	}
-	place := transform.NewDrawn(p.world).Of(e)
+	place := transform.DrawnOf(p.world).Affine(e)
 	for i, point := range points {
 		points[i] = place.Apply(point)
 	}

@@ -46,7 +46,7 @@ func (s *sheet) quantityOf(owner reflect.Type, f reflect.StructField) quantity {
 // magnitudeUnit knows the built-in fields that cannot be negative.
 func magnitudeUnit(name string) (unit string, ok bool) {
 	switch name {
-	case "Collider.Friction", "Collider.Restitution", "Joint.Correction", "Spring.Damping", "Camera.Zoom",
+	case "Collider.Friction", "Collider.Restitution", "Joint.Correction", "Spring.DampingRatio", "Camera.Zoom",
 		"Light.Intensity", "Light.Softness", "Water.Reflectivity", "TextStyle.LineSpacing":
 		return "", true
 	case "Joint.Length", "Mover.StepHeight", "Camera.Height", "Sprite.Outline", "Light.Radius",
@@ -64,7 +64,7 @@ func magnitudeUnit(name string) (unit string, ok bool) {
 		return "N", true
 	case "Joint.MaxTorque", "Joint.BreakTorque", "Motor.Max":
 		return "N·m", true
-	case "Spring.Hertz":
+	case "Spring.Hz":
 		return "Hz", true
 	case "Mover.MaxSlope":
 		return "rad", true

@@ -11,7 +11,7 @@ import (
 
 // Classes lists the level's classes, with the defaults of their properties.
 func Classes(w *ecs.World) []script.Class {
-	queries, forces, hud := physics.QueriesOf(w), physics.NewForces(w), render.ScreenPen(w)
+	queries, forces, hud := physics.QueriesOf(w), physics.ForcesOf(w), render.ScreenPen(w)
 	return []script.Class{
 		script.NewClass("Shuttle", func() *Shuttle { return &Shuttle{Period: 4} }),
 		script.NewClass("Spin", func() *Spin { return &Spin{Speed: 1} }),
