@@ -225,8 +225,8 @@ func TestFailureTellsWhatWasSentAndWhatCameBack(t *testing.T) {
 	want := `the height is 2, want 3 within 0.5
 the last calls to the box2d backend, oldest first, with zero fields left out:
   Apply
-    sent CreateBodies {ID:1 Type:dynamic Pose:{Position:(0, 2)} Mass:{Mass:1 Inertia:0.166667} GravityScale:1}
-    sent EditBodies {Changed:LinearVelocity|NeverSleep ID:1 Type:dynamic NeverSleep:true Pose:{Position:(0, 2)} Velocity:{Linear:(6, 0)} Mass:{Mass:1 Inertia:0.166667} GravityScale:1}
+    sent CreateBodies {ID:1 Type:dynamic Pose:{Position:(0, 2)} Mass:{Total:1 Inertia:0.166667} GravityScale:1}
+    sent EditBodies {Changed:LinearVelocity|NeverSleep ID:1 Type:dynamic NeverSleep:true Pose:{Position:(0, 2)} Velocity:{Linear:(6, 0)} Mass:{Total:1 Inertia:0.166667} GravityScale:1}
     sent CreateShapes {ID:1 Body:1 Filter:{Layers:0x1 Mask:0xffffffff Group:0} Material:{Friction:0.6} Geometry:{box (-0.5, -0.5) (0.5, 0.5)}}
   Steps 1 to 10, of 0.01667 s; from the last
     got  Bodies {ID:1 Pose:{Position:(1, 2)} Velocity:{Linear:(6, 0)}}`
