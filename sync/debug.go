@@ -1,10 +1,15 @@
 package sync
 
 // ShowPhysics switches on or off the drawing of the colliders, joints and contacts
-// that the physics backend holds. The render bridge's method of this name lists the colours.
+// that the physics backend holds.
+//
+// Colliders are grey if static, violet if kinematic, orange if dynamic and awake,
+// blue if asleep, and yellow if sensors. Joints are teal, and contacts are red dots
+// with their normals. Bodies are at their simulated poses, up to a step ahead of
+// their sprites. It costs as much as the physical world is large.
 func (f *Frame) ShowPhysics(on bool) {
 	if on {
-		f.render.ShowPhysics(f.physics.Backend)
+		f.render.ShowPhysics(f.physics.public.Backend)
 	} else {
 		f.render.ShowPhysics(nil)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
@@ -53,8 +54,8 @@ type Frame struct {
 	world      *ecs.World
 	systems    *schedule.Schedule
 	transforms *transform.Propagator
-	physics    *physics.Bridge
-	render     *render.Bridge
+	physics    physicsBridge
+	render     renderBridge
 	profile    *profile.Recorder
 	probe      *ecs.Probe // nil without a profile
 	labels     [passCount]context.Context
@@ -71,6 +72,16 @@ type Frame struct {
 	unsimulated           *ecs.Type // Body, while there is no physics backend and nobody has been told
 	graphFault            string
 	full, ticking, closed bool
+}
+
+type physicsBridge struct {
+	seam.Physics
+	public *physics.Bridge
+}
+
+type renderBridge struct {
+	seam.Render[renderdriver.Backend]
+	public *render.Bridge
 }
 
 // claim is the resource that says that a world has a frame.
@@ -106,7 +117,8 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	if config.Render == nil {
 		config.Render = renderdriver.Null{}
 	}
-	f.physics, f.render = physics.New(w, config.Physics), render.New(w, config.Render)
+	f.physics.public, f.physics.Physics = physics.New(seam.Key{}, w, config.Physics)
+	f.render.public, f.render.Render = render.New(seam.Key{}, w, config.Render)
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)
 
@@ -125,10 +137,10 @@ func (f *Frame) World() *ecs.World { return f.world }
 func (f *Frame) Systems() *schedule.Schedule { return f.systems }
 
 // Physics returns the physics bridge.
-func (f *Frame) Physics() *physics.Bridge { return f.physics }
+func (f *Frame) Physics() *physics.Bridge { return f.physics.public }
 
 // Render returns the render bridge.
-func (f *Frame) Render() *render.Bridge { return f.render }
+func (f *Frame) Render() *render.Bridge { return f.render.public }
 
 // Full reports whether the frame is in full mode.
 func (f *Frame) Full() bool { return f.full }

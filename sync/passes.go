@@ -6,9 +6,8 @@ import (
 	"image"
 	"time"
 
-	"github.com/tandem2d/tandem/bridge/physics"
-	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
@@ -62,57 +61,49 @@ func (f *Frame) runRenderGraph(size image.Point) {
 
 func (f *Frame) run(p pass) {
 	region := f.enterPass(p)
-	counts, err := f.execute(p)
+	work, err := f.execute(p)
 	f.leavePass(region)
 	if err != nil {
 		f.fail(fmt.Errorf("%s: %w", p.name(), err))
 	}
 	if f.profile != nil {
-		start := f.now.lap
+		f.now.totals.DrawCalls += work.DrawCalls
+		f.now.totals.GPUTime += work.GPUTime
+		start, counts := f.now.lap, profile.Counts{Visited: work.Visited, Sent: work.Sent, Bytes: work.Bytes}
 		f.startLap()
 		f.profile.Record(profile.Span{Name: p.name(), Kind: p.kind(), Start: start, Duration: f.now.lap.Sub(start), Counts: counts})
 	}
 }
 
-func (f *Frame) execute(p pass) (profile.Counts, error) {
+func (f *Frame) execute(p pass) (seam.Counts, error) {
 	switch p {
 	case propagate:
-		return profile.Counts{Visited: f.transforms.Run()}, nil
+		return seam.Counts{Visited: f.transforms.Run()}, nil
 	case physicsPush:
-		return ofPhysics(f.physics.Push(f.now.stepsLeft), nil)
+		return f.physics.Push(f.now.stepsLeft), nil
 	case physicsApply:
-		return ofPhysics(f.physics.Apply())
+		return f.physics.Apply()
 	case physicsStep:
-		return ofPhysics(f.physics.Step(f.clock.step))
+		return f.physics.Step(f.clock.step)
 	case physicsWriteBack:
-		return ofPhysics(f.physics.WriteBack())
+		return f.physics.WriteBack()
 	case physicsEvents:
-		return ofPhysics(f.physics.Events(), nil)
+		return f.physics.Events(), nil
 	case renderPush:
-		return f.ofRender(f.render.Push(), nil)
+		return f.render.Push(), nil
 	case renderUpload:
-		return f.ofRender(f.render.Upload())
+		return f.render.Upload()
 	case renderGraph:
-		stats, err := f.render.Graph(f.now.size.X, f.now.size.Y)
+		counts, err := f.render.Graph(f.now.size.X, f.now.size.Y)
 		f.reportGraphFault(err)
-		return f.ofRender(stats, nil)
+		return counts, nil
 	case visibilityCull:
-		return f.ofRender(f.render.Cull(), nil)
+		return f.render.Cull(), nil
 	case renderDraw:
-		return f.ofRender(f.render.Draw(), nil)
+		return f.render.Draw(), nil
 	default:
-		return f.ofRender(f.render.Submit())
+		return f.render.Submit()
 	}
-}
-
-func ofPhysics(counts physics.Counts, err error) (profile.Counts, error) {
-	return profile.Counts(counts), err
-}
-
-func (f *Frame) ofRender(stats render.Stats, err error) (profile.Counts, error) {
-	f.now.totals.DrawCalls += stats.DrawCalls
-	f.now.totals.GPUTime += stats.GPUTime
-	return profile.Counts{Visited: stats.Visited, Sent: stats.Sent, Bytes: stats.Bytes}, err
 }
 
 // reportGraphFault treats a graph that cannot run as bad data: the cameras still

@@ -222,7 +222,7 @@ func TestSightOutlastsTheBackendAndTheFrame(t *testing.T) {
 	g.run(1)
 	g.w.Destroy(gone)
 	g.prop(100, 0) // takes the row during the change
-	g.must(g.Render().SetBackend(soft.New()))
+	g.must(g.SetRender(soft.New()))
 	wantEntities(t, "seen after the change", sight.SeenBy(nil, guard), stays)
 
 	g.must(g.Close())

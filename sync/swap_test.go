@@ -115,7 +115,7 @@ func TestSwapFromAHandlerWaitsForTheNextFrame(t *testing.T) {
 	want(t, "the size of that frame's picture", picture.Bounds().Size(), g.size)
 	g.run(30)
 	want(t, "the new backend runs", g.Physics().Backend() == next, true)
-	want(t, "the renderer", g.Render().Backend().Name, renderdriver.Null{}.Info().Name)
+	want(t, "the renderer", g.Render().Backend().Info().Name, renderdriver.Null{}.Info().Name)
 	want(t, "landings", landings, 1)
 }
 

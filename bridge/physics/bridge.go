@@ -9,14 +9,10 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
-// Bridge mirrors one world into one backend. A fixed step propagates transforms
-// and then calls Push, Apply, Step, WriteBack and Events, in that order, with no
-// user code in between. A paused frame stops after Apply.
-//
-// Problems that the bridge can contain go to [ecs.World.SetErrorHandler]. A pass returns
-// an error only if the backend cannot even be rebuilt.
+// Bridge mirrors one world into one backend. A frame makes and runs it: see sync.Frame.Physics.
 type Bridge struct {
 	world   *ecs.World
 	backend driver.Backend
@@ -58,22 +54,17 @@ type Bridge struct {
 	spaces            memo[transform.World] // of the ancestors without a body, while the nest is written
 }
 
-// Counts is the work that one pass did.
-type Counts struct {
-	// Visited is the number of rows or records looked at.
-	Visited int
-	// Sent is the number of records handed on, and Bytes their size.
-	Sent, Bytes int
-}
+// pipeline is the side of a Bridge that only the frame gets.
+type pipeline struct{ *Bridge }
 
-// New returns a bridge from w to an empty backend, which it owns from now on.
-func New(w *ecs.World, backend driver.Backend) *Bridge {
+// New is for package sync, and is not part of the API. The bridge owns the backend, which must be empty.
+func New(_ seam.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics) {
 	b := &Bridge{world: w, backend: backend, info: backend.Info(), components: componentsOf(w), clock: 1}
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)
 	b.attachEvents()
 	b.attachQueries() // last, since it may push
-	return b
+	return b, pipeline{b}
 }
 
 // Backend returns the present backend.
@@ -91,11 +82,11 @@ func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
 // SetFull chooses between following changes, which is the default, and comparing
 // every row on every push. The backend gets the same batches either way. Set the
 // world's [transform.Propagator] alike.
-func (b *Bridge) SetFull(full bool) { b.watch.setFull(full, &b.components) }
+func (b pipeline) SetFull(full bool) { b.watch.setFull(full, &b.components) }
 
 // Apply hands the backend the batch that Push gathered, unless it is empty. In a
 // paused frame it also ends the contacts and overlaps that edits have ruled out.
-func (b *Bridge) Apply() (counts Counts, err error) {
+func (b pipeline) Apply() (counts seam.Counts, err error) {
 	if counts = b.batchCounts(); counts.Sent > 0 {
 		notify(b.observers.pushed)
 		b.noteBodyEdits()
@@ -114,9 +105,9 @@ func (b *Bridge) Apply() (counts Counts, err error) {
 }
 
 // Step advances the backend by dt seconds, normally [Settings.Step].
-func (b *Bridge) Step(dt float64) (Counts, error) {
+func (b pipeline) Step(dt float64) (seam.Counts, error) {
 	if !(dt > 0) || math.IsInf(dt, 0) {
-		return Counts{}, fmt.Errorf("physics: the time step is %g; it must be finite and above 0", dt)
+		return seam.Counts{}, fmt.Errorf("physics: the time step is %g; it must be finite and above 0", dt)
 	}
 	b.dt, b.events.stepped = dt, true
 	err := b.stepBackend(dt)
@@ -124,7 +115,7 @@ func (b *Bridge) Step(dt float64) (Counts, error) {
 		err = b.recoverFrom(err, dt)
 	}
 	out := &b.stepped
-	return Counts{
+	return seam.Counts{
 		Sent:  len(out.Bodies) + len(out.Began) + len(out.Ended) + len(out.Joints),
 		Bytes: bytesOf(out.Bodies) + bytesOf(out.Began) + bytesOf(out.Ended) + bytesOf(out.Joints),
 	}, err
@@ -132,7 +123,7 @@ func (b *Bridge) Step(dt float64) (Counts, error) {
 
 // Close stops following the world and closes the backend. The components keep
 // their values, so another bridge can carry on from them.
-func (b *Bridge) Close() error {
+func (b pipeline) Close() error {
 	b.detachQueries()
 	b.watch.setFull(true, &b.components)
 	b.wakeDisturbed()
@@ -141,9 +132,9 @@ func (b *Bridge) Close() error {
 	return b.backend.Close()
 }
 
-func (b *Bridge) batchCounts() Counts {
+func (b *Bridge) batchCounts() seam.Counts {
 	batch := &b.batch
-	counts := Counts{Sent: batch.Len()}
+	counts := seam.Counts{Sent: batch.Len()}
 	counts.Bytes = bytesOf(batch.DestroyJoints) + bytesOf(batch.DestroyShapes) + bytesOf(batch.DestroyBodies) +
 		bytesOf(batch.CreateBodies) + bytesOf(batch.EditBodies) + bytesOf(batch.CreateShapes) + bytesOf(batch.EditShapes) +
 		bytesOf(batch.CreateJoints) + bytesOf(batch.EditJoints) +

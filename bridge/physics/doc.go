@@ -18,9 +18,9 @@
 //	cast a ray or a shape      [Queries], [Filter]
 //	walk a character           [Mover], [Queries.Move]
 //	take it out for a while    [ecs.Store.SetEnabled], [ecs.World.SetActive]
-//	run the simulation         package sync, or the passes of a [Bridge]
+//	run the simulation         package sync
 //	reach the engine's body    [Bridge.BodyID], and the backend's own methods
-//	change the engine          sync.Frame.SetPhysics, or [Bridge.SetBackend] without a frame
+//	change the engine          sync.Frame.SetPhysics
 //	test a backend             package physicstest
 //
 // The components are the truth. Edit them at any time and in any order: the

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // eventState is what the bridge needs to turn changes into events. Edits, results
@@ -43,10 +44,10 @@ func (b *Bridge) attachEvents() {
 
 // Events is the last pass of a step. It works out which colliders have met and
 // parted, sensors included, and sends the events of package [contact].
-func (b *Bridge) Events() Counts {
+func (b pipeline) Events() seam.Counts {
 	e := &b.events
 	if !e.stepped {
-		return Counts{}
+		return seam.Counts{}
 	}
 	e.stepped, e.edited = false, false
 	visited := b.bookStep() + b.sense()

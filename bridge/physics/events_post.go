@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // post sends contact events, and counts them.
@@ -14,7 +15,7 @@ type post struct {
 	ends   outlet[contact.End]
 	enters outlet[contact.Enter]
 	exits  outlet[contact.Exit]
-	counts Counts
+	counts seam.Counts
 }
 
 // outlet sends one type of event, unless nobody listens.
@@ -32,7 +33,7 @@ func postOf(w *ecs.World) (p post) {
 
 // start begins a pass, in which nobody can start or stop listening.
 func (p *post) start() {
-	p.counts = Counts{}
+	p.counts = seam.Counts{}
 	p.batch.listen()
 	p.begins.listen()
 	p.ends.listen()
@@ -42,7 +43,7 @@ func (p *post) start() {
 
 func (o *outlet[T]) listen() { o.heard = o.sender.HasListeners() }
 
-func (o *outlet[T]) send(counts *Counts, to ecs.Entity, event T) {
+func (o *outlet[T]) send(counts *seam.Counts, to ecs.Entity, event T) {
 	if o.heard {
 		o.sender.SendTo(to, event)
 		counts.Sent++

@@ -6,6 +6,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // stepsUnknown is the steps of a push that is not the frame's own. Kinematic
@@ -19,7 +20,7 @@ const stepsUnknown = -1
 // for a paused frame, it jumps there. Where code runs between the steps, and its
 // targets should each take one, push and apply once with the frame's steps before
 // that code first runs, and with 1 before each step.
-func (b *Bridge) Push(steps int) Counts {
+func (b pipeline) Push(steps int) seam.Counts {
 	b.settleLoans()
 	return b.push(max(steps, 0))
 }
@@ -28,14 +29,14 @@ func (b *Bridge) Push(steps int) Counts {
 func (b *Bridge) flush() error {
 	transform.PropagatorOf(b.world).Run()
 	b.push(stepsUnknown)
-	_, err := b.Apply()
+	_, err := pipeline{b}.Apply()
 	return err
 }
 
 // push works on entities in creation order, so that neither the batch nor any id
 // depends on archetypes or on the sync mode. Reconciling an entity that has not
 // changed does nothing, so suspecting too many is harmless.
-func (b *Bridge) push(steps int) Counts {
+func (b *Bridge) push(steps int) seam.Counts {
 	if b.batch.Len() > 0 {
 		panic("physics: Push was called again before Apply; call Apply after every Push")
 	}

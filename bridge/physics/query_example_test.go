@@ -17,7 +17,9 @@ import (
 
 func ExampleQueries() {
 	w := ecs.NewWorld()
-	physics.New(w, box2d.New()) // a frame does this for you
+	if _, err := sync.New(w, sync.Config{Physics: box2d.New()}); err != nil {
+		log.Fatal(err)
+	}
 	player := w.Spawn(physics.Dynamic(), physics.Solid(geom.Circle(0.5)))
 	w.Spawn(ecs.Name("wall"), transform.At(5, 0), physics.Solid(geom.Box(1, 4)))
 

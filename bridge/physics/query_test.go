@@ -61,7 +61,7 @@ func TestQueriesWaitForABridge(t *testing.T) {
 	q := physics.QueriesOf(w)
 	w.Spawn(rig.UnitBox())
 	_, before := q.AtPoint(nil, geom.Vec2{}, physics.Filter{})
-	bridge := physics.New(w, box2d.New())
+	bridge := rig.Connect(w, box2d.New())
 	found, err := q.AtPoint(nil, geom.Vec2{}, physics.Filter{})
 	if err = errors.Join(err, bridge.Close()); err != nil || len(found) != 1 {
 		t.Errorf("with a bridge got %v, %v, want the box", found, err)

@@ -19,9 +19,7 @@ import (
 // If the new one lacks something that is being simulated, or fails a trial step,
 // the old one stays, the error says why, and the caller keeps the new one. Either
 // way pending edits are pushed first, as they are by a query.
-//
-// A game calls sync.Frame.SetPhysics instead, which is safe at any time.
-func (b *Bridge) SetBackend(backend driver.Backend) error {
+func (b pipeline) SetBackend(backend driver.Backend) error {
 	switch {
 	case b.closed:
 		return errors.New("physics: the bridge is closed")

@@ -18,7 +18,7 @@ type teleportState struct {
 // ShowTeleports has the kinematic bodies that the next push will teleport drawn at
 // their Transforms already. Call it before the propagation that precedes drawing. It
 // sends nothing to the backend, so the simulation owes nothing to the frame rate.
-func (b *Bridge) ShowTeleports() {
+func (b pipeline) ShowTeleports() {
 	if b.watch.full {
 		for batch := range b.watch.bodies.all.Batches() {
 			b.findLeaving(batch)

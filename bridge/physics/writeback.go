@@ -5,22 +5,23 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // WriteBack copies what the step changed into Transform, Motion, [Velocity],
 // [Body.Asleep], [Reaction] and [Joint.Broken]. Every change reader hears of that
 // but the bridge's own.
-func (b *Bridge) WriteBack() (Counts, error) {
+func (b pipeline) WriteBack() (seam.Counts, error) {
 	if b.setRunawaysAside() {
 		if err := b.rebuild(b.dt); err != nil {
-			return Counts{}, err
+			return seam.Counts{}, err
 		}
 	}
 	b.clock++
 	b.moving, b.wasMoving = b.wasMoving[:0], b.moving
 	states, joints := b.stepped.Bodies, b.stepped.Joints
 	records := len(states) + len(joints)
-	counts := Counts{Visited: records, Sent: records, Bytes: bytesOf(states) + bytesOf(joints)}
+	counts := seam.Counts{Visited: records, Sent: records, Bytes: bytesOf(states) + bytesOf(joints)}
 	if records+len(b.wasMoving) > 0 {
 		b.watch.mute(func() {
 			stillMoving := b.writeStates(states)

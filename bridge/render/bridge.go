@@ -9,11 +9,10 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
-// Bridge mirrors one world into a backend. A frame propagates transforms, then
-// calls Push, Upload, Graph, Cull, Draw and Submit, in that order, from one
-// goroutine and without changing the world in between.
+// Bridge mirrors one world into one backend. A frame makes and runs it: see sync.Frame.Render.
 type Bridge struct {
 	host    host
 	backend driver.Backend
@@ -50,9 +49,11 @@ func call(hooks []func()) {
 	}
 }
 
-// New returns a bridge that draws w with backend, which it now owns. Its first
-// Push sends all that the world already holds.
-func New(w *ecs.World, backend driver.Backend) *Bridge {
+// pipeline is the side of a Bridge that only the frame gets.
+type pipeline struct{ *Bridge }
+
+// New is for package sync, and is not part of the API. The bridge owns the backend, which must be empty.
+func New(_ seam.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Render[driver.Backend]) {
 	b := &Bridge{
 		host:      host{world: w, drawn: transform.DrawnOf(w), info: backend.Info(), report: w.Report},
 		backend:   backend,
@@ -69,7 +70,7 @@ func New(w *ecs.World, backend driver.Backend) *Bridge {
 	b.addText()
 	b.addLights()
 	b.addSight()
-	return b
+	return b, pipeline{b}
 }
 
 // OnGraph has inject called every frame, after the effects, while the graph
@@ -85,7 +86,7 @@ func (b *Bridge) OnView(adjust func(*View)) {
 
 // SetFull chooses between following changes, which is the default, and comparing
 // every row with what was last mirrored. Both send the same records and give the same picture.
-func (b *Bridge) SetFull(full bool) {
+func (b pipeline) SetFull(full bool) {
 	b.full = full
 	b.drawables.listen(!full)
 	b.effects.listen(!full)
@@ -93,7 +94,7 @@ func (b *Bridge) SetFull(full bool) {
 
 // Push gathers what changed into one batch. It counts the rows looked at and the
 // records in the batch. Invalid components are left out, and reported to the world.
-func (b *Bridge) Push() Stats {
+func (b pipeline) Push() seam.Counts {
 	b.culled = false
 	b.pushTextures()
 	visited := b.drawables.push() + b.effects.push()
@@ -107,7 +108,7 @@ func (b *Bridge) Push() Stats {
 
 // Upload hands the batch to the backend, unless it is empty. What the backend
 // refuses is offered again with the next batch.
-func (b *Bridge) Upload() (Stats, error) {
+func (b pipeline) Upload() (seam.Counts, error) {
 	stats, err := b.outbox.send(b.backend)
 	if b.outbox.empty() {
 		b.drawables.table.delivered()
@@ -121,7 +122,7 @@ func (b *Bridge) Upload() (Stats, error) {
 //
 // After an error the frame can go on. If the passes could not be put in order,
 // it is drawn by the cameras alone.
-func (b *Bridge) Graph(width, height int) (Stats, error) {
+func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	b.culled = false
 	b.frame.Width, b.frame.Height, b.frame.Alpha = max(width, 0), max(height, 0), 1
 	if alpha := b.time.Get().Alpha; alpha < 1 {
@@ -149,21 +150,21 @@ func (b *Bridge) Graph(width, height int) (Stats, error) {
 
 	err := errors.Join(g.errs...)
 	g.errs = nil
-	return Stats{Visited: declared, Sent: len(b.frame.Passes)}, err
+	return seam.Counts{Visited: declared, Sent: len(b.frame.Passes)}, err
 }
 
 // Cull finds what every viewer sees, in one traversal. It counts the objects
 // tested and those that some viewer sees.
-func (b *Bridge) Cull() Stats {
+func (b pipeline) Cull() seam.Counts {
 	b.sight.cull(&b.graph)
 	b.culled = true
 	call(b.hooks.culled)
-	return Stats{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
+	return seam.Counts{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
 }
 
 // Draw turns the viewer bits into ordered draw lists. It counts the objects seen
 // and the indices listed.
-func (b *Bridge) Draw() Stats {
+func (b pipeline) Draw() seam.Counts {
 	if !b.culled {
 		panic("render: Draw was called without a Cull since the last Push or Graph; call the passes in order")
 	}
@@ -171,28 +172,28 @@ func (b *Bridge) Draw() Stats {
 	b.drawables.visit()
 	indices := b.lists.fill(&b.canvas)
 	b.graph.attach(b.lists.lists)
-	return Stats{Visited: len(b.drawables.result.Objects()), Sent: indices, Bytes: indices * driver.IndexBytes}
+	return seam.Counts{Visited: len(b.drawables.result.Objects()), Sent: indices, Bytes: indices * driver.IndexBytes}
 }
 
 // Submit has the backend draw the picture. It counts the transient records and the draw calls.
-func (b *Bridge) Submit() (Stats, error) {
+func (b pipeline) Submit() (seam.Counts, error) {
 	late, uploadErr := b.Upload() // the graph's new targets
 	if !b.outbox.empty() {
-		return Stats{}, uploadErr
+		return seam.Counts{}, uploadErr
 	}
 	stats, err := b.backend.Submit(&b.frame)
 	stats.Bytes += late.Bytes
 	return backendStats(stats), errors.Join(uploadErr, b.blame(err))
 }
 
-// Picture returns a copy of what the last Submit drew.
+// Picture returns a copy of what the last frame drew.
 func (b *Bridge) Picture() (*image.RGBA, error) { return b.backend.ReadPixels(driver.Screen) }
 
-// Backend describes the backend in use.
-func (b *Bridge) Backend() driver.Info { return b.host.info }
+// Backend returns the present backend.
+func (b *Bridge) Backend() driver.Backend { return b.backend }
 
 // Close stops following the world and closes the backend. A second Close does nothing.
-func (b *Bridge) Close() error {
+func (b pipeline) Close() error {
 	if b.closed {
 		return nil
 	}
@@ -210,4 +211,8 @@ func (b *Bridge) blame(err error) error {
 		return fmt.Errorf("the %s renderer: %w", b.host.info.Name, err)
 	}
 	return nil
+}
+
+func backendStats(s driver.Stats) seam.Counts {
+	return seam.Counts{Sent: s.Instances, Bytes: s.Bytes, DrawCalls: s.DrawCalls, GPUTime: s.GPUTime}
 }

@@ -56,8 +56,8 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	for _, full := range []bool{false, true} {
 		f := newField(t, 5000)
 		f.setFull(full)
-		render.AddEffect(f.bridge, &lamps{})
-		render.AddDrawable(f.bridge, sparkPainter{})
+		render.AddEffect(f.bridge.Bridge, &lamps{})
+		render.AddDrawable(f.bridge.Bridge, sparkPainter{})
 		f.Spawn(f.transforms.MustGet(f.viewers[0]), lamp{Radius: 5}, sparks{Count: 9}, render.Fill(geom.Polygon(geom.V(0, 0), geom.V(1, 0), geom.V(0, 1)), red))
 		step := 1.0
 		frame := func() {
@@ -148,7 +148,7 @@ func TestEveryModeAndARebuildGiveTheSamePicture(t *testing.T) {
 				if err := d.bridge.Close(); err != nil {
 					t.Fatal(err)
 				}
-				d.bridge = render.New(d.World, soft.New())
+				d.bridge = connect(d.World, soft.New())
 			}
 			c := d.frame()
 			sent[i], drawn = c.upload.Sent, drawn+c.draw.Sent
@@ -178,7 +178,7 @@ func TestARefusedUploadIsOfferedAgain(t *testing.T) {
 
 func TestANewBackendGetsTheWholeWorld(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *stage) {
-		render.AddEffect(s.bridge, &lamps{})
+		render.AddEffect(s.bridge.Bridge, &lamps{})
 		s.Spawn(lamp{Radius: 9}, render.Fill(geom.Polygon(geom.V(1, 1), geom.V(5, 0), geom.V(0, 5)), red))
 		s.Spawn(render.Sprite{Shape: unitBox, Blend: render.BlendAdd})
 		s.frame()

@@ -15,15 +15,15 @@
 //	light the world               [Light], [Ambient], [NoCasting], [NoLighting]
 //	reflect it, or filter it      [Water], [PostEffect]
 //	ask who sees what             [SightOf], [Tracker], [Viewer]
-//	run a frame                   [New], [Bridge]
+//	run a frame                   package sync
 //	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas]
 //	add an effect of your own     [Effect], [AddEffect], [Graph], [Run], [Bridge.OnGraph]
 //	show what the bridge does     [Bridge.OnPush], [Bridge.OnDraw], [Sight.Viewpoints]
-//	change the backend            [Bridge.SetBackend]
+//	change the backend            sync.Frame.SetRender
 //
 // # What is sent
 //
-// One 96-byte record goes to the backend when a sprite's transform, shape,
+// One small record goes to the backend when a sprite's transform, shape,
 // outline, colour, region, flip or filter gets a new value. Its order, layers and
 // blend stay in the bridge. Nothing is sent for a camera's move, or for a frame
 // between two steps: a record holds both poses, and the backend interpolates. A viewer

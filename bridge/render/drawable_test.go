@@ -32,7 +32,7 @@ func (gauges) Draw(c *render.Canvas, seen render.Seen[gauge]) { seen.DrawRetaine
 
 func TestARetainedDrawableIsSentOnlyWhenItChanges(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *stage) {
-		render.AddDrawable(s.bridge, gauges{})
+		render.AddDrawable(s.bridge.Bridge, gauges{})
 		e := s.Spawn(transform.At(12, 0), gauge{Length: 1})
 		wantCount(t, "records at first", s.frame().upload.Sent, 1)
 		ecs.Write[gauge](s.World).Edit(e).Length = 8
@@ -45,7 +45,7 @@ func TestARetainedDrawableIsSentOnlyWhenItChanges(t *testing.T) {
 
 func TestADrawablesBadBoundsHarmNothingElse(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *stage) {
-		render.AddDrawable(s.bridge, gauges{})
+		render.AddDrawable(s.bridge.Bridge, gauges{})
 		s.Spawn(gauge{Bounds: geom.Rect{Max: geom.V(math.NaN(), 1)}})
 		s.Spawn(gauge{Bounds: geom.Rect{Min: geom.V(1, 1)}})
 		s.Spawn(gauge{Margin: math.NaN()})

@@ -12,22 +12,19 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
 )
 
-// middlePixel draws one frame of a world, as package sync would.
+// middlePixel draws one frame of a world.
 func middlePixel(w *ecs.World) color.RGBA {
-	bridge := render.New(w, soft.New())
-	transform.PropagatorOf(w).Run()
-	bridge.Push()
-	if _, err := bridge.Graph(100, 100); err != nil {
+	frame, err := sync.New(w, sync.Config{Render: soft.New()})
+	if err == nil {
+		err = frame.Tick(0, nil, image.Pt(100, 100))
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
-	bridge.Cull()
-	bridge.Draw()
-	if _, err := bridge.Submit(); err != nil {
-		log.Fatal(err)
-	}
-	picture, err := bridge.Picture()
+	picture, err := frame.Render().Picture()
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -41,7 +41,7 @@ func (sparkPainter) Draw(c *render.Canvas, seen render.Seen[sparks]) {
 
 func TestACustomDrawableIsCulledAndSortedAmongSprites(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *stage) {
-		render.AddDrawable(s.bridge, sparkPainter{})
+		render.AddDrawable(s.bridge.Bridge, sparkPainter{})
 		s.Spawn(render.Fill(geom.Box(20, 2), red))
 		s.Spawn(transform.At(-14, 0), sparks{Count: 8})
 		s.Spawn(transform.At(50, 0), sparks{Count: 8})
@@ -101,7 +101,7 @@ func (l *lamps) Run(r *render.Run) {
 func TestAnOffScreenCasterThrowsAShadowIntoView(t *testing.T) {
 	s, effect := softStage(t), &lamps{}
 	s.cameras.Edit(s.Find("camera")).Background = white
-	render.AddEffect(s.bridge, effect)
+	render.AddEffect(s.bridge.Bridge, effect)
 	s.Spawn(transform.At(20, 0), lamp{Radius: 25})
 	s.Spawn(transform.At(100, 0), lamp{Radius: 25})
 	caster := s.Spawn(transform.At(14, 0), render.Fill(geom.Box(1, 2), red))
@@ -146,7 +146,7 @@ func (ponds) Inject(g *render.Graph, seen render.Seen[pond]) {
 
 func TestWaterReflectsWhatTheCameraCannotSee(t *testing.T) {
 	s := softStage(t)
-	render.AddEffect(s.bridge, ponds{})
+	render.AddEffect(s.bridge.Bridge, ponds{})
 	s.transforms.Edit(s.Find("camera")).Position.Y = -8
 	s.Spawn(transform.At(0, -10), pond{geom.Polygon(geom.V(-8, 10), geom.V(8, 10), geom.V(0, -10))})
 	s.Spawn(ecs.Name("moon"), transform.At(0, 6), render.Fill(geom.Circle(2), red))
@@ -187,7 +187,7 @@ func (tints) Inject(g *render.Graph, seen render.Seen[tint]) {
 
 func TestAFilterChangesOnlyItsOwnCamera(t *testing.T) {
 	s := softStage(t)
-	render.AddEffect(s.bridge, tints{})
+	render.AddEffect(s.bridge.Bridge, tints{})
 	s.Spawn(render.Camera{Viewport: topRight, Background: black}, tint{green})
 	s.Spawn(transform.At(-5, -5), render.Fill(geom.Box(4, 4), white))
 	s.frame()
@@ -198,7 +198,7 @@ func TestAFilterChangesOnlyItsOwnCamera(t *testing.T) {
 
 func TestEffectsComeOldestFirst(t *testing.T) {
 	s, effect := softStage(t), &lamps{}
-	render.AddEffect(s.bridge, effect)
+	render.AddEffect(s.bridge.Bridge, effect)
 	gone, older := s.Spawn(lamp{Radius: 1}), s.Spawn(lamp{Radius: 1})
 	s.frame()
 	s.Destroy(gone)

@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 var (
@@ -57,11 +58,22 @@ func (s *spy) Close() error {
 	return s.Backend.Close()
 }
 
+// bridge is a render bridge with its passes.
+type bridge struct {
+	*render.Bridge
+	seam.Render[driver.Backend]
+}
+
+func connect(w *ecs.World, backend driver.Backend) (b bridge) {
+	b.Bridge, b.Render = render.New(seam.Key{}, w, backend)
+	return b
+}
+
 // stage is a world with a bridge. Its picture is 100 pixels square.
 type stage struct {
 	*ecs.World
 	tb            testing.TB
-	bridge        *render.Bridge
+	bridge        bridge
 	backend       *spy
 	width, height int
 	transforms    ecs.Store[transform.Transform]
@@ -73,7 +85,7 @@ type stage struct {
 	reported      []error
 }
 
-type counts struct{ push, upload, graph, cull, draw, submit render.Stats }
+type counts struct{ push, upload, graph, cull, draw, submit seam.Counts }
 
 func newStage(tb testing.TB, backend driver.Backend) *stage {
 	w := ecs.NewWorld()
@@ -82,7 +94,7 @@ func newStage(tb testing.TB, backend driver.Backend) *stage {
 		transforms: ecs.Component[transform.Transform](w), sprites: ecs.Component[render.Sprite](w), cameras: ecs.Component[render.Camera](w),
 		propagator: transform.PropagatorOf(w), time: ecs.WriteResource[schedule.Time](w), views: ecs.ReadResource[render.Views](w),
 	}
-	s.bridge = render.New(w, s.backend)
+	s.bridge = connect(w, s.backend)
 	w.SetErrorHandler(func(err error) { s.reported = append(s.reported, err) })
 	return s
 }

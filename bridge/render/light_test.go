@@ -45,7 +45,7 @@ func TestWhatCastsAShadow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inBothModes(t, func(_ *testing.T, s *stage) {
-				render.AddDrawable(s.bridge, sparkPainter{})
+				render.AddDrawable(s.bridge.Bridge, sparkPainter{})
 				s.darken()
 				light := floodlight
 				c.edit(&light)

@@ -89,7 +89,7 @@ func ExampleText() {
 	// Output: #3fe070
 }
 
-func ExampleBridge_ShowPhysics() {
+func Example_showPhysics() {
 	w := ecs.NewWorld()
 	w.Spawn(render.Camera{})
 	w.Spawn(physics.Solid(geom.Box(10, 2)))

@@ -12,20 +12,20 @@ import (
 
 // BeginFrame tells pens the size in pixels of the coming picture. Without it they
 // know only that of the last.
-func (b *Bridge) BeginFrame(width, height int) {
+func (b pipeline) BeginFrame(width, height int) {
 	b.canvas.pens.size = geom.V(float64(max(width, 0)), float64(max(height, 0)))
 }
 
 // BeginStep drops what pens drew during the last fixed step. What they draw from
 // now until EndStep shows in every picture until the next one.
-func (b *Bridge) BeginStep() {
+func (b pipeline) BeginStep() {
 	d := b.canvas.pens.drawing
 	d.step.reset()
 	d.diverted = &d.step
 }
 
 // EndStep has pens draw for one picture again.
-func (b *Bridge) EndStep() { b.canvas.pens.diverted = nil }
+func (b pipeline) EndStep() { b.canvas.pens.diverted = nil }
 
 // pens puts what a world's pens drew into its pictures.
 type pens struct {

@@ -12,12 +12,7 @@ import (
 
 // ShowPhysics draws, over every camera's scene, what a physics backend really holds.
 // It asks for the backend in each picture, so it follows a swap; nil turns it off.
-//
-// Colliders are grey if static, violet if kinematic, orange if dynamic and awake,
-// blue if asleep, and yellow if sensors. Joints are teal, and contacts are red dots
-// with their normals. Bodies are at their simulated poses, up to a step ahead of
-// their sprites. It costs as much as the physical world is large.
-func (b *Bridge) ShowPhysics(backend func() physics.Backend) {
+func (b pipeline) ShowPhysics(backend func() physics.Backend) {
 	b.canvas.pens.probe = physicsProbe{backend: backend}
 }
 

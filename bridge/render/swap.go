@@ -10,7 +10,7 @@ import (
 // SetBackend moves to another backend between two frames, fills it from the
 // world, and closes the old one. If the new one fails or lacks something that is
 // being drawn, the old one stays, the error says why, and the caller keeps the new one.
-func (b *Bridge) SetBackend(backend driver.Backend) error {
+func (b pipeline) SetBackend(backend driver.Backend) error {
 	if b.closed {
 		return errors.New("render: the bridge is closed")
 	}

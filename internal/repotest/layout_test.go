@@ -27,6 +27,7 @@ var layout = [][]string{
 	{"ecs/scene"},
 	{"visibility"},
 	{"bridge/physics/driver"},
+	{"internal/seam"},
 	{"bridge/physics"},
 	{"bridge/physics/box2d", "bridge/physics/chipmunk", "bridge/physics/physicstest"},
 	{"bridge/render/driver"},

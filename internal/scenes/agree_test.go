@@ -25,7 +25,7 @@ const (
 
 // pictureOn draws the world as it stands, without a step.
 func (r rig) pictureOn(backend driver.Backend) *image.RGBA {
-	if err := r.Render().SetBackend(backend); err != nil {
+	if err := r.SetRender(backend); err != nil {
 		r.tb.Fatal(err)
 	}
 	if err := r.Tick(0, nil, image.Pt(1280, 720)); err != nil {

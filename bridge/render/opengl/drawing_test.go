@@ -93,7 +93,7 @@ func TestTextPensAndPhysicsLookTheSameAfterASwapFromSoft(t *testing.T) {
 			pixels, err := frame.Render().Picture()
 			check(err)
 			if dir := flag.Lookup("pictures").Value.String(); dir != "" {
-				file, err := os.Create(filepath.Join(dir, "drawing-"+frame.Render().Backend().Name+".png"))
+				file, err := os.Create(filepath.Join(dir, "drawing-"+frame.Render().Backend().Info().Name+".png"))
 				check(err)
 				check(errors.Join(png.Encode(file, pixels), file.Close()))
 			}
@@ -102,7 +102,7 @@ func TestTextPensAndPhysicsLookTheSameAfterASwapFromSoft(t *testing.T) {
 		want := picture()
 		gl, err := opengl.New()
 		check(err)
-		check(frame.Render().SetBackend(gl))
+		check(frame.SetRender(gl))
 		got, strays, lit := picture(), 0, 0
 		for i := 0; i < len(want.Pix); i += 4 {
 			var apart int

@@ -14,6 +14,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // easel is a world drawn through the bridge, 20 m and 100 pixels square, on black.
@@ -21,6 +22,7 @@ type easel struct {
 	*ecs.World
 	t      *testing.T
 	bridge *render.Bridge
+	passes seam.Render[driver.Backend]
 	camera ecs.Entity
 	size   image.Point
 }
@@ -30,7 +32,8 @@ type easel struct {
 func onBothBackends(t *testing.T, test func(*easel)) {
 	run := func(t *testing.T, backend driver.Backend) {
 		w := ecs.NewWorld()
-		e := &easel{w, t, render.New(w, backend), w.Spawn(render.Camera{Background: render.Hex(0)}), image.Pt(100, 100)}
+		bridge, passes := render.New(seam.Key{}, w, backend)
+		e := &easel{w, t, bridge, passes, w.Spawn(render.Camera{Background: render.Hex(0)}), image.Pt(100, 100)}
 		quarters, yellow := image.NewNRGBA(image.Rect(0, 0, 2, 2)), image.NewNRGBA(image.Rect(0, 0, 1, 1))
 		for i, rgb := range []uint32{0xff0000, 0x00ff00, 0x0000ff, 0xffffff} {
 			quarters.Set(i%2, i/2, render.Hex(rgb).NRGBA())
@@ -48,11 +51,11 @@ func onBothBackends(t *testing.T, test func(*easel)) {
 
 func (e *easel) draw() (drawCalls int) {
 	transform.PropagatorOf(e.World).Run()
-	e.bridge.Push()
-	must(e.bridge.Graph(e.size.X, e.size.Y))
-	e.bridge.Cull()
-	e.bridge.Draw()
-	return must(e.bridge.Submit()).DrawCalls
+	e.passes.Push()
+	must(e.passes.Graph(e.size.X, e.size.Y))
+	e.passes.Cull()
+	e.passes.Draw()
+	return must(e.passes.Submit()).DrawCalls
 }
 
 func (e *easel) want(x, y int, rgb uint32) {

@@ -152,7 +152,7 @@ func TestPostEffectsRunInOrderOnTheirCamerasAndSurviveSwaps(t *testing.T) {
 		g.want(other, 0, -5, white)
 
 		g.Destroy(invert)
-		g.check(g.frame.Render().SetBackend(soft.New()))
+		g.check(g.frame.SetRender(soft.New()))
 		g.draw(0)
 		g.draw(0)
 		g.want(tinted, 0, 5, white)
@@ -160,7 +160,7 @@ func TestPostEffectsRunInOrderOnTheirCamerasAndSurviveSwaps(t *testing.T) {
 			t.Errorf("on soft the report is %v", err)
 		}
 
-		g.check(g.frame.Render().SetBackend(g.device()))
+		g.check(g.frame.SetRender(g.device()))
 		ecs.Write[render.PostEffect](g.World).Edit(tinted).Params["tint"] = []float64{0, 0, 1}
 		g.draw(0)
 		g.want(tinted, 0, 5, blue)

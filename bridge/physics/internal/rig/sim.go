@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // Reporter is what a Sim needs of a test, a benchmark or a property.
@@ -25,7 +26,7 @@ type Reporter interface {
 type Sim struct {
 	*ecs.World
 	T        Reporter
-	Bridge   *physics.Bridge
+	Bridge   Bridge
 	Backend  *Recorder
 	Settings *physics.Settings
 
@@ -43,6 +44,18 @@ type Sim struct {
 	Visited Visits
 
 	reported []error
+}
+
+// Bridge is a physics bridge with its passes.
+type Bridge struct {
+	*physics.Bridge
+	seam.Physics
+}
+
+// Connect returns a bridge from w to an empty backend.
+func Connect(w *ecs.World, backend driver.Backend) (b Bridge) {
+	b.Bridge, b.Physics = physics.New(seam.Key{}, w, backend)
+	return b
 }
 
 // Visits counts rows by pass.
@@ -85,7 +98,7 @@ func (s *Sim) Reconnect() {
 
 func (s *Sim) connect() {
 	s.Backend = &Recorder{Backend: s.Create()}
-	s.Bridge = physics.New(s.World, s.Backend)
+	s.Bridge = Connect(s.World, s.Backend)
 }
 
 // Can reports whether the backend declares all the given features.
@@ -159,7 +172,7 @@ func (s *Sim) Check(err error) {
 }
 
 // Must ends the test if a pass failed.
-func (s *Sim) Must(counts physics.Counts, err error) physics.Counts {
+func (s *Sim) Must(counts seam.Counts, err error) seam.Counts {
 	s.Check(err)
 	return counts
 }

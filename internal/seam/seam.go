@@ -1,0 +1,64 @@
+// Package seam is how the frame drives the two bridges. Their passes are kept out
+// of the public API, so that passes and their order can change between releases.
+package seam
+
+import (
+	"time"
+
+	physics "github.com/tandem2d/tandem/bridge/physics/driver"
+)
+
+// Key is the first argument of a function that is exported for Tandem's own packages.
+// No other module can make one.
+type Key struct{ _ struct{} }
+
+// Counts is the work that one pass did.
+type Counts struct {
+	// Visited is the rows, records or graph passes looked at.
+	Visited int
+	// Sent is the records handed on, and Bytes their size.
+	Sent, Bytes int
+	// DrawCalls and GPUTime are a render backend's.
+	DrawCalls int
+	GPUTime   time.Duration
+}
+
+// Mirror is what both bridges can do between frames.
+type Mirror[Backend any] interface {
+	SetFull(full bool)
+	SetBackend(Backend) error
+	Close() error
+}
+
+// Physics is the passes of the physics bridge. A fixed step propagates transforms and
+// then calls Push, Apply, Step, WriteBack and Events, with no user code in between.
+// A paused frame stops after Apply.
+//
+// What the bridge can contain goes to the world's error handler. A pass returns an
+// error only if the backend cannot even be rebuilt.
+type Physics interface {
+	Mirror[physics.Backend]
+	Push(steps int) Counts
+	Apply() (Counts, error)
+	Step(dt float64) (Counts, error)
+	WriteBack() (Counts, error)
+	Events() Counts
+	ShowTeleports()
+}
+
+// Render is the passes of the render bridge. A frame propagates transforms and then
+// calls Push to Submit in order, without changing the world in between. Backend is a
+// parameter so that the physics bridge need not import the render driver.
+type Render[Backend any] interface {
+	Mirror[Backend]
+	BeginFrame(width, height int)
+	BeginStep()
+	EndStep()
+	Push() Counts
+	Upload() (Counts, error)
+	Graph(width, height int) (Counts, error)
+	Cull() Counts
+	Draw() Counts
+	Submit() (Counts, error)
+	ShowPhysics(backend func() physics.Backend)
+}
