@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
@@ -172,7 +173,7 @@ func (b pipeline) Draw() seam.Counts {
 	b.drawables.visit()
 	indices := b.lists.fill(&b.canvas)
 	b.graph.attach(b.lists.lists)
-	return seam.Counts{Visited: len(b.drawables.result.Objects()), Sent: indices, Bytes: indices * driver.IndexBytes}
+	return seam.Counts{Visited: len(b.drawables.result.Objects()), Sent: indices, Bytes: indices * sizeof.Index}
 }
 
 // Submit has the backend draw the picture. It counts the transient records and the draw calls.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -35,7 +36,7 @@ func TestOnlyChangesAreSent(t *testing.T) {
 	c = f.frame()
 	wantCount(t, "rows visited", c.push.Visited, 10)
 	wantCount(t, "records in the batch", c.push.Sent, 10)
-	wantCount(t, "bytes sent", c.upload.Bytes, 10*driver.InstanceBytes)
+	wantCount(t, "bytes sent", c.upload.Bytes, 10*sizeof.Instance)
 
 	for _, e := range f.entities[:100] {
 		f.transforms.Set(e, f.transforms.MustGet(e))

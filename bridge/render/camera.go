@@ -17,6 +17,9 @@ type Camera struct {
 	// Height is the metres that the viewport spans from bottom to top, 20 if left
 	// out. The width follows from the viewport's shape.
 	Height float64 `scene:",omitzero"`
+	// Width, if above 0, is the least that it spans from side to side. A viewport too
+	// narrow for that spans more than Height, so Width by Height is always in view.
+	Width float64
 	// Zoom magnifies the view about its centre: at 2 it spans half of Height. It is 1 if left out.
 	Zoom float64 `scene:",omitzero"`
 	// Viewport is the whole picture if left out.

@@ -101,7 +101,7 @@ func TestACameraWithATargetIsNotOnTheScreen(t *testing.T) {
 	s.Spawn(transform.At(500, 0), render.Fill(unitBox, red))
 	s.frame()
 	s.wantPixel(50, 50, red)
-	if view, ok := s.views.Get().At(geom.V(150, 150)); ok {
+	if view, ok := s.views.At(geom.V(150, 150)); ok {
 		t.Errorf("beyond the screen is the view of %v", view.Entity)
 	}
 }
@@ -135,7 +135,7 @@ func TestZoomMagnifiesAboutTheCentre(t *testing.T) {
 	s.Spawn(transform.At(5, 0), render.Fill(unitBox, blue))
 	wantCount(t, "sprites drawn", s.frame().draw.Sent, 1)
 	s.wantPixel(90, 50, red)
-	if view, _ := s.views.Get().Of(camera); view.ScreenToWorld(geom.V(90, 50)) != geom.V(3, 0) || view.Size() != geom.V(5, 5) {
+	if view, _ := s.views.Of(camera); view.ScreenToWorld(geom.V(90, 50)) != geom.V(3, 0) || view.Size() != geom.V(5, 5) {
 		t.Errorf("the view spans %v, and its pixel (90, 50) is at %v", view.Size(), view.ScreenToWorld(geom.V(90, 50)))
 	}
 }

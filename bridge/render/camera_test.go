@@ -1,6 +1,8 @@
 package render_test
 
 import (
+	"errors"
+	"image"
 	"math"
 	"slices"
 	"testing"
@@ -50,7 +52,7 @@ func TestAMinimapShowsItsOwnLayers(t *testing.T) {
 	s.wantPixel(50, 75, black)
 	s.wantPixel(68, 25, blue)
 	s.wantPixel(75, 31, green)
-	if view, _ := s.views.Get().At(geom.V(75, 25)); view.Entity != minimap {
+	if view, _ := s.views.At(geom.V(75, 25)); view.Entity != minimap {
 		t.Errorf("the view at the top right is %v, want the minimap", view.Entity)
 	}
 
@@ -80,7 +82,7 @@ func TestScreenAndWorldAgreeWithThePicture(t *testing.T) {
 	camera := s.Spawn(transform.At(3, 4).Turned(math.Pi/2).Scaled(-2, 2), render.Camera{Height: 10, Viewport: topRight})
 	s.Spawn(transform.At(3, 9), render.Fill(unitBox, red))
 	s.frame()
-	view, _ := s.views.Get().Of(camera)
+	view, _ := s.views.Of(camera)
 	for screen, world := range map[geom.Vec2]geom.Vec2{{X: 120, Y: 30}: {X: 3, Y: 4}, {X: 150, Y: 30}: {X: 3, Y: 9}, {X: 120, Y: 0}: {X: -2, Y: 4}} {
 		if got := view.ScreenToWorld(screen); !(got.Sub(world).Len() < 1e-9) {
 			t.Errorf("ScreenToWorld(%v) = %v, want %v", screen, got, world)
@@ -99,7 +101,7 @@ func TestACameraOnABodyMovesWithItsPicture(t *testing.T) {
 	for _, s.time.Alpha = range []float64{0, 0.3, 1} {
 		s.frame()
 		s.wantPixel(50, 50, red)
-		if view, _ := s.views.Get().Of(body); math.Abs(view.Pose.Rotation-s.time.Alpha) > 1e-9 {
+		if view, _ := s.views.Of(body); math.Abs(view.Pose.Rotation-s.time.Alpha) > 1e-9 {
 			t.Errorf("at %v of the step the camera is turned by %v", s.time.Alpha, view.Pose.Rotation)
 		}
 	}
@@ -155,7 +157,7 @@ func TestTheStandInCameraForgetsALevelThatWasReplaced(t *testing.T) {
 		wantCentre := func(want geom.Vec2) {
 			t.Helper()
 			s.frame()
-			if view, _ := s.views.Get().Of(ecs.Entity{}); view.Pose.Position != want {
+			if view, _ := s.views.Of(ecs.Entity{}); view.Pose.Position != want {
 				t.Errorf("full %t: the view is centred on %v, want %v", full, view.Pose.Position, want)
 			}
 		}
@@ -167,4 +169,25 @@ func TestTheStandInCameraForgetsALevelThatWasReplaced(t *testing.T) {
 		s.Spawn(transform.At(520, 0), render.Fill(unitBox, red))
 		wantCentre(geom.V(510, 0))
 	}
+}
+
+func TestCameraWidthKeepsARectangleInAnyPicture(t *testing.T) {
+	s := newStage(t, driver.Null{})
+	camera := s.Spawn(ecs.Name("eye"), render.Camera{Width: 20, Height: 10})
+	for picture, want := range map[image.Point]geom.Vec2{{400, 100}: {X: 40, Y: 10}, {100, 100}: {X: 20, Y: 20}} {
+		s.width, s.height = picture.X, picture.Y
+		s.frame()
+		view, _ := s.views.Of(camera)
+		corner, ok := s.views.WorldAt(geom.Vec2{})
+		if view.Size() != want || !ok || corner != geom.V(-want.X/2, want.Y/2) {
+			t.Errorf("a picture of %v spans %v from %v, want %v", picture, view.Size(), corner, want)
+		}
+	}
+	if _, ok := s.views.WorldAt(geom.V(-1, 0)); ok {
+		t.Error("a point beside the picture is in the world")
+	}
+	s.cameras.Edit(camera).Width = -1
+	s.frame()
+	wantError(t, errors.Join(s.reported...), `"eye": Camera.Width is -1`)
+	s.reported = nil
 }

@@ -19,7 +19,7 @@ type cameras struct {
 	inUse, all *ecs.Query
 	cameras    ecs.Reader[Camera]
 	worlds     ecs.Reader[transform.World]
-	views      *Views
+	views      *latestViews
 	adjusters  []func(*View)
 
 	everyCamera ecs.Reader[Camera]
@@ -33,7 +33,7 @@ type cameras struct {
 
 func newCameras(h *host) cameras {
 	c := cameras{
-		host: h, inUse: ecs.NewQuery(h.world), all: ecs.NewQuery(h.world), views: ecs.WriteResource[Views](h.world),
+		host: h, inUse: ecs.NewQuery(h.world), all: ecs.NewQuery(h.world), views: ecs.WriteResource[latestViews](h.world),
 		rejected: map[ecs.Entity]string{}, wasRejected: map[ecs.Entity]string{},
 	}
 	ecs.WithEnabled[Camera](c.inUse)
@@ -102,7 +102,9 @@ func (c *cameras) admit(view *View, placed *transform.World) bool {
 	switch {
 	case !within(view.Camera.Height, 1/maxLength, maxLength):
 		f = flaw{"Height", view.Camera.Height, "be above 0 and at most " + maxLengthText}
-	case !within(view.Camera.Height/view.Camera.Zoom, 1/maxLength, maxLength):
+	case !within(view.Camera.Width, 0, maxLength):
+		f = flaw{"Width", view.Camera.Width, "be from 0 to " + maxLengthText}
+	case !within(max(view.Camera.Height, view.Camera.Width)/view.Camera.Zoom, 0, maxLength), !within(view.Camera.Height/view.Camera.Zoom, 1/maxLength, maxLength):
 		f = flaw{"Zoom", view.Camera.Zoom, "be above 0, and leave a view at most " + maxLengthText + " high"}
 	case !(min(part.Width, part.Height) > 0) || !within(max(math.Abs(part.X), math.Abs(part.Y), part.Width, part.Height), 0, maxPictures):
 		if part.Width == noWidth {

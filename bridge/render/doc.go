@@ -10,7 +10,7 @@
 //	draw for one frame, or a HUD  [WorldPen], [ScreenPen]
 //	look at the world             [Camera]; a minimap is a second one with a [Viewport]
 //	draw into a texture           [Camera.Target]
-//	turn the cursor into a point  the [Views] resource, [View.ScreenToWorld]
+//	turn the cursor into a point  [Views.WorldAt]
 //	hide something                disable its component, deactivate its entity, or use [Layers]
 //	light the world               [Light], [Ambient], [NoCasting], [NoLighting]
 //	reflect it, or filter it      [Water], [PostEffect]

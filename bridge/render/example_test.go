@@ -27,7 +27,7 @@ func Example() {
 		log.Fatal(err)
 	}
 
-	view, _ := ecs.ReadResource[render.Views](w).Get().Of(camera)
+	view, _ := render.ViewsOf(w).Of(camera)
 	fmt.Println("the ball is at", view.WorldToScreen(geom.V(0, 5)))
 	// Output: the ball is at {160 50}
 }

@@ -11,7 +11,7 @@ type ExtensionPoint uint8
 
 // The extension points, in the order drawn. Each camera goes through all but the last.
 const (
-	atBackground ExtensionPoint = iota
+	atBackground ExtensionPoint = iota * pointSpacing
 	// AtBackdrop is over the camera's background and under its scene.
 	AtBackdrop
 	atScene
@@ -24,6 +24,9 @@ const (
 	// AtHUD covers the whole picture, after the last camera.
 	AtHUD
 )
+
+// pointSpacing leaves room for new extension points between the present ones.
+const pointSpacing = 16
 
 // Module is the work of a pass.
 type Module interface {
@@ -113,7 +116,7 @@ func (g *Graph) Inject(at ExtensionPoint, camera int, name string, module Module
 	switch {
 	case !g.open:
 		g.fail("pass %q was injected %s; inject it from an effect or from OnGraph", name, g.tooLate())
-	case at > AtHUD:
+	case at > AtHUD || at%pointSpacing != 0:
 		g.fail("pass %q was injected at extension point %d, which does not exist", name, at)
 	case at != AtHUD && (camera < 0 || camera >= len(g.views)):
 		g.fail("pass %q was injected for camera %d, and there are %d", name, camera, len(g.views))

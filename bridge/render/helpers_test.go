@@ -81,7 +81,7 @@ type stage struct {
 	cameras       ecs.Store[render.Camera]
 	propagator    *transform.Propagator
 	time          *schedule.Time
-	views         ecs.Resource[render.Views]
+	views         render.Views
 	reported      []error
 }
 
@@ -92,7 +92,7 @@ func newStage(tb testing.TB, backend driver.Backend) *stage {
 	s := &stage{
 		World: w, tb: tb, backend: spyOn(backend), width: 100, height: 100,
 		transforms: ecs.Component[transform.Transform](w), sprites: ecs.Component[render.Sprite](w), cameras: ecs.Component[render.Camera](w),
-		propagator: transform.PropagatorOf(w), time: ecs.WriteResource[schedule.Time](w), views: ecs.ReadResource[render.Views](w),
+		propagator: transform.PropagatorOf(w), time: ecs.WriteResource[schedule.Time](w), views: render.ViewsOf(w),
 	}
 	s.bridge = connect(w, s.backend)
 	w.SetErrorHandler(func(err error) { s.reported = append(s.reported, err) })
@@ -163,7 +163,7 @@ func (s *stage) wantPixel(x, y int, want render.Color) {
 
 // screenOf returns the pixel in which the first camera shows a point of the world.
 func (s *stage) screenOf(x, y float64) (int, int) {
-	for view := range s.views.Get().All() {
+	for view := range s.views.All() {
 		p := view.WorldToScreen(geom.V(x, y))
 		return int(p.X), int(p.Y)
 	}

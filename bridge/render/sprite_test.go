@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
@@ -220,7 +221,7 @@ func TestEqualShapesSharePointsAndFreedOnesAreReused(t *testing.T) {
 	for range 50 {
 		last = s.Spawn(render.Fill(wedge(1), red))
 	}
-	wantCount(t, "bytes sent", s.frame().upload.Bytes, 50*driver.InstanceBytes+3*driver.PointBytes)
+	wantCount(t, "bytes sent", s.frame().upload.Bytes, 50*sizeof.Instance+3*sizeof.Point)
 	for i := range 100 {
 		s.sprites.Edit(last).Shape = wedge(float64(i + 2))
 		s.frame()

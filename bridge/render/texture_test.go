@@ -18,6 +18,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -301,7 +302,7 @@ func TestAnimatingTexturesCostsWhatChanged(t *testing.T) {
 	}
 	wantCount(t, "allocations", int(testing.AllocsPerRun(1, frames)), 0)
 	wantCount(t, "rows visited", c.push.Visited, 1)
-	wantCount(t, "bytes uploaded", c.upload.Bytes, driver.InstanceBytes+len(video.Pix))
+	wantCount(t, "bytes uploaded", c.upload.Bytes, sizeof.Instance+len(video.Pix))
 }
 
 func TestTexturesFollowTheBackendAndItsLimits(t *testing.T) {

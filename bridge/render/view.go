@@ -1,9 +1,7 @@
 package render
 
 import (
-	"iter"
 	"math"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -38,7 +36,11 @@ func newView(e ecs.Entity, camera Camera, pose geom.Pose, width, height int) (Vi
 
 // PixelsPerMeter returns the view's magnification.
 func (v View) PixelsPerMeter() float64 {
-	return float64(v.Pixels.Height) * v.Camera.Zoom / v.Camera.Height
+	scale := float64(v.Pixels.Height) * v.Camera.Zoom / v.Camera.Height
+	if v.Camera.Width > 0 {
+		return min(scale, float64(v.Pixels.Width)*v.Camera.Zoom/v.Camera.Width)
+	}
+	return scale
 }
 
 // Size returns the width and height that the view spans, in metres.
@@ -83,31 +85,4 @@ func (v View) pixelSize() geom.Vec2 { return geom.V(float64(v.Pixels.Width), flo
 func (v View) center() geom.Vec2 {
 	half := v.pixelSize().Mul(0.5)
 	return geom.V(float64(v.Pixels.X)+half.X, float64(v.pictureHeight-v.Pixels.Y)-half.Y)
-}
-
-// Views is the resource that holds the cameras of the latest picture, which is
-// the one that the user pointed at. It is empty until one has been drawn.
-type Views struct{ list []View }
-
-// All yields the views in the order drawn.
-func (v Views) All() iter.Seq[View] { return slices.Values(v.list) }
-
-// Of returns a camera's view, and false if it was not drawn.
-func (v Views) Of(camera ecs.Entity) (View, bool) {
-	for i := range v.list {
-		if v.list[i].Entity == camera {
-			return v.list[i], true
-		}
-	}
-	return View{}, false
-}
-
-// At returns the topmost view at a point of the screen, and false if there is none.
-func (v Views) At(point geom.Vec2) (View, bool) {
-	for _, view := range slices.Backward(v.list) {
-		if view.Camera.Target == "" && view.Contains(point) {
-			return view, true
-		}
-	}
-	return View{}, false
 }

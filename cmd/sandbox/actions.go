@@ -65,7 +65,7 @@ func (t *tool) spawnBox()    { t.spawn("box", geom.Box(1, 1), 0xe8a04c) }
 func (t *tool) spawnCircle() { t.spawn("circle", geom.Circle(0.5), 0x5cc8c0) }
 
 func (t *tool) spawn(name ecs.Name, shape geom.Shape, color uint32) {
-	if view, ok := t.hand.views.Get().At(t.in.Cursor()); ok {
+	if view, ok := t.hand.views.At(t.in.Cursor()); ok {
 		at, sprite := view.ScreenToWorld(t.in.Cursor()), render.Fill(shape, render.Hex(color)).WithOrder(spawnOrder)
 		sprite.Layers = view.Camera.Layers
 		t.world.Spawn(name, transform.At(at.X, at.Y), physics.Dynamic(), physics.Solid(shape), sprite)

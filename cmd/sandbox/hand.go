@@ -15,7 +15,7 @@ import (
 // hand drags an entity: by a mouse joint while time runs, and by its Transform while it stands still.
 type hand struct {
 	world  *ecs.World
-	views  ecs.Resource[render.Views]
+	views  render.Views
 	bodies ecs.Reader[physics.Body]
 	joints ecs.Writer[physics.Joint]
 	locals ecs.Writer[transform.Transform]
@@ -29,14 +29,14 @@ type hand struct {
 
 func newHand(w *ecs.World) *hand {
 	return &hand{
-		world: w, views: ecs.ReadResource[render.Views](w),
+		world: w, views: render.ViewsOf(w),
 		bodies: ecs.Read[physics.Body](w), joints: ecs.Write[physics.Joint](w), locals: ecs.Write[transform.Transform](w),
 	}
 }
 
 // under returns what the last picture shows at a pixel, or the body that it is part of.
 func (h *hand) under(pixel geom.Vec2) ecs.Entity {
-	view, ok := h.views.Get().At(pixel)
+	view, ok := h.views.At(pixel)
 	if !ok {
 		return ecs.Entity{}
 	}
@@ -50,7 +50,7 @@ func (h *hand) bodyOf(part ecs.Entity) ecs.Entity {
 // grab takes hold of what is at a pixel, and returns the very part that was hit.
 func (h *hand) grab(pixel geom.Vec2) (part ecs.Entity) {
 	h.release()
-	view, ok := h.views.Get().At(pixel)
+	view, ok := h.views.At(pixel)
 	if !ok {
 		return part
 	}
@@ -65,7 +65,7 @@ func (h *hand) grab(pixel geom.Vec2) (part ecs.Entity) {
 
 // follow brings what is held to the cursor, and lets go with the button.
 func (h *hand) follow(in *input.State, halted bool) {
-	view, ok := h.views.Get().Of(h.camera)
+	view, ok := h.views.Of(h.camera)
 	if !ok || !h.world.Alive(h.held) {
 		h.release()
 		return

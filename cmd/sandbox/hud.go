@@ -74,7 +74,7 @@ func (d *display) draw() {
 // drawTether shows the mouse joint.
 func (d *display) drawTether() {
 	h := d.hand
-	if view, ok := h.views.Get().Of(h.camera); ok && !h.joint.IsZero() && d.world.Alive(h.held) {
+	if view, ok := h.views.Of(h.camera); ok && !h.joint.IsZero() && d.world.Alive(h.held) {
 		grip, ink := view.WorldToScreen(d.drawn.Affine(h.held).Apply(h.grip)), render.Ink{Color: render.Hex(uint32(ui.Text))}
 		d.ui.Pen.Circle(grip, 3*d.scale, ink)
 		ink.Width = 1.5 * d.scale

@@ -110,7 +110,7 @@ func (t *tool) point() {
 	if startsPan(in) {
 		t.panStart = in.Cursor()
 	}
-	t.lenses.steer(t.hand.views.Get(), in, t.panStart)
+	t.lenses.steer(t.hand.views, in, t.panStart)
 	if in.Pressed(input.MouseLeft) {
 		t.inspector.Select(t.hand.grab(in.Cursor()))
 	}

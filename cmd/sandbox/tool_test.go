@@ -75,7 +75,7 @@ func (b *bench) drag(button input.Key, from, to geom.Vec2) {
 }
 
 func (b *bench) underCursor() geom.Vec2 {
-	view, _ := b.hand.views.Get().At(b.input.Cursor())
+	view, _ := b.hand.views.At(b.input.Cursor())
 	return view.ScreenToWorld(b.input.Cursor())
 }
 

@@ -106,7 +106,7 @@ func TestTheCameraFollowsWithoutJitterThroughUnevenFrames(t *testing.T) {
 	in.Press(input.KeyRight)
 	for i := range 140 {
 		r.tick(time.Duration(7+i%2*16)*time.Millisecond, &in)
-		view, _ := ecs.ReadResource[render.Views](w).Get().Of(camera)
+		view, _ := render.ViewsOf(w).Of(camera)
 		if lead := drawn.Affine(player).Apply(geom.Vec2{}).X - view.Pose.Position.X; i > 40 && math.Abs(lead-1.5) > 1e-9 {
 			t.Fatalf("in frame %d the player is drawn %v m from the centre, want 1.5", i, lead)
 		}

@@ -68,7 +68,7 @@ func every[T any](T) bool         { return true }
 
 // seen returns how many of the points each camera has in view.
 func (r rig) seen(points map[uint64]geom.Vec2) (counts []int) {
-	for view := range ecs.ReadResource[render.Views](r.World()).Get().All() {
+	for view := range render.ViewsOf(r.World()).All() {
 		area, count := geom.RectAround(view.Pose.Position, view.Size()), 0
 		for _, point := range points {
 			if area.Contains(point) {

@@ -117,10 +117,10 @@ func markView(w *ecs.World, camera ecs.Entity) schedule.System {
 		Shape: geom.Box(aspect*height, height), Outline: 0.25, Order: orderOverlay, Layers: minimapLayer, Color: render.Hex(steel),
 	})
 	return schedule.System{Name: "showcase.mark", Phase: schedule.PostPhysics, Setup: func(s *schedule.Setup) schedule.Run {
-		views, sprites := ecs.ReadResource[render.Views](s), ecs.Write[render.Sprite](s)
+		views, sprites := render.ViewsOf(s), ecs.Write[render.Sprite](s)
 		var marked geom.Vec2
 		return func(*schedule.Context) {
-			if view, drawn := views.Get().Of(camera); drawn && view.Size() != marked && sprites.Has(mark) {
+			if view, drawn := views.Of(camera); drawn && view.Size() != marked && sprites.Has(mark) {
 				marked = view.Size()
 				sprites.Edit(mark).Shape = geom.Box(marked.X, marked.Y)
 			}

@@ -12,7 +12,7 @@ import (
 
 func TestABuildWithoutTheEngineSaysHowToGetIt(t *testing.T) {
 	backend, err := chipmunk.New()
-	if backend != nil || !errors.Is(err, chipmunk.ErrNotBuilt) || !strings.Contains(err.Error(), "-tags chipmunk") {
+	if backend != nil || !errors.Is(err, chipmunk.ErrUnavailable) || !strings.Contains(err.Error(), "-tags chipmunk") {
 		t.Errorf("New returned %v and %q, want no backend and an error that names the tag", backend, err)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 )
 
-// ErrNotBuilt is what [New] returns in a build that leaves the engine out.
-var ErrNotBuilt = errors.New("chipmunk: not in this build; install Chipmunk2D 7 " +
+// ErrUnavailable is what [New] returns in a build that leaves the engine out.
+var ErrUnavailable = errors.New("chipmunk: not in this build; install Chipmunk2D 7 " +
 	"(libchipmunk-dev on Debian) and build with cgo and -tags chipmunk")
 
 type options struct{ iterations int }

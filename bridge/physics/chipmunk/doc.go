@@ -5,7 +5,7 @@
 //
 //	go build -tags chipmunk
 //
-// In any other build [New] returns [ErrNotBuilt].
+// In any other build [New] returns [ErrUnavailable].
 //
 // # Limits
 //

@@ -29,6 +29,7 @@
 // It calls nothing back and keeps no slice that it was handed. The same calls
 // give the same bits in the same order. It ignores fields that it does not know:
 // a field added later does nothing at its zero value, or comes with a capability.
+// [Backend] will gain no methods.
 //
 // Units are metres, kilograms, seconds and radians. Angles are never wrapped.
 package driver

@@ -27,6 +27,11 @@
 // malformed, which a [Ledger] does for it, and [Tables] keeps the rows for one
 // that draws from memory. Package rendertest checks a backend against this contract.
 //
+// # Growth
+//
+// [Backend] will gain no methods. Records may gain fields, and so change their size.
+// A new field is zero unless the backend declares the new capability that goes with it.
+//
 // # Composing lights
 //
 // For a camera that sees lights, after the pass that draws its scene:

@@ -11,10 +11,10 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-func TestRecordsHaveTheirStatedSizes(t *testing.T) {
-	got := [...]uintptr{unsafe.Sizeof(driver.Instance{}), unsafe.Sizeof(driver.Point{}), unsafe.Sizeof(driver.Index(0))}
-	if want := [...]uintptr{driver.InstanceBytes, driver.PointBytes, driver.IndexBytes}; got != want {
-		t.Errorf("sizes are %v, want %v", got, want)
+// The OpenGL backend's shaders read a record as six texels of 16 bytes.
+func TestAnInstanceHasTheSizeThatShadersExpect(t *testing.T) {
+	if size := unsafe.Sizeof(driver.Instance{}); size != 96 {
+		t.Errorf("an Instance has %d bytes, want 96", size)
 	}
 }
 

@@ -6,13 +6,6 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// The sizes in bytes of an [Instance], a [Point] and an [Index].
-const (
-	InstanceBytes = 96
-	PointBytes    = 8
-	IndexBytes    = 4
-)
-
 // Instance is one shape to draw, at lerp(From, To, Frame.Alpha) * Local. It holds
 // no pointers and can be compared with ==. The zero Instance draws nothing, nor
 // does one whose placement is flat or not finite, an area whose bounds are empty,

@@ -1,6 +1,13 @@
 package driver
 
-const texelBytes = 4
+import "unsafe"
+
+const (
+	instanceBytes = int(unsafe.Sizeof(Instance{}))
+	pointBytes    = int(unsafe.Sizeof(Point{}))
+	indexBytes    = int(unsafe.Sizeof(Index(0)))
+	texelBytes    = 4
+)
 
 // Stats counts what b carries, for a backend to return from Upload.
 func (b *Batch) Stats() Stats {
@@ -8,9 +15,9 @@ func (b *Batch) Stats() Stats {
 	for _, dirty := range b.DirtyInstances {
 		stats.Instances += int(dirty.Count)
 	}
-	stats.Bytes = stats.Instances * InstanceBytes
+	stats.Bytes = stats.Instances * instanceBytes
 	for _, dirty := range b.DirtyPoints {
-		stats.Bytes += int(dirty.Count) * PointBytes
+		stats.Bytes += int(dirty.Count) * pointBytes
 	}
 	for _, texture := range b.CreateTextures {
 		if texture.Pixels != nil {
@@ -27,7 +34,7 @@ func (b *Batch) Stats() Stats {
 
 // Stats counts what f carries, for a backend to return from Submit.
 func (f *Frame) Stats() Stats {
-	stats := Stats{Instances: len(f.Instances), Bytes: len(f.Instances)*InstanceBytes + len(f.Points)*PointBytes}
+	stats := Stats{Instances: len(f.Instances), Bytes: len(f.Instances)*instanceBytes + len(f.Points)*pointBytes}
 	for i := range f.Passes {
 		pass := &f.Passes[i]
 		if pass.Effect.ID != 0 {
@@ -47,6 +54,6 @@ func (f *Frame) Stats() Stats {
 func (s *Stats) countList(indices []Index) {
 	if len(indices) > 0 {
 		s.DrawCalls++
-		s.Bytes += len(indices) * IndexBytes
+		s.Bytes += len(indices) * indexBytes
 	}
 }

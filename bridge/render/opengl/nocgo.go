@@ -9,7 +9,9 @@ import (
 )
 
 // Backend is a [driver.Backend] that draws with OpenGL. This build cannot make one.
-type Backend struct{ driver.Backend }
+type Backend struct{ absent }
+
+type absent = driver.Backend
 
 // New fails, because OpenGL needs cgo.
 func New() (*Backend, error) {

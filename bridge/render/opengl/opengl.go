@@ -12,6 +12,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 )
 
 const advice = "update the graphics driver, set LIBGL_ALWAYS_SOFTWARE=1 to use Mesa's software one, or use the soft renderer"
@@ -60,7 +61,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 			Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend | driver.CapLights |
 				driver.CapWater | driver.CapEffects | driver.CapReadPixels,
 			Limits: driver.Limits{
-				Instances:   texels / (driver.InstanceBytes / texelBytes),
+				Instances:   texels / (sizeof.Instance / texelBytes),
 				Points:      texels,
 				TextureSize: min(integer(gl.MAX_TEXTURE_SIZE), integer(gl.MAX_RENDERBUFFER_SIZE)),
 			},
@@ -68,7 +69,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 		listLimit: texels,
 		retained:  newTables(unitInstances, texels),
 		transient: newTables(unitTransientInstances, texels),
-		indices:   newBuffer(unitIndices, gl.R32UI, texels*driver.IndexBytes),
+		indices:   newBuffer(unitIndices, gl.R32UI, texels*sizeof.Index),
 		textures:  map[driver.TextureID]*texture{},
 		effects:   map[driver.EffectID]*program{},
 		shadows:   newTexture(image.Pt(raster.Rays, lightsPerMap), gl.R32F),

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 )
 
 // pointsPerGroup is GROUP in the shaders.
@@ -29,23 +30,23 @@ type tables struct {
 func newTables(firstUnit uint32, texels int) tables {
 	return tables{
 		instances: newBuffer(firstUnit, gl.RGBA32UI, texels*texelBytes),
-		points:    newBuffer(firstUnit+1, gl.RG32F, texels*driver.PointBytes),
+		points:    newBuffer(firstUnit+1, gl.RG32F, texels*sizeof.Point),
 		groups:    newBuffer(firstUnit+2, gl.RGBA32F, texels*texelBytes),
 	}
 }
 
 // update writes a batch's dirty ranges.
 func (t *tables) update(batch *driver.Batch, via *scratch) {
-	t.instances.reserve(len(batch.Instances) * driver.InstanceBytes)
+	t.instances.reserve(len(batch.Instances) * sizeof.Instance)
 	for _, r := range batch.DirtyInstances {
-		t.instances.write(int(r.First)*driver.InstanceBytes, bytesOf(batch.Instances[r.First:][:r.Count]), via)
+		t.instances.write(int(r.First)*sizeof.Instance, bytesOf(batch.Instances[r.First:][:r.Count]), via)
 	}
 	t.pointCount = max(t.pointCount, len(batch.Points))
 	t.kept = append(t.kept, make([]driver.Point, t.pointCount-len(t.kept))...)
-	t.points.reserve(t.pointCount * driver.PointBytes)
+	t.points.reserve(t.pointCount * sizeof.Point)
 	t.groups.reserve((t.pointCount/pointsPerGroup + 1) * texelBytes)
 	for _, r := range batch.DirtyPoints {
-		t.points.write(int(r.First)*driver.PointBytes, bytesOf(batch.Points[r.First:][:r.Count]), via)
+		t.points.write(int(r.First)*sizeof.Point, bytesOf(batch.Points[r.First:][:r.Count]), via)
 		copy(t.kept[r.First:], batch.Points[r.First:][:r.Count])
 		// A point also ends the last edge of the group before.
 		first := max(int(r.First)-1, 0) / pointsPerGroup

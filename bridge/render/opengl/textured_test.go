@@ -171,7 +171,7 @@ func TestTheMiddlePixelIsTheCamerasCentreAfterAnEmptyWindow(t *testing.T) {
 		e.Spawn(transform.At(3, 4), render.Sprite{Texture: "feed"})
 		for _, e.size = range []image.Point{{1600, 1200}, {0, 0}, {800, 0}, {1600, 1200}} {
 			e.draw()
-			view, ok := ecs.ReadResource[render.Views](e.World).Get().At(geom.V(800, 600))
+			view, ok := render.ViewsOf(e.World).At(geom.V(800, 600))
 			if ok != (e.size.Y > 0) || ok && view.ScreenToWorld(geom.V(800, 600)) != geom.V(3, 4) {
 				e.t.Errorf("at %v the view under the cursor is %+v, %v", e.size, view, ok)
 			}

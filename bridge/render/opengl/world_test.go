@@ -71,7 +71,7 @@ func (g *game) draw(elapsed time.Duration) {
 // want checks the colour in which a camera shows a point of the world.
 func (g *game) want(camera ecs.Entity, x, y float64, want render.Color) {
 	g.t.Helper()
-	view, _ := ecs.ReadResource[render.Views](g.World).Get().Of(camera)
+	view, _ := render.ViewsOf(g.World).Of(camera)
 	at := view.WorldToScreen(geom.V(x, y))
 	got, c := g.picture.RGBAAt(int(at.X), int(at.Y)), want.NRGBA()
 	off := func(a, b uint8) bool { return max(a, b)-min(a, b) > 2 }

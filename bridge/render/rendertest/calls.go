@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -145,15 +146,15 @@ func countStats(s *studio) {
 	list := s.landmarks()
 	s.Draw(driver.Draw{})
 	s.Draw(driver.Draw{}, list[0])
-	want("Upload", s.upload(), 2, 2*driver.InstanceBytes+6*driver.PointBytes, 0)
+	want("Upload", s.upload(), 2, 2*sizeof.Instance+6*sizeof.Point, 0)
 	s.Batch.DirtyInstances = []driver.Range{{First: 1, Count: 1}}
-	want("Upload", s.upload(), 1, driver.InstanceBytes, 0)
+	want("Upload", s.upload(), 1, sizeof.Instance, 0)
 	want("Upload", s.upload(), 0, 0, 0)
-	size, drawCalls := driver.InstanceBytes+4*driver.IndexBytes, 2
+	size, drawCalls := sizeof.Instance+4*sizeof.Index, 2
 	want("Submit", s.submit(), 1, size, drawCalls)
 	if s.can(driver.CapLights) {
 		s.Pass().Lights = []driver.Light{floodlight(0, 0), floodlight(0, 60, list...)}
-		size, drawCalls = size+3*driver.IndexBytes, drawCalls+3
+		size, drawCalls = size+3*sizeof.Index, drawCalls+3
 		want("Submit", s.submit(), 1, size, drawCalls)
 	}
 	if s.can(driver.CapTextures) {

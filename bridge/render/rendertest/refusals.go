@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -89,7 +90,7 @@ func beyondTheLimits(s *studio) {
 		}
 		return limit > 0
 	}
-	if reachable("instances", limits.Instances, driver.InstanceBytes) {
+	if reachable("instances", limits.Instances, sizeof.Instance) {
 		rows := make([]driver.Instance, limits.Instances+1)
 		s.wantBatchRefused("too many instances", driver.Batch{Instances: rows, DirtyInstances: []driver.Range{{Count: 1}}})
 		s.wantFrameRefused("too many transient instances", &driver.Frame{Instances: rows})
@@ -97,7 +98,7 @@ func beyondTheLimits(s *studio) {
 		last := s.put(geom.Box(10, 10), at(10, 10, white))
 		s.Batch.DirtyInstances = []driver.Range{{First: last, Count: 1}}
 	}
-	if reachable("points", limits.Points, driver.PointBytes) {
+	if reachable("points", limits.Points, sizeof.Point) {
 		points := make([]driver.Point, limits.Points+1)
 		s.upload()
 		s.wantBatchRefused("too many points", driver.Batch{Points: points})

@@ -49,7 +49,7 @@ func magnitudeUnit(name string) (unit string, ok bool) {
 	case "Collider.Friction", "Collider.Restitution", "Joint.Correction", "Spring.DampingRatio", "Camera.Zoom",
 		"Light.Intensity", "Light.Softness", "Water.Reflectivity", "TextStyle.LineSpacing":
 		return "", true
-	case "Joint.Length", "Mover.StepHeight", "Camera.Height", "Sprite.Outline", "Light.Radius",
+	case "Joint.Length", "Mover.StepHeight", "Camera.Height", "Camera.Width", "Sprite.Outline", "Light.Radius",
 		"Water.Amplitude", "Water.Wavelength", "TextStyle.Size", "TextStyle.Wrap":
 		return "m", true
 	case "Body.Mass", "Mass.Total":
