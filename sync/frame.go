@@ -1,8 +1,3 @@
-// Package sync runs the frame: it owns the clock, the systems and both bridges,
-// and calls them in one fixed order, which [Frame.Tick] spells out.
-//
-// The name is also that of a standard package; import one of them under another
-// name where a file needs both.
 package sync
 
 import (

@@ -9,8 +9,8 @@ import (
 )
 
 // Tick runs one frame. Elapsed is the real time since the previous one; nothing
-// else tells the simulation what time it is. The input may be nil, and size is
-// that of the picture in pixels.
+// else tells the simulation what time it is. The input may be nil; it is only
+// read, so a caller that feeds it clears its events. Size is that of the picture in pixels.
 //
 // It always runs to the end. The error holds the panics of systems and the
 // failures of backends, and the frame can go on being used after one. Bad data
