@@ -8,11 +8,11 @@ import (
 	"unsafe"
 )
 
-// Auditor is the debug mode that catches writes which no change reader would
+// auditor is the debug mode that catches writes which no change reader would
 // hear of: through a [Reader], or through a slice or pointer kept from earlier.
 // It holds a copy of every component and compares them all on each check. It
 // does not follow pointers, slices or maps inside components.
-type Auditor struct {
+type auditor struct {
 	world  *World
 	copies []*shadow // by type id
 }
@@ -32,17 +32,13 @@ type extent struct {
 	from, to uintptr
 }
 
-// NewAuditor returns an auditor that takes the world's present state as right.
-func NewAuditor(w *World) *Auditor {
-	a := &Auditor{world: w}
+func newAuditor(w *World) *auditor {
+	a := &auditor{world: w}
 	_ = a.Check() // with no copies yet, nothing can differ
 	return a
 }
 
-// Check returns an error that names, for each type, the first component that has
-// changed since the last check without being marked. It marks all such
-// components, so readers hear of them after all.
-func (a *Auditor) Check() error {
+func (a *auditor) Check() error {
 	for _, t := range a.world.types[len(a.copies):] {
 		q := NewQuery(a.world)
 		q.IncludeInactive()
@@ -57,8 +53,7 @@ func (a *Auditor) Check() error {
 	return errors.Join(errs...)
 }
 
-// Close frees the auditor's readers.
-func (a *Auditor) Close() {
+func (a *auditor) Close() {
 	for _, s := range a.copies {
 		s.marked.Close()
 	}

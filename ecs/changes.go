@@ -41,7 +41,7 @@ type Changes struct {
 	removed  []Entity
 	reported table // lends the last removals to a Batch
 	muted    bool
-	probe    *Probe // set if the reader only stands in for one
+	probe    *probe // set if the reader only stands in for one
 	draining bool
 	lapsed   map[Entity]int // live entities that left during this drain, and their places in removed
 }

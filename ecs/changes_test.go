@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 func TestReaderReportsTheDifferenceSinceItsLastDrain(t *testing.T) {
@@ -187,7 +188,7 @@ type padded struct {
 func TestAuditorCatchesWritesThroughReadAccess(t *testing.T) {
 	w := ecs.NewWorld()
 	e, store := w.Spawn(ecs.Name("crate"), padded{}), ecs.Component[padded](w)
-	auditor, changes := ecs.NewAuditor(w), watch[padded](w)
+	auditor, changes := ecs.Internals(plumbing.Key{}, w).NewAuditor(), watch[padded](w)
 	defer auditor.Close()
 
 	store.Edit(e).Flag = true

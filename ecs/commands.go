@@ -15,7 +15,7 @@ type Commands struct {
 	used   []stash
 	forks  []*Commands
 	forked int
-	frozen bool
+	frozen bool // while workers fill the forks
 }
 
 type commandKind uint8
@@ -120,15 +120,6 @@ func (c *Commands) Fork() *Commands {
 	c.push(command{kind: commandFork, index: c.forked})
 	c.forked++
 	return c.forks[c.forked-1]
-}
-
-// Freeze runs f, during which recording on c itself panics. Run the workers that
-// fill c's forks inside it, so that a stray use of c shows at any worker count.
-func (c *Commands) Freeze(f func()) {
-	was := c.frozen
-	c.frozen = true
-	defer func() { c.frozen = was }()
-	f()
 }
 
 func (c *Commands) checkNotFrozen() {

@@ -13,7 +13,6 @@
 //	add, remove, disable      [Component]
 //	loop over many            [NewQuery], [Query.Batches], [Reader.Of], [Writer.Of], [World.BatchesOf]
 //	find what changed         [Query.Changes], [Changes.Drain], [Changes.Mute]
-//	find unmarked writes      [Auditor]
 //	parents and children      [World.SetParent], [View.Children], [View.Descendants]
 //	names and tags            [Name], [View.Find], [World.AddTag], [Query.WithTag]
 //	defaults and hooks        [Declarer], [Type], [World.OnInitialized]

@@ -29,9 +29,9 @@ type PanicError struct {
 	Stack []byte
 }
 
-// NewPanicError wraps a recovered value. Call it from the deferred function, so
+// newPanicError wraps a recovered value. Call it from the deferred function, so
 // that the stack still shows where the panic began.
-func NewPanicError(in string, value any) *PanicError { return &PanicError{in, value, debug.Stack()} }
+func newPanicError(in string, value any) *PanicError { return &PanicError{in, value, debug.Stack()} }
 
 // Error names what panicked and why, without the stack.
 func (e *PanicError) Error() string { return fmt.Sprintf("%s panicked: %v", e.In, e.Value) }

@@ -62,7 +62,7 @@ func SenderOf[T any](s Scope) Sender[T] {
 	b := s.bind()
 	sender := Sender[T]{channel: channelOf[T](b.world)}
 	if b.access != nil {
-		sender.commands = b.access.Commands()
+		sender.commands = &b.access.commands
 	}
 	return sender
 }
@@ -181,7 +181,7 @@ func (c *channel[T]) callAll(handlers *listeners[func(Entity, T)], next envelope
 func (c *channel[T]) call(handler func(Entity, T), next envelope[T]) {
 	defer func() {
 		if value := recover(); value != nil {
-			c.world.Report(NewPanicError("a handler of "+c.name(), value))
+			c.world.Report(newPanicError("a handler of "+c.name(), value))
 		}
 	}()
 	handler(next.to, next.event)

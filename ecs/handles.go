@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"fmt"
-	"reflect"
 	"unsafe"
 )
 
@@ -37,13 +36,6 @@ func Write[T any](s Scope) Writer[T] {
 // Component returns the handle with full access to T. It is cheap enough to make
 // for a single call; keep it where it is used for every entity.
 func Component[T any](w *World) Store[T] { return Store[T]{Writer[T]{Reader[T]{TypeOf[T](w)}}} }
-
-// Lookup is [Write] for any goroutine: it never introduces T to the world, and
-// returns false if the world has not met it, so that no entity has one.
-func Lookup[T any](w *World) (Writer[T], bool) {
-	t := w.typeIndex[reflect.TypeFor[T]()]
-	return Writer[T]{Reader[T]{t}}, t != nil
-}
 
 func (r Reader[T]) componentType() *Type { return r.t }
 

@@ -120,7 +120,7 @@ func (w *World) callHook(hook func(Entity), e Entity, typ *Type) {
 			if typ != nil {
 				what = "a hook of " + typ.String()
 			}
-			w.queue.panics = append(w.queue.panics, NewPanicError(w.Describe(e)+": "+what, value))
+			w.queue.panics = append(w.queue.panics, newPanicError(w.Describe(e)+": "+what, value))
 		}
 	}()
 	hook(e)

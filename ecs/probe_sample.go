@@ -117,19 +117,19 @@ func (s *writeSample) excuse(e Entity) {
 	}
 }
 
-func (s *writeSample) take() Writes {
+func (s *writeSample) take() (marked, unchanged int) {
 	stride := int(s.skip.Load()) + 1
-	writes := Writes{Type: s.typ, Marked: len(s.rows) * stride}
+	marked = len(s.rows) * stride
 	for i, row := range s.rows {
 		c, at := s.typ.find(row.entity)
 		if c != nil && !row.excused && s.same(unsafe.Slice((*byte)(c.at(at)), s.typ.size), s.saved(i)) {
-			writes.Unchanged += stride
+			unchanged += stride
 		}
 	}
 	if len(s.rows) > 0 || stride > 1 {
 		s.reset()
 	}
-	return writes
+	return marked, unchanged
 }
 
 func (s *writeSample) same(now, before []byte) bool {

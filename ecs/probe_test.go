@@ -1,10 +1,12 @@
 package ecs_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 type (
@@ -16,7 +18,7 @@ type (
 )
 
 // probed returns a running probe on n entities whose components a reader watches.
-func probed(n int) (*ecs.World, *ecs.Probe, []ecs.Entity) {
+func probed(n int) (*ecs.World, plumbing.Probe, []ecs.Entity) {
 	w := ecs.NewWorld()
 	all := make([]ecs.Entity, n)
 	for i := range all {
@@ -24,7 +26,7 @@ func probed(n int) (*ecs.World, *ecs.Probe, []ecs.Entity) {
 	}
 	q := ecs.NewQuery(w)
 	q.Changes(ecs.Read[gauge](q), ecs.Read[logbook](q))
-	p := ecs.NewProbe(w)
+	p := ecs.Internals(plumbing.Key{}, w).NewProbe()
 	p.Start()
 	return w, p, all
 }
@@ -46,8 +48,8 @@ func TestProbeTellsIdleWritesFromChanges(t *testing.T) {
 			c.write(ecs.Component[gauge](w), e)
 			ecs.Write[logbook](w).Edit(e).Lines[0]++ // its bytes stay the same, so it cannot be judged
 		}
-		want := []ecs.Writes{{Type: ecs.TypeOf[gauge](w), Marked: 20, Unchanged: c.unchanged}}
-		if got := slices.Collect(p.TakeWrites()); !slices.Equal(got, want) {
+		want := []plumbing.Writes{{Type: reflect.TypeFor[gauge](), Component: "gauge", Marked: 20, Unchanged: c.unchanged}}
+		if got := p.TakeWrites(); !slices.Equal(got, want) {
 			t.Errorf("%s: %+v, want %+v", name, got, want)
 		}
 	}
@@ -66,7 +68,7 @@ func TestProbeEstimatesABulkWriteFromASample(t *testing.T) {
 				all[i].Level++
 			}
 		}
-		for writes := range p.TakeWrites() {
+		for _, writes := range p.TakeWrites() {
 			marked, unchanged = marked+writes.Marked/probes, unchanged+writes.Unchanged/probes
 		}
 	}
@@ -85,8 +87,8 @@ func TestProbeCountsMovesOnlyWhileItRuns(t *testing.T) {
 	p.Stop()
 	gauges.Add(all[1], gauge{})
 	gauges.Edit(all[2])
-	want := []ecs.Moves{{Type: ecs.TypeOf[gauge](w), Added: 1, Removed: 2}}
-	if got, writes := slices.Collect(p.Moves()), slices.Collect(p.TakeWrites()); !slices.Equal(got, want) || len(writes) > 0 {
+	want := []plumbing.Moves{{Component: "gauge", Added: 1, Removed: 2}}
+	if got, writes := p.Moves(), p.TakeWrites(); !slices.Equal(got, want) || len(writes) > 0 {
 		t.Errorf("moves %+v and writes %+v, want %+v and none", got, writes, want)
 	}
 }

@@ -13,7 +13,7 @@ import (
 // Several goroutines may iterate one query at once.
 type Query struct {
 	world  *World
-	access *Access
+	access *access
 
 	required, excluded mask
 	columns            mask // read or written, optional ones too

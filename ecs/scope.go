@@ -5,15 +5,17 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Scope is what handles are made from: a [World], a [Query], or the [Access] of
-// a system, which thereby learns what the system touches.
+// Scope is what handles are made from: a [World], a [Query], or the set-up of
+// a system, whose schedule thereby learns what the system touches.
 type Scope interface{ bind() binding }
 
 type binding struct {
 	world    *World
-	access   *Access // nil outside a system
+	access   *access // nil outside a system
 	query    *Query
 	optional bool
 }
@@ -32,10 +34,8 @@ func (b binding) use(t *Type, write bool) {
 	}
 }
 
-// Access is a [Scope] that records the components and resources for which
-// handles are made from it. A scheduler gives each system one, and runs side by
-// side only those that do not conflict.
-type Access struct {
+// access is the [Scope] of a system, and its [plumbing.Access].
+type access struct {
 	world    *World
 	uses     []use
 	commands Commands
@@ -55,12 +55,9 @@ type use struct {
 	write bool
 }
 
-// NewAccess returns an Access that has recorded nothing.
-func NewAccess(w *World) *Access { return &Access{world: w} }
+func (a *access) bind() binding { return binding{world: a.world, access: a} }
 
-func (a *Access) bind() binding { return binding{world: a.world, access: a} }
-
-func (a *Access) use(u usage, write bool) {
+func (a *access) use(u usage, write bool) {
 	if a == nil {
 		return
 	}
@@ -77,40 +74,34 @@ func (a *Access) use(u usage, write bool) {
 }
 
 // own arranges for Close to release something made from this scope.
-func (a *Access) own(release func()) {
+func (a *access) own(release func()) {
 	if a != nil {
 		a.closers = append(a.closers, release)
 	}
 }
 
-// Commands returns the buffer that holds this scope's queued changes and sent events.
-func (a *Access) Commands() *Commands { return &a.commands }
+func (a *access) Seal() { a.sealed = true }
 
-// Seal makes it a panic to ask for more access than has been recorded.
-func (a *Access) Seal() { a.sealed = true }
+func (a *access) SetFrozen(frozen bool) { a.commands.frozen = frozen }
 
-// Writes reports whether a handle that can write t was made from this scope.
-func (a *Access) Writes(t *Type) bool {
-	return slices.Contains(a.uses, use{usage{typ: t.reflected}, true})
+func (a *access) Writes(component reflect.Type) bool {
+	return slices.Contains(a.uses, use{usage{typ: component}, true})
 }
 
-// TakeVisited returns how many rows the queries and change readers made from this
-// scope have yielded since the last call. They are not counted until the first.
-func (a *Access) TakeVisited() int {
+func (a *access) TakeVisited() int {
 	a.counting = true
 	return int(a.visited.Swap(0))
 }
 
-func (a *Access) visit(rows int) {
+func (a *access) visit(rows int) {
 	if a != nil && a.counting {
 		a.visited.Add(int64(rows))
 	}
 }
 
-// Conflicts reports whether one of a and b writes something that the other touches.
-func (a *Access) Conflicts(b *Access) bool {
+func (a *access) Conflicts(other plumbing.Access) bool {
 	for _, mine := range a.uses {
-		for _, theirs := range b.uses {
+		for _, theirs := range other.(*access).uses {
 			if mine.usage == theirs.usage && (mine.write || theirs.write) {
 				return true
 			}
@@ -119,8 +110,7 @@ func (a *Access) Conflicts(b *Access) bool {
 	return false
 }
 
-// Close closes the change readers and inboxes made from this scope.
-func (a *Access) Close() {
+func (a *access) Close() {
 	for _, release := range a.closers {
 		release()
 	}

@@ -11,9 +11,6 @@ func TestWhenSettledWaitsForEveryHookAndQueuesNothing(t *testing.T) {
 	type marker struct{}
 	w := ecs.NewWorld()
 	var order []string
-	if _, known := ecs.Lookup[marker](w); known {
-		t.Error("Lookup found a type that the world has not met")
-	}
 	markers := ecs.Component[marker](w)
 	w.OnInitialized(func(e ecs.Entity) {
 		order = append(order, "hook")

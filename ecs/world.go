@@ -29,7 +29,7 @@ type World struct {
 	tableKeys map[tableKey]*table
 	readers   []*Changes
 	flagCount flag
-	probe     *Probe // the one that is running
+	probe     *probe // the one that is running
 
 	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
 	concurrent bool         // structural changes are forbidden

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
-	"github.com/tandem2d/tandem/sync/profile"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // snap is the fraction of a step within which time counts as a whole number of
@@ -98,7 +98,7 @@ func (f *Frame) begin(elapsed time.Duration, in *input.State) (steps int) {
 	}
 	f.clock.step = f.settings.Step()
 	steps, dropped := f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
-	f.now.totals = profile.Frame{DroppedSteps: dropped, Full: f.full}
+	f.now.totals = plumbing.Totals{DroppedSteps: dropped, Full: f.full}
 	f.inputs.begin(in, f.clock.halted)
 	return steps
 }
@@ -143,7 +143,9 @@ func (f *Frame) end() error {
 // leave does what had to wait for the end of the frame, even one cut short by a panic.
 func (f *Frame) leave(err *error) {
 	f.ticking = false
-	f.probe.Stop()
+	if f.probe != nil {
+		f.probe.Stop()
+	}
 	if f.closed {
 		*err = errors.Join(*err, f.release())
 	} else if f.now.switched {

@@ -15,6 +15,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/sync/profile"
 )
@@ -51,8 +52,8 @@ type Frame struct {
 	transforms *transform.Propagator
 	physics    physicsBridge
 	render     renderBridge
-	profile    *profile.Recorder
-	probe      *ecs.Probe // nil without a profile
+	profile    plumbing.Feed[profile.Kind] // nil without a recorder
+	probe      plumbing.Probe              // likewise
 	labels     [passCount]context.Context
 
 	settings *physics.Settings
@@ -100,7 +101,6 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	f := &Frame{
 		world:      w,
 		transforms: transform.PropagatorOf(w),
-		profile:    config.Profile,
 		settings:   physics.SettingsOf(w),
 		time:       ecs.WriteResource[schedule.Time](w),
 		clock:      clock{scale: 1, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), interpolate: true, simulated: claimed.simulated},
@@ -117,11 +117,10 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)
 
-	options := schedule.Config{Workers: config.Workers, Audit: config.Audit}
-	if f.profile != nil {
-		f.attachProfile(&options)
+	f.systems = schedule.New(w, schedule.Config{Workers: config.Workers, Audit: config.Audit})
+	if config.Profile != nil {
+		f.attachProfile(config.Profile)
 	}
-	f.systems = schedule.New(w, options)
 	return f, nil
 }
 

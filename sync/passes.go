@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/sync/profile"
 )
@@ -50,7 +51,7 @@ type progress struct {
 	stepsLeft    int
 	switched     bool // SetFull was called
 	size         image.Point
-	totals       profile.Frame
+	totals       plumbing.Totals
 	err          error
 }
 
@@ -67,11 +68,7 @@ func (f *Frame) run(p pass) {
 		f.fail(fmt.Errorf("%s: %w", p.name(), err))
 	}
 	if f.profile != nil {
-		f.now.totals.DrawCalls += work.DrawCalls
-		f.now.totals.GPUTime += work.GPUTime
-		start, counts := f.now.lap, profile.Counts{Visited: work.Visited, Sent: work.Sent, Bytes: work.Bytes}
-		f.startLap()
-		f.profile.Record(profile.Span{Name: p.name(), Kind: p.kind(), Start: start, Duration: f.now.lap.Sub(start), Counts: counts})
+		f.recordPass(p, work)
 	}
 }
 

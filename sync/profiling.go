@@ -8,28 +8,33 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
 // attachProfile has the schedule and the passes report to the recorder.
-func (f *Frame) attachProfile(options *schedule.Config) {
-	f.probe = ecs.NewProbe(f.world)
-	options.Probe = f.probe
-	options.Observe = func(s schedule.Sample) { f.recordSystem(s, false) }
-	options.ObservePiece = func(s schedule.Sample) { f.recordSystem(s, true) }
-	options.ObserveWrites = func(system string, w ecs.Writes) {
-		f.profile.RecordWrites(system, w.Type.String(), w.Marked, w.Unchanged)
-	}
+func (f *Frame) attachProfile(recorder *profile.Recorder) {
+	var key plumbing.Key
+	f.profile, f.probe = profile.FeedOf(key, recorder), ecs.Internals(key, f.world).NewProbe()
+	schedule.Observe(key, f.systems, plumbing.Observer{
+		Ran:   func(span plumbing.Span) { f.profile.Record(profile.User, span) },
+		Wrote: f.profile.RecordWrites,
+		Probe: f.probe,
+	})
 	for p := range passCount {
-		f.profile.Declare(p.name(), p.kind())
+		f.profile.Declare(p.kind(), p.name())
 		f.labels[p] = pprof.WithLabels(context.Background(), pprof.Labels("pass", p.name(), "kind", string(p.kind())))
 	}
 }
 
-func (f *Frame) recordSystem(s schedule.Sample, piece bool) {
-	f.profile.Record(profile.Span{
-		Name: s.Name, Kind: profile.User, Start: s.Start, Duration: s.Duration, Worker: s.Worker, Piece: piece,
-		Counts: profile.Counts{Visited: s.Visited, Sent: s.Sent, Bytes: s.Bytes},
+func (f *Frame) recordPass(p pass, work seam.Counts) {
+	f.now.totals.DrawCalls += work.DrawCalls
+	f.now.totals.GPUTime += work.GPUTime
+	start := f.now.lap
+	f.startLap()
+	f.profile.Record(p.kind(), plumbing.Span{
+		Name: p.name(), Start: start, Duration: f.now.lap.Sub(start), Visited: work.Visited, Sent: work.Sent, Bytes: work.Bytes,
 	})
 }
 
@@ -42,8 +47,8 @@ func (f *Frame) beginProfile() {
 
 func (f *Frame) endProfile() {
 	if f.probe.Running() {
-		for moves := range f.probe.Moves() {
-			f.profile.RecordMoves(moves.Type.String(), moves.Added, moves.Removed)
+		for _, moves := range f.probe.Moves() {
+			f.profile.RecordMoves(moves)
 		}
 	}
 	totals := &f.now.totals

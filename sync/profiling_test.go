@@ -32,7 +32,7 @@ func onBothWorkers(name string, inside func()) schedule.System {
 			case <-meet:
 			}
 		}
-		c.SpreadRange(2, func(int, int) {
+		c.SpreadRange(2, func(int, int, *ecs.Commands) {
 			rendezvous()
 			inside()
 			rendezvous()

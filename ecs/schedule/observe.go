@@ -6,7 +6,15 @@ import (
 	"runtime/pprof"
 	"runtime/trace"
 	"time"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
+
+// Observe is for Tandem's own packages; not part of the API.
+func Observe(_ plumbing.Key, s *Schedule, observer plumbing.Observer) { s.observer = observer }
+
+// observed systems also run under the pprof label "pass", and in a region of Go's execution tracer.
+func (s *Schedule) observed() bool { return s.observer.Ran != nil }
 
 // Count adds to the system's row in the profile: rows looked at, and records
 // and bytes handed on to whatever it mirrors. A run that counts no rows itself
@@ -20,7 +28,7 @@ func (c *Context) Count(visited, sent, bytes int) {
 // in the profile. Sections with one name share a row.
 func (c *Context) Section(name string) {
 	s := c.system
-	if s.schedule.observe == nil {
+	if !s.schedule.observed() {
 		return
 	}
 	if s.serial {
@@ -30,23 +38,13 @@ func (c *Context) Section(name string) {
 	now := time.Now()
 	s.last.Duration = now.Sub(s.last.Start)
 	s.sections = append(s.sections, s.last)
-	s.last = Sample{Name: name, Worker: s.last.Worker, Start: now}
+	s.last = plumbing.Span{Name: name, Worker: s.last.Worker, Start: now}
 	s.labels.enter(name)
 }
 
 func (s *system) endSection() {
 	s.labels.leave()
 	s.last.Visited = cmp.Or(s.last.Visited, s.access.TakeVisited())
-}
-
-// Sample describes one run of one system, or one section or piece of it.
-type Sample struct {
-	Name     string
-	Start    time.Time
-	Duration time.Duration
-	// Worker is 0 for the goroutine that called [Schedule.Run].
-	Worker               int
-	Visited, Sent, Bytes int
 }
 
 // maxLabels bounds the labels kept by a system whose sections keep changing their names.
@@ -85,13 +83,14 @@ func endRegion(region *trace.Region) {
 // takeWrites lays what the probe has seen at the door of those who ran meanwhile.
 // Systems that run side by side never write the same type, so there is no doubt whose it is.
 func (s *Schedule) takeWrites(ran ...*system) {
-	if !s.probe.Running() {
+	probe := s.observer.Probe
+	if probe == nil || !probe.Running() {
 		return
 	}
-	for writes := range s.probe.TakeWrites() {
+	for _, writes := range probe.TakeWrites() {
 		for _, system := range ran {
-			if s.observeWrites != nil && (len(ran) == 1 || system.access.Writes(writes.Type)) {
-				s.observeWrites(system.rowName(), writes)
+			if len(ran) == 1 || system.access.Writes(writes.Type) {
+				s.observer.Wrote(system.rowName(), writes)
 			}
 		}
 	}
@@ -105,16 +104,16 @@ func (s *system) rowName() string {
 	return s.Name
 }
 
-// reportRun hands the observers the samples of a system, if it ran, and forgets them.
+// reportRun hands the observer the spans of a system, if it ran, and forgets them.
 func (s *Schedule) reportRun(system *system) {
-	if s.observe != nil && system.last.Name != "" {
+	if s.observed() && system.last.Name != "" {
 		for _, section := range system.sections {
-			s.observe(section)
+			s.observer.Ran(section)
 		}
-		s.observe(system.last)
+		s.observer.Ran(system.last)
 	}
 	for _, piece := range system.pieces {
-		s.observePiece(piece)
+		s.observer.Ran(piece)
 	}
-	system.last, system.sections, system.pieces = Sample{}, system.sections[:0], system.pieces[:0]
+	system.last, system.sections, system.pieces = plumbing.Span{}, system.sections[:0], system.pieces[:0]
 }

@@ -190,3 +190,18 @@ func BenchmarkSpread(b *testing.B) {
 		})
 	}
 }
+
+func TestSpreadRangeQueuesInTheOrderOfTheIndices(t *testing.T) {
+	for _, workers := range []int{1, 3} {
+		r := newRig(t, schedule.Config{Workers: workers})
+		r.add(schedule.Serial("list", schedule.PrePhysics, func(_ *ecs.World, c *schedule.Context) {
+			c.SpreadRange(5, func(lo, hi int, commands *ecs.Commands) {
+				for i := lo; i < hi; i++ {
+					commands.Do(func(*ecs.World) { r.note(i) })
+				}
+			})
+			c.Commands.Do(func(*ecs.World) { r.note("after") })
+		}))
+		r.wantRun("0 1 2 3 4 after")
+	}
+}

@@ -37,7 +37,7 @@ func (s *Schedule) Run(phase Phase) error {
 // conclude collects the results of a system, whether or not it ran.
 func (s *Schedule) conclude(system *system) error {
 	s.reportRun(system)
-	err := errors.Join(system.err, system.guard("a command of ", func() { system.access.Commands().Apply(s.world) }))
+	err := errors.Join(system.err, system.guard("a command of ", func() { system.commands.Apply(s.world) }))
 	s.takeWrites(system)
 	system.err = nil
 	return err

@@ -7,37 +7,29 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Config holds a schedule's options. The zero value is the usual choice.
 type Config struct {
 	// Workers is how many goroutines may run systems, the caller's included. 0 means GOMAXPROCS.
 	Workers int
-	// Audit checks after every system for writes that were not marked (see
-	// [ecs.Auditor]), and returns them as errors that name the system. It is slow.
+	// Audit checks after every system for writes that no change reader would hear of:
+	// through a Reader, or through a slice or pointer kept from earlier. It returns them
+	// as errors that name the system. It is slow, and follows no pointer in a component.
 	Audit bool
-	// Observe, if set, is called after each phase for each system that ran. Systems then
-	// also run under the pprof label "pass", and in a region of Go's execution tracer.
-	Observe func(Sample)
-	// ObservePiece, if set, is called likewise for each piece of a Spread that the workers shared.
-	ObservePiece func(Sample)
-	// While Probe is running, ObserveWrites is told what each system or section marked.
-	Probe         *ecs.Probe
-	ObserveWrites func(name string, writes ecs.Writes)
 }
 
 // Schedule holds the systems of one world. Its methods are for serial code; a
 // parallel system reaches them through [ecs.Commands.Do].
 type Schedule struct {
-	world   *ecs.World
-	time    ecs.Resource[Time]
-	mode    ecs.Resource[modeResource]
-	auditor *ecs.Auditor
-	pool    *pool
+	world *ecs.World
+	time  ecs.Resource[Time]
+	mode  ecs.Resource[modeResource]
+	pool  *pool
 
-	observe, observePiece func(Sample)
-	observeWrites         func(string, ecs.Writes)
-	probe                 *ecs.Probe
+	auditor  plumbing.Auditor // nil unless auditing
+	observer plumbing.Observer
 
 	systems  []*system // in the order of adding
 	plans    [phaseCount]*plan
@@ -61,15 +53,10 @@ func New(w *ecs.World, config Config) *Schedule {
 		pool:     &pool{size: config.Workers},
 		known:    map[string]bool{},
 		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
-
-		observe:       config.Observe,
-		observePiece:  config.ObservePiece,
-		observeWrites: config.ObserveWrites,
-		probe:         config.Probe,
 	}
 	s.lendWorkers()
 	if config.Audit {
-		s.auditor = ecs.NewAuditor(w)
+		s.auditor = ecs.Internals(plumbing.Key{}, w).NewAuditor()
 	}
 	return s
 }
@@ -90,22 +77,23 @@ func (s *Schedule) Add(spec System) error {
 		return fmt.Errorf("there is already a system named %q", spec.Name)
 	}
 	spec.Before, spec.After = slices.Clone(spec.Before), slices.Clone(spec.After)
-	added := &system{System: spec, schedule: s, access: ecs.NewAccess(s.world)}
-	added.context = Context{Commands: added.access.Commands(), system: added}
+	scope, access, commands := ecs.Internals(plumbing.Key{}, s.world).NewAccess()
+	added := &system{System: spec, schedule: s, access: access, commands: commands}
+	added.context = Context{Commands: commands, system: added}
 	s.systems = append(s.systems, added) // before its Setup, which may add more
 	_, err := order(s.systems, spec.Phase)
 	if err == nil {
-		err = added.guard("the set-up of ", func() { added.run = spec.Setup(&Setup{added.access, added}) })
+		err = added.guard("the set-up of ", func() { added.run = spec.Setup(&Setup{scope, added}) })
 	}
 	if err != nil {
 		s.forget(added)
-		added.access.Commands().Discard()
+		commands.Discard()
 		return errors.Join(err, added.tearDown())
 	}
 	if added.run == nil {
 		added.run = func(*Context) {} // a processor's callbacks may be all that it needs
 	}
-	if s.observe != nil {
+	if s.observed() {
 		added.access.TakeVisited() // starts the count
 	}
 	if !added.serial {

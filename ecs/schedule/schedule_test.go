@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 type (
@@ -193,8 +194,8 @@ func TestAuditNamesTheSystemThatWroteThroughReadAccess(t *testing.T) {
 }
 
 func TestObserverGetsEachRunWithItsCounts(t *testing.T) {
-	var r *rig
-	r = newRig(t, schedule.Config{Observe: func(s schedule.Sample) { r.note(s.Name, ":", s.Visited, s.Sent, s.Bytes) }})
+	r := newRig(t, schedule.Config{})
+	schedule.Observe(plumbing.Key{}, r.s, plumbing.Observer{Ran: func(s plumbing.Span) { r.note(s.Name, ":", s.Visited, s.Sent, s.Bytes) }})
 	dormant := r.logging("dormant")
 	dormant.Modes = schedule.Edit
 	r.add(dormant, schedule.Serial("audio", schedule.PrePhysics, func(_ *ecs.World, c *schedule.Context) {

@@ -1,11 +1,13 @@
 package schedule
 
 import (
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // maxParts is how many parts the rows are cut into, whatever the number of workers.
@@ -17,7 +19,7 @@ type spread struct {
 	job
 	owner   *system
 	body    func(ecs.Batch, *ecs.Commands)
-	ranged  func(lo, hi int) // instead of body
+	ranged  func(lo, hi int, commands *ecs.Commands) // instead of body
 	parts   []part
 	batches []ecs.Batch
 	busy    atomic.Int64 // nanoseconds, over all workers
@@ -29,7 +31,7 @@ type part struct {
 	from, to int // in batches, or the range itself
 	commands *ecs.Commands
 	err      *ecs.PanicError
-	ran      Sample // if the workers shared it
+	ran      plumbing.Span // if the workers shared it
 }
 
 // Spread calls body for all the query's entities, in batches that the workers
@@ -51,8 +53,9 @@ func (c *Context) Spread(q *ecs.Query, body func(batch ecs.Batch, commands *ecs.
 }
 
 // SpreadRange is [Context.Spread] for a list of the system's own: it calls body
-// for ranges of indices that together make up 0 to n-1.
-func (c *Context) SpreadRange(n int, body func(lo, hi int)) {
+// for ranges of indices that together make up 0 to n-1. What it queues is applied
+// in the order of the indices.
+func (c *Context) SpreadRange(n int, body func(lo, hi int, commands *ecs.Commands)) {
 	s := c.idleSpread()
 	if n <= 0 {
 		return
@@ -87,7 +90,7 @@ func (c *Context) share(rows int) {
 	s.busy.Store(0)
 	defer func() { s.body, s.ranged = nil, nil }()
 
-	if schedule.observePiece != nil { // now, so that the first run to be shared does not allocate
+	if schedule.observed() { // now, so that the first run to be shared does not allocate
 		c.system.pieces = slices.Grow(c.system.pieces, len(s.parts))
 	}
 
@@ -98,19 +101,19 @@ func (c *Context) share(rows int) {
 		}
 		s.parts[i].commands = commands
 	}
-	c.Commands.Freeze(func() {
-		schedule.world.Concurrently(workers, func() {
-			if workers == 1 {
-				s.runTimed(s.parts)
-			} else {
-				schedule.pool.run(&s.job, s, len(s.parts), c.system.last.Worker)
-			}
-		})
+	c.system.access.SetFrozen(true)
+	defer c.system.access.SetFrozen(false)
+	schedule.world.Concurrently(workers, func() {
+		if workers == 1 {
+			s.runTimed(s.parts)
+		} else {
+			schedule.pool.run(&s.job, s, len(s.parts), c.system.last.Worker)
+		}
 	})
 	perRow.observe(time.Duration(s.busy.Load()) * 1024 / time.Duration(rows))
 	for i := range s.parts {
 		p := &s.parts[i]
-		if workers > 1 && schedule.observePiece != nil {
+		if workers > 1 && schedule.observed() {
 			c.system.pieces = append(c.system.pieces, p.ran)
 		}
 		if p.err != nil {
@@ -138,11 +141,11 @@ func (s *spread) cut(q *ecs.Query, size int) {
 
 func (s *spread) work(i, worker int) {
 	name := s.owner.last.Name
-	if s.owner.schedule.observe != nil && worker != s.owner.last.Worker {
+	if s.owner.schedule.observed() && worker != s.owner.last.Worker {
 		defer endRegion(beginRegion(s.owner.labels.current, name))
 	}
 	start, took := s.runTimed(s.parts[i : i+1])
-	s.parts[i].ran = Sample{Name: name, Start: start, Duration: took, Worker: worker}
+	s.parts[i].ran = plumbing.Span{Name: name, Start: start, Duration: took, Worker: worker, Piece: true}
 }
 
 func (s *spread) runTimed(parts []part) (start time.Time, took time.Duration) {
@@ -158,11 +161,11 @@ func (s *spread) runTimed(parts []part) (start time.Time, took time.Duration) {
 func (s *spread) runPart(p *part) {
 	defer func() {
 		if value := recover(); value != nil {
-			p.err = ecs.NewPanicError("", value)
+			p.err = &ecs.PanicError{Value: value, Stack: debug.Stack()}
 		}
 	}()
 	if s.ranged != nil {
-		s.ranged(p.from, p.to)
+		s.ranged(p.from, p.to, p.commands)
 		return
 	}
 	for _, batch := range s.batches[p.from:p.to] {

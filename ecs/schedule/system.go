@@ -13,10 +13,12 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Phase is a point in the frame at which systems run.
@@ -72,10 +74,12 @@ func Serial(name string, phase Phase, run func(*ecs.World, *Context)) System {
 
 // Setup is the [ecs.Scope] from which a system makes its queries and handles.
 type Setup struct {
-	ecs.Scope
+	scope
 
 	system *system
 }
+
+type scope = ecs.Scope // so that embedding it exports no field
 
 // World returns the whole world, and makes the system serial: it runs alone, and
 // may change anything at once.
@@ -102,7 +106,8 @@ type system struct {
 	System
 
 	schedule   *Schedule
-	access     *ecs.Access
+	access     plumbing.Access
+	commands   *ecs.Commands
 	context    Context
 	run        Run
 	processors []interface{ update() }
@@ -112,9 +117,9 @@ type system struct {
 
 	spread   spread
 	cost     cost
-	last     Sample
-	sections []Sample // those before last
-	pieces   []Sample // of its calls to Spread
+	last     plumbing.Span
+	sections []plumbing.Span // those before last
+	pieces   []plumbing.Span // of its calls to Spread
 	labels   labels
 	err      error // of the last run
 }
@@ -125,7 +130,7 @@ func (s *system) guard(part string, f func()) (err error) {
 		if value := recover(); value != nil {
 			caught, ok := value.(*ecs.PanicError) // from a worker, with its own stack
 			if !ok {
-				caught = ecs.NewPanicError("", value)
+				caught = &ecs.PanicError{Value: value, Stack: debug.Stack()}
 			}
 			caught.In = fmt.Sprintf("%ssystem %q", part, s.Name)
 			err = caught
@@ -137,12 +142,12 @@ func (s *system) guard(part string, f func()) (err error) {
 
 func (s *system) execute(worker int) {
 	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
-	if s.schedule.observe != nil {
+	if s.schedule.observed() {
 		s.labels.enter(s.Name)
 		defer s.endSection()
 	}
 	start := time.Now()
-	s.last = Sample{Name: s.Name, Worker: worker, Start: start}
+	s.last = plumbing.Span{Name: s.Name, Worker: worker, Start: start}
 	s.err = s.guard("", func() {
 		for _, p := range s.processors {
 			p.update()
@@ -152,7 +157,7 @@ func (s *system) execute(worker int) {
 	s.last.Duration = time.Since(s.last.Start)
 	s.cost.observe(s.last.Start.Sub(start) + s.last.Duration)
 	if s.err != nil {
-		s.access.Commands().Discard()
+		s.commands.Discard()
 	}
 }
 
@@ -162,5 +167,5 @@ func (s *system) tearDown() (err error) {
 	for _, hook := range slices.Backward(s.onRemoved) {
 		err = errors.Join(err, s.guard(part, hook))
 	}
-	return errors.Join(err, s.guard(part, func() { s.access.Commands().Apply(s.schedule.world) }))
+	return errors.Join(err, s.guard(part, func() { s.commands.Apply(s.schedule.world) }))
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -9,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Self is any script: a pointer to a struct that embeds [Base] or [Parallel].
@@ -84,8 +86,8 @@ func (in *instance) excuseMissingTransform() {
 // Get returns a copy of a component of the script's own entity, and whether it has one.
 func Get[T any](s Self) (value T, ok bool) {
 	in := s.context().instance()
-	if handle, known := ecs.Lookup[T](in.runtime.world); known {
-		return handle.Get(in.entity)
+	if p := ecs.Internals(plumbing.Key{}, in.runtime.world).Peek(reflect.TypeFor[T](), in.entity); p != nil {
+		return *(*T)(p), true
 	}
 	return value, false
 }
@@ -94,10 +96,7 @@ func Get[T any](s Self) (value T, ok bool) {
 // if it has none. Write through the pointer straight away.
 func Edit[T any](s Self) *T {
 	in := s.context().instance()
-	if handle, known := ecs.Lookup[T](in.runtime.world); known {
-		return handle.Edit(in.entity)
-	}
-	return nil
+	return (*T)(ecs.Internals(plumbing.Key{}, in.runtime.world).Edit(reflect.TypeFor[T](), in.entity))
 }
 
 func (b *Base) base() *Base { return b }

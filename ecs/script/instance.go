@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"runtime/debug"
 
 	"github.com/tandem2d/tandem/ecs"
 )
@@ -129,7 +130,9 @@ func (in *instance) guard(what string, f func()) {
 	f()
 }
 
-func (in *instance) catch(what string, value any) { in.fault = ecs.NewPanicError(what, value) }
+func (in *instance) catch(what string, value any) {
+	in.fault = &ecs.PanicError{In: what, Value: value, Stack: debug.Stack()}
+}
 
 func (in *instance) reportFault() {
 	if in.fault == nil {

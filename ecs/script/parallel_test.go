@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 type (
@@ -112,7 +113,8 @@ func TestParallelPanicsAreReportedInOrderAndSpareTheRest(t *testing.T) {
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	for _, class := range []script.Class{script.NewClass[serialOrbit]("Orbit", nil), script.NewClass[parallelOrbit]("Orbit", nil)} {
-		s, _ := orbiting(t, class, schedule.Config{Workers: 2, Observe: func(schedule.Sample) {}}, 2000, 1)
+		s, _ := orbiting(t, class, schedule.Config{Workers: 2}, 2000, 1)
+		schedule.Observe(plumbing.Key{}, s.systems, plumbing.Observer{Ran: func(plumbing.Span) {}})
 		for range 5 {
 			s.frame()
 		}

@@ -1,12 +1,14 @@
 package script
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // runtime is the resource that holds a world's classes and instances.
@@ -163,7 +165,7 @@ func (r *runtime) catchUp() {
 // DetachAll detaches every script of the world, children first. They start
 // afresh if a frame runs again. Closing a frame calls it.
 func DetachAll(w *ecs.World) {
-	if _, used := ecs.Lookup[Scripts](w); !used {
+	if !ecs.Internals(plumbing.Key{}, w).Knows(reflect.TypeFor[Scripts]()) {
 		return
 	}
 	r := runtimeOf(w)

@@ -22,7 +22,7 @@ type pass struct {
 	hook      hook
 	dt        float64
 	faulted   atomic.Bool
-	share     func(lo, hi int) // runShare, made once
+	share     func(lo, hi int, _ *ecs.Commands) // runShare, made once
 }
 
 func (r *runtime) declareSystems(t *ecs.Type) {
@@ -90,7 +90,7 @@ func (p *pass) runParallel(c *schedule.Context) {
 	}
 }
 
-func (p *pass) runShare(lo, hi int) {
+func (p *pass) runShare(lo, hi int, _ *ecs.Commands) {
 	for _, in := range p.instances[lo:hi] {
 		if in.running() {
 			if in.try(p.hook, p.dt); in.fault != nil {

@@ -9,22 +9,23 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
 func TestHistoryKeepsTheLatestFramesSplitByKind(t *testing.T) {
-	r := profile.NewRecorder()
+	r, feed := newRecorder()
 	for i := range 2 * profile.HistoryLength {
-		r.Record(span("push", profile.Bridge, 0, 10*µs, 0))
-		r.Record(span("step", profile.Backend, 10*µs, 20*µs, 0))
-		r.Record(span("a", profile.User, 30*µs, 30*µs, 0))
-		r.Record(span("b", profile.User, 40*µs, 30*µs, 0))
-		r.Record(profile.Span{Name: "b", Kind: profile.User, Duration: time.Hour, Piece: true})
-		r.EndFrame(profile.Frame{Duration: 100 * µs, Steps: i})
+		feed.Record(profile.Bridge, span("push", 0, 10*µs, 0))
+		feed.Record(profile.Backend, span("step", 10*µs, 20*µs, 0))
+		feed.Record(profile.User, span("a", 30*µs, 30*µs, 0))
+		feed.Record(profile.User, span("b", 40*µs, 30*µs, 0))
+		feed.Record(profile.User, plumbing.Span{Name: "b", Duration: time.Hour, Piece: true})
+		feed.EndFrame(plumbing.Totals{Duration: 100 * µs, Steps: i})
 	}
 	next := profile.HistoryLength
 	for age, m := range r.History() {
-		want := profile.Moment{Frame: profile.Frame{Duration: 100 * µs, Steps: next}, Bridge: 10 * µs, Backend: 20 * µs, User: 40 * µs, Other: 30 * µs}
+		want := profile.Moment{Duration: 100 * µs, Steps: next, Bridge: 10 * µs, Backend: 20 * µs, User: 40 * µs, Other: 30 * µs}
 		if next++; m != want || age != 2*profile.HistoryLength-next {
 			t.Fatalf("the frame of age %d is %+v, want %+v", age, m, want)
 		}
@@ -35,9 +36,9 @@ func TestHistoryKeepsTheLatestFramesSplitByKind(t *testing.T) {
 }
 
 func TestRecentForgetsOldFrames(t *testing.T) {
-	r := profile.NewRecorder()
+	r, feed := newRecorder()
 	for i := range 130 {
-		r.EndFrame(profile.Frame{Duration: time.Duration(1+i/60) * µs})
+		feed.EndFrame(plumbing.Totals{Duration: time.Duration(1+i/60) * µs})
 		if got, want := r.Recent().Frame.Mean, time.Duration(max((i+1)/60, 1))*µs; got != want {
 			t.Fatalf("after frame %d the mean is %v, want %v", i, got, want)
 		}
@@ -45,16 +46,16 @@ func TestRecentForgetsOldFrames(t *testing.T) {
 }
 
 func TestRowsAndFindingsAreBoundedWhenNamesKeepChanging(t *testing.T) {
-	r := profile.NewRecorder()
-	r.Declare("push", profile.Bridge)
+	r, feed := newRecorder()
+	feed.Declare(profile.Bridge, "push")
 	for i := range 2000 {
 		name := fmt.Sprint("wave ", i)
-		r.Record(span(name, profile.User, 0, 2000*µs, 0))
-		if r.Sampling() {
-			r.RecordWrites(name, "Sprite", 100, 100)
-			r.RecordWrites("steady", "Sprite", 100, 100)
+		feed.Record(profile.User, span(name, 0, 2000*µs, 0))
+		if feed.Sampling() {
+			feed.RecordWrites(name, plumbing.Writes{Component: "Sprite", Marked: 100, Unchanged: 100})
+			feed.RecordWrites("steady", plumbing.Writes{Component: "Sprite", Marked: 100, Unchanged: 100})
 		}
-		r.EndFrame(profile.Frame{Duration: 2000 * µs})
+		feed.EndFrame(plumbing.Totals{Duration: 2000 * µs})
 	}
 	report := r.Report()
 	if len(report.Passes) != 258 || report.Total(profile.User) != 2000*µs {
@@ -74,9 +75,9 @@ func TestSolverBoundsOnlyAFrameThatItFillsAndMakesSlow(t *testing.T) {
 		solver, frame time.Duration
 		found         int
 	}{{12000 * µs, 14000 * µs, 1}, {6000 * µs, 14000 * µs, 0}, {120 * µs, 140 * µs, 0}} {
-		r := profile.NewRecorder()
-		r.Record(span("physics.step", profile.Backend, 0, c.solver, 0))
-		r.EndFrame(profile.Frame{Duration: c.frame, Steps: 1, Step: time.Second / 60})
+		r, feed := newRecorder()
+		feed.Record(profile.Backend, span("physics.step", 0, c.solver, 0))
+		feed.EndFrame(plumbing.Totals{Duration: c.frame, Steps: 1, Step: time.Second / 60})
 		if got := r.Report().Findings; len(got) != c.found || c.found > 0 && got[0].Kind != profile.SolverBound {
 			t.Errorf("%v of %v gives %+v", c.solver, c.frame, got)
 		}
@@ -85,11 +86,11 @@ func TestSolverBoundsOnlyAFrameThatItFillsAndMakesSlow(t *testing.T) {
 
 func TestEveryFormatHasTheFindingsAndKeepsNamesAsText(t *testing.T) {
 	const name = "<script>alert(1)</script>\x1b[2J\t"
-	r := profile.NewRecorder()
+	r, feed := newRecorder()
 	for range 3 {
-		r.Record(span(name, profile.User, 0, 10*µs, 0))
-		r.RecordWrites(name, "<img src=x>", 400, 300)
-		r.EndFrame(profile.Frame{Duration: 20 * µs, DrawCalls: 7, GPUTime: 1500 * µs})
+		feed.Record(profile.User, span(name, 0, 10*µs, 0))
+		feed.RecordWrites(name, plumbing.Writes{Component: "<img src=x>", Marked: 400, Unchanged: 300})
+		feed.EndFrame(plumbing.Totals{Duration: 20 * µs, DrawCalls: 7, GPUTime: 1500 * µs})
 	}
 	runtime.GC()
 	report := r.Report()
@@ -137,10 +138,11 @@ func (d *disk) Write(p []byte) (int, error) {
 }
 
 func TestTraceStreamsAndReportsAFailedWrite(t *testing.T) {
-	r, file := profile.NewRecorder(), &disk{room: 100_000}
+	r, feed := newRecorder()
+	file := &disk{room: 100_000}
 	stop := r.Trace(file)
 	for range 2000 {
-		r.EndFrame(profile.Frame{})
+		feed.EndFrame(plumbing.Totals{})
 	}
 	if file.written == 0 {
 		t.Error("nothing was written before the end")

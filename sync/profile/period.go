@@ -12,7 +12,7 @@ const (
 // period holds the sums over some frames, but for those of the rows.
 type period struct {
 	whole, other histogram
-	total        Frame
+	total        Moment
 	dropping     int // frames in which steps were dropped
 	full         int // frames in full mode
 	sampled      int // frames in which waste was measured

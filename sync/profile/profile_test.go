@@ -6,20 +6,26 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
 const µs = time.Microsecond
 
-func span(name string, kind profile.Kind, start, length time.Duration, sent int) profile.Span {
-	return profile.Span{Name: name, Kind: kind, Start: time.Unix(0, 0).Add(start), Duration: length, Counts: profile.Counts{Sent: sent}}
+func newRecorder() (*profile.Recorder, plumbing.Feed[profile.Kind]) {
+	r := profile.NewRecorder()
+	return r, profile.FeedOf(plumbing.Key{}, r)
+}
+
+func span(name string, start, length time.Duration, sent int) plumbing.Span {
+	return plumbing.Span{Name: name, Start: time.Unix(0, 0).Add(start), Duration: length, Sent: sent}
 }
 
 func TestPercentilesAreWithinTwoPercent(t *testing.T) {
 	for _, unit := range []time.Duration{1, 777, 13 * time.Millisecond} {
-		r := profile.NewRecorder()
+		r, feed := newRecorder()
 		for d := unit; d <= 1000*unit; d += unit {
-			r.EndFrame(profile.Frame{Duration: d})
+			feed.EndFrame(plumbing.Totals{Duration: d})
 		}
 		got := r.Report().Frame
 		if got.Mean != 1001*unit/2 || got.Max != 1000*unit || (got.P50-500*unit).Abs() > 10*unit || (got.P99-990*unit).Abs() > 19*unit {
@@ -29,16 +35,16 @@ func TestPercentilesAreWithinTwoPercent(t *testing.T) {
 }
 
 func TestRunsAddUpAndOverlapIsCountedOnce(t *testing.T) {
-	r := profile.NewRecorder()
-	r.Record(span("warm-up", profile.User, 0, time.Hour, 99))
-	r.EndFrame(profile.Frame{Duration: time.Hour})
+	r, feed := newRecorder()
+	feed.Record(profile.User, span("warm-up", 0, time.Hour, 99))
+	feed.EndFrame(plumbing.Totals{Duration: time.Hour})
 	r.Reset()
-	r.EndFrame(profile.Frame{})
-	r.Record(span("push", profile.Bridge, 0, 10*µs, 1))
-	r.Record(span("push", profile.Bridge, 70*µs, 10*µs, 2))
-	r.Record(span("a", profile.User, 10*µs, 40*µs, 0))
-	r.Record(span("b", profile.User, 20*µs, 40*µs, 0))
-	r.EndFrame(profile.Frame{Duration: 100 * µs, Steps: 2})
+	feed.EndFrame(plumbing.Totals{})
+	feed.Record(profile.Bridge, span("push", 0, 10*µs, 1))
+	feed.Record(profile.Bridge, span("push", 70*µs, 10*µs, 2))
+	feed.Record(profile.User, span("a", 10*µs, 40*µs, 0))
+	feed.Record(profile.User, span("b", 20*µs, 40*µs, 0))
+	feed.EndFrame(plumbing.Totals{Duration: 100 * µs, Steps: 2})
 
 	report := r.Report()
 	push, other := report.Passes[1], report.Passes[4]
@@ -54,10 +60,10 @@ func TestRunsAddUpAndOverlapIsCountedOnce(t *testing.T) {
 }
 
 func TestReportAsTableAndJSON(t *testing.T) {
-	r := profile.NewRecorder()
-	r.Declare("idle", profile.Backend)
-	r.Record(span("push", profile.Bridge, 0, 1500*µs, 12))
-	r.EndFrame(profile.Frame{Duration: 2000 * µs})
+	r, feed := newRecorder()
+	feed.Declare(profile.Backend, "idle")
+	feed.Record(profile.Bridge, span("push", 0, 1500*µs, 12))
+	feed.EndFrame(plumbing.Totals{Duration: 2000 * µs})
 	var table strings.Builder
 	encoded, err := json.Marshal(r.Report())
 	if err != nil || r.Report().WriteTable(&table) != nil {
@@ -75,11 +81,11 @@ func TestReportAsTableAndJSON(t *testing.T) {
 }
 
 func TestRecordingAllocatesNothing(t *testing.T) {
-	r := profile.NewRecorder()
+	_, feed := newRecorder()
 	allocations := testing.AllocsPerRun(1, func() {
 		for i := range time.Duration(10_000) {
-			r.Record(span("push", profile.Bridge, 0, i<<20, 1))
-			r.EndFrame(profile.Frame{Duration: i << 20})
+			feed.Record(profile.Bridge, span("push", 0, i<<20, 1))
+			feed.EndFrame(plumbing.Totals{Duration: i << 20})
 		}
 	})
 	if allocations != 0 {

@@ -40,35 +40,7 @@ const (
 // Counts is the work of a pass: rows looked at, records handed on, and their size.
 type Counts struct{ Visited, Sent, Bytes int }
 
-// Span is one run of one pass. A pass may run several times in a frame.
-type Span struct {
-	Name     string
-	Kind     Kind
-	Start    time.Time
-	Duration time.Duration
-	// Worker is 0 for the goroutine that runs the frame.
-	Worker int
-	// Piece says that this is one worker's part of another span. It shows in a trace only.
-	Piece bool
-	Counts
-}
-
-// Frame is what is known of a frame as a whole when it ends.
-type Frame struct {
-	Start    time.Time
-	Duration time.Duration
-	// Step is the length of a fixed step.
-	Step time.Duration
-	// Steps ran, and DroppedSteps were due but beyond the cap on catching up.
-	Steps, DroppedSteps int
-	DrawCalls           int
-	GPUTime             time.Duration
-	Entities            int
-	// Full says that the frame compared every row, and ignored the dirty flags.
-	Full bool
-}
-
-// Recorder gathers spans frame by frame. One goroutine uses it at a time.
+// Recorder gathers the times and counts of a frame's passes and systems. One goroutine uses it at a time.
 type Recorder struct {
 	rows   []*row
 	byName map[rowKey]*row
@@ -102,9 +74,6 @@ func NewRecorder() *Recorder {
 	return r
 }
 
-// Declare gives a pass its row, in this order, whether or not it ever runs.
-func (r *Recorder) Declare(name string, kind Kind) { r.row(rowKey{name, kind}).declared = true }
-
 func (r *Recorder) row(key rowKey) *row {
 	found := r.byName[key]
 	if found == nil && len(r.rows) >= maxRows {
@@ -119,50 +88,6 @@ func (r *Recorder) row(key rowKey) *row {
 		r.byName[key], r.rows = found, append(r.rows, found)
 	}
 	return found
-}
-
-// Record adds a span to the frame in progress.
-func (r *Recorder) Record(span Span) {
-	if r.tracer != nil {
-		r.tracer.spans = append(r.tracer.spans, span)
-	}
-	if span.Piece {
-		return
-	}
-	row := r.row(rowKey{span.Name, span.Kind})
-	row.open += span.Duration
-	row.openCounts.add(span.Counts)
-	r.busy.add(span.Start, span.Duration)
-}
-
-// EndFrame closes the frame in progress.
-func (r *Recorder) EndFrame(frame Frame) {
-	moment, covered := Moment{Frame: frame}, r.busy.takeCovered()
-	for _, row := range r.rows {
-		for i := range row.periods {
-			row.periods[i].times.add(row.open, 1)
-			row.periods[i].total.add(row.openCounts)
-		}
-		switch row.kind {
-		case Bridge:
-			moment.Bridge += row.open
-		case Backend:
-			moment.Backend += row.open
-		}
-		row.open, row.last, row.openCounts = 0, row.openCounts, Counts{}
-	}
-	moment.User, moment.Other = max(covered-moment.Bridge-moment.Backend, 0), max(frame.Duration-covered, 0)
-	sampled := r.Sampling()
-	for i := range r.periods {
-		r.periods[i].add(&moment, sampled)
-	}
-	r.history.add(moment)
-	if r.periods[window].whole.count == windowFrames {
-		r.closeWindow()
-	}
-	if r.tracer != nil {
-		r.tracer.endFrame(&frame)
-	}
 }
 
 // Last returns the counts of the named pass in the latest frame. It panics if

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 	"unicode/utf8"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 const traceBuffer = 64 << 10
@@ -14,11 +16,16 @@ const traceBuffer = 64 << 10
 type tracer struct {
 	to     io.Writer
 	err    error
-	spans  []Span // of the frame in progress; they are encoded once it has been timed
+	spans  []tracedSpan // of the frame in progress; they are encoded once it has been timed
 	text   []byte
 	origin time.Time
 	frames int
 	tracks int
+}
+
+type tracedSpan struct {
+	kind Kind
+	plumbing.Span
 }
 
 // Trace writes the following frames to w, as JSON that Perfetto and chrome://tracing
@@ -46,11 +53,11 @@ func (r *Recorder) stopTrace() {
 	}
 }
 
-func (t *tracer) endFrame(f *Frame) {
+func (t *tracer) endFrame(f *Moment) {
 	if t.frames == 0 {
 		t.origin = f.Start
 	}
-	t.open(&Span{Name: "frame", Kind: "frame", Start: f.Start, Duration: f.Duration})
+	t.open(&tracedSpan{"frame", plumbing.Span{Name: "frame", Start: f.Start, Duration: f.Duration}})
 	t.number(`"number":`, t.frames)
 	t.number(`,"steps":`, f.Steps)
 	t.number(`,"dropped steps":`, f.DroppedSteps)
@@ -74,7 +81,7 @@ func (t *tracer) endFrame(f *Frame) {
 }
 
 // open writes an event up to its arguments. Thread 0 is special to Perfetto, so workers start at 1.
-func (t *tracer) open(s *Span) {
+func (t *tracer) open(s *tracedSpan) {
 	for ; t.tracks <= s.Worker; t.tracks++ {
 		t.text = fmt.Appendf(t.text, ",\n"+`{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":"worker %d"}}`, t.tracks+1, t.tracks)
 	}
@@ -83,7 +90,7 @@ func (t *tracer) open(s *Span) {
 	if s.Piece {
 		t.put(`,"cat":"piece"`)
 	} else {
-		t.quoted(`,"cat":`, string(s.Kind))
+		t.quoted(`,"cat":`, string(s.kind))
 	}
 	t.microseconds(`,"ts":`, s.Start.Sub(t.origin))
 	t.microseconds(`,"dur":`, s.Duration)

@@ -34,23 +34,6 @@ func (t *tally) add(n, frame int) {
 // habitual tells a habit from a burst. A fixed step may run in only some of the frames.
 func (t tally) habitual(sampled int) bool { return t.frames >= max(2, sampled/3) }
 
-// Sampling reports whether the frame in progress is one of those in which to
-// measure waste, for [Recorder.RecordWrites] and [Recorder.RecordMoves].
-func (r *Recorder) Sampling() bool {
-	frame := r.periods[run].whole.count
-	return frame < firstSamples || frame%sampleInterval == 0
-}
-
-// RecordWrites notes how many rows of a component a system marked, and how many of them it left unchanged.
-func (r *Recorder) RecordWrites(system, component string, marked, unchanged int) {
-	r.recordWaste(waste{kind: IdleWrites, system: system, component: component}, marked, unchanged)
-}
-
-// RecordMoves notes how often a component was added to and removed from existing entities.
-func (r *Recorder) RecordMoves(component string, added, removed int) {
-	r.recordWaste(waste{kind: Churn, component: component}, added, removed)
-}
-
 func (r *Recorder) recordWaste(about waste, first, second int) {
 	for i := range r.periods {
 		p := &r.periods[i]

@@ -15,12 +15,10 @@ import (
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
-// Width is that of a panel in pixels, at a scale of 1.
-const Width = 384
-
 const (
+	panelWidth = 384 // in pixels, at a scale of 1
 	margin     = 12
-	inner      = Width - 2*margin
+	inner      = panelWidth - 2*margin
 	lineHeight = 16
 	textSize   = 12
 	maxShown   = 3 // findings
@@ -79,7 +77,7 @@ func (p *Panel) Draw(topLeft geom.Vec2, scale float64) geom.Rect {
 	p.drawCounters(&report.Frame)
 	p.drawFindings(report.Findings)
 
-	covered := geom.Rect{Min: topLeft, Max: topLeft.Add(geom.V(Width, p.y+margin).Mul(scale))}
+	covered := geom.Rect{Min: topLeft, Max: topLeft.Add(geom.V(panelWidth, p.y+margin).Mul(scale))}
 	p.pen.WithOrder(backdropOrder).Rect(covered, render.Ink{Color: render.Hex(backdrop).WithAlpha(240), Corner: 8 * scale})
 	return covered
 }

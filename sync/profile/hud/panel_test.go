@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
 	"github.com/tandem2d/tandem/sync/profile/hud"
@@ -38,18 +39,18 @@ func tick(t *testing.T, frame *sync.Frame) {
 
 // record adds a frame of 2 ms in the bridge, 4 in a backend and 8 in a system.
 func record(r *profile.Recorder, dropped int) {
-	start := time.Unix(0, 0)
+	feed, start := profile.FeedOf(plumbing.Key{}, r), time.Unix(0, 0)
 	for i, kind := range [...]profile.Kind{profile.Bridge, profile.Backend, profile.User} {
-		r.Record(profile.Span{Name: string(kind), Kind: kind, Start: start, Duration: 2 * ms << i})
+		feed.Record(kind, plumbing.Span{Name: string(kind), Start: start, Duration: 2 * ms << i})
 		start = start.Add(2 * ms << i)
 	}
-	r.EndFrame(profile.Frame{Duration: 14 * ms, Steps: 1, DroppedSteps: dropped})
+	feed.EndFrame(plumbing.Totals{Duration: 14 * ms, Steps: 1, DroppedSteps: dropped})
 }
 
 func TestTheGraphStacksEachKindInProportion(t *testing.T) {
 	frame, recorder := newFrame(t, soft.New()), profile.NewRecorder()
 	record(recorder, 0)
-	hud.New(frame.World(), recorder).Draw(geom.V(0, 0), 1)
+	covered := hud.New(frame.World(), recorder).Draw(geom.V(0, 0), 1)
 	tick(t, frame)
 	picture, err := frame.Render().Picture()
 	if err != nil {
@@ -57,7 +58,7 @@ func TestTheGraphStacksEachKindInProportion(t *testing.T) {
 	}
 	heights := map[color.RGBA]int{}
 	for y := range 108 {
-		heights[picture.RGBAAt(hud.Width-13, y)]++
+		heights[picture.RGBAAt(int(covered.Max.X)-13, y)]++
 	}
 	// The graph's 72 pixels are a sixtieth of a second, less any row where two colours meet.
 	for c, want := range map[color.RGBA]int{{0x58, 0xa6, 0xff, 255}: 8, {0xf2, 0xa6, 0x5a, 255}: 17, {0x56, 0xd3, 0x9b, 255}: 34} {
@@ -74,7 +75,7 @@ func TestThePanelGrowsWithItsScaleAndItsFindings(t *testing.T) {
 	record(recorder, 3)
 	warning := panel.Draw(geom.V(5, 5), 1)
 	tick(t, frame)
-	if plain.Size().X != hud.Width || doubled.Size() != plain.Size().Mul(2) || warning.Size().Y < plain.Size().Y+40 {
+	if plain.Size().X != 384 || doubled.Size() != plain.Size().Mul(2) || warning.Size().Y < plain.Size().Y+40 {
 		t.Errorf("the panel covers %v, doubled %v, and with a finding %v", plain, doubled, warning)
 	}
 }
@@ -82,7 +83,7 @@ func TestThePanelGrowsWithItsScaleAndItsFindings(t *testing.T) {
 func TestDrawingAllocatesNothingWhileAFindingLasts(t *testing.T) {
 	frame, recorder := newFrame(t, nil), profile.NewRecorder()
 	panel := hud.New(frame.World(), recorder)
-	for range profile.HistoryLength {
+	for range 360 { // enough to fill the graph
 		record(recorder, 1)
 	}
 	allocations := testing.AllocsPerRun(1, func() {

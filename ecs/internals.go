@@ -1,0 +1,39 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
+
+// Internals is for Tandem's own packages; not part of the API.
+func Internals(_ plumbing.Key, w *World) plumbing.World[Scope, Commands, Entity] { return internals{w} }
+
+// internals is one pointer, so putting it in an interface allocates nothing.
+type internals struct{ world *World }
+
+func (in internals) NewAccess() (Scope, plumbing.Access, *Commands) {
+	a := &access{world: in.world}
+	return a, a, &a.commands
+}
+
+func (in internals) NewAuditor() plumbing.Auditor { return newAuditor(in.world) }
+
+func (in internals) NewProbe() plumbing.Probe { return newProbe(in.world) }
+
+func (in internals) Knows(component reflect.Type) bool { return in.world.typeIndex[component] != nil }
+
+func (in internals) Peek(component reflect.Type, e Entity) unsafe.Pointer {
+	if t := in.world.typeIndex[component]; t != nil {
+		return t.address(e)
+	}
+	return nil
+}
+
+func (in internals) Edit(component reflect.Type, e Entity) unsafe.Pointer {
+	if t := in.world.typeIndex[component]; t != nil {
+		return t.markedAddress(e)
+	}
+	return nil
+}

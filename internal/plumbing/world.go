@@ -1,0 +1,85 @@
+package plumbing
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// World is the hidden side of an ecs.World. The type parameters stand for the
+// types of those names in package ecs, which imports this one.
+type World[Scope, Commands, Entity any] interface {
+	// NewAccess returns a scope for one system, the record of what is made from that
+	// scope, and the buffer that holds the system's queued changes and sent events.
+	NewAccess() (Scope, Access, *Commands)
+	// NewAuditor returns an auditor that takes the world's present state as right.
+	NewAuditor() Auditor
+	// NewProbe returns a probe that is not running. A world can run one at a time.
+	NewProbe() Probe
+
+	// Knows reports whether the world has met a component type.
+	Knows(component reflect.Type) bool
+	// Peek returns the address of e's component, or nil. Unlike making a handle it
+	// never introduces the type to the world, so any goroutine may call it.
+	Peek(component reflect.Type, e Entity) unsafe.Pointer
+	// Edit is Peek that marks the component.
+	Edit(component reflect.Type, e Entity) unsafe.Pointer
+}
+
+// Access records the components and resources for which a system has made handles.
+type Access interface {
+	// Seal makes it a panic to ask for more access than has been recorded.
+	Seal()
+	// Writes reports whether the system has a handle that can write the component.
+	Writes(component reflect.Type) bool
+	// Conflicts reports whether either system writes something that the other touches.
+	Conflicts(other Access) bool
+	// SetFrozen makes it a panic to record on the system's own commands, rather than
+	// on their forks, so that a worker's stray use of them shows at any worker count.
+	SetFrozen(frozen bool)
+	// TakeVisited returns how many rows the system's queries and change readers have
+	// yielded since the last call. They are not counted until the first.
+	TakeVisited() int
+	// Close closes the system's change readers and inboxes.
+	Close()
+}
+
+// Auditor catches writes that no change reader would hear of.
+type Auditor interface {
+	// Check returns an error that names, for each type, the first component that has
+	// changed since the last check without being marked. It marks all such
+	// components, so readers hear of them after all.
+	Check() error
+	// Close frees the auditor's readers.
+	Close()
+}
+
+// Probe measures two kinds of waste: rows that are marked but not changed, and
+// components that come and go. It is for serial code. A slice that it returns is
+// valid until the next call of the same method.
+type Probe interface {
+	// Start forgets what was measured and begins afresh.
+	Start()
+	// Stop ends the measuring, if the probe is running.
+	Stop()
+	// Running reports whether the probe is between Start and Stop.
+	Running() bool
+	// TakeWrites returns the types that were marked since the last call. It leaves out
+	// those that no change reader watches, derived ones, and those with a pointer, slice
+	// or map, behind which a change could hide.
+	TakeWrites() []Writes
+	// Moves returns the types that were added or removed since Start, but for derived ones.
+	Moves() []Moves
+}
+
+// Writes estimates how many rows of one component were marked, and how many of those still hold the same value.
+type Writes struct {
+	Type              reflect.Type
+	Component         string // the type's name
+	Marked, Unchanged int
+}
+
+// Moves counts the times that a component was added to or removed from an existing entity.
+type Moves struct {
+	Component      string
+	Added, Removed int
+}

@@ -1,0 +1,4 @@
+package profile
+
+// HistoryLength is not exported, so that it can be raised.
+const HistoryLength = historyLength
