@@ -77,17 +77,15 @@ func (p *instancePlan) expand(node *planNode, prefab *Prefab, own ids, visible [
 func (p *instancePlan) applyComponents(node *planNode, entries []any, visible []ids) {
 	for _, entry := range entries {
 		var value reflect.Value
-		switch o, isOverride := entry.(override); {
-		case !isOverride:
+		if patch, ok := entry.(Patch); ok {
+			value = p.component(node, patch.typ)
+			patch.applyTo(value)
+			if patch.disable {
+				node.disabled = append(node.disabled, patch.typ)
+			}
+		} else {
 			value = p.component(node, reflect.TypeOf(entry))
 			value.Set(reflect.ValueOf(entry))
-		case o.disable:
-			value = p.component(node, o.typ)
-			node.disabled = append(node.disabled, o.typ)
-		default:
-			value = p.component(node, o.typ)
-			unshare(value, func(*Entity) {}) // it may be the type's default
-			o.edit(value)
 		}
 		// A Ref is numbered where it is written, so that it keeps those IDs through later overrides.
 		unshare(value, func(e *Entity) {

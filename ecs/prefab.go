@@ -1,9 +1,5 @@
 package ecs
 
-import (
-	"reflect"
-)
-
 // Prefab is a template for an entity and its descendants. It belongs to no
 // world, and instantiating never changes it.
 type Prefab struct {
@@ -16,7 +12,7 @@ type Prefab struct {
 	Name       string
 	Tags       []string
 	Inactive   bool
-	Components []any // component values, or the results of [Override] and [Disabled]
+	Components []any // component values, and each [Patch] to apply to those before it
 	Children   []*Prefab
 }
 
@@ -33,22 +29,6 @@ func Ref(id string) Entity {
 }
 
 func (e Entity) isRef() bool { return e.world == 0 && !e.IsZero() }
-
-// override changes one component of an instance in place.
-type override struct {
-	typ     reflect.Type
-	edit    func(component reflect.Value)
-	disable bool
-}
-
-// Override returns an entry for a component list of a prefab or of
-// [World.Instantiate] that edits the T given so far, or else its default value.
-func Override[T any](edit func(*T)) any {
-	return override{typ: reflect.TypeFor[T](), edit: func(v reflect.Value) { edit((*T)(v.Addr().UnsafePointer())) }}
-}
-
-// Disabled returns an entry, like [Override], that makes T start out disabled.
-func Disabled[T any]() any { return override{typ: reflect.TypeFor[T](), disable: true} }
 
 // Instantiate spawns a copy of the prefab and returns its root. The overrides,
 // which may include a [Name], apply to the root as a derived prefab's Components

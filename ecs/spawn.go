@@ -8,8 +8,12 @@ import (
 )
 
 // Spawn creates an entity with the given components, and those that they require.
+// Any [Patch] among them is applied after the values.
 // Passing values as `any` allocates; a [Spawner] does not.
 func (w *World) Spawn(components ...any) Entity {
+	if slices.ContainsFunc(components, isPatch) {
+		return w.spawnPatched(components)
+	}
 	var given mask
 	t := w.cradle(w.tableFor(components, &given))
 	row := len(t.entities)
@@ -35,12 +39,24 @@ func (w *World) tableFor(components []any, given *mask) *table {
 		typ := w.Type(reflect.TypeOf(value))
 		typ.checkNotDerived()
 		if given.has(typ) {
-			panic(fmt.Sprintf("ecs: %v was given twice for one entity; an entity has one of each type, so put the other on a child", typ))
+			panic(givenTwice(typ))
 		}
 		given.add(typ)
 		typ.addTo(&key.mask)
 	}
 	return w.table(key)
+}
+
+func givenTwice(t *Type) string {
+	remedy := "put the other on a child"
+	if t.reflected.Kind() == reflect.Slice {
+		remedy = `join the two lists, as script.Use("A").And("B") does for scripts`
+	}
+	return fmt.Sprintf("ecs: %v was given twice for one entity; an entity has one of each type, so %s", t, remedy)
+}
+
+func indexOfType(components []any, t *Type) int {
+	return slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == t.reflected })
 }
 
 // cradle returns where an entity of t's archetype starts out.
@@ -72,12 +88,13 @@ type Spawner struct {
 }
 
 // NewSpawner returns a spawner whose entities start with shallow copies of the given components.
+// It takes values only, and no [Patch].
 func NewSpawner(w *World, components ...any) *Spawner {
 	s := &Spawner{world: w, table: w.tableFor(components, &mask{})}
 	for i := range s.table.columns {
 		typ := s.table.columns[i].typ
 		value := typ.resized(typ.initial, 1, 1)
-		if at := slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == typ.reflected }); at >= 0 {
+		if at := indexOfType(components, typ); at >= 0 {
 			typ.assign(value, components[at])
 		}
 		s.values = append(s.values, value)

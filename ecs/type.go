@@ -74,6 +74,8 @@ func checkComponentType(t reflect.Type) {
 	switch {
 	case t == nil:
 		panic("ecs: nil is not a component; pass a struct value")
+	case t == reflect.TypeFor[Patch]():
+		panic("ecs: a Patch is not a component; pass the component's value, or give the Patch to World.Spawn, Instantiate or Amend")
 	case t.Kind() == reflect.Pointer:
 		panic(fmt.Sprintf("ecs: %v is a pointer, and components are stored by value; pass a %v", t, t.Elem()))
 	case t.Kind() == reflect.Interface, t.Kind() != reflect.Struct && t.PkgPath() == "":

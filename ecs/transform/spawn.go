@@ -7,18 +7,20 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// Position returns an override for [ecs.World.Instantiate] that moves the
+// Position returns a patch, such as [ecs.World.Instantiate] takes, that moves the
 // instance and keeps the prefab's rotation and scale. To replace all three, pass
 // a [Transform] instead.
-func Position(position geom.Vec2) any {
+func Position(position geom.Vec2) ecs.Patch {
 	return ecs.Override(func(t *Transform) { t.Position = position })
 }
 
 // Rotation is like [Position], for the rotation.
-func Rotation(angle float64) any { return ecs.Override(func(t *Transform) { t.Rotation = angle }) }
+func Rotation(angle float64) ecs.Patch {
+	return ecs.Override(func(t *Transform) { t.Rotation = angle })
+}
 
 // Scale is like [Position], for the scale.
-func Scale(scale geom.Vec2) any { return ecs.Override(func(t *Transform) { t.Scale = scale }) }
+func Scale(scale geom.Vec2) ecs.Patch { return ecs.Override(func(t *Transform) { t.Scale = scale }) }
 
 // SpawnChild spawns an entity under parent, placed by local. Hooks see it with
 // its parent. If the parent is dead or of another world, nothing is spawned.
