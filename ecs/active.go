@@ -8,15 +8,15 @@ func (v View) Active(e Entity) bool {
 
 // SetActive takes e out of queries, and so out of systems, physics and
 // rendering, or brings it back. It acts at once, moves no data and leaves e's
-// children alone.
-func (w *World) SetActive(e Entity, active bool) {
+// children alone. It reports whether e is alive.
+func (w *World) SetActive(e Entity, active bool) bool {
 	r := w.changeable(e)
 	if r == nil {
-		return
+		return false
 	}
 	t, row := w.tables[r.table], int(r.row)
 	if !t.toggle(inactiveFlag, row, !active) || !t.hooked || t.nursery > 0 {
-		return
+		return true
 	}
 	for i := range t.columns {
 		if typ := t.columns[i].typ; !t.hasFlag(typ.disabled, row) && !w.queue.leaving(e, typ) {
@@ -25,16 +25,19 @@ func (w *World) SetActive(e Entity, active bool) {
 	}
 	w.queue.push(op{kind: opActiveHooks, entity: e, on: active})
 	w.settle()
+	return true
 }
 
 // SetTreeActive calls SetActive on e and all its descendants, parents first.
-func (w *World) SetTreeActive(e Entity, active bool) {
+// It reports whether e is alive.
+func (w *World) SetTreeActive(e Entity, active bool) bool {
 	w.hold()
 	defer w.release()
-	w.SetActive(e, active)
+	alive := w.SetActive(e, active)
 	for descendant := range w.Descendants(e) {
 		w.SetActive(descendant, active)
 	}
+	return alive
 }
 
 // Enabled reports whether e has the component and it has not been disabled.
@@ -45,16 +48,21 @@ func (t *Type) Enabled(e Entity) bool {
 }
 
 // SetEnabled is [Store.SetEnabled].
-func (t *Type) SetEnabled(e Entity, enabled bool) {
+func (t *Type) SetEnabled(e Entity, enabled bool) bool {
 	w := t.world
 	switch r := w.changeable(e); {
 	case r == nil:
+		return false
 	case w.queue.awaits(e, t):
 		w.queue.push(op{kind: opEnable, entity: e, typ: t, on: enabled})
+		return !w.queue.leaving(e, t)
+	case t.columnIn(r.table) == nil:
+		return false
 	case t.storeEnabled(r, enabled):
 		t.announceToggle(e, enabled)
 		w.settle()
 	}
+	return true
 }
 
 // storeEnabled reports whether the change is one that hooks hear of.

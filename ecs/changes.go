@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 )
@@ -21,7 +22,10 @@ const (
 
 // String returns "removed", "added" or "changed".
 func (c Change) String() string {
-	return [...]string{"no change", "removed", "added", "changed"}[c]
+	if c < Removed || c > Changed {
+		return fmt.Sprintf("Change(%d)", c)
+	}
+	return [...]string{"removed", "added", "changed"}[c-Removed]
 }
 
 // Changes reads what has changed in a query. It reports the difference between

@@ -142,7 +142,8 @@ func (s Store[T]) Remove(e Entity) bool { return s.t.Remove(e) }
 
 // SetEnabled switches e's component on or off without moving data. Queries that
 // use [WithEnabled], as the bridges do, leave out an entity whose component is off.
-func (s Store[T]) SetEnabled(e Entity, enabled bool) { s.t.SetEnabled(e, enabled) }
+// It reports whether e has the component.
+func (s Store[T]) SetEnabled(e Entity, enabled bool) bool { return s.t.SetEnabled(e, enabled) }
 
 // missing explains why e has no component of this type.
 func (t *Type) missing(e Entity) string {

@@ -8,6 +8,10 @@ type Resource[T any] struct{ value *T }
 // Get returns a copy of the resource as it is now.
 func (r Resource[T]) Get() T { return *r.value }
 
+// Peek returns the resource in place, which saves copying a large one. The pointer
+// stays valid for the life of the world, and must not be written through.
+func (r Resource[T]) Peek() *T { return r.value }
+
 // ReadResource returns a handle for reading the world's T, which starts as the zero value.
 func ReadResource[T any](s Scope) Resource[T] { return Resource[T]{resource[T](s, false)} }
 

@@ -44,16 +44,17 @@ func (w *World) RemoveTag(e Entity, tag string) bool {
 	return true
 }
 
-// ClearTags takes every tag from e.
-func (w *World) ClearTags(e Entity) {
+// ClearTags takes every tag from e, and reports whether e is alive.
+func (w *World) ClearTags(e Entity) bool {
 	r := w.changeable(e)
 	if r == nil {
-		return
+		return false
 	}
 	for _, tag := range w.tags.ofEntity[e.index] {
 		w.flagTag(r, tag, false)
 	}
 	w.tags.forget(e)
+	return true
 }
 
 // Tags returns a copy of e's tags, in the order in which they were added.

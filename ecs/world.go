@@ -11,6 +11,9 @@ var lastWorldID atomic.Uint32
 // goroutines may read it at once; changing it takes one goroutine, or the
 // discipline of package schedule.
 //
+// The methods that only look, such as [View.Find], [View.Alive], [View.Parent] and
+// [View.HasTag], are those of the embedded [View], and are listed there.
+//
 // Calls that change an entity do nothing to a dead one, and panic on an entity
 // of another world.
 type World struct {

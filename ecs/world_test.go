@@ -301,3 +301,27 @@ func TestSteadyWorkAllocatesNothing(t *testing.T) {
 	frame()
 	want(t, "allocations", testing.AllocsPerRun(20, frame), 0)
 }
+
+func TestSwitchesReportWhetherThereWasSomethingToSwitch(t *testing.T) {
+	w := ecs.NewWorld()
+	healths, live, dead := ecs.Component[Health](w), w.Spawn(Health{}), w.Spawn(Health{})
+	w.Destroy(dead)
+	for e, alive := range map[ecs.Entity]bool{live: true, dead: false} {
+		for range 2 { // the second time changes nothing
+			got := [...]bool{w.SetActive(e, false), w.SetTreeActive(e, false), w.ClearTags(e), healths.SetEnabled(e, false)}
+			want(t, "results", got, [...]bool{alive, alive, alive, alive})
+		}
+	}
+	bare := w.Spawn()
+	want(t, "without the component", healths.SetEnabled(bare, false), false)
+	w.Defer(func() {
+		healths.Add(bare, Health{})
+		healths.Remove(live)
+		want(t, "with its addition queued", healths.SetEnabled(bare, false), true)
+		want(t, "with its removal queued", healths.SetEnabled(live, true), false)
+	})
+}
+
+func TestEveryChangeHasAName(t *testing.T) {
+	want(t, "names", fmt.Sprintf("%v", []ecs.Change{0, ecs.Removed, ecs.Added, ecs.Changed, 4}), "[Change(0) removed added changed Change(4)]")
+}

@@ -94,7 +94,7 @@ func TestEachPressReachesExactlyOneStep(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := newGame(t, sync.Config{})
 			physics.SettingsOf(g.w).Hz = 50
-			keys := ecs.WriteResource[input.State](g.w)
+			keys := ecs.ReadResource[input.State](g.w).Peek()
 			var presses [3]int
 			for phase := range schedule.PostPhysics + 1 {
 				g.on(phase, func(*schedule.Context) {

@@ -93,7 +93,7 @@ func TestMirrorPhaseSeesWhatPostPhysicsMoved(t *testing.T) {
 
 func TestPressDuringAPauseReachesNoStep(t *testing.T) {
 	g := newGame(t, sync.Config{})
-	keys, presses := ecs.WriteResource[input.State](g.w), 0
+	keys, presses := ecs.ReadResource[input.State](g.w).Peek(), 0
 	g.on(schedule.Fixed, func(*schedule.Context) {
 		if keys.Pressed(input.KeySpace) {
 			presses++

@@ -71,7 +71,7 @@ type Exit struct{ Pair }
 type Event struct {
 	Kind Kind
 	Pair
-	Impact // zero unless Kind is Began
+	Impact // zero unless Kind is KindBegin
 }
 
 // Kind says what an [Event] reports.

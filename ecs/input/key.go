@@ -1,6 +1,9 @@
 package input
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+)
 
 // Key is a key of the keyboard or a button of the mouse, so that a game can
 // bind an action to either. The zero Key is none, and is never down.
@@ -128,10 +131,11 @@ const (
 	KeyNumpadDecimal
 	KeyNumpadEnter
 
-	keyEnd
+	keyEnd // new keys go just above, so that the others keep their numbers
 )
 
 var keyNames = [keyEnd]string{
+	0:         "None",
 	MouseLeft: "MouseLeft", MouseRight: "MouseRight", MouseMiddle: "MouseMiddle",
 	MouseBack: "MouseBack", MouseForward: "MouseForward",
 	KeyA: "A", KeyB: "B", KeyC: "C", KeyD: "D", KeyE: "E", KeyF: "F", KeyG: "G", KeyH: "H",
@@ -160,12 +164,26 @@ var keyNames = [keyEnd]string{
 	KeyNumpadDivide: "NumpadDivide", KeyNumpadDecimal: "NumpadDecimal", KeyNumpadEnter: "NumpadEnter",
 }
 
-// String returns a name fit for a help screen, such as "A", "Space" or "MouseLeft".
+// String returns a name fit for a help screen, such as "A", "Space", "MouseLeft" or "None".
 func (k Key) String() string {
-	if !k.valid() {
+	if k >= keyEnd {
 		return "Key(" + strconv.Itoa(int(k)) + ")"
 	}
 	return keyNames[k]
+}
+
+// MarshalText returns the key's name, which is how a scene file holds a binding.
+func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads what [Key.String] returns.
+func (k *Key) UnmarshalText(text []byte) error {
+	for n := range 256 {
+		if Key(n).String() == string(text) {
+			*k = Key(n)
+			return nil
+		}
+	}
+	return fmt.Errorf(`unknown key %q; it must be a name such as "A", "Space", "LeftShift", "MouseLeft" or "None"`, text)
 }
 
 func (k Key) valid() bool { return 0 < k && k < keyEnd }

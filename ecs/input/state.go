@@ -1,6 +1,11 @@
 // Package input holds the keyboard and the mouse as plain data.
 //
-// A [State] has levels, which last (what is down, where the cursor is), and
+// A frame keeps a [State] as a resource of its world. A script calls Input, and a
+// system takes it once, in its set-up:
+//
+//	keys := ecs.ReadResource[input.State](s).Peek()
+//
+// A State has levels, which last (what is down, where the cursor is), and
 // events, which are seen once (presses, releases, motion, scroll, text).
 //
 //   - Read it with [State.Down], [State.Pressed], [State.Released],

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -162,5 +164,20 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	})
 	if allocs != 0 {
 		t.Errorf("%v allocations", allocs)
+	}
+}
+
+func TestKeysAreSavedByName(t *testing.T) {
+	const text = `["None","MouseLeft","7","NumpadEnter","Key(255)"]`
+	keys := []Key{0, MouseLeft, Key7, KeyNumpadEnter, 255}
+	if got, err := json.Marshal(keys); err != nil || string(got) != text {
+		t.Errorf("saved as %s, with the error %v", got, err)
+	}
+	var loaded []Key
+	if err := json.Unmarshal([]byte(text), &loaded); err != nil || !slices.Equal(loaded, keys) {
+		t.Errorf("loaded as %v, with the error %v", loaded, err)
+	}
+	if err := new(Key).UnmarshalText([]byte("Spacebar")); err == nil || !strings.Contains(err.Error(), `unknown key "Spacebar"`) {
+		t.Errorf("an unknown name gives the error %v", err)
 	}
 }

@@ -1,6 +1,10 @@
 package schedule
 
-import "github.com/tandem2d/tandem/ecs"
+import (
+	"fmt"
+
+	"github.com/tandem2d/tandem/ecs"
+)
 
 // Mode is whether a world is being played or edited. As [System.Modes] it can be both.
 type Mode uint8
@@ -11,6 +15,14 @@ const (
 	// Edit stops physics and most systems, while the mirrors stay current.
 	Edit
 )
+
+// String returns "Play", "Edit" or "Play|Edit".
+func (m Mode) String() string {
+	if m < Play || m > Play|Edit {
+		return fmt.Sprintf("Mode(%d)", m)
+	}
+	return [...]string{"Play", "Edit", "Play|Edit"}[m-Play]
+}
 
 type modeResource struct{ editing bool }
 

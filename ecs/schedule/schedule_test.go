@@ -205,3 +205,10 @@ func TestObserverGetsEachRunWithItsCounts(t *testing.T) {
 	r.wantRun("audio:2 2 3")
 	r.wantRun("audio:2 2 3")
 }
+
+func TestEveryModeHasAName(t *testing.T) {
+	got := fmt.Sprintf("%v", []schedule.Mode{0, schedule.Play, schedule.Edit, schedule.Play | schedule.Edit, 4})
+	if want := "[Mode(0) Play Edit Play|Edit Mode(4)]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -21,7 +21,8 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Phase is a point in the frame at which systems run.
+// Phase is a point in the frame at which systems run. Do not compare phases to
+// learn their order: one that a later version adds may run between two of these.
 type Phase uint8
 
 const (

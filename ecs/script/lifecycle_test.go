@@ -126,7 +126,7 @@ func TestAScriptThatSpawnsItselfIsStopped(t *testing.T) {
 
 func TestEveryWayOfSwitchingOffCounts(t *testing.T) {
 	for name, set := range map[string]func(*ecs.World, ecs.Entity, bool){
-		"entity":    (*ecs.World).SetActive,
+		"entity":    func(w *ecs.World, e ecs.Entity, on bool) { w.SetActive(e, on) },
 		"component": func(w *ecs.World, e ecs.Entity, on bool) { ecs.Component[script.Scripts](w).SetEnabled(e, on) },
 		"script":    func(w *ecs.World, e ecs.Entity, on bool) { script.SetEnabled(w, e, "Probe", on) },
 		"edit":      func(w *ecs.World, e ecs.Entity, on bool) { (*ecs.Write[script.Scripts](w).Edit(e))[0].Disabled = !on },

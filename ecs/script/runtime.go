@@ -53,7 +53,7 @@ func (r *runtime) start(t *ecs.Type) {
 		transforms: ecs.Write[transform.Transform](w),
 		drawn:      transform.DrawnOf(w),
 		time:       ecs.ReadResource[schedule.Time](w),
-		input:      ecs.WriteResource[input.State](w),
+		input:      ecs.ReadResource[input.State](w).Peek(),
 		hosts:      map[ecs.Entity]*host{},
 	}
 	t.OnAdded(func(e ecs.Entity) {

@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"fmt"
+
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
@@ -27,6 +29,14 @@ const (
 	// a target which the simulation has yet to reach.
 	MotionChasing
 )
+
+// String returns "inherited", "simulated" or "chasing".
+func (m MotionMode) String() string {
+	if m > MotionChasing {
+		return fmt.Sprintf("MotionMode(%d)", m)
+	}
+	return [...]string{"inherited", "simulated", "chasing"}[m]
+}
 
 // anchorOf returns whose motion e is drawn with, given its own and its placement.
 func (m *Motion) anchorOf(e ecs.Entity, placed *World) ecs.Entity {

@@ -2,6 +2,7 @@ package transform_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -247,4 +248,11 @@ func TestLeavesAlongADeepChainWithoutTransforms(t *testing.T) {
 		t.Errorf("visited %d, want %d", visited, n)
 	}
 	wantNear(t, "the last leaf", placed(w, leaves[n-1]).Origin, geom.V(5, 1))
+}
+
+func TestEveryMotionModeHasAName(t *testing.T) {
+	got := fmt.Sprintf("%v", []transform.MotionMode{transform.MotionInherited, transform.MotionSimulated, transform.MotionChasing, 3})
+	if want := "[inherited simulated chasing MotionMode(3)]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

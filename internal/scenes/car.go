@@ -42,7 +42,7 @@ func spawnCar(w *ecs.World) car {
 // road. A car that has overturned or fallen off is replaced.
 func drive(w *ecs.World) schedule.System {
 	const wheelSpeed, torque, turnAt, patience = 11, 24, roadReach - 6, 2.0
-	placed, joints, keys := ecs.Read[transform.World](w), ecs.Write[physics.Joint](w), ecs.WriteResource[input.State](w)
+	placed, joints, keys := ecs.Read[transform.World](w), ecs.Write[physics.Joint](w), ecs.ReadResource[input.State](w).Peek()
 	c, throttle, manual, wrecked := spawnCar(w), 1.0, false, 0.0
 	return schedule.Serial("joints.drive", schedule.Fixed, func(w *ecs.World, run *schedule.Context) {
 		pose := geom.Pose{Rotation: math.Pi} // a car that is gone counts as overturned

@@ -115,7 +115,7 @@ func (g *game) collect(w *ecs.World, gem, by ecs.Entity) {
 }
 
 func (g *game) play(w *ecs.World) schedule.System {
-	keys := ecs.WriteResource[input.State](w)
+	keys := ecs.ReadResource[input.State](w).Peek()
 	return schedule.Serial("", schedule.Fixed, func(w *ecs.World, c *schedule.Context) {
 		g.now = c.Time.Elapsed
 		for len(g.taken) > 0 && g.taken[0].backAt <= g.now {
