@@ -62,7 +62,7 @@ func (l *local) Transform() *transform.Transform {
 	if t := in.runtime.transforms.Edit(in.entity); t != nil {
 		return t
 	}
-	in.excuseMissingTransform()
+	in.excuseMissing(reflect.TypeFor[transform.Transform]())
 	return new(transform.Transform)
 }
 
@@ -72,14 +72,14 @@ func (l *local) Position() geom.Vec2 {
 	if t := in.runtime.transforms.Peek(in.entity); t != nil {
 		return t.Position
 	}
-	in.excuseMissingTransform()
+	in.excuseMissing(reflect.TypeFor[transform.Transform]())
 	return geom.Vec2{}
 }
 
-// excuseMissingTransform lets a hook that has destroyed its own entity run to its end.
-func (in *instance) excuseMissingTransform() {
+// excuseMissing lets a hook that has destroyed its own entity run to its end.
+func (in *instance) excuseMissing(component reflect.Type) {
 	if in.runtime.world.Alive(in.entity) {
-		panic(fmt.Sprintf("script: %v has no Transform; give it one", in.entity))
+		panic(fmt.Sprintf("script: %v has no %s; give it one, or add script.Requires to the class", in.entity, component.Name()))
 	}
 }
 
@@ -92,11 +92,25 @@ func Get[T any](s Self) (value T, ok bool) {
 	return value, false
 }
 
+// MustGet is [Get] for a component that the entity must have, such as one that the
+// class [Requires]. Once the entity is destroyed, it returns the zero value.
+func MustGet[T any](s Self) T {
+	value, ok := Get[T](s)
+	if !ok {
+		s.context().instance().excuseMissing(reflect.TypeFor[T]())
+	}
+	return value
+}
+
 // Edit marks and returns a component of the script's own entity, or returns nil
 // if it has none. Write through the pointer straight away.
 func Edit[T any](s Self) *T {
 	in := s.context().instance()
-	return (*T)(ecs.Internals(plumbing.Key{}, in.runtime.world).Edit(reflect.TypeFor[T](), in.entity))
+	p := ecs.Internals(plumbing.Key{}, in.runtime.world).Edit(reflect.TypeFor[T](), in.entity)
+	if p == nil {
+		in.lacked = true
+	}
+	return (*T)(p)
 }
 
 func (b *Base) base() *Base { return b }

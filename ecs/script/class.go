@@ -19,7 +19,7 @@ type Class struct {
 }
 
 // Option adjusts a class.
-type Option func(*Class)
+type Option struct{ apply func(*Class) }
 
 // NewClass describes the class whose instances construct returns, one for each
 // entity. The constructor sets the properties' defaults and may close over
@@ -46,7 +46,9 @@ func NewClass[T any, P interface {
 		panic("it returned nil")
 	}}
 	for _, option := range options {
-		option(&c)
+		if option.apply != nil {
+			option.apply(&c)
+		}
 	}
 	return c
 }
@@ -56,11 +58,11 @@ func (c Class) Name() string { return c.name }
 
 // Requires keeps the class's scripts unbound while their entity has no T.
 func Requires[T any]() Option {
-	return func(c *Class) { c.required = append(c.required, reflect.TypeFor[T]()) }
+	return Option{func(c *Class) { c.required = append(c.required, reflect.TypeFor[T]()) }}
 }
 
 // AfterPhysics moves the class's Update to the PostPhysics phase, where a camera belongs.
-func AfterPhysics() Option { return func(c *Class) { c.afterPhysics = true } }
+func AfterPhysics() Option { return Option{func(c *Class) { c.afterPhysics = true }} }
 
 // class is a Class as registered in one world.
 type class struct {
@@ -98,8 +100,8 @@ func (c Class) compile() (*class, error) {
 // new ones attached, then readied. Overrides are kept and other state is lost.
 // To replace with several calls as if with one, make them inside [ecs.World.Defer].
 //
-// A hook with the wrong signature, a bad tag or a name given twice is an error,
-// and then nothing changes.
+// A hook with the wrong signature or with "On" before its name, a bad tag or a name
+// given twice is an error, and then nothing changes.
 func Register(w *ecs.World, classes ...Class) error {
 	var added []*class
 	for _, c := range classes {

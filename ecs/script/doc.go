@@ -16,11 +16,14 @@
 //	Enabled(), Disabled()        it, its component or its entity was switched
 //	Detach()                     exactly once after Attach, and last
 //
+// A hook that a later version adds will be called only for classes that ask for it
+// with an [Option], so every other method name is yours.
+//
 // To do this, use that:
 //
 //	define or replace a class  [NewClass], [Register], [Unregister]
 //	put one on an entity       [Use], [Scripts], [Add], [Remove], [SetEnabled]
-//	reach its own components   [Get], [Edit], [Requires]
+//	reach its own components   [Get], [MustGet], [Edit], [Requires]
 //	hear events                [Subscribe], [SubscribeTo], [Base.Own]
 //	call another script        [Find]
 //	build an inspector         [Classes], [Properties], [SetProperty], [ResetProperty]

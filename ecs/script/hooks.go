@@ -62,6 +62,9 @@ func hooksOf(t reflect.Type) (has hookSet, err error) {
 		if has[h] && got.Type() != want.Type {
 			err = errors.Join(err, fmt.Errorf("its method %s is a %v; it must be a %v, or have another name", want.Name, got.Type(), want.Type))
 		}
+		if _, nearMiss := t.MethodByName("On" + want.Name); nearMiss && !has[h] {
+			err = errors.Join(err, fmt.Errorf("its method On%[1]s would never be called; name it %[1]s if it is meant as that hook, or else unlike one", want.Name))
+		}
 	}
 	return has, err
 }

@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/tandem2d/tandem/ecs"
 )
@@ -23,6 +24,7 @@ type instance struct {
 	attached bool // Attach has begun, so Detach is owed
 	detached bool
 	obsolete bool // to be replaced, though its class is not
+	lacked   bool // Edit has returned nil, which may explain a panic
 
 	fault         *ecs.PanicError // caught and not yet reported
 	subscriptions []*ecs.Subscription
@@ -131,6 +133,9 @@ func (in *instance) guard(what string, f func()) {
 }
 
 func (in *instance) catch(what string, value any) {
+	if err, ok := value.(error); ok && in.lacked && strings.Contains(err.Error(), "nil pointer dereference") {
+		value = fmt.Errorf("%w; script.Edit had returned nil for a component that the entity lacks: give it one, or check for nil", err)
+	}
 	in.fault = &ecs.PanicError{In: what, Value: value, Stack: debug.Stack()}
 }
 
