@@ -1,10 +1,13 @@
 package ecs
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // FieldError says that a component holds a value that cannot be used.
@@ -47,14 +50,21 @@ const maxReports = 1024
 
 type errorLog struct {
 	mutex    sync.Mutex
-	reported []error
+	reported []report
 	dropped  int
 	handler  func(error)
+	parallel atomic.Bool // the world's concurrent flag, for goroutines that may not read that
+}
+
+type report struct {
+	err      error
+	parallel bool
 }
 
 // Report records a problem that does not stop the frame, such as an invalid
 // component. The error handler gets it at the next [World.Deliver]. Any
-// goroutine may call it.
+// goroutine may call it. Reports from parallel code are sorted by their text, so
+// that their order does not depend on the workers.
 func (v View) Report(err error) {
 	log := &v.w.errors
 	log.mutex.Lock()
@@ -63,7 +73,7 @@ func (v View) Report(err error) {
 		log.dropped++
 		return
 	}
-	log.reported = append(log.reported, err)
+	log.reported = append(log.reported, report{err, log.parallel.Load()})
 }
 
 // SetErrorHandler sets the function that gets reported errors and the panics of hooks
@@ -83,10 +93,21 @@ func (log *errorLog) deliver() {
 	reported, dropped := log.reported, log.dropped
 	log.reported, log.dropped = nil, 0
 	log.mutex.Unlock()
-	for _, err := range reported {
-		log.handle(err)
+	sortParallelRuns(reported)
+	for _, r := range reported {
+		log.handle(r.err)
 	}
 	if dropped > 0 {
 		log.handle(fmt.Errorf("%d more errors were reported at the same time", dropped))
+	}
+}
+
+// sortParallelRuns orders the reports that lie between two from serial code.
+func sortParallelRuns(reports []report) {
+	for lo, hi := 0, 0; hi <= len(reports); hi++ {
+		if hi == len(reports) || !reports[hi].parallel {
+			slices.SortFunc(reports[lo:hi], func(a, b report) int { return cmp.Compare(fmt.Sprint(a.err), fmt.Sprint(b.err)) })
+			lo = hi + 1
+		}
 	}
 }

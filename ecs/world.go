@@ -105,8 +105,10 @@ func (w *World) Concurrently(goroutines int, f func()) {
 	w.hold()
 	was := w.concurrent
 	w.concurrent, w.shared = true, goroutines > 1
+	w.errors.parallel.Store(true)
 	defer func() {
 		w.concurrent, w.shared = was, false
+		w.errors.parallel.Store(was)
 		w.release()
 	}()
 	f()

@@ -16,6 +16,10 @@ func (s *system) mustPrecede(other *system) bool {
 	return slices.Contains(s.Before, other.Name) || slices.Contains(other.After, s.Name)
 }
 
+func (s *system) mentions(name string) bool {
+	return s.Name == name || slices.Contains(s.Before, name) || slices.Contains(s.After, name)
+}
+
 // order returns the systems of a phase in the order of adding, but with each
 // preceded by those that it has to follow.
 func order(systems []*system, phase Phase) ([]*system, error) {

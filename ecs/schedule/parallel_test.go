@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -203,5 +204,25 @@ func TestSpreadRangeQueuesInTheOrderOfTheIndices(t *testing.T) {
 			c.Commands.Do(func(*ecs.World) { r.note("after") })
 		}))
 		r.wantRun("0 1 2 3 4 after")
+	}
+}
+
+func TestReportsKeepOneOrderAtAnyWorkerCount(t *testing.T) {
+	reporting := func(text string, serial bool) schedule.System {
+		return schedule.System{Name: text, Setup: func(s *schedule.Setup) schedule.Run {
+			view := ecs.ViewOf(s)
+			if serial {
+				s.World()
+			}
+			return func(*schedule.Context) { view.Report(errors.New(text)) }
+		}}
+	}
+	for _, workers := range []int{1, 4} {
+		r := newRig(t, schedule.Config{Workers: workers})
+		r.add(reporting("e", false), reporting("d", false), reporting("z", true), reporting("c", true), reporting("b", false), reporting("a", false))
+		r.run()
+		if got, want := fmt.Sprint(r.reported), "[d e z c a b]"; got != want {
+			t.Errorf("%d workers report %s, want %s", workers, got, want)
+		}
 	}
 }

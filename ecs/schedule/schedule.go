@@ -33,7 +33,7 @@ type Schedule struct {
 
 	systems  []*system // in the order of adding
 	plans    [phaseCount]*plan
-	known    map[string]bool // names that were ever added or complained of
+	known    map[string]bool // names that were added or complained of, while some system has or names them
 	defaults defaultSystems
 
 	running bool
@@ -163,4 +163,9 @@ func (s *Schedule) forget(removed *system) {
 	removed.removed = true
 	s.systems = slices.DeleteFunc(s.systems, func(other *system) bool { return other == removed })
 	s.plans[removed.Phase] = nil
+	for _, name := range slices.Concat(removed.Before, removed.After, []string{removed.Name}) {
+		if !slices.ContainsFunc(s.systems, func(other *system) bool { return other.mentions(name) }) {
+			delete(s.known, name)
+		}
+	}
 }

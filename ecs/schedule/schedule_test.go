@@ -212,3 +212,19 @@ func TestEveryModeHasAName(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestANameIsRememberedOnlyWhileSomeSystemMentionsIt(t *testing.T) {
+	r := newRig(t, schedule.Config{})
+	follower := r.logging("follower")
+	follower.After = []string{"wave"}
+	r.add(r.logging("wave"), follower)
+	r.s.Remove("wave")
+	r.wantRun("follower")
+	if len(r.reported) != 0 {
+		t.Fatalf("reported %v of a system that was there", r.reported)
+	}
+	r.s.Remove("follower")
+	r.add(follower)
+	r.wantRun("follower")
+	r.wantError(errors.Join(r.reported...), `"wave"`, "no system has that name")
+}
