@@ -120,3 +120,33 @@ func ExamplePrefab() {
 	fmt.Println(ecs.Read[Health](w).MustGet(rear), ecs.Read[Aim](w).MustGet(rear).From == boss)
 	// Output: {10} true
 }
+
+func ExampleCommands() {
+	w := ecs.NewWorld()
+	e := w.Spawn()
+
+	var commands ecs.Commands // a system has its own, which the schedule applies
+	ecs.QueueAdd(&commands, e, Health{10})
+	fmt.Println(ecs.Read[Health](w).Has(e))
+	commands.Apply(w)
+	fmt.Println(ecs.Read[Health](w).Has(e))
+	// Output:
+	// false
+	// true
+}
+
+func ExampleNewInbox() {
+	type Scored struct{ Points int }
+	w := ecs.NewWorld()
+	inbox, sender := ecs.NewInbox[Scored](w), ecs.SenderOf[Scored](w)
+	for points := range 2 {
+		sender.Send(Scored{points})
+		w.Deliver()
+	}
+	for _, scored := range inbox.Read() {
+		fmt.Println(scored.Points)
+	}
+	// Output:
+	// 0
+	// 1
+}

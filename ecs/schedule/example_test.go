@@ -62,3 +62,29 @@ func ExampleNewProcessor() {
 	// play the hiss of entity 1
 	// stop the hiss of entity 1
 }
+
+func ExampleContext_Spread() {
+	w := ecs.NewWorld()
+	ecs.NewSpawner(w, Fuse{0}).SpawnMany(900, nil)
+	ecs.NewSpawner(w, Fuse{3}).SpawnMany(100, nil)
+	systems := schedule.New(w, schedule.Config{})
+
+	err := systems.Add(schedule.System{Name: "blasts", Setup: func(s *schedule.Setup) schedule.Run {
+		q := ecs.NewQuery(s)
+		fuses := ecs.Read[Fuse](q)
+		blast := func(batch ecs.Batch, commands *ecs.Commands) {
+			for i, fuse := range fuses.Of(batch) {
+				if fuse.Seconds <= 0 {
+					commands.Destroy(batch.Entities()[i])
+				}
+			}
+		}
+		return func(c *schedule.Context) { c.Spread(q, blast) }
+	}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(systems.Run(schedule.PrePhysics), w.Len())
+	systems.Close()
+	// Output: <nil> 100
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
@@ -48,4 +49,18 @@ func Example() {
 	// Output:
 	// hero runs at 7
 	// speed 9 m/s
+}
+
+func ExampleParallel() {
+	w := ecs.NewWorld()
+	if err := script.Register(w, script.NewClass("Spin", func() *Spin { return &Spin{Rate: 2} })); err != nil {
+		log.Fatal(err)
+	}
+	wheel := w.Spawn(transform.At(0, 0), script.Use("Spin")) // Spin embeds script.Parallel
+
+	ecs.WriteResource[schedule.Time](w).Delta = 0.25 // in a game, a frame keeps the time and runs the phases
+	systems := schedule.New(w, schedule.Config{})
+	fmt.Println(systems.Run(schedule.PrePhysics), ecs.Read[transform.Transform](w).MustGet(wheel).Rotation)
+	systems.Close()
+	// Output: <nil> 0.5
 }
