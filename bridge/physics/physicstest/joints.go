@@ -97,9 +97,9 @@ func jointWaitsForBodies(s *rig.Sim) {
 
 func jointSwitchesOffAndOn(s *rig.Sim) {
 	bob, joint := hangingBob(s, physics.Joint{Type: physics.DistanceJoint})
-	for _, set := range []func(ecs.Entity, bool){
+	for _, set := range []func(ecs.Entity, bool) bool{
 		ecs.Component[physics.Joint](s.World).SetEnabled,
-		func(e ecs.Entity, on bool) { s.SetActive(e, on) },
+		s.SetActive,
 	} {
 		s.Run(90)
 		set(joint, false)

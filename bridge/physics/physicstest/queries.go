@@ -217,7 +217,7 @@ func destroyedWallIsMissed(s *rig.Sim) {
 
 func disabledWallIsMissed(s *rig.Sim) {
 	wall := s.Spawn(transform.At(5, 0), physics.Static(), rig.UnitBox())
-	for steps, enable := range []func(ecs.Entity, bool){s.Bodies.SetEnabled, s.Colliders.SetEnabled, s.SetActive} {
+	for steps, enable := range []func(ecs.Entity, bool) bool{s.Bodies.SetEnabled, s.Colliders.SetEnabled, s.SetActive} {
 		s.Locals.Edit(wall).Position.X = 5
 		enable(wall, false)
 		wantRayEnd(s, "while disabled", 0)
