@@ -112,8 +112,8 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	if config.Render == nil {
 		config.Render = renderdriver.Null{}
 	}
-	f.physics.public, f.physics.Physics = physics.New(seam.Key{}, w, config.Physics)
-	f.render.public, f.render.Render = render.New(seam.Key{}, w, config.Render)
+	f.physics.public, f.physics.Physics = physics.New(plumbing.Key{}, w, config.Physics)
+	f.render.public, f.render.Render = render.New(plumbing.Key{}, w, config.Render)
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -57,8 +58,8 @@ type Bridge struct {
 // pipeline is the side of a Bridge that only the frame gets.
 type pipeline struct{ *Bridge }
 
-// New is for package sync, and is not part of the API. The bridge owns the backend, which must be empty.
-func New(_ seam.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics) {
+// New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
+func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics) {
 	b := &Bridge{world: w, backend: backend, info: backend.Info(), components: componentsOf(w), clock: 1}
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -53,8 +54,8 @@ func call(hooks []func()) {
 // pipeline is the side of a Bridge that only the frame gets.
 type pipeline struct{ *Bridge }
 
-// New is for package sync, and is not part of the API. The bridge owns the backend, which must be empty.
-func New(_ seam.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Render[driver.Backend]) {
+// New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
+func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Render[driver.Backend]) {
 	b := &Bridge{
 		host:      host{world: w, drawn: transform.DrawnOf(w), info: backend.Info(), report: w.Report},
 		backend:   backend,

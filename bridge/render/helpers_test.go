@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -65,7 +66,7 @@ type bridge struct {
 }
 
 func connect(w *ecs.World, backend driver.Backend) (b bridge) {
-	b.Bridge, b.Render = render.New(seam.Key{}, w, backend)
+	b.Bridge, b.Render = render.New(plumbing.Key{}, w, backend)
 	return b
 }
 

@@ -3,7 +3,7 @@
 // Tandem schedules and samples free to change.
 //
 // Each package that serves these has one function that takes a [Key]:
-// ecs.Internals, schedule.Observe and profile.FeedOf.
+// ecs.Internals, schedule.Observe and profile.FeedOf. So do the bridges' New: see package seam.
 package plumbing
 
 // Key is an argument that code outside this module cannot write.

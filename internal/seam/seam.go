@@ -8,10 +8,6 @@ import (
 	physics "github.com/tandem2d/tandem/bridge/physics/driver"
 )
 
-// Key is the first argument of a function that is exported for Tandem's own packages.
-// No other module can make one.
-type Key struct{ _ struct{} }
-
 // Counts is the work that one pass did.
 type Counts struct {
 	// Visited is the rows, records or graph passes looked at.

@@ -14,6 +14,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -32,7 +33,7 @@ type easel struct {
 func onBothBackends(t *testing.T, test func(*easel)) {
 	run := func(t *testing.T, backend driver.Backend) {
 		w := ecs.NewWorld()
-		bridge, passes := render.New(seam.Key{}, w, backend)
+		bridge, passes := render.New(plumbing.Key{}, w, backend)
 		e := &easel{w, t, bridge, passes, w.Spawn(render.Camera{Background: render.Hex(0)}), image.Pt(100, 100)}
 		quarters, yellow := image.NewNRGBA(image.Rect(0, 0, 2, 2)), image.NewNRGBA(image.Rect(0, 0, 1, 1))
 		for i, rgb := range []uint32{0xff0000, 0x00ff00, 0x0000ff, 0xffffff} {

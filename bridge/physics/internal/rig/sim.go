@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -54,7 +55,7 @@ type Bridge struct {
 
 // Connect returns a bridge from w to an empty backend.
 func Connect(w *ecs.World, backend driver.Backend) (b Bridge) {
-	b.Bridge, b.Physics = physics.New(seam.Key{}, w, backend)
+	b.Bridge, b.Physics = physics.New(plumbing.Key{}, w, backend)
 	return b
 }
 
