@@ -1,14 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/internal/atomicfile"
 )
 
 // checkOutputs finds a bad path before a long run rather than after it.
@@ -46,9 +47,5 @@ func saveScreenshot(renderer *render.Bridge, path string) error {
 	if err != nil {
 		return err
 	}
-	var file bytes.Buffer
-	if err := png.Encode(&file, picture); err != nil {
-		return err
-	}
-	return os.WriteFile(path, file.Bytes(), 0o666)
+	return atomicfile.Write(path, func(file io.Writer) error { return png.Encode(file, picture) })
 }

@@ -17,7 +17,7 @@ const module = "github.com/tandem2d/tandem/"
 // rows. A package that is not listed counts as part of the nearest one above it
 // in the tree.
 var layout = [][]string{
-	{"ecs/geom", "internal/crew", "internal/plumbing"},
+	{"ecs/geom", "internal/atomicfile", "internal/crew", "internal/plumbing"},
 	{"ecs"},
 	{"ecs/schedule"},
 	{"ecs/transform"},
@@ -37,7 +37,7 @@ var layout = [][]string{
 	{"sync/profile"},
 	{"sync"},
 	{"internal/scenes"},
-	{"cmd/sandbox", "examples", "docs", "internal/gltest"},
+	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/api"},
 }
 
 // independentOfECS see plain batches only, so that they can be replaced, or
