@@ -23,7 +23,7 @@ func writeHelp(stdout io.Writer) error {
 			section = &profiling
 		}
 		value, usage := flag.UnquoteUsage(f)
-		fmt.Fprintf(section, "  %-20s%s\n", "-"+f.Name+" "+value, usage)
+		fmt.Fprintf(section, "  %-18s  %s\n", "-"+f.Name+" "+value, usage)
 	})
 	_, err := fmt.Fprintf(stdout, "%s\nFlags:\n%s\nFlags of profile only:\n%s", synopsis, &general, &profiling)
 	return err
@@ -31,8 +31,12 @@ func writeHelp(stdout io.Writer) error {
 
 func list(stdout io.Writer) error {
 	var builtIn strings.Builder
+	width := 0
 	for _, s := range scenes.All() {
-		fmt.Fprintf(&builtIn, "  %-10s%s (-n %d", s.Name, s.Summary, s.Defaults.N)
+		width = max(width, len(s.Name))
+	}
+	for _, s := range scenes.All() {
+		fmt.Fprintf(&builtIn, "  %-*s  %s (-n %d", width, s.Name, s.Summary, s.Defaults.N)
 		if s.HasMoving {
 			fmt.Fprintf(&builtIn, " -moving %d", s.Defaults.Moving)
 		}

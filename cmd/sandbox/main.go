@@ -4,6 +4,7 @@
 //	sandbox [flags]            run a scene in a window
 //	sandbox profile [flags]    run without a window, print where the time goes
 //	sandbox list               scenes and backends in this build
+//	sandbox -version           what this build is
 //
 // It exits with 0 on success, 1 on failure and 2 on wrong usage. The flags are
 // in docs/sandbox.md, and `sandbox -h` lists them.
@@ -16,9 +17,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 )
 
 const (
@@ -31,9 +30,8 @@ func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
 // run is the whole program. To open a window it must be on the main thread.
 func run(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(stderr)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 
 	err := guard(func() error { return dispatch(ctx, args, stdout, stderr) })
 	if err == nil {
@@ -71,6 +69,8 @@ func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) erro
 		return list(stdout)
 	case "help":
 		return writeHelp(stdout)
+	case "version":
+		return usagef("version is a flag; run `sandbox -version`")
 	case "", "profile":
 	default:
 		return usagef("unknown command %q; the commands are profile, list and help. To run a scene, use -scene %s", command, command)
@@ -80,6 +80,8 @@ func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) erro
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return writeHelp(stdout)
+	case errors.Is(err, errVersion):
+		return writeVersion(stdout)
 	case err != nil:
 		return err
 	case o.profiling:

@@ -29,7 +29,7 @@ type flagValues struct {
 	trace, html                                            string
 	n, moving, workers, frames, warmup                     int
 	seed                                                   int64
-	sleep, headless, hud, watch, json, compare             bool
+	sleep, headless, hud, watch, json, compare, version    bool
 }
 
 // options is the command line checked, with its defaults filled in and its names looked up.
@@ -62,6 +62,7 @@ func (v *flagValues) flagSet() *flag.FlagSet {
 	set.StringVar(&v.save, "save", "", "write the world to the scene file `F.json` on exit")
 	set.StringVar(&v.scripts, "scripts", "", "compile and load the Go scripts in the folder `DIR`")
 	set.BoolVar(&v.watch, "watch", false, "reload the scripts and the scene file when they are saved")
+	set.BoolVar(&v.version, "version", false, "print the version, the platform and the backends of this build")
 
 	set.IntVar(&v.warmup, "warmup", profileWarmup, fmt.Sprintf("run `N` uncounted frames first (default %d; -frames is %d)", profileWarmup, profileFrames))
 	set.BoolVar(&v.json, "json", false, "print the report as JSON")
@@ -81,6 +82,9 @@ func parseOptions(args []string, profiling bool, stderr io.Writer) (*options, er
 	given, err := o.parse(args)
 	if err != nil {
 		return nil, err
+	}
+	if o.version {
+		return nil, errVersion
 	}
 	if err := o.checkRanges(given); err != nil {
 		return nil, err

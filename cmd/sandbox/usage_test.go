@@ -21,6 +21,7 @@ func TestWrongUsageSaysWhatToDo(t *testing.T) {
 		"pyramid":                          "use -scene pyramid",
 		"-headless pyramid":                "use -scene pyramid",
 		"-scene field profile":             "the command comes before the flags",
+		"version":                          "sandbox -version",
 		"list -json":                       "takes no arguments",
 		"-sleep false":                     "-sleep=false",
 		"-frame 3":                         "unknown flag -frame; the flags are -compare, -cpuprofile, -frames,",
@@ -93,6 +94,13 @@ func TestHelpListAndManualNameEverything(t *testing.T) {
 		wantText(t, manual, "`"+s.Name+"`")
 	}
 	wantText(t, listing, "box2d", "opengl", "soft", "null")
+}
+
+func TestListKeepsNamesApartFromSummaries(t *testing.T) {
+	listing := succeed(t, "list").stdout
+	for _, s := range scenes.All() {
+		wantText(t, listing, "\n  "+s.Name+"  ", "  "+s.Summary)
+	}
 }
 
 func TestAPanicIsOneLineAndExitCodeOne(t *testing.T) {
