@@ -1,0 +1,3 @@
+package gone
+
+var Count int

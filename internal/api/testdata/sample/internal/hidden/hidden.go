@@ -1,0 +1,5 @@
+package hidden
+
+type Handle struct{ Leaked int }
+
+func Unused() {}
