@@ -1,13 +1,22 @@
-# make run     open the sandbox; ARGS="-scene pyramid" passes it flags
-# make test    run all tests under the race detector
-# make lint    run golangci-lint and go vet, and build without cgo and for the web
-# make bench   run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
+# make run        open the sandbox; ARGS="-scene pyramid" passes it flags
+# make test       run all tests under the race detector
+# make lint       run golangci-lint and go vet
+# make portable   compile for other platforms, and run the sandbox without cgo
+# make bench      run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
+# make soak       run 100,000 frames of random edits on each physics backend
+# make dist       pack the sandbox into dist/; DIST_TAGS=chipmunk adds that backend
+# make windows    cross-build sandbox.exe, with its window, using mingw-w64
+# make api        list new exported names and flags; it refuses an incompatible change
+# make api-reset  accept an incompatible change, which only a new major version may
 #
 # Each first installs the system packages that it lacks.
 
 ARGS       =
 BENCH      = .
 BENCHFLAGS =
+DIST_TAGS  =
+
+PLATFORMS = windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
 # X11 systems may have no display. Tests there always get a virtual one, which
 # must not reset between one package's last window and the next one's first.
@@ -26,7 +35,7 @@ LINT_DIR     = .cache/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH = $(filter $(LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null))
 LINT         = $(if $(LINT_ON_PATH),golangci-lint,$(LINT_DIR)/golangci-lint)
 
-.PHONY: run test lint bench
+.PHONY: run test lint portable bench soak dist windows api api-reset
 
 run:
 	@.ci/install-packages build
@@ -40,10 +49,11 @@ else
 	./sandbox profile -frames 300 $(ARGS)
 endif
 
+# The race detector on a slow machine can outlast go test's ten minutes for a package.
 test:
 	@.ci/install-packages test
-	$(WITH_DISPLAY) go test $(TAGS) -race ./...
-	CGO_ENABLED=0 go test ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
+	$(WITH_DISPLAY) go test $(TAGS) -race -timeout 1h ./...
+	CGO_ENABLED=0 go test -timeout 1h ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
 
 lint:
 	@.ci/install-packages build
@@ -53,10 +63,35 @@ lint:
 	$(LINT) run --allow-parallel-runners --build-tags "$$(.ci/build-tags)" ./...
 	go vet $(TAGS) ./...
 	go vet ./...
+
+portable:
+	for platform in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -buildvcs=false ./... || exit; done
 	CGO_ENABLED=0 go build -buildvcs=false ./...
-	GOOS=js GOARCH=wasm go build -buildvcs=false ./...
+	archive=$$(CGO_ENABLED=0 .ci/dist .cache/headless) && .ci/try-archive "$$archive"
 
 # One package at a time, or they would time each other.
 bench:
 	@.ci/install-packages test
-	$(WITH_DISPLAY) go test $(TAGS) -p 1 -run '^$$' -bench '$(BENCH)' -benchmem $(BENCHFLAGS) ./...
+	$(WITH_DISPLAY) go test $(TAGS) -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchmem $(BENCHFLAGS) ./...
+
+soak:
+	@.ci/install-packages test
+	$(WITH_DISPLAY) go test $(TAGS) ./internal/soak -run Soak -timeout 0 -v -frames 100000
+
+dist:
+	@test "$$CGO_ENABLED" = 0 || .ci/install-packages build
+	@.ci/dist dist "$(DIST_TAGS)"
+
+windows:
+	@.ci/install-packages windows
+	@echo "Building sandbox.exe. The first time takes about five minutes."
+	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc go build -o sandbox.exe ./cmd/sandbox
+
+api:
+	@.ci/install-packages build
+	go run ./internal/api
+
+api-reset:
+	@.ci/install-packages build
+	go run ./internal/api -reset

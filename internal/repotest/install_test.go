@@ -73,6 +73,32 @@ func TestInstallingAsEachKindOfUser(t *testing.T) {
 	}
 }
 
+func TestAUserWithoutSudoIsGivenTheWholeAptCommand(t *testing.T) {
+	out, err := machine{"id": "echo 1000", "dpkg-query": lacksXdotool, "apt-get": "exit 1"}.installPackages(t, "test")
+	if err == nil || !strings.Contains(out, "run: apt-get update && apt-get install ") || !strings.HasSuffix(out, " xdotool\n") {
+		t.Errorf("error %v, output %q", err, out)
+	}
+}
+
+func TestChipmunkAloneIsNotWorthAPassword(t *testing.T) {
+	for sudo, want := range map[string]string{
+		`[ $1 != -n ] && echo password`: "Going on without Chipmunk2D. For that backend, install the package chipmunk-devel.\n",
+		`[ $1 = -n ] || echo "$@"`:      "Installing the optional system package chipmunk-devel\ndnf install -y chipmunk-devel\n",
+	} {
+		m := machine{"id": "echo 1000", "sudo": sudo, "dnf": "exit 1", "rpm": `[ $3 != chipmunk-devel ]`}
+		if out, err := m.installPackages(t, "build"); err != nil || out != want {
+			t.Errorf("error %v, output %q, want %q", err, out, want)
+		}
+	}
+}
+
+func TestBuildingForWindowsInstallsOnlyItsCompiler(t *testing.T) {
+	out, err := machine{"rpm": "exit 1", "dnf": `echo dnf "$@"`}.installPackages(t, "windows")
+	if want := "Installing system packages: mingw64-gcc\ndnf install -y mingw64-gcc\n"; err != nil || out != want {
+		t.Errorf("error %v, output %q, want %q", err, out, want)
+	}
+}
+
 func TestUnknownSystemIsToldWhatToInstall(t *testing.T) {
 	if out, err := (machine{}).installPackages(t, "build"); err != nil || !strings.Contains(out, "Xinerama") {
 		t.Errorf("error %v, output %q", err, out)
