@@ -19,12 +19,18 @@ func surfaceOf(module string, public []*types.Package) surface {
 	s := surface{module, map[types.Object]bool{}, map[string]bool{}}
 	for _, pkg := range public {
 		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
+			if object := pkg.Scope().Lookup(name); object.Exported() && !s.takesKey(object) {
 				s.add(object)
 			}
 		}
 	}
 	return s
+}
+
+// takesKey reports whether object is a function that only the module itself can call.
+func (s surface) takesKey(object types.Object) bool {
+	f, ok := object.(*types.Func)
+	return ok && f.Signature().Params().Len() > 0 && f.Signature().Params().At(0).Type().String() == s.module+"/internal/plumbing.Key"
 }
 
 func (s surface) add(object types.Object) {
