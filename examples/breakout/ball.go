@@ -36,7 +36,7 @@ func (b *Ball) Ready() { b.fly(serveTilt, 1) }
 
 func (b *Ball) FixedUpdate(float64) {
 	// Corners flatten the path and a moving paddle adds speed, so correct both in each step.
-	v := script.Edit[physics.Velocity](b).Linear
+	v := script.MustGet[physics.Velocity](b).Linear
 	b.fly(math.Atan2(v.X, math.Abs(v.Y)), v.Y)
 	if b.Position().Y < -halfHeight {
 		b.World().Destroy(b.Entity())
