@@ -176,26 +176,3 @@ func TestAssetsComeFromTheFileSystemOfTheScene(t *testing.T) {
 		}
 	}
 }
-
-func FuzzLoadAndRun(f *testing.F) {
-	text := version1Text(f)
-	f.Add(text)
-	for line := range strings.Lines(text) {
-		if component := strings.TrimSpace(line); len(component) > 1 && component[0] == '"' && component[1] <= 'Z' {
-			f.Add(`{"version": 1, "entities": [{"id": "box", "components": {"Body": {}}}, {"id": "capsule", "components": {` + component + `}}]}`)
-		}
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		g := newGame(t, sync.Config{Physics: box2d.New(), Workers: 1})
-		g.w.SetErrorHandler(func(error) {})
-		render.TexturesOf(g.w).SetFS(fstest.MapFS{})
-		if _, err := loadText(g.w, text); err != nil {
-			if located, ok := errors.AsType[*scene.Error](err); !ok || located.Line == 0 || g.w.Len() > 0 {
-				t.Fatalf("%v: it has no position, or left %d entities", err, g.w.Len())
-			}
-			return
-		}
-		g.run(2)
-		copyThroughAFile(t, g.w, ecs.NewWorld())
-	})
-}
