@@ -148,8 +148,9 @@ func copyOf(v reflect.Value) reflect.Value {
 // decoder is what codecs need to know of the file being loaded.
 type decoder struct {
 	codecs *codecCache
-	dir    string         // of the file
-	assets map[value]bool // if not nil, learns which strings are asset paths
+	dir    string          // of the file
+	assets map[value]bool  // if not nil, learns which strings are asset paths
+	named  map[string]bool // if not nil, learns the paths that they stand for
 
 	ids      idTable // of the file or prefab that the value is written in
 	targets  []*node // by slot in ids; nil until the entities exist

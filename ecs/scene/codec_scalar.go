@@ -139,7 +139,11 @@ func (c assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
 	if d.assets != nil {
 		d.assets[v] = true
 	}
-	dst.SetString(resolveAsset(d.dir, strings.Clone(text)))
+	resolved := resolveAsset(d.dir, strings.Clone(text))
+	if d.named != nil {
+		d.named[path.Clean(resolved)] = true
+	}
+	dst.SetString(resolved)
 	return err
 }
 

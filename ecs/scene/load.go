@@ -100,6 +100,7 @@ func (r *Registry) check(w *ecs.World, data, dir string) (*checkedFile, error) {
 		return nil, err
 	}
 	f.plan = newPlan(w, f.prefabs)
+	f.plan.decoder.named = f.prefabs.named
 	if err := f.planEntities(parts[entitiesKey]); err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func (r *Registry) check(w *ecs.World, data, dir string) (*checkedFile, error) {
 // decodeSections passes on the value of each section that the file has.
 func (f *checkedFile) decodeSections(targets instance, use func(section, reflect.Value)) error {
 	r := f.prefabs.registry
-	d := decoder{codecs: &r.codecs, dir: f.prefabs.dir, ids: f.ids, targets: targets}
+	d := decoder{codecs: &r.codecs, dir: f.prefabs.dir, named: f.prefabs.named, ids: f.ids, targets: targets}
 	for i, v := range f.sections {
 		if !v.given() {
 			continue

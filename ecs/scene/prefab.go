@@ -13,8 +13,9 @@ type prefabSet struct {
 	registry *Registry
 	dir      string
 	names    *vocabulary
-	all      []*prefab      // in the order of names
-	assets   map[value]bool // the strings that must be rewritten if the prefabs are saved elsewhere
+	all      []*prefab       // in the order of names
+	assets   map[value]bool  // the strings that must be rewritten if the prefabs are saved elsewhere
+	named    map[string]bool // every asset path of the whole file, resolved and clean
 }
 
 type prefab struct {
@@ -27,7 +28,7 @@ func (p *prefab) root() *spec { return p.specs[0] }
 
 // readPrefabs checks every prefab, used or not, without expanding any.
 func (r *Registry) readPrefabs(w *ecs.World, v value, dir string) (*prefabSet, error) {
-	set := &prefabSet{registry: r, dir: dir, names: newVocabulary("prefab"), assets: map[value]bool{}}
+	set := &prefabSet{registry: r, dir: dir, names: newVocabulary("prefab"), assets: map[value]bool{}, named: map[string]bool{}}
 	if !v.given() {
 		return set, nil
 	}
@@ -61,7 +62,7 @@ func (r *Registry) readPrefabs(w *ecs.World, v value, dir string) (*prefabSet, e
 }
 
 func (p *prefab) checkValues(w *ecs.World) error {
-	d := decoder{codecs: &p.set.registry.codecs, dir: p.set.dir, assets: p.set.assets, ids: p.ids}
+	d := decoder{codecs: &p.set.registry.codecs, dir: p.set.dir, assets: p.set.assets, named: p.set.named, ids: p.ids}
 	for _, s := range p.specs {
 		for _, c := range s.components {
 			entry := p.set.registry.components[c.entry]

@@ -104,15 +104,23 @@ type library struct {
 func libraryOf(w *ecs.World) *library { return ecs.WriteResource[library](w) }
 
 // AssetFS returns the file system in which to read an asset: that of the scene last
-// loaded into w by [Registry.Load] that holds the named file. Nil means that none
-// does, which leaves the operating system's.
+// loaded into w by [Registry.Load] that holds the named file. Failing that, it is that
+// of the last scene that names the file, where reading will fail: what an embedded scene
+// lacks is missing on every machine, and an archive cannot name files outside itself.
+// Nil, for any other name, stands for the operating system's.
 //
 // Every file system holds ".", so that name gives the last one without reading
 // anything. A cache of assets can ask for it each frame, to notice a new level.
 func AssetFS(w *ecs.World, name string) fs.FS {
-	for _, s := range slices.Backward(libraryOf(w).scenes) {
-		if files := s.source.files; files != nil && holds(files, path.Clean(name)) {
+	scenes, name := libraryOf(w).scenes, path.Clean(name)
+	for _, s := range slices.Backward(scenes) {
+		if files := s.source.files; files != nil && holds(files, name) {
 			return files
+		}
+	}
+	for _, s := range slices.Backward(scenes) {
+		if s.prefabs.named[name] {
+			return s.source.files
 		}
 	}
 	return nil
