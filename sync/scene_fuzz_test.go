@@ -1,6 +1,7 @@
 package sync_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"image"
@@ -148,21 +149,20 @@ const busyScene = `{"version": 1, "physics": {"gravity": [0, -10], "hz": 60},
 		"children": [{"components": {"Transform": {"position": [0, 1], "rotation": 1, "scale": [1, 1]},
 			"Collider": {"shape": {"box": [2, 1]}, "sensor": true}, "Sprite": {"shape": {"polygon": [[0, 0], [2, 0], [0, 2]]}}}}]}]}`
 
-// FuzzEditedScene changes values, not bytes, so that most of what it makes loads.
+// FuzzEditedScene changes values, not bytes, so that most of what it makes loads. A run
+// takes milliseconds, so each also leaps by some random edits, which its input decides.
 func FuzzEditedScene(f *testing.F) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 100 {
-		edits := make([]byte, bytesPerEdit*(1+random.IntN(8)))
-		for i := range edits {
-			edits[i] = byte(random.Uint32())
-		}
-		f.Add(edits)
+	for leaps := range uint8(60) {
+		f.Add([]byte{leaps, 0, leaps, leaps}, leaps)
 	}
 	r, parts := newTrial(f), newPartsBin(f)
-	f.Fuzz(func(t *testing.T, edits []byte) {
-		const mostEdits = 24
+	f.Fuzz(func(t *testing.T, edits []byte, leaps uint8) {
+		const mostEdits = 16
+		leap := make([]byte, bytesPerEdit*(leaps%mostEdits))
+		_, _ = rand.NewChaCha8(sha256.Sum256(edits)).Read(leap) // it cannot fail
+		edits = slices.Concat(edits[:bytesPerEdit*min(len(edits)/bytesPerEdit, mostEdits)], leap)
 		file := parsed(t, busyScene)
-		for edit := range slices.Chunk(edits[:min(len(edits)/bytesPerEdit, mostEdits)*bytesPerEdit], bytesPerEdit) {
+		for edit := range slices.Chunk(edits, bytesPerEdit) {
 			parts.edit(t, file, edit[0], int(edit[1])<<8|int(edit[2]), int(edit[3]))
 		}
 		r.check(t, printed(t, file))
@@ -243,27 +243,28 @@ func holding[T any](spots []spot) []spot {
 
 func (bin partsBin) edit(tb testing.TB, file any, kind byte, where, what int) {
 	spots := appendSpots(nil, "", file)
-	switch kind %= 16; {
-	case kind < 6:
+	if len(spots) == 0 {
+		return
+	}
+	switch kind %= 64; {
+	case kind < 30:
 		if s := pick(holding[float64](spots), where); s.set != nil {
 			s.set(pick([]any{
 				0, 1, -1, 2, 3, 90, 1e3, 1e4, 999999, 1e6, -1e6, 1e9, 1 << 31, 1<<32 - 1, 1e15, 0.5, 0.01, 0.0011, 0.001, 1e-4, 1e-6, 1e-9, 1e-30,
 				1e-160, 5e-324, 1e19, 3e38, -4e38, 1e155, 1e300, -1.7e308, json.Number("-0"), "NaN", "Infinity", "-Infinity",
 			}, what))
 		}
-	case kind < 12:
-		s := pick(holding[map[string]any](spots), where)
-		if kind < 8 {
-			s = pick(slices.DeleteFunc(holding[map[string]any](appendSpots(nil, "", file)), func(s spot) bool { return s.key != "components" }), where)
-		}
+	case kind < 54:
+		addsComponent := kind < 42
+		s := pick(slices.DeleteFunc(holding[map[string]any](spots), func(s spot) bool { return addsComponent != (s.key == "components") }), where)
 		if member := pick(bin.members[s.key], what); member[1] != "" {
 			s.value.(map[string]any)[member[0]] = parsed(tb, member[1])
 		}
-	case kind < 14:
+	case kind < 60:
 		if s := pick(spots, where); len(bin.values[s.key]) > 0 {
 			s.set(parsed(tb, pick(bin.values[s.key], what)))
 		}
-	case kind == 14:
+	case kind < 63:
 		object, _ := pick(holding[map[string]any](spots), where).value.(map[string]any)
 		delete(object, pick(slices.Sorted(maps.Keys(object)), what))
 	default:

@@ -142,3 +142,34 @@ func FuzzCutPolygon(f *testing.F) {
 		}
 	})
 }
+
+// A box, circle or capsule becomes a polygon when it is stretched or sheared.
+func FuzzCutStretched(f *testing.F) {
+	for i := range uint8(60) {
+		f.Add(i, int8(i*7), int8(i*11), int8(i*29), i*5, i%4*i)
+	}
+	var cutter Cutter
+	f.Fuzz(func(t *testing.T, kind uint8, width, height, stretch int8, turn, away uint8) {
+		w, h, factor := math.Exp2(float64(width)/12), math.Exp2(float64(height)/12), math.Exp2(float64(stretch)/16)
+		shape := []geom.Shape{geom.Box(w, h), geom.Circle(w), geom.Capsule(w, h)}[kind%3]
+		at := scale(factor, 1).Mul(geom.Pose{Position: geom.V(0, math.Exp2(float64(away%20))-1), Rotation: float64(turn) * math.Pi / 64}.Affine())
+		size, radius := shape.Size(), shape.Radius()
+		pieces, err := cutter.Cut(shape, at)
+		if err != nil {
+			if thinnest := min(size.X, size.Y) * min(factor, 1); thinnest > 10*driver.MinEdge && !errors.Is(err, ErrHuge) {
+				t.Fatalf("%v under %v was told to %v", shape, at, err)
+			}
+			return
+		}
+		var total float64
+		for i := range pieces {
+			if total += pieces[i].Mass(1).Total; pieces[i].Count > 2 {
+				wantTiling(t, pieces[i].Points[:pieces[i].Count], pieces[i:i+1], 1e-6*(1+total))
+			}
+		}
+		exact, slack := factor*(size.X*size.Y-(4-math.Pi)*radius*radius), 2*driver.MinEdge*(size.X+size.Y)*max(factor, 1)
+		if !(total <= exact+slack && total >= 0.988*exact-slack) {
+			t.Fatalf("%v under %v has the area %v, but its pieces cover %v", shape, at, exact, total)
+		}
+	})
+}
