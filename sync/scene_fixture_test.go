@@ -53,7 +53,7 @@ func physicsOfVersion1(w *ecs.World) map[string][]any {
 		"circle": {physics.Sensor(geom.Circle(0.2))},
 		"capsule": {
 			physics.Body{Type: physics.KinematicBody, Asleep: true, Teleport: true}, physics.Solid(geom.Capsule(1, 2)),
-			physics.Mover{Shape: geom.Capsule(1, 2), Velocity: v(1, 0), Up: v(0, 1), MaxSlope: 0.7, StepHeight: 0.3, Ignore: 2, DropThrough: true},
+			physics.Mover{Shape: geom.Capsule(1, 2), Velocity: v(1, -2), Up: v(-0.6, 0.8), MaxSlope: 0.7, StepHeight: 0.3, Ignore: 2, DropThrough: true},
 		},
 		"polygon":      {physics.Static(), physics.Solid(geom.Polygon(v(0, 0), v(1, 0), v(0, 1)))},
 		"segment":      {oneWay},
@@ -64,7 +64,7 @@ func physicsOfVersion1(w *ecs.World) map[string][]any {
 			A: box, B: capsule, AnchorA: v(1, 2), AnchorB: v(3, 4), Limit: physics.Limit{Lower: -1, Upper: 1},
 			Motor: physics.Motor{Speed: 2, Max: 50}, CollideConnected: true, Rest: physics.Rest{Angle: 0.5, Known: true},
 		}},
-		"prismatic": {physics.Joint{Type: physics.PrismaticJoint, B: box, Axis: v(0, 1)}},
+		"prismatic": {physics.Joint{Type: physics.PrismaticJoint, B: box, Axis: v(0.6, 0.8)}},
 		"distance":  {physics.Joint{Type: physics.DistanceJoint, B: box, Length: 2, Spring: physics.Spring{Hz: 4, DampingRatio: 0.5}}},
 		"rope":      {physics.Joint{Type: physics.RopeJoint, B: box, BreakForce: 100, BreakTorque: 10, Broken: true}},
 		"weld":      {physics.Joint{Type: physics.WeldJoint, B: box, Rest: physics.Rest{Paired: true}}},
@@ -79,7 +79,7 @@ func renderingOfVersion1() map[string][]any {
 	white := render.Hex(0xffffff)
 	return map[string][]any{
 		"box": {render.Sprite{
-			Shape: geom.Box(1, 2), Texture: "testdata/art/sheet.png", Region: render.Cell(1, 0, 16, 32), Outline: 0.05, Order: -2, Layers: 3,
+			Shape: geom.Box(1, 2), Texture: "testdata/art/sheet.png", Region: render.Cell(1, 2, 16, 32), Outline: 0.05, Order: -2, Layers: 3,
 			Color: render.Hex(0xd9913b).WithAlpha(0x80), Blend: render.BlendAdd, Filter: render.FilterNearest, FlipX: true, FlipY: true,
 		}},
 		"circle":       {render.NoCasting{}},
@@ -87,7 +87,7 @@ func renderingOfVersion1() map[string][]any {
 		"out of range": {render.Sprite{Color: white, Blend: 9}},
 		"camera": {
 			render.Camera{
-				Height: 12, Zoom: 2, Viewport: render.Viewport{X: 0.5, Width: 0.5, Height: 1}, Layers: 1, Order: 1,
+				Height: 12, Zoom: 2, Viewport: render.Viewport{X: 0.5, Y: 0.125, Width: 0.25, Height: 0.75}, Layers: 1, Order: 1,
 				Background: render.Hex(0), Target: "testdata/minimap", Resolution: render.Resolution{Width: 256, Height: 128},
 			},
 			render.NoLighting{}, render.Ambient{Color: render.Hex(0x202040)},
@@ -95,7 +95,7 @@ func renderingOfVersion1() map[string][]any {
 		},
 		"lamp": {
 			render.Light{Color: render.Hex(0xffddaa), Radius: 6, Intensity: 2, Softness: 0.5, Layers: 1, Casters: 2, NoShadows: true},
-			render.Viewer{Shape: geom.Box(8, 2), Offset: geom.V(4, 0), Layers: 2},
+			render.Viewer{Shape: geom.Box(8, 2), Offset: geom.V(4, 1), Layers: 2},
 		},
 		"lake": {render.Water{
 			Shape: geom.Box(30, 4), Color: render.Hex(0x104070).WithAlpha(0x80), Reflectivity: 0.9,
@@ -183,4 +183,72 @@ func TestVersion1SavesToTheSameBytes(t *testing.T) {
 	var saved bytes.Buffer
 	g.must(sync.NewRegistry().Save(g.w, &saved, version1))
 	want(t, "the saved file", saved.String(), version1Text(t))
+}
+
+// appendUnused adds the paths of the saved fields in which none of the values differs from the default.
+func appendUnused(unused []string, path string, base reflect.Value, values []reflect.Value) []string {
+	isLeaf := true
+	if base.Kind() == reflect.Struct {
+		for field, inBase := range base.Fields() {
+			if field.IsExported() && field.Tag.Get("scene") != "-" {
+				var inValues []reflect.Value
+				for _, v := range values {
+					inValues = append(inValues, v.FieldByIndex(field.Index))
+				}
+				isLeaf, unused = false, appendUnused(unused, path+"."+field.Name, inBase, inValues)
+			}
+		}
+	}
+	differs := func(v reflect.Value) bool {
+		return v.Type().Size() == 0 || !reflect.DeepEqual(v.Interface(), base.Interface())
+	}
+	if isLeaf && !slices.ContainsFunc(values, differs) {
+		unused = append(unused, path)
+	}
+	return unused
+}
+
+func TestVersion1SetsEveryField(t *testing.T) {
+	w := loadVersion1(t).w
+	unused := appendUnused(nil, "physics", reflect.ValueOf(physics.DefaultSettings()), []reflect.Value{reflect.ValueOf(*physics.SettingsOf(w))})
+	for _, component := range sync.NewRegistry().Components() {
+		typ := w.Type(component.Type)
+		var values []reflect.Value
+		for _, e := range oldestFirst(w) {
+			if typ.Has(e) {
+				values = append(values, reflect.ValueOf(typ.Get(e)))
+			}
+		}
+		unused = appendUnused(unused, component.Alias, reflect.ValueOf(typ.Default()), values)
+	}
+	if len(unused) > 0 {
+		t.Errorf("%s leaves these at their defaults, so a release could lose them unnoticed: %v", version1, unused)
+	}
+}
+
+// A saved file has none of these forms, so the fixture cannot hold them.
+func TestVersion1LoadsWhatOnlyPeopleWrite(t *testing.T) {
+	w := ecs.NewWorld()
+	_, err := loadText(w, `{"version": 1,
+		"prefabs": {"base": {"tags": ["a"], "components": {
+			"Text": {"content": "x", "align": "right", "anchor": "bottom"}, "Sprite": {"blend": "add", "filter": "nearest"}, "Light": {},
+			"Joint": {"limit": {"lower": -1, "upper": 1}}, "Scripts": {"Blink": {}, "Drive": {}}}}},
+		"entities": [
+			{"name": "plain", "prefab": "base", "parent": "edited"},
+			{"id": "edited", "name": "edited", "prefab": "base", "tags": ["b"], "without": ["Light"], "components": {
+				"Text": {"align": "left", "anchor": "top"}, "Sprite": {"blend": "alpha", "filter": "linear"},
+				"Joint": {"limit": {"upper": 2}}, "Scripts": {"Blink": null}}}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plain, edited, texts := w.Find("plain"), w.Find("edited"), ecs.Read[render.Text](w)
+	want(t, "the parent", w.Parent(plain), edited)
+	want(t, "the prefab's anchor", texts.MustGet(plain).Anchor, render.AnchorBottom)
+	want(t, "the text", texts.MustGet(edited), render.Text{Content: "x"})
+	want(t, "the sprite", ecs.Read[render.Sprite](w).MustGet(edited), render.Sprite{Color: render.Hex(0xffffff)})
+	want(t, "the limit", ecs.Read[physics.Joint](w).MustGet(edited).Limit, physics.Limit{Lower: -1, Upper: 2})
+	want(t, "the tags", strings.Join(w.Tags(edited), " "), "a b")
+	want(t, "it has a light", ecs.Read[render.Light](w).Has(edited), false)
+	scripts := ecs.Read[script.Scripts](w).MustGet(edited)
+	want(t, "only Drive is left", len(scripts) == 1 && scripts[0].Class == "Drive", true)
 }
