@@ -114,38 +114,42 @@ func TestEachPressReachesExactlyOneStep(t *testing.T) {
 }
 
 func TestFollowingCameraDoesNotJitter(t *testing.T) {
-	g := newGame(t, sync.Config{Physics: box2d.New()})
-	physics.SettingsOf(g.w).Gravity = geom.Vec2{}
-	runner, camera, drawn := crate(g.w, 0, 0), g.w.Spawn(transform.At(0, 0)), transform.DrawnOf(g.w)
-	ecs.Write[physics.Velocity](g.w).Edit(runner).Linear.X = 6
-	g.on(schedule.PostPhysics, func(*schedule.Context) {
-		ecs.Write[transform.Transform](g.w).Edit(camera).Position = drawn.Affine(runner).Origin.Add(geom.V(2, 0))
-	})
-	g.tick(step)
-	for i := range 100 {
-		g.tick(time.Duration(7+16*(i%2)) * time.Millisecond)
-		at := drawn.Affine(runner).Origin.X
-		if offset := drawn.Affine(camera).Origin.X - at; math.Abs(offset-2) > 1e-9 || math.Abs(at-6*(g.time().Elapsed-1.0/60)) > 1e-4 {
-			t.Fatalf("frame %d: the body is drawn at %v, %v from the camera", i, at, offset)
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		g := newGame(t, sync.Config{Physics: create()})
+		physics.SettingsOf(g.w).Gravity = geom.Vec2{}
+		runner, camera, drawn := crate(g.w, 0, 0), g.w.Spawn(transform.At(0, 0)), transform.DrawnOf(g.w)
+		ecs.Write[physics.Velocity](g.w).Edit(runner).Linear.X = 6
+		g.on(schedule.PostPhysics, func(*schedule.Context) {
+			ecs.Write[transform.Transform](g.w).Edit(camera).Position = drawn.Affine(runner).Origin.Add(geom.V(2, 0))
+		})
+		g.tick(step)
+		for i := range 100 {
+			g.tick(time.Duration(7+16*(i%2)) * time.Millisecond)
+			at := drawn.Affine(runner).Origin.X
+			if offset := drawn.Affine(camera).Origin.X - at; math.Abs(offset-2) > 1e-9 || math.Abs(at-6*(g.time().Elapsed-1.0/60)) > 1e-4 {
+				t.Fatalf("frame %d: the body is drawn at %v, %v from the camera", i, at, offset)
+			}
 		}
-	}
+	})
 }
 
 func TestTeleportsAndSpawnsAreNotInterpolated(t *testing.T) {
-	for _, steps := range []int{0, 1} {
-		g := newGame(t, sync.Config{Physics: box2d.New()})
-		physics.SettingsOf(g.w).Gravity = geom.Vec2{}
-		body, drawn := crate(g.w, 0, 0), transform.DrawnOf(g.w)
-		rider, err := transform.SpawnChild(g.w, body, transform.At(1, 0))
-		g.must(err)
-		ecs.Write[physics.Velocity](g.w).Edit(body).Linear.Y = 6
-		g.run(3)
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		for _, steps := range []int{0, 1} {
+			g := newGame(t, sync.Config{Physics: create()})
+			physics.SettingsOf(g.w).Gravity = geom.Vec2{}
+			body, drawn := crate(g.w, 0, 0), transform.DrawnOf(g.w)
+			rider, err := transform.SpawnChild(g.w, body, transform.At(1, 0))
+			g.must(err)
+			ecs.Write[physics.Velocity](g.w).Edit(body).Linear.Y = 6
+			g.run(3)
 
-		ecs.Write[transform.Transform](g.w).Edit(body).Position.X = 100
-		spawned := crate(g.w, 50, 0)
-		want(t, "steps", g.tick(time.Duration(steps)*step+step/2), steps)
-		want(t, "drawn x", [3]float64{drawn.Affine(body).Origin.X, drawn.Affine(rider).Origin.X, drawn.Affine(spawned).Origin.X}, [3]float64{100, 101, 50})
-	}
+			ecs.Write[transform.Transform](g.w).Edit(body).Position.X = 100
+			spawned := crate(g.w, 50, 0)
+			want(t, "steps", g.tick(time.Duration(steps)*step+step/2), steps)
+			want(t, "drawn x", [3]float64{drawn.Affine(body).Origin.X, drawn.Affine(rider).Origin.X, drawn.Affine(spawned).Origin.X}, [3]float64{100, 101, 50})
+		}
+	})
 }
 
 func TestWhatAMirrorSpawnsIsDrawnInItsPlace(t *testing.T) {

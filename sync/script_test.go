@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
-	"github.com/tandem2d/tandem/bridge/physics/box2d"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -46,7 +45,12 @@ func (g *game) cast(class string, hooks actor, options ...script.Option) script.
 
 func weightless(t *testing.T) *game {
 	t.Helper()
-	g := newGame(t, sync.Config{Physics: box2d.New(), Audit: true})
+	return weightlessOn(t, newBox2D)
+}
+
+func weightlessOn(t *testing.T, create engine) *game {
+	t.Helper()
+	g := newGame(t, sync.Config{Physics: create(), Audit: true})
 	physics.SettingsOf(g.w).Gravity = geom.Vec2{}
 	return g
 }
@@ -89,30 +93,32 @@ func TestAScriptThatDestroysItsEntityCostsTheOthersNoUpdate(t *testing.T) {
 }
 
 func TestABulletScriptThatHitsTwoTargetsDiesOnce(t *testing.T) {
-	g := weightless(t)
-	hits, detaches, contacts := 0, 0, 0
-	ecs.Subscribe(g.w, func(ecs.Entity, contact.Event) { contacts++ })
-	crate(g.w, 2, 0.55)
-	crate(g.w, 2, -0.55)
-	g.w.Spawn(transform.At(0, 0), physics.Dynamic(), physics.Solid(geom.Box(0.5, 0.5)), g.cast("Bullet", actor{
-		ready: func(a *actor) { script.Edit[physics.Velocity](a).Linear.X = 10 },
-		touch: func(a *actor) {
-			hits++
-			a.World().Destroy(a.Entity())
-			for i := range 3 {
-				crate(a.World(), float64(-10-2*i), 0)
-			}
-		},
-		detach: func(*actor) { detaches++ },
-	}, script.Requires[physics.Body]()))
-	for i := 0; i < 60 && hits == 0; i++ {
-		g.run(1)
-	}
-	want(t, "contacts in the step of the hit", contacts, 2)
-	g.run(3)
-	bodies := ecs.NewQuery(g.w)
-	ecs.With[physics.Body](bodies)
-	want(t, "hits, detaches and bodies", [3]int{hits, detaches, bodies.Count()}, [3]int{1, 1, 5})
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		g := weightlessOn(t, create)
+		hits, detaches, contacts := 0, 0, 0
+		ecs.Subscribe(g.w, func(ecs.Entity, contact.Event) { contacts++ })
+		crate(g.w, 2, 0.55)
+		crate(g.w, 2, -0.55)
+		g.w.Spawn(transform.At(0, 0), physics.Dynamic(), physics.Solid(geom.Box(0.5, 0.5)), g.cast("Bullet", actor{
+			ready: func(a *actor) { script.Edit[physics.Velocity](a).Linear.X = 10 },
+			touch: func(a *actor) {
+				hits++
+				a.World().Destroy(a.Entity())
+				for i := range 3 {
+					crate(a.World(), float64(-10-2*i), 0)
+				}
+			},
+			detach: func(*actor) { detaches++ },
+		}, script.Requires[physics.Body]()))
+		for i := 0; i < 60 && hits == 0; i++ {
+			g.run(1)
+		}
+		want(t, "contacts in the step of the hit", contacts, 2)
+		g.run(3)
+		bodies := ecs.NewQuery(g.w)
+		ecs.With[physics.Body](bodies)
+		want(t, "hits, detaches and bodies", [3]int{hits, detaches, bodies.Count()}, [3]int{1, 1, 5})
+	})
 }
 
 func TestAScriptSeesEachPressInOneFixedUpdate(t *testing.T) {

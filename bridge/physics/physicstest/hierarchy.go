@@ -169,6 +169,9 @@ func flatParentTakesABodyOutForAWhile(s *rig.Sim) {
 	s.Locals.Edit(parent).Scale = geom.V(1, 1)
 	s.Run(50)
 	s.WantFault(body, "Transform.Scale")
+	s.WantPoint("the body", s.Position(body), 2, 0)
+	s.WantPoint("its velocity", s.Velocity(body), 0, 0)
+	s.WantNear("its rotation", s.Locals.MustGet(body).Rotation, 0.7, rig.Exact)
 	rig.Want(s, "the owner", s.OwnerAt(1.2, 1), body)
 	s.WantPoint("the bystander", s.Position(bystander), 1, 9)
 
