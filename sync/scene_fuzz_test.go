@@ -30,8 +30,8 @@ type trial struct {
 	files    fstest.MapFS
 }
 
-func newTrial(f *testing.F) trial {
-	return trial{sync.NewRegistry(), fstest.MapFS{"levels/art/sheet.png": {Data: readFile(f, "../bridge/render/testdata/hero.png")}}}
+func newTrial(tb testing.TB) trial {
+	return trial{sync.NewRegistry(), fstest.MapFS{"levels/art/sheet.png": {Data: readFile(tb, "../bridge/render/testdata/hero.png")}}}
 }
 
 func readFile(tb testing.TB, name string) []byte {
@@ -149,7 +149,7 @@ const busyScene = `{"version": 1, "physics": {"gravity": [0, -10], "hz": 60},
 		"children": [{"components": {"Transform": {"position": [0, 1], "rotation": 1, "scale": [1, 1]},
 			"Collider": {"shape": {"box": [2, 1]}, "sensor": true}, "Sprite": {"shape": {"polygon": [[0, 0], [2, 0], [0, 2]]}}}}]}]}`
 
-// FuzzEditedScene changes values, not bytes, so that most of what it makes loads. A run
+// FuzzEditedScene changes values, not bytes, so that about half of what it makes loads. A run
 // takes milliseconds, so each also leaps by some random edits, which its input decides.
 func FuzzEditedScene(f *testing.F) {
 	for leaps := range uint8(60) {
@@ -157,16 +157,36 @@ func FuzzEditedScene(f *testing.F) {
 	}
 	r, parts := newTrial(f), newPartsBin(f)
 	f.Fuzz(func(t *testing.T, edits []byte, leaps uint8) {
-		const mostEdits = 16
-		leap := make([]byte, bytesPerEdit*(leaps%mostEdits))
-		_, _ = rand.NewChaCha8(sha256.Sum256(edits)).Read(leap) // it cannot fail
-		edits = slices.Concat(edits[:bytesPerEdit*min(len(edits)/bytesPerEdit, mostEdits)], leap)
-		file := parsed(t, busyScene)
-		for edit := range slices.Chunk(edits, bytesPerEdit) {
-			parts.edit(t, file, edit[0], int(edit[1])<<8|int(edit[2]), int(edit[3]))
-		}
-		r.check(t, printed(t, file))
+		r.check(t, parts.editedScene(t, edits, leaps))
 	})
+}
+
+func TestTheFuzzersSceneIsValidAndManyEditsOfItLoad(t *testing.T) {
+	r, parts, g := newTrial(t), newPartsBin(t), newGame(t, sync.Config{Physics: box2d.New()})
+	g.must(script.Register(g.w, script.NewClass("Drive", func() *drive { return &drive{} })))
+	g.must(r.load(g.w, busyScene))
+	g.run(3)
+	loaded := 0
+	for leaps := range uint8(100) {
+		if r.load(ecs.NewWorld(), parts.editedScene(t, []byte{leaps}, leaps)) == nil {
+			loaded++
+		}
+	}
+	if loaded < 35 {
+		t.Errorf("only %d of 100 edited scenes load, so the fuzzer seldom reaches the bridges", loaded)
+	}
+}
+
+func (bin partsBin) editedScene(tb testing.TB, edits []byte, leaps uint8) string {
+	const mostEdits = 16
+	leap := make([]byte, bytesPerEdit*(leaps%mostEdits))
+	_, _ = rand.NewChaCha8(sha256.Sum256(edits)).Read(leap) // it cannot fail
+	edits = slices.Concat(edits[:bytesPerEdit*min(len(edits)/bytesPerEdit, mostEdits)], leap)
+	file := parsed(tb, busyScene)
+	for edit := range slices.Chunk(edits, bytesPerEdit) {
+		bin.edit(tb, file, edit[0], int(edit[1])<<8|int(edit[2]), int(edit[3]))
+	}
+	return printed(tb, file)
 }
 
 const bytesPerEdit = 4
