@@ -87,7 +87,7 @@ func renderingOfVersion1() map[string][]any {
 		"out of range": {render.Sprite{Color: white, Blend: 9}},
 		"camera": {
 			render.Camera{
-				Height: 12, Zoom: 2, Viewport: render.Viewport{X: 0.5, Y: 0.125, Width: 0.25, Height: 0.75}, Layers: 1, Order: 1,
+				Height: 12, Width: 18, Zoom: 2, Viewport: render.Viewport{X: 0.5, Y: 0.125, Width: 0.25, Height: 0.75}, Layers: 1, Order: 1,
 				Background: render.Hex(0), Target: "testdata/minimap", Resolution: render.Resolution{Width: 256, Height: 128},
 			},
 			render.NoLighting{}, render.Ambient{Color: render.Hex(0x202040)},

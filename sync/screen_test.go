@@ -45,15 +45,15 @@ func TestSpritesOfEqualOrderAreNotRegroupedByTexture(t *testing.T) {
 func TestThePicturesCentreIsTheCamerasThroughEmptySizes(t *testing.T) {
 	g := newGame(t, sync.Config{})
 	g.w.Spawn(transform.At(3, 4), render.Camera{})
-	views, middle := ecs.ReadResource[render.Views](g.w), geom.V(800, 600)
+	views, middle := render.ViewsOf(g.w), geom.V(800, 600)
 	for _, g.size = range []image.Point{{1600, 1200}, {}, {800, 0}, {1600, 1200}} {
 		g.run(1)
-		view, found := views.Get().At(middle)
+		view, found := views.At(middle)
 		want(t, "a view is under the cursor", found, g.size.Y > 0)
 		if found {
 			want(t, "the point under the cursor", view.ScreenToWorld(middle), geom.V(3, 4))
 		}
-		for view := range views.Get().All() {
+		for view := range views.All() {
 			want(t, "a view's height", view.Size().Y, 20)
 		}
 	}
