@@ -4,11 +4,13 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"sync"
 
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
 )
 
 var errClosed = errors.New("the frame is closed")
@@ -104,11 +106,20 @@ func (s *successors[B]) settle(adopt func(B) error) (err error) {
 func (s *successors[B]) drop() (err error) {
 	for _, backend := range s.waiting {
 		if !same(backend, s.present) {
-			err = errors.Join(err, backend.Close())
+			err = errors.Join(err, closeUnused(backend))
 		}
 	}
 	s.waiting = nil
 	return err
+}
+
+func closeUnused(backend io.Closer) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &ecs.PanicError{In: "Close of a backend that was not kept", Value: value, Stack: debug.Stack()}
+		}
+	}()
+	return backend.Close()
 }
 
 // same is ==, but for backends of a type on which that would panic.

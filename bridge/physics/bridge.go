@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"unsafe"
@@ -18,6 +19,7 @@ type Bridge struct {
 	world   *ecs.World
 	backend driver.Backend
 	info    driver.Info
+	lost    error // why the backend does not hold the mirror, if it could not be rebuilt
 	closed  bool
 
 	components components
@@ -60,7 +62,12 @@ type pipeline struct{ *Bridge }
 
 // New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
 func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics) {
-	b := &Bridge{world: w, backend: backend, info: backend.Info(), components: componentsOf(w), clock: 1}
+	info, err := infoOf(backend)
+	if err != nil {
+		w.Report(errors.Join(fmt.Errorf("physics: nothing will move, since the backend's Info failed: %w", err), closeBackend(backend, "unusable")))
+		backend, info = driver.Null{}, driver.Null{}.Info()
+	}
+	b := &Bridge{world: w, backend: backend, info: info, components: componentsOf(w), clock: 1}
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)
 	b.attachEvents()
@@ -87,10 +94,21 @@ func (b pipeline) SetFull(full bool) { b.watch.setFull(full, &b.components) }
 
 // Apply hands the backend the batch that Push gathered, unless it is empty. In a
 // paused frame it also ends the contacts and overlaps that edits have ruled out.
-func (b pipeline) Apply() (counts seam.Counts, err error) {
+func (b pipeline) Apply() (seam.Counts, error) {
+	counts, err := b.apply()
+	return counts, errors.Join(err, b.observers.takePanic())
+}
+
+func (b *Bridge) apply() (counts seam.Counts, err error) {
 	if counts = b.batchCounts(); counts.Sent > 0 {
-		notify(b.observers.pushed)
+		b.observers.notify("an OnPush observer", b.observers.pushed)
 		b.noteBodyEdits()
+	}
+	switch {
+	case b.lost != nil:
+		b.resetBatch()
+		err = b.rebuild(0)
+	case counts.Sent > 0:
 		err = applyTo(b.backend, &b.batch, &b.applied)
 		b.resetBatch()
 		if err == nil {
@@ -110,9 +128,12 @@ func (b pipeline) Step(dt float64) (seam.Counts, error) {
 	if !(dt > 0) || math.IsInf(dt, 0) {
 		return seam.Counts{}, fmt.Errorf("physics: the time step is %g; it must be finite and above 0", dt)
 	}
-	b.dt, b.events.stepped = dt, true
-	err := b.stepBackend(dt)
-	if err != nil {
+	b.dt = dt
+	b.takeLoads()
+	var err error
+	if b.lost != nil {
+		err = b.rebuild(dt)
+	} else if err = b.stepBackend(dt); err != nil {
 		err = b.recoverFrom(err, dt)
 	}
 	out := &b.stepped
@@ -130,7 +151,7 @@ func (b pipeline) Close() error {
 	b.wakeDisturbed()
 	b.haltAll()
 	b.closed = true
-	return b.backend.Close()
+	return closeBackend(b.backend, b.info.Name)
 }
 
 func (b *Bridge) batchCounts() seam.Counts {

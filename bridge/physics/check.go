@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -46,12 +47,13 @@ func (c *check) fails(component, field string) bool {
 }
 
 // report tells the world of the fault that fails has just recorded.
-func (c *check) report(value any, want string) {
-	w := c.bridge.world
-	w.Report(&ecs.FieldError{
-		Entity: c.entity, Name: w.Name(c.entity),
+func (c *check) report(value any, want string) { c.bridge.world.Report(c.describe(value, want)) }
+
+func (c *check) describe(value any, want string) error {
+	return &ecs.FieldError{
+		Entity: c.entity, Name: c.bridge.world.Name(c.entity),
 		Component: c.found.component, Field: c.found.field, Value: value, Want: want,
-	})
+	}
 }
 
 // amount requires a value from 0 to limit.
@@ -124,9 +126,16 @@ func (c *check) placement(at geom.Affine) {
 func supported[T any](c *check, component, field string, value T, needs driver.Capability) {
 	info := &c.bridge.info
 	if lacking := needs &^ info.Capabilities; lacking != 0 && c.fails(component, field) {
-		c.report(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))
+		c.bridge.world.Report(lackError{c.describe(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))})
 	}
 }
+
+// lackError makes an error match [errors.ErrUnsupported] too, in the same words.
+type lackError struct{ error }
+
+func (e lackError) Unwrap() error { return e.error }
+
+func (lackError) Is(target error) bool { return target == errors.ErrUnsupported }
 
 // inRange reports whether both coordinates are within maxMagnitude of zero. NaN is not.
 func inRange(v geom.Vec2) bool { return math.Abs(v.X) <= maxMagnitude && math.Abs(v.Y) <= maxMagnitude }

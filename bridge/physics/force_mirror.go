@@ -20,7 +20,6 @@ type forceMirror struct {
 // would depend on how many pushes the frame has.
 func (b *Bridge) stepBackend(dt float64) error {
 	m := &b.forces
-	b.takeLoads()
 	if m.batch.Len() > 0 {
 		if err := applyTo(b.backend, &m.batch, &m.results); err != nil {
 			return err

@@ -2,13 +2,17 @@ package physics
 
 import (
 	"iter"
+	"runtime/debug"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 )
 
 // observers are told which bodies cross the seam, in each direction.
-type observers struct{ pushed, writtenBack []func() }
+type observers struct {
+	pushed, writtenBack []func()
+	panicked            error // the first since a pass last returned one
+}
 
 // OnPush has observe called for every batch that the backend is about to get, with
 // the entities whose bodies, shapes or joints it creates, edits or loads. One may
@@ -49,8 +53,22 @@ func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, bod
 	return true
 }
 
-func notify(observers []func()) {
+func (o *observers) notify(who string, observers []func()) {
 	for _, observe := range observers {
-		observe()
+		o.call(who, observe)
 	}
+}
+
+func (o *observers) call(who string, observe func()) {
+	defer func() {
+		if value := recover(); value != nil && o.panicked == nil {
+			o.panicked = &ecs.PanicError{In: who, Value: value, Stack: debug.Stack()}
+		}
+	}()
+	observe()
+}
+
+func (o *observers) takePanic() (err error) {
+	err, o.panicked = o.panicked, nil
+	return err
 }

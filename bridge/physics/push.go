@@ -29,7 +29,7 @@ func (b pipeline) Push(steps int) seam.Counts {
 func (b *Bridge) flush() error {
 	transform.PropagatorOf(b.world).Run()
 	b.push(stepsUnknown)
-	_, err := pipeline{b}.Apply()
+	_, err := b.apply()
 	return err
 }
 

@@ -117,7 +117,10 @@ func (s *search) cut(field string, shape geom.Shape, pose geom.Pose) error {
 
 // probe asks the backend for the candidates of the probes.
 func (s *search) probe() error {
-	if err := s.bridge.backend.Query(s.probes, &s.candidates); err != nil {
+	if s.bridge.lost != nil {
+		return s.bridge.lost
+	}
+	if err := queryOn(s.bridge.backend, s.probes, &s.candidates); err != nil {
 		return fmt.Errorf("physics: the %s backend failed in a query: %w", s.bridge.info.Name, err)
 	}
 	return nil

@@ -20,9 +20,19 @@ func (b *Bridge) recoverFrom(cause error, dt float64) error {
 
 // rebuild fills the backend afresh with the last good state, and steps it by dt
 // unless that is 0. It sets aside the bodies and joints that keep this from succeeding.
+// After an error the backend is lost: the world stands still until a rebuild succeeds.
 func (b *Bridge) rebuild(dt float64) error {
+	if b.lost = b.refillSparingly(dt); b.lost != nil {
+		b.applied.Reset()
+		b.stepped.Reset()
+	}
+	return b.lost
+}
+
+func (b *Bridge) refillSparingly(dt float64) error {
+	const patience = 3 // with failures that no record explains
 	b.forgetContacts()
-	for {
+	for unexplained := 0; ; {
 		b.wakeDisturbed()
 		b.haltAll()
 		bodies, joints := b.heldBodies(), b.heldJoints()
@@ -37,11 +47,13 @@ func (b *Bridge) rebuild(dt float64) error {
 			}
 			continue
 		}
-		// An error names nothing, so find the first record that brings it on.
-		switch n := sort.Search(len(bodies)+len(joints), func(n int) bool { return replay(n) != nil }); {
+		switch n, sure := firstToFail(len(bodies)+len(joints), replay); {
+		case !sure:
+			if unexplained++; unexplained == patience {
+				return fmt.Errorf("physics: the %s backend keeps failing, and no body or joint is the cause: %w", b.info.Name, cause)
+			}
+			continue
 		case n == 0:
-			b.applied.Reset()
-			b.stepped.Reset()
 			return fmt.Errorf("physics: the %s backend fails even when empty: %w", b.info.Name, cause)
 		case n <= len(bodies):
 			b.setAside(&b.bodies.rows[bodies[n-1]], cause)
@@ -50,6 +62,20 @@ func (b *Bridge) rebuild(dt float64) error {
 		}
 		b.forgetSetAside()
 	}
+}
+
+// firstToFail returns the fewest of all records with which try fails, since an error
+// names none. A backend that fails now and then would have it blame any record at all,
+// so it is sure only once that one has made the difference many times running.
+func firstToFail(all int, try func(n int) error) (n int, sure bool) {
+	const trials = 12 // at worst, chance passes them once in 4^12 times
+	n = sort.Search(all, func(n int) bool { return try(n) != nil })
+	for range trials {
+		if n > 0 && try(n-1) != nil || try(n) == nil {
+			return 0, false
+		}
+	}
+	return n, true
 }
 
 // firstOf returns the first n records of the bodies and then the joints.
@@ -97,13 +123,6 @@ func (b *Bridge) replay(bodies []driver.BodyID, joints []*jointRecord, dt float6
 		return err
 	}
 	return stepOn(b.backend, dt, &b.stepped)
-}
-
-func refill(backend driver.Backend, batch *driver.Batch, out *driver.Results) error {
-	if err := backend.Reset(); err != nil {
-		return err
-	}
-	return applyTo(backend, batch, out)
 }
 
 // restate returns the batch that gives an empty backend these joints and bodies, as

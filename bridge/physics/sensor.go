@@ -112,7 +112,7 @@ func (b *Bridge) probeStirred() bool {
 	if len(s.probes) == 0 {
 		return true
 	}
-	err := b.backend.Query(s.probes, &s.found)
+	err := queryOn(b.backend, s.probes, &s.found)
 	if err != nil && !s.failing {
 		b.world.Report(fmt.Errorf("physics: sensors notice nothing until the %s backend answers queries again: %w", b.info.Name, err))
 	}

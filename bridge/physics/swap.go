@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
-	"sort"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -31,9 +30,13 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	b.queries.loans.note(b.world)
 	_ = b.flush() // the mirror is up to date even if the old backend is past repair
 
-	old, oldInfo, info := b.backend, b.info, backend.Info()
+	old, oldInfo := b.backend, b.info
+	info, err := infoOf(backend)
+	if err != nil {
+		return fmt.Errorf("cannot change from %s physics: the new backend's Info failed: %w", oldInfo.Name, err)
+	}
 	bodies, joints := b.heldBodies(), b.heldJoints()
-	err := b.findLack(info, bodies, joints)
+	err = b.findLack(info, bodies, joints)
 	if err == nil {
 		err = b.audition(backend, bodies, joints)
 	}
@@ -41,10 +44,10 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 		return fmt.Errorf("cannot change from %s physics to %s: %w", oldInfo.Name, info.Name, err)
 	}
 
-	b.backend, b.info = backend, info
+	b.backend, b.info, b.lost = backend, info, nil
 	b.settleIn()
-	if err := old.Close(); err != nil {
-		b.world.Report(fmt.Errorf("physics: closing the %s backend: %w", oldInfo.Name, err))
+	if err := closeBackend(old, oldInfo.Name); err != nil {
+		b.world.Report(err)
 	}
 	if err := b.flush(); err != nil {
 		b.world.Report(err)
@@ -59,7 +62,7 @@ func (b *Bridge) findLack(info driver.Info, bodies []driver.BodyID, joints []*jo
 	for e, needs := range b.needsOf(bodies, joints) {
 		if lacking := needs &^ covered; lacking != 0 {
 			covered |= lacking
-			found = append(found, fmt.Errorf("%s needs %v, which the %s backend lacks", b.world.Describe(e), lacking, info.Name))
+			found = append(found, lackError{fmt.Errorf("%s needs %v, which the %s backend lacks", b.world.Describe(e), lacking, info.Name)})
 		}
 	}
 	return errors.Join(found...)
@@ -105,8 +108,9 @@ func (b *Bridge) audition(backend driver.Backend, bodies []driver.BodyID, joints
 	}
 	batch := b.restate(bodies, joints)
 	if cause := try(batch); cause != nil {
-		all := len(bodies) + len(joints)
-		switch n := sort.Search(all, func(n int) bool { return try(b.restate(firstOf(n, bodies, joints))) != nil }); {
+		switch n, sure := firstToFail(len(bodies)+len(joints), func(n int) error { return try(b.restate(firstOf(n, bodies, joints))) }); {
+		case !sure:
+			return fmt.Errorf("it failed a trial step: %w", cause)
 		case n == 0:
 			return fmt.Errorf("it fails even when empty: %w", cause)
 		case n <= len(bodies):

@@ -17,7 +17,11 @@ func (b pipeline) WriteBack() (seam.Counts, error) {
 			return seam.Counts{}, err
 		}
 	}
+	if b.lost != nil { // there was no step, so targets and contacts must wait for one
+		return seam.Counts{}, nil
+	}
 	b.clock++
+	b.events.stepped = true
 	b.moving, b.wasMoving = b.wasMoving[:0], b.moving
 	states, joints := b.stepped.Bodies, b.stepped.Joints
 	records := len(states) + len(joints)
@@ -32,8 +36,8 @@ func (b pipeline) WriteBack() (seam.Counts, error) {
 			}
 		})
 	}
-	notify(b.observers.writtenBack)
-	return counts, nil
+	b.observers.notify("an OnWriteBack observer", b.observers.writtenBack)
+	return counts, b.observers.takePanic()
 }
 
 // freeBodies are the moving roots of a step whose results concern no other entity.

@@ -56,8 +56,13 @@ type pipeline struct{ *Bridge }
 
 // New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
 func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Render[driver.Backend]) {
+	info, err := infoOf(backend)
+	if err != nil {
+		w.Report(fmt.Errorf("nothing will be drawn, since the renderer's %w", errors.Join(err, closeBackend(backend))))
+		backend, info = driver.Null{}, driver.Null{}.Info()
+	}
 	b := &Bridge{
-		host:      host{world: w, drawn: transform.DrawnOf(w), info: backend.Info(), report: w.Report},
+		host:      host{world: w, drawn: transform.DrawnOf(w), info: info, report: w.Report, misplaced: map[ecs.Entity]bool{}},
 		backend:   backend,
 		time:      ecs.ReadResource[schedule.Time](w),
 		drawables: group{table: newTable()},
@@ -83,7 +88,11 @@ func (b *Bridge) OnGraph(inject func(*Graph)) { b.injectors = append(b.injectors
 // planned or culled. It may change the Pose and the Camera.Zoom, which must stay
 // finite and above 0, so that an editor can look around without editing the world.
 func (b *Bridge) OnView(adjust func(*View)) {
-	b.cameras.adjusters = append(b.cameras.adjusters, adjust)
+	b.cameras.adjusters = append(b.cameras.adjusters, func(view *View) {
+		if before := *view; !b.host.try(culprit{entity: view.Entity, format: "an OnView function"}, func() { adjust(view) }) {
+			*view = before
+		}
+	})
 }
 
 // SetFull chooses between following changes, which is the default, and comparing
@@ -98,6 +107,7 @@ func (b pipeline) SetFull(full bool) {
 // records in the batch. Invalid components are left out, and reported to the world.
 func (b pipeline) Push() seam.Counts {
 	b.culled = false
+	clear(b.host.misplaced)
 	b.pushTextures()
 	visited := b.drawables.push() + b.effects.push()
 	b.cameras.releaseTargets()
@@ -109,13 +119,14 @@ func (b pipeline) Push() seam.Counts {
 }
 
 // Upload hands the batch to the backend, unless it is empty. What the backend
-// refuses is offered again with the next batch.
+// refuses is offered again with the next batch. The error also holds the panics of
+// the game's code in the passes before it.
 func (b pipeline) Upload() (seam.Counts, error) {
 	stats, err := b.outbox.send(b.backend)
 	if b.outbox.empty() {
 		b.drawables.table.delivered()
 	}
-	return backendStats(stats), b.blame(err)
+	return backendStats(stats), errors.Join(b.host.panics.take(), b.blame(err))
 }
 
 // Graph plans a picture of the given size in pixels: it finds the cameras, lets
@@ -137,7 +148,7 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 		b.effects.cull(b.canvas.viewers)
 		b.effects.visit()
 		for _, inject := range b.injectors {
-			inject(g)
+			g.tryInjecting(culprit{format: "an OnGraph function"}, func() { inject(g) })
 		}
 	}
 	injectTargets(g)
@@ -183,13 +194,13 @@ func (b pipeline) Submit() (seam.Counts, error) {
 	if !b.outbox.empty() {
 		return seam.Counts{}, uploadErr
 	}
-	stats, err := b.backend.Submit(&b.frame)
+	stats, err := submitTo(b.backend, &b.frame)
 	stats.Bytes += late.Bytes
 	return backendStats(stats), errors.Join(uploadErr, b.blame(err))
 }
 
 // Picture returns a copy of what the last frame drew.
-func (b *Bridge) Picture() (*image.RGBA, error) { return b.backend.ReadPixels(driver.Screen) }
+func (b *Bridge) Picture() (*image.RGBA, error) { return readScreen(b.backend) }
 
 // Backend returns the present backend.
 func (b *Bridge) Backend() driver.Backend { return b.backend }
@@ -205,7 +216,7 @@ func (b pipeline) Close() error {
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
 	b.canvas.retained = b.drawables.table
 	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil
-	return b.blame(b.backend.Close())
+	return b.blame(closeBackend(b.backend))
 }
 
 func (b *Bridge) blame(err error) error {

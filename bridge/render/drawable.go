@@ -12,6 +12,9 @@ import (
 // Drawable makes components of type T appear in the picture. The bridge follows
 // the enabled ones on active entities, and calls it only for what changed and
 // for what is seen.
+//
+// A panic in either method is an error of that frame. A component for which Mirror
+// panics is left out, and offered again in every frame until it does not.
 type Drawable[T any] interface {
 	// Mirror describes a batch of components that are new or may have changed. A
 	// description must depend on the component alone: moving needs no new one.
@@ -32,16 +35,18 @@ type Effect[T any] interface {
 
 // AddDrawable has the bridge draw the world's components of type T. Call it between frames.
 func AddDrawable[T any](b *Bridge, d Drawable[T]) {
-	join(b, &b.drawables, d.Mirror, func(seen Seen[T]) { d.Draw(&b.canvas, seen) })
+	who := culprit{format: "Draw for %s", name: ecs.TypeOf[T](b.host.world).String()}
+	join(b, &b.drawables, d.Mirror, func(seen Seen[T]) { b.host.try(who, func() { d.Draw(&b.canvas, seen) }) })
 }
 
 // AddEffect has the bridge apply the world's components of type T. Call it between frames.
 func AddEffect[T any](b *Bridge, e Effect[T]) {
+	who := culprit{format: "Inject for %s", name: ecs.TypeOf[T](b.host.world).String()}
 	join(b, &b.effects, e.Mirror, func(seen Seen[T]) {
 		// Passes run in the order of injection, which must not depend on how rows were allotted.
 		rows, objects := seen.group.result.Objects(), seen.group.table.objects
 		slices.SortFunc(seen.places, func(x, y uint32) int { return objects[rows[x]].entity.Compare(objects[rows[y]].entity) })
-		e.Inject(&b.graph, seen)
+		b.graph.tryInjecting(who, func() { e.Inject(&b.graph, seen) })
 	})
 }
 

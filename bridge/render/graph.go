@@ -141,6 +141,13 @@ func (g *Graph) Scene(camera int) Pass {
 	return Pass{g, camera}
 }
 
+// tryInjecting runs a game's code, and takes back its passes if it panics, since they may be half declared.
+func (g *Graph) tryInjecting(who culprit, inject func()) {
+	if before := len(g.nodes); !g.try(who, inject) {
+		g.nodes = g.nodes[:before]
+	}
+}
+
 func (g *Graph) fail(format string, args ...any) {
 	g.errs = append(g.errs, fmt.Errorf("render graph: "+format, args...))
 }

@@ -14,6 +14,10 @@ type host struct {
 	report   func(error)
 	images   imageStore
 	textures *textureCache
+	panics   panics
+	// misplaced is whose Transform has been reported in this frame. An entity has
+	// a row for each of its components, and each of those finds the flaw.
+	misplaced map[ecs.Entity]bool
 }
 
 // flaw is what is wrong with one field of a component.
@@ -24,5 +28,11 @@ type flaw struct {
 }
 
 func (h *host) reportFlaw(e ecs.Entity, component string, f flaw) {
+	if component == "Transform" {
+		if h.misplaced[e] {
+			return
+		}
+		h.misplaced[e] = true
+	}
 	h.report(&ecs.FieldError{Entity: e, Name: h.world.Name(e), Component: component, Field: f.field, Value: f.value, Want: f.want})
 }

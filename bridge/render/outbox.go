@@ -58,7 +58,7 @@ func (o *outbox) send(backend driver.Backend) (driver.Stats, error) {
 		return driver.Stats{}, nil
 	}
 	b := &o.batch
-	stats, err := backend.Upload(b)
+	stats, err := uploadTo(backend, b)
 	if _, restApplied := errors.AsType[*driver.EffectError](err); err == nil || restApplied {
 		clear(b.CreateTextures)
 		clear(b.Patches)

@@ -46,13 +46,21 @@ func (p *physicsProbe) draw(pen Pen, views []View) error {
 	if backend == nil {
 		return nil
 	}
-	err := backend.Inspect(&p.snapshot)
+	err := p.inspect(backend)
 	if p.failing = err != nil; p.failing && !failed {
-		return fmt.Errorf("the %s physics backend cannot be drawn: %w", backend.Info().Name, err)
+		return err
 	}
 	if !p.failing {
 		p.pen, p.views, p.pixel = pen, views, 1/views[0].PixelsPerMeter()
 		p.drawSnapshot()
+	}
+	return nil
+}
+
+func (p *physicsProbe) inspect(backend physics.Backend) (err error) {
+	defer catch("the physics backend cannot be drawn: it", &err)
+	if err := backend.Inspect(&p.snapshot); err != nil {
+		return fmt.Errorf("the %s physics backend cannot be drawn: %w", backend.Info().Name, err)
 	}
 	return nil
 }

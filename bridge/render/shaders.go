@@ -23,12 +23,23 @@ type shader struct {
 	told   []shaderUser // for whom err has been reported
 }
 
+// mayYetCompile reports whether it failed through no fault of its source.
+func (s *shader) mayYetCompile() bool {
+	if s.err == nil || errors.Is(s.err, errors.ErrUnsupported) {
+		return false
+	}
+	_, malformed := errors.AsType[*driver.EffectError](s.err)
+	return !malformed
+}
+
 // use returns the effect for a source, or reports, once for each user, why there is none.
 func (s *shaders) use(source string, user shaderUser) (driver.EffectID, bool) {
 	at := slices.IndexFunc(s.list, func(known shader) bool { return known.source == source })
 	if at < 0 {
 		s.lastID++
 		at, s.list = len(s.list), append(s.list, shader{id: s.lastID, source: source, err: s.compile(s.lastID, source)})
+	} else if known := &s.list[at]; known.mayYetCompile() {
+		known.err = s.compile(known.id, source)
 	}
 	found := &s.list[at]
 	found.idle = 0
@@ -49,7 +60,7 @@ func (s *shaders) compile(id driver.EffectID, source string) error {
 	if lacking := (driver.CapTextures | driver.CapTargets | driver.CapEffects) &^ info.Capabilities; lacking != 0 {
 		return fmt.Errorf("needs %v, which the %s renderer lacks: %w", lacking, info.Name, errors.ErrUnsupported)
 	}
-	if _, err := s.bridge.backend.Upload(&driver.Batch{CreateEffects: []driver.Effect{{ID: id, Source: source}}}); err != nil {
+	if _, err := uploadTo(s.bridge.backend, &driver.Batch{CreateEffects: []driver.Effect{{ID: id, Source: source}}}); err != nil {
 		return fmt.Errorf("is refused by the %s renderer: %w", info.Name, err)
 	}
 	return nil
@@ -61,7 +72,7 @@ func (s *shaders) age() {
 	for _, known := range s.list {
 		if known.idle++; known.idle <= maxIdleFrames {
 			kept = append(kept, known)
-		} else if known.err == nil {
+		} else if known.err == nil || known.mayYetCompile() {
 			batch.DestroyEffects = append(batch.DestroyEffects, known.id)
 		}
 	}

@@ -17,7 +17,9 @@ func (b *Bridge) addSight() {
 // already describes the picture being made, so an overlay that shows who sees
 // what is not a frame behind. It must not change the world.
 func (b *Bridge) OnDraw(draw func(*Canvas)) {
-	b.drawables.after = append(b.drawables.after, func() { draw(&b.canvas) })
+	b.drawables.after = append(b.drawables.after, func() {
+		b.host.try(culprit{format: "an OnDraw function"}, func() { draw(&b.canvas) })
+	})
 }
 
 // OnPush has observe called in every Push, with the entity of each retained record
@@ -36,5 +38,7 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) {
 			}
 		}
 	}
-	b.hooks.pushed = append(b.hooks.pushed, func() { observe(pushed) })
+	b.hooks.pushed = append(b.hooks.pushed, func() {
+		b.host.try(culprit{format: "an OnPush observer"}, func() { observe(pushed) })
+	})
 }

@@ -32,6 +32,7 @@ type source struct {
 	homeless bool     // the backend had no room for some entity
 	stale    bool     // entities may have gone unannounced
 	outdated bool     // descriptions may have changed, though their components have not
+	panicked bool     // some component is left out because describing it did
 	visited  int
 
 	crew       *crew.Crew
@@ -74,7 +75,7 @@ func (s *source) listen(on bool) {
 
 // push brings the objects up to date, and returns how many rows it looked at.
 func (s *source) push() int {
-	s.visited = 0
+	s.visited, s.outdated, s.panicked = 0, s.outdated || s.panicked, false
 	if s.edits == nil {
 		s.compareAll()
 	} else {
@@ -142,13 +143,37 @@ func (s *source) mirror(batch ecs.Batch, place bool) (housed int) {
 				housed++
 			}
 		}
-		s.describe(&s.Mirror, chunk)
+		s.describeRun(chunk)
 		if place || admitted {
 			s.placeRun(chunk)
 		}
 	}
 	s.entities = nil
 	return housed
+}
+
+// describeRun has a chunk described. If that panics it goes through the components
+// one by one, so that only those at fault are left out.
+func (s *source) describeRun(chunk ecs.Batch) {
+	who := culprit{format: "Mirror for %s", name: s.component}
+	defer func() {
+		value := recover()
+		if value == nil {
+			return
+		}
+		entities, rows := s.entities, s.rows
+		for i, row := range rows {
+			s.entities, s.rows = entities[i:i+1], rows[i:i+1]
+			one := culprit{entities[i], who.format, who.name}
+			if !s.try(one, func() { s.describe(&s.Mirror, chunk.Slice(i, i+1)) }) && row != noRow {
+				s.table.undescribe(row)
+				s.panicked = true
+			}
+		}
+		s.rows = rows
+		s.blamePanic(who, value) // unless one of them has been named
+	}()
+	s.describe(&s.Mirror, chunk)
 }
 
 // find returns the row that e holds, or noRow.

@@ -15,9 +15,13 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 		return errors.New("render: the bridge is closed")
 	}
 	b.Push() // so that whatever is found wrong next is the new backend's doing
-	old, oldInfo, info := b.backend, b.host.info, backend.Info()
+	old, oldInfo := b.backend, b.host.info
+	info, err := infoOf(backend)
+	if err != nil {
+		return fmt.Errorf("cannot change from the %s renderer: the new one's %w", oldInfo.Name, err)
+	}
 	b.host.textures.dropUnused()
-	err := b.host.textures.fits(info)
+	err = b.host.textures.fits(info)
 	if err == nil {
 		err = b.judgeFor(info)
 	}
@@ -38,7 +42,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	b.drawables.table.offer(&b.outbox.batch)
 	b.host.textures.retry()
 	call(b.hooks.swapped)
-	if err := old.Close(); err != nil {
+	if err := closeBackend(old); err != nil {
 		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))
 	}
 	return nil
@@ -66,7 +70,7 @@ func (b *Bridge) judgeFor(info driver.Info) (first error) {
 // fill gives an empty backend all that the bridge expects it to retain.
 func (b *Bridge) fill(backend driver.Backend) error {
 	t := b.drawables.table
-	_, err := backend.Upload(&driver.Batch{
+	_, err := uploadTo(backend, &driver.Batch{
 		Instances: t.instances, DirtyInstances: allRows(len(t.instances)),
 		Points: t.points.points, DirtyPoints: allRows(len(t.points.points)),
 		CreateTextures: b.host.images.all(),

@@ -39,8 +39,8 @@ package driver
 // Calls to Query may run at the same time as one another; no other two calls
 // overlap. Separate backends may be used from separate goroutines.
 //
-// The bridge treats a panic in Apply or Step as an error. After an error from
-// either, the outputs and the world are undefined, and only Info, Reset and Close
+// The bridge treats a panic in any method as an error. After an error from Apply
+// or Step, the outputs and the world are undefined, and only Info, Reset and Close
 // are of use until Reset has been called.
 type Backend interface {
 	// Info names the backend and what it can do. The answer never changes.

@@ -1,0 +1,91 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// culprit names a piece of a game's code, in parts, so that naming it costs nothing until it panics.
+type culprit struct {
+	entity ecs.Entity // for which it ran, if for one
+	format string
+	name   string // for the format's verb, if it has one
+}
+
+// panics holds what a game's code has panicked with, until a pass returns it.
+type panics struct {
+	culprits []culprit // without their entities: one panic of each is enough
+	errs     []error
+}
+
+// try runs a game's code, and reports whether it returned.
+func (h *host) try(who culprit, run func()) (returned bool) {
+	defer func() {
+		if value := recover(); value != nil {
+			h.blamePanic(who, value)
+		}
+	}()
+	run()
+	return true
+}
+
+func (h *host) blamePanic(who culprit, value any) {
+	p, code := &h.panics, culprit{format: who.format, name: who.name}
+	if slices.Contains(p.culprits, code) {
+		return
+	}
+	in := who.format
+	if strings.Contains(in, "%") {
+		in = fmt.Sprintf(in, who.name)
+	}
+	if !who.entity.IsZero() {
+		in = h.world.Describe(who.entity) + ": " + in
+	}
+	p.culprits, p.errs = append(p.culprits, code), append(p.errs, &ecs.PanicError{In: in, Value: value, Stack: debug.Stack()})
+}
+
+func (p *panics) take() error {
+	err := errors.Join(p.errs...)
+	*p = panics{}
+	return err
+}
+
+// A backend that panics is treated like one that returns an error.
+
+func infoOf(backend driver.Backend) (info driver.Info, err error) {
+	defer catch("Info", &err)
+	return backend.Info(), nil
+}
+
+func uploadTo(backend driver.Backend, batch *driver.Batch) (stats driver.Stats, err error) {
+	defer catch("Upload", &err)
+	return backend.Upload(batch)
+}
+
+func submitTo(backend driver.Backend, frame *driver.Frame) (stats driver.Stats, err error) {
+	defer catch("Submit", &err)
+	return backend.Submit(frame)
+}
+
+func readScreen(backend driver.Backend) (picture *image.RGBA, err error) {
+	defer catch("ReadPixels", &err)
+	return backend.ReadPixels(driver.Screen)
+}
+
+func closeBackend(backend driver.Backend) (err error) {
+	defer catch("Close", &err)
+	return backend.Close()
+}
+
+func catch(in string, err *error) {
+	if value := recover(); value != nil {
+		*err = &ecs.PanicError{In: in, Value: value, Stack: debug.Stack()}
+	}
+}
