@@ -53,6 +53,7 @@ type errorLog struct {
 	reported []report
 	dropped  int
 	handler  func(error)
+	panicked error       // the handler's first panic since a frame last asked
 	parallel atomic.Bool // the world's concurrent flag, for goroutines that may not read that
 }
 
@@ -78,6 +79,8 @@ func (v View) Report(err error) {
 
 // SetErrorHandler sets the function that gets reported errors and the panics of hooks
 // and event handlers. By default, and with nil, they go to the default slog logger.
+// If the handler panics, that is logged with the error that it was given, and the frame's
+// Tick returns the panic.
 func (w *World) SetErrorHandler(handler func(error)) { w.errors.handler = handler }
 
 func (log *errorLog) handle(err error) {
@@ -85,6 +88,15 @@ func (log *errorLog) handle(err error) {
 		slog.Error(err.Error())
 		return
 	}
+	defer func() {
+		if value := recover(); value != nil {
+			caught := newPanicError("the error handler", value)
+			slog.Error(caught.Error(), "given", err)
+			if log.panicked == nil {
+				log.panicked = caught
+			}
+		}
+	}()
 	log.handler(err)
 }
 

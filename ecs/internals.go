@@ -22,6 +22,11 @@ func (in internals) NewAuditor() plumbing.Auditor { return newAuditor(in.world) 
 
 func (in internals) NewProbe() plumbing.Probe { return newProbe(in.world) }
 
+func (in internals) TakeHandlerPanic() (err error) {
+	err, in.world.errors.panicked = in.world.errors.panicked, nil
+	return err
+}
+
 func (in internals) Knows(component reflect.Type) bool { return in.world.typeIndex[component] != nil }
 
 func (in internals) Peek(component reflect.Type, e Entity) unsafe.Pointer {

@@ -121,7 +121,7 @@ func (w *World) flush() {
 	w.overlooked = 0
 	w.holds.Add(-1)
 
-	// Only now, so that a handler which itself panics leaves the world whole.
+	// Only now, so that the handler finds the world whole.
 	panics := q.panics
 	q.panics = nil
 	for _, err := range panics {

@@ -4,9 +4,11 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // storm makes random changes from inside hooks, handlers, commands, drains and
@@ -280,7 +282,14 @@ func TestErrorHandlerThatPanicsLeavesTheWorldWhole(t *testing.T) {
 	w := ecs.NewWorld()
 	w.SetErrorHandler(func(err error) { panic(err) })
 	ecs.TypeOf[Health](w).OnAdded(func(ecs.Entity) { panic("in a hook") })
-	wantPanic(t, func() { w.Spawn(Health{}) }, "in a hook")
+	wantKept := func(words string) {
+		t.Helper()
+		if err := ecs.Internals(plumbing.Key{}, w).TakeHandlerPanic(); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("the handler's panic is %v, want one with %q", err, words)
+		}
+	}
+	w.Spawn(Health{})
+	wantKept("in a hook")
 	w.Spawn(Position{})
 	want(t, "entities", ecs.NewQuery(w).Count(), 2)
 
@@ -288,7 +297,8 @@ func TestErrorHandlerThatPanicsLeavesTheWorldWhole(t *testing.T) {
 	ecs.Subscribe(w, func(_ ecs.Entity, event Health) { heard += 10 / event.Points })
 	ecs.SenderOf[Health](w).Send(Health{0})
 	ecs.SenderOf[Health](w).Send(Health{10})
-	wantPanic(t, w.Deliver, "divide by zero")
+	w.Deliver()
+	wantKept("divide by zero")
 	w.Deliver()
 	want(t, "events heard", heard, 1)
 }

@@ -59,12 +59,16 @@ func TestNoStepFollowsASwitchToEditMode(t *testing.T) {
 
 func TestFrameGoesOnAfterTheErrorHandlerPanics(t *testing.T) {
 	g := newGame(t, sync.Config{})
-	g.w.SetErrorHandler(func(err error) { panic(err) })
-	g.w.Report(errors.New("bad data"))
-	func() {
-		defer func() { want(t, "it panicked", recover() != nil, true) }()
-		g.run(1)
-	}()
+	heard, bad := 0, errors.New("bad data")
+	g.w.SetErrorHandler(func(err error) {
+		heard++
+		panic(err)
+	})
+	g.w.Report(bad)
+	g.w.Report(errors.New("more of it"))
+	want(t, "Tick returns the panic", errors.Is(g.Tick(step, nil, g.size), bad), true)
+	want(t, "errors heard", heard, 2)
+	want(t, "frames run to the end", g.time().Frames, 1)
 	want(t, "steps in the next frame", g.tick(step), 1)
 }
 

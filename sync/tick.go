@@ -1,20 +1,24 @@
 package sync
 
 import (
+	"errors"
 	"image"
 	"time"
 
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Tick runs one frame. Elapsed is the real time since the previous one; nothing
 // else tells the simulation what time it is. The input may be nil; it is only
 // read, so a caller that feeds it clears its events. Size is that of the picture in pixels.
 //
-// It always runs to the end. The error holds the panics of systems and the
-// failures of backends, and the frame can go on being used after one. Bad data
-// is not an error here: it goes to the world's error handler.
+// It always runs to the end. The error holds the failures of backends, and the
+// panics of systems, of drawing code, of the bridges' observers and of the error
+// handler; the frame can go on being used after one. Bad data is not an error here:
+// it goes to the world's error handler.
 func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (err error) {
 	steps := f.begin(elapsed, in)
 	defer f.leave(&err)
@@ -56,7 +60,7 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 	f.run(renderDraw)
 	f.run(renderSubmit)
 
-	return f.end()
+	return errors.Join(f.end(), ecs.Internals(plumbing.Key{}, f.world).TakeHandlerPanic())
 }
 
 func (f *Frame) pushPhysics(steps int) {

@@ -16,6 +16,9 @@ type World[Scope, Commands, Entity any] interface {
 	// NewProbe returns a probe that is not running. A world can run one at a time.
 	NewProbe() Probe
 
+	// TakeHandlerPanic returns the error handler's first panic since the last call, or nil.
+	TakeHandlerPanic() error
+
 	// Knows reports whether the world has met a component type.
 	Knows(component reflect.Type) bool
 	// Peek returns the address of e's component, or nil. Unlike making a handle it
