@@ -67,6 +67,7 @@ void tc_edit_body(tc_world *w, const tc_body_edit *edit) {
 	body *b = tc_get(w, &w->bodies, "body", edit->body.id);
 	uint32_t changed = edit->changed;
 	bool lull = (changed & TC_BODY_ASLEEP) && edit->body.asleep;
+	bool moved = !tc_is_still(b);
 
 	if (b->on_course && (changed & (TC_BODY_TYPE | TC_BODY_POSE | TC_BODY_LINEAR | TC_BODY_ANGULAR))) {
 		b->on_course = false;
@@ -75,6 +76,8 @@ void tc_edit_body(tc_world *w, const tc_body_edit *edit) {
 	copy_fields(b, changed, &edit->body);
 	require_mass(w, b);
 	conform(b);
+	// It may be put to sleep before the next step, which would then have nothing to say of it.
+	if (moved && tc_is_still(b)) tc_note_stop(w, b);
 
 	if (b->def.type == TC_STATIC) tc_leave_awake(w, b);
 	if (!lull || changed != TC_BODY_ASLEEP) tc_wake_around(w, b);

@@ -50,13 +50,20 @@ static bool may_sleep(const tc_world *w, const body *b) {
 	return !b->def.never_sleep && !w->out.settings.never_sleep;
 }
 
-static bool is_still(const body *b) { return cpveql(b->native.v, cpvzero) && b->native.w == 0; }
+bool tc_is_still(const body *b) { return cpveql(b->native.v, cpvzero) && b->native.w == 0; }
 
 static void put_to_sleep(tc_world *w, body *b) {
 	b->native.v = b->native.f = cpvzero;
 	b->native.w = b->native.t = 0;
 	b->on_course = false;
 	tc_leave_awake(w, b);
+}
+
+// tc_note_stop has the next step report the body, awake or not.
+void tc_note_stop(tc_world *w, body *b) {
+	if (b->unreported) return;
+	APPEND(uint32_t, w, w->stilled) = b->def.id;
+	b->unreported = true;
 }
 
 // tc_lull is sleep by request.
@@ -66,16 +73,13 @@ void tc_lull(tc_world *w, body *b) {
 		tc_wake(w, b);
 		return;
 	}
-	if (!is_still(b) && !b->unreported) {
-		APPEND(uint32_t, w, w->stilled) = b->def.id;
-		b->unreported = true;
-	}
+	if (!tc_is_still(b)) tc_note_stop(w, b);
 	b->lulled_in = w->batch;
 	put_to_sleep(w, b);
 }
 
 static bool rests(const body *b) {
-	if (!is_dynamic(b)) return !b->on_course && is_still(b);
+	if (!is_dynamic(b)) return !b->on_course && tc_is_still(b);
 	const cpBody *native = &b->native;
 	// A body that is being pushed out of another moves, though it has no velocity.
 	return cpvlengthsq(native->v) + cpvlengthsq(native->v_bias) <= RESTING_SPEED * RESTING_SPEED &&
@@ -118,7 +122,6 @@ void tc_settle(tc_world *w) {
 		body *b = ITEM(body *, w->awake, i);
 		if (island_of(b)->island_idle < TIME_TO_SLEEP) continue;
 		put_to_sleep(w, b);
-		APPEND(uint32_t, w, w->stilled) = b->def.id;
-		b->unreported = true;
+		tc_note_stop(w, b);
 	}
 }

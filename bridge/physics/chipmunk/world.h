@@ -147,6 +147,8 @@ void tc_wake_touching(tc_world *w, const shape *s);
 void tc_wake_around(tc_world *w, body *b);
 void tc_leave_awake(tc_world *w, body *b);
 void tc_lull(tc_world *w, body *b);
+void tc_note_stop(tc_world *w, body *b);
+bool tc_is_still(const body *b);
 void tc_time_rest(tc_world *w, body *b);
 void tc_settle(tc_world *w);
 
