@@ -18,7 +18,7 @@ func (b pipeline) WriteBack() (seam.Counts, error) {
 		}
 	}
 	if b.lost != nil { // there was no step, so targets and contacts must wait for one
-		return seam.Counts{}, nil
+		return seam.Counts{}, nil //nolint:nilerr // Step has returned it
 	}
 	b.clock++
 	b.events.stepped = true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"maps"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -125,6 +126,11 @@ func (c *textureCache) blame(t *texture, user ecs.Entity, err error) {
 	reloaded := c.library.images[t.key] == nil && c.library.changedSince(t.key, last.changes)
 	if last.reason == err.Error() && !reloaded {
 		return
+	}
+	// A game that makes up names for ever must not fill the memory with them.
+	const maxForgotten = 256
+	if len(c.blamed) > len(c.loaded)+maxForgotten {
+		maps.DeleteFunc(c.blamed, func(key string, _ failure) bool { return c.named[key] == nil })
 	}
 	c.blamed[t.key] = failure{err.Error(), c.library.changes}
 	err = fmt.Errorf("texture %q is drawn as a placeholder: %w", t.spellings[0], err)
