@@ -37,7 +37,7 @@ var layout = [][]string{
 	{"sync/profile"},
 	{"sync"},
 	{"internal/scenes"},
-	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/api"},
+	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/api", "internal/soak"},
 }
 
 // independentOfECS see plain batches only, so that they can be replaced, or

@@ -1,0 +1,353 @@
+//go:build cgo
+
+package soak_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"io/fs"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing/fstest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/render"
+	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/ecs/script"
+	"github.com/tandem2d/tandem/ecs/transform"
+	tandem "github.com/tandem2d/tandem/sync"
+)
+
+// options say which game to play.
+type options struct {
+	seed      uint64
+	engine    string   // the one that it keeps coming back to
+	renderers []string // it starts on the first
+	plant     plant
+}
+
+// plant is a defect for a check to find.
+type plant struct {
+	physics  func(*physicsdriver.Batch)
+	render   func(*renderdriver.Batch)
+	unclosed func(io.Closer) // gets the backends that should be closed
+	frame    func()
+}
+
+// game is a world that is edited at random, from every place where a game's code can run.
+type game struct {
+	options
+	dice
+	w      *ecs.World
+	frame  *tandem.Frame
+	faults *faults
+	stores
+
+	registry *scene.Registry
+	files    fstest.MapFS
+	loaded   *scene.Scene
+	engines  []string
+
+	cast    []ecs.Entity // those that may be edited; some may have died
+	witness ecs.Entity   // the camera that is always on
+	tags    int32        // how many have been given out
+	images  map[string]swatch
+	size    image.Point
+
+	frames     int
+	swapping   bool
+	singleStep bool            // this frame steps even if it is paused
+	open       int             // backends that have not been closed
+	unpushed   bool            // there has been an edit since the last step or paused push
+	stepped    bool            // since the last edit, swap or paused push
+	aside      map[string]bool // the entities that the solver is reported to have lost
+	touching   map[[2]ecs.Entity]bool
+	tally      map[string]int
+	failure    error
+}
+
+type stores struct {
+	locals     ecs.Store[transform.Transform]
+	bodies     ecs.Store[physics.Body]
+	velocities ecs.Store[physics.Velocity]
+	colliders  ecs.Store[physics.Collider]
+	joints     ecs.Store[physics.Joint]
+	sprites    ecs.Store[render.Sprite]
+	texts      ecs.Store[render.Text]
+	lights     ecs.Store[render.Light]
+	cameras    ecs.Store[render.Camera]
+	waters     ecs.Store[render.Water]
+	effects    ecs.Store[render.PostEffect]
+	sparks     ecs.Store[Spark]
+	everyone   *ecs.Query
+	views      render.Views
+	drawn      transform.Drawn
+	queries    physics.Queries
+}
+
+func storesOf(w *ecs.World) stores {
+	everyone := ecs.NewQuery(w)
+	everyone.IncludeInactive()
+	return stores{
+		ecs.Component[transform.Transform](w), ecs.Component[physics.Body](w), ecs.Component[physics.Velocity](w),
+		ecs.Component[physics.Collider](w), ecs.Component[physics.Joint](w), ecs.Component[render.Sprite](w),
+		ecs.Component[render.Text](w), ecs.Component[render.Light](w), ecs.Component[render.Camera](w),
+		ecs.Component[render.Water](w), ecs.Component[render.PostEffect](w), ecs.Component[Spark](w),
+		everyone, render.ViewsOf(w), transform.DrawnOf(w), physics.QueriesOf(w),
+	}
+}
+
+func newGame(o options) *game {
+	w := ecs.NewWorld()
+	g := &game{
+		options: o, dice: newDice(o.seed, 0), w: w, stores: storesOf(w), swapping: true, engines: engineNames(),
+		faults:   &faults{seed: o.seed, dice: map[string]dice{}, struck: map[string]int{}},
+		registry: tandem.NewRegistry(), files: fstest.MapFS{}, images: map[string]swatch{}, size: image.Pt(64, 48),
+		aside: map[string]bool{}, touching: map[[2]ecs.Entity]bool{}, tally: map[string]int{},
+	}
+	scene.Register[Spark](g.registry, "Spark", "Soak")
+	scene.Register[Haze](g.registry, "Haze", "Soak")
+	w.SetErrorHandler(g.hear)
+	render.TexturesOf(w).SetFS(fstest.MapFS{})
+
+	var err error
+	g.frame, err = tandem.New(w, tandem.Config{Physics: g.newEngine(o.engine), Render: g.newRenderer(o.renderers[0]), Workers: 3})
+	g.must(err)
+	g.addSystems()
+	g.addHooks()
+	g.addDrawing()
+	g.must(script.Register(w, g.scriptClass()))
+
+	g.witness = w.Spawn(ecs.Name("witness"), transform.At(0.125, 0.25), render.Camera{Height: 24, Background: g.color(cameraMark)})
+	ground := physics.Solid(geom.Chain(geom.V(-15, 10), geom.V(-12, -10), geom.V(12, -10), geom.V(15, 10)))
+	ground.Group = g.tag()
+	w.Spawn(ecs.Name("ground"), ground)
+	return g
+}
+
+// must records the game's first failure.
+func (g *game) must(err error) {
+	if err != nil && g.failure == nil {
+		g.failure = fmt.Errorf("seed %d, frame %d: %w", g.seed, g.frames, err)
+	}
+}
+
+// tolerate fails on any error but those that the game brought on itself.
+func (g *game) tolerate(err error) {
+	switch joined, ok := err.(interface{ Unwrap() []error }); {
+	case ok:
+		for _, part := range joined.Unwrap() {
+			g.tolerate(part)
+		}
+	case err == nil:
+	case injected(err):
+		g.tally["faults heard of"]++
+	case errors.Is(err, errors.ErrUnsupported):
+		g.tally["lacks reported"]++
+	default:
+		if caught, ok := errors.AsType[*ecs.PanicError](err); ok {
+			err = fmt.Errorf("%w\n%s", err, caught.Stack)
+		}
+		g.must(err)
+	}
+}
+
+// hear is the error handler.
+func (g *game) hear(err error) {
+	_, badField := errors.AsType[*ecs.FieldError](err)
+	_, badSource := errors.AsType[*renderdriver.EffectError](err)
+	switch who, _, lost := strings.Cut(err.Error(), " is out of the simulation until its"); {
+	case lost && injected(err):
+		g.must(fmt.Errorf("a fault of the backend's own was laid on an entity: %w", err))
+	case lost:
+		g.aside[who] = true
+		g.tally["set aside"]++
+	case badField, badSource, errors.Is(err, fs.ErrNotExist), strings.HasPrefix(err.Error(), "physics: Settings."):
+		g.tally["bad values reported"]++
+	default:
+		g.tolerate(err)
+	}
+	g.faults.mayPanic("handler of errors")
+}
+
+// play runs one frame.
+func (g *game) play() {
+	g.frames++
+	g.cast = slices.DeleteFunc(g.cast, func(e ecs.Entity) bool { return !g.w.Alive(e) })
+	g.reap()
+	g.edit(g.IntN(3))
+	g.direct()
+	if g.plant.frame != nil {
+		g.plant.frame()
+	}
+	const step = time.Second / 60
+	g.tick(pick(g.dice, step, step, step, step, 0, step/3, time.Duration(g.Int64N(int64(4*step))), pick(g.dice, step, -step, time.Hour)))
+}
+
+func (g *game) tick(elapsed time.Duration) {
+	defer func() {
+		if value := recover(); value != nil {
+			g.must(fmt.Errorf("Tick panicked: %v\n%s", value, debug.Stack()))
+		}
+	}()
+	g.tolerateRefusal(g.frame.Tick(elapsed, nil, g.size))
+}
+
+// check holds both mirrors against the components.
+func (g *game) check() {
+	if g.failure != nil {
+		return
+	}
+	g.must(g.checkPicture())
+	if g.unpushed {
+		if g.oneIn(2) { // asking every time would never leave edits to wait for a later frame
+			return
+		}
+		g.castRay(g.queries)
+	}
+	g.must(g.checkPhysics())
+	g.tally["physics checks"]++
+}
+
+func (g *game) castRay(queries physics.Queries) {
+	_, _, err := queries.Ray(geom.V(-20, 9), geom.V(20, -9), physics.Filter{})
+	g.tolerate(err)
+}
+
+func (g *game) close() {
+	g.tolerate(g.frame.Close())
+	if g.open != 0 {
+		g.must(fmt.Errorf("%d more backends were made than closed", g.open))
+	}
+}
+
+// direct does what concerns the whole frame.
+func (g *game) direct() {
+	f := g.frame
+	g.singleStep = false
+	if f.Paused() && g.oneIn(6) || !f.Paused() && g.oneIn(60) {
+		f.SetPaused(!f.Paused())
+	}
+	switch g.IntN(150) {
+	case 0, 1:
+		f.SetFull(!f.Full())
+	case 2:
+		f.SingleStep()
+		g.singleStep = true
+	case 3:
+		g.must(f.SetTimeScale(pick(g.dice, 1, 1, 0.25, 3)))
+	case 4:
+		f.SetInterpolating(!g.oneIn(3))
+	case 5:
+		f.ShowPhysics(g.oneIn(3))
+	case 6:
+		g.size = image.Pt(48+g.IntN(32), 32+g.IntN(24))
+	case 7:
+		_, err := f.Render().Picture()
+		g.tolerate(err)
+	case 8:
+		g.reload()
+	case 9, 10:
+		g.swap()
+	case 11:
+		*physics.SettingsOf(g.w) = physics.Settings{
+			Gravity: geom.V(g.between(-2, 2), pick(g.dice, -10, -10, -10, 0, g.badNumber())),
+			Hz:      pick(g.dice, 60, 60, 30, 120, g.badAmount()), NeverSleep: g.oneIn(5),
+		}
+		g.edited()
+	}
+}
+
+// swap asks for another backend. Away from its own engine it soon goes back.
+func (g *game) swap() {
+	switch {
+	case !g.swapping:
+		return
+	case g.engine().Backend.Info().Name != g.options.engine:
+		g.setEngine(g.options.engine)
+	case g.oneIn(2):
+		g.setEngine(pick(g.dice, append(g.engines, g.options.engine)...))
+	default:
+		g.tolerateRefusal(g.frame.SetRender(g.newRenderer(pick(g.dice, g.renderers...))))
+		g.tally["renderer swaps"]++
+	}
+}
+
+func (g *game) setEngine(name string) {
+	if !g.oneIn(4) { // or else a bullet may stand in the way
+		for _, e := range g.cast {
+			if body, _ := g.bodies.Get(e); body.Bullet {
+				g.bodies.Edit(e).Bullet = false
+			}
+		}
+	}
+	g.edited()
+	g.tolerateRefusal(g.frame.SetPhysics(g.newEngine(name)))
+	g.tally["physics swaps"]++
+}
+
+// tolerateRefusal also lets a solver refuse a world that blows up in its trial step.
+func (g *game) tolerateRefusal(err error) {
+	if err != nil && strings.Contains(err.Error(), "cannot change from") && strings.Contains(err.Error(), "the solver sent it") {
+		g.tally["swaps refused"]++
+		return
+	}
+	g.tolerate(err)
+}
+
+const sceneName = "soak.json"
+
+// save returns the world as a file, once it has seen that loading that gives the same world.
+func (g *game) save() []byte {
+	var first, second bytes.Buffer
+	g.must(g.registry.Save(g.w, &first, sceneName))
+	other := ecs.NewWorld()
+	other.SetErrorHandler(func(error) {}) // it does not know the script
+	_, err := g.registry.Load(other, fstest.MapFS{sceneName: {Data: first.Bytes()}}, sceneName)
+	g.must(err)
+	g.must(g.registry.Save(other, &second, sceneName))
+	if other.Len() != g.w.Len() || !bytes.Equal(first.Bytes(), second.Bytes()) {
+		g.must(fmt.Errorf("a saved world of %d entities loads as another, of %d:\n%s", g.w.Len(), other.Len(), cmp.Diff(first.String(), second.String())))
+	}
+	return first.Bytes()
+}
+
+// reload replaces the world with its own save.
+func (g *game) reload() {
+	g.files[sceneName] = &fstest.MapFile{Data: g.save()}
+	g.cast = nil
+	for _, e := range g.oldestFirst() {
+		g.w.Destroy(e)
+	}
+	if g.loaded != nil {
+		g.must(g.loaded.Reload())
+	} else {
+		var err error
+		g.loaded, err = g.registry.Load(g.w, g.files, sceneName)
+		g.must(err)
+	}
+	g.witness = g.w.Find("witness")
+	g.cast = slices.DeleteFunc(g.oldestFirst(), func(e ecs.Entity) bool { return g.w.Name(e) != "" })
+	g.edited()
+	g.tally["reloads"]++
+}
+
+func (g *game) oldestFirst() []ecs.Entity {
+	return slices.SortedFunc(g.everyone.Entities(), ecs.Entity.Compare)
+}
+
+func (g *game) witnessView() render.View {
+	view, _ := g.views.Of(g.witness)
+	return view
+}

@@ -1,0 +1,101 @@
+//go:build cgo
+
+package soak_test
+
+import (
+	"errors"
+	"flag"
+	"log/slog"
+	"os"
+	"testing"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/tandem2d/tandem/internal/gltest"
+)
+
+var (
+	frames = flag.Int("frames", 360, "how many frames to play on each physics backend")
+	seed   = flag.Uint64("seed", 1, "the seed of the random games")
+)
+
+func TestMain(m *testing.M) {
+	_ = os.Setenv("LP_NUM_THREADS", "0")           // for so small a picture, Mesa's threads only wait for one another
+	slog.SetDefault(slog.New(slog.DiscardHandler)) // where the panics of the error handler go
+	gltest.Main(m)
+}
+
+// outcome is what a soak found.
+type outcome struct {
+	tally   map[string]int
+	gauges  []*gauge
+	failure error
+}
+
+// play runs a soak, on the thread that has the GL context. The last third has no swaps,
+// so that what a backend leaks is not freed with it.
+func play(o options, frames int) outcome {
+	g, gauges := newGame(o), newGauges(o)
+	for reading := 1; reading <= readings && g.failure == nil; reading++ {
+		for g.frames < frames*reading/readings && g.failure == nil {
+			g.play()
+			g.check()
+		}
+		if g.swapping {
+			g.comeHome()
+			g.swapping = reading < calmFrom
+		}
+		for _, gauge := range gauges {
+			gauge.readings = append(gauge.readings, gauge.read())
+		}
+	}
+	g.close()
+	found := outcome{g.tally, gauges, g.failure}
+	for _, gauge := range gauges {
+		if g.failure == nil {
+			found.failure = errors.Join(found.failure, gauge.check())
+		}
+	}
+	return found
+}
+
+// comeHome returns to the first backends, so that readings can be compared.
+func (g *game) comeHome() {
+	g.swapping = false
+	g.tick(0) // for a swap that a system has asked for
+	for g.engine().Backend.Info().Name != g.options.engine && g.failure == nil {
+		g.setEngine(g.options.engine)
+		g.play()
+	}
+	g.must(g.frame.SetRender(g.newRenderer(g.renderers[0])))
+	g.play()
+	g.check()
+}
+
+func TestSoak(t *testing.T) {
+	for _, engine := range engineNames() {
+		t.Run(engine, func(t *testing.T) {
+			gltest.Do(t, func() {
+				if err := gl.Init(); err != nil {
+					t.Fatal(err)
+				}
+				before := glObjects()
+				renderers := []string{"opengl", "soft", "null"}
+				if engine == "chipmunk" { // so that in the calm the C heap is Chipmunk's alone
+					renderers = []string{"soft", "opengl", "null"}
+				}
+				found := play(options{seed: *seed, engine: engine, renderers: renderers}, *frames)
+				t.Logf("seed %d, %d frames: %v", *seed, *frames, found.tally)
+				for _, gauge := range found.gauges {
+					t.Logf("%-10s %v", gauge.name, gauge.readings)
+				}
+				if found.failure != nil {
+					t.Fatal(found.failure)
+				}
+				if left := glObjects() - before; left != 0 {
+					t.Errorf("%d GL objects outlive the frame", left)
+				}
+			})
+		})
+	}
+}
