@@ -3,14 +3,16 @@ package ecs
 // Subscription is a hook or event handler that has been installed.
 type Subscription struct {
 	cancelled bool
-	list      interface{ noteCancelled() }
+	list      interface{ noteCancelled() } // nil if its owner asks Canceled instead
 }
 
 // Cancel removes the hook or handler; it is not called again. Cancelling is
 // safe from inside the handler, and twice.
 func (s *Subscription) Cancel() {
-	if !s.cancelled {
-		s.cancelled = true
+	if s.cancelled {
+		return
+	}
+	if s.cancelled = true; s.list != nil {
 		s.list.noteCancelled()
 	}
 }

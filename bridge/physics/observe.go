@@ -6,11 +6,12 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // observers are told which bodies cross the seam, in each direction.
 type observers struct {
-	pushed, writtenBack []func()
+	pushed, writtenBack seam.Hooks[func()]
 	panicked            error // the first since a pass last returned one
 }
 
@@ -18,7 +19,7 @@ type observers struct {
 // the entities whose bodies, shapes or joints it creates, edits or loads. One may
 // come several times. The sequence costs nothing unless it is read, and is valid
 // only during the call, which must neither change the world nor query it.
-func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) {
+func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
 	pushed := func(yield func(ecs.Entity) bool) {
 		batch := &b.batch
 		joint := func(j *driver.Joint) driver.BodyID { return j.B }
@@ -31,16 +32,16 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) {
 			yieldBodies(b, yield, batch.Targets, func(r *driver.Target) driver.BodyID { return r.Body }) &&
 			yieldBodies(b, yield, batch.Impulses, load) && yieldBodies(b, yield, batch.Forces, load)
 	}
-	b.observers.pushed = append(b.observers.pushed, func() { observe(pushed) })
+	return b.observers.pushed.Add(func() { observe(pushed) })
 }
 
-// OnWriteBack has observe called in every WriteBack, with the entities of the bodies
+// OnWriteBack has observe called after every step, with the entities of the bodies
 // that the step reported, on the same terms as [Bridge.OnPush].
-func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) {
+func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Subscription {
 	written := func(yield func(ecs.Entity) bool) {
 		yieldBodies(b, yield, b.stepped.Bodies, func(r *driver.BodyState) driver.BodyID { return r.ID })
 	}
-	b.observers.writtenBack = append(b.observers.writtenBack, func() { observe(written) })
+	return b.observers.writtenBack.Add(func() { observe(written) })
 }
 
 // yieldBodies yields the entity of each record's body, and reports whether to go on.
@@ -53,8 +54,8 @@ func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, bod
 	return true
 }
 
-func (o *observers) notify(who string, observers []func()) {
-	for _, observe := range observers {
+func (o *observers) notify(who string, observers seam.Hooks[func()]) {
+	for observe := range observers.All {
 		o.call(who, observe)
 	}
 }

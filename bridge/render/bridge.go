@@ -23,7 +23,7 @@ type Bridge struct {
 	closed  bool
 
 	drawables, effects group
-	injectors          []func(*Graph)
+	injectors          seam.Hooks[func(*Graph)]
 	cameras            cameras
 	outbox             outbox
 	hooks              hooks
@@ -39,9 +39,8 @@ type Bridge struct {
 
 // hooks let the built-in parts follow the bridge's life from their own files.
 type hooks struct {
-	pushed  []func() // once the components are mirrored, before the batch is made
-	culled  []func()
-	swapped []func() // once a new backend holds the tables and the images
+	pushed  seam.Hooks[func()] // once the components are mirrored, before the batch is made
+	swapped []func()           // once a new backend holds the tables and the images
 	closing []func()
 }
 
@@ -82,13 +81,13 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 
 // OnGraph has inject called every frame, after the effects, while the graph
 // accepts passes. It is for what belongs to no component, such as a HUD.
-func (b *Bridge) OnGraph(inject func(*Graph)) { b.injectors = append(b.injectors, inject) }
+func (b *Bridge) OnGraph(inject func(*Graph)) *ecs.Subscription { return b.injectors.Add(inject) }
 
 // OnView has adjust called every frame for each camera's view, before anything is
 // planned or culled. It may change the Pose and the Camera.Zoom, which must stay
 // finite and above 0, so that an editor can look around without editing the world.
-func (b *Bridge) OnView(adjust func(*View)) {
-	b.cameras.adjusters = append(b.cameras.adjusters, func(view *View) {
+func (b *Bridge) OnView(adjust func(*View)) *ecs.Subscription {
+	return b.cameras.adjusters.Add(func(view *View) {
 		if before := *view; !b.host.try(culprit{entity: view.Entity, format: "an OnView function"}, func() { adjust(view) }) {
 			*view = before
 		}
@@ -111,7 +110,9 @@ func (b pipeline) Push() seam.Counts {
 	b.pushTextures()
 	visited := b.drawables.push() + b.effects.push()
 	b.cameras.releaseTargets()
-	call(b.hooks.pushed)
+	for hook := range b.hooks.pushed.All {
+		hook()
+	}
 	b.drawables.table.offer(&b.outbox.batch)
 	stats := backendStats(b.outbox.batch.Stats())
 	stats.Visited = visited
@@ -147,7 +148,7 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	if min(width, height) > 0 {
 		b.effects.cull(b.canvas.viewers)
 		b.effects.visit()
-		for _, inject := range b.injectors {
+		for inject := range b.injectors.All {
 			g.tryInjecting(culprit{format: "an OnGraph function"}, func() { inject(g) })
 		}
 	}
@@ -171,7 +172,6 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 func (b pipeline) Cull() seam.Counts {
 	b.sight.cull(&b.graph)
 	b.culled = true
-	call(b.hooks.culled)
 	return seam.Counts{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
 }
 

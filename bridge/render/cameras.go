@@ -9,6 +9,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -20,7 +21,7 @@ type cameras struct {
 	cameras    ecs.Reader[Camera]
 	worlds     ecs.Reader[transform.World]
 	views      *latestViews
-	adjusters  []func(*View)
+	adjusters  seam.Hooks[func(*View)]
 
 	everyCamera ecs.Reader[Camera]
 	onScreen    int // cameras without a target, in use or not
@@ -65,7 +66,7 @@ func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []Vi
 	if c.onScreen == 0 && min(width, height) > 0 {
 		views = append(views, framing(subject, width, height))
 	}
-	for _, adjust := range c.adjusters {
+	for adjust := range c.adjusters.All {
 		for i := range views {
 			adjust(&views[i])
 		}

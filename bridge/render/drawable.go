@@ -6,6 +6,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -61,8 +62,8 @@ func join[T any](b *Bridge, g *group, mirror func(*Mirror, []T), visit func(Seen
 type group struct {
 	table    *table
 	sources  []*source
-	visitors []func() // by source
-	after    []func() // called after the visitors
+	visitors []func()           // by source
+	after    seam.Hooks[func()] // called after the visitors
 	result   *visibility.Result
 	drawing  int      // how many of the result's viewers have draw lists; they come first
 	masked   []uint64 // the bits of those alone, if there are others
@@ -133,7 +134,9 @@ func (g *group) visit() {
 			g.visitors[i]()
 		}
 	}
-	call(g.after)
+	for draw := range g.after.All {
+		draw()
+	}
 }
 
 // Seen lists the components of type T that some viewer sees: for an effect

@@ -16,16 +16,16 @@ func (b *Bridge) addSight() {
 // OnDraw has draw called every frame, after the cull and the drawables. A [Sight]
 // already describes the picture being made, so an overlay that shows who sees
 // what is not a frame behind. It must not change the world.
-func (b *Bridge) OnDraw(draw func(*Canvas)) {
-	b.drawables.after = append(b.drawables.after, func() {
+func (b *Bridge) OnDraw(draw func(*Canvas)) *ecs.Subscription {
+	return b.drawables.after.Add(func() {
 		b.host.try(culprit{format: "an OnDraw function"}, func() { draw(&b.canvas) })
 	})
 }
 
-// OnPush has observe called in every Push, with the entity of each retained record
+// OnPush has observe called in every frame, with the entity of each retained record
 // that the backend is about to get, in no particular order. The sequence costs
 // nothing unless it is read, and is valid only during the call, which must not change the world.
-func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) {
+func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
 	var rows []driver.Range
 	pushed := func(yield func(ecs.Entity) bool) {
 		t := b.drawables.table
@@ -38,7 +38,7 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) {
 			}
 		}
 	}
-	b.hooks.pushed = append(b.hooks.pushed, func() {
+	return b.hooks.pushed.Add(func() {
 		b.host.try(culprit{format: "an OnPush observer"}, func() { observe(pushed) })
 	})
 }

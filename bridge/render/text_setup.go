@@ -11,7 +11,7 @@ func (b *Bridge) addText() {
 
 	AddDrawable(b, &texts{letterer: &p.letterer, views: b.graph.Views})
 	source := b.drawables.sources[len(b.drawables.sources)-1]
-	b.hooks.pushed = append(b.hooks.pushed, func() {
+	b.hooks.pushed.Add(func() {
 		if d.fonts.changed { // and with them the bounds of any text
 			d.fonts.changed = false
 			source.compareAll()
