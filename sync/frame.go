@@ -82,8 +82,8 @@ type renderBridge struct {
 
 // claim is the resource that says that a world has a frame.
 type claim struct {
-	taken     bool
-	simulated float64 // where the last frame left off
+	physics   seam.Physics // nil if it has none
+	simulated float64      // where the last frame left off
 }
 
 // New returns the frame of a world, which can have one at a time.
@@ -94,10 +94,9 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		return nil, fmt.Errorf("Config.Workers is %d; it must be 0 or more", config.Workers)
 	case config.MaxSteps < 0:
 		return nil, fmt.Errorf("Config.MaxSteps is %d; it must be 0 or more", config.MaxSteps)
-	case claimed.taken:
+	case claimed.physics != nil:
 		return nil, errors.New("the world already has a frame; close that one first")
 	}
-	claimed.taken = true
 	f := &Frame{
 		world:      w,
 		transforms: transform.PropagatorOf(w),
@@ -113,6 +112,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		config.Render = renderdriver.Null{}
 	}
 	f.physics.public, f.physics.Physics = physics.New(plumbing.Key{}, w, config.Physics)
+	claimed.physics = f.physics.Physics
 	f.render.public, f.render.Render = render.New(plumbing.Key{}, w, config.Render)
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)

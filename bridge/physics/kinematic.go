@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/tandem2d/tandem/bridge/physics/driver"
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
 
 // aim makes where the world shows a kinematic body its target.
 func (b *Bridge) aim(r *bodyRecord) {
@@ -34,6 +37,12 @@ func (b *Bridge) sendTargets(steps int) {
 
 func (b *Bridge) targetOf(r *bodyRecord) driver.Target {
 	return driver.Target{Body: r.ID, Steps: uint32(r.arrival - b.clock), Pose: r.seen.pose}
+}
+
+// Driven is driven by entity.
+func (b pipeline) Driven(e ecs.Entity) bool {
+	r := b.simulated(e)
+	return r != nil && b.driven(r)
 }
 
 // driven reports whether the body has its velocity from a target.

@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/tandem2d/tandem/bridge/physics/driver"
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
 
 // A backend tells of the bodies that a batch woke only after the next step. If it is
 // lost before then, the bridge must know whom to wake in its place, or they would
@@ -26,6 +29,12 @@ func (b *Bridge) wakeDisturbed() {
 			b.showAsleep(r, false)
 		}
 	}
+}
+
+// Disturbed reports whether the backend may have woken e's body since its last step.
+func (b pipeline) Disturbed(e ecs.Entity) bool {
+	r := b.simulated(e)
+	return r != nil && r.Asleep && b.disturbed(r)
 }
 
 func (b *Bridge) disturbed(r *bodyRecord) bool {

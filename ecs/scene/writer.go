@@ -192,7 +192,7 @@ func (wr *writer) components(e ecs.Entity, indent int) error {
 		wr.component = entry.Type
 		component := copyOf(reflect.ValueOf(wr.world.Type(entry.Type).Get(e)))
 		if entry.beforeSave != nil {
-			entry.beforeSave(wr.world, component)
+			entry.beforeSave(wr.world, e, component)
 		}
 		if err := entry.codec.encode(&wr.encoder, component, wr.defaults[entry]); err != nil {
 			return inField(err, entry.Alias)
