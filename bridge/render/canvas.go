@@ -132,8 +132,7 @@ func (c *Canvas) addRetained(g *group, places []uint32) {
 	}
 	rows, commands := g.result.Objects(), c.commands
 	for _, place := range places {
-		row := rows[place]
-		o := &g.table.objects[row]
+		row, o := rows[place], &g.found[place]
 		if o.state&shapeless != 0 {
 			continue
 		}

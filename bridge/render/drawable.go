@@ -45,8 +45,8 @@ func AddEffect[T any](b *Bridge, e Effect[T]) {
 	who := culprit{format: "Inject for %s", name: ecs.TypeOf[T](b.host.world).String()}
 	join(b, &b.effects, e.Mirror, func(seen Seen[T]) {
 		// Passes run in the order of injection, which must not depend on how rows were allotted.
-		rows, objects := seen.group.result.Objects(), seen.group.table.objects
-		slices.SortFunc(seen.places, func(x, y uint32) int { return objects[rows[x]].entity.Compare(objects[rows[y]].entity) })
+		found := seen.group.found
+		slices.SortFunc(seen.places, func(x, y uint32) int { return found[x].entity.Compare(found[y].entity) })
 		b.graph.tryInjecting(who, func() { e.Inject(&b.graph, seen) })
 	})
 }
@@ -66,6 +66,7 @@ type group struct {
 	after    seam.Hooks[func()] // called after the visitors
 	result   *visibility.Result
 	drawing  int      // how many of the result's viewers have draw lists; they come first
+	found    []object // a copy of each of the result's objects
 	masked   []uint64 // the bits of those alone, if there are others
 }
 
@@ -115,6 +116,18 @@ func (g *group) mask(bits visibility.ViewerBits) bool {
 	return found != 0
 }
 
+// gather fills found. What is seen lies all over the table, and in a loop this short
+// the processor waits for many rows together.
+func (g *group) gather() []object {
+	rows, objects := g.result.Objects(), g.table.objects
+	found := slices.Grow(g.found[:0], len(rows))[:len(rows)]
+	for i, row := range rows {
+		found[i] = objects[row]
+	}
+	g.found = found
+	return found
+}
+
 // visit shows each component type what the last cull found of it.
 func (g *group) visit() {
 	for _, s := range g.sources {
@@ -122,11 +135,11 @@ func (g *group) visit() {
 	}
 	g.masked = g.masked[:0]
 	allDraw := g.drawing == len(g.result.Views())
-	for i, row := range g.result.Objects() {
+	for i := range g.gather() {
 		if !allDraw && !g.mask(g.result.BitsAt(i)) {
 			continue
 		}
-		s := g.sources[g.table.objects[row].source]
+		s := g.sources[g.found[i].source]
 		s.seen = append(s.seen, uint32(i))
 	}
 	for i, s := range g.sources {
@@ -152,7 +165,7 @@ type Seen[T any] struct {
 func (s Seen[T]) Len() int { return len(s.places) }
 
 // Entity returns the i-th one's entity.
-func (s Seen[T]) Entity(i int) ecs.Entity { return s.group.table.objects[s.row(i)].entity }
+func (s Seen[T]) Entity(i int) ecs.Entity { return s.group.found[s.places[i]].entity }
 
 // Component returns the i-th one, for reading only.
 func (s Seen[T]) Component(i int) *T { return s.components.Peek(s.Entity(i)) }

@@ -25,7 +25,7 @@ func (s *source) followMoves() {
 		switch {
 		case worlds != nil && len(entities) >= shortRun:
 			s.placeLongRun(batch)
-		case worlds == nil || anyInterpolated(worlds):
+		case worlds == nil || s.motions.Of(batch) != nil:
 			s.placeRun(batch)
 		default:
 			for i := range worlds {
@@ -37,15 +37,6 @@ func (s *source) followMoves() {
 		}
 	}
 	s.placeScattered()
-}
-
-func anyInterpolated(worlds []transform.World) bool {
-	for i := range worlds {
-		if worlds[i].Interpolated() {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *source) placeRun(batch ecs.Batch) {
@@ -65,11 +56,14 @@ func (s *source) placeRun(batch ecs.Batch) {
 // placeScattered places rows that lie far apart. Each is a chain of cache misses;
 // taking one link of all the chains at a time lets the processor wait for them together.
 func (s *source) placeScattered() {
+	var sum uint32
 	for i := range s.scattered {
 		m := &s.scattered[i]
 		m.row = s.rowAt(m.entity.Index())
+		if m.placed.X.X == 0 || m.placed.Interpolated() { // its first and last fields
+			sum++
+		}
 	}
-	var sum uint32
 	for i := range s.scattered {
 		if row := s.scattered[i].row; row != noRow {
 			in := &s.table.instances[row]

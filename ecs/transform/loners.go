@@ -8,6 +8,12 @@ import (
 	"github.com/tandem2d/tandem/internal/crew"
 )
 
+const (
+	// shortRun is the length below which a run of rows is too short for the processor to read ahead.
+	shortRun        = 8
+	scatteredAtOnce = 64
+)
+
 // sharedLoners is the task of placing one long batch of loners on several workers.
 type sharedLoners struct {
 	*Propagator
@@ -22,12 +28,33 @@ func (s *sharedLoners) Work(piece int) {
 // visitLoners places entities that have neither a parent nor children.
 func (p *Propagator) visitLoners(batch ecs.Batch) {
 	p.visited += batch.Len()
+	if batch.Len() < shortRun {
+		if p.scattered = append(p.scattered, batch); len(p.scattered) == scatteredAtOnce {
+			p.placeScattered()
+		}
+		return
+	}
 	if pieces := p.crew.Pieces(batch.Len()); pieces > 1 {
 		p.shared = sharedLoners{p, batch, pieces}
 		p.crew.Share(&p.shared, pieces)
 		return
 	}
 	p.placeLoners(batch)
+}
+
+// placeScattered places short runs that lie far apart. It first reads a little of each,
+// since in a loop that short the processor waits for many cache misses together.
+func (p *Propagator) placeScattered() {
+	sum := 0.0
+	for _, batch := range p.scattered {
+		local, placed := &p.locals.Of(batch)[0], &p.worlds.Reader.Of(batch)[0]
+		sum += local.Position.X + local.Scale.Y + placed.X.X + placed.Rotation
+	}
+	p.prefetched = sum
+	for _, batch := range p.scattered {
+		p.placeLoners(batch)
+	}
+	p.scattered = p.scattered[:0]
 }
 
 // placeLoners writes field by field: a whole World would pass through the stack, at twice the cost.

@@ -22,8 +22,10 @@ type Propagator struct {
 	path             []ancestor
 	visited          int
 
-	crew   *crew.Crew
-	shared sharedLoners
+	crew       *crew.Crew
+	shared     sharedLoners
+	scattered  []ecs.Batch // of loners, waiting to be placed
+	prefetched float64     // keeps the compiler from dropping reads made to warm the cache
 }
 
 type ancestor struct {
@@ -66,6 +68,14 @@ func (p *Propagator) SetFull(full bool) {
 // Run brings every World up to date, and returns how many entities it visited.
 func (p *Propagator) Run() (visited int) {
 	p.visited = 0
+	p.world.Defer(p.visitMoved) // so that the scattered batches outlast the loops that yield them
+	for top := range p.tops.drain(p.world) {
+		p.placeTree(top)
+	}
+	return p.visited
+}
+
+func (p *Propagator) visitMoved() {
 	if p.moved == nil {
 		for batch := range p.placed.Batches() {
 			p.visit(batch)
@@ -82,10 +92,7 @@ func (p *Propagator) Run() (visited int) {
 			p.noteLosses(batch)
 		}
 	}
-	for top := range p.tops.drain(p.world) {
-		p.placeTree(top)
-	}
-	return p.visited
+	p.placeScattered()
 }
 
 // noteLosses schedules the subtrees of entities that have no Transform, or no longer.
