@@ -41,7 +41,7 @@
 // # Bad data
 //
 // An invalid component is left out and reported once, as an [ecs.FieldError], to
-// [ecs.World.SetErrorHandler]. It joins when it is corrected. If the backend fails or its
+// the world's error handler. It joins when it is corrected. If the backend fails or its
 // solver blows up, nothing bad reaches the world: the bridge rebuilds the backend
 // without the bodies at fault, reports them, and takes the step again.
 package physics

@@ -39,7 +39,7 @@ func (b *Bridge) targetOf(r *bodyRecord) driver.Target {
 	return driver.Target{Body: r.ID, Steps: uint32(r.arrival - b.clock), Pose: r.seen.pose}
 }
 
-// Driven is driven by entity.
+// Driven reports whether e's body has its velocity from a target.
 func (b pipeline) Driven(e ecs.Entity) bool {
 	r := b.simulated(e)
 	return r != nil && b.driven(r)

@@ -153,7 +153,7 @@ func (g *group) visit() {
 }
 
 // Seen lists the components of type T that some viewer sees: for an effect
-// oldest first, for a drawable in no particular order. It is valid until the next Push.
+// oldest first, for a drawable in no particular order. It is valid for the rest of the frame.
 type Seen[T any] struct {
 	group      *group
 	places     []uint32
