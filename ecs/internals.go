@@ -27,6 +27,13 @@ func (in internals) TakeHandlerPanic() (err error) {
 	return err
 }
 
+func (in internals) Undelivered() bool {
+	log := &in.world.errors
+	log.mutex.Lock()
+	defer log.mutex.Unlock()
+	return len(in.world.events.order)+len(log.reported) > 0
+}
+
 func (in internals) Knows(component reflect.Type) bool { return in.world.typeIndex[component] != nil }
 
 func (in internals) Peek(component reflect.Type, e Entity) unsafe.Pointer {

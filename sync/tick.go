@@ -48,8 +48,7 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 	f.placeForDrawing() // so that the descendants of bodies are final too
 	f.runPhase(schedule.PostPhysics)
 	f.placeForDrawing()
-	f.runPhase(schedule.Mirror)
-	if f.systems.Len(schedule.Mirror) > 0 { // they should only read, but what one does move must not be drawn stale
+	if f.runMirrorPhase() { // it should only read, but what it does move must not be drawn stale
 		f.run(propagate)
 	}
 
@@ -68,6 +67,14 @@ func (f *Frame) pushPhysics(steps int) {
 	f.run(propagate)
 	f.run(physicsPush)
 	f.run(physicsApply)
+}
+
+// runMirrorPhase reports whether any of the game's code may have run: a system, which
+// can join or leave within the phase, or a handler of what the phase delivers.
+func (f *Frame) runMirrorPhase() bool {
+	busy := f.systems.Len(schedule.Mirror) > 0 || ecs.Internals(plumbing.Key{}, f.world).Undelivered()
+	f.runPhase(schedule.Mirror)
+	return busy || f.systems.Len(schedule.Mirror) > 0
 }
 
 func (f *Frame) placeForDrawing() {

@@ -18,6 +18,8 @@ type World[Scope, Commands, Entity any] interface {
 
 	// TakeHandlerPanic returns the error handler's first panic since the last call, or nil.
 	TakeHandlerPanic() error
+	// Undelivered reports whether any event or error waits for the next delivery.
+	Undelivered() bool
 
 	// Knows reports whether the world has met a component type.
 	Knows(component reflect.Type) bool
