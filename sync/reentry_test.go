@@ -2,6 +2,7 @@ package sync_test
 
 import (
 	"errors"
+	"iter"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -109,4 +110,15 @@ func TestPressDuringAPauseReachesNoStep(t *testing.T) {
 	g.SetPaused(false)
 	g.run(1)
 	want(t, "presses", presses, 0)
+}
+
+func TestABodyDestroyedInMidStepPassesItsPoseToNoOther(t *testing.T) {
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		g := newGame(t, sync.Config{Physics: create()})
+		doomed := g.w.Spawn(transform.At(0, 0), physics.Dynamic())
+		g.w.Spawn(ecs.Name("other"), transform.At(10, 0), physics.Dynamic())
+		g.Physics().OnPush(func(iter.Seq[ecs.Entity]) { g.w.Destroy(doomed) })
+		g.run(1)
+		want(t, "the other's x", g.positionOf("other").X, 10)
+	})
 }

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -77,8 +79,10 @@ func (b *Bridge) writeStates(states []driver.BodyState) (stillMoving int) {
 	}
 	b.free = freeBodies{entities, free}
 	for batch := range b.world.BatchesOf(entities) {
-		b.writeFree(batch, free[:batch.Len()])
-		free = free[batch.Len():]
+		lo := slices.Index(entities, batch.Entities()[0]) // 0, unless an observer has destroyed some
+		hi := lo + batch.Len()
+		b.writeFree(batch, free[lo:hi])
+		entities, free = entities[hi:], free[hi:]
 	}
 	return stillMoving
 }
