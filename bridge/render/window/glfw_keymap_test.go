@@ -13,7 +13,7 @@ import (
 
 func TestEveryKeyHasOneSource(t *testing.T) {
 	var want []input.Key
-	for k := range input.Key(255) {
+	for k := input.Key(1); k < 255; k++ { // the zero Key is no key
 		if !strings.HasPrefix(k.String(), "Key(") {
 			want = append(want, k)
 		}
