@@ -31,6 +31,8 @@ var (
 type Cutter struct {
 	points []geom.Vec2
 	ring   []corner
+	runs   runs
+	queue  []int // corners that may have an ear after them
 	pieces []driver.Geometry
 }
 
