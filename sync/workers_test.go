@@ -6,8 +6,10 @@ import (
 	"math"
 	"testing"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/crew"
@@ -56,9 +58,24 @@ func TestLongRunsGiveTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	}
 }
 
+// The rows go to and fro, and the cameras stand still: if more came into view, lists would grow.
 func TestLongRunsAllocateNothing(t *testing.T) {
 	const n = 2 * crew.RowsPerPiece
-	g := newGame(t, sync.Config{Workers: 2}).build(scenes.Field(), n, n)
+	g := newGame(t, sync.Config{Workers: 2})
+	g.w.Spawn(render.Camera{Height: 10})
+	ecs.NewSpawner(g.w, transform.At(0, 0), render.Sprite{Shape: geom.Box(1, 1)}).SpawnMany(n, nil)
+	q := ecs.NewQuery(g.w)
+	ecs.With[render.Sprite](q)
+	places := ecs.Write[transform.Transform](q)
+	g.on(schedule.PrePhysics, func(c *schedule.Context) {
+		for batch := range q.Batches() {
+			column := places.Of(batch)
+			for row := range column {
+				column[row].Position = geom.V(float64(row), float64(c.Time.Frames%2))
+			}
+		}
+	})
 	g.run(10)
 	want(t, "allocations", testing.AllocsPerRun(10, func() { g.tick(step) }), 0)
+	want(t, "records sent", g.recorder.Last("render.upload").Sent, n)
 }
