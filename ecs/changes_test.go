@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -155,7 +156,7 @@ func TestIdleReaderHoldsBoundedMemory(t *testing.T) {
 			positions.Add(kept, Position{})
 		}
 	}
-	want(t, "allocations", testing.AllocsPerRun(1, churn), 0)
+	want(t, "allocations", alloctest.Count(churn), 0)
 	want(t, "drain", drained(idle), "changed 1")
 }
 

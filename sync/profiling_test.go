@@ -17,6 +17,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/scenes"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
@@ -133,7 +134,7 @@ func TestSamplingAndTracingAllocateNothing(t *testing.T) {
 	}
 	g.must(g.Systems().Add(eachRow("idle", func(*transform.Transform) {})))
 	stop := g.recorder.Trace(io.Discard)
-	want(t, "allocations in 130 frames", testing.AllocsPerRun(1, func() { g.run(130) }), 0)
+	want(t, "allocations in 130 frames", alloctest.Count(func() { g.run(130) }), 0)
 	g.must(stop())
 	g.wantFindings("idle-writes idle Transform")
 }

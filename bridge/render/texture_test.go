@@ -23,6 +23,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 var (
@@ -300,7 +301,7 @@ func TestAnimatingTexturesCostsWhatChanged(t *testing.T) {
 			c = s.frame()
 		}
 	}
-	wantCount(t, "allocations", int(testing.AllocsPerRun(1, frames)), 0)
+	wantCount(t, "allocations", alloctest.Count(frames), 0)
 	wantCount(t, "rows visited", c.push.Visited, 1)
 	wantCount(t, "bytes uploaded", c.upload.Bytes, sizeof.Instance+len(video.Pix))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 func child(t *testing.T, w *ecs.World, parent ecs.Entity, components ...any) ecs.Entity {
@@ -75,7 +76,7 @@ func TestOnlyDirtySubtreesAreVisitedAndOnlyOnce(t *testing.T) {
 		visits int
 	}{{nil, 0}, {[]ecs.Entity{loner}, 1}, {[]ecs.Entity{leaf}, 1}, {[]ecs.Entity{left}, 2}, {[]ecs.Entity{leaf, root, left}, 4}} {
 		visits := 0
-		allocations := testing.AllocsPerRun(1, func() {
+		allocations := alloctest.Count(func() {
 			for _, e := range c.edited {
 				locals.Edit(e).Position.X++
 			}

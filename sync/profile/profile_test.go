@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync/profile"
 )
@@ -82,7 +83,7 @@ func TestReportAsTableAndJSON(t *testing.T) {
 
 func TestRecordingAllocatesNothing(t *testing.T) {
 	_, feed := newRecorder()
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := alloctest.Count(func() {
 		for i := range time.Duration(10_000) {
 			feed.Record(profile.Bridge, span("push", 0, i<<20, 1))
 			feed.EndFrame(plumbing.Totals{Duration: i << 20})

@@ -16,6 +16,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/gltest"
 )
 
@@ -183,8 +184,8 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		for _, p := range append(gallery.All(), tinted()) {
 			p.Step(t, b)
 			p.Batch.CreateTextures, p.Batch.CreateEffects = nil, nil
-			if allocations := testing.AllocsPerRun(1, func() { p.Step(t, b) }); allocations != 0 {
-				t.Errorf("%s allocates %g times a frame", p.Name, allocations)
+			if allocations := alloctest.Count(func() { p.Step(t, b) }); allocations != 0 {
+				t.Errorf("%s allocates %d times a frame", p.Name, allocations)
 			}
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
 	"github.com/tandem2d/tandem/bridge/render/rendertest"
 	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 func create() driver.Backend { return soft.New() }
@@ -42,8 +43,8 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		b := soft.New()
 		p.Step(t, b)
 		p.Batch.CreateTextures = nil
-		if allocations := testing.AllocsPerRun(1, func() { p.Step(t, b) }); allocations != 0 {
-			t.Errorf("%s allocates %g times a frame", p.Name, allocations)
+		if allocations := alloctest.Count(func() { p.Step(t, b) }); allocations != 0 {
+			t.Errorf("%s allocates %d times a frame", p.Name, allocations)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
@@ -86,7 +87,7 @@ func TestDrawingAllocatesNothingWhileAFindingLasts(t *testing.T) {
 	for range 360 { // enough to fill the graph
 		record(recorder, 1)
 	}
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := alloctest.Count(func() {
 		for range 70 {
 			record(recorder, 1)
 			panel.Draw(geom.V(0, 0), 1)

@@ -1,0 +1,52 @@
+// Package alloctest counts allocations, for tests that allow not even one.
+package alloctest
+
+import (
+	"runtime"
+	"strings"
+)
+
+// Count calls f twice, and returns how often the second call allocated. Unlike
+// testing.AllocsPerRun it leaves out what the runtime's own goroutines allocate
+// meanwhile, as the scavenger does now and then for its timer.
+func Count(f func()) int {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
+	runtime.MemProfileRate = 0
+	earlier := profiledInRuntime()
+	f()
+
+	var before, after runtime.MemStats
+	runtime.MemProfileRate = 1
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	runtime.MemProfileRate = 0
+	return max(int(after.Mallocs-before.Mallocs)-(profiledInRuntime()-earlier), 0)
+}
+
+// profiledInRuntime adds up the heap profile's allocations that no code outside the runtime led to.
+func profiledInRuntime() (count int) {
+	runtime.GC() // publishes the profile
+	var records []runtime.MemProfileRecord
+	n, ok := runtime.MemProfile(nil, true)
+	for !ok {
+		records = make([]runtime.MemProfileRecord, n)
+		n, ok = runtime.MemProfile(records, true)
+	}
+	for i := range records[:n] {
+		if onlyRuntime(records[i].Stack()) {
+			count += int(records[i].AllocObjects)
+		}
+	}
+	return count
+}
+
+func onlyRuntime(stack []uintptr) bool {
+	for frames := runtime.CallersFrames(stack); ; {
+		frame, more := frames.Next()
+		if inRuntime := strings.HasPrefix(frame.Function, "runtime."); !inRuntime || !more {
+			return inRuntime
+		}
+	}
+}
