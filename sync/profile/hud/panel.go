@@ -42,7 +42,7 @@ const (
 )
 
 // Panel shows a recorder's latest frames. Drawing it allocates nothing, but for
-// the words of a new finding.
+// a glyph's first use and the words of a new finding.
 type Panel struct {
 	recorder *profile.Recorder
 	pen      render.Pen

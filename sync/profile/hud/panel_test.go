@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
@@ -87,6 +88,10 @@ func TestDrawingAllocatesNothingWhileAFindingLasts(t *testing.T) {
 	for range 360 { // enough to fill the graph
 		record(recorder, 1)
 	}
+	// The panel shows this process's real allocations, so any digit may turn up, and a glyph is loaded on first use.
+	panel.Draw(geom.V(0, 0), 1)
+	render.ScreenPen(frame.World()).Text("0123456789", geom.V(0, 0), render.TextStyle{Size: 12})
+	tick(t, frame)
 	allocations := alloctest.Count(func() {
 		for range 70 {
 			record(recorder, 1)
