@@ -49,7 +49,10 @@ func (s setup) load(b *testing.B, recorder *profile.Recorder) *game {
 	}
 	frame, err := sync.New(w, sync.Config{Physics: s.physics, Full: s.full, Workers: s.workers, Profile: recorder})
 	must(b, err)
-	b.Cleanup(func() { must(b, frame.Close()) })
+	b.Cleanup(func() {
+		must(b, frame.Close())
+		frame = nil // b keeps this function, and the next run of -count would weigh its world too
+	})
 	must(b, s.scene.Build(frame, scenes.Params{N: s.n, Moving: s.moving, Seed: 1}))
 	physics.SettingsOf(w).NeverSleep = s.neverSleep
 	return &game{b, frame, recorder}
