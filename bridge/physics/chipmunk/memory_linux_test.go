@@ -12,15 +12,15 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/physicstest"
 )
 
-// wantNoGrowth fails if each round leaves even one block behind. Blocks that malloc keeps
-// ready for a thread count as in use, so it stays on one, and the first rounds fill those.
+// wantNoGrowth fails if each round leaves even one block behind. Each new thread of
+// the Go runtime takes some C memory for good, so it tries again; a leak shows every time.
 func wantNoGrowth(t *testing.T, rounds int, round func()) {
 	t.Helper()
 	const smallestBlock = 32
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	growth := 0
-	for range 4 {
+	for range 8 {
 		before := cmemory.InUse()
 		for range rounds {
 			round()
@@ -33,6 +33,8 @@ func wantNoGrowth(t *testing.T, rounds int, round func()) {
 }
 
 func TestTheEnginesMemoryIsMeasured(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	before := cmemory.InUse()
 	newRig(t, row(1000))
 	if growth := cmemory.InUse() - before; growth < 1000*500 {
