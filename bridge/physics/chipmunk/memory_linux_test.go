@@ -25,7 +25,7 @@ func wantNoGrowth(t *testing.T, rounds int, round func()) {
 		for range rounds {
 			round()
 		}
-		if growth = cmemory.InUse() - before; growth < rounds*smallestBlock {
+		if growth = cmemory.InUse() - before; growth < rounds*smallestBlock/2 {
 			return
 		}
 	}
