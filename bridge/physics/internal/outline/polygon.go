@@ -47,10 +47,14 @@ func (c *Cutter) clipEars(points []geom.Vec2) bool {
 		c.ring = append(c.ring, corner{at: p, previous: (i + count - 1) % count, next: (i + 1) % count})
 	}
 	// One round is enough, unless rounding hid an ear behind a corner that has gone since.
-	for before := count + 1; c.runs.unclipped() < before; c.clipRound() {
-		before = c.runs.unclipped()
+	for c.runs.unclipped() >= 3 {
+		before := c.runs.unclipped()
+		c.clipRound()
+		if c.runs.unclipped() == before {
+			return false
+		}
 	}
-	return c.runs.unclipped() < 3
+	return true
 }
 
 // clipRound tries every corner, and again those beside a cut, since only they can become ears.
