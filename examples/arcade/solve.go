@@ -51,6 +51,15 @@ func exchange(a, b *body, impulse geom.Vec2) {
 	b.kick(impulse)
 }
 
+// measureImpacts comes before gravity acts, or each bounce would gain a step's worth of speed.
+func (e *Engine) measureImpacts() {
+	for i := range e.contacts {
+		c := &e.contacts[i]
+		a, b, _ := e.ends(c)
+		c.Speed = max(closing(a, b, c.Normal), 0)
+	}
+}
+
 // solveVelocities corrects each contact in turn, several times over. A contact that
 // lasts starts from the impulses that it had, which is what lets a stack stand still.
 func (e *Engine) solveVelocities() {
@@ -61,11 +70,6 @@ func (e *Engine) solveVelocities() {
 		} else {
 			c.began = true
 		}
-		a, b, _ := e.ends(c)
-		c.Speed = max(closing(a, b, c.Normal), 0)
-	}
-	for i := range e.contacts {
-		c := &e.contacts[i]
 		a, b, _ := e.ends(c)
 		exchange(a, b, c.Normal.Mul(c.Impulse).Add(c.Normal.Perp().Mul(c.grip)))
 	}

@@ -11,6 +11,10 @@ import (
 func (e *Engine) Step(dt float64, out *driver.Results) error {
 	e.findContacts()
 	for i := range e.bodies {
+		e.bodies[i].steer(dt)
+	}
+	e.measureImpacts()
+	for i := range e.bodies {
 		e.bodies[i].accelerate(e.world.Gravity, dt)
 	}
 	e.solveVelocities()
@@ -22,15 +26,19 @@ func (e *Engine) Step(dt float64, out *driver.Results) error {
 	return nil
 }
 
-func (b *body) accelerate(gravity geom.Vec2, dt float64) {
+func (b *body) steer(dt float64) {
 	switch {
-	case b.Type == driver.DynamicBody:
-		b.kick(gravity.Mul(b.GravityScale * b.Mass.Total).Add(b.Force).Add(b.load).Mul(dt))
-		b.Velocity.Linear = b.Velocity.Linear.Mul(1 / (1 + dt*b.LinearDamping))
 	case b.course.steps > 0:
 		b.Velocity.Linear = b.course.to.Sub(b.Pose.Position).Mul(1 / (dt * float64(b.course.steps)))
 	case b.course.active: // it arrived in the last step
 		b.stop()
+	}
+}
+
+func (b *body) accelerate(gravity geom.Vec2, dt float64) {
+	if b.Type == driver.DynamicBody {
+		b.kick(gravity.Mul(b.GravityScale * b.Mass.Total).Add(b.Force).Add(b.load).Mul(dt))
+		b.Velocity.Linear = b.Velocity.Linear.Mul(1 / (1 + dt*b.LinearDamping))
 	}
 	b.load = geom.Vec2{}
 }

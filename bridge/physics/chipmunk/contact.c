@@ -127,7 +127,7 @@ static void mix(pair *p, double closing) {
 bool tc_examine(tc_world *w, pair *p) {
 	if (p->examined_in == w->step) return p->touching;
 	p->examined_in = w->step;
-	if (!cpBBIntersects(p->a->reach, p->b->reach) || !tc_may_collide(p->a, p->b)) {
+	if (!cpBBIntersects(p->a->leaf.box, p->b->leaf.box) || !tc_may_collide(p->a, p->b)) {
 		tc_drop_pair(w, p);
 		return false;
 	}

@@ -13,19 +13,17 @@
 // that moves further in a step than it and a wall are thick can pass through.
 // Speeds are not capped. Joints give under a heavy load more than Box2D's do;
 // [WithIterations] stiffens them. A tall stack takes longer to fall asleep.
-// Thousands of static shapes added along a line, one in each batch, unbalance the
-// tree and slow queries; add them together. The world is in C memory, which only
-// Close frees.
+// The world is in C memory, which only Close frees.
 //
 // # How it drives the library
 //
 // A C shim takes a whole batch, step or list of probes in one call. Chipmunk does
-// the bounding-box tree, collision detection, and the solving of contacts and joints.
-// The shim calls those itself, through chipmunk_private.h, and makes no cpSpace: a
-// space searches its arrays for each body that it removes or puts to sleep, never
-// lets cargo sleep on a kinematic body, orders events by memory address, and prints
-// a banner. So the shim keeps the pairs and the list of awake bodies, and moves
-// bodies after it accelerates them, as Box2D does.
+// the collision detection, and the solving of contacts and joints. The shim calls
+// those itself, through chipmunk_private.h, and makes no cpSpace: a space searches
+// its arrays for each body that it removes or puts to sleep, never lets cargo sleep
+// on a kinematic body, orders events by memory address, and prints a banner. So the
+// shim keeps the pairs, the list of awake bodies and a bounding-box tree that knows
+// the filters, and moves bodies after it accelerates them, as Box2D does.
 //
 // Chipmunk aborts on what it cannot handle, so every record is checked first, and a
 // bad one is an error. Worlds share nothing, and may run on separate goroutines.

@@ -4,6 +4,8 @@
 
 #include "world.h"
 
+#define STALLED_SPEED 1e-6 // what the solver's error can leave of a blocked motor's speed
+
 static void wake_ends(tc_world *w, joint *j) {
 	tc_wake_unless_lulled(w, j->a);
 	tc_wake_unless_lulled(w, j->b);
@@ -45,6 +47,28 @@ bool tc_kept_apart(const body *a, const body *b) {
 		if (!j->def.collide_connected && joined(j, a) == b) return true;
 	}
 	return false;
+}
+
+// tc_motor_is_running says whether a motor moves its joint the way it is set to, however slowly.
+bool tc_motor_is_running(const joint *j) {
+	const tc_joint *def = &j->def;
+	if (!def->motor.enabled || def->motor.speed == 0) return false;
+	cpBody *a = &j->a->native, *b = &j->b->native;
+	double speed;
+	switch (def->kind) {
+	case TC_REVOLUTE:
+	case TC_WHEEL:
+		speed = b->w - a->w;
+		break;
+	case TC_PRISMATIC: {
+		cpVect at = cpBodyLocalToWorld(b, def->anchor_b);
+		speed = normal_relative_velocity(a, b, cpvsub(at, a->p), cpvsub(at, b->p), cpTransformVect(a->transform, def->axis));
+		break;
+	}
+	default:
+		return false;
+	}
+	return (def->motor.speed > 0 ? speed : -speed) > cpfmin(STALLED_SPEED, cpfabs(def->motor.speed) / 2);
 }
 
 // What a part did to B: an impulse at a lever from its centre of mass, or a turning one.

@@ -63,7 +63,7 @@ void tc_destroy_shape(tc_world *w, uint32_t id) {
 	if (!s->def.sensor) tc_wake(w, s->body);
 	tc_wake_touching(w, s);
 	EACH(pair, p, s->pairs) tc_drop_pair(w, p);
-	if (s->filed) cpSpatialIndexRemove(w->tree, s, id);
+	if (s->filed) tc_remove_leaf(w, &s->leaf);
 	tc_unlink(&s->in_body);
 	cpShapeDestroy(&s->native.any);
 	tc_destroy(&w->shapes, id);

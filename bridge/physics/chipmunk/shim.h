@@ -91,6 +91,7 @@ typedef struct {
 	tc_list states, began, ended, reactions;  // from tc_apply and tc_step
 	tc_list bodies, shapes, joints, contacts; // from tc_inspect
 	tc_settings settings;
+	uint64_t nodes_searched; // for pairs, since the world was made
 	char failure[200]; // why a call returned false
 } tc_output;
 

@@ -4,7 +4,8 @@
 
 #include "world.h"
 
-// A body rests while it is slower than this, and sleeps once its island has rested so long.
+// A body rests while its farthest point and its spin are slower than this, and sleeps
+// once its island has rested so long.
 #define RESTING_SPEED 0.01
 #define RESTING_SPIN (2 * CP_PI / 180)
 #define TIME_TO_SLEEP 0.5
@@ -78,12 +79,23 @@ void tc_lull(tc_world *w, body *b) {
 	put_to_sleep(w, b);
 }
 
+// extent is the distance from the centre of mass to the body's farthest point.
+static double extent(const body *b) {
+	double farthest = 0;
+	EACH(shape, s, b->shapes) {
+		const tc_geometry *g = &s->def.geometry;
+		for (int i = 0; i < g->count; i++) farthest = cpfmax(farthest, cpvdist(g->points[i], b->native.cog) + g->radius);
+	}
+	return farthest;
+}
+
 static bool rests(const body *b) {
 	if (!is_dynamic(b)) return !b->on_course && tc_is_still(b);
 	const cpBody *native = &b->native;
 	// A body that is being pushed out of another moves, though it has no velocity.
-	return cpvlengthsq(native->v) + cpvlengthsq(native->v_bias) <= RESTING_SPEED * RESTING_SPEED &&
-	       cpfabs(native->w) + cpfabs(native->w_bias) <= RESTING_SPIN;
+	double speed = cpfsqrt(cpvlengthsq(native->v) + cpvlengthsq(native->v_bias));
+	double spin = cpfabs(native->w) + cpfabs(native->w_bias);
+	return speed <= RESTING_SPEED && spin <= RESTING_SPIN && speed + spin * extent(b) <= RESTING_SPEED;
 }
 
 static body *island_of(body *b) {
@@ -102,6 +114,11 @@ void tc_time_rest(tc_world *w, body *b) { b->idle = may_sleep(w, b) && rests(b) 
 
 // tc_settle puts to sleep each island whose bodies have all rested for long enough.
 void tc_settle(tc_world *w) {
+	for (size_t i = 0; i < w->solving_joints.count; i++) {
+		joint *j = ITEM(joint *, w->solving_joints, i);
+		// If both ends are dynamic, they are of one island.
+		if (tc_motor_is_running(j)) (is_dynamic(j->b) ? j->b : j->a)->idle = 0;
+	}
 	bool any_tired = false;
 	for (size_t i = 0; i < w->awake.count; i++) {
 		body *b = ITEM(body *, w->awake, i);

@@ -1,132 +1,108 @@
 //go:build chipmunk && cgo
 
-// The broad phase: one Chipmunk tree of all shapes, for finding pairs and for probes.
+// A dynamic bounding-box tree, balanced by height. Each branch also sums up the filters
+// of its leaves, so that a search for pairs can skip what it would only reject.
+//
+// Chipmunk's own tree knows no filters and never rebalances: equal boxes make it a list.
 
 #include "world.h"
 
-// A shape's reach goes this far beyond its bounds, and so many seconds ahead of it.
-#define MARGIN 0.05
-#define LOOK_AHEAD 0.05
-#define MOST_AHEAD 4.0
+#include <stdlib.h>
 
-static cpBB reach_of(void *s) { return ((shape *)s)->reach; }
+#define MOST_LEAN 4 // how much taller than its sibling a node may be
 
-static cpBB grown(cpBB box, double x, double y) { return cpBBNew(box.l - x, box.b - y, box.r + x, box.t + y); }
+static double half_perimeter(cpBB box) { return box.r - box.l + box.t - box.b; }
 
-void tc_plant_tree(tc_world *w) {
-	w->tree = cpBBTreeNew(reach_of, NULL);
-	// A tree on its own would keep a second copy of the pairs. As the static half of
-	// two it pairs only with the other, and that stays empty.
-	w->no_pairs = cpBBTreeNew(reach_of, w->tree);
+static double growth(const node *n, const node *with) { return half_perimeter(cpBBMerge(n->box, with->box)) - half_perimeter(n->box); }
+
+// fit computes a branch from its children.
+static void fit(node *n) {
+	const node *a = n->child[0], *b = n->child[1];
+	n->box = cpBBMerge(a->box, b->box);
+	n->height = 1 + (a->height > b->height ? a->height : b->height);
+	n->filter.layers = a->filter.layers | b->filter.layers;
+	n->filter.mask = a->filter.mask | b->filter.mask;
+	n->filter.group = a->filter.group == b->filter.group ? a->filter.group : 0;
+	n->dynamic = a->dynamic || b->dynamic;
 }
 
-static void queue_pairing(tc_world *w, shape *s) {
-	if (!s->to_pair) APPEND(uint32_t, w, w->to_pair) = s->def.id;
-	s->to_pair = true;
+// link_to returns the pointer that leads down to n.
+static node **link_to(tc_world *w, const node *n) { return n->parent ? &n->parent->child[n->parent->child[1] == n] : &w->tree; }
+
+static void exchange(tc_world *w, node *a, node *b) {
+	node **to_a = link_to(w, a), **to_b = link_to(w, b), *above_a = a->parent;
+	*to_a = b, *to_b = a;
+	a->parent = b->parent, b->parent = above_a;
 }
 
-void tc_shape_moved(tc_world *w, shape *s) {
-	cpBB bounds = cpShapeCacheBB(&s->native.any);
-	if (s->filed && cpBBContainsBB(s->reach, bounds)) return;
-	cpBB near = grown(bounds, MARGIN, MARGIN);
-	cpVect ahead = cpvclamp(cpvmult(s->body->native.v, LOOK_AHEAD), MOST_AHEAD);
-	s->reach = cpBBMerge(near, cpBBOffset(near, ahead));
-	if (s->filed) cpSpatialIndexRemove(w->tree, s, s->def.id);
-	s->filed = false;
-	if (!s->to_file) APPEND(uint32_t, w, w->to_file) = s->def.id;
-	s->to_file = true;
-	queue_pairing(w, s);
-}
-
-void tc_shape_edited(tc_world *w, shape *s) {
-	s->edited_in = w->batch;
-	// A shape that shrank would keep a reach that is far too wide.
-	if (s->filed && !cpBBContainsBB(grown(cpShapeCacheBB(&s->native.any), MOST_AHEAD, MOST_AHEAD), s->reach)) {
-		s->reach = cpBBNew(INFINITY, INFINITY, -INFINITY, -INFINITY);
+// rotate exchanges a child of n with one of the other's children, if n leans too far
+// or if that makes the other smaller and n no taller.
+static void rotate(tc_world *w, node *n) {
+	bool right = n->child[1]->height > n->child[0]->height;
+	node *tall = n->child[right], *low = n->child[!right];
+	if (tall->height == low->height) return;
+	node *a = tall->child[0], *b = tall->child[1];
+	double with_a = half_perimeter(cpBBMerge(low->box, a->box)), with_b = half_perimeter(cpBBMerge(low->box, b->box));
+	if (tall->height - low->height > MOST_LEAN) {
+		exchange(w, low, (a->height != b->height ? a->height > b->height : with_b < with_a) ? a : b);
+	} else if (cpfmin(with_a, with_b) < half_perimeter(tall->box)) {
+		exchange(w, low, with_b < with_a ? a : b);
+	} else {
+		return;
 	}
-	tc_shape_moved(w, s);
-	queue_pairing(w, s);
+	fit(tall);
 }
 
-// tc_file_shapes inserts in a shuffled but repeatable order. The tree never
-// rebalances, so a row of shapes taken from left to right would make it a list.
-void tc_file_shapes(tc_world *w) {
-	uint32_t *ids = w->to_file.items;
-	uint64_t random = w->to_file.count;
-	while (w->to_file.count > 0) {
-		random = random * 6364136223846793005u + 1442695040888963407u;
-		size_t pick = (random >> 33) % w->to_file.count;
-		shape *s = tc_find(&w->shapes, ids[pick]);
-		ids[pick] = ids[--w->to_file.count];
-		cpSpatialIndexInsert(w->tree, s, s->def.id);
-		s->filed = true;
-		s->to_file = false;
+// refit goes up from n for as long as that changes anything.
+static void refit(tc_world *w, node *n) {
+	for (; n; n = n->parent) {
+		node was = *n;
+		rotate(w, n);
+		fit(n);
+		if (n->height == was.height && same_filter(n, &was) && cpBBContainsBB(n->box, was.box) && cpBBContainsBB(was.box, n->box)) return;
 	}
 }
 
-static cpCollisionID pair_up(void *seeker, void *found, cpCollisionID hint, void *world) {
-	tc_world *w = world;
-	shape *s = seeker, *other = found;
-	if (other->mark == w->mark || !tc_may_collide(s, other)) return hint;
-	pair *p = tc_allocate(w, sizeof *p);
-	p->a = s->def.id < other->def.id ? s : other;
-	p->b = p->a == s ? other : s;
-	tc_link(&p->a->pairs, &p->in_a, p);
-	tc_link(&p->b->pairs, &p->in_b, p);
-	return hint;
-}
-
-// tc_find_pairs gives a shape a pair with each one in reach that it has none with.
-void tc_find_pairs(tc_world *w, shape *s) {
-	if (s->def.sensor) return;
-	w->mark++;
-	EACH(pair, p, s->pairs) partner(p, s)->mark = w->mark;
-	cpSpatialIndexQuery(w->tree, s, s->reach, pair_up, w);
-}
-
-typedef struct {
-	const tc_probe *probe;
-	uint32_t *ids;
-	size_t count, room;
-} answer;
-
-static void add(answer *to, uint32_t id) {
-	if (to->count < to->room) to->ids[to->count] = id;
-	to->count++;
-}
-
-// consider leaves out what only the shape's reach, or the box around the sweep, meets.
-static void consider(answer *to, const shape *s) {
-	const tc_probe *probe = to->probe;
-	cpVect half = cpvmult(cpvsub(probe->max, probe->min), 0.5), from = cpvadd(probe->min, half);
-	cpBB wide = grown(s->native.any.bb, half.x + SKIN, half.y + SKIN);
-	if (cpBBIntersectsSegment(wide, from, cpvadd(from, probe->sweep))) add(to, s->def.id);
-}
-
-static cpCollisionID found_in_box(void *to, void *s, cpCollisionID hint, void *unused) {
-	(void)unused;
-	consider(to, s);
-	return hint;
-}
-
-// Returning more than 1 keeps a shape that the very end of the ray touches.
-static cpFloat found_on_ray(void *to, void *s, void *unused) {
-	(void)unused;
-	consider(to, s);
-	return 2;
-}
-
-size_t tc_query(const tc_world *w, const tc_probe *probes, size_t count, uint32_t *ids, size_t room) {
-	answer to = {.ids = ids, .room = room};
-	for (size_t i = 0; i < count; i++) {
-		const tc_probe *probe = to.probe = &probes[i];
-		if (cpveql(probe->min, probe->max) && !cpveql(probe->sweep, cpvzero)) {
-			cpSpatialIndexSegmentQuery(w->tree, &to, probe->min, cpvadd(probe->min, probe->sweep), 2, found_on_ray, NULL);
-		} else {
-			cpBB start = cpBBNew(probe->min.x, probe->min.y, probe->max.x, probe->max.y);
-			cpSpatialIndexQuery(w->tree, &to, cpBBMerge(start, cpBBOffset(start, probe->sweep)), found_in_box, NULL);
-		}
-		add(&to, 0);
+// nearest_leaf descends to where a new leaf enlarges the boxes least.
+static node *nearest_leaf(node *n, const node *leaf) {
+	while (n->height > 0) {
+		node *a = n->child[0], *b = n->child[1];
+		double cost_a = growth(a, leaf), cost_b = growth(b, leaf);
+		n = (cost_a != cost_b ? cost_a < cost_b : half_perimeter(a->box) <= half_perimeter(b->box)) ? a : b;
 	}
-	return to.count;
+	return n;
+}
+
+void tc_insert_leaf(tc_world *w, node *leaf) {
+	leaf->parent = NULL;
+	if (!w->tree) {
+		w->tree = leaf;
+		return;
+	}
+	node *sibling = nearest_leaf(w->tree, leaf), *branch = tc_allocate(w, sizeof *branch);
+	*link_to(w, sibling) = branch;
+	*branch = (node){.parent = sibling->parent, .child = {sibling, leaf}};
+	sibling->parent = leaf->parent = branch;
+	refit(w, branch);
+}
+
+void tc_remove_leaf(tc_world *w, node *leaf) {
+	node *branch = leaf->parent;
+	if (!branch) {
+		w->tree = NULL;
+		return;
+	}
+	node *sibling = branch->child[branch->child[0] == leaf];
+	*link_to(w, branch) = sibling;
+	sibling->parent = branch->parent;
+	free(branch);
+	refit(w, sibling->parent);
+}
+
+// tc_free_tree frees the branches. The leaves are parts of their shapes.
+void tc_free_tree(node *n) {
+	if (!n || n->height == 0) return;
+	tc_free_tree(n->child[0]);
+	tc_free_tree(n->child[1]);
+	free(n);
 }

@@ -11,7 +11,6 @@ tc_world *tc_new(int iterations) {
 	if (!w) return NULL;
 	w->iterations = iterations;
 	tc_init_body(&w->ground, &(tc_body){.type = TC_STATIC});
-	tc_plant_tree(w);
 	return w;
 }
 
@@ -19,6 +18,7 @@ tc_output *tc_output_of(tc_world *w) { return &w->out; }
 
 // tc_free allocates nothing and asks Chipmunk no questions, so it is safe after a failure.
 void tc_free(tc_world *w) {
+	tc_free_tree(w->tree);
 	for (size_t id = 0; id < w->shapes.count; id++) {
 		shape *s = ITEM(shape *, w->shapes, id);
 		if (!s) continue;
@@ -34,13 +34,11 @@ void tc_free(tc_world *w) {
 		free(tables[i]->items);
 	}
 	tc_list lists[] = {
-		w->awake, w->stilled, w->to_file, w->to_pair, w->solving_pairs, w->solving_joints, w->begun_pairs,
+		w->awake, w->stilled, w->to_file, w->to_pair, w->partners, w->solving_pairs, w->solving_joints, w->begun_pairs,
 		w->out.states, w->out.began, w->out.ended, w->out.reactions,
 		w->out.bodies, w->out.shapes, w->out.joints, w->out.contacts,
 	};
 	for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) free(lists[i].items);
-	cpSpatialIndexFree(w->no_pairs);
-	cpSpatialIndexFree(w->tree);
 	free(w);
 }
 

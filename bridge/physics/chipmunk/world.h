@@ -27,6 +27,17 @@ typedef struct edge {
 #define ITEM(type, list, i) (((type *)(list).items)[i])
 #define APPEND(type, w, list) (*(type *)tc_append(w, &(list), sizeof(type)))
 
+// A node of the tree. A leaf is part of its shape, and its box is the shape's reach:
+// its bounds, with room to move.
+typedef struct node {
+	cpBB box;
+	tc_filter filter; // the layers and masks of all leaves below, and their group if they share one
+	bool dynamic;     // some leaf below is a dynamic body's
+	int16_t height;   // 0 for a leaf
+	shape *shape;     // NULL for a branch
+	struct node *child[2], *parent;
+} node;
+
 struct body {
 	cpBody native;
 	tc_body def; // its velocity is stale; the native one is current
@@ -51,7 +62,7 @@ struct shape {
 	body *body;
 	edge in_body, *pairs;
 
-	cpBB reach; // what the tree holds: its bounds, with room to move
+	node leaf;
 	bool filed, to_file, to_pair;
 	uint64_t edited_in; // the batch that last changed it, until a step has seen that
 	uint64_t mark;
@@ -108,14 +119,20 @@ struct tc_world {
 	tc_list awake;                  // of body pointers
 	tc_list stilled;                // ids of bodies whose stop is not yet reported
 	tc_list to_file, to_pair;       // ids of shapes
-	cpSpatialIndex *tree, *no_pairs;
+	node *tree;                     // the root, or NULL
 
+	tc_list partners;                                   // ids of shapes, for one search
 	tc_list solving_pairs, solving_joints, begun_pairs; // of pointers, for one step
 };
 
 static inline bool is_dynamic(const body *b) { return b->def.type == TC_DYNAMIC; }
 static inline shape *partner(const pair *p, const shape *s) { return p->a == s ? p->b : p->a; }
 static inline body *joined(const joint *j, const body *b) { return j->a == b ? j->b : j->a; }
+
+static inline bool same_filter(const node *a, const node *b) {
+	tc_filter f = a->filter, g = b->filter;
+	return f.layers == g.layers && f.mask == g.mask && f.group == g.group && a->dynamic == b->dynamic;
+}
 
 // guard.c
 bool tc_guard(tc_world *w, void (*work)(tc_world *, const void *), const void *argument);
@@ -158,7 +175,11 @@ void tc_edit_shape(tc_world *w, const tc_shape_edit *edit);
 void tc_destroy_shape(tc_world *w, uint32_t id);
 
 // tree.c
-void tc_plant_tree(tc_world *w);
+void tc_insert_leaf(tc_world *w, node *leaf);
+void tc_remove_leaf(tc_world *w, node *leaf);
+void tc_free_tree(node *root);
+
+// broadphase.c
 void tc_shape_edited(tc_world *w, shape *s);
 void tc_shape_moved(tc_world *w, shape *s);
 void tc_file_shapes(tc_world *w);
@@ -175,6 +196,7 @@ void tc_create_joint(tc_world *w, const tc_joint *def);
 void tc_edit_joint(tc_world *w, const tc_joint *def);
 void tc_destroy_joint(tc_world *w, uint32_t id);
 bool tc_kept_apart(const body *a, const body *b);
+bool tc_motor_is_running(const joint *j);
 void tc_report_joint(tc_world *w, joint *j);
 
 // joint_parts.c

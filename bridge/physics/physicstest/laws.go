@@ -18,6 +18,8 @@ func lawCases() []testCase {
 	return []testCase{
 		{name: "free fall", run: freeFall},
 		{name: "bounce height", run: bounceHeight},
+		{name: "perfect bounce keeps its height", run: perfectBounceKeepsItsHeight},
+		{name: "imperfect bounce comes to rest", run: imperfectBounceComesToRest},
 		{name: "momentum in a collision", run: momentumInACollision},
 		{name: "angular momentum in a glancing blow", needs: driver.CapRotation, run: angularMomentumInAGlancingBlow},
 		{name: "stopping distance", run: stoppingDistance},
@@ -56,6 +58,58 @@ func bounceHeight(s *rig.Sim) {
 		}
 		e := max(c.ball, c.floor)
 		s.WantNear(fmt.Sprintf("the bounce with restitutions %+v", c), peak, e*e*drop, 0.1)
+	}
+}
+
+// A drop is a body one metre high that falls from a height, at a step rate.
+type drop struct {
+	shape      geom.Shape
+	height, hz float64
+}
+
+func drops() []drop {
+	ball, box := geom.Circle(0.5), geom.Box(1, 1)
+	return []drop{{ball, 0.3, 60}, {ball, 1, 60}, {ball, 4, 60}, {ball, 0.5, 30}, {ball, 0.3, 144}, {box, 0.3, 60}, {box, 2, 120}}
+}
+
+// rangeAfter returns the body's least and greatest height in the two seconds after so many.
+func (d drop) rangeAfter(s *rig.Sim, restitution, seconds float64) (low, high float64) {
+	s = s.Twin()
+	s.Settings.Hz = d.hz
+	s.Floor()
+	// A box that could turn would trade height for spin.
+	e := s.Spawn(transform.At(0, d.height+0.5), physics.Body{FixedRotation: true}, physics.Collider{Shape: d.shape, Restitution: restitution})
+	s.Run(int(seconds * d.hz))
+	low, high = math.Inf(1), math.Inf(-1)
+	for range int(2 * d.hz) {
+		s.Run(1)
+		height := s.Position(e).Y - 0.5
+		low, high = min(low, height), max(high, height)
+	}
+	return low, high
+}
+
+func (d drop) String() string {
+	return fmt.Sprintf("a %v dropped %v m at %v Hz", d.shape, d.height, d.hz)
+}
+
+// A step's gravity, or a push out of the floor, added to each bounce soon shows.
+func perfectBounceKeepsItsHeight(s *rig.Sim) {
+	for _, d := range drops() {
+		_, high := d.rangeAfter(s, 1, 60)
+		s.WantNear(fmt.Sprint("after a minute, the bounce of ", d), high, d.height, d.height/10)
+	}
+}
+
+func imperfectBounceComesToRest(s *rig.Sim) {
+	for _, d := range drops() {
+		for _, e := range []float64{0.5, 0.9, 0.97} {
+			// The flights are a geometric series.
+			seconds := math.Sqrt(2*d.height/10) * (1 + e) / (1 - e)
+			what := fmt.Sprintf("after %.0f s with restitution %v, the bounce of %v", seconds+1, e, d)
+			low, high := d.rangeAfter(s, e, seconds+1)
+			s.WantNear(what, high-low, 0, rig.Resting)
+		}
 	}
 }
 

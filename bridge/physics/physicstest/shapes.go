@@ -19,6 +19,7 @@ func shapeCases() []testCase {
 		{name: "segment is solid from both sides", needs: driver.CapSegments, run: segmentIsSolidFromBothSides},
 		{name: "only a loop is closed", needs: driver.CapSegments, run: onlyALoopIsClosed},
 		{name: "chains have no bumps at their joins", needs: driver.CapSegments, run: chainsHaveNoBumps},
+		{name: "step in a chain is solid", needs: driver.CapRotation | driver.CapPolygons | driver.CapCapsules | driver.CapSegments, run: stepInAChainIsSolid},
 		{name: "compound body stands on its children", run: compoundBodyStandsOnItsChildren},
 		{name: "compound body tips towards its weight", needs: driver.CapRotation, run: compoundBodyTipsTowardsItsWeight},
 		{name: "scale resizes shapes", run: scaleResizesShapes},
@@ -116,11 +117,9 @@ func chainsHaveNoBumps(s *rig.Sim) {
 	for x := -20.0; x <= 20; x++ {
 		flat = append(flat, geom.V(x, 0))
 	}
-	backwards := slices.Clone(flat)
-	slices.Reverse(backwards)
 	// The loop starts in the middle of the track, so the box crosses where it closes.
 	loop := slices.Concat(flat[20:], []geom.Vec2{{Y: -5}}, flat[:20])
-	for _, track := range []geom.Shape{geom.Chain(flat...), geom.Chain(backwards...), geom.Loop(loop...)} {
+	for _, track := range []geom.Shape{geom.Chain(flat...), geom.Chain(reversed(flat)...), geom.Loop(loop...)} {
 		s := s.Twin()
 		s.Settings.Gravity = geom.V(0, -10)
 		s.Spawn(physics.Collider{Shape: track})
@@ -134,6 +133,81 @@ func chainsHaveNoBumps(s *rig.Sim) {
 		}
 		s.WantNear(fmt.Sprint("the worst jolt to a box sliding on a ", track), jolt, 0, 0.05)
 	}
+}
+
+// A collision is a body that slides at a speed into a step, whose foot is at the origin.
+type collision struct {
+	body          specimen
+	height, speed float64
+	side          float64 // 1 if the body comes from +x, and -1 if from -x
+}
+
+// run returns how deep the body ever was in the terrain, its longest move in one
+// step, and its pose after half a second.
+func (c collision) run(s *rig.Sim, terrain geom.Shape) (deepest, longest float64, end geom.Pose) {
+	s = s.Twin()
+	s.Settings.Gravity = geom.V(0, -10)
+	s.Spawn(physics.Solid(terrain))
+	end.Position = geom.V(c.side*(c.body.shape.Bounds().Max.X+0.2), c.body.reach+0.015)
+	e := s.Spawn(transform.At(end.Position.X, end.Position.Y), physics.Dynamic(), physics.Solid(c.body.shape), rig.Moving(-c.side*c.speed, 0))
+	for range 30 {
+		s.Run(1)
+		longest = max(longest, s.Position(e).Sub(end.Position).Len())
+		end = geom.Pose{Position: s.Position(e), Rotation: s.Locals.MustGet(e).Rotation}
+		deepest = max(deepest, c.depth(end))
+	}
+	return deepest, longest, end
+}
+
+// depth is how far the body is in the floor or the step. Each body here is a
+// rectangle, which may be a line or a point, grown by a radius.
+func (c collision) depth(pose geom.Pose) (deepest float64) {
+	radius := c.body.shape.Radius()
+	half := c.body.shape.Bounds().Max.Sub(geom.V(radius, radius))
+	for along := -1.0; along <= 1; along += 1.0 / 128 {
+		for _, edge := range []geom.Vec2{{X: along, Y: -1}, {X: along, Y: 1}, {X: -1, Y: along}, {X: 1, Y: along}} {
+			p := pose.Apply(geom.V(edge.X*half.X, edge.Y*half.Y))
+			x, y := c.side*p.X, p.Y-c.height
+			toStep := math.Hypot(max(x, 0), max(y, 0)) + min(max(x, y), 0)
+			deepest = max(deepest, radius-min(p.Y, toStep))
+		}
+	}
+	return deepest
+}
+
+// The links at a step's edge each have a neighbour that turns away, and neither may
+// leave the contact to the other.
+func stepInAChainIsSolid(s *rig.Sim) {
+	tall, crate := specimen{name: "tall box", shape: geom.Box(0.6, 1.8), reach: 0.9}, specimen{name: "crate", shape: geom.Box(1, 1), reach: 0.5}
+	ball, capsule := specimen{name: "ball", shape: geom.Circle(0.5), reach: 0.5}, specimen{name: "capsule", shape: geom.Capsule(0.6, 1.8), reach: 0.9}
+	for _, c := range []collision{
+		{body: tall, height: 0.3, speed: 4}, {body: tall, height: 0.15, speed: 5}, {body: tall, height: 0.6, speed: 3},
+		{body: crate, height: 0.1, speed: 3}, {body: crate, height: 1.5, speed: 4}, {body: crate, height: 0.45, speed: 2},
+		{body: ball, height: 0.2, speed: 5}, {body: ball, height: 0.7, speed: 3}, {body: capsule, height: 0.5, speed: 4},
+	} {
+		for _, c.side = range []float64{1, -1} {
+			top := []geom.Vec2{{X: -10 * c.side, Y: c.height}, {Y: c.height}, {}, {X: 10 * c.side}}
+			closed := append(slices.Clone(top), geom.V(10*c.side, -2), geom.V(-10*c.side, -2))
+			_, _, wanted := c.run(s, geom.Polygon(closed...))
+			for _, terrain := range []specimen{
+				{name: "chain", shape: geom.Chain(top...)}, {name: "reversed chain", shape: geom.Chain(reversed(top)...)},
+				{name: "loop", shape: geom.Loop(closed...)}, {name: "reversed loop", shape: geom.Loop(reversed(closed)...)},
+			} {
+				deepest, longest, end := c.run(s, terrain.shape)
+				of := fmt.Sprintf(" of a %s at %v m/s into a step of %v in a %s", c.body.name, -c.side*c.speed, c.height, terrain.name)
+				s.WantNear("the depth"+of, deepest, 0, 0.1)
+				s.WantNear("the longest move"+of, longest, 0, c.speed/60+rig.Resting)
+				s.WantPointNear("the place"+of, end.Position, wanted.Position.X, wanted.Position.Y, 0.15)
+				s.WantNear("the turn"+of, end.Rotation, wanted.Rotation, 0.2)
+			}
+		}
+	}
+}
+
+func reversed(points []geom.Vec2) []geom.Vec2 {
+	points = slices.Clone(points)
+	slices.Reverse(points)
+	return points
 }
 
 func compoundBodyStandsOnItsChildren(s *rig.Sim) {

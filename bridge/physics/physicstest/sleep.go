@@ -1,7 +1,9 @@
 package physicstest
 
 import (
+	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -18,6 +20,11 @@ func sleepCases() []testCase {
 		{name: "asleep can be written", needs: driver.CapSleep, run: asleepCanBeWritten},
 		{name: "never sleep wakes and keeps awake", needs: driver.CapSleep, run: neverSleepWakesAndKeepsAwake},
 		{name: "impact wakes a sleeper", needs: driver.CapSleep, run: impactWakesASleeper},
+		{name: "slow motor keeps turning", needs: driver.CapRotation | driver.CapRevoluteJoints | driver.CapWheelJoints, run: slowMotorKeepsTurning},
+		{name: "weak motor spins up a flywheel", needs: driver.CapRotation | driver.CapRevoluteJoints, run: weakMotorSpinsUpAFlywheel},
+		{name: "slow motor keeps sliding", needs: driver.CapPrismaticJoints | driver.CapPrismaticMotors, run: slowMotorKeepsSliding},
+		{name: "stalled motor sleeps", needs: driver.CapSleep | driver.CapPrismaticJoints | driver.CapPrismaticMotors, run: stalledMotorSleeps},
+		{name: "slow spin is rest only for a small body", needs: driver.CapSleep | driver.CapRotation, run: slowSpinIsRestOnlyForASmallBody},
 	}, supportCases()...)
 }
 
@@ -60,6 +67,83 @@ func impactWakesASleeper(s *rig.Sim) {
 	s.Run(15)
 	rig.Want(s, "Asleep after the impact", s.Bodies.MustGet(box).Asleep, false)
 	s.WantAbove("the sleeper's x", s.Position(box).X, 5.2)
+}
+
+const degree = math.Pi / 180
+
+func slowMotorKeepsTurning(s *rig.Sim) {
+	for _, kind := range []physics.JointType{physics.RevoluteJoint, physics.WheelJoint} {
+		for _, c := range []struct{ radius, speed float64 }{{10, 1.5 * degree}, {2, -degree}, {0.2, 1.5 * degree}, {1, 0.1 * degree}} {
+			s := s.Twin()
+			wheel := s.Spawn(physics.Dynamic(), physics.Solid(geom.Circle(c.radius)))
+			s.Spawn(physics.Joint{Type: kind, B: wheel, Motor: physics.Motor{Speed: c.speed}})
+			s.Run(600)
+			what := fmt.Sprintf("after 10 s on a %v joint, the turn of a wheel of radius %v", kind, c.radius)
+			s.WantNear(what, s.Locals.MustGet(wheel).Rotation, 10*c.speed, math.Abs(c.speed)/10)
+		}
+	}
+}
+
+func weakMotorSpinsUpAFlywheel(s *rig.Sim) {
+	wheel := s.Spawn(physics.Body{Mass: 2000}, physics.Solid(geom.Circle(1)))
+	s.Spawn(physics.Joint{B: wheel, Motor: physics.Motor{Speed: 10, Max: 1}})
+	s.Run(600)
+	s.WantNear("the spin after 10 s", s.Velocities.MustGet(wheel).Angular, 0.01, rig.Exact)
+}
+
+func slowMotorKeepsSliding(s *rig.Sim) {
+	s.Settings.Gravity = geom.V(0, -10)
+	lift := s.Spawn(physics.Dynamic(), physics.Solid(geom.Box(4, 1)))
+	s.Spawn(physics.Joint{Type: physics.PrismaticJoint, B: lift, Axis: geom.V(0, 1), Motor: physics.Motor{Speed: 0.005}})
+	s.Run(600)
+	s.WantNear("the lift's height after 10 s", s.Position(lift).Y, 0.05, 0.001)
+}
+
+func stalledMotorSleeps(s *rig.Sim) {
+	s.Spawn(transform.At(1.1, 0), rig.UnitBox())
+	for i, c := range []struct {
+		name  string
+		joint physics.Joint
+	}{
+		{"against a wall", physics.Joint{Motor: physics.Motor{Speed: 0.5, Max: 10}}},
+		{"at its limit", physics.Joint{Motor: physics.Motor{Speed: -0.5, Max: 10}, Limit: physics.Limit{Lower: -0.1, Upper: 1}}},
+		{"that is only a brake", physics.Joint{Motor: physics.Motor{Max: 10}}},
+	} {
+		c.joint.Type, c.joint.B = physics.PrismaticJoint, s.Spawn(transform.At(0, 5*float64(i)), physics.Dynamic(), rig.UnitBox())
+		s.Spawn(c.joint)
+		s.Run(120)
+		rig.Want(s, "Asleep on a motor "+c.name, s.Bodies.MustGet(c.joint.B).Asleep, true)
+	}
+}
+
+// A body rests when its farthest point does.
+func slowSpinIsRestOnlyForASmallBody(s *rig.Sim) {
+	spin := physics.Velocity{Angular: degree}
+	small := s.Spawn(transform.At(0, 50), physics.Dynamic(), physics.Solid(geom.Box(0.2, 0.2)), spin)
+	// Its shape is far from its origin, but it turns about its centre of mass.
+	offset := s.Spawn(transform.At(0, 100), physics.Dynamic(), spin)
+	s.Under(offset, transform.At(10, 0), physics.Solid(geom.Circle(0.1)))
+	grown := s.Spawn(transform.At(50, 0), physics.Dynamic(), physics.Solid(geom.Circle(0.1)), spin)
+	bar := s.Spawn(physics.Dynamic(), physics.Solid(geom.Box(20, 0.2)), spin)
+	dumbbell := s.Spawn(transform.At(-50, 0), physics.Dynamic(), spin)
+	ends := [2]ecs.Entity{}
+	for i, x := range []float64{-5, 5} {
+		ends[i] = s.Under(dumbbell, transform.At(x, 0), physics.Solid(geom.Circle(0.1)))
+	}
+	s.Run(10)
+	s.Colliders.Edit(grown).Shape = geom.Circle(3)
+	s.Run(590)
+	s.WantNear("the turn of a long bar", s.Locals.MustGet(bar).Rotation, 10*degree, rig.Exact)
+	s.WantNear("the turn of a ball that grew", s.Locals.MustGet(grown).Rotation, 10*degree, rig.Exact)
+	s.WantNear("the turn of a dumbbell", s.Locals.MustGet(dumbbell).Rotation, 10*degree, rig.Exact)
+	s.Destroy(ends[0])
+	s.Run(1)
+	s.Velocities.Set(dumbbell, spin)
+	s.Velocities.Set(offset, spin)
+	s.Run(60)
+	rig.Want(s, "Asleep of a small box", s.Bodies.MustGet(small).Asleep, true)
+	rig.Want(s, "Asleep of a small ball off its origin", s.Bodies.MustGet(offset).Asleep, true)
+	rig.Want(s, "Asleep of one end of the dumbbell", s.Bodies.MustGet(dumbbell).Asleep, true)
 }
 
 // supportCases take the floor from under a sleeper in every way there is.

@@ -1,0 +1,158 @@
+//go:build chipmunk && cgo
+
+// The broad phase: one tree of all shapes, for finding pairs and for probes.
+
+#include "world.h"
+
+#include <stdlib.h>
+
+// A shape's reach goes this far beyond its bounds, and so many seconds ahead of it.
+#define MARGIN 0.05
+#define LOOK_AHEAD 0.05
+#define MOST_AHEAD 4.0
+
+static cpBB grown(cpBB box, double x, double y) { return cpBBNew(box.l - x, box.b - y, box.r + x, box.t + y); }
+
+static void queue_pairing(tc_world *w, shape *s) {
+	if (!s->to_pair) APPEND(uint32_t, w, w->to_pair) = s->def.id;
+	s->to_pair = true;
+}
+
+// refile takes a shape out of the tree, to go back in with a new leaf.
+static void refile(tc_world *w, shape *s, node leaf) {
+	if (s->filed) tc_remove_leaf(w, &s->leaf);
+	s->leaf = leaf;
+	s->filed = false;
+	if (!s->to_file) APPEND(uint32_t, w, w->to_file) = s->def.id;
+	s->to_file = true;
+	queue_pairing(w, s);
+}
+
+static node leaf_of(shape *s) {
+	cpBB near = grown(s->native.any.bb, MARGIN, MARGIN);
+	cpVect ahead = cpvclamp(cpvmult(s->body->native.v, LOOK_AHEAD), MOST_AHEAD);
+	return (node){
+		.box = cpBBMerge(near, cpBBOffset(near, ahead)),
+		.filter = s->def.sensor ? (tc_filter){0} : s->def.filter,
+		.dynamic = is_dynamic(s->body),
+		.shape = s,
+	};
+}
+
+void tc_shape_moved(tc_world *w, shape *s) {
+	if (!cpBBContainsBB(s->leaf.box, cpShapeCacheBB(&s->native.any))) refile(w, s, leaf_of(s));
+}
+
+void tc_shape_edited(tc_world *w, shape *s) {
+	s->edited_in = w->batch;
+	cpBB bounds = cpShapeCacheBB(&s->native.any);
+	node leaf = leaf_of(s);
+	// A shape that shrank would keep a reach that is far too wide.
+	bool fits = cpBBContainsBB(s->leaf.box, bounds) && cpBBContainsBB(grown(bounds, MOST_AHEAD, MOST_AHEAD), s->leaf.box);
+	if (!s->filed || !fits || !same_filter(&s->leaf, &leaf)) refile(w, s, leaf);
+	queue_pairing(w, s);
+}
+
+// tc_file_shapes inserts in a shuffled but repeatable order. A grid taken row
+// by row would give long, thin branches.
+void tc_file_shapes(tc_world *w) {
+	uint32_t *ids = w->to_file.items;
+	uint64_t random = w->to_file.count;
+	while (w->to_file.count > 0) {
+		random = random * 6364136223846793005u + 1442695040888963407u;
+		size_t pick = (random >> 33) % w->to_file.count;
+		shape *s = tc_find(&w->shapes, ids[pick]);
+		ids[pick] = ids[--w->to_file.count];
+		tc_insert_leaf(w, &s->leaf);
+		s->filed = true;
+		s->to_file = false;
+	}
+}
+
+static void pair_up(tc_world *w, shape *s, shape *other) {
+	pair *p = tc_allocate(w, sizeof *p);
+	p->a = s->def.id < other->def.id ? s : other;
+	p->b = p->a == s ? other : s;
+	tc_link(&p->a->pairs, &p->in_a, p);
+	tc_link(&p->b->pairs, &p->in_b, p);
+}
+
+// may_hold_partner is false only if tc_may_collide is, for every leaf under n.
+static bool may_hold_partner(const node *n, const node *leaf) {
+	tc_filter f = leaf->filter, g = n->filter;
+	if (!leaf->dynamic && !n->dynamic) return false;
+	if (f.group > 0) return true;
+	return (f.group == 0 || f.group != g.group) && (f.mask & g.layers) && (g.mask & f.layers);
+}
+
+static void find_partners(tc_world *w, const node *n, shape *s) {
+	w->out.nodes_searched++;
+	if (!cpBBIntersects(n->box, s->leaf.box) || !may_hold_partner(n, &s->leaf)) return;
+	if (!n->shape) {
+		find_partners(w, n->child[0], s);
+		find_partners(w, n->child[1], s);
+	} else if (n->shape->mark != w->mark && tc_may_collide(s, n->shape)) {
+		APPEND(uint32_t, w, w->partners) = n->shape->def.id;
+	}
+}
+
+// Each new pair goes to the head of its lists, so this leaves the least id first.
+static int by_falling_id(const void *a, const void *b) { return (int)*(const uint32_t *)b - (int)*(const uint32_t *)a; }
+
+// tc_find_pairs gives a shape a pair with each one in reach that it has none with.
+void tc_find_pairs(tc_world *w, shape *s) {
+	if (s->def.sensor) return;
+	w->mark++;
+	EACH(pair, p, s->pairs) partner(p, s)->mark = w->mark;
+	w->partners.count = 0;
+	find_partners(w, w->tree, s);
+	// The order of the pairs is the solver's, and must not follow the tree's history.
+	if (w->partners.count > 1) qsort(w->partners.items, w->partners.count, sizeof(uint32_t), by_falling_id);
+	for (size_t i = 0; i < w->partners.count; i++) pair_up(w, s, tc_find(&w->shapes, ITEM(uint32_t, w->partners, i)));
+}
+
+typedef struct {
+	uint32_t *ids;
+	size_t count, room;
+} answer;
+
+// A probe as a box that moves along a line.
+typedef struct {
+	cpBB bounds;         // of the whole way
+	cpVect from, across; // a point of the line, and a normal of any length
+	double width;        // how far the box reaches along that normal
+} sweep;
+
+static void add(answer *to, uint32_t id) {
+	if (to->count < to->room) to->ids[to->count] = id;
+	to->count++;
+}
+
+static double reach_along(cpVect v, cpBB box) { return (cpfabs(v.x) * (box.r - box.l) + cpfabs(v.y) * (box.t - box.b)) / 2; }
+
+// meets tries the three axes that could separate the two.
+static bool meets(const sweep *way, cpBB box) {
+	return cpBBIntersects(way->bounds, box) &&
+	       cpfabs(cpvdot(way->across, cpvsub(cpBBCenter(box), way->from))) <= way->width + reach_along(way->across, box);
+}
+
+static void query_under(const node *n, const sweep *way, answer *to) {
+	if (n->shape) {
+		if (meets(way, n->shape->native.any.bb)) add(to, n->shape->def.id);
+	} else if (meets(way, n->box)) {
+		query_under(n->child[0], way, to);
+		query_under(n->child[1], way, to);
+	}
+}
+
+size_t tc_query(const tc_world *w, const tc_probe *probes, size_t count, uint32_t *ids, size_t room) {
+	answer to = {.ids = ids, .room = room};
+	for (const tc_probe *probe = probes; probe < probes + count; probe++) {
+		cpBB start = grown(cpBBNew(probe->min.x, probe->min.y, probe->max.x, probe->max.y), SKIN, SKIN);
+		cpVect across = cpvperp(probe->sweep);
+		sweep way = {cpBBMerge(start, cpBBOffset(start, probe->sweep)), cpBBCenter(start), across, reach_along(across, start)};
+		if (w->tree) query_under(w->tree, &way, &to);
+		add(&to, 0);
+	}
+	return to.count;
+}
