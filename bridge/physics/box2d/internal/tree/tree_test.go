@@ -1,0 +1,82 @@
+package tree_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	b2 "github.com/ByteArena/box2d"
+
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
+)
+
+func newTree() tree.Tree { return tree.Tree{B2DynamicTree: new(b2.MakeB2DynamicTree())} }
+
+func square(x, y, half float64) tree.Box {
+	return tree.Grow(&tree.Box{LowerBound: b2.B2Vec2{X: x, Y: y}, UpperBound: b2.B2Vec2{X: x, Y: y}}, half)
+}
+
+func TestSearchAgreesWithAScanAfterAnyEdits(t *testing.T) {
+	random, index := rand.New(rand.NewPCG(1, 2)), newTree()
+	anyBox := func() tree.Box { return square(30*random.Float64(), 30*random.Float64(), 3*random.Float64()) }
+	anyTags := func() uint32 { return 1 << random.IntN(32) }
+	var leaves [100]struct {
+		b2.B2FixtureProxy
+		tags uint32 // zero while it is not in the tree
+	}
+	for range 5000 {
+		i := random.IntN(len(leaves))
+		switch leaf := &leaves[i]; {
+		case leaf.tags == 0:
+			leaf.Aabb, leaf.tags, leaf.ChildIndex = anyBox(), anyTags(), i
+			leaf.ProxyId = index.Insert(leaf.Aabb, leaf.tags, &leaf.B2FixtureProxy)
+		case random.IntN(4) == 0:
+			index.Remove(leaf.ProxyId)
+			leaf.tags = 0
+		case random.IntN(3) == 0:
+			leaf.tags = anyTags()
+			index.SetTags(leaf.ProxyId, leaf.tags)
+		default:
+			leaf.Aabb = anyBox()
+			index.Move(leaf.ProxyId, leaf.Aabb)
+		}
+		box, mask := anyBox(), random.Uint32()
+		var got, want []int
+		new(tree.Searcher).Search(index, &box, mask, func(proxy *b2.B2FixtureProxy) { got = append(got, proxy.ChildIndex) })
+		for i := range leaves {
+			if leaves[i].tags&mask != 0 && tree.Overlap(&leaves[i].Aabb, &box) {
+				want = append(want, i)
+			}
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Fatalf("found %v, want %v", got, want)
+		}
+		// The port's own checks of links, heights and boxes, which panic.
+		index.ValidateStructure(index.M_root)
+		index.ValidateMetrics(index.M_root)
+	}
+}
+
+func TestTreeStaysShallowWhateverComesFirst(t *testing.T) {
+	for name, place := range map[string]func(i float64) tree.Box{
+		"a line":               func(i float64) tree.Box { return square(i, 0, 0.5) },
+		"a line with gaps":     func(i float64) tree.Box { return square(-7*i, 3*i, 0.5) },
+		"a line that overlaps": func(i float64) tree.Box { return square(i/1000, 0, 0.5) },
+		"rows":                 func(i float64) tree.Box { return square(float64(int(i)%200), float64(int(i)/200), 0.5) },
+		"one spot":             func(float64) tree.Box { return square(0.1, 0.7, 0.3) },
+		"a line in a huge box": func(i float64) tree.Box {
+			if i == 0 {
+				return square(0, 0, 1e6)
+			}
+			return square(i, i, 0.5)
+		},
+	} {
+		index := newTree()
+		for i := range 20_000 {
+			index.Insert(place(float64(i)), 1, nil)
+		}
+		if height := index.GetHeight(); height > 45 {
+			t.Errorf("%s is %d high", name, height)
+		}
+	}
+}
