@@ -50,9 +50,11 @@ else
 endif
 
 # The race detector on a slow machine can outlast go test's ten minutes for a package.
+# The tag purego runs the physics again on the solver's plain kernels.
 test:
 	@.ci/install-packages test
 	$(WITH_DISPLAY) go test $(TAGS) -race -timeout 1h ./...
+	$(WITH_DISPLAY) go test -tags purego -timeout 1h ./bridge/physics/box2d/... ./internal/soak
 	CGO_ENABLED=0 go test -timeout 1h ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
 
 lint:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
@@ -31,7 +32,7 @@ type Config struct {
 	Render  renderdriver.Backend
 	// Full starts the frame in full mode: see [Frame.SetFull].
 	Full bool
-	// Workers is how many goroutines may run systems. 0 means GOMAXPROCS.
+	// Workers is how many goroutines may run systems, and share a large physics step. 0 means GOMAXPROCS.
 	Workers int
 	// MaxSteps caps the steps in one frame, so that a slow frame does not cause a
 	// slower one; the time beyond it is dropped. 0 means 8.
@@ -48,6 +49,7 @@ type Config struct {
 // with OpenGL is the one that has the context.
 type Frame struct {
 	world      *ecs.World
+	workers    int
 	systems    *schedule.Schedule
 	transforms *transform.Propagator
 	physics    physicsBridge
@@ -99,6 +101,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	}
 	f := &Frame{
 		world:      w,
+		workers:    cmp.Or(config.Workers, runtime.GOMAXPROCS(0)),
 		transforms: transform.PropagatorOf(w),
 		settings:   physics.SettingsOf(w),
 		time:       ecs.WriteResource[schedule.Time](w),
@@ -111,6 +114,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	if config.Render == nil {
 		config.Render = renderdriver.Null{}
 	}
+	f.shareWorkers(config.Physics)
 	f.physics.public, f.physics.Physics = physics.New(plumbing.Key{}, w, config.Physics)
 	claimed.physics = f.physics.Physics
 	f.render.public, f.render.Render = render.New(plumbing.Key{}, w, config.Render)

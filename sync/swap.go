@@ -56,12 +56,19 @@ func (f *Frame) swapPhysics() error {
 		if f.closed {
 			return errClosed
 		}
+		f.shareWorkers(backend)
 		err := f.physics.SetBackend(backend)
 		if err == nil {
 			f.unsimulated = nil
 		}
 		return err
 	})
+}
+
+func (f *Frame) shareWorkers(backend physicsdriver.Backend) {
+	if parallel, ok := backend.(physicsdriver.Parallel); ok {
+		parallel.SetWorkers(f.workers)
+	}
 }
 
 func (f *Frame) swapRender() error {

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"image"
 	"math"
+	"runtime"
 	"testing"
 
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
@@ -78,4 +80,20 @@ func TestLongRunsAllocateNothing(t *testing.T) {
 	g.run(10)
 	want(t, "allocations", testing.AllocsPerRun(10, func() { g.tick(step) }), 0)
 	want(t, "records sent", g.recorder.Last("render.upload").Sent, n)
+}
+
+type parallelEngine struct {
+	physicsdriver.Null
+	workers int
+}
+
+func (e *parallelEngine) SetWorkers(count int) { e.workers = count }
+
+func TestPhysicsBackendsAreToldTheNumberOfWorkers(t *testing.T) {
+	for asked, told := range map[int]int{0: runtime.GOMAXPROCS(0), 1: 1, 5: 5} {
+		first, second := new(parallelEngine), new(parallelEngine)
+		g := newGame(t, sync.Config{Physics: first, Workers: asked})
+		want(t, "the error of a swap", g.SetPhysics(second), nil)
+		want(t, "the workers of the two backends", [2]int{first.workers, second.workers}, [2]int{told, told})
+	}
 }

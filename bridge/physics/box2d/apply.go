@@ -1,8 +1,7 @@
 package box2d
 
 import (
-	b2 "github.com/ByteArena/box2d"
-
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 )
 
@@ -13,14 +12,14 @@ func (b *Backend) Apply(batch *driver.Batch, out *driver.Results) (err error) {
 		return b.unusable
 	}
 	defer b.contain("Apply", &err)
-	b.changed = true
+	b.world.AdoptNative()
 
 	if batch.SetWorld {
-		b.setWorld(batch.World)
+		b.world.SetSettings(batch.World)
 	}
 
 	for _, id := range batch.DestroyJoints {
-		b.release(b.joints.take(id))
+		b.world.RemoveJoint(&b.joints.take(id).sim)
 	}
 	b.destroyShapes(batch.DestroyShapes, out)
 	for _, id := range batch.DestroyBodies {
@@ -30,40 +29,49 @@ func (b *Backend) Apply(batch *driver.Batch, out *driver.Results) (err error) {
 	for i := range batch.CreateBodies {
 		b.createBody(&batch.CreateBodies[i])
 	}
-	b.editBodies(batch.EditBodies)
+	for i := range batch.EditBodies {
+		edit := &batch.EditBodies[i]
+		b.editBody(b.bodies.get(edit.ID), &edit.Body, edit.Changed)
+	}
 	for i := range batch.CreateShapes {
 		b.createShape(&batch.CreateShapes[i])
 	}
-	b.editShapes(batch.EditShapes)
+	for i := range batch.EditShapes {
+		edit := &batch.EditShapes[i]
+		b.world.EditShape(b.shapes.get(edit.ID), &edit.Shape, edit.Changed)
+	}
 	for i := range batch.CreateJoints {
 		b.createJoint(&batch.CreateJoints[i])
 	}
 	for i := range batch.EditJoints {
 		b.editJoint(&batch.EditJoints[i])
 	}
-	// After all that makes contacts, and before the loads, which do wake.
-	b.restoreSleep()
 
 	for _, target := range batch.Targets {
-		b.aim(target)
+		b.setTarget(target)
 	}
 	for _, impulse := range batch.Impulses {
-		b.bodies.get(impulse.Body).addImpulse(impulse)
+		b.addImpulse(impulse)
 	}
 	for _, force := range batch.Forces {
-		b.bodies.get(force.Body).addForce(force)
+		b.addForce(force)
 	}
 
-	boundMoveBuffer(b.broadPhase())
+	b.world.EndBatch()
 	return nil
 }
 
-func (s *scene) setWorld(world driver.World) {
-	s.world.SetAllowSleeping(!world.NeverSleep)
-	if gravity := b2.B2Vec2(world.Gravity); gravity != s.world.M_gravity {
-		s.world.SetGravity(gravity)
-		for native := s.world.M_bodyList; native != nil; native = native.M_next {
-			native.SetAwake(true)
-		}
+func (s *scene) createShape(def *driver.Shape) {
+	created := &sim.Shape{Shape: *def}
+	s.shapes.add(def.ID, created)
+	s.world.AddShape(created, &s.bodies.get(def.Body).Body)
+}
+
+func (s *scene) destroyShapes(ids []driver.ShapeID, out *driver.Results) {
+	for _, id := range ids {
+		s.world.RemoveShape(s.shapes.take(id))
+	}
+	if len(ids) > 0 {
+		out.Ended = s.world.EndOrphans(s.shapes.has, out.Ended)
 	}
 }

@@ -5,56 +5,39 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"sync"
 
 	b2 "github.com/ByteArena/box2d"
 
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 )
-
-// portGlobals guards what the port shares between worlds: the counters of its
-// time-of-impact code, and a table that it builds on first use.
-var portGlobals sync.Mutex
 
 var errClosed = errors.New("box2d: the backend is closed")
 
 // Backend is one Box2D world. Make it with [New].
 type Backend struct {
-	options options
+	options sim.Options
 	// unusable is why every call fails until Reset, or nil.
 	unusable error
 	*scene
 }
 
-var _ driver.Backend = (*Backend)(nil)
+var _ driver.Parallel = (*Backend)(nil)
 
 // scene is all that Reset throws away.
 type scene struct {
-	// world must not be copied: its bodies point back at it.
-	world b2.B2World
+	world *sim.World
 	// ground stands for the world in joints. It is made when first needed.
-	ground *b2.B2Body
+	ground *sim.Body
 
-	bodies   table[driver.BodyID, body]
-	shapes   table[driver.ShapeID, shape]
-	joints   table[driver.JointID, joint]
-	contacts contacts
+	bodies table[driver.BodyID, body]
+	shapes table[driver.ShapeID, sim.Shape]
+	joints table[driver.JointID, joint]
 
-	steered  []*body // kinematic, on their way to a target or just arrived
-	forced   []*body // under a constant force
-	lulled   []*body // put to sleep by the batch being applied
-	unproven []*body // put to sleep since the last step, so their contacts are not known
-	reshaped []*body // holding shapes that wait for reviseShapes
-
-	changed  bool // something was applied since the last step
-	anyAwake bool // the last step left a body awake
-	exposed  bool // Native has been used
+	steered []*body // kinematic, on their way to a target or just arrived
 }
 
-type options struct {
-	velocityIterations, positionIterations int
-	continuous                             bool
-}
+type options sim.Options
 
 // Option is a setting for [New].
 type Option func(*options)
@@ -63,41 +46,29 @@ type Option func(*options)
 // each step, at least 1 each. The defaults are 8 and 3; more make stacks and
 // chains stiffer.
 func WithIterations(velocity, position int) Option {
-	return func(o *options) { o.velocityIterations, o.positionIterations = max(velocity, 1), max(position, 1) }
+	return func(o *options) { o.VelocityIterations, o.PositionIterations = max(velocity, 1), max(position, 1) }
 }
 
 // WithoutContinuous turns continuous collision off, and with it the capability
-// for bullets. Fast bodies may then pass through thin ones, but the cost of many
-// bodies landing in one step is no longer quadratic.
+// for bullets. Fast bodies may then pass through thin ones, but landing costs
+// a few microseconds less for each.
 func WithoutContinuous() Option {
-	return func(o *options) { o.continuous = false }
+	return func(o *options) { o.Continuous = false }
 }
 
 // New returns an empty world.
 func New(settings ...Option) *Backend {
-	b := &Backend{options: options{velocityIterations: 8, positionIterations: 3, continuous: true}, scene: newScene()}
+	chosen := options{VelocityIterations: 8, PositionIterations: 3, Continuous: true}
 	for _, set := range settings {
-		set(&b.options)
+		set(&chosen)
 	}
-	buildContactTable()
+	b := &Backend{options: sim.Options(chosen)}
+	b.scene = &scene{world: sim.NewWorld(&b.options)}
 	return b
 }
 
-func newScene() *scene {
-	s := &scene{world: b2.MakeB2World(b2.B2Vec2{}), contacts: contacts{pairs: map[driver.Pair]pair{}}}
-	s.world.SetContactFilter(filter{})
-	s.world.SetContactListener(&s.contacts)
-	return s
-}
-
-// buildContactTable has the port build its shared table now, under the lock, so
-// that steps only read it. Two edges never make a contact, so that is all it does.
-func buildContactTable() {
-	portGlobals.Lock()
-	defer portGlobals.Unlock()
-	edge := &b2.B2Fixture{M_shape: b2.NewB2EdgeShape()}
-	b2.B2ContactFactory(edge, 0, edge, 0)
-}
+// SetWorkers implements [driver.Parallel].
+func (b *Backend) SetWorkers(count int) { b.options.Workers = count }
 
 // Info implements [driver.Backend].
 func (b *Backend) Info() driver.Info {
@@ -105,7 +76,7 @@ func (b *Backend) Info() driver.Info {
 		driver.CapOneWay | driver.CapSurfaceSpeed | driver.CapRevoluteJoints | driver.CapPrismaticJoints |
 		driver.CapDistanceJoints | driver.CapRopeJoints | driver.CapWeldJoints | driver.CapWheelJoints |
 		driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors
-	if b.options.continuous {
+	if b.options.Continuous {
 		can |= driver.CapBullets
 	}
 	return driver.Info{Name: "box2d", Capabilities: can}
@@ -117,7 +88,7 @@ func (b *Backend) Reset() error {
 	if b.scene == nil {
 		return errClosed
 	}
-	b.scene, b.unusable = newScene(), nil
+	b.scene, b.unusable = &scene{world: sim.NewWorld(&b.options)}, nil
 	return nil
 }
 
@@ -129,12 +100,13 @@ func (b *Backend) Close() error {
 
 // Native returns the port's own body for an id, or nil if there is none. Use it
 // between steps, from one goroutine, and ask again each time: the call is also
-// what tells a sleeping world to look for your changes.
+// what has the next step look at every sleeper's flag, to find those you woke.
 //
 // You may read anything, wake the body, apply forces and impulses, and join
 // bodies with the port's pulley, gear and friction joints. Such a joint goes when
 // one of its bodies does, and a gear also with either joint that it couples.
-// Motion that results is reported like any other.
+// Motion that results is reported like any other. The port's lists of contacts hold
+// those that touch.
 //
 // Do not create or destroy bodies or fixtures, destroy joints that are not yours,
 // step the world, or replace listeners or user data. Fixtures have no density and
@@ -145,8 +117,8 @@ func (b *Backend) Native(id driver.BodyID) *b2.B2Body {
 	if b.unusable != nil || !b.bodies.has(id) {
 		return nil
 	}
-	b.changed, b.exposed = true, true
-	return b.bodies[id].native
+	b.world.Lend()
+	return &b.bodies[id].Native
 }
 
 // contain, when deferred, turns a panic into the error of this and later calls.

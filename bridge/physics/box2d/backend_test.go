@@ -15,9 +15,9 @@ import (
 
 func TestPanicInTheSolverIsAnErrorUntilReset(t *testing.T) {
 	r, _, crate := sleeper(t)
-	native := r.backend.Native(crate)
-	native.SetAwake(true)
-	native.GetWorld().M_bodyCount = 1 // too few for the solver's arrays
+	r.join(driver.Joint{Kind: driver.MouseJoint, B: crate})
+	r.apply()
+	r.backend.Native(crate).GetJointList().Joint.(*b2.B2MouseJoint).M_frequencyHz = 0 // which the port asserts against
 	err := r.backend.Step(dt, &r.results)
 	r.check(err != nil && strings.Contains(err.Error(), "Step failed in (*B2"), "Step gave %v", err)
 	r.check(r.backend.Apply(&r.batch, &r.results) != nil && r.backend.Native(crate) == nil, "the broken world is still in use")
@@ -80,14 +80,6 @@ func TestClosedBackendRefusesCalls(t *testing.T) {
 	r.check(r.backend.Native(crate) == nil && r.backend.Info().Name == "box2d", "Native or Info is wrong")
 }
 
-func TestNativeChangesWakeASleepingWorld(t *testing.T) {
-	r, _, crate := sleeper(t)
-	r.check(r.backend.Native(0) == nil && r.backend.Native(99) == nil, "an unknown id has a body")
-	r.backend.Native(crate).ApplyLinearImpulseToCenter(b2.B2Vec2{Y: 5}, true)
-	r.step(1)
-	r.near("the reported speed", r.results.Bodies[0].Velocity.Linear.Y, 5-10*dt, 1e-6)
-}
-
 func TestWorldsStepAndAnswerQueriesSideBySide(t *testing.T) {
 	var group sync.WaitGroup
 	rigs := [2]*rig{pyramid(t, 5), pyramid(t, 5)}
@@ -124,7 +116,6 @@ func TestProbes(t *testing.T) {
 	r.add(driver.StaticBody, at(10, 0), lyingCapsule)
 	r.add(driver.StaticBody, at(10, 10), ball)
 	r.apply()
-	// This far leaves the box flush with the port's loose bounds, which are too short.
 	r.edit(crate, driver.FieldPose, driver.Body{Pose: at(0.099, 0.099)})
 	r.apply()
 	for name, c := range map[string]struct {

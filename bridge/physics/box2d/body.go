@@ -5,115 +5,79 @@ import (
 
 	b2 "github.com/ByteArena/box2d"
 
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
-	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// body is a native body and what the port cannot remember about it.
+// body adds what only edits need.
 type body struct {
-	native *b2.B2Body // nil once destroyed
-	// known is the state that the caller last sent or was told.
-	known driver.BodyState
-	kind  driver.BodyType
-
+	sim.Body
+	mass       driver.Mass
 	neverSleep bool
-	// Whether the body is in the scene's list of the same name.
-	steered, forced, lulled, unproven, reshaped bool
-
-	mass   driver.Mass
-	force  geom.Vec2
-	torque float64
-	course course
+	target     target
+	steered    bool // it is in the scene's list
 }
 
 const allBodyFields = ^driver.BodyFields(0)
 
 func (s *scene) createBody(def *driver.Body) {
-	created := &body{known: driver.BodyState{ID: def.ID, Pose: def.Pose}}
+	created := new(body)
 	s.bodies.add(def.ID, created)
-	native := b2.MakeB2BodyDef()
-	native.Position, native.Angle, native.UserData = b2.B2Vec2(def.Pose.Position), def.Pose.Rotation, created
-	created.native = s.world.CreateBody(&native)
+	s.world.AddBody(&created.Body, def.ID, def.Pose)
 	s.editBody(created, def, allBodyFields&^driver.FieldPose)
 }
 
 func (s *scene) destroyBody(id driver.BodyID) {
 	gone := s.bodies.take(id)
-	if gone.native.M_fixtureList != nil {
+	if gone.Native.M_fixtureList != nil {
 		panic(fmt.Sprintf("body %d is destroyed without its shapes", id))
 	}
-	s.world.DestroyBody(gone.native)
-	gone.native = nil
-}
-
-func (s *scene) editBodies(edits []driver.BodyEdit) {
-	var changed driver.BodyFields
-	for i := range edits {
-		edit := &edits[i]
-		s.editBody(s.bodies.get(edit.ID), &edit.Body, edit.Changed)
-		changed |= edit.Changed
-	}
-	if changed.HasAny(driver.FieldType) {
-		s.reconsiderJoints()
-	}
+	gone.target = target{}
+	s.world.RemoveBody(&gone.Body)
 }
 
 // editBody goes in an order that keeps each step from undoing an earlier one:
 // type, pose, mass, velocity, sleep.
 func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
 	if changed.HasAny(driver.FieldType | driver.FieldPose | driver.FieldVelocity) {
-		b.abandonCourse()
+		b.cancelTarget()
 	}
 	if changed.HasAny(driver.FieldType) {
-		s.setType(b, to.Type)
+		s.world.SetType(&b.Body, to.Type)
+		if to.Type == driver.StaticBody {
+			b.Reported.Velocity, b.Reported.Asleep = driver.Velocity{}, false
+		}
 	}
 	if changed.HasAny(driver.FieldPose) {
-		b.native.SetTransform(b2.B2Vec2(to.Pose.Position), to.Pose.Rotation)
-		b.known.Pose = to.Pose
-	}
-	if changed.HasAny(driver.FieldType | driver.FieldPose) {
-		b.wakeNeighbours()
+		s.world.DisturbNeighbours(&b.Body)
+		s.world.SetPose(&b.Body, to.Pose)
+		b.Reported.Pose = to.Pose
 	}
 	b.copySettings(to, changed)
 	if changed.HasAny(driver.FieldType | driver.FieldMass | driver.FieldFixedRotation) {
 		b.installMass()
 	}
 	b.setVelocity(to.Velocity, changed)
-	if b.hasForce() && !b.forced {
-		b.forced, s.forced = true, append(s.forced, b)
-	}
 
-	b.wake()
-	b.updateMaySleep()
-	if changed.HasAny(driver.FieldAsleep) && b.kind != driver.StaticBody {
-		b.known.Asleep = to.Asleep
-		if to.Asleep {
-			s.lull(b)
+	s.world.Wake(&b.Body)
+	if changed.HasAny(driver.FieldAsleep) && b.Type() != driver.StaticBody {
+		b.Reported.Asleep = to.Asleep
+		if to.Asleep && !b.neverSleep && !s.world.Settings().NeverSleep {
+			b.cancelTarget()
+			s.world.Sleep(&b.Body)
 		}
 	}
+	b.updateMaySleep()
 }
 
-// setType replaces the port's SetType, which drops every contact and fails to
-// look for them again.
-func (s *scene) setType(b *body, kind driver.BodyType) {
-	b.kind = kind
-	b.native.M_type = [...]uint8{
-		driver.StaticBody:    b2.B2BodyType.B2_staticBody,
-		driver.KinematicBody: b2.B2BodyType.B2_kinematicBody,
-		driver.DynamicBody:   b2.B2BodyType.B2_dynamicBody,
-	}[kind]
-	if kind == driver.StaticBody {
-		b.stop()
-		b.known.Velocity, b.known.Asleep = driver.Velocity{}, false
-	}
-	for edge := b.native.M_contactList; edge != nil; edge = edge.Next {
-		edge.Contact.FlagForFiltering()
-	}
-	s.seekContacts(b.native)
+// updateMaySleep keeps a moving kinematic body awake. A step would take a slow one to be at rest, and stop it.
+func (b *body) updateMaySleep() {
+	moving := b.Type() == driver.KinematicBody && (b.target.active || b.State().Velocity != driver.Velocity{})
+	b.Native.SetSleepingAllowed(!b.neverSleep && !moving)
 }
 
 func (b *body) copySettings(to *driver.Body, changed driver.BodyFields) {
-	native := b.native
+	native := &b.Native
 	if changed.HasAny(driver.FieldMass) {
 		b.mass = to.Mass
 	}
@@ -137,20 +101,20 @@ func (b *body) copySettings(to *driver.Body, changed driver.BodyFields) {
 		b.neverSleep = to.NeverSleep
 	}
 	if changed.HasAny(driver.FieldForce) {
-		b.force, b.torque = to.Force, to.Torque
+		b.Force, b.Torque = to.Force, to.Torque
 	}
 }
 
 // installMass writes the fields itself. SetMassData wants the inertia about the
 // origin, which costs bits there and back, and it changes the velocity.
 func (b *body) installMass() {
-	native := b.native
+	native := &b.Native
 	var mass driver.Mass
 	native.M_invMass, native.M_invI = 0, 0
-	if b.kind == driver.DynamicBody {
+	if b.Type() == driver.DynamicBody {
 		mass = b.mass
 		if !(mass.Total > 0) {
-			panic(fmt.Sprintf("dynamic body %d has mass %g", b.known.ID, mass.Total))
+			panic(fmt.Sprintf("dynamic body %d has mass %g", b.Reported.ID, mass.Total))
 		}
 		native.M_invMass = 1 / mass.Total
 		if mass.Inertia > 0 && !native.IsFixedRotation() {
@@ -166,29 +130,18 @@ func (b *body) installMass() {
 }
 
 func (b *body) setVelocity(to driver.Velocity, changed driver.BodyFields) {
-	if b.kind == driver.StaticBody {
+	if b.Type() == driver.StaticBody {
 		return
 	}
 	if changed.HasAny(driver.FieldLinearVelocity) {
-		b.native.M_linearVelocity, b.known.Velocity.Linear = b2.B2Vec2(to.Linear), to.Linear
+		b.Native.M_linearVelocity, b.Reported.Velocity.Linear = b2.B2Vec2(to.Linear), to.Linear
 	}
 	if changed.HasAny(driver.FieldAngularVelocity) {
-		b.native.M_angularVelocity, b.known.Velocity.Angular = to.Angular, to.Angular
+		b.Native.M_angularVelocity, b.Reported.Velocity.Angular = to.Angular, to.Angular
 	}
-	if b.kind == driver.DynamicBody && b.native.IsFixedRotation() {
-		b.native.M_angularVelocity = 0
+	if b.Type() == driver.DynamicBody && b.Native.IsFixedRotation() {
+		b.Native.M_angularVelocity = 0
 	}
 }
 
-func (b *body) stop() { b.native.M_linearVelocity, b.native.M_angularVelocity = b2.B2Vec2{}, 0 }
-
-func (b *body) pose() geom.Pose {
-	return geom.Pose{Position: geom.Vec2(b.native.M_xf.P), Rotation: b.native.M_sweep.A}
-}
-
-func (b *body) velocity() driver.Velocity {
-	return driver.Velocity{Linear: geom.Vec2(b.native.M_linearVelocity), Angular: b.native.M_angularVelocity}
-}
-
-// asleep ignores the flag of a static body, which the port leaves at random.
-func (b *body) asleep() bool { return b.kind != driver.StaticBody && !b.native.IsAwake() }
+func (b *body) stop() { b.Native.M_linearVelocity, b.Native.M_angularVelocity = b2.B2Vec2{}, 0 }

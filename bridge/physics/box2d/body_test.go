@@ -291,6 +291,19 @@ func TestSleepCanBeSetAndCleared(t *testing.T) {
 	r.near("the speed after waking", r.speed(id).Y, -1, exactly)
 }
 
+func TestLoadedSleepersFallWhenTheirFloorGoesBeforeTheFirstStep(t *testing.T) {
+	r := newRig(t, -10)
+	floor := r.floor()
+	r.add(driver.DynamicBody, at(0, 0.515), unitBox)
+	r.newBody().Asleep = true
+	top := r.add(driver.DynamicBody, at(0, 1.53), unitBox)
+	r.newBody().Asleep = true
+	r.apply()
+	r.destroy(floor)
+	r.step(30)
+	r.near("the fall", 1.53-r.position(top).Y, 10*dt*dt*30*31/2, 1e-6)
+}
+
 func TestRebuildKeepsSleepAndReportsContacts(t *testing.T) {
 	r, floor, bottom := sleeper(t)
 	top, bob := r.add(driver.DynamicBody, at(0, 1.55), unitBox), r.add(driver.DynamicBody, at(9, 3), ball)

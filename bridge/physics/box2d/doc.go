@@ -1,9 +1,21 @@
 // Package box2d is the physics backend on ByteArena's pure Go port of Box2D 2.3.
-// It has every capability and needs no cgo.
+// It has every capability and needs no cgo. A step costs what is awake, and allocates
+// nothing once its buffers have grown.
 //
-// A scene of centred boxes runs bit for bit as it does when built directly on the
-// port. The adapter allocates nothing in a steady step, though the port does, and
-// a world in which everything sleeps is not stepped at all.
+// # Which parts are whose
+//
+// The port has the bodies, fixtures and shapes, makes the manifolds, solves the joints,
+// finds times of impact, and holds the broad phase's tree. Its World.Step is not used,
+// since that walks every body and contact. The loop around those parts is Tandem's:
+//
+//	internal/sim     the awake sets, pairs, islands, impacts and sleep; step.go has their order
+//	internal/solver  the contact solver, by graph colour, in plain Go and in AVX2
+//	internal/tree    searching the port's tree, and moving its leaves
+//	internal/pool    the workers
+//
+// AVX2 is used where the processor has it, unless the build has the tag purego. A step with
+// 4,000 or more awake bodies and contacts is shared among the frame's workers. Neither
+// changes a bit of the result.
 //
 // # Limits
 //
@@ -12,15 +24,13 @@
 //     jumps the rest.
 //   - A revolute limit narrower than 4° holds the joint at its lower end, and a
 //     prismatic one narrower than 1 cm holds it in the middle.
-//   - While anything is awake a step visits every body, and a few hundred awake
-//     bodies fill a frame. Hundreds of bodies on one spot take seconds, and so do
-//     thousands landing in one step: see [WithoutContinuous].
-//   - The port counts continuous collision tests in package variables, so worlds
-//     on separate goroutines take turns for that part of a step. Code that uses
-//     the port directly must not step at the same time as a [Backend].
+//   - Joints and impacts are solved one at a time, on one goroutine. Bodies on one
+//     spot that collide with each other cost the square of their number.
+//   - The port counts searches for a time of impact in package variables, so worlds
+//     on separate goroutines take turns for those. Code that uses the port directly
+//     must not step at the same time as a [Backend].
 //   - Results repeat exactly for one build. They differ between processors with
-//     and without fused multiply-add, such as GOAMD64=v1 and v3. With it, a
-//     box's inertia may also differ from the port's own in the last bit.
+//     and without fused multiply-add, such as GOAMD64=v1 and v3.
 //
 // [Backend.Native] reaches the features that the driver contract leaves out.
 package box2d

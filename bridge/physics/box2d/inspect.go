@@ -6,6 +6,7 @@ import (
 
 	b2 "github.com/ByteArena/box2d"
 
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -19,15 +20,15 @@ func (b *Backend) Inspect(out *driver.Snapshot) (err error) {
 	}
 	defer b.contain("Inspect", &err)
 
-	out.World = driver.World{Gravity: geom.Vec2(b.world.M_gravity), NeverSleep: !b.world.M_allowSleep}
-	for native := b.world.M_bodyList; native != nil; native = native.M_next {
-		held, ours := native.M_userData.(*body)
-		if !ours {
+	out.World = b.world.Settings()
+	for native := b.world.Native.M_bodyList; native != nil; native = native.M_next {
+		id := sim.BodyOf(native).Reported.ID
+		if id == 0 {
 			continue
 		}
-		out.Bodies = append(out.Bodies, held.describe())
+		out.Bodies = append(out.Bodies, b.bodies.get(id).describe())
 		for fixture := native.M_fixtureList; fixture != nil; fixture = fixture.M_next {
-			out.Shapes = append(out.Shapes, describeShape(fixture, held))
+			out.Shapes = append(out.Shapes, describeShape(fixture, id))
 		}
 	}
 	slices.SortFunc(out.Bodies, func(x, y driver.Body) int { return cmp.Compare(x.ID, y.ID) })
@@ -39,47 +40,27 @@ func (b *Backend) Inspect(out *driver.Snapshot) (err error) {
 			out.Joints = append(out.Joints, j.Joint)
 		}
 	}
-	out.Contacts = b.describeContacts(out.Contacts)
+	out.Contacts = b.world.Contacts(out.Contacts)
 	return nil
 }
 
 func (b *body) describe() driver.Body {
-	native, mass := b.native, b.mass
-	if b.kind == driver.DynamicBody {
+	native, mass, state := &b.Native, b.mass, b.State()
+	if b.Type() == driver.DynamicBody {
 		mass = driver.Mass{Total: native.M_mass, Center: geom.Vec2(native.M_sweep.LocalCenter), Inertia: native.M_I}
 	}
 	return driver.Body{
-		ID: b.known.ID, Type: b.kind,
-		FixedRotation: native.IsFixedRotation(), Bullet: native.IsBullet(), NeverSleep: b.neverSleep, Asleep: b.asleep(),
-		Pose: b.pose(), Velocity: b.velocity(), Mass: mass,
+		ID: state.ID, Type: b.Type(),
+		FixedRotation: native.IsFixedRotation(), Bullet: native.IsBullet(), NeverSleep: b.neverSleep, Asleep: state.Asleep,
+		Pose: state.Pose, Velocity: state.Velocity, Mass: mass,
 		LinearDamping: native.M_linearDamping, AngularDamping: native.M_angularDamping, GravityScale: native.M_gravityScale,
-		Force: b.force, Torque: b.torque,
+		Force: b.Force, Torque: b.Torque,
 	}
 }
 
-func describeShape(fixture *b2.B2Fixture, owner *body) driver.Shape {
-	described := shapeOf(fixture).Shape
-	described.Body, described.Sensor = owner.known.ID, fixture.M_isSensor
+func describeShape(fixture *b2.B2Fixture, owner driver.BodyID) driver.Shape {
+	described := sim.ShapeOf(fixture).Shape
+	described.Body, described.Sensor = owner, fixture.M_isSensor
 	described.Material.Friction, described.Material.Restitution = fixture.M_friction, fixture.M_restitution
 	return described
-}
-
-func (s *scene) describeContacts(list []driver.Contact) []driver.Contact {
-	byPair := func(x, y driver.Contact) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) }
-	for key, p := range s.contacts.pairs {
-		if p.reported {
-			list = append(list, driver.Contact{Pair: key})
-		}
-	}
-	slices.SortFunc(list, byPair)
-	for native := s.world.M_contactManager.M_contactList; native != nil; native = native.GetNext() {
-		if !native.IsTouching() {
-			continue
-		}
-		contact := measure(native).between(shapesOf(native))
-		if i, found := slices.BinarySearchFunc(list, contact, byPair); found {
-			list[i] = contact
-		}
-	}
-	return list
 }

@@ -39,7 +39,7 @@ func blankJoint(kind driver.JointKind, base b2.B2JointDef) b2.B2JointDefInterfac
 // configure copies every setting to the native joint, new or not.
 func (j *joint) configure() {
 	anchorA, anchorB := b2.B2Vec2(j.AnchorA), b2.B2Vec2(j.AnchorB)
-	switch native := j.native.(type) {
+	switch native := j.sim.Native.(type) {
 	case *b2.B2RevoluteJoint:
 		native.M_localAnchorA, native.M_localAnchorB, native.M_referenceAngle = anchorA, anchorB, j.Angle
 		native.M_enableMotor, native.M_motorSpeed, native.M_maxMotorTorque = j.Motor.Enabled, j.Motor.Speed, j.Motor.Max

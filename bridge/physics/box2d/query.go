@@ -5,13 +5,13 @@ import (
 
 	b2 "github.com/ByteArena/box2d"
 
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// probeMargin makes up for the port's bounds of polygons and edges, which are
-// twice the skin short on their +x and +y sides.
-const probeMargin = 3 * driver.Skin
+// probeMargin keeps rounding from hiding a shape that a probe only touches.
+const probeMargin = 1e-6
 
 // Query implements [driver.Backend]. It walks the port's tree itself: the port's
 // queries allocate for every node, cannot sweep a box, and panic on a ray of no
@@ -27,7 +27,7 @@ func (b *Backend) Query(probes []driver.Probe, out *driver.Candidates) (err erro
 			err = panicError("Query", cause)
 		}
 	}()
-	tree := &b.broadPhase().M_tree
+	tree := &b.world.Native.M_contactManager.M_broadPhase.M_tree
 	for _, probe := range probes {
 		if tree.M_root != b2.B2_nullNode {
 			region := regionOf(probe)
@@ -66,7 +66,7 @@ func (r *region) gather(nodes []b2.B2TreeNode, index int, out *driver.Candidates
 		return
 	}
 	if node.Child1 == b2.B2_nullNode {
-		out.Add(shapeOf(node.UserData.(*b2.B2FixtureProxy).Fixture).ID)
+		out.Add(sim.ShapeOf(node.UserData.(*b2.B2FixtureProxy).Fixture).ID)
 		return
 	}
 	r.gather(nodes, node.Child1, out)

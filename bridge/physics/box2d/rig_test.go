@@ -198,6 +198,25 @@ func sleeper(t *testing.T) (r *rig, floor, crate driver.BodyID) {
 	return r, floor, crate
 }
 
+// pyramid returns unit boxes in rows, a little apart, on a floor.
+func pyramid(t failer, base int) *rig {
+	r := newRig(t, -10)
+	r.floor()
+	for row := range base {
+		for i := range base - row {
+			r.add(driver.DynamicBody, at(1.125*(float64(i)-float64(base-row)/2), 0.515+1.015*float64(row)), unitBox)
+		}
+	}
+	return r
+}
+
+// twin returns the port's own world with what has been queued.
+func (r *rig) twin() *reference {
+	port := newReference()
+	port.apply(&r.batch)
+	return port
+}
+
 func point(x, y float64) geom.Rect { return geom.RectAround(geom.V(x, y), geom.Vec2{}) }
 
 func moving(x, y float64) driver.Velocity { return driver.Velocity{Linear: geom.V(x, y)} }

@@ -30,9 +30,3 @@ func (t table[ID, Record]) take(id ID) *Record {
 	t[id] = nil
 	return record
 }
-
-// emptied returns list with no elements, its memory kept and its pointers let go.
-func emptied[T any](list []T) []T {
-	clear(list)
-	return list[:0]
-}

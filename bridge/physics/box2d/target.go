@@ -9,29 +9,30 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// course is a kinematic body's way to its target. It stays active with no steps
+// target is a kinematic body's way to a pose. It stays active with no steps
 // left from the arrival until the next step stops the body.
-type course struct {
+type target struct {
 	active    bool
 	stepsLeft uint32
 	goal      geom.Pose
 }
 
-func (s *scene) aim(target driver.Target) {
-	b := s.bodies.get(target.Body)
-	if b.kind != driver.KinematicBody {
+func (s *scene) setTarget(to driver.Target) {
+	b := s.bodies.get(to.Body)
+	if b.Type() != driver.KinematicBody {
 		return
 	}
-	b.course = course{active: true, stepsLeft: max(target.Steps, 1), goal: target.Pose}
+	b.target = target{active: true, stepsLeft: max(to.Steps, 1), goal: to.Pose}
+	s.world.Wake(&b.Body)
 	b.updateMaySleep()
 	if !b.steered {
 		b.steered, s.steered = true, append(s.steered, b)
 	}
 }
 
-func (b *body) abandonCourse() {
-	if b.course.active {
-		b.course = course{}
+func (b *body) cancelTarget() {
+	if b.target.active {
+		b.target = target{}
 		b.stop()
 		b.updateMaySleep()
 	}
@@ -40,16 +41,16 @@ func (b *body) abandonCourse() {
 // steer stops the bodies that have arrived and gives the others their velocity.
 func (s *scene) steer(dt float64) {
 	s.steered = slices.DeleteFunc(s.steered, func(b *body) bool {
-		if b.native != nil && b.course.stepsLeft == 0 {
-			b.abandonCourse()
+		if b.target.stepsLeft == 0 {
+			b.cancelTarget()
 		}
-		b.steered = b.native != nil && b.course.active
+		b.steered = b.target.active
 		return !b.steered
 	})
 	for _, b := range s.steered {
-		from, goal, rate := b.pose(), b.course.goal, 1/(dt*float64(b.course.stepsLeft))
-		b.native.M_linearVelocity = b2.B2Vec2(goal.Position.Sub(from.Position).Mul(rate))
-		b.native.M_angularVelocity = (goal.Rotation - from.Rotation) * rate
+		from, goal, rate := b.State().Pose, b.target.goal, 1/(dt*float64(b.target.stepsLeft))
+		b.Native.M_linearVelocity = b2.B2Vec2(goal.Position.Sub(from.Position).Mul(rate))
+		b.Native.M_angularVelocity = (goal.Rotation - from.Rotation) * rate
 	}
 }
 
@@ -57,10 +58,9 @@ func (s *scene) steer(dt float64) {
 // the speed cap did.
 func (s *scene) arrive() {
 	for _, b := range s.steered {
-		b.course.stepsLeft--
-		if goal := b.course.goal; b.course.stepsLeft == 0 && b.pose() != goal {
-			b.native.SetTransform(b2.B2Vec2(goal.Position), goal.Rotation)
-			s.changed = true
+		b.target.stepsLeft--
+		if goal := b.target.goal; b.target.stepsLeft == 0 && b.State().Pose != goal {
+			s.world.SetPose(&b.Body, goal)
 		}
 	}
 }

@@ -73,6 +73,15 @@ type Backend interface {
 	Close() error
 }
 
+// Parallel is a backend that can spread a step over goroutines. A frame tells it its
+// number of workers when it takes the backend over.
+type Parallel interface {
+	Backend
+	// SetWorkers allows Step to use so many goroutines, the caller's included. Until
+	// then it uses one. The count outlasts Reset, and changes no result.
+	SetWorkers(count int)
+}
+
 // BodyID names a body. Zero names none.
 type BodyID uint32
 

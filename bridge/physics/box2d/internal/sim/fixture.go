@@ -1,0 +1,103 @@
+package sim
+
+import (
+	b2 "github.com/ByteArena/box2d"
+
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/solver"
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
+)
+
+// fixture is one convex outline of a shape, with its leaf in the tree.
+type fixture struct {
+	// box is tight, skin included. The leaf's box, fat, holds the swept one and has room to move.
+	box, fat   tree.Box
+	body       *Body
+	next, prev *fixture // of the body
+	outline
+	proxy [1]b2.B2FixtureProxy
+
+	shape    *Shape
+	key      uint32 // the shape's id, and then which of its fixtures this is
+	contacts *contact
+	editedIn uint64 // a batch
+
+	inMoved, inEdited seat
+	native            b2.B2Fixture
+}
+
+func fixtureOf(native *b2.B2Fixture) *fixture { return native.M_userData.(*fixture) }
+
+// swept is the box around all of the body's sweep.
+func (f *fixture) swept() *tree.Box { return &f.proxy[0].Aabb }
+
+func (f *fixture) leaf() int { return f.proxy[0].ProxyId }
+
+func (f *fixture) boxAt(xf *b2.B2Transform) tree.Box {
+	low := solver.Apply(xf, f.points[0])
+	high := low
+	for _, point := range f.points[1:] {
+		p := solver.Apply(xf, point)
+		low.X, low.Y, high.X, high.Y = min(low.X, p.X), min(low.Y, p.Y), max(high.X, p.X), max(high.Y, p.Y)
+	}
+	return tree.Grow(&tree.Box{LowerBound: b2.B2Vec2(low), UpperBound: b2.B2Vec2(high)}, f.radius)
+}
+
+// addFixtures links them in itself. The port's calls walk the body's fixtures, its contacts
+// and all moved leaves once for each fixture that goes, and reset the body's mass.
+func (w *World) addFixtures(s *Shape) {
+	var parts [maxParts]outline
+	outlines, b := appendOutlines(parts[:0], &s.Shape), s.body
+	s.fixtures = make([]fixture, len(outlines))
+	for i := range s.fixtures {
+		f := &s.fixtures[i]
+		*f = fixture{body: b, next: b.fixtures, outline: outlines[i], shape: s, key: uint32(s.ID)*maxParts + uint32(i)}
+		f.native = b2.B2Fixture{
+			M_body: &b.Native, M_next: b.Native.M_fixtureList, M_shape: f.port, M_proxies: f.proxy[:], M_proxyCount: 1,
+			M_friction: s.Material.Friction, M_restitution: s.Material.Restitution, M_isSensor: s.Sensor, M_userData: f,
+		}
+		if f.next != nil {
+			f.next.prev = f
+		}
+		b.fixtures, b.Native.M_fixtureList = f, &f.native
+		b.Native.M_fixtureCount++
+
+		f.box = f.boxAt(&b.Native.M_xf)
+		f.proxy[0] = b2.B2FixtureProxy{Aabb: f.box, Fixture: &f.native}
+		f.fat = f.fatBox(vec(b.Native.M_linearVelocity).Mul(w.time.Dt))
+		f.proxy[0].ProxyId = w.tree.Insert(f.fat, f.tags(), &f.proxy[0])
+		w.broadPhase().M_proxyCount++
+		w.markMoved(f)
+		w.markEdited(f)
+	}
+}
+
+func (w *World) removeFixtures(s *Shape) {
+	b := s.body
+	for i := range s.fixtures {
+		f := &s.fixtures[i]
+		for c := range f.allContacts {
+			w.removeContact(c)
+		}
+		w.pairs.moved.remove(&f.inMoved)
+		w.edited.remove(&f.inEdited)
+		w.tree.Remove(f.leaf())
+		w.broadPhase().M_proxyCount--
+
+		if f.next != nil {
+			f.next.prev = f.prev
+		}
+		if f.prev != nil {
+			f.prev.next, f.prev.native.M_next = f.next, f.native.M_next
+		} else {
+			b.fixtures, b.Native.M_fixtureList = f.next, f.native.M_next
+		}
+		b.Native.M_fixtureCount--
+	}
+	s.fixtures = nil
+}
+
+// markEdited has the next step look at all the fixture's contacts, whether or not they have an awake body.
+func (w *World) markEdited(f *fixture) {
+	f.editedIn = w.batch
+	w.edited.add(f, &f.inEdited)
+}

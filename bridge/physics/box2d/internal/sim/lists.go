@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+)
+
+// set is a list in order of key, to which additions come in bulk. Its items know whether they are in it.
+type set[T any] struct {
+	// members have a nil item where one was dropped since the last merge.
+	members, added []member[T]
+	holes          bool
+}
+
+type member[T any] struct {
+	key  uint64
+	item *T
+}
+
+func (s *set[T]) add(key uint64, item *T, listed *bool) {
+	if !*listed {
+		*listed, s.added = true, append(s.added, member[T]{key, item})
+	}
+}
+
+// drop takes out one of members or added.
+func (s *set[T]) drop(m *member[T], listed *bool) { m.item, *listed, s.holes = nil, false, true }
+
+func sortByKey[T any](list []member[T]) {
+	slices.SortFunc(list, func(x, y member[T]) int { return cmp.Compare(x.key, y.key) })
+}
+
+// merge closes the holes and moves added into members.
+func (s *set[T]) merge() {
+	if s.holes {
+		dropped := func(m member[T]) bool { return m.item == nil }
+		s.members, s.added, s.holes = slices.DeleteFunc(s.members, dropped), slices.DeleteFunc(s.added, dropped), false
+	}
+	sortByKey(s.added)
+	old := len(s.members)
+	s.members = append(s.members, s.added...)
+	for fresh := len(s.added); fresh > 0; {
+		if at := old + fresh - 1; old > 0 && s.members[old-1].key > s.added[fresh-1].key {
+			s.members[at], old = s.members[old-1], old-1
+		} else {
+			s.members[at], fresh = s.added[fresh-1], fresh-1
+		}
+	}
+	s.added = emptied(s.added)
+}
+
+// bag is a list in no order, which an item can leave at once, since it knows its seat.
+type bag[T any] []struct {
+	item *T
+	seat *seat
+}
+
+// seat is one more than an index in a bag, or zero.
+type seat int32
+
+func (b *bag[T]) add(item *T, at *seat) {
+	if *at == 0 {
+		*b = append(*b, bag[T]{{item, at}}...)
+		*at = seat(len(*b))
+	}
+}
+
+func (b *bag[T]) remove(at *seat) {
+	if *at == 0 {
+		return
+	}
+	list, last := *b, len(*b)-1
+	list[*at-1] = list[last]
+	*list[last].seat = *at
+	clear(list[last:])
+	*b, *at = list[:last], 0
+}
+
+// pop removes and returns any item, or nil if there is none.
+func (b *bag[T]) pop() *T {
+	if len(*b) == 0 {
+		return nil
+	}
+	last := (*b)[len(*b)-1]
+	b.remove(last.seat)
+	return last.item
+}
+
+// emptied returns list with no elements, its memory kept and its pointers let go.
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}

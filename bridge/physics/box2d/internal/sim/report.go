@@ -1,0 +1,24 @@
+package sim
+
+import "github.com/tandem2d/tandem/bridge/physics/driver"
+
+// Report appends what has changed since the last one, but for the joints.
+func (w *World) Report(out *driver.Results) {
+	w.touches.report(out)
+	for _, m := range w.awake.bodies.members { // still with those that have just fallen asleep
+		m.item.report(out)
+	}
+	for _, m := range w.woken {
+		m.item.report(out)
+	}
+	for b := w.stopped.pop(); b != nil; b = w.stopped.pop() {
+		b.report(out)
+	}
+}
+
+func (b *Body) report(out *driver.Results) {
+	if now := b.State(); now != b.Reported {
+		b.Reported = now
+		out.Bodies = append(out.Bodies, now)
+	}
+}

@@ -1,0 +1,81 @@
+package sim
+
+import (
+	b2 "github.com/ByteArena/box2d"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+)
+
+// Shape is the one or more fixtures that the caller knows by one id.
+type Shape struct {
+	driver.Shape
+	body     *Body
+	fixtures []fixture
+}
+
+// ShapeOf returns the shape that one of the port's fixtures is part of.
+func ShapeOf(native *b2.B2Fixture) *Shape { return fixtureOf(native).shape }
+
+// AddShape gives a body a shape.
+func (w *World) AddShape(s *Shape, b *Body) {
+	s.body = b
+	w.addFixtures(s)
+	if !s.Sensor {
+		w.Disturb(b)
+	}
+}
+
+// RemoveShape destroys a shape. Call EndOrphans before its id is used again.
+func (w *World) RemoveShape(s *Shape) {
+	w.disturbBy(s)
+	w.removeFixtures(s)
+}
+
+// EditShape takes over the fields that changed.
+func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields) {
+	w.disturbBy(s)
+	if changed.HasAny(driver.FieldFilter) {
+		s.Filter = to.Filter
+	}
+	if changed.HasAny(driver.FieldMaterial) {
+		s.Material = to.Material
+	}
+	if changed.HasAny(driver.FieldOneWay) {
+		s.OneWay = to.OneWay
+	}
+	for i := range s.fixtures {
+		f := &s.fixtures[i]
+		f.native.M_friction, f.native.M_restitution = s.Material.Friction, s.Material.Restitution
+		for c := range f.allContacts {
+			c.mixMaterials()
+			if changed.HasAny(driver.FieldOneWay) && c.touching {
+				w.touches.retest(c)
+			}
+		}
+		if changed.HasAny(driver.FieldFilter) {
+			w.refilter(f)
+		}
+	}
+	if changed.HasAny(driver.FieldGeometry) {
+		s.Geometry = to.Geometry
+	}
+	if changed.HasAny(driver.FieldSensor) {
+		s.Sensor = to.Sensor
+		w.disturbBy(s)
+	}
+	if changed.HasAny(driver.FieldGeometry | driver.FieldSensor) {
+		w.removeFixtures(s)
+		w.addFixtures(s)
+	}
+}
+
+// disturbBy wakes a solid shape's body, and all that lies against the shape.
+func (w *World) disturbBy(s *Shape) {
+	if s.Sensor {
+		return
+	}
+	w.Wake(s.body)
+	for i := range s.fixtures {
+		w.disturbTouching(&s.fixtures[i])
+	}
+}

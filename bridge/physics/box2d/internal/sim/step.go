@@ -1,0 +1,20 @@
+package sim
+
+// Step advances the world by dt seconds. Each stage has a file of its own.
+func (w *World) Step(dt float64) {
+	w.begin(dt)
+	defer w.pool.Stop()
+
+	w.AdoptNative()     // native.go: what a user did behind the world's back
+	w.findPairs()       // pairs.go: contacts for the fixtures that were edited
+	w.collide()         // collide.go: manifolds; what an awake body touches wakes too
+	w.buildIslands()    // islands.go: slots, islands and graph colours
+	w.solveVelocities() // solve.go: forces, joints and contacts
+	w.solvePositions()  // solve.go: motion, and the overlaps and gaps that it leaves
+	w.moveBodies()      // move.go: the results go to the bodies and the tree
+	if w.Continuous {
+		w.findPairs()
+		w.solveImpacts() // impacts.go: what moved too deep is taken back to where it hit
+	}
+	w.sleep() // sleep.go: islands that have come to rest
+}

@@ -1,0 +1,133 @@
+// Package sim is the loop around the port's parts. step.go has the order of its stages.
+//
+// No stage visits a sleeping or static thing, unless an awake body is near it or it
+// was edited. All start from three sets: the awake bodies, their contacts and their joints.
+//
+// # What a result depends on
+//
+// Only on bodies, joints with their impulses, and the contacts that touch, each with its
+// manifold, the pose of that, and its colour. It never depends on the tree, on fat boxes,
+// on the order of a list, or on the number of workers. For that:
+//
+//   - The sets are in order of id, and a contact's A and B follow from its shapes' kinds and ids.
+//     Impacts at the same time go in that order too.
+//   - A pair of fat boxes that meets or parts wakes nobody.
+//   - Fixtures touch only if their tight boxes overlap, and hit only if their swept boxes do.
+//   - A contact with no awake body is left as it is, unless one of its fixtures was edited.
+package sim
+
+import (
+	b2 "github.com/ByteArena/box2d"
+
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/pool"
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/solver"
+	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+)
+
+// Options are the settings of a step.
+type Options struct {
+	VelocityIterations, PositionIterations int
+	Continuous                             bool
+	Workers                                int
+}
+
+// Visits counts what the last step looked at.
+type Visits struct {
+	Bodies, Fixtures, Contacts, Joints int
+	TreeNodes                          int
+	Manifolds                          int // made anew, not kept
+	Sweeps                             int // searches for a time of impact
+	Workers                            int // that it asked for
+}
+
+// World is the port's world, and what is needed to step only its awake part. It must not be copied.
+type World struct {
+	*Options
+	Native b2.B2World
+
+	movable bag[Body] // all that are not static
+	tree    tree.Tree
+	pairs   pairs
+	joints  joints
+	touches touches
+
+	awake struct {
+		bodies   set[Body]
+		contacts set[contact]
+		joints   set[Joint]
+	}
+	woken   bag[Body]    // their contacts and joints have yet to join the sets
+	stopped bag[Body]    // put to sleep by request, and not yet reported
+	edited  bag[fixture] // their contacts are out of date, even between sleepers
+	batch   uint64       // counts the batches of edits
+	lent    bool         // a user has had the port's world since the last look
+
+	time   b2.B2TimeStep
+	visits Visits
+
+	// The rest is scratch.
+	pool     pool.Pool
+	solver   solver.Solver
+	outcomes []outcome
+	narrow   narrowPhase
+	islands  islands
+	escaped  []bool // by slot: a fixture has left its fat box
+	impacts  impacts
+}
+
+// NewWorld returns an empty world without gravity.
+func NewWorld(options *Options) *World {
+	w := &World{Options: options, Native: b2.MakeB2World(b2.B2Vec2{}), batch: 1}
+	w.tree.B2DynamicTree = &w.broadPhase().M_tree
+	w.joints.byNative = map[b2.B2JointInterface]*Joint{}
+	w.pairs.keys = map[uint64]struct{}{}
+	w.touches.pairs = map[driver.Pair]touch{}
+	w.solver.Pool, w.impacts.solver.Pool = &w.pool, &w.pool
+	return w
+}
+
+func (w *World) broadPhase() *b2.B2BroadPhase { return &w.Native.M_contactManager.M_broadPhase }
+
+// Settings returns what all bodies share.
+func (w *World) Settings() driver.World {
+	return driver.World{Gravity: vec(w.Native.M_gravity), NeverSleep: !w.Native.M_allowSleep}
+}
+
+// SetSettings replaces them, and wakes every body if that could disturb it.
+func (w *World) SetSettings(to driver.World) {
+	if was := w.Settings(); to.Gravity != was.Gravity || to.NeverSleep && !was.NeverSleep {
+		for _, b := range w.movable {
+			w.Wake(b.item)
+		}
+	}
+	w.Native.M_gravity, w.Native.M_allowSleep = b2.B2Vec2(to.Gravity), !to.NeverSleep
+}
+
+// EndBatch completes a batch of edits.
+func (w *World) EndBatch() {
+	if len(w.stopped) > 0 {
+		w.findPairs() // so that the next batch can tell what the new sleepers lie on
+	}
+	w.batch++
+}
+
+// Visits returns the work of the last step.
+func (w *World) Visits() Visits { return w.visits }
+
+// workPerWorker is how many awake bodies and contacts it takes to repay one more worker.
+const workPerWorker = 2000
+
+func (w *World) begin(dt float64) {
+	// The solver starts from the last step's impulses, scaled by this. After a much
+	// shorter step that would multiply an impact, and launch the bodies.
+	growth := w.time.Inv_dt * dt
+	if growth > 1.5 {
+		growth = 1
+	}
+	w.time = b2.B2TimeStep{Dt: dt, Inv_dt: 1 / dt, DtRatio: growth, WarmStarting: true}
+	w.Native.M_inv_dt0 = w.time.Inv_dt
+	workers := max(min(w.Workers, (len(w.awake.bodies.members)+len(w.islands.contacts))/workPerWorker), 1)
+	w.visits = Visits{Workers: workers}
+	w.pool.Start(workers)
+}
