@@ -7,10 +7,4 @@ package sync
 // blue if asleep, and yellow if sensors. Joints are teal, and contacts are red dots
 // with their normals. Bodies are at their simulated poses, up to a step ahead of
 // their sprites. It costs as much as the physical world is large.
-func (f *Frame) ShowPhysics(on bool) {
-	if on {
-		f.render.ShowPhysics(f.physics.public.Backend)
-	} else {
-		f.render.ShowPhysics(nil)
-	}
-}
+func (f *Frame) ShowPhysics(on bool) { f.physicsOverlay.Show(on) }

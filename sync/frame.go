@@ -18,6 +18,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/sync/internal/physicsdraw"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
@@ -57,6 +58,8 @@ type Frame struct {
 	profile    plumbing.Feed[profile.Kind] // nil without a recorder
 	probe      plumbing.Probe              // likewise
 	labels     [passCount]context.Context
+
+	physicsOverlay *physicsdraw.Overlay
 
 	settings *physics.Settings
 	time     *schedule.Time
@@ -118,6 +121,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	f.physics.public, f.physics.Physics = physics.New(plumbing.Key{}, w, config.Physics)
 	claimed.physics = f.physics.Physics
 	f.render.public, f.render.Render = render.New(plumbing.Key{}, w, config.Render)
+	f.physicsOverlay = physicsdraw.Add(w, f.Render(), f.Physics().Backend)
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)
 

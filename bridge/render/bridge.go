@@ -23,6 +23,7 @@ type Bridge struct {
 	closed  bool
 
 	drawables, effects group
+	beforeGraph        seam.Hooks[func([]View)]
 	injectors          seam.Hooks[func(*Graph)]
 	cameras            cameras
 	outbox             outbox
@@ -77,6 +78,16 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 	b.addLights()
 	b.addSight()
 	return b, pipeline{b}
+}
+
+// BeforeGraph has prepare called every frame, once the views are final and before any
+// effect injects. What pens draw in it shows in that frame's picture. An [Effect] hears
+// nothing while no camera sees it, so this is where it can drop the last frame's state.
+// It must change neither the views nor the world's entities.
+func (b *Bridge) BeforeGraph(prepare func(views []View)) *ecs.Subscription {
+	return b.beforeGraph.Add(func(views []View) {
+		b.host.try(culprit{format: "a BeforeGraph function"}, func() { prepare(views) })
+	})
 }
 
 // OnGraph has inject called every frame, after the effects, while the graph
@@ -144,6 +155,10 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	}
 	g := &b.graph
 	views := b.cameras.look(b.frame.Width, b.frame.Height, b.frame.Alpha, b.drawables.table.arrived)
+	for prepare := range b.beforeGraph.All {
+		prepare(views)
+	}
+	b.canvas.pens.beginPicture(b.frame.Width, b.frame.Height)
 	g.begin(views, b.frame.Width, b.frame.Height)
 	if min(width, height) > 0 {
 		b.effects.cull(b.canvas.viewers)

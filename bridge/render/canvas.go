@@ -157,7 +157,6 @@ func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
 func (c *Canvas) reset() {
 	c.viewers, c.ripples = c.viewers[:0], lengthened(c.ripples, 1)
 	c.rewind(canvasMark{ripples: 1})
-	c.pens.beginPicture(c.frame.Width, c.frame.Height)
 }
 
 func (c *Canvas) mark() canvasMark {

@@ -21,22 +21,21 @@ func (b pipeline) BeginFrame(width, height int) {
 func (b pipeline) BeginStep() {
 	d := b.canvas.pens.drawing
 	d.step.reset()
-	d.diverted = &d.step
+	d.inStep = true
 }
 
 // EndStep has pens draw for one picture again.
-func (b pipeline) EndStep() { b.canvas.pens.diverted = nil }
+func (b pipeline) EndStep() { b.canvas.pens.inStep = false }
 
 // pens puts what a world's pens drew into its pictures.
 type pens struct {
 	*drawing
 	letterer letterer
-	probe    physicsProbe
 }
 
 // beginPicture runs for every picture, even one without pixels, so that nothing piles up.
 func (p *pens) beginPicture(width, height int) {
-	p.size, p.diverted = geom.V(float64(width), float64(height)), nil
+	p.size, p.inStep = geom.V(float64(width), float64(height)), false
 	p.shown, p.next = p.next, p.shown
 	p.next.reset()
 	p.letterer.atlas.NextFrame()
@@ -49,17 +48,8 @@ func (p *pens) beginPicture(width, height int) {
 	p.faults = nil
 }
 
-func (p *pens) sketches() [3]*sketch { return [...]*sketch{&p.physics, &p.step, &p.shown} }
-
 func (p *pens) inject(g *Graph) {
-	p.physics.reset()
-	p.diverted = &p.physics
-	if err := p.probe.draw(Pen{p.drawing, nib{order: math.MinInt32, pixels: true}}, g.Views()); err != nil {
-		p.letterer.report(err)
-	}
-	p.diverted = nil
-
-	if p.physics.inWorld || p.step.inWorld || p.shown.inWorld {
+	if p.step.inWorld || p.shown.inWorld {
 		for camera := range g.Views() {
 			g.Inject(AtOverlay, camera, "world pens", p)
 		}
@@ -99,7 +89,7 @@ func (p *pens) Run(r *Run) {
 	on, c := sheetOf(r), r.Canvas()
 	r.Project(on.toPixels)
 	r.Draw(on.viewer)
-	for _, s := range p.sketches() {
+	for _, s := range [...]*sketch{&p.step, &p.shown} {
 		for _, stroke := range s.strokes {
 			switch style := (DrawStyle{Order: stroke.order, Blend: stroke.blend}); {
 			case stroke.screen != on.screen, stroke.layers != 0 && on.layers != 0 && stroke.layers&on.layers == 0:

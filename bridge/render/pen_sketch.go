@@ -21,9 +21,9 @@ type drawing struct {
 	size     geom.Vec2
 	measured []byte
 
-	next, shown   sketch  // for the coming picture, and for the one being made
-	step, physics sketch  // of the latest step, and of the physics backend
-	diverted      *sketch // takes what is drawn in place of next
+	next, shown sketch // for the coming picture, and for the one being made
+	step        sketch // of the latest step
+	inStep      bool
 
 	// A pen may be in a parallel system, so the bridge reports for it.
 	faults         []error
@@ -64,8 +64,8 @@ func (s *sketch) add(stroke stroke) {
 
 // open returns the sketch that pens draw into now.
 func (d *drawing) open() *sketch {
-	if d.diverted != nil {
-		return d.diverted
+	if d.inStep {
+		return &d.step
 	}
 	return &d.next
 }

@@ -2,14 +2,12 @@ package render_test
 
 import (
 	"bytes"
-	"errors"
 	"image"
 	"math"
 	"strconv"
 	"strings"
 	"testing"
 
-	physics "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/soft"
@@ -224,44 +222,4 @@ func BenchmarkHUD(b *testing.B) {
 	for b.Loop() {
 		frame()
 	}
-}
-
-// inspected is a physics backend that holds a given snapshot.
-type inspected struct {
-	physics.Null
-	holds physics.Snapshot
-	err   error
-}
-
-func (b *inspected) Inspect(out *physics.Snapshot) error {
-	*out = b.holds
-	return b.err
-}
-
-func TestPhysicsIsDrawnFromWhatTheCurrentBackendHolds(t *testing.T) {
-	s, backend := softStage(t), &inspected{}
-	for i, body := range []physics.Body{{}, {Type: physics.KinematicBody}, {Type: physics.DynamicBody}, {Type: physics.DynamicBody, Asleep: true}, {}} {
-		body.ID, body.Pose.Position = physics.BodyID(2*i+1), geom.V(float64(4*i-8), 6)
-		backend.holds.Bodies = append(backend.holds.Bodies, body)
-		backend.holds.Shapes = append(backend.holds.Shapes, physics.Shape{Body: body.ID, Sensor: i == 4, Geometry: physics.BoxGeometry(corners(-1, -1, 1, 1))})
-	}
-	backend.holds.Joints = []physics.Joint{{Kind: physics.DistanceJoint, B: 1, AnchorA: geom.V(-8, -6), AnchorB: geom.V(0, -3)}}
-	backend.holds.Contacts = []physics.Contact{{Point: geom.V(4, -4.1), Normal: geom.V(1, 0)}}
-	s.bridge.ShowPhysics(func() physics.Backend { return backend })
-	s.frame()
-	for i, color := range []uint32{0xa9b4c0, 0xb48cff, 0xffa040, 0x4f8fe8, 0xf5e050} {
-		s.wantColor(float64(4*i-8), 6.9, render.Hex(color))
-	}
-	s.wantColor(-8, -2, render.Hex(0x3fe0c8))
-	s.wantColor(5.5, -4.1, render.Hex(0xff4050))
-	s.wantColor(2.5, -4.1, black)
-	wantCount(t, "allocations", int(testing.AllocsPerRun(3, func() { s.frame() })), 0)
-
-	backend = &inspected{holds: backend.holds, err: errors.New("locked")}
-	s.frame()
-	wantCount(t, "instances of a failing backend", s.frame().submit.Sent, 0)
-	s.wantReports("physics backend cannot be drawn: locked")
-	backend.err = nil
-	s.bridge.ShowPhysics(nil)
-	wantCount(t, "instances when off", s.frame().submit.Sent, 0)
 }

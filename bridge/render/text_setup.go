@@ -21,6 +21,6 @@ func (b *Bridge) addText() {
 	b.hooks.swapped = append(b.hooks.swapped, func() { b.canvas.guard.reported = 0 })
 	b.hooks.closing = append(b.hooks.closing, func() {
 		d.step.reset()
-		d.diverted, p.probe = nil, physicsProbe{}
+		d.inStep = false
 	})
 }

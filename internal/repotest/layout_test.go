@@ -54,6 +54,7 @@ func TestLayoutProblemsAreFound(t *testing.T) {
 	importing := func(pkg string) string { return `package p; import "` + module + pkg + `"` }
 	sample := sampleRepo(map[string]string{
 		"bridge/render/a.go":        importing("ecs"),
+		"bridge/render/b.go":        importing("bridge/physics/driver"),
 		"bridge/render/opengl/a.go": importing("bridge/render/soft"),
 		"bridge/render/soft/a.go":   importing("bridge/render"),
 		"ecs/a.go":                  importing("ecs/internal/bits"),
@@ -62,6 +63,7 @@ func TestLayoutProblemsAreFound(t *testing.T) {
 		"util/a.go":                 "package util",
 	})
 	wantProblems(t, layoutProblems(t, sample),
+		"bridge/render imports bridge/physics/driver",
 		"bridge/render/opengl depends on ecs",
 		"bridge/render/opengl imports bridge/render/soft",
 		"bridge/render/soft depends on ecs",
@@ -81,6 +83,9 @@ func layoutProblems(t *testing.T, fsys fs.FS) (problems []string) {
 		for _, imported := range imports {
 			if otherOwner, otherRow := place(imported); otherOwner != owner && otherRow >= row {
 				problems = append(problems, fmt.Sprintf("%s imports %s, which does not come before it in the layout", pkg, imported))
+			}
+			if strings.HasPrefix(pkg, "bridge/render") && strings.HasPrefix(imported, "bridge/physics") {
+				problems = append(problems, fmt.Sprintf("%s imports %s; physics and rendering meet only in the frame", pkg, imported))
 			}
 		}
 		if slices.Contains(independentOfECS, owner) && graph.reaches(pkg, "ecs", map[string]bool{}) {

@@ -61,5 +61,4 @@ type Render[Backend any] interface {
 	Cull() Counts
 	Draw() Counts
 	Submit() (Counts, error)
-	ShowPhysics(backend func() physics.Backend)
 }
