@@ -27,7 +27,8 @@ type Bridge struct {
 	injectors          seam.Hooks[func(*Graph)]
 	cameras            cameras
 	outbox             outbox
-	hooks              hooks
+	pushed             seam.Hooks[func()] // once the components are mirrored, before the batch is made
+	pens               pens
 	sight              sightings
 
 	graph   Graph
@@ -36,19 +37,6 @@ type Bridge struct {
 	culled  bool       // since the last Push or Graph
 	lists   drawLists
 	frame   driver.Frame
-}
-
-// hooks let the built-in parts follow the bridge's life from their own files.
-type hooks struct {
-	pushed  seam.Hooks[func()] // once the components are mirrored, before the batch is made
-	swapped []func()           // once a new backend holds the tables and the images
-	closing []func()
-}
-
-func call(hooks []func()) {
-	for _, hook := range hooks {
-		hook()
-	}
 }
 
 // pipeline is the side of a Bridge that only the frame gets.
@@ -71,38 +59,20 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 	b.host.images = imageStore{outbox: &b.outbox, info: &b.host.info}
 	b.host.textures = newTextureCache(&b.host, b.drawables.table, b.effects.table)
 	b.cameras = newCameras(&b.host)
-	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table}
-	b.graph = Graph{host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox}}
+	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table, guard: guard{host: &b.host}, images: imageCache{host: &b.host}}
+	b.graph = Graph{
+		host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox},
+		effects: &b.effects, casters: casters{exempt: ecs.Read[NoCasting](w)}, shaders: shaders{bridge: b},
+	}
+	b.sight = sightings{link: ecs.WriteResource[sightLink](w), drawables: &b.drawables, components: newViewerReader(&b.host)}
+
+	// The built-in components join as a game's would, in the order in which they draw.
 	AddDrawable(b, sprites{})
-	b.addText()
-	b.addLights()
-	b.addSight()
+	b.pens = pens{drawing: ecs.WriteResource[drawing](w), host: &b.host, letterer: addText(b, w)}
+	b.OnGraph(b.pens.inject)
+	addLights(b, w)
+	b.graph.post = addPostEffects(b, w)
 	return b, pipeline{b}
-}
-
-// BeforeGraph has prepare called every frame, once the views are final and before any
-// effect injects. What pens draw in it shows in that frame's picture. An [Effect] hears
-// nothing while no camera sees it, so this is where it can drop the last frame's state.
-// It must change neither the views nor the world's entities.
-func (b *Bridge) BeforeGraph(prepare func(views []View)) *ecs.Subscription {
-	return b.beforeGraph.Add(func(views []View) {
-		b.host.try(culprit{format: "a BeforeGraph function"}, func() { prepare(views) })
-	})
-}
-
-// OnGraph has inject called every frame, after the effects, while the graph
-// accepts passes. It is for what belongs to no component, such as a HUD.
-func (b *Bridge) OnGraph(inject func(*Graph)) *ecs.Subscription { return b.injectors.Add(inject) }
-
-// OnView has adjust called every frame for each camera's view, before anything is
-// planned or culled. It may change the Pose and the Camera.Zoom, which must stay
-// finite and above 0, so that an editor can look around without editing the world.
-func (b *Bridge) OnView(adjust func(*View)) *ecs.Subscription {
-	return b.cameras.adjusters.Add(func(view *View) {
-		if before := *view; !b.host.try(culprit{entity: view.Entity, format: "an OnView function"}, func() { adjust(view) }) {
-			*view = before
-		}
-	})
 }
 
 // SetFull chooses between following changes, which is the default, and comparing
@@ -121,7 +91,7 @@ func (b pipeline) Push() seam.Counts {
 	b.pushTextures()
 	visited := b.drawables.push() + b.effects.push()
 	b.cameras.releaseTargets()
-	for hook := range b.hooks.pushed.All {
+	for hook := range b.pushed.All {
 		hook()
 	}
 	b.drawables.table.offer(&b.outbox.batch)
@@ -158,7 +128,9 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	for prepare := range b.beforeGraph.All {
 		prepare(views)
 	}
-	b.canvas.pens.beginPicture(b.frame.Width, b.frame.Height)
+	b.pens.beginPicture(b.frame.Width, b.frame.Height)
+	b.canvas.images.age()
+	g.shaders.age()
 	g.begin(views, b.frame.Width, b.frame.Height)
 	if min(width, height) > 0 {
 		b.effects.cull(b.canvas.viewers)
@@ -226,10 +198,11 @@ func (b pipeline) Close() error {
 		return nil
 	}
 	b.closed = true
-	call(b.hooks.closing)
+	b.pens.close()
+	b.sight.close()
 	b.SetFull(true)
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
-	b.canvas.retained = b.drawables.table
+	b.canvas.retained, b.canvas.images.list = b.drawables.table, nil
 	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil
 	return b.blame(closeBackend(b.backend))
 }

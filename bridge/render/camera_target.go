@@ -33,7 +33,7 @@ func (c *cameras) claimTargets() {
 }
 
 func (c *cameras) allows(r Resolution) bool {
-	return r == Resolution{} || checkImageSize(image.Pt(r.Width, r.Height), c.textures.maxSide()) == nil
+	return r == Resolution{} || imageFits(image.Pt(r.Width, r.Height), c.textures.maxSide())
 }
 
 func (c *cameras) claim(t *texture, r Resolution) {

@@ -38,7 +38,7 @@ type Canvas struct {
 	commands []command
 	ripples  []driver.Ripple // the first is the zero Ripple
 	guard    guard
-	pens     *pens
+	images   imageCache
 }
 
 // command is a run of instances for some of 64 viewers.

@@ -5,6 +5,10 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 )
 
+// NoCasting is the component that keeps its entity's sprite from casting shadows,
+// as suits a backdrop or a decoration. The sprite is still lit.
+type NoCasting struct{}
+
 // casters picks from a light's list what casts a shadow.
 type casters struct {
 	exempt  ecs.Reader[NoCasting]

@@ -16,8 +16,9 @@
 //	reflect it, or filter it      [Water], [PostEffect]
 //	ask who sees what             [SightOf], [Tracker], [Viewer]
 //	run a frame                   package sync
-//	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas]
-//	add an effect of your own     [Effect], [AddEffect], [Graph], [Run], [Bridge.OnGraph]
+//	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas], [Remirror]
+//	add an effect of your own     [Effect], [AddEffect], [Graph], [Run], [Bridge.OnGraph], [Bridge.BeforeGraph]
+//	give either its assets        [Bridge.Texture], [Canvas.Image], [Graph.Shader], [Bridge.Open]
 //	show what the bridge does     [Bridge.OnPush], [Bridge.OnDraw], [Sight.Viewpoints]
 //	change the backend            sync.Frame.SetRender
 //

@@ -18,7 +18,7 @@ import (
 // panics is left out, and offered again in every frame until it does not.
 type Drawable[T any] interface {
 	// Mirror describes a batch of components that are new or may have changed. A
-	// description must depend on the component alone: moving needs no new one.
+	// move needs no new description; a change outside the component needs [Remirror].
 	Mirror(m *Mirror, components []T)
 	// Draw is called once a frame, for all viewers together, if any sees a T.
 	Draw(c *Canvas, seen Seen[T])
@@ -51,6 +51,31 @@ func AddEffect[T any](b *Bridge, e Effect[T]) {
 	})
 }
 
+// Remirror has the next push offer every T to its [Drawable] or [Effect] again. Call it
+// when something other than the components has changed their descriptions, as a new font does.
+func Remirror[T any](b *Bridge) {
+	component := ecs.TypeOf[T](b.host.world)
+	for _, g := range [...]*group{&b.drawables, &b.effects} {
+		for _, s := range g.sources {
+			s.outdated = s.outdated || s.typ == component
+		}
+	}
+}
+
+// EffectsIn appends to dst, oldest first, the entities whose T overlaps a volume and is on
+// one of layers, seen or not. T is the component of an [Effect], and rejected ones are left
+// out. It lets a mirror or a portal show effects that lie outside its camera's view.
+func EffectsIn[T any](g *Graph, dst []ecs.Entity, volume visibility.Volume, layers Layers) []ecs.Entity {
+	effects, component, start := g.effects, ecs.TypeOf[T](g.world), len(dst)
+	effects.queried = effects.table.index.Query(effects.queried[:0], volume, layers)
+	for _, row := range effects.queried {
+		if o := &effects.table.objects[row]; effects.sources[o.source].typ == component {
+			dst = append(dst, o.entity)
+		}
+	}
+	return oldestFirst(dst, start)
+}
+
 func join[T any](b *Bridge, g *group, mirror func(*Mirror, []T), visit func(Seen[T])) {
 	s, components := newSource(&b.host, g.table, len(g.sources), mirror)
 	s.listen(!b.full)
@@ -67,7 +92,8 @@ type group struct {
 	result   *visibility.Result
 	drawing  int      // how many of the result's viewers have draw lists; they come first
 	found    []object // a copy of each of the result's objects
-	masked   []uint64 // the bits of those alone, if there are others
+	masked   []uint64 // the bits of the drawing viewers alone, if there are others
+	queried  []uint32 // scratch of EffectsIn
 }
 
 func (g *group) push() (visited int) {

@@ -71,9 +71,10 @@ type Graph struct {
 	run  Run
 	uses []passUses // by pass of the frame
 
-	casters  casters
-	post     postEffects
-	starting []func() // before any pass is injected
+	effects *group
+	casters casters
+	shaders shaders
+	post    *postEffects
 }
 
 // node is a pass as declared.
@@ -141,6 +142,16 @@ func (g *Graph) Scene(camera int) Pass {
 	return Pass{g, camera}
 }
 
+// PostEffect injects a pass at [AtPost] that runs an effect on a camera, given by
+// its place in Views. Its Order and Layers are ignored. The name is for reports.
+func (g *Graph) PostEffect(camera int, name string, effect PostEffect) {
+	if f := effect.flaw(); f.field != "" {
+		g.fail("pass %q: PostEffect.%s is %v; it must %s", name, f.field, f.value, f.want)
+		return
+	}
+	g.post.inject(g, camera, shaderUser{pass: name}, &effect)
+}
+
 // tryInjecting runs a game's code, and takes back its passes if it panics, since they may be half declared.
 func (g *Graph) tryInjecting(who culprit, inject func()) {
 	if before := len(g.nodes); !g.try(who, inject) {
@@ -164,7 +175,6 @@ func (g *Graph) begin(views []View, width, height int) {
 	g.views, g.width, g.height, g.nodes, g.open = views, width, height, g.nodes[:0], true
 	g.owners = g.owners[:0]
 	g.canvas.reset()
-	call(g.starting)
 	for i := range views {
 		g.canvas.addViewer(views[i].viewer())
 		g.owners = append(g.owners, views[i].Entity)

@@ -59,3 +59,34 @@ func ExampleGraph_Inject() {
 	fmt.Println(picture.At(4, 4))
 	// Output: {128 128 128 255}
 }
+
+// A map of what has been explored covers the picture. Only the new pixel is sent.
+func ExampleCanvas_Image() {
+	frame, err := sync.New(ecs.NewWorld(), sync.Config{Render: soft.New()})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	explored, changed := image.NewRGBA(image.Rect(0, 0, 8, 8)), image.Rectangle{}
+	show := render.ModuleFunc(func(r *render.Run) {
+		if id := r.Canvas().Image(explored, changed); id != 0 {
+			r.Cover(id, render.Color{}, render.BlendAlpha)
+		}
+		changed = image.Rectangle{}
+	})
+	frame.Render().OnGraph(func(g *render.Graph) { g.Inject(render.AtHUD, 0, "map", show) })
+
+	for x := range 3 {
+		explored.Set(x, 0, render.Hex(0x00ff00).NRGBA())
+		changed = image.Rect(x, 0, x+1, 1)
+		if err := frame.Tick(0, nil, image.Pt(8, 8)); err != nil {
+			log.Fatal(err)
+		}
+	}
+	picture, err := frame.Render().Picture()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(picture.At(2, 0))
+	// Output: {0 255 0 255}
+}

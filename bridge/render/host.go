@@ -20,13 +20,6 @@ type host struct {
 	misplaced map[ecs.Entity]bool
 }
 
-// flaw is what is wrong with one field of a component.
-type flaw struct {
-	field string
-	value any
-	want  string
-}
-
 func (h *host) reportFlaw(e ecs.Entity, component string, f flaw) {
 	if component == "Transform" {
 		if h.misplaced[e] {

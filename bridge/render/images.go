@@ -13,18 +13,7 @@ type imageStore struct {
 	kept   []driver.Texture // by id; zero where the id is free or the target pool's
 }
 
-// create keeps pixels, which the caller may change only if it then calls patch.
-func (s *imageStore) create(pixels *image.RGBA) driver.TextureID {
-	id := s.outbox.newTextureID()
-	s.replace(id, pixels)
-	return id
-}
-
-// replace gives an id other pixels, of any size.
-func (s *imageStore) replace(id driver.TextureID, pixels *image.RGBA) {
-	s.keep(driver.Texture{ID: id, Width: pixels.Rect.Dx(), Height: pixels.Rect.Dy(), Pixels: pixels})
-}
-
+// keep gives an id pixels of any size, which the caller may change only if it then calls patch.
 func (s *imageStore) keep(texture driver.Texture) {
 	s.kept = lengthened(s.kept, int(texture.ID)+1)
 	s.kept[texture.ID] = texture

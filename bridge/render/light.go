@@ -51,10 +51,6 @@ type Ambient struct {
 	Color Color
 }
 
-// NoCasting is the component that keeps its entity's sprite from casting shadows,
-// as suits a backdrop or a decoration. The sprite is still lit.
-type NoCasting struct{}
-
 // NoLighting is the component that has its entity's camera ignore every [Light]
 // and [Ambient], as suits a minimap.
 type NoLighting struct{}

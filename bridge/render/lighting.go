@@ -2,11 +2,12 @@ package render
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -15,8 +16,7 @@ const lightMapFeatures = driver.CapTextures | driver.CapTargets | driver.CapBlen
 // lighting gathers the ambient light and the lights of each camera in a light
 // map, and multiplies the camera's scene by it.
 type lighting struct {
-	effects *group
-	source  uint16 // of the lights among the effects
+	drawn   transform.Drawn
 	lightOf ecs.Reader[Light]
 	cameras ecs.Reader[Camera]
 	unlit   ecs.Reader[NoLighting]
@@ -26,23 +26,41 @@ type lighting struct {
 	ambients Seen[Ambient]
 	mirrors  *waters
 
-	casters map[ecs.Entity]ViewerBit // by light, so that all its passes share one
-	glints  []glint
-	rows    []uint32 // of the lights that the glints show
+	casters   map[ecs.Entity]ViewerBit // by light, so that all its passes share one
+	glints    []glint
+	reflected []ecs.Entity // the lights of all glints
 }
 
 // glint is the lights as a reflection shows them, which light up its reflected scene.
 type glint struct {
 	*lighting
 	reflection *reflection
-	rows       []uint32
+	entities   []ecs.Entity
+}
+
+// addLights plugs in lights and water.
+func addLights(b *Bridge, w *ecs.World) {
+	l := &lighting{
+		drawn: transform.DrawnOf(w), lightOf: ecs.Read[Light](w), cameras: ecs.Read[Camera](w), unlit: ecs.Read[NoLighting](w),
+		mirrors: &waters{time: ecs.ReadResource[schedule.Time](w)}, casters: map[ecs.Entity]ViewerBit{},
+	}
+	b.BeforeGraph(l.reset)
+	AddEffect(b, lights{l})
+	AddEffect(b, ambients{l})
+	AddEffect(b, l.mirrors)
+	b.OnGraph(l.inject)
+}
+
+// reset drops what the cameras saw in the last frame.
+func (l *lighting) reset([]View) {
+	l.lights, l.ambients, l.mirrors.reflections = Seen[Light]{}, Seen[Ambient]{}, l.mirrors.reflections[:0]
+	l.glints, l.reflected = l.glints[:0], l.reflected[:0]
 }
 
 func lightMap(camera int) Target { return Target{Name: "light map", Camera: camera} }
 
 // inject adds the passes of the cameras that show any lighting. It runs after the effects.
 func (l *lighting) inject(g *Graph) {
-	l.glints, l.rows = l.glints[:0], l.rows[:0]
 	if l.lights.Len()+l.ambients.Len()+len(l.mirrors.reflections) == 0 {
 		return
 	}
@@ -93,19 +111,16 @@ func (l *lighting) ambientOf(camera ecs.Entity) (ambient Color) {
 // injectGlints adds a pass for each of a camera's reflections that shows a light,
 // which the camera itself need not see.
 func (l *lighting) injectGlints(g *Graph, camera int) {
-	view, table := &g.Views()[camera], l.effects.table
+	view := &g.Views()[camera]
 	for i := range l.mirrors.reflections {
-		reflection, first := &l.mirrors.reflections[i], len(l.rows)
+		reflection, first := &l.mirrors.reflections[i], len(l.reflected)
 		if reflection.target.Camera != camera {
 			continue
 		}
-		found := table.index.Query(l.rows, reflection.volume, view.Camera.Layers)
-		rows := slices.DeleteFunc(found[first:], func(row uint32) bool { return table.objects[row].source != l.source })
-		if l.rows = found[:first+len(rows)]; len(rows) == 0 {
+		if l.reflected = EffectsIn[Light](g, l.reflected, reflection.volume, view.Camera.Layers); len(l.reflected) == first {
 			continue
 		}
-		slices.SortFunc(rows, func(a, b uint32) int { return table.objects[a].entity.Compare(table.objects[b].entity) })
-		l.glints = append(l.glints, glint{l, reflection, rows})
+		l.glints = append(l.glints, glint{l, reflection, l.reflected[first:]})
 		added := &l.glints[len(l.glints)-1]
 		width, height := reducedSize(view.Pixels, 2)
 		g.Inject(AtLighting, camera, "reflected lights", added).Creates(added.target(), width, height)
@@ -145,11 +160,6 @@ func (l *lighting) shine(r *Run, e ecs.Entity, at geom.Vec2) {
 	}, casters)
 }
 
-// forget drops what the cameras saw, since an effect hears nothing in a frame in which they see none of it.
-func (l *lighting) forget() {
-	l.lights, l.ambients, l.mirrors.reflections = Seen[Light]{}, Seen[Ambient]{}, l.mirrors.reflections[:0]
-}
-
 func (g *glint) target() Target {
 	t := g.reflection.target
 	t.Name = "reflected lights"
@@ -159,9 +169,8 @@ func (g *glint) target() Target {
 // Run draws the mirrored lights.
 func (g *glint) Run(r *Run) {
 	r.Project(fittedProjection(r).Mul(g.reflection.mirror))
-	table := g.effects.table
-	for _, row := range g.rows {
-		g.shine(r, table.objects[row].entity, table.instances[row].Placement(r.graph.canvas.frame.Alpha).Origin)
+	for _, e := range g.entities {
+		g.shine(r, e, g.drawn.Affine(e).Origin)
 	}
 }
 

@@ -153,31 +153,3 @@ func (m *Mirror) tracePoints(i int, shape geom.Shape, f *figure) (ok bool) {
 	}
 	return ok
 }
-
-// pointsWant says what a shape made of points fails to do, or returns "".
-func pointsWant(shape geom.Shape) string {
-	area, count := shape.Kind() == geom.KindPolygon, shape.NumPoints()
-	switch {
-	case area && count < 3:
-		return "have 3 or more points"
-	case count < 2:
-		return "have 2 or more points"
-	}
-	var along geom.Vec2
-	first, flat := shape.Point(0), true
-	for i := range count {
-		point := shape.Point(i)
-		if !inRange(point) {
-			return "have every point within ±" + maxLengthText
-		}
-		if offset := point.Sub(first); along == (geom.Vec2{}) {
-			along = offset
-		} else if along.Cross(offset) != 0 {
-			flat = false
-		}
-	}
-	if area && flat {
-		return "have points that are not all on one line"
-	}
-	return ""
-}

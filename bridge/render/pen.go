@@ -21,6 +21,7 @@ import (
 // an invalid number draws nothing, and the first is reported.
 type Pen struct {
 	drawing *drawing
+	fonts   *fonts
 	nib
 }
 
@@ -35,12 +36,16 @@ type nib struct {
 // of the picture, like the cursor. As +y is down, positive angles turn clockwise.
 // Whole numbers are the edges of pixels, so a thin line is crisp at halves.
 func ScreenPen(scope ecs.Scope) Pen {
-	return Pen{ecs.WriteResource[drawing](scope), nib{screen: true, pixels: true}}
+	p := WorldPen(scope)
+	p.screen, p.pixels = true, true
+	return p
 }
 
 // WorldPen returns a pen that draws in metres for every camera, over its scene,
 // lights and post effects.
-func WorldPen(scope ecs.Scope) Pen { return Pen{drawing: ecs.WriteResource[drawing](scope)} }
+func WorldPen(scope ecs.Scope) Pen {
+	return Pen{drawing: ecs.WriteResource[drawing](scope), fonts: ecs.WriteResource[fonts](scope)}
+}
 
 // Ink says how a line or a shape is drawn. The zero Ink fills with white.
 type Ink struct {
@@ -146,8 +151,8 @@ func (p Pen) Measure(text string, style TextStyle) geom.Vec2 {
 		return geom.Vec2{}
 	}
 	style.Size, d.measured = p.textSize(style.Size), append(d.measured[:0], text...)
-	d.fonts.layOut(d.measured, &style)
-	return d.fonts.layout.Box.Size().Mul(style.Size)
+	p.fonts.layOut(d.measured, &style)
+	return p.fonts.layout.Box.Size().Mul(style.Size)
 }
 
 func (p Pen) textSize(size float64) float64 {
@@ -156,7 +161,3 @@ func (p Pen) textSize(size float64) float64 {
 	}
 	return cmp.Or(size, defaultMetres)
 }
-
-const wantLength = "be from 0 to " + maxLengthText
-
-func isLength(x float64) bool { return x >= 0 && x <= maxLength }

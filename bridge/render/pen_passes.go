@@ -13,24 +13,24 @@ import (
 // BeginFrame tells pens the size in pixels of the coming picture. Without it they
 // know only that of the last.
 func (b pipeline) BeginFrame(width, height int) {
-	b.canvas.pens.size = geom.V(float64(max(width, 0)), float64(max(height, 0)))
+	b.pens.size = geom.V(float64(max(width, 0)), float64(max(height, 0)))
 }
 
 // BeginStep drops what pens drew during the last fixed step. What they draw from
 // now until EndStep shows in every picture until the next one.
 func (b pipeline) BeginStep() {
-	d := b.canvas.pens.drawing
-	d.step.reset()
-	d.inStep = true
+	b.pens.step.reset()
+	b.pens.inStep = true
 }
 
 // EndStep has pens draw for one picture again.
-func (b pipeline) EndStep() { b.canvas.pens.inStep = false }
+func (b pipeline) EndStep() { b.pens.inStep = false }
 
 // pens puts what a world's pens drew into its pictures.
 type pens struct {
 	*drawing
-	letterer letterer
+	*host
+	letterer *letterer
 }
 
 // beginPicture runs for every picture, even one without pixels, so that nothing piles up.
@@ -38,14 +38,19 @@ func (p *pens) beginPicture(width, height int) {
 	p.size, p.inStep = geom.V(float64(width), float64(height)), false
 	p.shown, p.next = p.next, p.shown
 	p.next.reset()
-	p.letterer.atlas.NextFrame()
-	if p.step.strokes != nil && schedule.ModeOf(p.letterer.world) == schedule.Edit {
+	if p.step.strokes != nil && schedule.ModeOf(p.world) == schedule.Edit {
 		p.step.reset() // no step will come to replace it
 	}
 	for _, err := range p.faults {
-		p.letterer.report(err)
+		p.report(err)
 	}
 	p.faults = nil
+}
+
+// close leaves the world's resources as a later bridge should find them.
+func (p *pens) close() {
+	p.step.reset()
+	p.inStep, p.letterer.fonts.onAdd = false, nil
 }
 
 func (p *pens) inject(g *Graph) {
@@ -95,7 +100,7 @@ func (p *pens) Run(r *Run) {
 			case stroke.screen != on.screen, stroke.layers != 0 && on.layers != 0 && stroke.layers&on.layers == 0:
 			case stroke.written:
 				w := &s.writings[stroke.index]
-				p.fonts.layOut(s.text[w.start:w.end], &w.style)
+				p.letterer.fonts.layOut(s.text[w.start:w.end], &w.style)
 				text := on.lettering(w, stroke.pixels)
 				text.style = style
 				p.letterer.draw(c, &text)

@@ -17,7 +17,6 @@ const (
 
 // drawing is the resource behind a world's pens.
 type drawing struct {
-	fonts    fonts
 	size     geom.Vec2
 	measured []byte
 
@@ -151,7 +150,7 @@ func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *sketch {
 		d.refuse("Text", wantPlace)
 		return nil
 	}
-	if want := d.fonts.missed(style.Font); want != "" {
+	if want := p.fonts.missed(style.Font); want != "" {
 		d.faults = append(d.faults, fmt.Errorf("a pen wrote in the font %q; it must %s", style.Font, want))
 	}
 	s := d.room(0, bytes)

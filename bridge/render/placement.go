@@ -8,12 +8,6 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// maxLength bounds sizes, scales and positions, so that products of them fit in single precision.
-const (
-	maxLength     = 1e12
-	maxLengthText = "1e12"
-)
-
 // placementOf returns the part of an instance that comes from its entity's
 // transform, and whether that can be drawn. Here and below the parts travel
 // apart, in registers; as one struct they would go through memory at twice the cost.
@@ -37,10 +31,6 @@ func movingPlacement(from, to geom.Pose, local geom.Affine) (driver.Pose, driver
 // wholeTurns is what to take off an angle: a wheel's grows without end, and would outrun single precision.
 func wholeTurns(angle float64) float64 {
 	return 2 * math.Pi * math.RoundToEven(angle*(1/(2*math.Pi)))
-}
-
-func inRange(v geom.Vec2) bool {
-	return v.X*v.X <= maxLength*maxLength && v.Y*v.Y <= maxLength*maxLength
 }
 
 // transformFlaw names the part of a world transform that is to blame for a bad placement.

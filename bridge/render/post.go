@@ -2,6 +2,8 @@ package render
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -54,24 +56,38 @@ func (e *PostEffect) flaw() (f flaw) {
 	return f
 }
 
-// PostEffect injects a pass at [AtPost] that runs an effect on a camera, given by
-// its place in Views. Its Order and Layers are ignored. The name is for reports.
-func (g *Graph) PostEffect(camera int, name string, effect PostEffect) {
-	if f := effect.flaw(); f.field != "" {
-		g.fail("pass %q: PostEffect.%s is %v; it must %s", name, f.field, f.value, f.want)
-		return
-	}
-	g.post.inject(g, camera, shaderUser{pass: name}, &effect)
-}
-
 // postEffects is the effect of PostEffect.
 type postEffects struct {
-	shaders shaders
+	world   *ecs.World
 	time    ecs.Resource[schedule.Time]
 	cameras ecs.Reader[Camera]
 	calls   []effectCall
 	params  []driver.Param // of the calls
 	inOrder []int
+
+	frame    int
+	reported map[shaderFailure]int // the frame in which each last occurred
+}
+
+// shaderFailure is why one user's effect cannot run.
+type shaderFailure struct {
+	user shaderUser
+	err  error
+}
+
+func addPostEffects(b *Bridge, w *ecs.World) *postEffects {
+	p := &postEffects{world: w, time: ecs.ReadResource[schedule.Time](w), cameras: ecs.Read[Camera](w), reported: map[shaderFailure]int{}}
+	b.BeforeGraph(p.reset)
+	AddEffect(b, p)
+	return p
+}
+
+// reset drops the last frame's calls, and failures that have long ceased.
+func (p *postEffects) reset([]View) {
+	const rememberedFrames = 120
+	p.calls, p.params = p.calls[:0], p.params[:0]
+	p.frame++
+	maps.DeleteFunc(p.reported, func(_ shaderFailure, last int) bool { return p.frame-last > rememberedFrames })
 }
 
 // effectCall is the module of one effect on one camera.
@@ -105,8 +121,9 @@ func (p *postEffects) Inject(g *Graph, seen Seen[PostEffect]) {
 }
 
 func (p *postEffects) inject(g *Graph, camera int, user shaderUser, effect *PostEffect) {
-	id, ok := p.shaders.use(effect.Source, user)
-	if !ok {
+	id, err := g.Shader(effect.Source)
+	if err != nil {
+		p.reportOnce(shaderFailure{user, err})
 		return
 	}
 	first := len(p.params)
@@ -129,10 +146,15 @@ func (p *postEffects) inject(g *Graph, camera int, user shaderUser, effect *Post
 	}
 }
 
-// forget drops the last frame's calls.
-func (p *postEffects) forget() {
-	p.calls, p.params = p.calls[:0], p.params[:0]
-	p.shaders.age()
+func (p *postEffects) reportOnce(failure shaderFailure) {
+	if _, known := p.reported[failure]; !known {
+		who := fmt.Sprintf("pass %q", failure.user.pass)
+		if !failure.user.entity.IsZero() {
+			who = p.world.Describe(failure.user.entity)
+		}
+		p.world.Report(fmt.Errorf("%s: PostEffect %w", who, failure.err))
+	}
+	p.reported[failure] = p.frame
 }
 
 // Run runs the effect.

@@ -8,6 +8,12 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 )
 
+// Shader returns the id by which [Run.Effect] runs GLSL code, which is as for
+// [PostEffect.Source]. Ask in every frame that uses it: it is compiled at the first
+// call, and freed after 120 frames without one. The error wraps a [*driver.EffectError]
+// with the compiler's log, or [errors.ErrUnsupported], and is the same value while the fault lasts.
+func (g *Graph) Shader(source string) (driver.EffectID, error) { return g.shaders.use(source) }
+
 // shaders keeps the backend's compiled effects, one for each source in use.
 type shaders struct {
 	bridge *Bridge
@@ -18,40 +24,34 @@ type shaders struct {
 type shader struct {
 	id     driver.EffectID
 	source string
-	idle   int          // frames since it was last used
-	err    error        // why it cannot run
-	told   []shaderUser // for whom err has been reported
+	idle   int   // frames since it was last used
+	err    error // why it cannot run
 }
 
-// mayYetCompile reports whether it failed through no fault of its source.
-func (s *shader) mayYetCompile() bool {
-	if s.err == nil || errors.Is(s.err, errors.ErrUnsupported) {
+// mayYetCompile reports whether a failure is no fault of the source.
+func mayYetCompile(err error) bool {
+	if err == nil || errors.Is(err, errors.ErrUnsupported) {
 		return false
 	}
-	_, malformed := errors.AsType[*driver.EffectError](s.err)
+	_, malformed := errors.AsType[*driver.EffectError](err)
 	return !malformed
 }
 
-// use returns the effect for a source, or reports, once for each user, why there is none.
-func (s *shaders) use(source string, user shaderUser) (driver.EffectID, bool) {
+func (s *shaders) use(source string) (driver.EffectID, error) {
 	at := slices.IndexFunc(s.list, func(known shader) bool { return known.source == source })
 	if at < 0 {
 		s.lastID++
 		at, s.list = len(s.list), append(s.list, shader{id: s.lastID, source: source, err: s.compile(s.lastID, source)})
-	} else if known := &s.list[at]; known.mayYetCompile() {
-		known.err = s.compile(known.id, source)
+	} else if known := &s.list[at]; mayYetCompile(known.err) {
+		if err := s.compile(known.id, source); !mayYetCompile(err) {
+			known.err = err
+		}
 	}
 	found := &s.list[at]
-	found.idle = 0
-	if found.err != nil && !slices.Contains(found.told, user) {
-		found.told = append(found.told, user)
-		who := fmt.Sprintf("pass %q", user.pass)
-		if !user.entity.IsZero() {
-			who = s.bridge.host.world.Describe(user.entity)
-		}
-		s.bridge.host.report(fmt.Errorf("%s: PostEffect %w", who, found.err))
+	if found.idle = 0; found.err != nil {
+		return 0, found.err
 	}
-	return found.id, found.err == nil
+	return found.id, nil
 }
 
 // compile does not wait for the next batch, since the frame must know whether to plan the pass.
@@ -72,13 +72,10 @@ func (s *shaders) age() {
 	for _, known := range s.list {
 		if known.idle++; known.idle <= maxIdleFrames {
 			kept = append(kept, known)
-		} else if known.err == nil || known.mayYetCompile() {
+		} else if known.err == nil || mayYetCompile(known.err) {
 			batch.DestroyEffects = append(batch.DestroyEffects, known.id)
 		}
 	}
 	clear(s.list[len(kept):])
 	s.list = kept
 }
-
-// forget is for a new backend, which holds none of them.
-func (s *shaders) forget() { s.list = nil }

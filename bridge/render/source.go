@@ -18,6 +18,7 @@ const chunkRows = 128
 type source struct {
 	Mirror
 	id           uint16
+	typ          *ecs.Type
 	query        *ecs.Query
 	watch        ecs.Watchable
 	worlds       ecs.Reader[transform.World]
@@ -50,6 +51,7 @@ func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*so
 	return &source{
 		Mirror:    Mirror{host: h, table: t, component: ecs.TypeOf[T](h.world).String()},
 		id:        uint16(id),
+		typ:       ecs.TypeOf[T](h.world),
 		query:     q,
 		crew:      ecs.WriteResource[crew.Crew](h.world),
 		watch:     components,
@@ -75,17 +77,17 @@ func (s *source) listen(on bool) {
 
 // push brings the objects up to date, and returns how many rows it looked at.
 func (s *source) push() int {
-	s.visited, s.outdated, s.panicked = 0, s.outdated || s.panicked, false
+	outdated := s.outdated || s.panicked
+	s.visited, s.outdated, s.panicked = 0, false, false
 	if s.edits == nil {
 		s.compareAll()
 	} else {
 		s.followEdits()
 		s.followMoves()
 	}
-	if s.homeless && s.hasRoom() || s.outdated && s.edits != nil {
+	if s.homeless && s.hasRoom() || outdated && s.edits != nil {
 		s.compareAll()
 	}
-	s.outdated = false
 	return s.visited
 }
 

@@ -21,6 +21,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 		return fmt.Errorf("cannot change from the %s renderer: the new one's %w", oldInfo.Name, err)
 	}
 	b.host.textures.dropUnused()
+	b.canvas.images.drop(0)
 	err = b.host.textures.fits(info)
 	if err == nil {
 		err = b.judgeFor(info)
@@ -41,7 +42,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	b.drawables.table.delivered()
 	b.drawables.table.offer(&b.outbox.batch)
 	b.host.textures.retry()
-	call(b.hooks.swapped)
+	b.graph.shaders.list, b.canvas.guard.reported = nil, 0
 	if err := closeBackend(old); err != nil {
 		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))
 	}

@@ -77,8 +77,23 @@ func (s *TextStyle) options() typeset.Options {
 // texts is the drawable of [Text].
 type texts struct {
 	*letterer
-	views   func() []View
+	bridge  *Bridge
+	world   *ecs.World
+	sight   Sight
+	views   []View // of this frame
 	content []byte
+}
+
+// addText plugs in the Text component. Pens share the letterer, and with it one atlas.
+func addText(b *Bridge, w *ecs.World) *letterer {
+	t := &texts{letterer: &letterer{fonts: ecs.WriteResource[fonts](w)}, bridge: b, world: w, sight: SightOf(w)}
+	t.fonts.onAdd = func() { Remirror[Text](b) }
+	b.BeforeGraph(func(views []View) {
+		t.views = views
+		t.atlas.NextFrame()
+	})
+	AddDrawable(b, t)
+	return t.letterer
 }
 
 func (t *texts) Mirror(m *Mirror, components []Text) {
@@ -93,7 +108,8 @@ func (t *texts) Mirror(m *Mirror, components []Text) {
 			m.Reject(i, "Order", text.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32))
 		default:
 			if want := t.findFont(text.Font); want != "" {
-				m.reportFlaw(m.Entity(i), m.component, flaw{"Font", fmt.Sprintf("%q", text.Font), want})
+				e := m.Entity(i) // not rejected, since the regular font stands in
+				t.world.Report(&ecs.FieldError{Entity: e, Name: t.world.Name(e), Component: "Text", Field: "Font", Value: fmt.Sprintf("%q", text.Font), Want: want})
 			}
 			size := t.layOut(text)
 			m.Bound(i, t.fonts.layout.Bounds().Transform(scaledBy(size, size)), 0, text.Layers)
@@ -110,7 +126,7 @@ func (t *texts) layOut(text *Text) (size float64) {
 
 func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 	// A reflection has no pixels of its own to go by, so it gets those of the closest camera.
-	views, closest := t.views(), 0.0
+	views, viewpoints, closest := t.views, t.sight.Viewpoints(), 0.0
 	for i := range views {
 		closest = max(closest, views[i].PixelsPerMeter())
 	}
@@ -127,7 +143,7 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 				pixelsPerMetre = views[viewer].PixelsPerMeter()
 			}
 			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
-			line.visible, _ = c.viewers[viewer].Volume.Bounds()
+			line.visible, _ = viewpoints[viewer].Volume.Bounds()
 			t.draw(c, &line)
 		}
 	}

@@ -33,8 +33,12 @@ const (
 // even a built-in one. It keeps data, which must not change. A character that the
 // font lacks is taken from Go Regular, or else drawn as a box.
 func AddFont(scope ecs.Scope, name Font, data []byte) error {
-	if err := ecs.WriteResource[drawing](scope).fonts.add(name, data); err != nil {
+	f := ecs.WriteResource[fonts](scope)
+	if err := f.add(name, data); err != nil {
 		return fmt.Errorf("font %q is not a usable TrueType or OpenType font: %w", name, err)
+	}
+	if f.onAdd != nil {
+		f.onAdd()
 	}
 	return nil
 }
@@ -43,7 +47,7 @@ func (f *fonts) add(name Font, data []byte) error {
 	f.start()
 	face, err := typeset.Parse(data, f.fallback)
 	if err == nil {
-		f.faces[name.orRegular()], f.changed = face, true
+		f.faces[name.orRegular()] = face
 	}
 	return err
 }
@@ -55,12 +59,12 @@ func (f Font) orRegular() Font {
 	return f
 }
 
-// fonts is a world's fonts. A world without text never parses one.
+// fonts is the resource that holds a world's fonts. A world without text never parses one.
 type fonts struct {
 	faces    map[Font]*typeset.Face
 	fallback *typeset.Face
 	unknown  []Font
-	changed  bool           // since the Text components were measured
+	onAdd    func()         // has the Text components measured again; nil without a bridge
 	layout   typeset.Layout // of the last call of layOut
 }
 

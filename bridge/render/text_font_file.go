@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -18,15 +17,15 @@ func (f Font) isFile() bool {
 
 // findFont is [fonts.missed], except that it first tries to read a font file. Pens
 // cannot, since they may run in parallel systems.
-func (l *letterer) findFont(name Font) (want string) {
-	f := l.fonts
+func (t *texts) findFont(name Font) (want string) {
+	f := t.fonts
 	if f.faces[name] != nil || !name.isFile() {
 		return f.missed(name)
 	}
 	if slices.Contains(f.unknown, name) {
 		return ""
 	}
-	data, err := readFont(l.textures.library.filesFor(l.world, string(name)), string(name))
+	data, err := t.readFont(string(name))
 	if err == nil {
 		err = f.add(name, data)
 	}
@@ -36,8 +35,8 @@ func (l *letterer) findFont(name Font) (want string) {
 	return fmt.Sprintf("be a readable TrueType or OpenType file (%v)", err)
 }
 
-func readFont(fsys fs.FS, name string) ([]byte, error) {
-	file, err := openRegular(fsys, name)
+func (t *texts) readFont(name string) ([]byte, error) {
+	file, err := t.bridge.Open(name)
 	if err != nil {
 		return nil, err
 	}

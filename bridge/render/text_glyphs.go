@@ -1,6 +1,7 @@
 package render
 
 import (
+	"image"
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -19,10 +20,8 @@ const (
 
 // letterer draws the glyphs that were last laid out.
 type letterer struct {
-	*host
 	fonts    *fonts
 	atlas    typeset.Atlas
-	texture  driver.TextureID
 	outlines typeset.Outlines
 	glyphs   []driver.Instance
 }
@@ -47,8 +46,7 @@ func (l *letterer) draw(c *Canvas, text *lettering) {
 	if !ok || !(text.pixels >= minDrawnEm) {
 		return
 	}
-	limit := l.info.Limits.TextureSize
-	pictured := text.pixels <= maxAtlasEm && l.info.Capabilities.Has(driver.CapTextures) && (limit == 0 || limit >= typeset.AtlasSide)
+	pictured := text.pixels <= maxAtlasEm && c.Image(l.atlas.Image(), image.Rectangle{}) != 0
 	key := typeset.Key{Size: float32(text.pixels), Fitted: text.upright && text.pixels >= minFittedEm}
 	if !key.Fitted {
 		// A picture is shrunk a little and never enlarged, so it neither shimmers nor blurs.
@@ -66,8 +64,7 @@ func (l *letterer) draw(c *Canvas, text *lettering) {
 	}
 	style := text.style
 	if pictured {
-		l.sendAtlas()
-		style.Texture = l.texture
+		style.Texture = c.Image(l.atlas.Image(), l.atlas.TakeDirty())
 	}
 	if len(l.glyphs) > 0 {
 		c.AddFor(text.viewer, style, l.glyphs...)
@@ -119,14 +116,4 @@ func (l *letterer) add(text *lettering, at geom.Vec2, unit float64) *driver.Inst
 	local.Origin = p.Apply(at).Sub(geom.V(float64(pose.X), float64(pose.Y)))
 	l.glyphs = append(l.glyphs, driver.Instance{From: pose, To: pose, Local: driver.AffineOf(local), Color: text.color.NRGBA()})
 	return &l.glyphs[len(l.glyphs)-1]
-}
-
-func (l *letterer) sendAtlas() {
-	switch dirty := l.atlas.TakeDirty(); {
-	case dirty.Empty():
-	case l.texture == 0:
-		l.texture = l.images.create(l.atlas.Image)
-	default:
-		l.images.patch(l.texture, dirty)
-	}
 }

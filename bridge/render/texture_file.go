@@ -21,16 +21,20 @@ const (
 	maxTexturePixels = 8192 * 8192
 )
 
+func imageFits(size image.Point, maxSide int) bool {
+	return min(size.X, size.Y) >= 1 && max(size.X, size.Y) <= maxSide && size.X*size.Y <= maxTexturePixels
+}
+
 func checkImageSize(size image.Point, maxSide int) error {
 	switch {
+	case imageFits(size, maxSide):
+		return nil
 	case min(size.X, size.Y) < 1:
 		return fmt.Errorf("it is %dx%d pixels; each side must be 1 or more", size.X, size.Y)
 	case max(size.X, size.Y) > maxSide:
 		return fmt.Errorf("it is %dx%d pixels; each side must be at most %d", size.X, size.Y, maxSide)
-	case size.X*size.Y > maxTexturePixels:
-		return fmt.Errorf("it is %dx%d pixels; it must have at most %d in all", size.X, size.Y, maxTexturePixels)
 	}
-	return nil
+	return fmt.Errorf("it is %dx%d pixels; it must have at most %d in all", size.X, size.Y, maxTexturePixels)
 }
 
 // readPNG reads a file of fsys, or of the operating system if that is nil. It
@@ -64,6 +68,11 @@ func readPNG(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
 		draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
 	}
 	return pixels, nil
+}
+
+// Open opens a file that a component names, from where [Textures] would read a PNG of that name.
+func (b *Bridge) Open(name string) (fs.File, error) {
+	return openRegular(b.host.textures.library.filesFor(b.host.world, name), name)
 }
 
 // openRegular looks before it opens, since opening a pipe would stall the frame.

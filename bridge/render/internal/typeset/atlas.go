@@ -42,9 +42,7 @@ type Cell struct {
 
 // Atlas packs glyphs into one image as they are asked for. The zero Atlas is empty.
 type Atlas struct {
-	// Image is nil until the first glyph is in it.
-	Image *image.RGBA
-
+	image   *image.RGBA
 	cells   map[Key]*Cell
 	shelves []shelf
 	bottom  int // of the last shelf
@@ -84,6 +82,12 @@ func (a *Atlas) Cell(key Key) *Cell {
 	return cell
 }
 
+// Image returns the pixels. An atlas that is never used allocates none.
+func (a *Atlas) Image() *image.RGBA {
+	a.start()
+	return a.image
+}
+
 // TakeDirty returns the part of the image that has changed since it was last called.
 func (a *Atlas) TakeDirty() (dirty image.Rectangle) {
 	dirty, a.dirty = a.dirty, image.Rectangle{}
@@ -100,9 +104,7 @@ func (a *Atlas) add(key Key) *Cell {
 		a.refused = true
 		return nil
 	}
-	if a.Image == nil {
-		a.start()
-	}
+	a.start()
 	cell := &Cell{Texels: texels, Pixels: pixels}
 	a.paint(key, cell)
 	a.cells[key], a.filled, a.dirty = cell, a.filled+area(texels), a.dirty.Union(texels)
@@ -110,7 +112,10 @@ func (a *Atlas) add(key Key) *Cell {
 }
 
 func (a *Atlas) start() {
-	a.Image, a.cells = image.NewRGBA(image.Rect(0, 0, AtlasSide, AtlasSide)), map[Key]*Cell{}
+	if a.image != nil {
+		return
+	}
+	a.image, a.cells = image.NewRGBA(image.Rect(0, 0, AtlasSide, AtlasSide)), map[Key]*Cell{}
 	for i := range a.thickened {
 		a.thickened[i] = uint8(math.Round(255 * math.Pow(float64(i)/255, 0.8)))
 	}
@@ -165,7 +170,7 @@ func (a *Atlas) paint(key Key, cell *Cell) {
 		if key.Fitted { // blending without gamma starves thin strokes
 			covered = a.thickened[covered]
 		}
-		texel := a.Image.Pix[a.Image.PixOffset(cell.Texels.Min.X+i%size.X, cell.Texels.Min.Y+i/size.X):]
+		texel := a.image.Pix[a.image.PixOffset(cell.Texels.Min.X+i%size.X, cell.Texels.Min.Y+i/size.X):]
 		texel[0], texel[1], texel[2], texel[3] = covered, covered, covered, covered
 	}
 }
