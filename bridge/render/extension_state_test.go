@@ -171,7 +171,8 @@ func TestAGamesPassRunsAShader(t *testing.T) {
 	s.bridge.OnGraph(func(g *render.Graph) {
 		id, err := g.Shader("x")
 		if errs = append(errs, err); err == nil {
-			g.Inject(render.AtHUD, 0, "sky", render.ModuleFunc(func(r *render.Run) { r.Effect(driver.EffectCall{ID: id}) }))
+			blur := render.ModuleFunc(func(r *render.Run) { r.Effect(driver.EffectCall{ID: id, Source: r.Source()}) })
+			g.Inject(render.AtPost, 0, "blur", blur).Filters()
 		}
 	})
 	s.frame()
