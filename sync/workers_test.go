@@ -14,14 +14,14 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/crew"
 	"github.com/tandem2d/tandem/internal/scenes"
+	"github.com/tandem2d/tandem/internal/workers"
 	"github.com/tandem2d/tandem/sync"
 )
 
 // A run this long is placed by several workers. Some of its rows stay, and some go bad and come back.
 func TestLongRunsGiveTheSameOnAnyNumberOfWorkers(t *testing.T) {
-	const n = 2*crew.RowsPerPiece + 100
+	const n = 2*workers.RowsPerPiece + 100
 	var games []*game
 	var reported [3]int
 	for i, config := range []sync.Config{{Workers: 1}, {Workers: 3}, {Workers: 3, Full: true}} {
@@ -62,7 +62,7 @@ func TestLongRunsGiveTheSameOnAnyNumberOfWorkers(t *testing.T) {
 
 // The rows go to and fro, and the cameras stand still: if more came into view, lists would grow.
 func TestLongRunsAllocateNothing(t *testing.T) {
-	const n = 2 * crew.RowsPerPiece
+	const n = 2 * workers.RowsPerPiece
 	g := newGame(t, sync.Config{Workers: 2})
 	g.w.Spawn(render.Camera{Height: 10})
 	ecs.NewSpawner(g.w, transform.At(0, 0), render.Sprite{Shape: geom.Box(1, 1)}).SpawnMany(n, nil)

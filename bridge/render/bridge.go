@@ -59,7 +59,7 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 	b.host.images = imageStore{outbox: &b.outbox, info: &b.host.info}
 	b.host.textures = newTextureCache(&b.host, b.drawables.table, b.effects.table)
 	b.cameras = newCameras(&b.host)
-	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table, guard: guard{host: &b.host}, images: imageCache{host: &b.host}}
+	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table, validator: validator{host: &b.host}, images: imageCache{host: &b.host}}
 	b.graph = Graph{
 		host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox},
 		effects: &b.effects, casters: casters{exempt: ecs.Read[NoCasting](w)}, shaders: shaders{bridge: b},
@@ -68,7 +68,7 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 
 	// The built-in components join as a game's would, in the order in which they draw.
 	AddDrawable(b, sprites{})
-	b.pens = pens{drawing: ecs.WriteResource[drawing](w), host: &b.host, letterer: addText(b, w)}
+	b.pens = pens{drawing: ecs.WriteResource[drawing](w), host: &b.host, glyphs: addText(b, w)}
 	b.OnGraph(b.pens.inject)
 	addLights(b, w)
 	b.graph.post = addPostEffects(b, w)
@@ -94,7 +94,7 @@ func (b pipeline) Push() seam.Counts {
 	for hook := range b.pushed.All {
 		hook()
 	}
-	b.drawables.table.offer(&b.outbox.batch)
+	b.drawables.table.fillBatch(&b.outbox.batch)
 	stats := backendStats(b.outbox.batch.Stats())
 	stats.Visited = visited
 	return stats
@@ -106,9 +106,9 @@ func (b pipeline) Push() seam.Counts {
 func (b pipeline) Upload() (seam.Counts, error) {
 	stats, err := b.outbox.send(b.backend)
 	if b.outbox.empty() {
-		b.drawables.table.delivered()
+		b.drawables.table.markUploaded()
 	}
-	return backendStats(stats), errors.Join(b.host.panics.take(), b.blame(err))
+	return backendStats(stats), errors.Join(b.host.panics.take(), b.wrapError(err))
 }
 
 // Graph plans a picture of the given size in pixels: it finds the cameras, lets
@@ -124,7 +124,7 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 		b.frame.Alpha = max(alpha, 0)
 	}
 	g := &b.graph
-	views := b.cameras.look(b.frame.Width, b.frame.Height, b.frame.Alpha, b.drawables.table.arrived)
+	views := b.cameras.collectViews(b.frame.Width, b.frame.Height, b.frame.Alpha, b.drawables.table.spawnBounds)
 	for prepare := range b.beforeGraph.All {
 		prepare(views)
 	}
@@ -136,7 +136,7 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 		b.effects.cull(b.canvas.viewers)
 		b.effects.visit()
 		for inject := range b.injectors.All {
-			g.tryInjecting(culprit{format: "an OnGraph function"}, func() { inject(g) })
+			g.tryInjecting(callSite{format: "an OnGraph function"}, func() { inject(g) })
 		}
 	}
 	injectTargets(g)
@@ -183,7 +183,7 @@ func (b pipeline) Submit() (seam.Counts, error) {
 	}
 	stats, err := submitTo(b.backend, &b.frame)
 	stats.Bytes += late.Bytes
-	return backendStats(stats), errors.Join(uploadErr, b.blame(err))
+	return backendStats(stats), errors.Join(uploadErr, b.wrapError(err))
 }
 
 // Picture returns a copy of what the last frame drew.
@@ -204,10 +204,10 @@ func (b pipeline) Close() error {
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
 	b.canvas.retained, b.canvas.images.list = b.drawables.table, nil
 	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil
-	return b.blame(closeBackend(b.backend))
+	return b.wrapError(closeBackend(b.backend))
 }
 
-func (b *Bridge) blame(err error) error {
+func (b *Bridge) wrapError(err error) error {
 	if err != nil {
 		return fmt.Errorf("the %s renderer: %w", b.host.info.Name, err)
 	}

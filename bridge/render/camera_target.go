@@ -29,7 +29,7 @@ func (c *cameras) claimTargets() {
 			}
 		}
 	}
-	c.targets = slices.DeleteFunc(c.targets, func(t *texture) bool { return !c.settle(t) })
+	c.targets = slices.DeleteFunc(c.targets, func(t *texture) bool { return !c.resolveClaim(t) })
 }
 
 func (c *cameras) allows(r Resolution) bool {
@@ -47,8 +47,8 @@ func (c *cameras) claim(t *texture, r Resolution) {
 	t.claimed = true
 }
 
-// settle makes a texture what this frame's cameras claimed, and reports whether any did.
-func (c *cameras) settle(t *texture) bool {
+// resolveClaim makes a texture what this frame's cameras claimed, and reports whether any did.
+func (c *cameras) resolveClaim(t *texture) bool {
 	side := min(defaultTargetSide, c.textures.maxSide())
 	claimed, size := t.claimed, cmp.Or(t.claim, image.Pt(side, side))
 	t.claimed, t.claim = false, image.Point{}
@@ -56,14 +56,14 @@ func (c *cameras) settle(t *texture) bool {
 	case !claimed:
 		// Its sprites may be going in this very frame, so only those that stay look for a file.
 		t.origin, c.abandoned = unloaded, true
-		c.textures.outdated = c.textures.outdated || c.textures.shown(t)
+		c.textures.outdated = c.textures.outdated || c.textures.inUse(t)
 	case t.origin != fromCamera || t.size != size:
 		c.textures.fill(t, fromCamera, size, nil)
 	}
 	return claimed
 }
 
-// releaseTargets frees the textures of cameras that have gone, once the sprites have had their say.
+// releaseTargets frees the textures of cameras that have gone, once the sprites have been mirrored.
 func (c *cameras) releaseTargets() {
 	if c.abandoned {
 		c.abandoned = false

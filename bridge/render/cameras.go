@@ -44,8 +44,8 @@ func newCameras(h *host) cameras {
 	return c
 }
 
-// look returns the views of a picture, in the order drawn. A world with none for the screen gets one that frames subject.
-func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []View {
+// collectViews returns the views of a picture, in the order drawn. A world with none for the screen gets one that frames subject.
+func (c *cameras) collectViews(width, height int, alpha float64, subject geom.Rect) []View {
 	views := c.views.list[:0]
 	c.rejected, c.wasRejected = c.wasRejected, c.rejected
 	clear(c.rejected)
@@ -58,7 +58,7 @@ func (c *cameras) look(width, height int, alpha float64, subject geom.Rect) []Vi
 			}
 			pose := c.drawnPose(&placed, alpha)
 			size := c.surfaceOf(&camera, image.Pt(width, height))
-			if view, shows := newView(e, camera, pose, size.X, size.Y); c.admit(&view, &placed) && shows {
+			if view, shows := newView(e, camera, pose, size.X, size.Y); c.validate(&view, &placed) && shows {
 				views = append(views, view)
 			}
 		}
@@ -94,8 +94,8 @@ func (c *cameras) drawnPose(placed *transform.World, alpha float64) geom.Pose {
 	return geom.Pose{Position: now.Apply(local.Origin), Rotation: placed.Rotation + now.Rotation - to.Rotation}
 }
 
-// admit reports whether a camera is valid, and says once why it is not.
-func (c *cameras) admit(view *View, placed *transform.World) bool {
+// validate reports whether a camera is valid, and says once why it is not.
+func (c *cameras) validate(view *View, placed *transform.World) bool {
 	const maxPictures = 16
 	within := func(x, low, high float64) bool { return x >= low && x <= high }
 	component, part := "Camera", view.Camera.Viewport

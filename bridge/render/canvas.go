@@ -32,13 +32,13 @@ type DrawStyle struct {
 
 // Canvas collects what a frame draws, in any order. It is sorted once, for all viewers.
 type Canvas struct {
-	frame    *driver.Frame
-	retained *table
-	viewers  []visibility.Viewer
-	commands []command
-	ripples  []driver.Ripple // the first is the zero Ripple
-	guard    guard
-	images   imageCache
+	frame     *driver.Frame
+	retained  *table
+	viewers   []visibility.Viewer
+	commands  []command
+	ripples   []driver.Ripple // the first is the zero Ripple
+	validator validator
+	images    imageCache
 }
 
 // command is a run of instances for some of 64 viewers.
@@ -88,7 +88,7 @@ func (c *Canvas) AddFor(viewer ViewerBit, style DrawStyle, instances ...driver.I
 // SetShape makes an instance draw shape. It is valid for this frame only.
 func (c *Canvas) SetShape(in *driver.Instance, shape geom.Shape) {
 	in.SetShape(shape)
-	c.guard.admitPoints(c.frame, in)
+	c.validator.admitPoints(c.frame, in)
 	for i := range int(in.PointCount) {
 		c.frame.Points = append(c.frame.Points, driver.PointOf(shape.Point(i)))
 	}
@@ -96,7 +96,7 @@ func (c *Canvas) SetShape(in *driver.Instance, shape geom.Shape) {
 
 // setPoints gives an instance its PointCount points.
 func (c *Canvas) setPoints(in *driver.Instance, points []driver.Point) {
-	c.guard.admitPoints(c.frame, in)
+	c.validator.admitPoints(c.frame, in)
 	c.frame.Points = append(c.frame.Points, points[:in.PointCount]...)
 }
 
@@ -109,7 +109,7 @@ func (c *Canvas) exists(viewer ViewerBit) bool {
 
 func (c *Canvas) transient(style *DrawStyle, instances []driver.Instance) command {
 	start := len(c.frame.Instances)
-	c.guard.admit(c.frame, style, instances)
+	c.validator.admit(c.frame, style, instances)
 	cmd := command{
 		serial: style.Entity.Serial(),
 		first:  driver.Transient | uint32(start),

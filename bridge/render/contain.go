@@ -12,8 +12,8 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 )
 
-// culprit names a piece of a game's code, in parts, so that naming it costs nothing until it panics.
-type culprit struct {
+// callSite names a piece of a game's code, in parts, so that naming it costs nothing until it panics.
+type callSite struct {
 	entity ecs.Entity // for which it ran, if for one
 	format string
 	name   string // for the format's verb, if it has one
@@ -21,34 +21,34 @@ type culprit struct {
 
 // panics holds what a game's code has panicked with, until a pass returns it.
 type panics struct {
-	culprits []culprit // without their entities: one panic of each is enough
-	errs     []error
+	sites []callSite // without their entities: one panic of each is enough
+	errs  []error
 }
 
 // try runs a game's code, and reports whether it returned.
-func (h *host) try(who culprit, run func()) (returned bool) {
+func (h *host) try(site callSite, run func()) (returned bool) {
 	defer func() {
 		if value := recover(); value != nil {
-			h.blamePanic(who, value)
+			h.recordPanic(site, value)
 		}
 	}()
 	run()
 	return true
 }
 
-func (h *host) blamePanic(who culprit, value any) {
-	p, code := &h.panics, culprit{format: who.format, name: who.name}
-	if slices.Contains(p.culprits, code) {
+func (h *host) recordPanic(site callSite, value any) {
+	p, code := &h.panics, callSite{format: site.format, name: site.name}
+	if slices.Contains(p.sites, code) {
 		return
 	}
-	in := who.format
+	in := site.format
 	if strings.Contains(in, "%") {
-		in = fmt.Sprintf(in, who.name)
+		in = fmt.Sprintf(in, site.name)
 	}
-	if !who.entity.IsZero() {
-		in = h.world.Describe(who.entity) + ": " + in
+	if !site.entity.IsZero() {
+		in = h.world.Describe(site.entity) + ": " + in
 	}
-	p.culprits, p.errs = append(p.culprits, code), append(p.errs, &ecs.PanicError{In: in, Value: value, Stack: debug.Stack()})
+	p.sites, p.errs = append(p.sites, code), append(p.errs, &ecs.PanicError{In: in, Value: value, Stack: debug.Stack()})
 }
 
 func (p *panics) take() error {

@@ -36,18 +36,18 @@ type Effect[T any] interface {
 
 // AddDrawable has the bridge draw the world's components of type T. Call it between frames.
 func AddDrawable[T any](b *Bridge, d Drawable[T]) {
-	who := culprit{format: "Draw for %s", name: ecs.TypeOf[T](b.host.world).String()}
-	join(b, &b.drawables, d.Mirror, func(seen Seen[T]) { b.host.try(who, func() { d.Draw(&b.canvas, seen) }) })
+	site := callSite{format: "Draw for %s", name: ecs.TypeOf[T](b.host.world).String()}
+	join(b, &b.drawables, d.Mirror, func(seen Seen[T]) { b.host.try(site, func() { d.Draw(&b.canvas, seen) }) })
 }
 
 // AddEffect has the bridge apply the world's components of type T. Call it between frames.
 func AddEffect[T any](b *Bridge, e Effect[T]) {
-	who := culprit{format: "Inject for %s", name: ecs.TypeOf[T](b.host.world).String()}
+	site := callSite{format: "Inject for %s", name: ecs.TypeOf[T](b.host.world).String()}
 	join(b, &b.effects, e.Mirror, func(seen Seen[T]) {
 		// Passes run in the order of injection, which must not depend on how rows were allotted.
 		found := seen.group.found
 		slices.SortFunc(seen.places, func(x, y uint32) int { return found[x].entity.Compare(found[y].entity) })
-		b.graph.tryInjecting(who, func() { e.Inject(&b.graph, seen) })
+		b.graph.tryInjecting(site, func() { e.Inject(&b.graph, seen) })
 	})
 }
 
@@ -100,7 +100,7 @@ func (g *group) push() (visited int) {
 	for _, s := range g.sources {
 		visited += s.push()
 	}
-	g.table.settle()
+	g.table.endUpdate()
 	return visited
 }
 
@@ -108,7 +108,7 @@ func (g *group) compareAll() {
 	for _, s := range g.sources {
 		s.compareAll()
 	}
-	g.table.settle()
+	g.table.endUpdate()
 }
 
 func (g *group) listen(on bool) {

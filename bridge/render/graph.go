@@ -153,8 +153,8 @@ func (g *Graph) PostEffect(camera int, name string, effect PostEffect) {
 }
 
 // tryInjecting runs a game's code, and takes back its passes if it panics, since they may be half declared.
-func (g *Graph) tryInjecting(who culprit, inject func()) {
-	if before := len(g.nodes); !g.try(who, inject) {
+func (g *Graph) tryInjecting(site callSite, inject func()) {
+	if before := len(g.nodes); !g.try(site, inject) {
 		g.nodes = g.nodes[:before]
 	}
 }

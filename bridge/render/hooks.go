@@ -12,7 +12,7 @@ import (
 // finite and above 0, so that an editor can look around without editing the world.
 func (b *Bridge) OnView(adjust func(*View)) *ecs.Subscription {
 	return b.cameras.adjusters.Add(func(view *View) {
-		if before := *view; !b.host.try(culprit{entity: view.Entity, format: "an OnView function"}, func() { adjust(view) }) {
+		if before := *view; !b.host.try(callSite{entity: view.Entity, format: "an OnView function"}, func() { adjust(view) }) {
 			*view = before
 		}
 	})
@@ -24,7 +24,7 @@ func (b *Bridge) OnView(adjust func(*View)) *ecs.Subscription {
 // It must change neither the views nor the world's entities.
 func (b *Bridge) BeforeGraph(prepare func(views []View)) *ecs.Subscription {
 	return b.beforeGraph.Add(func(views []View) {
-		b.host.try(culprit{format: "a BeforeGraph function"}, func() { prepare(views) })
+		b.host.try(callSite{format: "a BeforeGraph function"}, func() { prepare(views) })
 	})
 }
 
@@ -37,7 +37,7 @@ func (b *Bridge) OnGraph(inject func(*Graph)) *ecs.Subscription { return b.injec
 // what is not a frame behind. It must not change the world.
 func (b *Bridge) OnDraw(draw func(*Canvas)) *ecs.Subscription {
 	return b.drawables.after.Add(func() {
-		b.host.try(culprit{format: "an OnDraw function"}, func() { draw(&b.canvas) })
+		b.host.try(callSite{format: "an OnDraw function"}, func() { draw(&b.canvas) })
 	})
 }
 
@@ -58,6 +58,6 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscrip
 		}
 	}
 	return b.pushed.Add(func() {
-		b.host.try(culprit{format: "an OnPush observer"}, func() { observe(pushed) })
+		b.host.try(callSite{format: "an OnPush observer"}, func() { observe(pushed) })
 	})
 }

@@ -24,15 +24,15 @@ type lighting struct {
 	// What the cameras see in this frame.
 	lights   Seen[Light]
 	ambients Seen[Ambient]
-	mirrors  *waters
+	waters   *waters
 
-	casters   map[ecs.Entity]ViewerBit // by light, so that all its passes share one
-	glints    []glint
-	reflected []ecs.Entity // the lights of all glints
+	casters     map[ecs.Entity]ViewerBit // by light, so that all its passes share one
+	reflections []reflectedLights
+	reflected   []ecs.Entity // the lights of all reflections
 }
 
-// glint is the lights as a reflection shows them, which light up its reflected scene.
-type glint struct {
+// reflectedLights is the lights as a reflection shows them, which light up its reflected scene.
+type reflectedLights struct {
 	*lighting
 	reflection *reflection
 	entities   []ecs.Entity
@@ -42,26 +42,26 @@ type glint struct {
 func addLights(b *Bridge, w *ecs.World) {
 	l := &lighting{
 		drawn: transform.DrawnOf(w), lightOf: ecs.Read[Light](w), cameras: ecs.Read[Camera](w), unlit: ecs.Read[NoLighting](w),
-		mirrors: &waters{time: ecs.ReadResource[schedule.Time](w)}, casters: map[ecs.Entity]ViewerBit{},
+		waters: &waters{time: ecs.ReadResource[schedule.Time](w)}, casters: map[ecs.Entity]ViewerBit{},
 	}
 	b.BeforeGraph(l.reset)
 	AddEffect(b, lights{l})
 	AddEffect(b, ambients{l})
-	AddEffect(b, l.mirrors)
+	AddEffect(b, l.waters)
 	b.OnGraph(l.inject)
 }
 
 // reset drops what the cameras saw in the last frame.
 func (l *lighting) reset([]View) {
-	l.lights, l.ambients, l.mirrors.reflections = Seen[Light]{}, Seen[Ambient]{}, l.mirrors.reflections[:0]
-	l.glints, l.reflected = l.glints[:0], l.reflected[:0]
+	l.lights, l.ambients, l.waters.reflections = Seen[Light]{}, Seen[Ambient]{}, l.waters.reflections[:0]
+	l.reflections, l.reflected = l.reflections[:0], l.reflected[:0]
 }
 
 func lightMap(camera int) Target { return Target{Name: "light map", Camera: camera} }
 
 // inject adds the passes of the cameras that show any lighting. It runs after the effects.
 func (l *lighting) inject(g *Graph) {
-	if l.lights.Len()+l.ambients.Len()+len(l.mirrors.reflections) == 0 {
+	if l.lights.Len()+l.ambients.Len()+len(l.waters.reflections) == 0 {
 		return
 	}
 	clear(l.casters)
@@ -69,15 +69,15 @@ func (l *lighting) inject(g *Graph) {
 		if l.unlit.Enabled(view.Entity) {
 			continue
 		}
-		first := len(l.glints)
-		l.injectGlints(g, camera)
-		if len(l.glints) == first && !l.changes(camera, view.Entity) {
+		first := len(l.reflections)
+		l.injectReflections(g, camera)
+		if len(l.reflections) == first && !l.changes(camera, view.Entity) {
 			continue
 		}
 		width, height := reducedSize(view.Pixels, 1)
 		gather := g.Inject(AtLighting, camera, "lights", l).Creates(lightMap(camera), width, height)
-		for i := first; i < len(l.glints); i++ {
-			gather.Reads(l.glints[i].target())
+		for i := first; i < len(l.reflections); i++ {
+			gather.Reads(l.reflections[i].target())
 		}
 		g.Inject(AtLighting, camera, "shade", ModuleFunc(shade)).Reads(lightMap(camera))
 		if !view.Camera.opaque() {
@@ -108,20 +108,20 @@ func (l *lighting) ambientOf(camera ecs.Entity) (ambient Color) {
 	return ambient
 }
 
-// injectGlints adds a pass for each of a camera's reflections that shows a light,
+// injectReflections adds a pass for each of a camera's reflections that shows a light,
 // which the camera itself need not see.
-func (l *lighting) injectGlints(g *Graph, camera int) {
+func (l *lighting) injectReflections(g *Graph, camera int) {
 	view := &g.Views()[camera]
-	for i := range l.mirrors.reflections {
-		reflection, first := &l.mirrors.reflections[i], len(l.reflected)
+	for i := range l.waters.reflections {
+		reflection, first := &l.waters.reflections[i], len(l.reflected)
 		if reflection.target.Camera != camera {
 			continue
 		}
 		if l.reflected = EffectsIn[Light](g, l.reflected, reflection.volume, view.Camera.Layers); len(l.reflected) == first {
 			continue
 		}
-		l.glints = append(l.glints, glint{l, reflection, l.reflected[first:]})
-		added := &l.glints[len(l.glints)-1]
+		l.reflections = append(l.reflections, reflectedLights{l, reflection, l.reflected[first:]})
+		added := &l.reflections[len(l.reflections)-1]
 		width, height := reducedSize(view.Pixels, 2)
 		g.Inject(AtLighting, camera, "reflected lights", added).Creates(added.target(), width, height)
 	}
@@ -133,19 +133,19 @@ func (l *lighting) Run(r *Run) {
 	r.Project(fittedProjection(r))
 	for i := range l.lights.Len() {
 		if l.lights.Viewers(i).Has(r.Camera()) {
-			l.shine(r, l.lights.Entity(i), l.lights.Placement(i).Origin)
+			l.addLight(r, l.lights.Entity(i), l.lights.Placement(i).Origin)
 		}
 	}
-	for i := range l.glints {
-		if glint := &l.glints[i]; glint.reflection.target.Camera == r.Camera() {
+	for i := range l.reflections {
+		if shown := &l.reflections[i]; shown.reflection.target.Camera == r.Camera() {
 			list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
-			glint.reflection.show(r.Canvas(), list, DrawStyle{Texture: r.Texture(glint.target()), Blend: BlendAdd})
+			shown.reflection.drawSurface(r.Canvas(), list, DrawStyle{Texture: r.Texture(shown.target()), Blend: BlendAdd})
 			r.Draw(list)
 		}
 	}
 }
 
-func (l *lighting) shine(r *Run, e ecs.Entity, at geom.Vec2) {
+func (l *lighting) addLight(r *Run, e ecs.Entity, at geom.Vec2) {
 	light, casters := l.lightOf.Peek(e).withDefaults(), NoViewer
 	if !light.NoShadows {
 		var known bool
@@ -160,17 +160,17 @@ func (l *lighting) shine(r *Run, e ecs.Entity, at geom.Vec2) {
 	}, casters)
 }
 
-func (g *glint) target() Target {
-	t := g.reflection.target
+func (l *reflectedLights) target() Target {
+	t := l.reflection.target
 	t.Name = "reflected lights"
 	return t
 }
 
 // Run draws the mirrored lights.
-func (g *glint) Run(r *Run) {
-	r.Project(fittedProjection(r).Mul(g.reflection.mirror))
-	for _, e := range g.entities {
-		g.shine(r, e, g.drawn.Affine(e).Origin)
+func (l *reflectedLights) Run(r *Run) {
+	r.Project(fittedProjection(r).Mul(l.reflection.mirror))
+	for _, e := range l.entities {
+		l.addLight(r, e, l.drawn.Affine(e).Origin)
 	}
 }
 

@@ -29,7 +29,7 @@ func (m *Mirror) Entity(i int) ecs.Entity { return m.entities[i] }
 // backend keeps a drawable's sprite, so [Seen.DrawRetained] sends only an index.
 // An invalid sprite is rejected under the name of its own field.
 func (m *Mirror) Retain(i int, s *Sprite) {
-	l := look{stroke: float32(s.Outline), color: s.Color.NRGBA(), blend: s.Blend, order: int32(s.Order), layers: s.Layers}
+	l := appearance{stroke: float32(s.Outline), color: s.Color.NRGBA(), blend: s.Blend, order: int32(s.Order), layers: s.Layers}
 	switch {
 	case m.rows[i] == noRow:
 	case !(s.Outline >= 0 && s.Outline <= maxLength):
@@ -39,23 +39,23 @@ func (m *Mirror) Retain(i int, s *Sprite) {
 	case s.Blend > BlendMultiply:
 		m.Reject(i, "Blend", s.Blend, "be alpha, add or multiply")
 	case s.Blend != BlendAlpha && !m.Needs(i, driver.CapBlend):
-	case m.portray(i, s, &l): // last, since it may load a texture and store points
+	case m.setShape(i, s, &l): // last, since it may load a texture and store points
 		m.table.describe(m.rows[i], &l)
 	}
 }
 
-// portray gives l a sprite's texture and figure, or rejects the sprite.
-func (m *Mirror) portray(i int, s *Sprite, l *look) (ok bool) {
+// setShape gives l a sprite's texture and geometry, or rejects the sprite.
+func (m *Mirror) setShape(i int, s *Sprite, l *appearance) (ok bool) {
 	aspect := 1.0
 	if s.Texture != "" {
-		if aspect, ok = m.dress(i, s, l); !ok {
+		if aspect, ok = m.setTexture(i, s, l); !ok {
 			return false
 		}
 	}
 	if s.Shape.Kind() == geom.KindNone {
-		return m.trace(i, geom.Box(aspect, 1), &l.figure)
+		return m.setGeometry(i, geom.Box(aspect, 1), &l.geometry)
 	}
-	return m.trace(i, s.Shape, &l.figure)
+	return m.setGeometry(i, s.Shape, &l.geometry)
 }
 
 // Bound describes the component by a rectangle in its entity's space, plus a
@@ -69,15 +69,15 @@ func (m *Mirror) Bound(i int, bounds geom.Rect, margin float64, layers Layers) {
 		m.Reject(i, "margin", margin, "be from 0 to "+maxLengthText)
 	default:
 		// An instance that draws nothing is bounded like a line of this width.
-		box := figure{min: driver.PointOf(bounds.Min), max: driver.PointOf(bounds.Max)}
-		m.table.describe(m.rows[i], &look{figure: box, stroke: float32(2 * margin), layers: layers})
+		box := geometry{min: driver.PointOf(bounds.Min), max: driver.PointOf(bounds.Max)}
+		m.table.describe(m.rows[i], &appearance{geometry: box, stroke: float32(2 * margin), layers: layers})
 	}
 }
 
 // Everywhere describes a component that every viewer of the layers sees.
 func (m *Mirror) Everywhere(i int, layers Layers) {
 	if m.rows[i] != noRow {
-		m.table.describe(m.rows[i], &look{boundless: true, layers: layers})
+		m.table.describe(m.rows[i], &appearance{boundless: true, layers: layers})
 	}
 }
 
@@ -101,7 +101,7 @@ func (m *Mirror) Needs(i int, features driver.Capability) bool {
 	return lacking == 0
 }
 
-// exclude leaves a component out, and reports whether the reason is news.
+// exclude leaves a component out, and reports whether the reason is a new one.
 func (m *Mirror) exclude(i int, reason string) bool {
 	row := m.rows[i]
 	if row == noRow {
@@ -113,8 +113,8 @@ func (m *Mirror) exclude(i int, reason string) bool {
 	return !known || last != reason
 }
 
-// trace sets f to a shape's figure, or rejects the shape.
-func (m *Mirror) trace(i int, shape geom.Shape, f *figure) bool {
+// setGeometry sets f to a shape's geometry, or rejects the shape.
+func (m *Mirror) setGeometry(i int, shape geom.Shape, f *geometry) bool {
 	switch shape.Kind() {
 	case geom.KindBox:
 		f.kind = driver.KindBox
@@ -123,7 +123,7 @@ func (m *Mirror) trace(i int, shape geom.Shape, f *figure) bool {
 	case geom.KindCapsule:
 		f.kind = driver.KindCapsule
 	default:
-		return m.tracePoints(i, shape, f)
+		return m.setPointGeometry(i, shape, f)
 	}
 	size := shape.Size()
 	if !(size.X > 0 && size.X <= maxLength && size.Y > 0 && size.Y <= maxLength) {
@@ -135,8 +135,8 @@ func (m *Mirror) trace(i int, shape geom.Shape, f *figure) bool {
 	return true
 }
 
-func (m *Mirror) tracePoints(i int, shape geom.Shape, f *figure) (ok bool) {
-	if *f, ok = m.table.points.figures[shape]; ok {
+func (m *Mirror) setPointGeometry(i int, shape geom.Shape, f *geometry) (ok bool) {
+	if *f, ok = m.table.points.geometries[shape]; ok {
 		return true
 	}
 	if want := pointsWant(shape); want != "" {
@@ -144,7 +144,7 @@ func (m *Mirror) tracePoints(i int, shape geom.Shape, f *figure) (ok bool) {
 		return false
 	}
 	if shape.Kind() == geom.KindSegment {
-		*f = figureOf(shape)
+		*f = geometryOf(shape)
 		return true
 	}
 	limit := m.info.Limits.Points

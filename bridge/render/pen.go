@@ -84,7 +84,7 @@ func (p Pen) PictureSize() geom.Vec2 { return p.drawing.size }
 // Line draws a line with round ends.
 func (p Pen) Line(from, to geom.Vec2, ink Ink) {
 	in := driver.Instance{Kind: driver.KindLine, Max: driver.PointOf(to.Sub(from))}
-	p.figure("Line", in, geom.Pose{Position: from}, ink, inRange(to))
+	p.addShape("Line", in, geom.Pose{Position: from}, ink, inRange(to))
 }
 
 // Arrow draws a line with a head at its end, a quarter as long.
@@ -104,14 +104,14 @@ func (p Pen) Polygon(points []geom.Vec2, ink Ink) { p.path("Polygon", driver.Kin
 func (p Pen) Rect(r geom.Rect, ink Ink) {
 	half := driver.Point{X: float32(math.Abs(r.Size().X) / 2), Y: float32(math.Abs(r.Size().Y) / 2)}
 	in := driver.Instance{Kind: driver.KindBox, Min: driver.Point{X: -half.X, Y: -half.Y}, Max: half}
-	p.figure("Rect", in, geom.Pose{Position: r.Center()}, ink, inRange(r.Size()))
+	p.addShape("Rect", in, geom.Pose{Position: r.Center()}, ink, inRange(r.Size()))
 }
 
 // Circle draws a disc, or with a width a ring.
 func (p Pen) Circle(center geom.Vec2, radius float64, ink Ink) {
 	var in driver.Instance
 	in.SetShape(geom.Circle(radius))
-	p.figure("Circle", in, geom.Pose{Position: center}, ink, isLength(radius))
+	p.addShape("Circle", in, geom.Pose{Position: center}, ink, isLength(radius))
 }
 
 // Shape draws any shape at a pose.
@@ -120,7 +120,7 @@ func (p Pen) Shape(shape geom.Shape, at geom.Pose, ink Ink) {
 	in.SetShape(shape)
 	valid := shape.Kind() != geom.KindNone && inRange(in.Min.Vec2()) && inRange(in.Max.Vec2()) &&
 		min(shape.Size().X, shape.Size().Y) >= 0
-	if p.figure("Shape", in, at, ink, valid) {
+	if p.addShape("Shape", in, at, ink, valid) {
 		s := p.drawing.open()
 		for i := range int(in.PointCount) {
 			s.points = append(s.points, driver.PointOf(shape.Point(i)))

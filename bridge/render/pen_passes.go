@@ -30,7 +30,7 @@ func (b pipeline) EndStep() { b.pens.inStep = false }
 type pens struct {
 	*drawing
 	*host
-	letterer *letterer
+	glyphs *glyphRenderer
 }
 
 // beginPicture runs for every picture, even one without pixels, so that nothing piles up.
@@ -38,7 +38,7 @@ func (p *pens) beginPicture(width, height int) {
 	p.size, p.inStep = geom.V(float64(width), float64(height)), false
 	p.shown, p.next = p.next, p.shown
 	p.next.reset()
-	if p.step.strokes != nil && schedule.ModeOf(p.world) == schedule.Edit {
+	if p.step.commands != nil && schedule.ModeOf(p.world) == schedule.Edit {
 		p.step.reset() // no step will come to replace it
 	}
 	for _, err := range p.faults {
@@ -50,7 +50,7 @@ func (p *pens) beginPicture(width, height int) {
 // close leaves the world's resources as a later bridge should find them.
 func (p *pens) close() {
 	p.step.reset()
-	p.inStep, p.letterer.fonts.onAdd = false, nil
+	p.inStep, p.glyphs.fonts.onAdd = false, nil
 }
 
 func (p *pens) inject(g *Graph) {
@@ -64,8 +64,8 @@ func (p *pens) inject(g *Graph) {
 	}
 }
 
-// sheet is what one pass of the pens draws on.
-type sheet struct {
+// penTarget is what one pass of the pens draws on.
+type penTarget struct {
 	viewer   ViewerBit
 	screen   bool
 	layers   Layers
@@ -74,8 +74,8 @@ type sheet struct {
 	visible  geom.Rect
 }
 
-func sheetOf(r *Run) sheet {
-	s := sheet{viewer: r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0), screen: r.Camera() < 0}
+func penTargetOf(r *Run) penTarget {
+	s := penTarget{viewer: r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0), screen: r.Camera() < 0}
 	if s.screen {
 		width, height := r.Size()
 		s.visible.Max = geom.V(float64(width), float64(height))
@@ -89,23 +89,23 @@ func sheetOf(r *Run) sheet {
 	return s
 }
 
-// Run draws the screen's strokes at the HUD, and the world's for a camera.
+// Run draws the screen's commands at the HUD, and the world's for a camera.
 func (p *pens) Run(r *Run) {
-	on, c := sheetOf(r), r.Canvas()
+	on, c := penTargetOf(r), r.Canvas()
 	r.Project(on.toPixels)
 	r.Draw(on.viewer)
-	for _, s := range [...]*sketch{&p.step, &p.shown} {
-		for _, stroke := range s.strokes {
-			switch style := (DrawStyle{Order: stroke.order, Blend: stroke.blend}); {
-			case stroke.screen != on.screen, stroke.layers != 0 && on.layers != 0 && stroke.layers&on.layers == 0:
-			case stroke.written:
-				w := &s.writings[stroke.index]
-				p.letterer.fonts.layOut(s.text[w.start:w.end], &w.style)
-				text := on.lettering(w, stroke.pixels)
+	for _, s := range [...]*penBuffer{&p.step, &p.shown} {
+		for _, command := range s.commands {
+			switch style := (DrawStyle{Order: command.order, Blend: command.blend}); {
+			case command.screen != on.screen, command.layers != 0 && on.layers != 0 && command.layers&on.layers == 0:
+			case command.isText:
+				w := &s.texts[command.index]
+				p.glyphs.fonts.layOut(s.text[w.start:w.end], &w.style)
+				text := on.placeText(w, command.pixels)
 				text.style = style
-				p.letterer.draw(c, &text)
-			case on.shows(&s.figures[stroke.index]):
-				in := s.figures[stroke.index]
+				p.glyphs.draw(c, &text)
+			case on.overlaps(&s.shapes[command.index]):
+				in := s.shapes[command.index]
 				c.setPoints(&in, s.points[in.FirstPoint:][:in.PointCount])
 				c.AddFor(on.viewer, style, in)
 			}
@@ -113,7 +113,7 @@ func (p *pens) Run(r *Run) {
 	}
 }
 
-func (s *sheet) shows(in *driver.Instance) bool {
+func (s *penTarget) overlaps(in *driver.Instance) bool {
 	bounds := sweptBounds(in)
 	if in.Flags&driver.PixelStroke != 0 {
 		bounds = bounds.Grow(float64(in.Stroke) / s.scale)
@@ -121,9 +121,9 @@ func (s *sheet) shows(in *driver.Instance) bool {
 	return bounds.Grow(1 / s.scale).Overlaps(s.visible)
 }
 
-func (s *sheet) lettering(w *writing, inPixels bool) lettering {
+func (s *penTarget) placeText(w *penText, inPixels bool) placedText {
 	size := w.style.Size
-	text := lettering{viewer: s.viewer, color: w.style.Color, visible: s.visible, placement: scaledBy(size, size), pixels: size * s.scale}
+	text := placedText{viewer: s.viewer, color: w.style.Color, visible: s.visible, placement: scaledBy(size, size), pixels: size * s.scale}
 	if inPixels {
 		fromPixels, _ := s.toPixels.Inverse()
 		pixel := s.toPixels.Apply(w.at)

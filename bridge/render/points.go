@@ -10,11 +10,11 @@ import (
 // pointPool is the backend's table of points. Equal shapes share one block of
 // it. Blocks come in powers of two, so a freed one soon finds a new use.
 type pointPool struct {
-	points  []driver.Point
-	dirty   rowSet
-	figures map[geom.Shape]figure
-	blocks  map[uint32]pointBlock // by first point
-	free    [32][]uint32          // by size class
+	points     []driver.Point
+	dirty      rowSet
+	geometries map[geom.Shape]geometry
+	blocks     map[uint32]pointBlock // by first point
+	free       [32][]uint32          // by size class
 }
 
 type pointBlock struct {
@@ -23,22 +23,22 @@ type pointBlock struct {
 }
 
 func newPointPool() pointPool {
-	return pointPool{figures: map[geom.Shape]figure{}, blocks: map[uint32]pointBlock{}}
+	return pointPool{geometries: map[geom.Shape]geometry{}, blocks: map[uint32]pointBlock{}}
 }
 
 func sizeClass(count uint32) int { return bits.Len32(count - 1) }
 
 // store adds a new shape, which the caller must hold next. It returns false if
 // that would take the table beyond a limit other than 0.
-func (p *pointPool) store(shape geom.Shape, limit int) (figure, bool) {
-	f := figureOf(shape)
+func (p *pointPool) store(shape geom.Shape, limit int) (geometry, bool) {
+	f := geometryOf(shape)
 	class := sizeClass(f.pointCount)
 	if free := p.free[class]; len(free) > 0 {
 		f.firstPoint, p.free[class] = free[len(free)-1], free[:len(free)-1]
 	} else {
 		end := len(p.points) + 1<<class
 		if limit > 0 && end > limit {
-			return figure{}, false
+			return geometry{}, false
 		}
 		f.firstPoint, p.points = uint32(len(p.points)), lengthened(p.points, end)
 		p.dirty.grow(end)
@@ -47,11 +47,11 @@ func (p *pointPool) store(shape geom.Shape, limit int) (figure, bool) {
 		p.points[f.firstPoint+i] = driver.PointOf(shape.Point(int(i)))
 		p.dirty.add(f.firstPoint + i)
 	}
-	p.figures[shape], p.blocks[f.firstPoint] = f, pointBlock{shape: shape}
+	p.geometries[shape], p.blocks[f.firstPoint] = f, pointBlock{shape: shape}
 	return f, true
 }
 
-func (p *pointPool) hold(first, count uint32) {
+func (p *pointPool) retain(first, count uint32) {
 	if count > 0 {
 		block := p.blocks[first]
 		block.users++
@@ -69,13 +69,13 @@ func (p *pointPool) release(first, count uint32) {
 		return
 	}
 	delete(p.blocks, first)
-	delete(p.figures, block.shape)
+	delete(p.geometries, block.shape)
 	class := sizeClass(count)
 	p.free[class] = append(p.free[class], first)
 }
 
-func figureOf(shape geom.Shape) figure {
+func geometryOf(shape geom.Shape) geometry {
 	var in driver.Instance
 	in.SetShape(shape)
-	return figure{min: in.Min, max: in.Max, pointCount: in.PointCount, kind: in.Kind}
+	return geometry{min: in.Min, max: in.Max, pointCount: in.PointCount, kind: in.Kind}
 }

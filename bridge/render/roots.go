@@ -68,8 +68,8 @@ func (s *source) placeRoot(row uint32, r *roots, i int, placed *transform.World)
 	switch changed := r.place(i, in); {
 	case o.state == 0 && changed:
 		t.dirty.add(row)
-		t.bound(row, rootBounds(in, placed))
+		t.setBounds(row, rootBounds(in, placed))
 	case changed || o.state&unplaced != 0:
-		t.announce(row)
+		t.placementChanged(row)
 	}
 }

@@ -146,7 +146,7 @@ func (g *Graph) execute() {
 		n := &g.nodes[i]
 		g.startPass(n)
 		g.running = n
-		g.try(culprit{format: "pass %q", name: n.name}, func() { n.module.Run(&g.run) })
+		g.try(callSite{format: "pass %q", name: n.name}, func() { n.module.Run(&g.run) })
 		for _, input := range n.inputs {
 			if surfaces[input].readers--; surfaces[input].readers == 0 {
 				g.pool.giveBack(surfaces[input].texture)

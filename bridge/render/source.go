@@ -5,7 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/crew"
+	"github.com/tandem2d/tandem/internal/workers"
 )
 
 // chunkRows is how many rows are described and then placed while still in the cache.
@@ -28,16 +28,16 @@ type source struct {
 	describe     func(*Mirror, ecs.Batch)
 	edits, moves *ecs.Changes // nil in full mode
 
-	rowOf    []uint32 // by entity index, plus one: zero is noRow
-	held     int      // rows
-	homeless bool     // the backend had no room for some entity
-	stale    bool     // entities may have gone unannounced
-	outdated bool     // descriptions may have changed, though their components have not
-	panicked bool     // some component is left out because describing it did
-	visited  int
+	rowOf      []uint32 // by entity index, plus one: zero is noRow
+	rowCount   int      // rows
+	overflowed bool     // the backend had no room for some entity
+	needsSweep bool     // entities may have left while there was no change reader
+	outdated   bool     // descriptions may have changed, though their components have not
+	panicked   bool     // some component is left out because describing it did
+	visited    int
 
-	crew       *crew.Crew
-	shared     sharedRun
+	pool       *workers.Pool
+	parallel   parallelRun
 	scattered  []move
 	prefetched uint32 // keeps the compiler from dropping reads made to warm the cache
 
@@ -53,7 +53,7 @@ func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*so
 		id:        uint16(id),
 		typ:       ecs.TypeOf[T](h.world),
 		query:     q,
-		crew:      ecs.WriteResource[crew.Crew](h.world),
+		pool:      ecs.WriteResource[workers.Pool](h.world),
 		watch:     components,
 		worlds:    ecs.Read[transform.World](q.Optional()),
 		locals:    ecs.Read[transform.Transform](h.world),
@@ -67,7 +67,7 @@ func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*so
 func (s *source) listen(on bool) {
 	switch {
 	case on && s.edits == nil:
-		s.edits, s.moves, s.stale = s.query.Changes(s.watch), s.query.Changes(s.worlds), true
+		s.edits, s.moves, s.needsSweep = s.query.Changes(s.watch), s.query.Changes(s.worlds), true
 	case !on && s.edits != nil:
 		s.edits.Close()
 		s.moves.Close()
@@ -85,36 +85,36 @@ func (s *source) push() int {
 		s.followEdits()
 		s.followMoves()
 	}
-	if s.homeless && s.hasRoom() || outdated && s.edits != nil {
+	if s.overflowed && s.hasRoom() || outdated && s.edits != nil {
 		s.compareAll()
 	}
 	return s.visited
 }
 
 func (s *source) compareAll() {
-	matched, housed := 0, 0
+	matched, withRows := 0, 0
 	for batch := range s.query.Batches() {
 		matched += batch.Len()
-		housed += s.mirror(batch, true)
+		withRows += s.mirror(batch, true)
 	}
-	if housed < s.held {
+	if withRows < s.rowCount {
 		s.sweep()
 	}
-	s.homeless = housed < matched
+	s.overflowed = withRows < matched
 }
 
 // sweep removes the objects whose entities have left the query.
 func (s *source) sweep() {
 	for row := range s.table.objects {
 		if o := &s.table.objects[row]; o.source == s.id && !o.entity.IsZero() && !s.query.Matches(o.entity) {
-			s.forget(o.entity)
+			s.removeRow(o.entity)
 		}
 	}
 }
 
 func (s *source) followEdits() {
-	if s.stale {
-		s.stale = false
+	if s.needsSweep {
+		s.needsSweep = false
 		s.sweep()
 	}
 	for change, batch := range s.edits.Drain() {
@@ -124,40 +124,40 @@ func (s *source) followEdits() {
 		}
 		s.visited += batch.Len()
 		for _, e := range batch.Entities() {
-			s.forget(e)
+			s.removeRow(e)
 		}
 	}
 }
 
 // mirror describes a batch, places it if asked to, and returns how many of it have rows.
-func (s *source) mirror(batch ecs.Batch, place bool) (housed int) {
+func (s *source) mirror(batch ecs.Batch, place bool) (withRows int) {
 	s.visited += batch.Len()
 	for start := 0; start < batch.Len(); start += chunkRows {
 		chunk := batch.Slice(start, min(start+chunkRows, batch.Len()))
 		s.entities, s.rows = chunk.Entities(), s.rows[:0]
-		admitted := false
+		added := false
 		for i, e := range s.entities {
 			row := s.find(e)
 			if row == noRow {
-				row, admitted = s.admit(e, batch.Len()-start-i), true
+				row, added = s.addRow(e, batch.Len()-start-i), true
 			}
 			if s.rows = append(s.rows, row); row != noRow {
-				housed++
+				withRows++
 			}
 		}
 		s.describeRun(chunk)
-		if place || admitted {
+		if place || added {
 			s.placeRun(chunk)
 		}
 	}
 	s.entities = nil
-	return housed
+	return withRows
 }
 
 // describeRun has a chunk described. If that panics it goes through the components
 // one by one, so that only those at fault are left out.
 func (s *source) describeRun(chunk ecs.Batch) {
-	who := culprit{format: "Mirror for %s", name: s.component}
+	site := callSite{format: "Mirror for %s", name: s.component}
 	defer func() {
 		value := recover()
 		if value == nil {
@@ -166,14 +166,14 @@ func (s *source) describeRun(chunk ecs.Batch) {
 		entities, rows := s.entities, s.rows
 		for i, row := range rows {
 			s.entities, s.rows = entities[i:i+1], rows[i:i+1]
-			one := culprit{entities[i], who.format, who.name}
+			one := callSite{entities[i], site.format, site.name}
 			if !s.try(one, func() { s.describe(&s.Mirror, chunk.Slice(i, i+1)) }) && row != noRow {
 				s.table.undescribe(row)
 				s.panicked = true
 			}
 		}
 		s.rows = rows
-		s.blamePanic(who, value) // unless one of them has been named
+		s.recordPanic(site, value) // unless one of them has been named
 	}()
 	s.describe(&s.Mirror, chunk)
 }
@@ -193,17 +193,17 @@ func (s *source) rowAt(index int) uint32 {
 	return noRow
 }
 
-// admit gives e a row if there is room. It is the first of some coming entities.
-func (s *source) admit(e ecs.Entity, coming int) uint32 {
+// addRow gives e a row if there is room. It is the first of some coming entities.
+func (s *source) addRow(e ecs.Entity, coming int) uint32 {
 	if row := s.rowAt(e.Index()); row != noRow {
-		s.forget(s.table.objects[row].entity) // it had the index before, so it is dead
+		s.removeRow(s.table.objects[row].entity) // it had the index before, so it is dead
 	}
 	if !s.hasRoom() {
-		if !s.homeless {
+		if !s.overflowed {
 			s.report(fmt.Errorf("%s: its %s and later ones are left out: the %s renderer holds at most %d objects",
 				s.world.Describe(e), s.component, s.info.Name, s.info.Limits.Instances))
 		}
-		s.homeless = true
+		s.overflowed = true
 		return noRow
 	}
 	if len(s.table.objects) == cap(s.table.objects) {
@@ -212,7 +212,7 @@ func (s *source) admit(e ecs.Entity, coming int) uint32 {
 	row := s.table.add(e, s.id)
 	s.rowOf = lengthened(s.rowOf, e.Index()+1)
 	s.rowOf[e.Index()] = row + 1
-	s.held++
+	s.rowCount++
 	return row
 }
 
@@ -221,10 +221,10 @@ func (s *source) hasRoom() bool {
 	return limit == 0 || s.table.live() < limit
 }
 
-func (s *source) forget(e ecs.Entity) {
+func (s *source) removeRow(e ecs.Entity) {
 	if row := s.find(e); row != noRow {
 		s.table.remove(row)
 		s.rowOf[e.Index()] = 0
-		s.held--
+		s.rowCount--
 	}
 }

@@ -24,33 +24,33 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	b.canvas.images.drop(0)
 	err = b.host.textures.fits(info)
 	if err == nil {
-		err = b.judgeFor(info)
+		err = b.mirrorFor(info)
 	}
 	if err == nil {
 		err = b.fill(backend)
 	}
 	if err != nil {
-		_ = b.judgeFor(oldInfo) // it finds only what has been reported before
+		_ = b.mirrorFor(oldInfo) // it finds only what has been reported before
 		b.host.textures.dropUnused()
-		b.drawables.table.offer(&b.outbox.batch)
+		b.drawables.table.fillBatch(&b.outbox.batch)
 		return fmt.Errorf("cannot change from the %s renderer to %s: %w", oldInfo.Name, info.Name, err)
 	}
 
 	b.backend = backend
 	b.graph.pool.drop()
 	b.outbox.forgetTextures()
-	b.drawables.table.delivered()
-	b.drawables.table.offer(&b.outbox.batch)
+	b.drawables.table.markUploaded()
+	b.drawables.table.fillBatch(&b.outbox.batch)
 	b.host.textures.retry()
-	b.graph.shaders.list, b.canvas.guard.reported = nil, 0
+	b.graph.shaders.list, b.canvas.validator.reported = nil, 0
 	if err := closeBackend(old); err != nil {
 		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))
 	}
 	return nil
 }
 
-// judgeFor mirrors every component anew for a backend, and returns the first that it newly leaves out.
-func (b *Bridge) judgeFor(info driver.Info) (first error) {
+// mirrorFor mirrors every component anew for a backend, and returns the first that it newly leaves out.
+func (b *Bridge) mirrorFor(info driver.Info) (first error) {
 	t, limits := b.drawables.table, info.Limits
 	if limits.Instances > 0 && len(t.instances) > limits.Instances || limits.Points > 0 && len(t.points.points) > limits.Points {
 		return fmt.Errorf("the world needs %d objects and %d points, which is beyond its limits of %d and %d",

@@ -18,21 +18,21 @@ const noRow = math.MaxUint32
 // its place in the backend's instance table and its id in the visibility index,
 // so what a cull finds can be drawn without translation.
 type table struct {
-	instances []driver.Instance
-	objects   []object
-	free      []uint32
-	dirty     rowSet // instances that the backend has yet to get
-	points    pointPool
-	showing   []int32           // by texture, how many rows show it
-	rejected  map[uint32]string // the field for which a row was last reported
+	instances   []driver.Instance
+	objects     []object
+	free        []uint32
+	dirty       rowSet // instances that the backend has yet to get
+	points      pointPool
+	textureUses []int32           // by texture, how many rows show it
+	rejected    map[uint32]string // the field for which a row was last reported
 
 	index   visibility.Index
 	moved   [128]visibility.Object // for the index, which is faster in bulk
 	waiting int                    // of moved
 
-	arrived   geom.Rect // holds the places where objects first appeared, since the last time that all were replaced
-	newcomers geom.Rect // the same for this round of changes
-	stayed    int       // objects from before this round
+	spawnBounds geom.Rect // holds the places where objects first appeared, since the last time that all were replaced
+	newBounds   geom.Rect // the same for this round of changes
+	survivors   int       // objects from before this round
 }
 
 // object is what the backend does not need to know of a row. It fills half a cache line.
@@ -58,9 +58,9 @@ const (
 	leftOut = undescribed | unplaced
 )
 
-// look is the part of an object that comes from its component rather than its transform.
-type look struct {
-	figure
+// appearance is the part of an object that comes from its component rather than its transform.
+type appearance struct {
+	geometry
 	stroke    float32
 	color     color.NRGBA
 	region    driver.Region
@@ -72,19 +72,19 @@ type look struct {
 	layers    Layers
 }
 
-// figure is a shape in the backend's terms.
-type figure struct {
+// geometry is a shape in the backend's terms.
+type geometry struct {
 	min, max               driver.Point
 	firstPoint, pointCount uint32
 	kind                   driver.Kind
 }
 
-func (f *figure) drawnBy(in *driver.Instance) bool {
+func (f *geometry) matches(in *driver.Instance) bool {
 	return in.Kind == f.kind && in.Min == f.min && in.Max == f.max && in.FirstPoint == f.firstPoint && in.PointCount == f.pointCount
 }
 
 func newTable() *table {
-	return &table{rejected: map[uint32]string{}, points: newPointPool(), arrived: nowhere(), newcomers: nowhere()}
+	return &table{rejected: map[uint32]string{}, points: newPointPool(), spawnBounds: nowhere(), newBounds: nowhere()}
 }
 
 func (t *table) live() int { return len(t.objects) - len(t.free) }
@@ -113,32 +113,32 @@ func (t *table) remove(row uint32) {
 	delete(t.rejected, row)
 	t.objects[row] = object{state: leftOut}
 	t.free = append(t.free, row)
-	t.stayed--
+	t.survivors--
 }
 
-// undescribe leaves a row out and lets go of what its look held.
+// undescribe leaves a row out and lets go of its texture and points.
 func (t *table) undescribe(row uint32) {
 	t.leaveOut(row, undescribed)
-	t.show(row, 0)
+	t.setTexture(row, 0)
 	in := &t.instances[row]
 	t.points.release(in.FirstPoint, in.PointCount)
 	in.Kind, in.FirstPoint, in.PointCount = driver.KindNone, 0, 0
 }
 
-// show gives a row its texture, or none.
-func (t *table) show(row uint32, texture driver.TextureID) {
+// setTexture gives a row its texture, or none.
+func (t *table) setTexture(row uint32, texture driver.TextureID) {
 	o := &t.objects[row]
 	if o.texture != 0 {
-		t.showing[o.texture]--
+		t.textureUses[o.texture]--
 	}
 	if o.texture = texture; texture != 0 {
-		t.showing = lengthened(t.showing, int(texture)+1)
-		t.showing[texture]++
+		t.textureUses = lengthened(t.textureUses, int(texture)+1)
+		t.textureUses[texture]++
 	}
 }
 
-func (t *table) shows(texture driver.TextureID) bool {
-	return int(texture) < len(t.showing) && t.showing[texture] > 0
+func (t *table) usesTexture(texture driver.TextureID) bool {
+	return int(texture) < len(t.textureUses) && t.textureUses[texture] > 0
 }
 
 func (t *table) leaveOut(row uint32, reason state) {
@@ -151,14 +151,14 @@ func (t *table) leaveOut(row uint32, reason state) {
 	o.state |= reason
 }
 
-// describe gives a row its look, and passes on only what that changes.
-func (t *table) describe(row uint32, l *look) {
+// describe gives a row its appearance, and passes on only what that changes.
+func (t *table) describe(row uint32, l *appearance) {
 	o, in := &t.objects[row], &t.instances[row]
 	o.order, o.blend = l.order, l.blend
 	if o.texture != l.texture {
-		t.show(row, l.texture)
+		t.setTexture(row, l.texture)
 	}
-	reshaped := !l.drawnBy(in) || in.Stroke != l.stroke
+	reshaped := !l.matches(in) || in.Stroke != l.stroke
 	repainted := in.Color != l.color || in.Region != l.region || in.Flags != l.flags
 	regrouped := o.layers != l.layers || (o.state&boundless != 0) != l.boundless
 	joins := o.state&undescribed != 0
@@ -167,7 +167,7 @@ func (t *table) describe(row uint32, l *look) {
 	}
 
 	if in.FirstPoint != l.firstPoint || in.PointCount != l.pointCount {
-		t.points.hold(l.firstPoint, l.pointCount)
+		t.points.retain(l.firstPoint, l.pointCount)
 		t.points.release(in.FirstPoint, in.PointCount)
 	}
 	in.Kind, in.Min, in.Max, in.FirstPoint, in.PointCount = l.kind, l.min, l.max, l.firstPoint, l.pointCount
@@ -188,10 +188,10 @@ func (t *table) describe(row uint32, l *look) {
 		return
 	}
 	if reshaped || repainted || joins {
-		t.resend(row)
+		t.markDirty(row)
 	}
 	if reshaped || regrouped || joins {
-		t.rebound(row, joins)
+		t.updateBounds(row, joins)
 	}
 }
 
@@ -199,37 +199,37 @@ func (t *table) describe(row uint32, l *look) {
 func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
 	if in := &t.instances[row]; in.To != to || in.From != from || in.Local != local || t.objects[row].state&unplaced != 0 {
 		in.From, in.To, in.Local = from, to, local
-		t.announce(row)
+		t.placementChanged(row)
 	}
 }
 
-// announce passes on the placement that a row was just given.
-func (t *table) announce(row uint32) {
+// placementChanged passes on the placement that a row was just given.
+func (t *table) placementChanged(row uint32) {
 	o := &t.objects[row]
 	joins := o.state&unplaced != 0
 	if o.state &^= unplaced | misplaced; o.state&leftOut == 0 {
-		t.resend(row)
-		t.rebound(row, joins)
+		t.markDirty(row)
+		t.updateBounds(row, joins)
 	}
 }
 
-func (t *table) resend(row uint32) {
+func (t *table) markDirty(row uint32) {
 	if t.objects[row].state&shapeless == 0 {
 		t.dirty.add(row)
 	}
 }
 
-func (t *table) rebound(row uint32, joins bool) {
+func (t *table) updateBounds(row uint32, joins bool) {
 	o, bounds := &t.objects[row], everywhere()
 	if o.state&boundless == 0 {
 		if bounds = sweptBounds(&t.instances[row]); joins {
-			t.newcomers = t.newcomers.Union(bounds)
+			t.newBounds = t.newBounds.Union(bounds)
 		}
 	}
-	t.bound(row, bounds)
+	t.setBounds(row, bounds)
 }
 
-func (t *table) bound(row uint32, bounds geom.Rect) {
+func (t *table) setBounds(row uint32, bounds geom.Rect) {
 	next := &t.moved[t.waiting]
 	next.ID, next.Layers, next.Bounds.Min, next.Bounds.Max = row, t.objects[row].layers, bounds.Min, bounds.Max
 	if t.waiting++; t.waiting == len(t.moved) {
@@ -242,23 +242,23 @@ func (t *table) flush() {
 	t.waiting = 0
 }
 
-// settle ends a round of changes.
-func (t *table) settle() {
+// endUpdate ends a round of changes.
+func (t *table) endUpdate() {
 	t.flush()
-	if t.stayed == 0 {
-		t.arrived = nowhere()
+	if t.survivors == 0 {
+		t.spawnBounds = nowhere()
 	}
-	t.arrived, t.newcomers, t.stayed = t.arrived.Union(t.newcomers), nowhere(), t.live()
+	t.spawnBounds, t.newBounds, t.survivors = t.spawnBounds.Union(t.newBounds), nowhere(), t.live()
 }
 
-// offer puts in batch what the backend has yet to get.
-func (t *table) offer(batch *driver.Batch) {
+// fillBatch puts in batch what the backend has yet to get.
+func (t *table) fillBatch(batch *driver.Batch) {
 	batch.Instances, batch.DirtyInstances = t.instances, t.dirty.appendRanges(batch.DirtyInstances[:0])
 	batch.Points, batch.DirtyPoints = t.points.points, t.points.dirty.appendRanges(batch.DirtyPoints[:0])
 }
 
-// delivered records that the backend is up to date.
-func (t *table) delivered() {
+// markUploaded records that the backend is up to date.
+func (t *table) markUploaded() {
 	t.dirty.clear()
 	t.points.dirty.clear()
 }

@@ -76,7 +76,7 @@ func (s *TextStyle) options() typeset.Options {
 
 // texts is the drawable of [Text].
 type texts struct {
-	*letterer
+	*glyphRenderer
 	bridge  *Bridge
 	world   *ecs.World
 	sight   Sight
@@ -84,16 +84,16 @@ type texts struct {
 	content []byte
 }
 
-// addText plugs in the Text component. Pens share the letterer, and with it one atlas.
-func addText(b *Bridge, w *ecs.World) *letterer {
-	t := &texts{letterer: &letterer{fonts: ecs.WriteResource[fonts](w)}, bridge: b, world: w, sight: SightOf(w)}
+// addText plugs in the Text component. Pens share the glyph renderer, and with it one atlas.
+func addText(b *Bridge, w *ecs.World) *glyphRenderer {
+	t := &texts{glyphRenderer: &glyphRenderer{fonts: ecs.WriteResource[fonts](w)}, bridge: b, world: w, sight: SightOf(w)}
 	t.fonts.onAdd = func() { Remirror[Text](b) }
 	b.BeforeGraph(func(views []View) {
 		t.views = views
 		t.atlas.NextFrame()
 	})
 	AddDrawable(b, t)
-	return t.letterer
+	return t.glyphRenderer
 }
 
 func (t *texts) Mirror(m *Mirror, components []Text) {
@@ -134,7 +134,7 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 		text := seen.Component(i)
 		size := t.layOut(text)
 		placement := seen.Placement(i).Mul(scaledBy(size, size))
-		line := lettering{
+		line := placedText{
 			style: DrawStyle{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, placement: placement,
 		}
 		for viewer := range seen.Viewers(i).All() {

@@ -74,9 +74,9 @@ func (b *Bridge) Texture(name string) (driver.TextureID, image.Point) {
 	return t.id, t.size
 }
 
-// dress puts a sprite's texture on l and returns the width over the height of
+// setTexture puts a sprite's texture on l and returns the width over the height of
 // what it shows, or rejects the sprite.
-func (m *Mirror) dress(i int, s *Sprite, l *look) (aspect float64, ok bool) {
+func (m *Mirror) setTexture(i int, s *Sprite, l *appearance) (aspect float64, ok bool) {
 	if s.Filter > FilterNearest {
 		m.Reject(i, "Filter", s.Filter, "be linear or nearest")
 		return 0, false
@@ -88,7 +88,7 @@ func (m *Mirror) dress(i int, s *Sprite, l *look) (aspect float64, ok bool) {
 	l.texture, l.flags = t.id, l.flags|driver.Textured
 	shown, whole := s.Region.rect(), image.Rectangle{Max: t.size}
 	switch {
-	case t.origin == standIn:
+	case t.origin == fromPlaceholder:
 		// Neither a tint nor a region may hide the placeholder.
 		l.color, l.flags = Color{}.NRGBA(), l.flags|driver.Nearest
 		if shown.Empty() {
@@ -98,7 +98,7 @@ func (m *Mirror) dress(i int, s *Sprite, l *look) (aspect float64, ok bool) {
 		shown = whole
 	case shown.Empty() || !shown.In(whole):
 		m.Reject(i, "Region", s.Region, fmt.Sprintf("have a size and lie within the %dx%d pixels of %q", t.size.X, t.size.Y, s.Texture))
-		m.table.show(m.rows[i], t.id) // so that it is judged again when the texture changes
+		m.table.setTexture(m.rows[i], t.id) // so that it is checked again when the texture changes
 		return 0, false
 	default:
 		l.region = driver.Region(s.Region)

@@ -18,15 +18,15 @@ const sweepFrames = 60
 
 // textureCache holds in the backend the named textures that are in use.
 type textureCache struct {
-	host    *host
-	library *Textures
-	tables  []*table // whose rows show them
-	seen    uint64   // of the library's changes
-	latest  knownFS  // that of the last loaded scene
+	host       *host
+	library    *Textures
+	tables     []*table // whose rows show them
+	lastSynced uint64   // of the library's changes
+	latest     knownFS  // that of the last loaded scene
 
 	loaded   []*texture
 	named    map[string]*texture // by key, and by every other spelling met
-	blamed   map[string]failure  // by key
+	failures map[string]failure  // by key
 	frames   int
 	outdated bool // some sprites were described with a size or a placeholder that no longer holds
 }
@@ -52,11 +52,11 @@ const (
 	unloaded textureOrigin = iota
 	fromImage
 	fromCamera
-	standIn
+	fromPlaceholder
 )
 
 func newTextureCache(h *host, tables ...*table) *textureCache {
-	return &textureCache{host: h, library: TexturesOf(h.world), tables: tables, named: map[string]*texture{}, blamed: map[string]failure{}}
+	return &textureCache{host: h, library: TexturesOf(h.world), tables: tables, named: map[string]*texture{}, failures: map[string]failure{}}
 }
 
 // find returns a texture, loaded. A failure names the user, unless that is zero.
@@ -97,17 +97,17 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 		pixels, err = readPNG(files, t.spellings[0], c.maxSide())
 	}
 	if err != nil {
-		pixels, origin = placeholder(), standIn
-		c.blame(t, user, err)
+		pixels, origin = placeholder(), fromPlaceholder
+		c.reportFailure(t, user, err)
 	} else {
-		delete(c.blamed, t.key)
+		delete(c.failures, t.key)
 	}
 	t.loadedAt = c.library.changes
 	c.fill(t, origin, pixels.Rect.Size(), pixels)
 }
 
 func (c *textureCache) fill(t *texture, origin textureOrigin, size image.Point, pixels *image.RGBA) {
-	if (size != t.size || (origin == standIn) != (t.origin == standIn)) && t.origin != unloaded && c.shown(t) {
+	if (size != t.size || (origin == fromPlaceholder) != (t.origin == fromPlaceholder)) && t.origin != unloaded && c.inUse(t) {
 		c.outdated = true
 	}
 	t.origin, t.size = origin, size
@@ -120,19 +120,19 @@ type failure struct {
 	changes uint64 // of the library, at that time
 }
 
-// blame reports a failure once. A file that is reloaded and still fails is news again.
-func (c *textureCache) blame(t *texture, user ecs.Entity, err error) {
-	last := c.blamed[t.key]
+// reportFailure reports a failure once. A file that is reloaded and still fails is reported again.
+func (c *textureCache) reportFailure(t *texture, user ecs.Entity, err error) {
+	last := c.failures[t.key]
 	reloaded := c.library.images[t.key] == nil && c.library.changedSince(t.key, last.changes)
 	if last.reason == err.Error() && !reloaded {
 		return
 	}
 	// A game that makes up names for ever must not fill the memory with them.
 	const maxForgotten = 256
-	if len(c.blamed) > len(c.loaded)+maxForgotten {
-		maps.DeleteFunc(c.blamed, func(key string, _ failure) bool { return c.named[key] == nil })
+	if len(c.failures) > len(c.loaded)+maxForgotten {
+		maps.DeleteFunc(c.failures, func(key string, _ failure) bool { return c.named[key] == nil })
 	}
-	c.blamed[t.key] = failure{err.Error(), c.library.changes}
+	c.failures[t.key] = failure{err.Error(), c.library.changes}
 	err = fmt.Errorf("texture %q is drawn as a placeholder: %w", t.spellings[0], err)
 	if !user.IsZero() {
 		err = fmt.Errorf("%s: %w", c.host.world.Describe(user), err)
@@ -140,9 +140,9 @@ func (c *textureCache) blame(t *texture, user ecs.Entity, err error) {
 	c.host.world.Report(err)
 }
 
-func (c *textureCache) shown(t *texture) bool {
+func (c *textureCache) inUse(t *texture) bool {
 	for _, table := range c.tables {
-		if table.shows(t.id) {
+		if table.usesTexture(t.id) {
 			return true
 		}
 	}
@@ -151,15 +151,15 @@ func (c *textureCache) shown(t *texture) bool {
 
 // followLibrary loads again what has been set, removed or reloaded.
 func (c *textureCache) followLibrary() {
-	if c.seen == c.library.changes {
+	if c.lastSynced == c.library.changes {
 		return
 	}
 	for _, t := range c.loaded {
-		if (t.origin == fromImage || t.origin == standIn) && c.library.changedSince(t.key, t.loadedAt) {
+		if (t.origin == fromImage || t.origin == fromPlaceholder) && c.library.changedSince(t.key, t.loadedAt) {
 			c.load(t, ecs.Entity{})
 		}
 	}
-	c.seen = c.library.changes
+	c.lastSynced = c.library.changes
 }
 
 // followScenes reads again the files that another scene's file system now supplies.
@@ -171,7 +171,7 @@ func (c *textureCache) followScenes() {
 	}
 	c.latest = know(latest)
 	for _, t := range c.loaded {
-		if t.origin != fromImage && t.origin != standIn || c.library.images[t.key] != nil {
+		if t.origin != fromImage && t.origin != fromPlaceholder || c.library.images[t.key] != nil {
 			continue
 		}
 		if files := c.library.filesFor(c.host.world, t.spellings[0]); files != nil && !t.files.is(files) {
@@ -183,7 +183,7 @@ func (c *textureCache) followScenes() {
 // retry loads again what has failed, for a backend that may have higher limits.
 func (c *textureCache) retry() {
 	for _, t := range c.loaded {
-		if t.origin == standIn {
+		if t.origin == fromPlaceholder {
 			c.load(t, ecs.Entity{})
 		}
 	}
@@ -195,14 +195,14 @@ func (c *textureCache) endFrame() {
 	}
 	c.drop(func(t *texture) bool { return !t.wanted })
 	for _, t := range c.loaded {
-		t.wanted = c.shown(t)
+		t.wanted = c.inUse(t)
 	}
 }
 
 // drop frees, among the textures that no row shows and no camera draws, those chosen.
 func (c *textureCache) drop(chosen func(*texture) bool) {
 	c.loaded = slices.DeleteFunc(c.loaded, func(t *texture) bool {
-		if t.origin == fromCamera || c.shown(t) || !chosen(t) {
+		if t.origin == fromCamera || c.inUse(t) || !chosen(t) {
 			return false
 		}
 		delete(c.named, t.key)
@@ -238,13 +238,13 @@ func (b *Bridge) pushTextures() {
 	c.endFrame()
 	if c.outdated {
 		c.outdated = false
-		b.drawables.distrust()
-		b.effects.distrust()
+		b.drawables.markOutdated()
+		b.effects.markOutdated()
 	}
 }
 
-// distrust has the next push describe every component anew.
-func (g *group) distrust() {
+// markOutdated has the next push describe every component anew.
+func (g *group) markOutdated() {
 	for _, s := range g.sources {
 		s.outdated = true
 	}

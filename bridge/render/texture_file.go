@@ -38,7 +38,7 @@ func checkImageSize(size image.Point, maxSide int) error {
 }
 
 // readPNG reads a file of fsys, or of the operating system if that is nil. It
-// judges the size by the header, before any memory is spent on pixels.
+// checks the size by the header, before any memory is spent on pixels.
 func readPNG(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
 	file, err := openRegular(fsys, name)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {

@@ -8,58 +8,58 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 )
 
-// guard keeps from the backend what it could not draw, or would refuse a whole frame
+// validator keeps from the backend what it could not draw, or would refuse a whole frame
 // for. All that lasts one frame passes it. It reports each kind of fault once a backend.
-type guard struct {
+type validator struct {
 	*host
-	reported offence
+	reported faultSet
 }
 
-// offence is a set of faults: the capabilities that a backend lacked, and those below.
-type offence uint64
+// faultSet is a set of faults: the capabilities that a backend lacked, and those below.
+type faultSet uint64
 
 const (
-	malformedInstance offence = 1 << (32 + iota)
+	malformedInstance faultSet = 1 << (32 + iota)
 	tooManyInstances
 	tooManyPoints
 )
 
-// first reports whether o is news.
-func (g *guard) first(o offence) bool {
-	news := o&^g.reported != 0
-	g.reported |= o
-	return news
+// isNew reports whether faults has not been reported, and notes that it now is.
+func (v *validator) isNew(faults faultSet) bool {
+	fresh := faults&^v.reported != 0
+	v.reported |= faults
+	return fresh
 }
 
-func (g *guard) culprit(e ecs.Entity) string {
+func (v *validator) describe(e ecs.Entity) string {
 	if e.IsZero() {
 		return "something drawn for one frame"
 	}
-	return g.world.Describe(e) + ": what it draws"
+	return v.world.Describe(e) + ": what it draws"
 }
 
 // admit appends to a frame those instances that the backend can take.
-func (g *guard) admit(frame *driver.Frame, style *DrawStyle, instances []driver.Instance) {
+func (v *validator) admit(frame *driver.Frame, style *DrawStyle, instances []driver.Instance) {
 	var flags driver.Flags
-	limit, start := g.info.Limits.Instances, len(frame.Instances)
+	limit, start := v.info.Limits.Instances, len(frame.Instances)
 	for i := range instances {
 		in := &instances[i]
 		if limit > 0 && len(frame.Instances) >= limit {
-			if g.first(tooManyInstances) {
-				g.report(fmt.Errorf("%s is left out, with all after it: the %s renderer takes at most %d shapes and glyphs in a frame, besides sprites",
-					g.culprit(style.Entity), g.info.Name, limit))
+			if v.isNew(tooManyInstances) {
+				v.report(fmt.Errorf("%s is left out, with all after it: the %s renderer takes at most %d shapes and glyphs in a frame, besides sprites",
+					v.describe(style.Entity), v.info.Name, limit))
 			}
 			break
 		}
 		if wellFormed(in, len(frame.Points)) && style.Blend <= BlendMultiply {
 			frame.Instances, flags = append(frame.Instances, *in), flags|in.Flags
-		} else if g.first(malformedInstance) {
-			g.report(fmt.Errorf("%s is left out: its numbers must be finite, its kind and blend known, and its points this frame's", g.culprit(style.Entity)))
+		} else if v.isNew(malformedInstance) {
+			v.report(fmt.Errorf("%s is left out: its numbers must be finite, its kind and blend known, and its points this frame's", v.describe(style.Entity)))
 		}
 	}
-	if lacking := featuresOf(style, flags) &^ g.info.Capabilities; lacking != 0 {
-		if frame.Instances = frame.Instances[:start]; g.first(offence(lacking)) {
-			g.report(fmt.Errorf("%s needs %v, which the %s renderer lacks: %w", g.culprit(style.Entity), lacking, g.info.Name, errors.ErrUnsupported))
+	if lacking := featuresOf(style, flags) &^ v.info.Capabilities; lacking != 0 {
+		if frame.Instances = frame.Instances[:start]; v.isNew(faultSet(lacking)) {
+			v.report(fmt.Errorf("%s needs %v, which the %s renderer lacks: %w", v.describe(style.Entity), lacking, v.info.Name, errors.ErrUnsupported))
 		}
 	}
 }
@@ -86,11 +86,11 @@ func wellFormed(in *driver.Instance, points int) bool {
 }
 
 // admitPoints says where an instance's points are to be appended. If they do not fit, it is left without a shape.
-func (g *guard) admitPoints(frame *driver.Frame, in *driver.Instance) {
+func (v *validator) admitPoints(frame *driver.Frame, in *driver.Instance) {
 	in.FirstPoint = uint32(len(frame.Points))
-	if limit := g.info.Limits.Points; limit > 0 && len(frame.Points)+int(in.PointCount) > limit {
-		if in.Kind, in.PointCount = driver.KindNone, 0; g.first(tooManyPoints) {
-			g.report(fmt.Errorf("some polygons and lines are left out: the %s renderer takes at most %d points in a frame, besides those of sprites", g.info.Name, limit))
+	if limit := v.info.Limits.Points; limit > 0 && len(frame.Points)+int(in.PointCount) > limit {
+		if in.Kind, in.PointCount = driver.KindNone, 0; v.isNew(tooManyPoints) {
+			v.report(fmt.Errorf("some polygons and lines are left out: the %s renderer takes at most %d points in a frame, besides those of sprites", v.info.Name, limit))
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (w *viewerReader) appendTo(points []Viewpoint, alpha float64) []Viewpoint {
 				placed = &worlds[i]
 			}
 			from, to, local := w.drawn.Span(placed)
-			if at := from.Lerp(to, alpha).Affine().Mul(local); w.admit(e, &viewers[i], at, placed) {
+			if at := from.Lerp(to, alpha).Affine().Mul(local); w.validate(e, &viewers[i], at, placed) {
 				points = append(points, Viewpoint{e, viewers[i].volume(at), viewers[i].Layers})
 			}
 		}
@@ -85,8 +85,8 @@ func (w *viewerReader) appendTo(points []Viewpoint, alpha float64) []Viewpoint {
 	return points
 }
 
-// admit reports whether a viewer is valid, and says once why it is not.
-func (w *viewerReader) admit(e ecs.Entity, v *Viewer, at geom.Affine, placed *transform.World) bool {
+// validate reports whether a viewer is valid, and says once why it is not.
+func (w *viewerReader) validate(e ecs.Entity, v *Viewer, at geom.Affine, placed *transform.World) bool {
 	component, kind := "Viewer", v.Shape.Kind()
 	var f flaw
 	switch size := v.Shape.Size(); {

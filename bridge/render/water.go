@@ -131,7 +131,7 @@ func (ws *waters) Inject(g *Graph, seen Seen[Water]) {
 				target: Target{Name: "reflection", Camera: camera, Owner: seen.Entity(i)},
 			})
 			added := &ws.reflections[len(ws.reflections)-1]
-			added.aim(placed, view)
+			added.setMirror(placed, view)
 			width, height := reducedSize(view.Pixels, 1)
 			g.Inject(AtBackdrop, camera, "reflection", added).Creates(added.target, width, height)
 			g.Scene(camera).Reads(added.target)
@@ -139,8 +139,8 @@ func (ws *waters) Inject(g *Graph, seen Seen[Water]) {
 	}
 }
 
-// aim works out the mirror, and what it shows in the part of the water that is in view.
-func (f *reflection) aim(placed geom.Affine, view *View) {
+// setMirror works out the mirror, and what it shows in the part of the water that is in view.
+func (f *reflection) setMirror(placed geom.Affine, view *View) {
 	bounds := f.water.Shape.Bounds()
 	surface := geom.Pose{Position: placed.Apply(bounds.Max), Rotation: math.Atan2(placed.X.Y, placed.X.X)}
 	toWorld := surface.Affine()
@@ -170,11 +170,11 @@ func (f *reflection) Run(r *Run) {
 	body.Color = f.water.Color.NRGBA()
 	r.Canvas().AddFor(r.CameraViewer(), style, body)
 	style.Texture = r.Texture(f.target)
-	f.show(r.Canvas(), r.CameraViewer(), style)
+	f.drawSurface(r.Canvas(), r.CameraViewer(), style)
 }
 
-// show draws the water as a rippling window on to the style's texture.
-func (f *reflection) show(c *Canvas, viewer ViewerBit, style DrawStyle) {
+// drawSurface draws the water as a rippling window on to the style's texture.
+func (f *reflection) drawSurface(c *Canvas, viewer ViewerBit, style DrawStyle) {
 	window := f.instance
 	c.SetShape(&window, f.water.Shape)
 	window.Color = Color{}.WithAlpha(uint8(math.Round(math.MaxUint8 * f.water.Reflectivity))).NRGBA()

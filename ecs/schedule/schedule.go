@@ -54,7 +54,7 @@ func New(w *ecs.World, config Config) *Schedule {
 		known:    map[string]bool{},
 		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
 	}
-	s.lendWorkers()
+	s.publishPool()
 	if config.Audit {
 		s.auditor = ecs.Internals(plumbing.Key{}, w).NewAuditor()
 	}
@@ -142,7 +142,7 @@ func (s *Schedule) Close() {
 		s.auditor.Close()
 		s.auditor = nil
 	}
-	s.recallWorkers()
+	s.withdrawPool()
 	s.pool.close()
 }
 

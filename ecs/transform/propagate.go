@@ -2,7 +2,7 @@ package transform
 
 import (
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/internal/crew"
+	"github.com/tandem2d/tandem/internal/workers"
 )
 
 // Propagator keeps every [World] in step with the Transforms at and above it,
@@ -17,14 +17,14 @@ type Propagator struct {
 	hasChildren ecs.Reader[ecs.HasChildren]
 	groups      *ecs.Query // entities without one that have a parent and children
 
-	moved, regrouped *ecs.Changes // nil in full mode
-	tops             topFinder
-	path             []ancestor
-	visited          int
+	moved, reparented *ecs.Changes // nil in full mode
+	dirty             dirtySet
+	path              []ancestor
+	visited           int
 
-	crew       *crew.Crew
-	shared     sharedLoners
-	scattered  []ecs.Batch // of loners, waiting to be placed
+	pool       *workers.Pool
+	parallel   parallelRoots
+	scattered  []ecs.Batch // of childless roots, waiting to be placed
 	prefetched float64     // keeps the compiler from dropping reads made to warm the cache
 }
 
@@ -40,7 +40,7 @@ func PropagatorOf(w *ecs.World) *Propagator {
 		return p
 	}
 	p.world, p.placed, p.groups = w, ecs.NewQuery(w), ecs.NewQuery(w)
-	p.crew = ecs.WriteResource[crew.Crew](w)
+	p.pool = ecs.WriteResource[workers.Pool](w)
 	p.placed.IncludeInactive()
 	p.locals, p.worlds = ecs.Read[Transform](p.placed), ecs.Write[World](p.placed)
 	p.motions, p.hasParent, p.hasChildren = ecs.Read[Motion](w), ecs.Read[ecs.HasParent](w), ecs.Read[ecs.HasChildren](w)
@@ -58,10 +58,10 @@ func (p *Propagator) SetFull(full bool) {
 	switch {
 	case full && p.moved != nil:
 		p.moved.Close()
-		p.regrouped.Close()
-		p.moved, p.regrouped = nil, nil
+		p.reparented.Close()
+		p.moved, p.reparented = nil, nil
 	case !full && p.moved == nil:
-		p.moved, p.regrouped = p.placed.Changes(p.locals, p.motions, p.hasParent), p.groups.Changes(p.hasParent)
+		p.moved, p.reparented = p.placed.Changes(p.locals, p.motions, p.hasParent), p.groups.Changes(p.hasParent)
 	}
 }
 
@@ -69,8 +69,8 @@ func (p *Propagator) SetFull(full bool) {
 func (p *Propagator) Run() (visited int) {
 	p.visited = 0
 	p.world.Defer(p.visitMoved) // so that the scattered batches outlast the loops that yield them
-	for top := range p.tops.drain(p.world) {
-		p.placeTree(top)
+	for root := range p.dirty.drain(p.world) {
+		p.placeTree(root)
 	}
 	return p.visited
 }
@@ -83,23 +83,23 @@ func (p *Propagator) visitMoved() {
 	} else {
 		for change, batch := range p.moved.Drain() {
 			if change == ecs.Removed {
-				p.noteLosses(batch)
+				p.markSubtreesDirty(batch)
 			} else {
 				p.visit(batch)
 			}
 		}
-		for _, batch := range p.regrouped.Drain() {
-			p.noteLosses(batch)
+		for _, batch := range p.reparented.Drain() {
+			p.markSubtreesDirty(batch)
 		}
 	}
 	p.placeScattered()
 }
 
-// noteLosses schedules the subtrees of entities that have no Transform, or no longer.
-func (p *Propagator) noteLosses(batch ecs.Batch) {
+// markSubtreesDirty is for entities without a Transform, whose descendants may still have moved.
+func (p *Propagator) markSubtreesDirty(batch ecs.Batch) {
 	for _, e := range batch.Entities() {
 		if p.hasChildren.Has(e) {
-			p.tops.add(e)
+			p.dirty.add(e)
 		}
 	}
 }
@@ -107,17 +107,17 @@ func (p *Propagator) noteLosses(batch ecs.Batch) {
 func (p *Propagator) visit(batch ecs.Batch) {
 	if p.hasParent.Of(batch) != nil || p.hasChildren.Of(batch) != nil {
 		for _, e := range batch.Entities() {
-			p.tops.add(e)
+			p.dirty.add(e)
 		}
 		return
 	}
-	p.visitLoners(batch)
+	p.visitChildlessRoots(batch)
 }
 
-func (p *Propagator) placeTree(top ecs.Entity) {
-	above := p.tops.spaceOf(p.world, p.worlds.Reader, p.world.Parent(top))
-	p.path = append(p.path[:0], ancestor{top, p.place(top, above)})
-	for e := range p.world.Descendants(top) {
+func (p *Propagator) placeTree(root ecs.Entity) {
+	above := p.dirty.spaceOf(p.world, p.worlds.Reader, p.world.Parent(root))
+	p.path = append(p.path[:0], ancestor{root, p.place(root, above)})
+	for e := range p.world.Descendants(root) {
 		for parent := p.world.Parent(e); p.path[len(p.path)-1].entity != parent; {
 			p.path = p.path[:len(p.path)-1]
 		}

@@ -65,7 +65,7 @@ func TestMirrorReversesTheTurnsBelowIt(t *testing.T) {
 func TestOnlyDirtySubtreesAreVisitedAndOnlyOnce(t *testing.T) {
 	w := ecs.NewWorld()
 	ecs.NewSpawner(w, transform.At(0, 0)).SpawnMany(1000, nil)
-	loner, root := w.Spawn(transform.At(0, 0)), w.Spawn(transform.At(0, 0))
+	alone, root := w.Spawn(transform.At(0, 0)), w.Spawn(transform.At(0, 0))
 	left := child(t, w, root, transform.At(1, 0))
 	leaf := child(t, w, left, transform.At(1, 0))
 	child(t, w, root, transform.At(2, 0))
@@ -74,7 +74,7 @@ func TestOnlyDirtySubtreesAreVisitedAndOnlyOnce(t *testing.T) {
 	for _, c := range []struct {
 		edited []ecs.Entity
 		visits int
-	}{{nil, 0}, {[]ecs.Entity{loner}, 1}, {[]ecs.Entity{leaf}, 1}, {[]ecs.Entity{left}, 2}, {[]ecs.Entity{leaf, root, left}, 4}} {
+	}{{nil, 0}, {[]ecs.Entity{alone}, 1}, {[]ecs.Entity{leaf}, 1}, {[]ecs.Entity{left}, 2}, {[]ecs.Entity{leaf, root, left}, 4}} {
 		visits := 0
 		allocations := alloctest.Count(func() {
 			for _, e := range c.edited {

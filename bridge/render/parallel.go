@@ -3,17 +3,17 @@ package render
 import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/internal/crew"
+	"github.com/tandem2d/tandem/internal/workers"
 	"github.com/tandem2d/tandem/visibility"
 )
 
 // piecesAtOnce bounds the memory in which workers leave their results.
 const piecesAtOnce = 16
 
-// sharedRun is the task of placing a long run of moved rows on several workers.
+// parallelRun is the task of placing a long run of moved rows on several workers.
 // They write the rows' own instances; what rows have in common, the dirty set and
 // the visibility index, is brought up to date afterwards, in row order.
-type sharedRun struct {
+type parallelRun struct {
 	source *source
 	batch  ecs.Batch
 	pieces []placedPiece
@@ -26,20 +26,20 @@ type placedPiece struct {
 
 // placeLongRun is placeRun for a batch that has transforms.
 func (s *source) placeLongRun(batch ecs.Batch) {
-	const window = piecesAtOnce * crew.RowsPerPiece
+	const window = piecesAtOnce * workers.RowsPerPiece
 	for start := 0; start < batch.Len(); start += window {
 		part := batch.Slice(start, min(start+window, batch.Len()))
-		if pieces := s.crew.Pieces(part.Len()); pieces > 1 {
-			s.shared.place(s, part, pieces)
+		if pieces := s.pool.Pieces(part.Len()); pieces > 1 {
+			s.parallel.place(s, part, pieces)
 		} else {
 			s.placeRun(part)
 		}
 	}
 }
 
-func (r *sharedRun) place(s *source, batch ecs.Batch, pieces int) {
+func (r *parallelRun) place(s *source, batch ecs.Batch, pieces int) {
 	r.source, r.batch, r.pieces = s, batch, lengthened(r.pieces[:cap(r.pieces)], pieces)[:pieces]
-	s.crew.Share(r, pieces)
+	s.pool.Run(r, pieces)
 	s.table.flush()
 	for _, piece := range r.pieces {
 		for i := range piece.moved {
@@ -52,7 +52,7 @@ func (r *sharedRun) place(s *source, batch ecs.Batch, pieces int) {
 	}
 }
 
-func (r *sharedRun) Work(piece int) {
+func (r *parallelRun) Work(piece int) {
 	s, moved, unusual := r.source, r.pieces[piece].moved[:0], r.pieces[piece].unusual[:0]
 	worlds, roots, entities := s.worlds.Of(r.batch), s.rootsOf(r.batch), r.batch.Entities()
 	add := func(row uint32, bounds geom.Rect) {
@@ -60,7 +60,7 @@ func (r *sharedRun) Work(piece int) {
 		moved, next = recycled(moved)
 		next.ID, next.Layers, next.Bounds = row, s.table.objects[row].layers, bounds
 	}
-	lo, hi := crew.Bounds(piece, len(r.pieces), len(entities))
+	lo, hi := workers.Bounds(piece, len(r.pieces), len(entities))
 	for i := lo; i < hi; i++ {
 		row := s.rowAt(entities[i].Index())
 		if row == noRow || s.table.objects[row].state != 0 {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/internal/crew"
+	"github.com/tandem2d/tandem/internal/workers"
 )
 
 const (
@@ -14,19 +14,19 @@ const (
 	scatteredAtOnce = 64
 )
 
-// sharedLoners is the task of placing one long batch of loners on several workers.
-type sharedLoners struct {
+// parallelRoots is the task of placing one long batch of childless roots on several workers.
+type parallelRoots struct {
 	*Propagator
 	batch  ecs.Batch
 	pieces int
 }
 
-func (s *sharedLoners) Work(piece int) {
-	s.placeLoners(s.batch.Slice(crew.Bounds(piece, s.pieces, s.batch.Len())))
+func (s *parallelRoots) Work(piece int) {
+	s.placeChildlessRoots(s.batch.Slice(workers.Bounds(piece, s.pieces, s.batch.Len())))
 }
 
-// visitLoners places entities that have neither a parent nor children.
-func (p *Propagator) visitLoners(batch ecs.Batch) {
+// visitChildlessRoots places entities that have neither a parent nor children.
+func (p *Propagator) visitChildlessRoots(batch ecs.Batch) {
 	p.visited += batch.Len()
 	if batch.Len() < shortRun {
 		if p.scattered = append(p.scattered, batch); len(p.scattered) == scatteredAtOnce {
@@ -34,12 +34,12 @@ func (p *Propagator) visitLoners(batch ecs.Batch) {
 		}
 		return
 	}
-	if pieces := p.crew.Pieces(batch.Len()); pieces > 1 {
-		p.shared = sharedLoners{p, batch, pieces}
-		p.crew.Share(&p.shared, pieces)
+	if pieces := p.pool.Pieces(batch.Len()); pieces > 1 {
+		p.parallel = parallelRoots{p, batch, pieces}
+		p.pool.Run(&p.parallel, pieces)
 		return
 	}
-	p.placeLoners(batch)
+	p.placeChildlessRoots(batch)
 }
 
 // placeScattered places short runs that lie far apart. It first reads a little of each,
@@ -52,16 +52,16 @@ func (p *Propagator) placeScattered() {
 	}
 	p.prefetched = sum
 	for _, batch := range p.scattered {
-		p.placeLoners(batch)
+		p.placeChildlessRoots(batch)
 	}
 	p.scattered = p.scattered[:0]
 }
 
-// placeLoners writes field by field: a whole World would pass through the stack, at twice the cost.
-func (p *Propagator) placeLoners(batch ecs.Batch) {
+// placeChildlessRoots writes field by field: a whole World would pass through the stack, at twice the cost.
+func (p *Propagator) placeChildlessRoots(batch ecs.Batch) {
 	locals, motions := p.locals.Of(batch), p.motions.Of(batch)
 	if p.moved == nil {
-		p.compareLoners(batch, locals, motions)
+		p.compareChildlessRoots(batch, locals, motions)
 		return
 	}
 	worlds := p.worlds.Of(batch)[:len(locals)]
@@ -75,8 +75,8 @@ func (p *Propagator) placeLoners(batch ecs.Batch) {
 	}
 }
 
-// compareLoners marks only what differs, so that other readers do not see full mode.
-func (p *Propagator) compareLoners(batch ecs.Batch, locals []Transform, motions []Motion) {
+// compareChildlessRoots marks only what differs, so that other readers do not see full mode.
+func (p *Propagator) compareChildlessRoots(batch ecs.Batch, locals []Transform, motions []Motion) {
 	worlds, entities := p.worlds.Reader.Of(batch)[:len(locals)], batch.Entities()
 	for i := range locals {
 		local, placed := &locals[i], &worlds[i]

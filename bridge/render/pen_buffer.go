@@ -8,11 +8,11 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// What one sketch holds, so that memory is bounded even if no picture is ever made.
+// What one buffer holds, so that memory is bounded even if no picture is ever made.
 const (
-	maxStrokes      = 1 << 17
-	maxSketchPoints = 1 << 20
-	maxSketchBytes  = 1 << 20
+	maxPenCommands = 1 << 17
+	maxPenPoints   = 1 << 20
+	maxPenBytes    = 1 << 20
 )
 
 // drawing is the resource behind a world's pens.
@@ -20,65 +20,65 @@ type drawing struct {
 	size     geom.Vec2
 	measured []byte
 
-	next, shown sketch // for the coming picture, and for the one being made
-	step        sketch // of the latest step
+	next, shown penBuffer // for the coming picture, and for the one being made
+	step        penBuffer // of the latest step
 	inStep      bool
 
 	// A pen may be in a parallel system, so the bridge reports for it.
-	faults         []error
-	refused, spilt bool
+	faults              []error
+	refused, overflowed bool
 }
 
-// sketch is what pens have drawn, in order.
-type sketch struct {
-	strokes           []stroke
-	figures           []driver.Instance
-	writings          []writing
+// penBuffer is what pens have drawn, in order.
+type penBuffer struct {
+	commands          []penCommand
+	shapes            []driver.Instance
+	texts             []penText
 	points            []driver.Point
 	text              []byte
 	onScreen, inWorld bool
 }
 
-// stroke is one call of a pen: a figure or a writing.
-type stroke struct {
+// penCommand is one call of a pen: a shape or a text.
+type penCommand struct {
 	nib
-	index   int32
-	written bool
-	blend   Blend
+	index  int32
+	isText bool
+	blend  Blend
 }
 
-type writing struct {
+type penText struct {
 	style      TextStyle
 	at         geom.Vec2
 	start, end int
 }
 
-func (s *sketch) reset() {
-	*s = sketch{strokes: s.strokes[:0], figures: s.figures[:0], writings: s.writings[:0], points: s.points[:0], text: s.text[:0]}
+func (s *penBuffer) reset() {
+	*s = penBuffer{commands: s.commands[:0], shapes: s.shapes[:0], texts: s.texts[:0], points: s.points[:0], text: s.text[:0]}
 }
 
-func (s *sketch) add(stroke stroke) {
-	s.strokes, s.onScreen, s.inWorld = append(s.strokes, stroke), s.onScreen || stroke.screen, s.inWorld || !stroke.screen
+func (s *penBuffer) add(command penCommand) {
+	s.commands, s.onScreen, s.inWorld = append(s.commands, command), s.onScreen || command.screen, s.inWorld || !command.screen
 }
 
-// open returns the sketch that pens draw into now.
-func (d *drawing) open() *sketch {
+// open returns the buffer that pens draw into now.
+func (d *drawing) open() *penBuffer {
 	if d.inStep {
 		return &d.step
 	}
 	return &d.next
 }
 
-// room returns the open sketch if one more stroke fits in it, and otherwise nil.
-func (d *drawing) room(points, bytes int) *sketch {
+// room returns the open buffer if one more command fits in it, and otherwise nil.
+func (d *drawing) room(points, bytes int) *penBuffer {
 	s := d.open()
-	if len(s.strokes) < maxStrokes && len(s.points)+points <= maxSketchPoints && len(s.text)+bytes <= maxSketchBytes {
+	if len(s.commands) < maxPenCommands && len(s.points)+points <= maxPenPoints && len(s.text)+bytes <= maxPenBytes {
 		return s
 	}
-	if !d.spilt {
-		d.spilt = true
+	if !d.overflowed {
+		d.overflowed = true
 		d.faults = append(d.faults, fmt.Errorf("pens drew more than %d things, %d points or %d bytes of text for one picture; the rest is left out",
-			maxStrokes, maxSketchPoints, maxSketchBytes))
+			maxPenCommands, maxPenPoints, maxPenBytes))
 	}
 	return nil
 }
@@ -92,8 +92,8 @@ func (d *drawing) refuse(call, reason string) {
 
 const wantPlace = "its positions, angle and sizes must be numbers within ±" + maxLengthText + ", and its sizes 0 or more"
 
-// figure adds an instance that has a shape, and reports whether it did. The caller then appends its points.
-func (p Pen) figure(call string, in driver.Instance, at geom.Pose, ink Ink, valid bool) bool {
+// addShape adds an instance that has a shape, and reports whether it did. The caller then appends its points.
+func (p Pen) addShape(call string, in driver.Instance, at geom.Pose, ink Ink, valid bool) bool {
 	d := p.drawing
 	switch {
 	case !valid || !inRange(at.Position) || !inRange(geom.V(at.Rotation, 0)):
@@ -115,8 +115,8 @@ func (p Pen) figure(call string, in driver.Instance, at geom.Pose, ink Ink, vali
 	if p.pixels {
 		in.Flags = driver.PixelStroke
 	}
-	s.add(stroke{nib: p.nib, index: int32(len(s.figures)), blend: ink.Blend})
-	s.figures = append(s.figures, in)
+	s.add(penCommand{nib: p.nib, index: int32(len(s.shapes)), blend: ink.Blend})
+	s.shapes = append(s.shapes, in)
 	return true
 }
 
@@ -131,7 +131,7 @@ func (p Pen) path(call string, kind driver.Kind, points []geom.Vec2, ink Ink) {
 		bounds, valid = bounds.Union(geom.Rect{Min: offset, Max: offset}), valid && inRange(point)
 	}
 	in := driver.Instance{Kind: kind, Min: driver.PointOf(bounds.Min), Max: driver.PointOf(bounds.Max), PointCount: uint32(len(points))}
-	if p.figure(call, in, geom.Pose{Position: origin}, ink, valid) {
+	if p.addShape(call, in, geom.Pose{Position: origin}, ink, valid) {
 		s := p.drawing.open()
 		for _, point := range points {
 			s.points = append(s.points, driver.PointOf(point.Sub(origin)))
@@ -139,8 +139,8 @@ func (p Pen) path(call string, kind driver.Kind, points []geom.Vec2, ink Ink) {
 	}
 }
 
-// write adds a writing, and returns the sketch to which the caller must append its bytes, or nil.
-func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *sketch {
+// write adds a text, and returns the buffer to which the caller must append its bytes, or nil.
+func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *penBuffer {
 	d := p.drawing
 	if f, flawed := style.flaw(); flawed {
 		d.refuse("Text", "its style's "+f.field+" must "+f.want)
@@ -156,8 +156,8 @@ func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *sketch {
 	s := d.room(0, bytes)
 	if s != nil {
 		style.Size = p.textSize(style.Size)
-		s.add(stroke{nib: p.nib, index: int32(len(s.writings)), written: true})
-		s.writings = append(s.writings, writing{style, at, len(s.text), len(s.text) + bytes})
+		s.add(penCommand{nib: p.nib, index: int32(len(s.texts)), isText: true})
+		s.texts = append(s.texts, penText{style, at, len(s.text), len(s.text) + bytes})
 	}
 	return s
 }
