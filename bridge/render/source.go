@@ -29,11 +29,11 @@ type source struct {
 	edits, moves *ecs.Changes // nil in full mode
 
 	rowOf      []uint32 // by entity index, plus one: zero is noRow
-	rowCount   int      // rows
-	overflowed bool     // the backend had no room for some entity
-	needsSweep bool     // entities may have left while there was no change reader
-	outdated   bool     // descriptions may have changed, though their components have not
-	panicked   bool     // some component is left out because describing it did
+	rowCount   int
+	overflowed bool // the backend had no room for some entity
+	needsSweep bool // entities may have left while there was no change reader
+	outdated   bool // descriptions may have changed, though their components have not
+	panicked   bool // some component is left out because describing it did
 	visited    int
 
 	pool       *workers.Pool

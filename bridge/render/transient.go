@@ -24,7 +24,7 @@ const (
 	tooManyPoints
 )
 
-// isNew reports whether faults has not been reported, and notes that it now is.
+// isNew reports whether any of faults has yet to be reported, and marks them all as reported.
 func (v *validator) isNew(faults faultSet) bool {
 	fresh := faults&^v.reported != 0
 	v.reported |= faults

@@ -93,8 +93,8 @@ func (b *backend) Apply(batch *driver.Batch, out *driver.Results) error {
 	if err := checkBatch(batch); err != nil {
 		return err
 	}
-	b.outgoing.lend(batch)
-	defer b.outgoing.takeBack()
+	b.outgoing.pin(batch)
+	defer b.outgoing.unpin()
 	if !C.tc_apply(b.world, &b.outgoing.lists[0]) {
 		return b.failure("Apply")
 	}
@@ -102,7 +102,7 @@ func (b *backend) Apply(batch *driver.Batch, out *driver.Results) error {
 	return nil
 }
 
-func (o *outgoing) lend(batch *driver.Batch) {
+func (o *outgoing) pin(batch *driver.Batch) {
 	o.settings = o.settings[:0]
 	if batch.SetWorld {
 		o.settings = append(o.settings, batch.World)
@@ -124,7 +124,7 @@ func (o *outgoing) lend(batch *driver.Batch) {
 	}
 }
 
-func (o *outgoing) takeBack() {
+func (o *outgoing) unpin() {
 	clear(o.lists[:])
 	o.pins.Unpin()
 }

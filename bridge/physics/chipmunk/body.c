@@ -7,14 +7,14 @@
 // Chipmunk divides by mass and inertia, and then multiplies the quotients.
 #define LEAST_MASS 1e-40
 
-void tc_place(body *b, tc_pose pose) {
+void tc_set_pose(body *b, tc_pose pose) {
 	b->def.pose = pose;
 	cpBodySetAngle(&b->native, pose.rotation);
 	cpBodySetPosition(&b->native, pose.position);
 }
 
-// conform makes the native body agree with the definition, all but its velocity.
-static void conform(body *b) {
+// sync_native makes the native body agree with the definition, all but its velocity.
+static void sync_native(body *b) {
 	const tc_body *def = &b->def;
 	cpBody *native = &b->native;
 	bool dynamic = is_dynamic(b), turns = dynamic && !def->fixed_rotation && def->mass.inertia > 0;
@@ -26,14 +26,14 @@ static void conform(body *b) {
 	if (def->type == TC_STATIC) native->v = cpvzero;
 	if (def->type == TC_STATIC || (dynamic && def->fixed_rotation)) native->w = 0;
 	if (!dynamic) native->f = cpvzero, native->t = 0;
-	tc_place(b, def->pose);
+	tc_set_pose(b, def->pose);
 }
 
 void tc_init_body(body *b, const tc_body *def) {
 	b->def = *def;
 	b->native.v = def->velocity.linear;
 	b->native.w = def->velocity.angular;
-	conform(b);
+	sync_native(b);
 }
 
 static void require_mass(tc_world *w, const body *b) {
@@ -45,7 +45,7 @@ void tc_create_body(tc_world *w, const tc_body *def) {
 	tc_init_body(b, def);
 	require_mass(w, b);
 	tc_wake(w, b);
-	if (def->asleep) tc_lull(w, b);
+	if (def->asleep) tc_force_sleep(w, b);
 }
 
 static void copy_fields(body *b, uint32_t changed, const tc_body *from) {
@@ -66,23 +66,23 @@ static void copy_fields(body *b, uint32_t changed, const tc_body *from) {
 void tc_edit_body(tc_world *w, const tc_body_edit *edit) {
 	body *b = tc_get(w, &w->bodies, "body", edit->body.id);
 	uint32_t changed = edit->changed;
-	bool lull = (changed & TC_BODY_ASLEEP) && edit->body.asleep;
+	bool force_sleep = (changed & TC_BODY_ASLEEP) && edit->body.asleep;
 	bool moved = !tc_is_still(b);
 
-	if (b->on_course && (changed & (TC_BODY_TYPE | TC_BODY_POSE | TC_BODY_LINEAR | TC_BODY_ANGULAR))) {
-		b->on_course = false;
+	if (b->has_target && (changed & (TC_BODY_TYPE | TC_BODY_POSE | TC_BODY_LINEAR | TC_BODY_ANGULAR))) {
+		b->has_target = false;
 		b->native.v = cpvzero, b->native.w = 0;
 	}
 	copy_fields(b, changed, &edit->body);
 	require_mass(w, b);
-	conform(b);
+	sync_native(b);
 	// It may be put to sleep before the next step, which would then have nothing to say of it.
-	if (moved && tc_is_still(b)) tc_note_stop(w, b);
+	if (moved && tc_is_still(b)) tc_mark_stopped(w, b);
 
-	if (b->def.type == TC_STATIC) tc_leave_awake(w, b);
-	if (!lull || changed != TC_BODY_ASLEEP) tc_wake_around(w, b);
-	if (lull) tc_lull(w, b);
-	if (lull || (changed & (TC_BODY_TYPE | TC_BODY_POSE))) {
+	if (b->def.type == TC_STATIC) tc_remove_awake(w, b);
+	if (!force_sleep || changed != TC_BODY_ASLEEP) tc_wake_around(w, b);
+	if (force_sleep) tc_force_sleep(w, b);
+	if (force_sleep || (changed & (TC_BODY_TYPE | TC_BODY_POSE))) {
 		EACH(shape, s, b->shapes) tc_shape_edited(w, s);
 	}
 }
@@ -90,14 +90,14 @@ void tc_edit_body(tc_world *w, const tc_body_edit *edit) {
 void tc_destroy_body(tc_world *w, uint32_t id) {
 	body *b = tc_get(w, &w->bodies, "body", id);
 	if (b->shapes || b->joints) tc_fail(w, "body %u is destroyed before its shapes and joints", id);
-	tc_leave_awake(w, b);
+	tc_remove_awake(w, b);
 	tc_destroy(&w->bodies, id);
 }
 
-void tc_aim(tc_world *w, const tc_target *target) {
+void tc_set_target(tc_world *w, const tc_target *target) {
 	body *b = tc_get(w, &w->bodies, "body", target->body);
 	if (b->def.type != TC_KINEMATIC) return;
-	b->on_course = true;
+	b->has_target = true;
 	b->target = *target;
 	tc_wake(w, b);
 }

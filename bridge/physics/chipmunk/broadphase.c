@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-// A shape's reach goes this far beyond its bounds, and so many seconds ahead of it.
+// A shape's fat box goes this far beyond its bounds, and so many seconds ahead of it.
 #define MARGIN 0.05
 #define LOOK_AHEAD 0.05
 #define MOST_AHEAD 4.0
@@ -18,13 +18,13 @@ static void queue_pairing(tc_world *w, shape *s) {
 	s->to_pair = true;
 }
 
-// refile takes a shape out of the tree, to go back in with a new leaf.
-static void refile(tc_world *w, shape *s, node leaf) {
-	if (s->filed) tc_remove_leaf(w, &s->leaf);
+// reinsert takes a shape out of the tree, to go back in with a new leaf.
+static void reinsert(tc_world *w, shape *s, node leaf) {
+	if (s->in_tree) tc_remove_leaf(w, &s->leaf);
 	s->leaf = leaf;
-	s->filed = false;
-	if (!s->to_file) APPEND(uint32_t, w, w->to_file) = s->def.id;
-	s->to_file = true;
+	s->in_tree = false;
+	if (!s->to_insert) APPEND(uint32_t, w, w->to_insert) = s->def.id;
+	s->to_insert = true;
 	queue_pairing(w, s);
 }
 
@@ -40,36 +40,36 @@ static node leaf_of(shape *s) {
 }
 
 void tc_shape_moved(tc_world *w, shape *s) {
-	if (!cpBBContainsBB(s->leaf.box, cpShapeCacheBB(&s->native.any))) refile(w, s, leaf_of(s));
+	if (!cpBBContainsBB(s->leaf.box, cpShapeCacheBB(&s->native.any))) reinsert(w, s, leaf_of(s));
 }
 
 void tc_shape_edited(tc_world *w, shape *s) {
 	s->edited_in = w->batch;
 	cpBB bounds = cpShapeCacheBB(&s->native.any);
 	node leaf = leaf_of(s);
-	// A shape that shrank would keep a reach that is far too wide.
+	// A shape that shrank would keep a fat box that is far too wide.
 	bool fits = cpBBContainsBB(s->leaf.box, bounds) && cpBBContainsBB(grown(bounds, MOST_AHEAD, MOST_AHEAD), s->leaf.box);
-	if (!s->filed || !fits || !same_filter(&s->leaf, &leaf)) refile(w, s, leaf);
+	if (!s->in_tree || !fits || !same_filter(&s->leaf, &leaf)) reinsert(w, s, leaf);
 	queue_pairing(w, s);
 }
 
-// tc_file_shapes inserts in a shuffled but repeatable order. A grid taken row
+// tc_insert_shapes inserts in a shuffled but repeatable order. A grid taken row
 // by row would give long, thin branches.
-void tc_file_shapes(tc_world *w) {
-	uint32_t *ids = w->to_file.items;
-	uint64_t random = w->to_file.count;
-	while (w->to_file.count > 0) {
+void tc_insert_shapes(tc_world *w) {
+	uint32_t *ids = w->to_insert.items;
+	uint64_t random = w->to_insert.count;
+	while (w->to_insert.count > 0) {
 		random = random * 6364136223846793005u + 1442695040888963407u;
-		size_t pick = (random >> 33) % w->to_file.count;
+		size_t pick = (random >> 33) % w->to_insert.count;
 		shape *s = tc_find(&w->shapes, ids[pick]);
-		ids[pick] = ids[--w->to_file.count];
+		ids[pick] = ids[--w->to_insert.count];
 		tc_insert_leaf(w, &s->leaf);
-		s->filed = true;
-		s->to_file = false;
+		s->in_tree = true;
+		s->to_insert = false;
 	}
 }
 
-static void pair_up(tc_world *w, shape *s, shape *other) {
+static void create_pair(tc_world *w, shape *s, shape *other) {
 	pair *p = tc_allocate(w, sizeof *p);
 	p->a = s->def.id < other->def.id ? s : other;
 	p->b = p->a == s ? other : s;
@@ -99,22 +99,22 @@ static void find_partners(tc_world *w, const node *n, shape *s) {
 // Each new pair goes to the head of its lists, so this leaves the least id first.
 static int by_falling_id(const void *a, const void *b) { return (int)*(const uint32_t *)b - (int)*(const uint32_t *)a; }
 
-// tc_find_pairs gives a shape a pair with each one in reach that it has none with.
+// tc_find_pairs creates the missing pairs of a shape with those whose fat boxes overlap its own.
 void tc_find_pairs(tc_world *w, shape *s) {
 	if (s->def.sensor) return;
 	w->mark++;
-	EACH(pair, p, s->pairs) partner(p, s)->mark = w->mark;
+	EACH(pair, p, s->pairs) other_shape(p, s)->mark = w->mark;
 	w->partners.count = 0;
 	find_partners(w, w->tree, s);
 	// The order of the pairs is the solver's, and must not follow the tree's history.
 	if (w->partners.count > 1) qsort(w->partners.items, w->partners.count, sizeof(uint32_t), by_falling_id);
-	for (size_t i = 0; i < w->partners.count; i++) pair_up(w, s, tc_find(&w->shapes, ITEM(uint32_t, w->partners, i)));
+	for (size_t i = 0; i < w->partners.count; i++) create_pair(w, s, tc_find(&w->shapes, ITEM(uint32_t, w->partners, i)));
 }
 
 typedef struct {
 	uint32_t *ids;
 	size_t count, room;
-} answer;
+} query_result;
 
 // A probe as a box that moves along a line.
 typedef struct {
@@ -123,20 +123,20 @@ typedef struct {
 	double width;        // how far the box reaches along that normal
 } sweep;
 
-static void add(answer *to, uint32_t id) {
+static void add(query_result *to, uint32_t id) {
 	if (to->count < to->room) to->ids[to->count] = id;
 	to->count++;
 }
 
-static double reach_along(cpVect v, cpBB box) { return (cpfabs(v.x) * (box.r - box.l) + cpfabs(v.y) * (box.t - box.b)) / 2; }
+static double radius_along(cpVect v, cpBB box) { return (cpfabs(v.x) * (box.r - box.l) + cpfabs(v.y) * (box.t - box.b)) / 2; }
 
 // meets tries the three axes that could separate the two.
 static bool meets(const sweep *way, cpBB box) {
 	return cpBBIntersects(way->bounds, box) &&
-	       cpfabs(cpvdot(way->across, cpvsub(cpBBCenter(box), way->from))) <= way->width + reach_along(way->across, box);
+	       cpfabs(cpvdot(way->across, cpvsub(cpBBCenter(box), way->from))) <= way->width + radius_along(way->across, box);
 }
 
-static void query_under(const node *n, const sweep *way, answer *to) {
+static void query_under(const node *n, const sweep *way, query_result *to) {
 	if (n->shape) {
 		if (meets(way, n->shape->native.any.bb)) add(to, n->shape->def.id);
 	} else if (meets(way, n->box)) {
@@ -146,11 +146,11 @@ static void query_under(const node *n, const sweep *way, answer *to) {
 }
 
 size_t tc_query(const tc_world *w, const tc_probe *probes, size_t count, uint32_t *ids, size_t room) {
-	answer to = {.ids = ids, .room = room};
+	query_result to = {.ids = ids, .room = room};
 	for (const tc_probe *probe = probes; probe < probes + count; probe++) {
 		cpBB start = grown(cpBBNew(probe->min.x, probe->min.y, probe->max.x, probe->max.y), SKIN, SKIN);
 		cpVect across = cpvperp(probe->sweep);
-		sweep way = {cpBBMerge(start, cpBBOffset(start, probe->sweep)), cpBBCenter(start), across, reach_along(across, start)};
+		sweep way = {cpBBMerge(start, cpBBOffset(start, probe->sweep)), cpBBCenter(start), across, radius_along(across, start)};
 		if (w->tree) query_under(w->tree, &way, &to);
 		add(&to, 0);
 	}

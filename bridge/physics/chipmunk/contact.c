@@ -9,7 +9,7 @@
 #define ONE_WAY_COS 0.5   // driver.OneWayCos
 #define PARTING_SPEED 0.1 // what jumps up through a platform is faster than this
 #define BOUNCE_SPEED 1.0  // slower impacts do not bounce, or nothing elastic would rest
-#define LEAN 0.02         // the sine of an angle that still counts as flat on a chain
+#define FLAT_SINE 0.02    // the sine of an angle that still counts as flat on a chain
 
 bool tc_may_collide(const shape *a, const shape *b) {
 	if (a->body == b->body || a->def.sensor || b->def.sensor) return false;
@@ -19,14 +19,14 @@ bool tc_may_collide(const shape *a, const shape *b) {
 	return (f.mask & g.layers) && (g.mask & f.layers);
 }
 
-static void part_pair(tc_world *w, pair *p) {
+static void end_contact(tc_world *w, pair *p) {
 	if (p->touching) APPEND(tc_pair, w, w->out.ended) = (tc_pair){p->a->def.id, p->b->def.id};
-	p->touching = p->landed = false;
+	p->touching = p->one_way_solid = false;
 	p->arbiter.count = 0;
 }
 
 void tc_drop_pair(tc_world *w, pair *p) {
-	part_pair(w, p);
+	end_contact(w, p);
 	tc_unlink(&p->in_a);
 	tc_unlink(&p->in_b);
 	free(p);
@@ -42,7 +42,7 @@ static bool smooth_join(const shape *s, struct cpCollisionInfo *hit) {
 	cpVect outward = hit->a == &s->native.any ? hit->n : cpvneg(hit->n);
 	double along = cpvdot(outward, cpvnormalize(cpvsub(link->tb, link->ta)));
 	if (!(along > 0 ? g->has_after : g->has_before)) return true;
-	if (cpfabs(along) <= LEAN) {
+	if (cpfabs(along) <= FLAT_SINE) {
 		hit->n = cpvdot(hit->n, link->tn) > 0 ? link->tn : cpvneg(link->tn);
 		return true;
 	}
@@ -53,7 +53,7 @@ static bool smooth_join(const shape *s, struct cpCollisionInfo *hit) {
 // collide fills the pair's arbiter. Points that last keep their impulses, for the solver to start from.
 static bool collide(pair *p) {
 	const cpShape *a = &p->a->native.any, *b = &p->b->native.any;
-	if (!cpBBIntersects(a->bb, b->bb) || tc_kept_apart(p->a->body, p->b->body)) return false;
+	if (!cpBBIntersects(a->bb, b->bb) || tc_joint_disables_collision(p->a->body, p->b->body)) return false;
 	struct cpContact found[CP_MAX_CONTACTS_PER_ARBITER];
 	struct cpCollisionInfo hit = cpCollide(a, b, p->hint, found);
 	p->hint = hit.id;
@@ -83,7 +83,7 @@ static bool collide(pair *p) {
 	return true;
 }
 
-tc_contact tc_describe(const pair *p) {
+tc_contact tc_contact_of(const pair *p) {
 	const cpArbiter *arbiter = &p->arbiter;
 	cpVect sum = cpvzero;
 	for (int i = 0; i < arbiter->count; i++) {
@@ -114,36 +114,36 @@ static bool blocks(const tc_world *w, const pair *p, const shape *s, double clos
 	       closing >= -PARTING_SPEED && depth <= 2 * SKIN + SLOP + cpfmax(closing, 0) * w->dt;
 }
 
-// mix replaces Chipmunk's products of the two materials by the contract's rules.
-static void mix(pair *p, double closing) {
+// mix_materials replaces Chipmunk's products of the two materials by the contract's rules.
+static void mix_materials(pair *p, double closing) {
 	const tc_material *a = &p->a->def.material, *b = &p->b->def.material;
 	p->arbiter.u = cpfsqrt(a->friction * b->friction);
 	p->arbiter.e = closing > BOUNCE_SPEED ? cpfmax(a->restitution, b->restitution) : 0;
 	p->arbiter.surface_vr = cpvmult(cpvperp(p->arbiter.n), a->surface_speed + b->surface_speed);
 }
 
-// tc_examine says whether a pair touches in this step, and reports it if that is new.
-// It frees a pair that is out of reach.
-bool tc_examine(tc_world *w, pair *p) {
-	if (p->examined_in == w->step) return p->touching;
-	p->examined_in = w->step;
+// tc_update_pair says whether a pair touches in this step, and reports it if that is new.
+// It frees a pair whose fat boxes have parted, or that may no longer collide.
+bool tc_update_pair(tc_world *w, pair *p) {
+	if (p->updated_in == w->step) return p->touching;
+	p->updated_in = w->step;
 	if (!cpBBIntersects(p->a->leaf.box, p->b->leaf.box) || !tc_may_collide(p->a, p->b)) {
 		tc_drop_pair(w, p);
 		return false;
 	}
 	if (!collide(p)) {
-		part_pair(w, p);
+		end_contact(w, p);
 		return false;
 	}
 	double closing = closing_speed(p);
-	p->landed = p->landed || (blocks(w, p, p->a, closing) && blocks(w, p, p->b, closing));
-	if (!p->landed) {
-		part_pair(w, p);
+	p->one_way_solid = p->one_way_solid || (blocks(w, p, p->a, closing) && blocks(w, p, p->b, closing));
+	if (!p->one_way_solid) {
+		end_contact(w, p);
 		return false;
 	}
-	mix(p, closing);
+	mix_materials(p, closing);
 	if (!p->touching) {
-		tc_contact began = tc_describe(p);
+		tc_contact began = tc_contact_of(p);
 		began.speed = cpfmax(closing, 0);
 		APPEND(tc_contact, w, w->out.began) = began;
 		APPEND(pair *, w, w->begun_pairs) = p;

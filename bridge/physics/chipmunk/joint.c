@@ -7,8 +7,8 @@
 #define STALLED_SPEED 1e-6 // what the solver's error can leave of a blocked motor's speed
 
 static void wake_ends(tc_world *w, joint *j) {
-	tc_wake_unless_lulled(w, j->a);
-	tc_wake_unless_lulled(w, j->b);
+	tc_wake_unless_forced_asleep(w, j->a);
+	tc_wake_unless_forced_asleep(w, j->b);
 }
 
 void tc_create_joint(tc_world *w, const tc_joint *def) {
@@ -41,10 +41,10 @@ void tc_destroy_joint(tc_world *w, uint32_t id) {
 	tc_destroy(&w->joints, id);
 }
 
-bool tc_kept_apart(const body *a, const body *b) {
-	if (a->joint_count > b->joint_count) return tc_kept_apart(b, a);
+bool tc_joint_disables_collision(const body *a, const body *b) {
+	if (a->joint_count > b->joint_count) return tc_joint_disables_collision(b, a);
 	EACH(joint, j, a->joints) {
-		if (!j->def.collide_connected && joined(j, a) == b) return true;
+		if (!j->def.collide_connected && other_body(j, a) == b) return true;
 	}
 	return false;
 }
@@ -84,7 +84,7 @@ static impulse impulse_of(const part *p) {
 	case STOP: return (impulse){.angular = p->stop.jAcc};
 	case SPIN: return (impulse){.angular = p->spin.jAcc};
 	// Chipmunk sums the spring's impulse on B with the damper's on A.
-	default: return (impulse){.angular = 2 * p->wound - p->twist.jAcc};
+	default: return (impulse){.angular = 2 * p->spring_impulse - p->twist.jAcc};
 	}
 }
 

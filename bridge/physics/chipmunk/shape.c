@@ -34,7 +34,7 @@ void tc_create_shape(tc_world *w, const tc_shape *def) {
 	tc_link(&owner->shapes, &s->in_body, s);
 	build(s);
 	tc_shape_edited(w, s);
-	if (!def->sensor) tc_wake_unless_lulled(w, owner);
+	if (!def->sensor) tc_wake_unless_forced_asleep(w, owner);
 }
 
 void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
@@ -46,7 +46,7 @@ void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 	if (edit->changed & TC_SHAPE_MATERIAL) s->def.material = from->material;
 	if (edit->changed & TC_SHAPE_ONE_WAY) {
 		s->def.one_way = from->one_way;
-		EACH(pair, p, s->pairs) p->landed = false;
+		EACH(pair, p, s->pairs) p->one_way_solid = false;
 	}
 	if (edit->changed & TC_SHAPE_GEOMETRY) {
 		s->def.geometry = from->geometry;
@@ -54,7 +54,7 @@ void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 	}
 	tc_shape_edited(w, s);
 	if (was_sensor && s->def.sensor) return;
-	tc_wake_unless_lulled(w, s->body);
+	tc_wake_unless_forced_asleep(w, s->body);
 	tc_wake_touching(w, s);
 }
 
@@ -63,7 +63,7 @@ void tc_destroy_shape(tc_world *w, uint32_t id) {
 	if (!s->def.sensor) tc_wake(w, s->body);
 	tc_wake_touching(w, s);
 	EACH(pair, p, s->pairs) tc_drop_pair(w, p);
-	if (s->filed) tc_remove_leaf(w, &s->leaf);
+	if (s->in_tree) tc_remove_leaf(w, &s->leaf);
 	tc_unlink(&s->in_body);
 	cpShapeDestroy(&s->native.any);
 	tc_destroy(&w->shapes, id);

@@ -92,7 +92,7 @@ typedef struct {
 	tc_list bodies, shapes, joints, contacts; // from tc_inspect
 	tc_settings settings;
 	uint64_t nodes_searched; // for pairs, since the world was made
-	char failure[200]; // why a call returned false
+	char failure[200];       // why a call returned false
 } tc_output;
 
 // The lists of a batch, in the order in which they are applied.

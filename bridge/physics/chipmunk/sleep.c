@@ -10,36 +10,36 @@
 #define RESTING_SPIN (2 * CP_PI / 180)
 #define TIME_TO_SLEEP 0.5
 
-// tc_wake wakes one body. The next step passes that on to all it rests against.
+// tc_wake wakes one body. The next step wakes the rest of its island.
 void tc_wake(tc_world *w, body *b) {
-	b->idle = 0;
+	b->sleep_time = 0;
 	if (b->awake || b->def.type == TC_STATIC) return;
 	b->slot = w->awake.count;
 	APPEND(body *, w, w->awake) = b;
 	b->awake = true;
 }
 
-void tc_wake_unless_lulled(tc_world *w, body *b) {
-	if (b->lulled_in != w->batch) tc_wake(w, b);
+void tc_wake_unless_forced_asleep(tc_world *w, body *b) {
+	if (b->forced_asleep_in != w->batch) tc_wake(w, b);
 }
 
-static void disturb(tc_world *w, body *b) {
-	if (is_dynamic(b)) tc_wake_unless_lulled(w, b);
+static void wake_if_dynamic(tc_world *w, body *b) {
+	if (is_dynamic(b)) tc_wake_unless_forced_asleep(w, b);
 }
 
 void tc_wake_touching(tc_world *w, const shape *s) {
 	EACH(pair, p, s->pairs) {
-		if (p->touching) disturb(w, partner(p, s)->body);
+		if (p->touching) wake_if_dynamic(w, other_shape(p, s)->body);
 	}
 }
 
 void tc_wake_around(tc_world *w, body *b) {
 	tc_wake(w, b);
 	EACH(shape, s, b->shapes) tc_wake_touching(w, s);
-	EACH(joint, j, b->joints) disturb(w, joined(j, b));
+	EACH(joint, j, b->joints) wake_if_dynamic(w, other_body(j, b));
 }
 
-void tc_leave_awake(tc_world *w, body *b) {
+void tc_remove_awake(tc_world *w, body *b) {
 	if (!b->awake) return;
 	body *last = ITEM(body *, w->awake, --w->awake.count);
 	ITEM(body *, w->awake, b->slot) = last;
@@ -56,26 +56,26 @@ bool tc_is_still(const body *b) { return cpveql(b->native.v, cpvzero) && b->nati
 static void put_to_sleep(tc_world *w, body *b) {
 	b->native.v = b->native.f = cpvzero;
 	b->native.w = b->native.t = 0;
-	b->on_course = false;
-	tc_leave_awake(w, b);
+	b->has_target = false;
+	tc_remove_awake(w, b);
 }
 
-// tc_note_stop has the next step report the body, awake or not.
-void tc_note_stop(tc_world *w, body *b) {
+// tc_mark_stopped has the next step report the body, awake or not.
+void tc_mark_stopped(tc_world *w, body *b) {
 	if (b->unreported) return;
-	APPEND(uint32_t, w, w->stilled) = b->def.id;
+	APPEND(uint32_t, w, w->stopped) = b->def.id;
 	b->unreported = true;
 }
 
-// tc_lull is sleep by request.
-void tc_lull(tc_world *w, body *b) {
+// tc_force_sleep puts a body to sleep by request. What else the batch creates does not wake it.
+void tc_force_sleep(tc_world *w, body *b) {
 	if (b->def.type == TC_STATIC) return;
 	if (!may_sleep(w, b)) {
 		tc_wake(w, b);
 		return;
 	}
-	if (!tc_is_still(b)) tc_note_stop(w, b);
-	b->lulled_in = w->batch;
+	if (!tc_is_still(b)) tc_mark_stopped(w, b);
+	b->forced_asleep_in = w->batch;
 	put_to_sleep(w, b);
 }
 
@@ -90,7 +90,7 @@ static double extent(const body *b) {
 }
 
 static bool rests(const body *b) {
-	if (!is_dynamic(b)) return !b->on_course && tc_is_still(b);
+	if (!is_dynamic(b)) return !b->has_target && tc_is_still(b);
 	const cpBody *native = &b->native;
 	// A body that is being pushed out of another moves, though it has no velocity.
 	double speed = cpfsqrt(cpvlengthsq(native->v) + cpvlengthsq(native->v_bias));
@@ -103,42 +103,42 @@ static body *island_of(body *b) {
 	return b;
 }
 
-static void unite(body *a, body *b) {
+static void merge_islands(body *a, body *b) {
 	if (!is_dynamic(a) || !is_dynamic(b)) return;
 	a = island_of(a), b = island_of(b);
 	b->island = a;
-	a->island_idle = cpfmin(a->island_idle, b->island_idle);
+	a->island_sleep_time = cpfmin(a->island_sleep_time, b->island_sleep_time);
 }
 
-void tc_time_rest(tc_world *w, body *b) { b->idle = may_sleep(w, b) && rests(b) ? b->idle + w->dt : 0; }
+void tc_update_sleep_time(tc_world *w, body *b) { b->sleep_time = may_sleep(w, b) && rests(b) ? b->sleep_time + w->dt : 0; }
 
-// tc_settle puts to sleep each island whose bodies have all rested for long enough.
-void tc_settle(tc_world *w) {
+// tc_sleep_islands puts to sleep each island whose bodies have all rested for long enough.
+void tc_sleep_islands(tc_world *w) {
 	for (size_t i = 0; i < w->solving_joints.count; i++) {
 		joint *j = ITEM(joint *, w->solving_joints, i);
 		// If both ends are dynamic, they are of one island.
-		if (tc_motor_is_running(j)) (is_dynamic(j->b) ? j->b : j->a)->idle = 0;
+		if (tc_motor_is_running(j)) (is_dynamic(j->b) ? j->b : j->a)->sleep_time = 0;
 	}
-	bool any_tired = false;
+	bool any_sleepy = false;
 	for (size_t i = 0; i < w->awake.count; i++) {
 		body *b = ITEM(body *, w->awake, i);
 		b->island = b;
-		b->island_idle = b->idle;
-		any_tired |= b->idle >= TIME_TO_SLEEP;
+		b->island_sleep_time = b->sleep_time;
+		any_sleepy |= b->sleep_time >= TIME_TO_SLEEP;
 	}
-	if (!any_tired) return;
+	if (!any_sleepy) return;
 	for (size_t i = 0; i < w->solving_pairs.count; i++) {
 		pair *p = ITEM(pair *, w->solving_pairs, i);
-		unite(p->a->body, p->b->body);
+		merge_islands(p->a->body, p->b->body);
 	}
 	for (size_t i = 0; i < w->solving_joints.count; i++) {
 		joint *j = ITEM(joint *, w->solving_joints, i);
-		if (j->def.kind != TC_MOUSE) unite(j->a, j->b);
+		if (j->def.kind != TC_MOUSE) merge_islands(j->a, j->b);
 	}
 	for (size_t i = w->awake.count; i-- > 0;) {
 		body *b = ITEM(body *, w->awake, i);
-		if (island_of(b)->island_idle < TIME_TO_SLEEP) continue;
+		if (island_of(b)->island_sleep_time < TIME_TO_SLEEP) continue;
 		put_to_sleep(w, b);
-		tc_note_stop(w, b);
+		tc_mark_stopped(w, b);
 	}
 }

@@ -8,45 +8,45 @@
 #define FARTHEST 1e10
 #define MOST_TURNED 1e60
 
-// steer gives a kinematic body its velocity towards its target, or stops it there.
-static void steer(const tc_world *w, body *b) {
-	b->on_course = b->target.steps > 0;
-	double rate = b->on_course ? 1 / (w->dt * b->target.steps) : 0;
-	b->native.v = b->on_course ? cpvmult(cpvsub(b->target.pose.position, b->def.pose.position), rate) : cpvzero;
-	b->native.w = b->on_course ? (b->target.pose.rotation - b->def.pose.rotation) * rate : 0;
+// track_target gives a kinematic body its velocity towards its target, or stops it there.
+static void track_target(const tc_world *w, body *b) {
+	b->has_target = b->target.steps > 0;
+	double rate = b->has_target ? 1 / (w->dt * b->target.steps) : 0;
+	b->native.v = b->has_target ? cpvmult(cpvsub(b->target.pose.position, b->def.pose.position), rate) : cpvzero;
+	b->native.w = b->has_target ? (b->target.pose.rotation - b->def.pose.rotation) * rate : 0;
 }
 
-// examine_resting finds what an edited shape touches, when no awake body will look.
-static void examine_resting(tc_world *w, shape *s) {
+// update_sleeping_pairs finds what an edited shape touches, when no awake body will look.
+static void update_sleeping_pairs(tc_world *w, shape *s) {
 	EACH(pair, p, s->pairs) {
-		body *other = partner(p, s)->body;
-		bool intrudes = s->body->def.type == TC_STATIC && s->edited_in > other->lulled_in;
-		if (tc_examine(w, p) && intrudes) tc_wake(w, other);
+		body *other = other_shape(p, s)->body;
+		bool intrudes = s->body->def.type == TC_STATIC && s->edited_in > other->forced_asleep_in;
+		if (tc_update_pair(w, p) && intrudes) tc_wake(w, other);
 	}
 }
 
-static void renew_pairs(tc_world *w) {
+static void find_new_pairs(tc_world *w) {
 	for (size_t i = 0; i < w->to_pair.count; i++) {
 		shape *s = tc_find(&w->shapes, ITEM(uint32_t, w->to_pair, i));
 		if (!s || !s->to_pair) continue;
 		s->to_pair = false;
 		tc_find_pairs(w, s);
-		if (s->edited_in && !s->body->awake) examine_resting(w, s);
+		if (s->edited_in && !s->body->awake) update_sleeping_pairs(w, s);
 		s->edited_in = 0;
 	}
 	w->to_pair.count = 0;
 }
 
-// pass_on wakes what an awake body acts on. A kinematic body that stands still is
-// as good as ground, and one that moves keeps its cargo from resting.
-static void pass_on(tc_world *w, const body *from, body *to) {
-	if (is_dynamic(to) && (is_dynamic(from) ? !to->awake : from->idle == 0)) tc_wake(w, to);
+// propagate_wake wakes what an awake body acts on. A kinematic body that stands still is
+// as good as ground, and one that moves keeps what it carries awake.
+static void propagate_wake(tc_world *w, const body *from, body *to) {
+	if (is_dynamic(to) && (is_dynamic(from) ? !to->awake : from->sleep_time == 0)) tc_wake(w, to);
 }
 
 static void gather_contacts(tc_world *w, const shape *s) {
 	EACH(pair, p, s->pairs) {
-		if (!tc_examine(w, p)) continue;
-		pass_on(w, s->body, partner(p, s)->body);
+		if (!tc_update_pair(w, p)) continue;
+		propagate_wake(w, s->body, other_shape(p, s)->body);
 		if (!is_dynamic(s->body) || p->solved_in == w->step) continue;
 		p->solved_in = w->step;
 		APPEND(pair *, w, w->solving_pairs) = p;
@@ -61,7 +61,7 @@ static void gather(tc_world *w) {
 		EACH(shape, s, b->shapes) gather_contacts(w, s);
 		EACH(joint, j, b->joints) {
 			if (j->def.kind == TC_MOUSE && b != j->b) continue;
-			if (j->def.kind != TC_MOUSE) pass_on(w, b, joined(j, b));
+			if (j->def.kind != TC_MOUSE) propagate_wake(w, b, other_body(j, b));
 			if (!is_dynamic(b) || j->solved_in == w->step) continue;
 			j->solved_in = w->step;
 			APPEND(joint *, w, w->solving_joints) = j;
@@ -69,7 +69,7 @@ static void gather(tc_world *w) {
 	}
 }
 
-static void accelerate(const tc_world *w, body *b) {
+static void integrate_velocity(const tc_world *w, body *b) {
 	cpBody *native = &b->native;
 	const tc_body *def = &b->def;
 	cpVect pull = cpvadd(cpvmult(w->out.settings.gravity, def->gravity_scale), cpvmult(cpvadd(native->f, def->force), native->m_inv));
@@ -84,10 +84,10 @@ static void solve(tc_world *w) {
 	size_t pair_count = w->solving_pairs.count, joint_count = w->solving_joints.count;
 
 	// Bounces are measured before gravity acts, or each would gain a step's worth of speed.
-	for (size_t i = 0; i < pair_count; i++) cpArbiterPreStep(&pairs[i]->arbiter, w->dt, SLOP, MEND);
+	for (size_t i = 0; i < pair_count; i++) cpArbiterPreStep(&pairs[i]->arbiter, w->dt, SLOP, BAUMGARTE);
 	for (size_t i = 0; i < w->awake.count; i++) {
 		body *b = ITEM(body *, w->awake, i);
-		if (is_dynamic(b)) accelerate(w, b);
+		if (is_dynamic(b)) integrate_velocity(w, b);
 	}
 	for (size_t i = 0; i < joint_count; i++) tc_prepare_joint(w, joints[i]);
 
@@ -110,20 +110,20 @@ static void solve(tc_world *w) {
 	}
 }
 
-static void move(tc_world *w, body *b) {
+static void integrate_position(tc_world *w, body *b) {
 	cpBody *native = &b->native;
 	cpVect end = cpvadd(native->p, cpvmult(cpvadd(native->v, native->v_bias), w->dt));
 	double turn = native->a + (native->w + native->w_bias) * w->dt;
 	if (!(cpfabs(end.x) + cpfabs(end.y) < FARTHEST && cpfabs(turn) < MOST_TURNED)) {
 		// The caller is told, to find the body at fault.
 		b->def.pose = (tc_pose){end, turn};
-		b->idle = 0;
+		b->sleep_time = 0;
 		w->blown_up = true;
 		return;
 	}
-	tc_time_rest(w, b);
-	if (b->on_course && --b->target.steps == 0) {
-		tc_place(b, b->target.pose);
+	tc_update_sleep_time(w, b);
+	if (b->has_target && --b->target.steps == 0) {
+		tc_set_pose(b, b->target.pose);
 	} else {
 		cpBodyUpdatePosition(native, w->dt);
 		b->def.pose = (tc_pose){cpBodyGetPosition(native), native->a};
@@ -144,18 +144,18 @@ static void report(tc_world *w) {
 	// Before the bodies, since a joint that breaks wakes them.
 	for (size_t i = 0; i < w->solving_joints.count; i++) tc_report_joint(w, ITEM(joint *, w->solving_joints, i));
 	for (size_t i = 0; i < w->awake.count; i++) report_body(w, ITEM(body *, w->awake, i));
-	for (size_t i = 0; i < w->stilled.count; i++) {
-		body *b = tc_find(&w->bodies, ITEM(uint32_t, w->stilled, i));
+	for (size_t i = 0; i < w->stopped.count; i++) {
+		body *b = tc_find(&w->bodies, ITEM(uint32_t, w->stopped, i));
 		if (!b || !b->unreported) continue;
 		if (b->def.type != TC_STATIC) report_body(w, b);
 		b->unreported = false;
 	}
-	w->stilled.count = 0;
+	w->stopped.count = 0;
 }
 
 static void step(tc_world *w, const void *dt) {
 	w->step++;
-	w->batch++; // so that no body counts as lulled just now
+	w->batch++; // so that the step may wake a body that the last batch put to sleep
 	w->last_dt = w->dt;
 	w->dt = *(const double *)dt;
 	w->out.states.count = w->out.began.count = w->out.ended.count = w->out.reactions.count = 0;
@@ -163,14 +163,14 @@ static void step(tc_world *w, const void *dt) {
 
 	for (size_t i = 0; i < w->awake.count; i++) {
 		body *b = ITEM(body *, w->awake, i);
-		if (b->on_course) steer(w, b);
+		if (b->has_target) track_target(w, b);
 	}
-	renew_pairs(w);
+	find_new_pairs(w);
 	gather(w);
 	solve(w);
-	for (size_t i = 0; i < w->awake.count; i++) move(w, ITEM(body *, w->awake, i));
-	tc_file_shapes(w);
-	tc_settle(w);
+	for (size_t i = 0; i < w->awake.count; i++) integrate_position(w, ITEM(body *, w->awake, i));
+	tc_insert_shapes(w);
+	tc_sleep_islands(w);
 	report(w);
 }
 

@@ -34,7 +34,7 @@ void tc_free(tc_world *w) {
 		free(tables[i]->items);
 	}
 	tc_list lists[] = {
-		w->awake, w->stilled, w->to_file, w->to_pair, w->partners, w->solving_pairs, w->solving_joints, w->begun_pairs,
+		w->awake, w->stopped, w->to_insert, w->to_pair, w->partners, w->solving_pairs, w->solving_joints, w->begun_pairs,
 		w->out.states, w->out.began, w->out.ended, w->out.reactions,
 		w->out.bodies, w->out.shapes, w->out.joints, w->out.contacts,
 	};
@@ -43,9 +43,9 @@ void tc_free(tc_world *w) {
 }
 
 static void configure(tc_world *w, const tc_settings *settings) {
-	bool disturbs = settings->never_sleep || !cpveql(settings->gravity, w->out.settings.gravity);
+	bool wakes_all = settings->never_sleep || !cpveql(settings->gravity, w->out.settings.gravity);
 	w->out.settings = *settings;
-	for (size_t id = 0; disturbs && id < w->bodies.count; id++) {
+	for (size_t id = 0; wakes_all && id < w->bodies.count; id++) {
 		body *b = ITEM(body *, w->bodies, id);
 		if (b) tc_wake(w, b);
 	}
@@ -67,11 +67,11 @@ static void apply(tc_world *w, const void *argument) {
 	FOR(tc_shape_edit, TC_EDIT_SHAPES) tc_edit_shape(w, it);
 	FOR(tc_joint, TC_CREATE_JOINTS) tc_create_joint(w, it);
 	FOR(tc_joint, TC_EDIT_JOINTS) tc_edit_joint(w, it);
-	FOR(tc_target, TC_TARGETS) tc_aim(w, it);
+	FOR(tc_target, TC_TARGETS) tc_set_target(w, it);
 	FOR(tc_load, TC_IMPULSES) tc_load_body(w, it, true);
 	FOR(tc_load, TC_FORCES) tc_load_body(w, it, false);
 #undef FOR
-	tc_file_shapes(w);
+	tc_insert_shapes(w);
 }
 
 bool tc_apply(tc_world *w, const tc_span lists[TC_LISTS]) { return tc_guard(w, apply, lists); }
@@ -93,7 +93,7 @@ static void inspect(tc_world *w, const void *unused) {
 		if (!s) continue;
 		APPEND(tc_shape, w, out->shapes) = s->def;
 		EACH(pair, p, s->pairs) {
-			if (p->touching && p->a == s) APPEND(tc_contact, w, out->contacts) = tc_describe(p);
+			if (p->touching && p->a == s) APPEND(tc_contact, w, out->contacts) = tc_contact_of(p);
 		}
 	}
 	for (size_t id = 0; id < w->joints.count; id++) {

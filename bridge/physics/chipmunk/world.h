@@ -5,9 +5,9 @@
 
 #include <chipmunk/chipmunk_private.h>
 
-#define SKIN 0.01  // driver.Skin
-#define SLOP 0.005 // the overlap that is left alone, so that resting contacts last
-#define MEND 0.2   // the share of an overlap, or of a joint's error, that one step removes
+#define SKIN 0.01     // driver.Skin
+#define SLOP 0.005    // the overlap that is left alone, so that resting contacts last
+#define BAUMGARTE 0.2 // the share of an overlap, or of a joint's error, that one step removes
 
 typedef struct body body;
 typedef struct shape shape;
@@ -27,7 +27,7 @@ typedef struct edge {
 #define ITEM(type, list, i) (((type *)(list).items)[i])
 #define APPEND(type, w, list) (*(type *)tc_append(w, &(list), sizeof(type)))
 
-// A node of the tree. A leaf is part of its shape, and its box is the shape's reach:
+// A node of the tree. A leaf is part of its shape, and its box is the shape's fat box:
 // its bounds, with room to move.
 typedef struct node {
 	cpBB box;
@@ -45,14 +45,14 @@ struct body {
 	size_t joint_count;
 
 	bool awake, unreported;
-	size_t slot;        // in the world's awake list
-	uint64_t lulled_in; // the batch that last put it to sleep
-	double idle;        // how long it has been at rest
-	body *island;       // leads to the one body that stands for all it rests against
-	double island_idle;
+	size_t slot;               // in the world's awake list
+	uint64_t forced_asleep_in; // the batch that last put it to sleep
+	double sleep_time;         // how long it has been at rest
+	body *island;              // its parent in the union-find of islands
+	double island_sleep_time;
 
-	// A kinematic body stays on course, with no steps left, until the step after it arrives.
-	bool on_course;
+	// A kinematic body keeps its target, with no steps left, until the step after it arrives.
+	bool has_target;
 	tc_target target;
 };
 
@@ -63,21 +63,21 @@ struct shape {
 	edge in_body, *pairs;
 
 	node leaf;
-	bool filed, to_file, to_pair;
+	bool in_tree, to_insert, to_pair;
 	uint64_t edited_in; // the batch that last changed it, until a step has seen that
 	uint64_t mark;
 };
 
-// Two shapes that may collide, and whose reaches overlap. The lesser id is first.
+// Two shapes that may collide, and whose fat boxes overlap. The lesser id is first.
 struct pair {
 	cpArbiter arbiter;
 	struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
 	shape *a, *b;
 	edge in_a, in_b;
 	cpCollisionID hint;
-	uint64_t examined_in, solved_in;
-	bool touching; // it has had a begin and no end
-	bool landed;   // the one-way rule is satisfied until it comes apart
+	uint64_t updated_in, solved_in;
+	bool touching;      // it has had a begin and no end
+	bool one_way_solid; // the one-way rule is satisfied until it comes apart
 };
 
 // One of the Chipmunk constraints that make up a joint.
@@ -94,7 +94,7 @@ typedef struct {
 		cpSimpleMotor spin;
 		cpDampedRotarySpring twist;
 	};
-	double wound; // a TWIST's impulse before damping
+	double spring_impulse; // a TWIST's impulse before damping
 } part;
 
 struct joint {
@@ -117,8 +117,8 @@ struct tc_world {
 	tc_list bodies, shapes, joints; // of pointers, by id
 	body ground;                    // stands for the world in joints
 	tc_list awake;                  // of body pointers
-	tc_list stilled;                // ids of bodies whose stop is not yet reported
-	tc_list to_file, to_pair;       // ids of shapes
+	tc_list stopped;                // ids of bodies whose stop is not yet reported
+	tc_list to_insert, to_pair;     // ids of shapes
 	node *tree;                     // the root, or NULL
 
 	tc_list partners;                                   // ids of shapes, for one search
@@ -126,8 +126,8 @@ struct tc_world {
 };
 
 static inline bool is_dynamic(const body *b) { return b->def.type == TC_DYNAMIC; }
-static inline shape *partner(const pair *p, const shape *s) { return p->a == s ? p->b : p->a; }
-static inline body *joined(const joint *j, const body *b) { return j->a == b ? j->b : j->a; }
+static inline shape *other_shape(const pair *p, const shape *s) { return p->a == s ? p->b : p->a; }
+static inline body *other_body(const joint *j, const body *b) { return j->a == b ? j->b : j->a; }
 
 static inline bool same_filter(const node *a, const node *b) {
 	tc_filter f = a->filter, g = b->filter;
@@ -153,21 +153,21 @@ void tc_init_body(body *b, const tc_body *def);
 void tc_create_body(tc_world *w, const tc_body *def);
 void tc_edit_body(tc_world *w, const tc_body_edit *edit);
 void tc_destroy_body(tc_world *w, uint32_t id);
-void tc_place(body *b, tc_pose pose);
-void tc_aim(tc_world *w, const tc_target *target);
+void tc_set_pose(body *b, tc_pose pose);
+void tc_set_target(tc_world *w, const tc_target *target);
 void tc_load_body(tc_world *w, const tc_load *load, bool impulse);
 
 // sleep.c
 void tc_wake(tc_world *w, body *b);
-void tc_wake_unless_lulled(tc_world *w, body *b);
+void tc_wake_unless_forced_asleep(tc_world *w, body *b);
 void tc_wake_touching(tc_world *w, const shape *s);
 void tc_wake_around(tc_world *w, body *b);
-void tc_leave_awake(tc_world *w, body *b);
-void tc_lull(tc_world *w, body *b);
-void tc_note_stop(tc_world *w, body *b);
+void tc_remove_awake(tc_world *w, body *b);
+void tc_force_sleep(tc_world *w, body *b);
+void tc_mark_stopped(tc_world *w, body *b);
 bool tc_is_still(const body *b);
-void tc_time_rest(tc_world *w, body *b);
-void tc_settle(tc_world *w);
+void tc_update_sleep_time(tc_world *w, body *b);
+void tc_sleep_islands(tc_world *w);
 
 // shape.c
 void tc_create_shape(tc_world *w, const tc_shape *def);
@@ -182,20 +182,20 @@ void tc_free_tree(node *root);
 // broadphase.c
 void tc_shape_edited(tc_world *w, shape *s);
 void tc_shape_moved(tc_world *w, shape *s);
-void tc_file_shapes(tc_world *w);
+void tc_insert_shapes(tc_world *w);
 void tc_find_pairs(tc_world *w, shape *s);
 
 // contact.c
 bool tc_may_collide(const shape *a, const shape *b);
 void tc_drop_pair(tc_world *w, pair *p);
-bool tc_examine(tc_world *w, pair *p);
-tc_contact tc_describe(const pair *p);
+bool tc_update_pair(tc_world *w, pair *p);
+tc_contact tc_contact_of(const pair *p);
 
 // joint.c
 void tc_create_joint(tc_world *w, const tc_joint *def);
 void tc_edit_joint(tc_world *w, const tc_joint *def);
 void tc_destroy_joint(tc_world *w, uint32_t id);
-bool tc_kept_apart(const body *a, const body *b);
+bool tc_joint_disables_collision(const body *a, const body *b);
 bool tc_motor_is_running(const joint *j);
 void tc_report_joint(tc_world *w, joint *j);
 
