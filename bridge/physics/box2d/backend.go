@@ -16,7 +16,7 @@ var errClosed = errors.New("box2d: the backend is closed")
 
 // Backend is one Box2D world. Make it with [New].
 type Backend struct {
-	options sim.Options
+	options options
 	// unusable is why every call fails until Reset, or nil.
 	unusable error
 	*scene
@@ -37,7 +37,7 @@ type scene struct {
 	steered []*body // kinematic, on their way to a target or just arrived
 }
 
-type options sim.Options
+type options struct{ step sim.Options }
 
 // Option is a setting for [New].
 type Option func(*options)
@@ -46,29 +46,30 @@ type Option func(*options)
 // each step, at least 1 each. The defaults are 8 and 3; more make stacks and
 // chains stiffer.
 func WithIterations(velocity, position int) Option {
-	return func(o *options) { o.VelocityIterations, o.PositionIterations = max(velocity, 1), max(position, 1) }
+	return func(o *options) {
+		o.step.VelocityIterations, o.step.PositionIterations = max(velocity, 1), max(position, 1)
+	}
 }
 
 // WithoutContinuous turns continuous collision off, and with it the capability
 // for bullets. Fast bodies may then pass through thin ones, but landing costs
 // a few microseconds less for each.
 func WithoutContinuous() Option {
-	return func(o *options) { o.Continuous = false }
+	return func(o *options) { o.step.Continuous = false }
 }
 
 // New returns an empty world.
 func New(settings ...Option) *Backend {
-	chosen := options{VelocityIterations: 8, PositionIterations: 3, Continuous: true}
+	b := &Backend{options: options{sim.Options{VelocityIterations: 8, PositionIterations: 3, Continuous: true}}}
 	for _, set := range settings {
-		set(&chosen)
+		set(&b.options)
 	}
-	b := &Backend{options: sim.Options(chosen)}
-	b.scene = &scene{world: sim.NewWorld(&b.options)}
+	b.scene = &scene{world: sim.NewWorld(&b.options.step)}
 	return b
 }
 
 // SetWorkers implements [driver.Parallel].
-func (b *Backend) SetWorkers(count int) { b.options.Workers = count }
+func (b *Backend) SetWorkers(count int) { b.options.step.Workers = count }
 
 // Info implements [driver.Backend].
 func (b *Backend) Info() driver.Info {
@@ -76,7 +77,7 @@ func (b *Backend) Info() driver.Info {
 		driver.CapOneWay | driver.CapSurfaceSpeed | driver.CapRevoluteJoints | driver.CapPrismaticJoints |
 		driver.CapDistanceJoints | driver.CapRopeJoints | driver.CapWeldJoints | driver.CapWheelJoints |
 		driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors
-	if b.options.Continuous {
+	if b.options.step.Continuous {
 		can |= driver.CapBullets
 	}
 	return driver.Info{Name: "box2d", Capabilities: can}
@@ -88,7 +89,7 @@ func (b *Backend) Reset() error {
 	if b.scene == nil {
 		return errClosed
 	}
-	b.scene, b.unusable = &scene{world: sim.NewWorld(&b.options)}, nil
+	b.scene, b.unusable = &scene{world: sim.NewWorld(&b.options.step)}, nil
 	return nil
 }
 

@@ -26,7 +26,7 @@ var (
 	pyramid820  = demo{name: "pyramid", scene: scenes.Pyramid(), n: 820, neverSleep: true}
 	pyramid5050 = demo{name: "pyramid5050", scene: scenes.Pyramid(), n: 5050, neverSleep: true}
 	tumbler800  = demo{name: "tumbler", scene: scenes.Tumbler(), n: 800}
-	showcase    = demo{name: "showcase", scene: scenes.Showcase(), n: 220}
+	showcase    = demo{name: "showcase", scene: scenes.Showcase(), n: scenes.Showcase().Defaults.N}
 	joints      = demo{name: "joints", scene: scenes.Joints(), n: 10, neverSleep: true}
 	churn800    = demo{name: "churn", scene: scenes.Churn(), n: 800}
 	sleepers    = demo{name: "sleepers", scene: scenes.Sleepers(), n: 10_000, moving: 10}
