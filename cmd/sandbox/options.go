@@ -52,7 +52,7 @@ func (v *flagValues) flagSet() *flag.FlagSet {
 	set.StringVar(&v.physicsName, "physics", "box2d", "the physics backend's `NAME` (default box2d)")
 	set.StringVar(&v.renderName, "render", "", "the render backend's `NAME` (default opengl; headless soft; profile null)")
 	set.StringVar(&v.syncMode, "sync", "dirty", "`dirty|full`: visit what changed, or compare every row (default dirty)")
-	set.IntVar(&v.workers, "workers", 0, "run systems on `N` goroutines (default one for each core)")
+	set.IntVar(&v.workers, "workers", 0, "run systems and large physics steps on `N` goroutines (default one for each core)")
 	set.BoolVar(&v.sleep, "sleep", true, "-sleep=false keeps every body awake")
 	set.BoolVar(&v.headless, "headless", false, "open no window")
 	set.IntVar(&v.frames, "frames", untilQuit, "run `N` frames of one step each, unpaced, then exit; 0 only loads")

@@ -19,7 +19,7 @@ func Churn() Scene {
 	return Scene{
 		Name:     "churn",
 		Summary:  "fountains of n bodies, all replaced every 100 steps",
-		Defaults: Params{N: 800, Seed: 1},
+		Defaults: Params{N: 3000, Seed: 1},
 		MaxN:     20_000,
 		build:    buildChurn,
 	}

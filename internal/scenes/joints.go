@@ -19,7 +19,7 @@ func Joints() Scene {
 		Name:     "joints",
 		Summary:  "a car, a plank bridge and n ragdolls",
 		Controls: "Left, Right or A, D: take the wheel.",
-		Defaults: Params{N: 10, Seed: 1},
+		Defaults: Params{N: 20, Seed: 1},
 		MaxN:     60,
 		build:    buildJoints,
 	}

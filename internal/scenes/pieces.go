@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	stepsPerPiece = 5
+	stepsPerPiece = 2
 	fadeSteps     = 30
 	// pieceRoom is the diameter of a circle that holds any piece.
-	pieceRoom = 1.2
+	pieceRoom = 0.72
+	axleRoom  = 1.2
 )
 
 // pieces spawns the showcase's loose bodies.
@@ -36,8 +37,8 @@ func newPieces(w *ecs.World, random *rand.Rand) *pieces {
 		sprites:    ecs.Write[render.Sprite](w),
 	}
 	for _, shape := range []geom.Shape{
-		geom.Circle(0.3), geom.Circle(0.45), geom.Box(0.6, 0.6), geom.Box(0.8, 0.8), geom.Box(1, 0.45),
-		regular(3, 0.55), regular(5, 0.48), regular(6, 0.48),
+		geom.Circle(0.18), geom.Circle(0.27), geom.Box(0.36, 0.36), geom.Box(0.48, 0.48), geom.Box(0.6, 0.27),
+		regular(3, 0.33), regular(5, 0.29), regular(6, 0.29),
 	} {
 		collider := physics.Solid(shape)
 		collider.Friction, collider.Restitution = 0.35, 0.25
@@ -58,7 +59,7 @@ func (p *pieces) spawn(at geom.Vec2, hue float64) ecs.Entity {
 func (p *pieces) heap(center geom.Vec2, side, count int) {
 	for i := 0; count > 0 && i < side*side; i++ {
 		offset := geom.V(float64(i%side-side/2), float64(i/side-side/2)).Mul(pieceRoom)
-		if offset.Len() > pieceRoom {
+		if offset.Len() > axleRoom {
 			p.spawn(center.Add(offset), p.random.Float64())
 			count--
 		}
@@ -78,7 +79,7 @@ func (p *pieces) turnover(spouts []ecs.Entity, limit int) schedule.System {
 		if spout, ok := p.places.Get(spouts[dropped%len(spouts)]); ok && since == 0 {
 			w.Destroy(ring[dropped%limit])
 			piece := p.spawn(spout.Position, 0.2+0.6*float64(dropped%len(spouts)))
-			p.velocities.Edit(piece).Linear = geom.V(between(p.random, -0.5, 0.5), -6)
+			p.velocities.Edit(piece).Linear = geom.V(between(p.random, -0.5, 0.5), -11)
 			ring[dropped%limit] = piece
 		}
 		fading := min(fadeSteps/stepsPerPiece, limit)

@@ -18,8 +18,8 @@ func Showcase() Scene {
 	return Scene{
 		Name:     "showcase",
 		Summary:  "n loose pieces running through a lamplit machine",
-		Defaults: Params{N: 220, Seed: 1},
-		MaxN:     1000,
+		Defaults: Params{N: 700, Seed: 1},
+		MaxN:     3000,
 		build:    buildShowcase,
 	}
 }
@@ -65,8 +65,8 @@ func buildShowcase(frame *sync.Frame, p Params) error {
 	s.lamp(hub, geom.Vec2{}, lampLight, 17, 4)
 	pendant := s.pendant(geom.V(-9.7, 29), 6, lampLight, 24, 3)
 
-	pieces, inDrum := newPieces(w, random), min(p.N/4, 44)
-	pieces.heap(drum, 7, inDrum)
+	pieces, inDrum := newPieces(w, random), min(p.N/4, 112)
+	pieces.heap(drum, 11, inDrum)
 
 	systems := frame.Systems()
 	return errors.Join(

@@ -17,7 +17,7 @@ func Tumbler() Scene {
 	return Scene{
 		Name:     "tumbler",
 		Summary:  "n small bodies mixing in a motor-driven drum",
-		Defaults: Params{N: 400, Seed: 1},
+		Defaults: Params{N: 2000, Seed: 1},
 		MaxN:     20_000,
 		build:    buildTumbler,
 	}
