@@ -4,10 +4,10 @@ package bench
 
 import (
 	"testing"
+	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics/chipmunk"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
-	"github.com/tandem2d/tandem/internal/scenes"
 )
 
 func newChipmunk(b *testing.B) driver.Backend {
@@ -18,7 +18,7 @@ func newChipmunk(b *testing.B) driver.Backend {
 
 func BenchmarkPyramidBridgeAgainstChipmunk(b *testing.B) { bridgeAgainstSolver(b, newChipmunk(b)) }
 
-func BenchmarkSleepersOnChipmunkAgainstPlainLoop(b *testing.B) {
-	g, plain := againstPlainLoop(b, setup{scene: scenes.Sleepers(), n: 10_000, moving: 10, physics: newChipmunk(b)}, nil)
-	compare(b, meanOf(300, g.tick), meanOf(10, plain))
+func BenchmarkPyramidStepAgainstChipmunk(b *testing.B) {
+	box2D, other := awakePyramid(nil).start(b), awakePyramid(newChipmunk(b)).start(b)
+	compare(b, func() time.Duration { return stepTime(box2D.measure(50)) }, func() time.Duration { return stepTime(other.measure(50)) })
 }

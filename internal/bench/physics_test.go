@@ -21,6 +21,10 @@ func awakePyramid(backend driver.Backend) setup {
 	return setup{scene: scenes.Pyramid(), n: scenes.Pyramid().Defaults.N, physics: backend, neverSleep: true}
 }
 
+func stepTime(report profile.Report) time.Duration {
+	return report.Passes[slices.IndexFunc(report.Passes, func(p profile.PassReport) bool { return p.Name == "physics.step" })].Mean
+}
+
 // bridgeAgainstSolver takes both times from the same frames.
 func bridgeAgainstSolver(b *testing.B, backend driver.Backend) {
 	g := awakePyramid(backend).start(b)
@@ -29,7 +33,7 @@ func bridgeAgainstSolver(b *testing.B, backend driver.Backend) {
 		report = g.measure(50)
 		return report.Total(profile.Bridge)
 	}, func() time.Duration {
-		return report.Passes[slices.IndexFunc(report.Passes, func(p profile.PassReport) bool { return p.Name == "physics.step" })].Mean
+		return stepTime(report)
 	})
 	b.ReportMetric(report.Frame.Allocs, "allocs/frame")
 }
@@ -62,6 +66,11 @@ func BenchmarkPyramidPhysicsAgainstPlainLoop(b *testing.B) {
 		meanOf(uncounted(frames), plain)()
 		return meanOf(frames, plain)()
 	})
+}
+
+func BenchmarkSleepersAgainstPlainLoop(b *testing.B) {
+	g, plain := againstPlainLoop(b, setup{scene: scenes.Sleepers(), n: 10_000, moving: 10}, nil)
+	compare(b, meanOf(300, g.tick), meanOf(10, plain))
 }
 
 // plainLoop copies a world of boxes into ByteArena's Box2D, and returns the least

@@ -124,7 +124,7 @@ func (v verdict) words() (problem, advice string) {
 			"Shorten the slowest rows, or lower the step rate or the time scale. Raise Config.MaxSteps only if the slow frames are rare."
 	case SolverBound:
 		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, %.0f%% of it.", short(time.Duration(v.part)), percent),
-			"Let bodies sleep, use fewer or simpler colliders, lower the step rate, or try another physics backend."
+			"Only awake bodies cost: let them sleep, put those that need not collide on layers that ignore each other, allow more workers, or lower the step rate."
 	case IdleWrites:
 		share := fmt.Sprintf("about %.0f%%", percent)
 		if percent >= 99 { // a sample cannot tell this from all

@@ -1,5 +1,5 @@
-// Package chipmunk is a physics backend on the system's Chipmunk2D 7. It is faster
-// than package box2d, allocates nothing in Go, and a step costs only what is awake.
+// Package chipmunk is a physics backend on the system's Chipmunk2D 7. It allocates
+// nothing in Go, and a step costs only what is awake.
 //
 // It needs cgo, the library (libchipmunk-dev on Debian) and a build tag:
 //
