@@ -147,15 +147,32 @@ func grid(r *rig, count int) *driver.Batch {
 	return &doom
 }
 
+func liveHeap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestMemoryOfContactsComesBack(t *testing.T) {
+	before, r := liveHeap(), pyramid(t, 80)
+	r.step(3)
+	r.began = nil
+	full := liveHeap() - before
+	for id := range driver.BodyID(r.lastID) {
+		r.destroy(id + 1)
+	}
+	r.step(3)
+	backend := r.backend
+	left := liveHeap() - before
+	if runtime.KeepAlive(backend); left > full/6 {
+		t.Errorf("of %d bytes, %d are left", full, left)
+	}
+}
+
 func TestEditsToAPausedWorldLeaveNothingBehind(t *testing.T) {
 	r, _, _ := sleeper(t)
-	live := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
-	before := live()
+	before := liveHeap()
 	for i := range 20_000 {
 		r.lastID = 2
 		id := r.add(driver.DynamicBody, at(0.5, 0.5), ball)
@@ -166,7 +183,7 @@ func TestEditsToAPausedWorldLeaveNothingBehind(t *testing.T) {
 		r.batch.DestroyJoints = append(r.batch.DestroyJoints, 4)
 		r.apply()
 	}
-	grown := live() - before
+	grown := liveHeap() - before
 	r.check(grown < 100_000, "the heap has grown by %d bytes", grown)
 	r.step(1)
 }

@@ -24,6 +24,7 @@
 //     jumps the rest.
 //   - A revolute limit narrower than 4° holds the joint at its lower end, and a
 //     prismatic one narrower than 1 cm holds it in the middle.
+//   - A kinematic body sleeps and wakes with all that touches it. Make a level static.
 //   - Joints and impacts are solved one at a time, on one goroutine. Bodies on one
 //     spot that collide with each other cost the square of their number.
 //   - The port counts searches for a time of impact in package variables, so worlds

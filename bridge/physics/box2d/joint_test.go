@@ -179,3 +179,10 @@ func TestNativeGearGoesWithItsCarrier(t *testing.T) {
 	r.step(30)
 	r.check(gear.BodyA.GetJointList() == nil, "the gear is still there")
 }
+
+func TestJointWithoutADynamicBodyWakesNoSleeper(t *testing.T) {
+	r, floor, crate := sleeper(t)
+	r.join(driver.Joint{Kind: driver.WeldJoint, A: floor, B: r.add(driver.KinematicBody, at(0, 9), unitBox)})
+	r.step(1)
+	r.check(r.body(crate).Asleep, "the crate is awake")
+}

@@ -19,12 +19,12 @@ func (s *scene) addForce(load driver.Load) {
 	native.ApplyTorque(moment, false)
 }
 
-// loaded wakes a load's body if it is a dynamic sleeper, and returns it with the load's whole
+// loaded wakes a load's body if it is dynamic, and returns it with the load's whole
 // turning effect about the centre of mass.
 func (s *scene) loaded(load driver.Load) (native *b2.B2Body, moment float64) {
 	b := s.bodies.get(load.Body)
-	if b.Type() == driver.DynamicBody && b.State().Asleep {
-		s.world.Wake(&b.Body)
+	if b.Type() == driver.DynamicBody {
+		s.world.Rouse(&b.Body)
 	}
 	if moment = load.Angular; load.AtPoint {
 		moment += load.Point.Sub(geom.Vec2(b.Native.M_sweep.C)).Cross(load.Linear)

@@ -93,3 +93,13 @@ func TestNativeJointKeepsItsBodiesFromColliding(t *testing.T) {
 	r.events(0, 1)
 	r.check(r.position(crate).Y < 0, "the crate is at %v", r.position(crate))
 }
+
+func TestNativeWakeIsFoundAfterAnotherBatch(t *testing.T) {
+	r, _, crate := sleeper(t)
+	native := r.backend.Native(crate)
+	r.add(driver.StaticBody, at(0, 50), unitBox)
+	r.apply()
+	native.ApplyLinearImpulseToCenter(b2.B2Vec2{Y: 5}, true)
+	r.step(1)
+	r.near("the height", r.position(crate).Y, 0.6, resting)
+}

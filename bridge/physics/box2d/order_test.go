@@ -93,3 +93,17 @@ func TestSmallWorldStaysOnOneGoroutine(t *testing.T) {
 	r.step(5)
 	r.check(r.backend.Visits().Workers == 1, "a step asked for %d workers", r.backend.Visits().Workers)
 }
+
+// Whether the visitor has a pair with the sleeper by then depends on how it came.
+func TestVisitBetweenTwoStepsWakesNobody(t *testing.T) {
+	for _, from := range []float64{1.06, 30} {
+		r := newRig(t, 0)
+		crate, visitor := r.add(driver.DynamicBody, at(0, 0), unitBox), r.add(driver.DynamicBody, at(from, 0), unitBox)
+		r.settle(crate)
+		for _, x := range []float64{1.01, 60} {
+			r.edit(visitor, driver.FieldPose, driver.Body{Pose: at(x, 0)})
+			r.apply()
+		}
+		r.check(r.body(crate).Asleep, "a visitor from %g woke the crate", from)
+	}
+}

@@ -174,3 +174,19 @@ func TestBodyWith200ContactsIsSolved(t *testing.T) {
 		r.check(math.Abs(b.Pose.Position.Y-1.23) < 0.01 && math.Abs(b.Pose.Rotation) < 1e-3, "a box is at %v", b.Pose)
 	}
 }
+
+func TestCornerThatHitsACornerOfAChainStops(t *testing.T) {
+	peak := []geom.Vec2{{X: -3, Y: -9}, {}, {X: 3, Y: -9}}
+	for turn := 0.4; turn < 1.2; turn += 0.05 {
+		for _, aside := range []float64{-0.002, 0, 0.001} {
+			r := newRig(t, 0)
+			r.attach(r.add(driver.StaticBody, at(0, 0), driver.LinkGeometry(peak, 0, false)), driver.LinkGeometry(peak, 1, false))
+			corner := geom.V(-0.25, -0.25).Rotate(turn)
+			id := r.add(driver.DynamicBody, geom.Pose{Position: geom.V(aside, 0.3).Sub(corner), Rotation: turn}, box(0.5, 0.5))
+			r.newBody().Velocity = moving(0, -90)
+			r.step(1)
+			end := r.position(id)
+			r.check(end.Y > 0 || math.Abs(end.X) > -end.Y/3, "turned by %.2f and %g aside, it gets inside, to %v", turn, aside, end)
+		}
+	}
+}

@@ -30,7 +30,8 @@ type Body struct {
 	// Reported is the state that the caller last sent or was told.
 	Reported driver.BodyState
 
-	sleptIn                       uint64 // the batch that last put it to sleep
+	pull                          geom.Vec2 // its acceleration in this step
+	sleptIn, movedIn              uint64    // the last batches that put it to sleep, and somewhere else
 	inMovable, inWoken, inStopped seat
 }
 
@@ -110,6 +111,7 @@ func (w *World) SetPose(b *Body, pose geom.Pose) {
 		f.box = f.boxAt(xf)
 	}
 	b.hold()
+	b.movedIn = w.batch
 	w.refitFixtures(b)
 	for f := b.fixtures; f != nil; f = f.next {
 		w.markEdited(f)
@@ -119,7 +121,7 @@ func (w *World) SetPose(b *Body, pose geom.Pose) {
 // hold makes the body's sweep that of one that stands still.
 func (b *Body) hold() {
 	sweep := &b.Native.M_sweep
-	sweep.C0, sweep.A0, sweep.Alpha0, b.start = sweep.C, sweep.A, 0, b.Native.M_xf
+	sweep.C0, sweep.A0, sweep.Alpha0, b.start, b.pull = sweep.C, sweep.A, 0, b.Native.M_xf, geom.Vec2{}
 	for f := b.fixtures; f != nil; f = f.next {
 		*f.swept() = f.box
 	}

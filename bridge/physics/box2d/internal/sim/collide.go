@@ -10,10 +10,10 @@ import (
 type outcome uint8
 
 const (
-	remade  outcome = 1 << iota // nothing: its manifold is new, which is counted
-	changed                     // it may have begun or ended, or has a body to wake
-	idle                        // neither body is awake
-	parted                      // nor do its fat boxes overlap any more
+	remade  outcome = 1 << iota // count its new manifold
+	changed                     // follow up a begin or an end, or wake a body
+	idle                        // drop it from the awake set: neither body is awake
+	parted                      // remove it: the fat boxes no longer overlap
 )
 
 const leastSharedContacts = 256
@@ -122,9 +122,10 @@ func (w *World) transition(c *contact) {
 		c.solid = w.touches.admit(c, w.time.Dt)
 		c.showNative()
 	}
-	if (acted || c.solid) && c.awake() || c.solid && (intrudes(c.a, c.bodyB) || intrudes(c.b, c.bodyA)) {
-		w.rouse(c.bodyA)
-		w.rouse(c.bodyB)
+	passesOn := c.awake() && (c.solid || acted)
+	if passesOn || c.solid && (intrudes(c.a, c.bodyB) || intrudes(c.b, c.bodyA)) {
+		w.Rouse(c.bodyA)
+		w.Rouse(c.bodyB)
 	}
 }
 

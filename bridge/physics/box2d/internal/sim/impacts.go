@@ -10,7 +10,6 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/solver"
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
-	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 const (
@@ -78,11 +77,12 @@ func (w *World) predict(c *contact) {
 }
 
 func (w *World) solveImpact(c *contact) {
-	m, time := &w.impacts, c.impactTime
-	if !w.touchesAt(c, time) {
+	// A contact's first impact is at the depth of rest. If it does not touch there, it may deeper in.
+	m, time, lastTry := &w.impacts, c.impactTime, c.impacts > 1
+	if !w.touchesAt(c, time, lastTry) {
 		m.restore()
-		if c.impacts == 1 {
-			w.predict(c) // it may yet touch deeper in
+		if !lastTry {
+			w.predict(c)
 		}
 		return
 	}
@@ -107,11 +107,13 @@ func (w *World) solveImpact(c *contact) {
 }
 
 // touchesAt takes a contact's bodies back to a time, and reports whether it is solid there.
-func (w *World) touchesAt(c *contact, time float64) bool {
+func (w *World) touchesAt(c *contact, time float64, lastTry bool) bool {
 	w.impacts.rewind(c.bodyA, time)
 	w.impacts.rewind(c.bodyB, time)
 	w.visits.Manifolds++
-	c.remakeManifold()
+	if c.remakeManifold(); c.Manifold.PointCount == 0 && lastTry && c.b.kind == polygonKind {
+		c.touchAtCorners()
+	}
 	w.transition(c)
 	return c.solid
 }
@@ -146,7 +148,7 @@ func (w *World) gatherGroup(hit *contact, bodies []*Body) {
 		}
 	}
 	slices.SortFunc(group, func(x, y *contact) int { return cmp.Compare(x.key(), y.key()) })
-	w.impacts.group = append(slices.DeleteFunc(group, func(c *contact) bool { return !w.touchesAt(c, hit.impactTime) }), hit)
+	w.impacts.group = append(slices.DeleteFunc(group, func(c *contact) bool { return !w.touchesAt(c, hit.impactTime, false) }), hit)
 }
 
 func (w *World) solveGroup(bodies []*Body, time float64) {
@@ -167,7 +169,7 @@ func (w *World) solveGroup(bodies []*Body, time float64) {
 	s.Arrange()
 	for i, c := range group {
 		// A step's velocity is the true one at its middle.
-		lead := w.acceleration(c.bodyB).Sub(w.acceleration(c.bodyA)).Mul(w.time.Dt * (time - 0.5))
+		lead := c.bodyB.pull.Sub(c.bodyA.pull).Mul(w.time.Dt * (time - 0.5))
 		s.Set(i, &c.Contact, 0, &solver.Tuning{Rate: impactRate, Lead: lead})
 	}
 	s.WarmStart()
@@ -189,13 +191,6 @@ func (w *World) solveGroup(bodies []*Body, time float64) {
 		s.Integrate(slot, slot+1, (1-time)*w.time.Dt)
 		b.sweepTo(time, &s.Positions[slot], &s.Velocities[slot])
 	}
-}
-
-func (w *World) acceleration(b *Body) geom.Vec2 {
-	if !b.dynamic() {
-		return geom.Vec2{}
-	}
-	return vec(w.Native.M_gravity).Mul(b.Native.M_gravityScale).Add(b.Force.Mul(b.Native.M_invMass))
 }
 
 func (b *Body) placeAt(p *b2.B2Position) {

@@ -64,7 +64,7 @@ func (w *World) slotOf(b *Body) int {
 
 func (g *islands) reset(bodies int) {
 	g.of, g.unsolved, g.spare = solver.Resized(g.of, bodies), solver.Resized(g.unsolved, bodies), solver.Resized(g.spare, bodies)
-	g.contacts, g.swept = g.contacts[:0], g.swept[:0]
+	g.contacts, g.swept = emptied(g.contacts), emptied(g.swept)
 }
 
 func (g *islands) unite(a, b *Body) {

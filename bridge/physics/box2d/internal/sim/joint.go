@@ -3,7 +3,6 @@ package sim
 import (
 	"iter"
 	"math"
-	"slices"
 
 	b2 "github.com/ByteArena/box2d"
 
@@ -15,9 +14,10 @@ type Joint struct {
 	// Native is nil once the joint is removed.
 	Native b2.B2JointInterface
 
-	a, b   *Body
-	key    uint64 // its id, or above all ids for one that a user made
-	listed bool
+	a, b     *Body
+	key      uint64 // its id, or above all ids for one that a user made
+	listed   bool
+	inOfUser seat
 	// slotA and slotB are where this step has the bodies.
 	slotA, slotB int
 }
@@ -26,8 +26,9 @@ const firstUserKey = 1 << 32
 
 type joints struct {
 	byNative map[b2.B2JointInterface]*Joint
-	// ofUser are those that a user made on the port's world, oldest first.
-	ofUser   []*Joint
+	// ofUser are those that a user made on the port's world.
+	ofUser   bag[Joint]
+	gears    int
 	userKeys uint64
 }
 
@@ -39,6 +40,9 @@ func (w *World) AddJoint(j *Joint, id driver.JointID, def b2.B2JointDefInterface
 func (w *World) register(j *Joint, key uint64, native b2.B2JointInterface) {
 	*j = Joint{Native: native, key: key, a: BodyOf(native.GetBodyA()), b: BodyOf(native.GetBodyB())}
 	w.joints.byNative[native] = j
+	if j.isGear() {
+		w.joints.gears++
+	}
 	for _, b := range [...]*Body{j.a, j.b} {
 		if b.awake {
 			w.woken.add(b, &b.inWoken) // which enlists the joint
@@ -55,7 +59,7 @@ func (w *World) DisturbEnds(j *Joint) {
 
 // RemoveJoint destroys a joint, and the gears that rest on it, which would panic in a step.
 func (w *World) RemoveJoint(j *Joint) {
-	for edge := j.b.Native.M_jointList; edge != nil && len(w.joints.ofUser) > 0; {
+	for edge := j.b.Native.M_jointList; edge != nil && w.joints.gears > 0; {
 		if gear, ok := edge.Joint.(*b2.B2GearJoint); ok && (gear.M_joint1 == j.Native || gear.M_joint2 == j.Native) {
 			w.RemoveJoint(w.joints.byNative[gear])
 			edge = j.b.Native.M_jointList
@@ -71,20 +75,23 @@ func (w *World) unregister(j *Joint) {
 	w.DisturbEnds(j)
 	w.refilterJoined(j)
 	delete(w.joints.byNative, j.Native)
-	j.Native = nil
-	if j.key >= firstUserKey {
-		w.joints.ofUser = slices.DeleteFunc(w.joints.ofUser, func(other *Joint) bool { return other == j })
+	w.joints.ofUser.remove(&j.inOfUser)
+	if j.isGear() {
+		w.joints.gears--
 	}
+	j.Native = nil
 }
 
-// refilterJoined looks again at the contacts between a joint's bodies. Either's fixtures find them all.
+func (j *Joint) isGear() bool { return j.Native.GetType() == b2.B2JointType.E_gearJoint }
+
+// refilterJoined looks again at the contacts between a joint's bodies. The fixtures of a dynamic one have them all.
 func (w *World) refilterJoined(j *Joint) {
-	if j.Native.IsCollideConnected() || j.a.fixtures == nil || j.b.fixtures == nil {
-		return
-	}
-	b := j.b
+	b, other := j.b, j.a
 	if !b.dynamic() { // the ground may have any number of contacts
-		b = j.a
+		b, other = other, b
+	}
+	if j.Native.IsCollideConnected() || !b.dynamic() || other.fixtures == nil {
+		return
 	}
 	for f := b.fixtures; f != nil; f = f.next {
 		w.refilter(f)

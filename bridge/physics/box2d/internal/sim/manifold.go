@@ -24,7 +24,7 @@ func unrotate(q b2.B2Rot, v geom.Vec2) geom.Vec2 {
 
 // keepsManifold is false for circles, whose manifolds cost no more than the test.
 func (c *contact) keepsManifold() bool {
-	if !c.solid || c.b.kind == circleKind {
+	if !c.solid || c.b.kind == circleKind || c.Manifold.Type == b2.B2Manifold_Type.E_circles {
 		return false
 	}
 	x, y, angle := c.relativePose()
@@ -44,6 +44,21 @@ func (c *contact) remakeManifold() {
 		for j := range count {
 			if old[j].Id == m.Points[i].Id {
 				m.Points[i].NormalImpulse, m.Points[0].TangentImpulse = old[j].NormalImpulse, old[0].TangentImpulse
+			}
+		}
+	}
+}
+
+// touchAtCorners makes a manifold of the nearest two corners, if they are within the skins.
+// The port clips that case away, and a fast polygon would pass through a corner of a chain.
+func (c *contact) touchAtCorners() {
+	nearest := c.RadiusA + c.RadiusB
+	for _, a := range c.a.points {
+		for _, b := range c.b.points {
+			if distance := solver.Apply(&c.A.M_xf, a).Sub(solver.Apply(&c.B.M_xf, b)).Len(); distance < nearest {
+				nearest = distance
+				c.Manifold = b2.B2Manifold{Type: b2.B2Manifold_Type.E_circles, LocalPoint: a, PointCount: 1}
+				c.Manifold.Points[0].LocalPoint = b
 			}
 		}
 	}

@@ -9,24 +9,26 @@ import (
 // Lend notes that a user is about to reach into the port's world.
 func (w *World) Lend() { w.lent = true }
 
-// AdoptNative catches up with what a user has done there. It must come before any edit.
+// AdoptNative catches up with the joints and teleports that a user has made there. It must come before any edit.
 func (w *World) AdoptNative() {
 	w.adoptJoints()
 	w.adoptTeleports()
+}
+
+// adoptWakes looks at every body that can move: from one, a user can reach and wake any other.
+func (w *World) adoptWakes() {
 	if !w.lent {
 		return
 	}
-	// From one body a user can reach and wake any other, and the port tells nobody.
 	w.lent = false
 	w.visits.Bodies += len(w.movable)
 	for _, m := range w.movable {
 		if b := m.item; b.has(b2.B2Body_Flags.E_awakeFlag) {
-			w.rouse(b)
+			w.Rouse(b)
 		} else if b.awake {
 			w.Sleep(b)
 		}
 	}
-	w.batch++ // or the next edits would not disturb these sleepers
 }
 
 func (w *World) adoptJoints() {
@@ -39,12 +41,14 @@ func (w *World) adoptJoints() {
 	for _, native := range slices.Backward(fresh) {
 		j := new(Joint)
 		w.register(j, firstUserKey+joints.userKeys, native)
-		joints.ofUser, joints.userKeys = append(joints.ofUser, j), joints.userKeys+1
+		joints.ofUser.add(j, &j.inOfUser)
+		joints.userKeys++
 	}
 	if w.Native.M_jointCount == len(joints.byNative) {
 		return
 	}
-	for _, j := range slices.Clone(joints.ofUser) {
+	for i := len(joints.ofUser) - 1; i >= 0; i-- {
+		j := joints.ofUser[i].item
 		if edge := j.Native.GetEdgeA(); edge.Prev == nil && j.a.Native.M_jointList != edge {
 			w.unregister(j)
 		}

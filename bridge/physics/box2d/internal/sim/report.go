@@ -4,6 +4,7 @@ import "github.com/tandem2d/tandem/bridge/physics/driver"
 
 // Report appends what has changed since the last one, but for the joints.
 func (w *World) Report(out *driver.Results) {
+	w.batch++ // what was done to bodies since the last batch is no part of the next
 	w.touches.report(out)
 	for _, m := range w.awake.bodies.members { // still with those that have just fallen asleep
 		m.item.report(out)

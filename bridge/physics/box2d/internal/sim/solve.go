@@ -6,6 +6,7 @@ import (
 	b2 "github.com/ByteArena/box2d"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/solver"
+	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 const (
@@ -93,9 +94,9 @@ func (w *accelerate) Run(from, to int) {
 	for i, m := range w.awake.bodies.members[from:to] {
 		b, native := m.item, &m.item.Native
 		velocity, spin := vec(native.M_linearVelocity), native.M_angularVelocity
-		if b.dynamic() {
-			pull := gravity.Mul(native.M_gravityScale).Add(vec(native.M_force).Add(b.Force).Mul(native.M_invMass))
-			velocity = velocity.Add(pull.Mul(dt)).Mul(1 / (1 + dt*native.M_linearDamping))
+		if b.pull = (geom.Vec2{}); b.dynamic() {
+			b.pull = gravity.Mul(native.M_gravityScale).Add(vec(native.M_force).Add(b.Force).Mul(native.M_invMass))
+			velocity = velocity.Add(b.pull.Mul(dt)).Mul(1 / (1 + dt*native.M_linearDamping))
 			spin = (spin + dt*native.M_invI*(native.M_torque+b.Torque)) / (1 + dt*native.M_angularDamping)
 		}
 		w.solver.Positions[from+i] = b2.B2Position{C: native.M_sweep.C, A: native.M_sweep.A}

@@ -5,7 +5,8 @@ func (w *World) Step(dt float64) {
 	w.begin(dt)
 	defer w.pool.Stop()
 
-	w.AdoptNative()     // native.go: what a user did behind the world's back
+	w.AdoptNative() // native.go: what a user did behind the world's back
+	w.adoptWakes()
 	w.findPairs()       // pairs.go: contacts for the fixtures that were edited
 	w.collide()         // collide.go: manifolds; what an awake body touches wakes too
 	w.buildIslands()    // islands.go: slots, islands and graph colours

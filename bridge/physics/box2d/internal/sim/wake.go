@@ -7,13 +7,19 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 )
 
+// There are three ways to wake a body. The next step passes each on to all that touches it or is joined to it.
+//
+//	         is for                      restarts its time at rest   if this batch put it to sleep
+//	Rouse    contacts, joints and loads  no                          wakes it
+//	Wake     an edit of the body         yes                         wakes it
+//	Disturb  an edit beside it           yes                         leaves it
+
 func (b *Body) asleep() bool { return !b.awake && b.kind != driver.StaticBody }
 
-// Wake wakes a body, also against an earlier request of this batch, and restarts its time at
-// rest. The next step passes that on to all that touches it or is joined to it.
+// Wake wakes a body that was edited.
 func (w *World) Wake(b *Body) {
 	b.sleptIn, b.Native.M_sleepTime = 0, 0
-	w.rouse(b)
+	w.Rouse(b)
 }
 
 // Disturb wakes a body unless this batch has put it to sleep.
@@ -35,21 +41,22 @@ func (w *World) DisturbNeighbours(b *Body) {
 	}
 }
 
-// disturbTouching goes by the boxes where no step has looked yet, as after a load.
+// disturbTouching goes by the boxes for a body that was put to sleep since the last step, as by a load.
+// EndBatch has found its pairs with all that has not moved since.
 func (w *World) disturbTouching(f *fixture) {
 	for c := range f.allContacts {
 		other := c.other(f)
-		if c.touching || (f.inEdited != 0 || other.inEdited != 0) && tree.Overlap(&f.box, &other.box) {
+		if c.touching || other.body.inStopped != 0 && f.body.movedIn != w.batch && tree.Overlap(&f.box, &other.box) {
 			w.Disturb(other.body)
 		}
 	}
 }
 
-// rouse wakes a sleeper, and does nothing to any other body.
-func (w *World) rouse(b *Body) {
+// Rouse wakes a sleeper, and leaves an awake body as it is.
+func (w *World) Rouse(b *Body) {
+	b.Native.M_flags |= b2.B2Body_Flags.E_awakeFlag
 	if b.asleep() {
 		b.awake = true
-		b.Native.M_flags |= b2.B2Body_Flags.E_awakeFlag
 		w.woken.add(b, &b.inWoken)
 	}
 }
@@ -60,8 +67,8 @@ func (w *World) wakeJoined() {
 	w.visits.Joints += len(joints.members)
 	for i, m := range joints.members {
 		if j := m.item; j.acts() {
-			w.rouse(j.a)
-			w.rouse(j.b)
+			w.Rouse(j.a)
+			w.Rouse(j.b)
 		} else {
 			joints.drop(&joints.members[i], &j.listed)
 		}
@@ -81,7 +88,7 @@ func (w *World) enlistWoken() {
 		for edge := b.Native.M_jointList; edge != nil; edge = edge.Next {
 			if j := w.joints.byNative[edge.Joint]; j.acts() {
 				w.awake.joints.add(j.key, j, &j.listed)
-				w.rouse(BodyOf(edge.Other))
+				w.Rouse(BodyOf(edge.Other))
 			}
 		}
 	}

@@ -17,6 +17,9 @@
 package sim
 
 import (
+	"maps"
+	"slices"
+
 	b2 "github.com/ByteArena/box2d"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/pool"
@@ -66,8 +69,15 @@ type World struct {
 	time   b2.B2TimeStep
 	visits Visits
 
-	// The rest is scratch.
-	pool     pool.Pool
+	pool pool.Pool
+	scratch
+}
+
+// scratch holds nothing from one step to the next but memory.
+type scratch struct {
+	// peak is the most bodies and contacts that there have been since it was last let go.
+	peak int
+
 	solver   solver.Solver
 	outcomes []outcome
 	narrow   narrowPhase
@@ -81,10 +91,16 @@ func NewWorld(options *Options) *World {
 	w := &World{Options: options, Native: b2.MakeB2World(b2.B2Vec2{}), batch: 1}
 	w.tree.B2DynamicTree = &w.broadPhase().M_tree
 	w.joints.byNative = map[b2.B2JointInterface]*Joint{}
-	w.pairs.keys = map[uint64]struct{}{}
-	w.touches.pairs = map[driver.Pair]touch{}
-	w.solver.Pool, w.impacts.solver.Pool = &w.pool, &w.pool
+	w.renewMemory()
 	return w
+}
+
+// renewMemory lets go of all that is larger than it needs to be.
+func (w *World) renewMemory() {
+	w.scratch = scratch{}
+	w.solver.Pool, w.impacts.solver.Pool = &w.pool, &w.pool
+	w.pairs.keys, w.pairs.searches = maps.Collect(maps.All(w.pairs.keys)), nil
+	w.touches = touches{pairs: maps.Collect(maps.All(w.touches.pairs)), dirty: slices.Clone(w.touches.dirty)}
 }
 
 func (w *World) broadPhase() *b2.B2BroadPhase { return &w.Native.M_contactManager.M_broadPhase }
@@ -119,6 +135,10 @@ func (w *World) Visits() Visits { return w.visits }
 const workPerWorker = 2000
 
 func (w *World) begin(dt float64) {
+	size := len(w.movable) + len(w.pairs.keys)
+	if w.peak = max(w.peak, size); w.peak > 1000+8*size {
+		w.renewMemory()
+	}
 	// The solver starts from the last step's impulses, scaled by this. After a much
 	// shorter step that would multiply an impact, and launch the bodies.
 	growth := w.time.Inv_dt * dt
