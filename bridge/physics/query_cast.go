@@ -188,7 +188,5 @@ func nearerHit(a, b Hit) int {
 	case b.Inside && !a.Inside:
 		return 1
 	}
-	return cmp.Or(comparePoints(b.Normal, a.Normal), comparePoints(a.Point, b.Point))
+	return cmp.Or(collide.ComparePoints(b.Normal, a.Normal), collide.ComparePoints(a.Point, b.Point))
 }
-
-func comparePoints(a, b geom.Vec2) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
+	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -64,7 +65,9 @@ type search struct {
 	candidates driver.Candidates
 	hits       []Hit
 	found      []Found
-	obstacles  []obstacle
+
+	surroundings surroundings
+	moves        mover.Scratch
 }
 
 // begin brings the backend up to date, if it may, and returns a search to end.

@@ -9,6 +9,7 @@
 package collide
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -107,3 +108,6 @@ func unit(v geom.Vec2) geom.Vec2 {
 	length := math.Sqrt(v.Dot(v))
 	return geom.V(v.X/length, v.Y/length)
 }
+
+// ComparePoints orders points from the bottom up, and then from left to right.
+func ComparePoints(a, b geom.Vec2) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) }

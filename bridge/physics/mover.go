@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
+	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-const (
-	defaultMaxSlope = 50 * math.Pi / 180
-	steepestSlope   = 85 * math.Pi / 180
-)
+const steepestSlope = 85 * math.Pi / 180
 
 // Mover is a character that [Queries.Move] walks through the world. Keep one for each
 // character, as a component or anywhere else: it also remembers what it stands on.
@@ -43,29 +43,29 @@ type Mover struct {
 	// through the one that it stands on.
 	DropThrough bool
 
-	ground, wall, ceiling Hit
-	stuck                 bool
-	ride                  ride
-	drift                 geom.Vec2 // the velocity, across Up, of the ground that it left
-	dropping              bool      // still inside a platform that DropThrough let it into
+	state mover.State
 }
 
 // Ground returns what the last move left the character standing on, if anything. Of
 // the hit, only the entities, Point and Normal are set; so too for Wall and Ceiling.
-func (m *Mover) Ground() (Hit, bool) { return m.ground, m.OnGround() }
+func (m *Mover) Ground() (Hit, bool) { return hitOf(m.state.Ground) }
 
 // OnGround reports whether the last move left the character standing.
-func (m *Mover) OnGround() bool { return !m.ground.Collider.IsZero() }
+func (m *Mover) OnGround() bool { return !m.state.Ground.Collider.IsZero() }
 
 // Wall returns the wall, or slope too steep to stand on, that the last move ran into.
-func (m *Mover) Wall() (Hit, bool) { return m.wall, !m.wall.Collider.IsZero() }
+func (m *Mover) Wall() (Hit, bool) { return hitOf(m.state.Wall) }
 
 // Ceiling returns the ceiling that the last move ran into.
-func (m *Mover) Ceiling() (Hit, bool) { return m.ceiling, !m.ceiling.Collider.IsZero() }
+func (m *Mover) Ceiling() (Hit, bool) { return hitOf(m.state.Ceiling) }
 
 // Stuck reports whether the last move found the character inside colliders with no
 // near way out, as when it is crushed between a lift and a ceiling.
-func (m *Mover) Stuck() bool { return m.stuck }
+func (m *Mover) Stuck() bool { return m.state.Stuck }
+
+func hitOf(c mover.Contact) (Hit, bool) {
+	return Hit{Collider: c.Collider, Body: c.Body, Point: c.Point, Normal: c.Normal}, !c.Collider.IsZero()
+}
 
 // Move moves a character by its Velocity for dt seconds, from a position in the
 // world, and returns where it ends up. Call it once in each fixed step. The
@@ -91,12 +91,11 @@ func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (ge
 	if len(pieces) > 1 {
 		return from, q.badMover(self, "Shape", m.Shape, "be convex, with at most 8 points")
 	}
-	t := newTrip(s, m, &pieces[0], self, from, dt)
-	if err := t.run(); err != nil {
-		return from, err
-	}
-	*m = t.Mover
-	return t.position, nil
+	c := mover.Character{Velocity: m.Velocity, Up: m.Up, MaxSlope: m.MaxSlope, StepHeight: m.StepHeight, DropThrough: m.DropThrough, State: m.state}
+	s.surroundings = surroundings{s, self, m.Ignore}
+	to, err := s.moves.Move(&s.surroundings, &c, &pieces[0], from, dt)
+	m.Velocity, m.state = c.Velocity, c.State
+	return to, err
 }
 
 func (q Queries) checkMove(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) error {
@@ -120,4 +119,45 @@ func (q Queries) badMover(self ecs.Entity, field string, value any, want string)
 		return badArgument("Mover."+field, value, want)
 	}
 	return &ecs.FieldError{Entity: self, Name: q.view.Name(self), Component: "Mover", Field: field, Value: value, Want: want}
+}
+
+// surroundings is the world as one character meets it.
+type surroundings struct {
+	*search
+	self   ecs.Entity
+	ignore Layers
+}
+
+func (s *surroundings) AppendObstacles(obstacles []mover.Obstacle, region geom.Rect) ([]mover.Obstacle, error) {
+	s.pieces = append(s.pieces[:0], collide.Rect(region))
+	err := s.eachNear(geom.Vec2{}, &Filter{}, func(_ int, shape shapeView) {
+		if Layers(shape.Filter.Layers)&^s.ignore == 0 || s.isOwn(shape.collider) {
+			return
+		}
+		o := mover.Obstacle{Collider: shape.collider, Body: shape.owner, Hull: shape.hull(), SurfaceSpeed: shape.Material.SurfaceSpeed}
+		if shape.OneWay != (geom.Vec2{}) {
+			o.OneWay = shape.OneWay.Rotate(shape.pose.Rotation)
+		}
+		obstacles = append(obstacles, o)
+	})
+	return obstacles, err
+}
+
+func (s *surroundings) isOwn(collider ecs.Entity) bool {
+	for !collider.IsZero() && collider != s.self {
+		collider = s.bridge.world.Parent(collider)
+	}
+	return !collider.IsZero()
+}
+
+func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
+	r := s.bridge.simulated(e)
+	if r == nil {
+		return mover.Body{}, false
+	}
+	body := mover.Body{Pose: r.Pose, Velocity: r.Velocity, Pivot: r.Pose.Position}
+	if r.Type == driver.DynamicBody {
+		body.Pivot = r.Pose.Apply(r.Mass.Center)
+	}
+	return body, true
 }
