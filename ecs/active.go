@@ -77,7 +77,7 @@ func (t *Type) storeEnabled(r *record, enabled bool) bool {
 }
 
 func (t *Type) announceToggle(e Entity, enabled bool) {
-	if !t.hooks.toggled(enabled).empty() {
+	if !t.hooks.toggled(enabled).Empty() {
 		t.world.queue.push(op{kind: opToggleHooks, entity: e, typ: t, on: enabled})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // maxUndelivered bounds the events of a world on which Deliver is never called.
@@ -32,8 +34,8 @@ type channel[T any] struct {
 	world     *World
 	waiting   []envelope[T]
 	next      int
-	everyone  listeners[func(Entity, T)]
-	addressed map[Entity]*listeners[func(Entity, T)]
+	everyone  plumbing.Listeners[func(Entity, T)]
+	addressed map[Entity]*plumbing.Listeners[func(Entity, T)]
 	inboxes   []*Inbox[T]
 }
 
@@ -44,7 +46,7 @@ func channelOf[T any](w *World) *channel[T] {
 		if w.events.channels == nil {
 			w.events.channels, w.events.ofEntity = map[reflect.Type]any{}, map[uint32][]addressee{}
 		}
-		c = &channel[T]{world: w, addressed: map[Entity]*listeners[func(Entity, T)]{}}
+		c = &channel[T]{world: w, addressed: map[Entity]*plumbing.Listeners[func(Entity, T)]{}}
 		w.events.channels[key] = c
 	}
 	return c
@@ -83,31 +85,33 @@ func (s Sender[T]) SendTo(to Entity, event T) {
 // so that a busy sender can save itself the work.
 func (s Sender[T]) HasListeners() bool {
 	c := s.channel
-	return !c.everyone.empty() || len(c.addressed) > 0 || len(c.inboxes) > 0
+	return !c.everyone.Empty() || len(c.addressed) > 0 || len(c.inboxes) > 0
 }
 
 // Subscribe calls handler for every event of type T, with the entity that it is
 // addressed to, which may be dead by then, or the zero Entity for a broadcast.
 // Handlers run inside [World.Deliver] and may do anything to the world.
 func Subscribe[T any](w *World, handler func(to Entity, event T)) *Subscription {
-	return channelOf[T](w).everyone.add(handler)
+	return (*Subscription)(channelOf[T](w).everyone.Add(handler))
 }
 
 // SubscribeTo calls handler for the events of type T that are addressed to e, for as long as e lives.
 func SubscribeTo[T any](w *World, e Entity, handler func(event T)) *Subscription {
 	if w.changeable(e) == nil {
-		return &Subscription{cancelled: true}
+		var none Subscription
+		none.Cancel()
+		return &none
 	}
 	c := channelOf[T](w)
 	if c.addressed[e] == nil {
-		c.addressed[e] = &listeners[func(Entity, T)]{}
+		c.addressed[e] = &plumbing.Listeners[func(Entity, T)]{}
 		w.events.ofEntity[e.index] = append(w.events.ofEntity[e.index], c)
 	}
-	return c.addressed[e].add(func(to Entity, event T) {
+	return (*Subscription)(c.addressed[e].Add(func(to Entity, event T) {
 		if w.Alive(to) {
 			handler(event)
 		}
-	})
+	}))
 }
 
 // Deliver hands the waiting events to their handlers and inboxes, in the order
@@ -170,11 +174,9 @@ func (c *channel[T]) deliverNext() {
 	c.callAll(&c.everyone, next)
 }
 
-func (c *channel[T]) callAll(handlers *listeners[func(Entity, T)], next envelope[T]) {
-	for _, l := range handlers.all {
-		if !l.cancelled {
-			c.call(l.call, next)
-		}
+func (c *channel[T]) callAll(handlers *plumbing.Listeners[func(Entity, T)], next envelope[T]) {
+	for handler := range handlers.All {
+		c.call(handler, next)
 	}
 }
 

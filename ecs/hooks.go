@@ -1,11 +1,17 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
 
 // toggleHooks are the hooks for one flag's going on and off.
-type toggleHooks struct{ on, off listeners[func(Entity)] }
+type toggleHooks struct {
+	on, off plumbing.Listeners[func(Entity)]
+}
 
-func (h *toggleHooks) toggled(on bool) *listeners[func(Entity)] {
+func (h *toggleHooks) toggled(on bool) *plumbing.Listeners[func(Entity)] {
 	if on {
 		return &h.on
 	}
@@ -14,13 +20,13 @@ func (h *toggleHooks) toggled(on bool) *listeners[func(Entity)] {
 
 type componentHooks struct {
 	toggleHooks
-	added, removed listeners[func(Entity)]
+	added, removed plumbing.Listeners[func(Entity)]
 	used           bool
 }
 
 type lifecycle struct {
 	toggleHooks
-	initialized, destroyed listeners[func(Entity)]
+	initialized, destroyed plumbing.Listeners[func(Entity)]
 	used                   bool
 }
 
@@ -72,14 +78,14 @@ func (w *World) OnDestroyed(hook func(Entity)) *Subscription {
 	return w.addHook(&w.lifecycle.used, &w.lifecycle.destroyed, hook)
 }
 
-func (w *World) addHook(used *bool, list *listeners[func(Entity)], hook func(Entity)) *Subscription {
+func (w *World) addHook(used *bool, list *plumbing.Listeners[func(Entity)], hook func(Entity)) *Subscription {
 	if !*used {
 		*used = true
 		for _, t := range w.tables {
 			w.noteHooks(t)
 		}
 	}
-	return list.add(hook)
+	return (*Subscription)(list.Add(hook))
 }
 
 func (w *World) noteHooks(t *table) {
@@ -105,11 +111,9 @@ func (w *World) callRemoved(e Entity, t *table, kept *mask) {
 }
 
 // call runs hooks of typ, or lifecycle hooks if it is nil.
-func (w *World) call(hooks *listeners[func(Entity)], e Entity, typ *Type) {
-	for _, l := range hooks.all {
-		if !l.cancelled {
-			w.callHook(l.call, e, typ)
-		}
+func (w *World) call(hooks *plumbing.Listeners[func(Entity)], e Entity, typ *Type) {
+	for hook := range hooks.All {
+		w.callHook(hook, e, typ)
 	}
 }
 

@@ -4,13 +4,12 @@ import (
 	"errors"
 	"io"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"sync"
 
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 var errClosed = errors.New("the frame is closed")
@@ -121,11 +120,7 @@ func (s *successors[B]) drop() (err error) {
 }
 
 func closeUnused(backend io.Closer) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = &ecs.PanicError{In: "Close of a backend that was not kept", Value: value, Stack: debug.Stack()}
-		}
-	}()
+	defer seam.Catch("Close of a backend that was not kept", &err)
 	return backend.Close()
 }
 

@@ -1,32 +1,22 @@
 package seam
 
 import (
-	"slices"
+	"runtime/debug"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Hooks is a list of functions that a bridge calls in the order added. They may
-// add and cancel hooks while it is being ranged over.
-type Hooks[F any] struct{ list []*hook[F] }
+// Hooks is a list of functions that a bridge calls in the order added.
+type Hooks[F any] struct{ plumbing.Listeners[F] }
 
-type hook[F any] struct {
-	ecs.Subscription
-	call F
-}
+// Add appends a hook.
+func (h *Hooks[F]) Add(call F) *ecs.Subscription { return (*ecs.Subscription)(h.Listeners.Add(call)) }
 
-// Add appends a hook, and lets go of those that were cancelled.
-func (h *Hooks[F]) Add(call F) *ecs.Subscription {
-	added := &hook[F]{call: call}
-	h.list = append(slices.DeleteFunc(slices.Clone(h.list), (*hook[F]).Canceled), added)
-	return &added.Subscription
-}
-
-// All yields the hooks that have not been cancelled.
-func (h *Hooks[F]) All(yield func(F) bool) {
-	for _, next := range h.list {
-		if !next.Canceled() && !yield(next.call) {
-			return
-		}
+// Catch, when deferred, turns a panic of a backend or of a game's code into an error.
+// In names what was running.
+func Catch(in string, err *error) {
+	if value := recover(); value != nil {
+		*err = &ecs.PanicError{In: in, Value: value, Stack: debug.Stack()}
 	}
 }
