@@ -182,7 +182,7 @@ func TestPanicInInfoOrCloseIsAnError(t *testing.T) {
 	reports := g.collectReports()
 	g.run(1)
 	want(t, "reports of unusable backends", len(reports()), 2)
-	want(t, "the physics swap", fmt.Sprint(g.SetPhysics(fusedBox2D())), "cannot change from null physics: the new backend's Info failed: panic: blown")
+	want(t, "the physics swap", fmt.Sprint(g.SetPhysics(fusedBox2D())), "cannot change from null physics: the new backend's Info panicked: blown")
 	want(t, "the render swap", fmt.Sprint(g.SetRender(&fusedRenderer{fuse: f})), "cannot change from the null renderer: the new one's Info panicked: blown")
 
 	f.place = "Close"
@@ -191,14 +191,14 @@ func TestPanicInInfoOrCloseIsAnError(t *testing.T) {
 	}
 	g.run(1)
 	want(t, "reports of old backends", len(reports()), 2)
-	want(t, "closing", fmt.Sprint(g.Close()), "physics: closing the box2d backend: panic: blown\nthe null renderer: Close panicked: blown")
+	want(t, "closing", fmt.Sprint(g.Close()), "physics: closing the box2d backend: Close panicked: blown\nthe null renderer: Close panicked: blown")
 	want(t, "a swap after that", fmt.Sprint(g.SetPhysics(fusedBox2D())), "the frame is closed\nClose of a backend that was not kept panicked: blown")
 }
 
 func TestPanicInAQueryIsItsError(t *testing.T) {
 	g := newGame(t, sync.Config{Physics: &fusedEngine{box2d.New(), (&fuse{"Query"}).pass}})
 	_, _, err := physics.QueriesOf(g.w).Ray(geom.V(0, 0), geom.V(1, 0), physics.Filter{})
-	want(t, "the error", fmt.Sprint(err), "physics: the box2d backend failed in a query: panic: blown")
+	want(t, "the error", fmt.Sprint(err), "physics: the box2d backend failed in a query: Query panicked: blown")
 }
 
 func TestWorldWaitsForABackendThatCannotBeRebuilt(t *testing.T) {
@@ -215,7 +215,7 @@ func TestWorldWaitsForABackendThatCannotBeRebuilt(t *testing.T) {
 		g.run(1)
 		down, locals.Edit(platform).Position.Y = true, 5
 		for range 3 {
-			want(t, "Tick fails", strings.Contains(g.tickError(), "the box2d backend fails even when empty: panic: down"), true)
+			want(t, "Tick fails", strings.Contains(g.tickError(), "the box2d backend fails even when empty: "+method+" panicked: down"), true)
 		}
 		down = false
 		g.run(2)
@@ -240,7 +240,7 @@ func TestPassingFaultIsNotLaidOnABody(t *testing.T) {
 	}
 	failures = 2 // the step, and the first rebuild
 	g.run(2)
-	want(t, "the reports", fmt.Sprint(reports()), "[physics: the box2d backend failed and was rebuilt: panic: hiccup]")
+	want(t, "the reports", fmt.Sprint(reports()), "[physics: the box2d backend failed and was rebuilt: Step panicked: hiccup]")
 }
 
 func TestEffectIsCompiledAgainAfterAPassingFault(t *testing.T) {

@@ -64,7 +64,7 @@ func (b *Bridge) scanBodies(batch ecs.Batch) (known int) {
 	velocities, scaled := c.velocities.Reader.Of(batch), c.gravities.Of(batch) != nil
 	forced := c.constantForces.Of(batch) != nil
 	for i, e := range batch.Entities() {
-		r := b.bodies.of(e)
+		r := b.bodies.Of(e)
 		if r == nil || r.seen.implicit {
 			b.suspects = append(b.suspects, e)
 			continue

@@ -38,18 +38,18 @@ type bodyRecord struct {
 
 // reconcileBody brings e's body record in line with the world.
 func (b *Bridge) reconcileBody(e ecs.Entity) {
-	r := b.bodies.of(e)
+	r := b.bodies.Of(e)
 	in, wanted := b.readBody(e)
 	switch {
 	case !wanted && r == nil:
 		return
 	case !wanted:
 		b.withdraw(r)
-		b.bodies.remove(e)
+		b.bodies.Remove(e)
 		return
 	case r == nil:
 		var id driver.BodyID
-		id, r = b.bodies.insert(e)
+		id, r = b.bodies.Insert(e)
 		*r = bodyRecord{entity: e, Body: driver.Body{ID: id}}
 	case r.seen == in && !r.recheck:
 		return
@@ -184,7 +184,7 @@ func (b *Bridge) commitBody(r *bodyRecord) {
 	if r.valid && r.reweigh {
 		b.weigh(r)
 	}
-	wanted := r.valid && (!r.seen.implicit || len(b.colliders.of(r.entity).shapes) > 0)
+	wanted := r.valid && (!r.seen.implicit || len(b.colliders.Of(r.entity).shapes) > 0)
 	switch {
 	case wanted && !r.held:
 		b.batch.CreateBodies = append(b.batch.CreateBodies, r.Body)

@@ -2,12 +2,13 @@ package physics
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"unsafe"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
+	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/plumbing"
@@ -17,9 +18,7 @@ import (
 // Bridge mirrors one world into one backend. A frame makes and runs it: see sync.Frame.Physics.
 type Bridge struct {
 	world   *ecs.World
-	backend driver.Backend
-	info    driver.Info
-	lost    error // why the backend does not hold the mirror, if it could not be rebuilt
+	backend *supervisor.Supervisor
 	closed  bool
 
 	components components
@@ -27,13 +26,13 @@ type Bridge struct {
 
 	// The mirror: what the world last showed, and what the backend holds of it.
 	settings  settingsMirror
-	bodies    table[driver.BodyID, bodyRecord]
-	colliders table[colliderID, colliderRecord]
-	shapes    pool[driver.ShapeID, shapeRecord]
+	bodies    dense.Table[driver.BodyID, bodyRecord]
+	colliders dense.Table[contacts.ColliderID, colliderRecord]
+	shapes    dense.Pool[driver.ShapeID, contacts.Shape]
 	joints    jointMirror
 	forces    forceMirror
 	queries   queryState
-	events    eventState
+	contacts  *contacts.Tracker
 	teleports teleportState
 	observers observers
 
@@ -44,17 +43,15 @@ type Bridge struct {
 	lineages lineages
 	cutter   outline.Cutter
 
-	batch            driver.Batch
-	applied, stepped driver.Results
-	dt               float64 // of the step in hand
-	clock            uint64  // 1 more than the number of steps written back
-	bulkAt           uint64  // the reading of clock when a bulk batch was last applied
-	paused           bool    // the push in hand is that of a frame that stands still
+	batch  driver.Batch
+	clock  uint64 // 1 more than the number of steps written back
+	bulkAt uint64 // the reading of clock when a bulk batch was last applied
+	paused bool   // the push in hand is that of a frame that stands still
 
 	moving, wasMoving []driver.BodyID // in the last step, and the one before
 	free              freeBodies
 	nest              []nestEntry
-	spaces            memo[transform.World] // of the ancestors without a body, while the nest is written
+	spaces            dense.Memo[transform.World] // of the ancestors without a body, while the nest is written
 }
 
 // pipeline is the side of a Bridge that only the frame gets.
@@ -62,26 +59,22 @@ type pipeline struct{ *Bridge }
 
 // New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
 func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics) {
-	info, err := infoOf(backend)
-	if err != nil {
-		w.Report(errors.Join(fmt.Errorf("physics: nothing will move, since the backend's Info failed: %w", err), closeBackend(backend, "unusable")))
-		backend, info = driver.Null{}, driver.Null{}.Info()
-	}
-	b := &Bridge{world: w, backend: backend, info: info, components: componentsOf(w), clock: 1}
+	b := &Bridge{world: w, components: componentsOf(w), clock: 1}
+	b.backend = supervisor.New(w, rebuildView{b}, backend)
 	b.settings.source = SettingsOf(w)
 	b.watch.init(w, &b.components)
-	b.attachEvents()
+	b.contacts = contacts.NewTracker(pairsOf(w), contactView{b}, b.backend.Query)
 	b.attachQueries() // last, since it may push
 	return b, pipeline{b}
 }
 
 // Backend returns the present backend.
-func (b *Bridge) Backend() driver.Backend { return b.backend }
+func (b *Bridge) Backend() driver.Backend { return b.backend.Backend() }
 
 // BodyID returns the backend's id for e's body, as of the last push, or zero if
 // it holds none. A collider with no [Body] above it has a static one of its own.
 func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
-	if r := b.bodies.of(e); r != nil && r.held {
+	if r := b.bodies.Of(e); r != nil && r.held {
 		return r.ID
 	}
 	return 0
@@ -101,42 +94,23 @@ func (b pipeline) Apply() (seam.Counts, error) {
 
 func (b *Bridge) apply() (counts seam.Counts, err error) {
 	if counts = b.batchCounts(); counts.Sent > 0 {
-		b.observers.notify("an OnPush observer", b.observers.pushed)
-		b.noteBodyEdits()
+		b.observers.notify("an OnPush observer", &b.observers.pushed)
+		b.contacts.Pushing(&b.batch)
 	}
-	switch {
-	case b.lost != nil:
-		b.resetBatch()
-		err = b.rebuild(0)
-	case counts.Sent > 0:
-		err = applyTo(b.backend, &b.batch, &b.applied)
-		b.resetBatch()
-		if err == nil {
-			b.bookApplied()
-		} else {
-			err = b.recoverFrom(err, 0)
-		}
-	}
+	ended, err := b.backend.Apply(&b.batch)
+	b.resetBatch()
+	b.contacts.ShapesDestroyed(ended)
 	if b.paused {
-		b.endWhilePaused()
+		b.contacts.EndImpossible()
 	}
 	return counts, err
 }
 
 // Step advances the backend by dt seconds, normally [Settings.Step].
 func (b pipeline) Step(dt float64) (seam.Counts, error) {
-	if !(dt > 0) || math.IsInf(dt, 0) {
-		return seam.Counts{}, fmt.Errorf("physics: the time step is %g; it must be finite and above 0", dt)
-	}
-	b.dt = dt
 	b.takeLoads()
-	var err error
-	if b.lost != nil {
-		err = b.rebuild(dt)
-	} else if err = b.stepBackend(dt); err != nil {
-		err = b.recoverFrom(err, dt)
-	}
-	out := &b.stepped
+	err := b.backend.Step(dt, &b.forces.batch)
+	out := b.backend.Results()
 	return seam.Counts{
 		Sent:  len(out.Bodies) + len(out.Began) + len(out.Ended) + len(out.Joints),
 		Bytes: bytesOf(out.Bodies) + bytesOf(out.Began) + bytesOf(out.Ended) + bytesOf(out.Joints),
@@ -151,7 +125,7 @@ func (b pipeline) Close() error {
 	b.wakeDisturbed()
 	b.haltAll()
 	b.closed = true
-	return closeBackend(b.backend, b.info.Name)
+	return b.backend.Close()
 }
 
 func (b *Bridge) batchCounts() seam.Counts {
@@ -168,3 +142,11 @@ func (b *Bridge) batchCounts() seam.Counts {
 }
 
 func bytesOf[T any](records []T) int { return len(records) * int(unsafe.Sizeof(records[0])) }
+
+// Events sends the events of package contact for the step.
+func (b pipeline) Events() seam.Counts {
+	if b.backend.Lost() {
+		return seam.Counts{}
+	}
+	return b.contacts.Step(b.backend.Results(), b.moving)
+}

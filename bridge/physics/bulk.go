@@ -32,16 +32,16 @@ func (b *Bridge) reserveForBulk() {
 	}
 	var bodies, colliders int
 	for _, e := range b.suspects {
-		if b.bodies.of(e) == nil && b.components.bodies.Has(e) {
+		if b.bodies.Of(e) == nil && b.components.bodies.Has(e) {
 			bodies++
 		}
-		if b.colliders.of(e) == nil && b.components.colliders.Has(e) {
+		if b.colliders.Of(e) == nil && b.components.colliders.Has(e) {
 			colliders++
 		}
 	}
-	b.bodies.reserve(bodies)
-	b.colliders.reserve(colliders)
-	b.shapes.reserve(colliders)
+	b.bodies.Reserve(bodies)
+	b.colliders.Reserve(colliders)
+	b.shapes.Reserve(colliders)
 	b.batch.CreateBodies = slices.Grow(b.batch.CreateBodies, bodies)
 	b.batch.CreateShapes = slices.Grow(b.batch.CreateShapes, colliders)
 }

@@ -1,21 +1,21 @@
 package physics
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 // Beyond these limits solvers lose too many digits to be trusted.
 const (
-	maxMagnitude = 1e6 // of a position, velocity, scale or coefficient
+	maxMagnitude = supervisor.MaxMagnitude
 	maxMass      = 1e12
 	maxEffort    = 1e15 // of a force, torque or impulse
-	maxAngle     = 1e12 // angles count whole turns
+	maxAngle     = supervisor.MaxAngle
 	minScale     = 1e-6
 )
 
@@ -98,7 +98,7 @@ func (b *Bridge) checkPlaced(e ecs.Entity) {
 	if c.locals.Has(e) || !b.world.Active(e) {
 		return
 	}
-	if b.bodies.of(e) != nil && c.bodies.Enabled(e) || b.colliders.of(e) != nil && c.colliders.Enabled(e) {
+	if b.bodies.Of(e) != nil && c.bodies.Enabled(e) || b.colliders.Of(e) != nil && c.colliders.Enabled(e) {
 		b.world.Report(fmt.Errorf("%s has lost its Transform, and is out of the simulation until it has one", b.world.Describe(e)))
 	}
 }
@@ -124,18 +124,10 @@ func (c *check) placement(at geom.Affine) {
 
 // supported requires that the backend has the features that a field's value needs.
 func supported[T any](c *check, component, field string, value T, needs driver.Capability) {
-	info := &c.bridge.info
+	info := c.bridge.backend.Info()
 	if lacking := needs &^ info.Capabilities; lacking != 0 && c.fails(component, field) {
-		c.bridge.world.Report(lackError{c.describe(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))})
+		c.bridge.world.Report(supervisor.Unsupported(c.describe(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))))
 	}
 }
 
-// lackError makes an error match [errors.ErrUnsupported] too, in the same words.
-type lackError struct{ error }
-
-func (e lackError) Unwrap() error { return e.error }
-
-func (lackError) Is(target error) bool { return target == errors.ErrUnsupported }
-
-// inRange reports whether both coordinates are within maxMagnitude of zero. NaN is not.
-func inRange(v geom.Vec2) bool { return math.Abs(v.X) <= maxMagnitude && math.Abs(v.Y) <= maxMagnitude }
+func inRange(v geom.Vec2) bool { return supervisor.InRange(v) }

@@ -4,15 +4,14 @@ import (
 	"iter"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-type colliderID uint32
-
 // colliderRecord mirrors one active, enabled Collider, valid or not.
 type colliderRecord struct {
-	id     colliderID
+	id     contacts.ColliderID
 	entity ecs.Entity
 	seen   colliderInput
 
@@ -21,10 +20,6 @@ type colliderRecord struct {
 	shapes []driver.ShapeID // its pieces; none while it is left out
 	cutAt  uint64           // the reading of Bridge.clock when they were last cut
 	fault  fault
-
-	senses      bool // in sensorState.all, at sensorIndex
-	stirred     bool // in sensorState.stirred
-	sensorIndex int
 }
 
 // colliderInput is all that the world says about one collider.
@@ -39,7 +34,7 @@ func (b *Bridge) scanColliders(batch ecs.Batch) (known int) {
 	colliders, places := b.components.colliders.Of(batch), b.components.placementsOf(batch)
 	onBody := b.components.bodies.Reader.Of(batch) != nil
 	for i, e := range batch.Entities() {
-		c := b.colliders.of(e)
+		c := b.colliders.Of(e)
 		if c == nil {
 			b.suspects = append(b.suspects, e)
 			continue
@@ -56,7 +51,7 @@ func (b *Bridge) scanColliders(batch ecs.Batch) (known int) {
 		}
 		if c.seen.owner.IsZero() {
 			known++
-			same = same && b.bodies.of(e).seen.placement == places.at(i)
+			same = same && b.bodies.Of(e).seen.placement == places.at(i)
 		}
 		if !same {
 			b.suspects = append(b.suspects, e)
@@ -67,19 +62,19 @@ func (b *Bridge) scanColliders(batch ecs.Batch) (known int) {
 
 // reconcileCollider brings e's collider record and its shapes in line with the world.
 func (b *Bridge) reconcileCollider(e ecs.Entity) {
-	c := b.colliders.of(e)
+	c := b.colliders.Of(e)
 	if !b.watch.colliders.all.Matches(e) {
 		if c != nil {
 			b.destroyShapes(c, 0)
 			b.noteCollider(c)
-			b.colliders.remove(e)
+			b.colliders.Remove(e)
 		}
 		return
 	}
 	if c == nil {
-		var id colliderID
-		id, c = b.colliders.insert(e)
-		*c = colliderRecord{id: id, entity: e, shapes: c.shapes, stirred: c.stirred}
+		var id contacts.ColliderID
+		id, c = b.colliders.Insert(e)
+		*c = colliderRecord{id: id, entity: e, shapes: c.shapes}
 	}
 
 	in := colliderInput{*b.components.colliders.Peek(e), b.lineageOf(e).mount}
@@ -104,7 +99,7 @@ func (b *Bridge) seatOf(e ecs.Entity, m *mount) (driver.BodyID, geom.Affine) {
 	if !m.owner.IsZero() {
 		e = m.owner
 	}
-	if r := b.bodies.of(e); r != nil && r.valid {
+	if r := b.bodies.Of(e); r != nil && r.valid {
 		return r.ID, r.stretch.Mul(m.toOwner)
 	}
 	return 0, geom.Affine{}
@@ -123,7 +118,7 @@ func (b *Bridge) reachOf(r *bodyRecord) []ecs.Entity {
 func (b *Bridge) collidersOn(r *bodyRecord) iter.Seq[*colliderRecord] {
 	return func(yield func(*colliderRecord) bool) {
 		for _, e := range b.reachOf(r) {
-			if c := b.colliders.of(e); c != nil && c.body == r.ID && !yield(c) {
+			if c := b.colliders.Of(e); c != nil && c.body == r.ID && !yield(c) {
 				return
 			}
 		}
@@ -156,7 +151,7 @@ func (b *Bridge) reshape(c *colliderRecord, recut bool) {
 		b.setShapes(c, &shape, pieces)
 	} else {
 		for _, id := range c.shapes {
-			shape.Geometry = b.shapes.rows[id].Geometry
+			shape.Geometry = b.shapes.Rows[id].Geometry
 			b.editShape(id, &shape)
 		}
 	}
@@ -201,4 +196,10 @@ func (c *Collider) filter() driver.Filter {
 		layers = DefaultLayer
 	}
 	return driver.Filter{Layers: uint32(layers), Mask: uint32(^c.Ignore), Group: c.Group}
+}
+
+func (c *colliderRecord) senses() bool { return len(c.shapes) > 0 && c.seen.collider.Sensor }
+
+func (b *Bridge) noteCollider(c *colliderRecord) {
+	b.contacts.ColliderEdited(c.id, c.entity, c.senses())
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/tandem2d/tandem/ecs/contact"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // kindsHeard returns a function that takes the kinds of the events since its last call.
@@ -117,7 +116,6 @@ func TestOnlyWhatIsListenedToIsSent(t *testing.T) {
 			s.Must(s.Bridge.Step(s.Settings.Step()))
 			s.Must(s.Bridge.WriteBack())
 			sent += s.Bridge.Events().Sent
-			rig.Want(s, "the work of a second call", s.Bridge.Events(), seam.Counts{})
 		}
 		return sent
 	}

@@ -11,21 +11,7 @@ import (
 
 // forceMirror holds the loads of the step in hand, which a rebuild sends again.
 type forceMirror struct {
-	batch   driver.Batch // only Impulses and Forces
-	results driver.Results
-}
-
-// stepBackend sends the waiting loads and steps. They go here rather than with a
-// push, because after a push the game may still edit a velocity, and the result
-// would depend on how many pushes the frame has.
-func (b *Bridge) stepBackend(dt float64) error {
-	m := &b.forces
-	if m.batch.Len() > 0 {
-		if err := applyTo(b.backend, &m.batch, &m.results); err != nil {
-			return err
-		}
-	}
-	return stepOn(b.backend, dt, &b.stepped)
+	batch driver.Batch // only Impulses and Forces
 }
 
 func (b *Bridge) takeLoads() {

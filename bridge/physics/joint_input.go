@@ -31,8 +31,8 @@ func (b *Bridge) endOf(e ecs.Entity) end {
 	if r := b.simulated(e); r != nil {
 		return end{r, r.stretch}
 	}
-	if c := b.colliders.of(e); c != nil && c.body != 0 && b.bodies.rows[c.body].held && (c.seen.owner == e || len(c.shapes) > 0) {
-		return end{&b.bodies.rows[c.body], c.toBody}
+	if c := b.colliders.Of(e); c != nil && c.body != 0 && b.bodies.Rows[c.body].held && (c.seen.owner == e || len(c.shapes) > 0) {
+		return end{&b.bodies.Rows[c.body], c.toBody}
 	}
 	return end{toBody: geom.Identity()}
 }

@@ -2,14 +2,15 @@ package physics
 
 import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 // jointMirror has a record for every active, enabled Joint, acting or not.
 type jointMirror struct {
-	table[driver.JointID, jointRecord]
-	links    jointLinks
+	dense.Table[driver.JointID, jointRecord]
+	links    dense.Adjacency[driver.JointID]
 	suspects []ecs.Entity
 	broke    []JointBroke // in the step in hand
 
@@ -47,9 +48,9 @@ func (b *Bridge) findSuspectJoints() (visited int) {
 			}
 		}
 	}
-	if (t.full || t.unswept) && known != m.count {
-		for i := range m.rows {
-			if r := &m.rows[i]; m.of(r.entity) == r && !t.joints.Matches(r.entity) {
+	if (t.full || t.unswept) && known != m.Len() {
+		for i := range m.Rows {
+			if r := &m.Rows[i]; m.Of(r.entity) == r && !t.joints.Matches(r.entity) {
 				m.suspects = append(m.suspects, r.entity)
 			}
 		}
@@ -60,7 +61,7 @@ func (b *Bridge) findSuspectJoints() (visited int) {
 func (b *Bridge) scanJoints(batch ecs.Batch) (known int) {
 	m, joints, reactions := &b.joints, b.components.joints.Reader.Of(batch), b.components.reactions.Reader.Of(batch)
 	for i, e := range batch.Entities() {
-		r := m.of(e)
+		r := m.Of(e)
 		if r != nil {
 			known++
 		}
@@ -74,8 +75,8 @@ func (b *Bridge) scanJoints(batch ecs.Batch) (known int) {
 // suspectJoints lists the joints that a change of e's body or collider may affect.
 func (b *Bridge) suspectJoints(e ecs.Entity) {
 	m := &b.joints
-	for id := range m.links.on(e) {
-		m.suspects = append(m.suspects, m.rows[id].entity)
+	for id := range m.links.Of(e) {
+		m.suspects = append(m.suspects, m.Rows[id].entity)
 	}
 }
 
@@ -90,12 +91,12 @@ func (b *Bridge) finishJoints() {
 // reconcileJoint brings e's joint record in line with the world.
 func (b *Bridge) reconcileJoint(e ecs.Entity) {
 	m := &b.joints
-	r := m.of(e)
+	r := m.Of(e)
 	if !b.watch.joints.Matches(e) {
 		if r != nil {
 			b.destroyJoint(r)
-			m.links.set(r.ID, [linksPerJoint]ecs.Entity{})
-			m.remove(e)
+			m.links.Clear(r.ID)
+			m.Remove(e)
 		}
 		return
 	}
@@ -103,7 +104,7 @@ func (b *Bridge) reconcileJoint(e ecs.Entity) {
 	j, isNew := shown, r == nil
 	if isNew {
 		var id driver.JointID
-		id, r = m.insert(e)
+		id, r = m.Insert(e)
 		*r = jointRecord{entity: e, seen: j, Joint: driver.Joint{ID: id}, reaction: *b.components.reactions.Peek(e)}
 	}
 	before := r.seen
@@ -133,7 +134,7 @@ func (b *Bridge) reconcileJoint(e ecs.Entity) {
 // attach finds the joint's bodies. If it can act on them, it completes j and returns
 // what the backend should hold.
 func (b *Bridge) attach(r *jointRecord, j *Joint, c *check) (record driver.Joint, acts bool) {
-	var depends [linksPerJoint]ecs.Entity
+	var depends [dense.Slots]ecs.Entity
 	var ends [2]end
 	for i, e := range [...]ecs.Entity{j.first(), j.B} {
 		ends[i] = b.endOf(ecs.Entity{})
@@ -144,7 +145,7 @@ func (b *Bridge) attach(r *jointRecord, j *Joint, c *check) (record driver.Joint
 			depends[2+i] = body.entity
 		}
 	}
-	b.joints.links.set(r.ID, depends)
+	b.joints.links.Set(r.ID, depends)
 
 	toWorld := j.first().IsZero() && !j.Rest.Paired
 	if j.Broken || r.aside || !c.passed() || ends[1].body == nil || ends[0].body == nil && !toWorld {
@@ -188,6 +189,6 @@ func (b *Bridge) destroyJoint(r *jointRecord) {
 }
 
 func (b *Bridge) stirEnds(r *jointRecord) {
-	b.bodies.rows[r.A].stirredAt = b.clock // row 0, the world's, is spare
-	b.bodies.rows[r.B].stirredAt = b.clock
+	b.bodies.Rows[r.A].stirredAt = b.clock // row 0, the world's, is spare
+	b.bodies.Rows[r.B].stirredAt = b.clock
 }

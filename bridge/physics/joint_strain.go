@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -41,7 +42,7 @@ func gapOf(j *driver.Joint, a, b geom.Pose) float64 {
 
 // noteGap is told what is about to replace the backend's record of r.
 func (b *Bridge) noteGap(r *jointRecord, to *driver.Joint) {
-	first, second, opened := &b.bodies.rows[to.A], &b.bodies.rows[to.B], &b.joints.opened
+	first, second, opened := &b.bodies.Rows[to.A], &b.bodies.Rows[to.B], &b.joints.opened
 	same := r.held && to.AnchorA == r.AnchorA && to.AnchorB == r.AnchorB
 	if !pinsAnchors(to) || same && first.placedAt != b.clock && second.placedAt != b.clock {
 		return
@@ -51,21 +52,23 @@ func (b *Bridge) noteGap(r *jointRecord, to *driver.Joint) {
 	}
 }
 
-// setTornAside looks for the joints that the step has torn apart, sets their dynamic
-// bodies aside, and reports whether there were any.
-func (b *Bridge) setTornAside() (found bool) {
-	rows := b.bodies.rows
+// torn returns the dynamic bodies of the joints that a step has torn apart.
+func (b *Bridge) torn(results *driver.Results) (faults []supervisor.Fault) {
+	if !b.anyLeap(results) {
+		return nil
+	}
+	rows := b.bodies.Rows
 	after := b.joints.poses[:0]
 	for id := range rows {
 		after = append(after, rows[id].Pose)
 	}
 	b.joints.poses = after
-	for _, state := range b.stepped.Bodies {
+	for _, state := range results.Bodies {
 		after[state.ID] = state.Pose
 	}
 	limit := tornGap + overshoot*b.joints.opened.widthAt(b.clock)
-	for _, state := range b.stepped.Joints {
-		j := &b.joints.rows[state.ID]
+	for _, state := range results.Joints {
+		j := &b.joints.Rows[state.ID]
 		if !pinsAnchors(&j.Joint) || state.Broken {
 			continue
 		}
@@ -75,24 +78,24 @@ func (b *Bridge) setTornAside() (found bool) {
 		}
 		for _, id := range [...]driver.BodyID{j.A, j.B} {
 			if r := &rows[id]; r.valid && r.Type == driver.DynamicBody {
-				found = true
-				b.setAside(r, fmt.Errorf("the solver tore its joint, %s, %.0f m apart", b.world.Describe(j.entity), gap))
+				cause := fmt.Errorf("the solver tore its joint, %s, %.0f m apart", b.world.Describe(j.entity), gap)
+				faults = append(faults, supervisor.Fault{Body: id, Cause: cause})
 			}
 		}
 	}
-	return found
+	return faults
 }
 
 // anyLeap reports whether a joined body has turned or moved suspiciously far in the step.
-func (b *Bridge) anyLeap() bool {
-	if len(b.stepped.Joints) == 0 {
+func (b *Bridge) anyLeap(results *driver.Results) bool {
+	if len(results.Joints) == 0 {
 		return false
 	}
-	for i := range b.stepped.Bodies {
-		state := &b.stepped.Bodies[i]
-		r := &b.bodies.rows[state.ID]
+	for i := range results.Bodies {
+		state := &results.Bodies[i]
+		r := &b.bodies.Rows[state.ID]
 		move, turn := state.Pose.Position.Sub(r.Pose.Position), state.Pose.Rotation-r.Pose.Rotation
-		if move.Dot(move)+turn*turn > suspectLeap*suspectLeap && b.joints.links.joins(r.entity) {
+		if move.Dot(move)+turn*turn > suspectLeap*suspectLeap && b.joints.links.Has(r.entity) {
 			return true
 		}
 	}

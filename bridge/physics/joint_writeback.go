@@ -12,7 +12,7 @@ func (b *Bridge) writeJoints(states []driver.JointState) {
 	m := &b.joints
 	for i := range states {
 		state := &states[i]
-		r, reaction := &m.rows[state.ID], Reaction{state.Force, state.Torque}
+		r, reaction := &m.Rows[state.ID], Reaction{state.Force, state.Torque}
 		if !state.Force.Finite() || !(math.Abs(state.Torque) <= math.MaxFloat64) {
 			reaction = r.reaction
 		}

@@ -20,7 +20,7 @@ func (b *Bridge) sendTargets(steps int) {
 		return
 	}
 	for _, e := range inCreationOrder(b.aiming) {
-		switch r := b.bodies.of(e); {
+		switch r := b.bodies.Of(e); {
 		case r == nil || !r.aiming:
 		case steps == 0:
 			b.jump(r)
@@ -63,8 +63,8 @@ func (b *Bridge) halt(r *bodyRecord) {
 }
 
 func (b *Bridge) haltAll() {
-	for i := range b.bodies.rows {
-		if r := &b.bodies.rows[i]; r.valid && b.world.Alive(r.entity) {
+	for i := range b.bodies.Rows {
+		if r := &b.bodies.Rows[i]; r.valid && b.world.Alive(r.entity) {
 			b.halt(r)
 		}
 	}

@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -25,7 +26,7 @@ type mount struct {
 
 // lineages remembers the parents met in one push.
 type lineages struct {
-	memo[lineage]
+	dense.Memo[lineage]
 	path []ecs.Entity
 }
 
@@ -33,7 +34,7 @@ func (b *Bridge) lineageOf(e ecs.Entity) lineage {
 	l, above := &b.lineages, lineage{mount: mount{toOwner: geom.Identity()}, stretch: geom.Identity()}
 	l.path = l.path[:0]
 	for parent := b.world.Parent(e); !parent.IsZero(); parent = b.world.Parent(parent) {
-		if found := l.find(parent); found != nil {
+		if found := l.Find(parent); found != nil {
 			above = *found
 			break
 		}
@@ -41,7 +42,7 @@ func (b *Bridge) lineageOf(e ecs.Entity) lineage {
 	}
 	for i := len(l.path) - 1; i >= 0; i-- {
 		above = b.descend(above, l.path[i])
-		l.remember(l.path[i], above)
+		l.Remember(l.path[i], above)
 	}
 	return b.descend(above, e)
 }

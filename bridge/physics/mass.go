@@ -41,7 +41,7 @@ func (b *Bridge) addUp(r *bodyRecord, evenly bool) (sum driver.Mass) {
 			density = 1
 		}
 		for _, id := range c.shapes {
-			if piece := b.shapes.rows[id].Geometry.Mass(density); piece.Total > 0 {
+			if piece := b.shapes.Rows[id].Geometry.Mass(density); piece.Total > 0 {
 				sum = sum.Add(piece)
 			}
 		}

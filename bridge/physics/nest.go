@@ -50,7 +50,7 @@ func (b *Bridge) writeNest() int {
 	reported := len(b.nest)
 	simulated := func(e ecs.Entity) bool { return b.simulated(e) != nil }
 	for next := 0; next < len(b.nest); { // the nest grows meanwhile
-		top := b.bodies.rows[b.nest[next].id].entity
+		top := b.bodies.Rows[b.nest[next].id].entity
 		next++
 		for _, e := range b.below(top, simulated)[1:] {
 			if r := b.simulated(e); r != nil {
@@ -64,13 +64,13 @@ func (b *Bridge) writeNest() int {
 	}
 	carried := len(b.nest) - reported
 	b.nest = b.nest[:0]
-	b.spaces.forget()
+	b.spaces.Forget()
 	return carried
 }
 
 // simulated returns e's body if the backend holds it, or else nil.
 func (b *Bridge) simulated(e ecs.Entity) *bodyRecord {
-	if r := b.bodies.of(e); r != nil && r.held {
+	if r := b.bodies.Of(e); r != nil && r.held {
 		return r
 	}
 	return nil
@@ -81,7 +81,7 @@ func (b *Bridge) place(entry *nestEntry) transform.World {
 	if entry.placed {
 		return entry.space
 	}
-	r := &b.bodies.rows[entry.id]
+	r := &b.bodies.Rows[entry.id]
 	above := b.spaceOf(b.world.Parent(r.entity))
 	free := r.Type == driver.DynamicBody && r.seen.nested
 	rewrite := free && r.movedAt == b.clock
@@ -107,13 +107,13 @@ func (b *Bridge) spaceOf(e ecs.Entity) transform.World {
 		}
 		return *b.components.worlds.Peek(e) // nothing at or above it has moved
 	}
-	if known := b.spaces.find(e); known != nil {
+	if known := b.spaces.Find(e); known != nil {
 		return *known
 	}
 	space := b.spaceOf(b.world.Parent(e))
 	if local := b.components.locals.Peek(e); local != nil {
 		space = space.Child(*local)
 	}
-	b.spaces.remember(e, space)
+	b.spaces.Remember(e, space)
 	return space
 }

@@ -1,8 +1,8 @@
 package physics
 
 import (
+	"cmp"
 	"iter"
-	"runtime/debug"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -39,7 +39,7 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscrip
 // that the step reported, on the same terms as [Bridge.OnPush].
 func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Subscription {
 	written := func(yield func(ecs.Entity) bool) {
-		yieldBodies(b, yield, b.stepped.Bodies, func(r *driver.BodyState) driver.BodyID { return r.ID })
+		yieldBodies(b, yield, b.backend.Results().Bodies, func(r *driver.BodyState) driver.BodyID { return r.ID })
 	}
 	return b.observers.writtenBack.Add(func() { observe(written) })
 }
@@ -47,26 +47,23 @@ func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Su
 // yieldBodies yields the entity of each record's body, and reports whether to go on.
 func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, body func(*T) driver.BodyID) bool {
 	for i := range records {
-		if id := body(&records[i]); id != 0 && !yield(b.bodies.rows[id].entity) {
+		if id := body(&records[i]); id != 0 && !yield(b.bodies.Rows[id].entity) {
 			return false
 		}
 	}
 	return true
 }
 
-func (o *observers) notify(who string, observers seam.Hooks[func()]) {
+func (o *observers) notify(who string, observers *seam.Hooks[func()]) {
 	for observe := range observers.All {
-		o.call(who, observe)
+		o.panicked = cmp.Or(o.panicked, callObserver(who, observe))
 	}
 }
 
-func (o *observers) call(who string, observe func()) {
-	defer func() {
-		if value := recover(); value != nil && o.panicked == nil {
-			o.panicked = &ecs.PanicError{In: who, Value: value, Stack: debug.Stack()}
-		}
-	}()
+func callObserver(who string, observe func()) (err error) {
+	defer seam.Catch(who, &err)
 	observe()
+	return nil
 }
 
 func (o *observers) takePanic() (err error) {

@@ -42,16 +42,16 @@ func (b *Bridge) push(steps int) seam.Counts {
 	}
 	b.paused = steps == 0
 	// The last Apply was the last call that could mention a retired id.
-	b.bodies.recycle()
-	b.colliders.recycle()
-	b.shapes.recycle()
-	b.joints.recycle()
+	b.bodies.Recycle()
+	b.colliders.Recycle()
+	b.shapes.Recycle()
+	b.joints.Recycle()
 	if b.paused {
 		b.dropForces()
 	}
 	b.endPreviews()
 
-	b.lineages.forget()
+	b.lineages.Forget()
 	visited := b.findSuspects()
 	b.watch.mute(func() {
 		b.reconcileSettings()
@@ -83,8 +83,8 @@ func (b *Bridge) finishBodies() {
 
 	b.sortBodies(b.touched)
 	for _, id := range b.touched {
-		b.commitBody(&b.bodies.rows[id])
-		b.suspectJoints(b.bodies.rows[id].entity)
+		b.commitBody(&b.bodies.Rows[id])
+		b.suspectJoints(b.bodies.Rows[id].entity)
 	}
 	b.touched = b.touched[:0]
 	b.finishJoints()
@@ -96,6 +96,6 @@ func inCreationOrder(entities []ecs.Entity) []ecs.Entity {
 }
 
 func (b *Bridge) sortBodies(ids []driver.BodyID) {
-	rows := b.bodies.rows
+	rows := b.bodies.Rows
 	slices.SortFunc(ids, func(x, y driver.BodyID) int { return rows[x].entity.Compare(rows[y].entity) })
 }

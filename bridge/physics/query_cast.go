@@ -138,7 +138,7 @@ func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int,
 	for i := range s.pieces {
 		s.probes = append(s.probes, driver.Probe{Bounds: s.pieces[i].Bounds().Grow(2 * collide.Tolerance), Sweep: sweep})
 	}
-	if err := s.probe(); err != nil {
+	if err := s.bridge.backend.Query(s.probes, &s.candidates); err != nil {
 		return err
 	}
 	for i := range s.pieces {

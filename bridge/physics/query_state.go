@@ -2,7 +2,6 @@ package physics
 
 import (
 	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -114,17 +113,6 @@ func (s *search) cut(field string, shape geom.Shape, pose geom.Pose) error {
 	at := pose.Affine()
 	for i := range pieces {
 		s.pieces = append(s.pieces, collide.Place(&pieces[i], at))
-	}
-	return nil
-}
-
-// probe asks the backend for the candidates of the probes.
-func (s *search) probe() error {
-	if s.bridge.lost != nil {
-		return s.bridge.lost
-	}
-	if err := queryOn(s.bridge.backend, s.probes, &s.candidates); err != nil {
-		return fmt.Errorf("physics: the %s backend failed in a query: %w", s.bridge.info.Name, err)
 	}
 	return nil
 }

@@ -24,8 +24,8 @@ func (b *Bridge) noteDisturbance(r *bodyRecord, wanted bool) {
 
 // wakeDisturbed shows as awake the bodies that the backend has woken since its last step.
 func (b *Bridge) wakeDisturbed() {
-	for i := range b.bodies.rows {
-		if r := &b.bodies.rows[i]; r.held && r.Asleep && b.disturbed(r) {
+	for i := range b.bodies.Rows {
+		if r := &b.bodies.Rows[i]; r.held && r.Asleep && b.disturbed(r) {
 			b.showAsleep(r, false)
 		}
 	}

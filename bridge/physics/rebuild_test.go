@@ -164,12 +164,12 @@ func TestBackendThatPanicsIsRebuilt(t *testing.T) {
 		panic("in Apply")
 	}
 	s.Run(1)
-	s.WantReport(1, "rebuilt: panic: in Apply")
+	s.WantReport(1, "rebuilt: Apply panicked: in Apply")
 	s.Backend.AfterStep = func(*driver.Results) error {
 		s.Backend.AfterStep = nil
 		panic("in Step")
 	}
 	s.Run(1)
-	s.WantReport(1, "rebuilt: panic: in Step")
+	s.WantReport(1, "rebuilt: Step panicked: in Step")
 	s.WantPoint("the ball", s.Position(ball), 2, 0)
 }

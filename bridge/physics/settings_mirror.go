@@ -35,7 +35,7 @@ func (b *Bridge) reconcileSettings() {
 	}
 	if world != m.sent {
 		m.sent, b.batch.World, b.batch.SetWorld = world, world, true
-		if b.bodies.count > 0 {
+		if b.bodies.Len() > 0 {
 			m.upsetAt = b.clock
 		}
 	}

@@ -6,12 +6,6 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// shapeRecord mirrors one piece of a collider.
-type shapeRecord struct {
-	collider     ecs.Entity
-	driver.Shape // as the backend has it, once the batch is applied
-}
-
 // shapeView is what the bridge knows of a shape that the backend has named.
 type shapeView struct {
 	*driver.Shape // its exact geometry in its body's space, its filter and so on
@@ -26,9 +20,9 @@ type shapeView struct {
 // until the next push, which is long enough to read the results of Apply. It only
 // reads, so any number of goroutines may call it between passes.
 func (b *Bridge) shape(id driver.ShapeID) shapeView {
-	s := &b.shapes.rows[id]
-	r := &b.bodies.rows[s.Body]
-	return shapeView{Shape: &s.Shape, collider: s.collider, owner: r.entity, pose: r.Pose}
+	s := &b.shapes.Rows[id]
+	r := &b.bodies.Rows[s.Body]
+	return shapeView{Shape: &s.Shape, collider: s.Collider, owner: r.entity, pose: r.Pose}
 }
 
 // setShapes gives the collider one shape like template for each piece. It edits
@@ -41,15 +35,15 @@ func (b *Bridge) setShapes(c *colliderRecord, template *driver.Shape, pieces []d
 			b.editShape(c.shapes[i], template)
 			continue
 		}
-		id, s := b.shapes.add()
-		s.collider, s.Shape, s.ID = c.entity, *template, id
+		id, s := b.shapes.Add()
+		s.Collider, s.Shape, s.ID = c.entity, *template, id
 		c.shapes = append(c.shapes, id)
 		b.batch.CreateShapes = append(b.batch.CreateShapes, s.Shape)
 	}
 }
 
 func (b *Bridge) editShape(id driver.ShapeID, to *driver.Shape) {
-	s := &b.shapes.rows[id].Shape
+	s := &b.shapes.Rows[id].Shape
 	changed := update(&s.Geometry, to.Geometry, driver.FieldGeometry) |
 		update(&s.Sensor, to.Sensor, driver.FieldSensor) |
 		update(&s.Filter, to.Filter, driver.FieldFilter) |
@@ -66,7 +60,7 @@ func (b *Bridge) destroyShapes(c *colliderRecord, keep int) {
 		return
 	}
 	for _, id := range c.shapes[keep:] {
-		b.shapes.retire(id)
+		b.shapes.Retire(id)
 	}
 	b.batch.DestroyShapes = append(b.batch.DestroyShapes, c.shapes[keep:]...)
 	c.shapes = c.shapes[:keep]
@@ -75,7 +69,7 @@ func (b *Bridge) destroyShapes(c *colliderRecord, keep int) {
 
 // reweigh notes that a body's shapes have changed.
 func (b *Bridge) reweigh(id driver.BodyID) {
-	r := &b.bodies.rows[id]
+	r := &b.bodies.Rows[id]
 	r.reweigh = true
 	b.touch(r)
 }

@@ -104,7 +104,7 @@ func (b *Bridge) teleportPassengers() {
 func (b *Bridge) kinematicsFrom(root ecs.Entity) iter.Seq[*bodyRecord] {
 	return func(yield func(*bodyRecord) bool) {
 		for _, e := range b.below(root, b.isDynamic) {
-			if r := b.bodies.of(e); r != nil && r.valid && r.Type == driver.KinematicBody && !yield(r) {
+			if r := b.bodies.Of(e); r != nil && r.valid && r.Type == driver.KinematicBody && !yield(r) {
 				return
 			}
 		}
@@ -112,6 +112,6 @@ func (b *Bridge) kinematicsFrom(root ecs.Entity) iter.Seq[*bodyRecord] {
 }
 
 func (b *Bridge) isDynamic(e ecs.Entity) bool {
-	r := b.bodies.of(e)
+	r := b.bodies.Of(e)
 	return r != nil && r.valid && r.Type == driver.DynamicBody
 }

@@ -128,7 +128,7 @@ func (b *Bridge) findSuspects() (visited int) {
 	t := &b.watch
 	bodies, knownBodies := b.scan(&t.bodies, b.scanBodies)
 	colliders, knownColliders := b.scan(&t.colliders, b.scanColliders)
-	if (t.full || t.unswept) && knownBodies+knownColliders != b.bodies.count+b.colliders.count {
+	if (t.full || t.unswept) && knownBodies+knownColliders != b.bodies.Len()+b.colliders.Len() {
 		b.suspectDeparted()
 	}
 	visited = bodies + colliders + b.findSuspectJoints()
@@ -169,13 +169,13 @@ func (b *Bridge) scan(f *feed, compare func(ecs.Batch) int) (visited, known int)
 
 // suspectDeparted finds the records whose entities no scan would meet.
 func (b *Bridge) suspectDeparted() {
-	for i := range b.bodies.rows {
-		if r := &b.bodies.rows[i]; b.bodies.of(r.entity) == r && !r.seen.implicit && !b.watch.bodies.all.Matches(r.entity) {
+	for i := range b.bodies.Rows {
+		if r := &b.bodies.Rows[i]; b.bodies.Of(r.entity) == r && !r.seen.implicit && !b.watch.bodies.all.Matches(r.entity) {
 			b.suspects = append(b.suspects, r.entity)
 		}
 	}
-	for i := range b.colliders.rows {
-		if c := &b.colliders.rows[i]; b.colliders.of(c.entity) == c && !b.watch.colliders.all.Matches(c.entity) {
+	for i := range b.colliders.Rows {
+		if c := &b.colliders.Rows[i]; b.colliders.Of(c.entity) == c && !b.watch.colliders.all.Matches(c.entity) {
 			b.suspects = append(b.suspects, c.entity)
 		}
 	}

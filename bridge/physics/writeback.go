@@ -14,18 +14,13 @@ import (
 // [Body.Asleep], [Reaction] and [Joint.Broken]. Every change reader hears of that
 // but the bridge's own.
 func (b pipeline) WriteBack() (seam.Counts, error) {
-	if b.setRunawaysAside() {
-		if err := b.rebuild(b.dt); err != nil {
-			return seam.Counts{}, err
-		}
-	}
-	if b.lost != nil { // there was no step, so targets and contacts must wait for one
-		return seam.Counts{}, nil //nolint:nilerr // Step has returned it
+	// Without a step, targets and contacts must wait for one.
+	if err := b.backend.Verify(); err != nil || b.backend.Lost() {
+		return seam.Counts{}, err
 	}
 	b.clock++
-	b.events.stepped = true
 	b.moving, b.wasMoving = b.wasMoving[:0], b.moving
-	states, joints := b.stepped.Bodies, b.stepped.Joints
+	states, joints := b.backend.Results().Bodies, b.backend.Results().Joints
 	records := len(states) + len(joints)
 	counts := seam.Counts{Visited: records, Sent: records, Bytes: bytesOf(states) + bytesOf(joints)}
 	if records+len(b.wasMoving) > 0 {
@@ -38,7 +33,7 @@ func (b pipeline) WriteBack() (seam.Counts, error) {
 			}
 		})
 	}
-	b.observers.notify("an OnWriteBack observer", b.observers.writtenBack)
+	b.observers.notify("an OnWriteBack observer", &b.observers.writtenBack)
 	return counts, b.observers.takePanic()
 }
 
@@ -54,7 +49,7 @@ func (b *Bridge) writeStates(states []driver.BodyState) (stillMoving int) {
 	anyNested, entities, free := b.anyNested(), b.free.entities[:0], b.free.states[:0]
 	for i := range states {
 		state := &states[i]
-		r := &b.bodies.rows[state.ID]
+		r := &b.bodies.Rows[state.ID]
 		if state.Asleep != r.Asleep {
 			b.showAsleep(r, state.Asleep)
 		}
@@ -92,7 +87,7 @@ func (b *Bridge) writeFree(batch ecs.Batch, states []*driver.BodyState) {
 	c := &b.components
 	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Of(batch)
 	for i, state := range states {
-		r := &b.bodies.rows[state.ID]
+		r := &b.bodies.Rows[state.ID]
 		if motions != nil {
 			motions[i].From, motions[i].To, motions[i].Mode = r.Pose, state.Pose, r.motionMode()
 		}
@@ -128,7 +123,7 @@ func (b *Bridge) writeMove(r *bodyRecord, pose geom.Pose, carries bool) {
 // before but not in this one, and returns how many there were.
 func (b *Bridge) settleMotions() (settled int) {
 	for _, id := range b.wasMoving {
-		if r := &b.bodies.rows[id]; r.movedAt == b.clock-1 && r.valid {
+		if r := &b.bodies.Rows[id]; r.movedAt == b.clock-1 && r.valid {
 			b.showAtRest(r)
 			settled++
 		}

@@ -1,4 +1,4 @@
-package physics
+package contacts
 
 import (
 	"math"
@@ -16,41 +16,31 @@ const (
 	maxAdvances = 32
 )
 
-// path is how a body moved in the last step. A teleport is no part of it.
-type path struct{ from, to geom.Pose }
-
-func (b *Bridge) pathOf(id driver.BodyID) path {
-	r := &b.bodies.rows[id]
-	if r.movedAt == b.clock {
-		if motion := b.components.motions.Peek(r.entity); motion != nil {
-			return path{motion.From, r.Pose}
-		}
-	}
-	return path{r.Pose, r.Pose}
-}
+// Path is how a body moved in the last step. A teleport is no part of it.
+type Path struct{ From, To geom.Pose }
 
 // swing returns the most that turning along the path can move g's outline.
-func (p path) swing(g *driver.Geometry) float64 {
+func (p Path) swing(g *driver.Geometry) float64 {
 	var reach float64
 	for _, point := range g.Points[:g.Count] {
 		reach = max(reach, point.Dot(point))
 	}
-	return math.Abs(p.to.Rotation-p.from.Rotation) * math.Sqrt(reach)
+	return math.Abs(p.To.Rotation-p.From.Rotation) * math.Sqrt(reach)
 }
 
-func (p path) shift() geom.Vec2 { return p.to.Position.Sub(p.from.Position) }
+func (p Path) shift() geom.Vec2 { return p.To.Position.Sub(p.From.Position) }
 
 // crossed reports whether two shapes overlapped somewhere along their paths. It
 // advances both by as much as their gap allows, and says yes only at poses where
 // they do overlap, so that a turning shape never trips a sensor that it just missed.
-func crossed(a *driver.Geometry, wayA path, b *driver.Geometry, wayB path) bool {
+func crossed(a *driver.Geometry, wayA Path, b *driver.Geometry, wayB Path) bool {
 	closing, swing := wayA.shift().Sub(wayB.shift()), wayA.swing(a)+wayB.swing(b)
 	if closing == (geom.Vec2{}) && swing == 0 {
 		return false
 	}
 	for n, t := 0, 0.0; n < maxAdvances && t < 1; n++ {
-		hullA := collide.Place(a, wayA.from.Lerp(wayA.to, t).Affine())
-		hullB := collide.Place(b, wayB.from.Lerp(wayB.to, t).Affine())
+		hullA := collide.Place(a, wayA.From.Lerp(wayA.To, t).Affine())
+		hullB := collide.Place(b, wayB.From.Lerp(wayB.To, t).Affine())
 		gap := collide.Distance(&hullA, &hullB)
 		if gap.Distance < -collide.Tolerance {
 			return true

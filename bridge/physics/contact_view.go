@@ -1,0 +1,53 @@
+package physics
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// contactView shows the mirror to the contact tracker. It implements [contacts.Mirror].
+type contactView struct{ *Bridge }
+
+func (v contactView) ColliderOf(e ecs.Entity) contacts.ColliderID { return v.colliders.IDOf(e) }
+
+func (v contactView) Collider(id contacts.ColliderID) contacts.Collider {
+	c := &v.colliders.Rows[id]
+	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.clock-1}
+}
+
+func (v contactView) AppendColliders(ids []contacts.ColliderID, body driver.BodyID) []contacts.ColliderID {
+	for c := range v.collidersOn(&v.bodies.Rows[body]) {
+		ids = append(ids, c.id)
+	}
+	return ids
+}
+
+func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return &v.shapes.Rows[id] }
+
+func (v contactView) Body(id driver.BodyID) contacts.Body {
+	r := &v.bodies.Rows[id]
+	return contacts.Body{Entity: r.entity, Dynamic: r.Type == driver.DynamicBody}
+}
+
+func (v contactView) Path(id driver.BodyID) contacts.Path {
+	r := &v.bodies.Rows[id]
+	if r.movedAt == v.clock {
+		if motion := v.components.motions.Peek(r.entity); motion != nil {
+			return contacts.Path{From: motion.From, To: r.Pose}
+		}
+	}
+	return contacts.Path{From: r.Pose, To: r.Pose}
+}
+
+func (v contactView) JointFilters(a, b driver.BodyID) bool {
+	if v.bodies.Rows[a].Type != driver.DynamicBody { // the ground is likely to have far more joints
+		a, b = b, a
+	}
+	for id := range v.joints.links.Of(v.bodies.Rows[a].entity) {
+		if j := &v.joints.Rows[id]; j.held && !j.CollideConnected && (j.A == a && j.B == b || j.A == b && j.B == a) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,57 @@
+package supervisor
+
+import (
+	"fmt"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/seam"
+)
+
+// A backend that panics is treated like one that returns an error, so none has to
+// guard its own methods.
+
+func infoOf(backend driver.Backend) (info driver.Info, err error) {
+	defer seam.Catch("Info", &err)
+	return backend.Info(), nil
+}
+
+func apply(backend driver.Backend, batch *driver.Batch, out *driver.Results) (err error) {
+	defer seam.Catch("Apply", &err)
+	return backend.Apply(batch, out)
+}
+
+func step(backend driver.Backend, dt float64, out *driver.Results) (err error) {
+	defer seam.Catch("Step", &err)
+	return backend.Step(dt, out)
+}
+
+func query(backend driver.Backend, probes []driver.Probe, out *driver.Candidates) (err error) {
+	defer seam.Catch("Query", &err)
+	return backend.Query(probes, out)
+}
+
+func reset(backend driver.Backend) (err error) {
+	defer seam.Catch("Reset", &err)
+	return backend.Reset()
+}
+
+func closeBackend(backend driver.Backend, name string) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("physics: closing the %s backend: %w", name, err)
+		}
+	}()
+	defer seam.Catch("Close", &err)
+	return backend.Close()
+}
+
+// refill empties a backend and sends it a batch. Unless dt is 0 it then takes a step.
+func refill(backend driver.Backend, batch *driver.Batch, dt float64, out *driver.Results) error {
+	if err := reset(backend); err != nil {
+		return err
+	}
+	if err := apply(backend, batch, out); err != nil || dt == 0 {
+		return err
+	}
+	return step(backend, dt, out)
+}
