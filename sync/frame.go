@@ -87,8 +87,8 @@ type renderBridge struct {
 
 // claim is the resource that says that a world has a frame.
 type claim struct {
-	physics   seam.Physics // nil if it has none
-	simulated float64      // where the last frame left off
+	taken     bool
+	simulated float64 // where the last frame left off
 }
 
 // New returns the frame of a world, which can have one at a time.
@@ -99,7 +99,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		return nil, fmt.Errorf("Config.Workers is %d; it must be 0 or more", config.Workers)
 	case config.MaxSteps < 0:
 		return nil, fmt.Errorf("Config.MaxSteps is %d; it must be 0 or more", config.MaxSteps)
-	case claimed.physics != nil:
+	case claimed.taken:
 		return nil, errors.New("the world already has a frame; close that one first")
 	}
 	f := &Frame{
@@ -119,7 +119,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	}
 	f.shareWorkers(config.Physics)
 	f.physics.public, f.physics.Physics = physics.New(plumbing.Key{}, w, config.Physics)
-	claimed.physics = f.physics.Physics
+	claimed.taken = true
 	f.render.public, f.render.Render = render.New(plumbing.Key{}, w, config.Render)
 	f.physicsOverlay = physicsdraw.Add(w, f.Render(), f.Physics().Backend)
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render

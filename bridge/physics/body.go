@@ -59,6 +59,7 @@ func (Body) Declare(t *ecs.Type) {
 	t.Require(ecs.TypeOf[transform.Motion](w))
 	t.Require(ecs.TypeOf[Velocity](w))
 	t.Derive(ecs.TypeOf[Mass](w))
+	t.Derive(ecs.TypeOf[bodyStatus](w))
 }
 
 // BodyType says what moves a body. Two bodies collide only if one is dynamic.

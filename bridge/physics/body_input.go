@@ -7,8 +7,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// bodyInput is all that the world says about one body. Whenever the bridge writes
-// a component it updates the record's copy too, so any difference is a user's edit.
+// bodyInput is all that the world says about one body.
 type bodyInput struct {
 	body    Body
 	mass    Mass
@@ -20,7 +19,7 @@ type bodyInput struct {
 	velocity Velocity
 }
 
-// placement is where the world shows an entity.
+// placement is where an entity is in the world.
 type placement struct {
 	// For a root, x is the scale and y is unused, which saves write-back a sine and
 	// a cosine. Otherwise they are the axes of the entity's World.
@@ -57,16 +56,16 @@ func (p *placements) at(i int) placement {
 	return rootPlacement(&p.locals[i])
 }
 
-// scanBodies suspects the bodies of a batch that differ from the mirror.
-func (b *Bridge) scanBodies(batch ecs.Batch) (known int) {
-	c := &b.components
+// compare marks dirty the bodies of a batch that differ from the mirror, and returns how many have a record.
+func (m *bodyMirror) compare(batch ecs.Batch) (known int) {
+	c := &m.components
 	bodies, masses, places := c.bodies.Reader.Of(batch), c.masses.Reader.Of(batch), c.placementsOf(batch)
 	velocities, scaled := c.velocities.Reader.Of(batch), c.gravities.Of(batch) != nil
 	forced := c.constantForces.Of(batch) != nil
 	for i, e := range batch.Entities() {
-		r := b.bodies.Of(e)
-		if r == nil || r.seen.implicit {
-			b.suspects = append(b.suspects, e)
+		r := m.Of(e)
+		if r == nil || r.synced.implicit {
+			m.dirty = append(m.dirty, e)
 			continue
 		}
 		known++
@@ -80,45 +79,42 @@ func (b *Bridge) scanBodies(batch ecs.Batch) (known int) {
 		if forced {
 			force = c.constantForceOf(e)
 		}
-		if seen := &r.seen; seen.placement != places.at(i) || seen.velocity != velocity ||
-			seen.body != bodies[i] || seen.mass != masses[i] || seen.gravity != gravity || seen.force != force {
-			b.suspects = append(b.suspects, e)
+		if synced := &r.synced; synced.placement != places.at(i) || synced.velocity != velocity ||
+			synced.body != bodies[i] || synced.mass != masses[i] || synced.gravity != gravity || synced.force != force {
+			m.dirty = append(m.dirty, e)
 		}
 	}
 	return known
 }
 
-func (c *components) gravityOf(e ecs.Entity) float64 {
-	if c.gravities.Enabled(e) {
-		return c.gravities.Peek(e).Factor
-	}
-	return 1
-}
-
-// readBody returns what the world says about e's body, or false if it should have none.
-func (b *Bridge) readBody(e ecs.Entity) (in bodyInput, ok bool) {
-	c := &b.components
+// read returns what the world says about e's body, or false if it should have none.
+func (m *bodyMirror) read(e ecs.Entity) (in bodyInput, ok bool) {
+	c := &m.components
 	switch {
-	case b.watch.bodies.all.Matches(e):
+	case c.liveBodies.Matches(e):
 		in.body, in.mass, in.gravity = *c.bodies.Peek(e), *c.masses.Peek(e), c.gravityOf(e)
 		in.velocity, _ = c.velocities.Get(e)
 		in.force = c.constantForceOf(e)
-	case b.watch.colliders.all.Matches(e) && b.lineageOf(e).owner.IsZero():
+	case c.liveColliders.Matches(e) && m.hierarchy.chainOf(e).owner.IsZero():
 		in.body, in.gravity, in.implicit = Static(), 1, true
 	default:
 		return in, false
 	}
-	if c.hasParent.Has(e) {
-		in.placement = nestedPlacement(c.worlds.Peek(e))
-	} else {
-		in.placement = rootPlacement(c.locals.Peek(e))
-	}
+	in.placement = m.hierarchy.placementOf(e)
 	return in, true
 }
 
-// checkBody reports whether the body that r has seen can be simulated.
-func (b *Bridge) checkBody(r *bodyRecord) bool {
-	c, in := b.check(r.entity, r.fault), &r.seen
+// markRemoved marks dirty the records whose entities no scan would meet.
+func (m *bodyMirror) markRemoved() {
+	for i := range m.Rows {
+		if r := &m.Rows[i]; m.Of(r.entity) == r && !r.synced.implicit && !m.components.liveBodies.Matches(r.entity) {
+			m.dirty = append(m.dirty, r.entity)
+		}
+	}
+}
+
+// body requires a body that can be simulated.
+func (c *check) body(in *bodyInput, stretch geom.Affine) {
 	if in.body.Type > StaticBody && c.fails("Body", "Type") {
 		c.report(in.body.Type, "be dynamic, kinematic or static")
 	}
@@ -127,24 +123,29 @@ func (b *Bridge) checkBody(r *bodyRecord) bool {
 	c.amount("Body", "AngularDamping", in.body.AngularDamping, maxMagnitude)
 	c.number("GravityScale", "Factor", in.gravity, maxMagnitude)
 	c.number("Transform", "Rotation", in.pose.Rotation, maxAngle)
-	c.placement(geom.Affine{X: r.stretch.X, Y: r.stretch.Y, Origin: in.pose.Position})
+	c.placement(geom.Affine{X: stretch.X, Y: stretch.Y, Origin: in.pose.Position})
 
 	velocity := in.driverVelocity()
 	c.vector("Velocity", "Linear", velocity.Linear)
 	c.number("Velocity", "Angular", velocity.Angular, maxMagnitude)
 
 	if in.body.Bullet {
-		supported(&c, "Body", "Bullet", true, driver.CapBullets)
+		supported(c, "Body", "Bullet", true, driver.CapBullets)
 	}
 	if in.pose.Rotation != 0 {
-		supported(&c, "Transform", "Rotation", in.pose.Rotation, driver.CapRotation)
+		supported(c, "Transform", "Rotation", in.pose.Rotation, driver.CapRotation)
 	}
 	if velocity.Angular != 0 {
-		supported(&c, "Velocity", "Angular", velocity.Angular, driver.CapRotation)
+		supported(c, "Velocity", "Angular", velocity.Angular, driver.CapRotation)
 	}
-	r.fault = c.found
-	return c.passed()
 }
+
+// takesTargets reports whether a new pose is a target for the body, and not a teleport.
+func (in *bodyInput) takesTargets() bool { return in.body.Type == KinematicBody && !in.body.Teleport }
+
+// teleportsChildren reports whether the kinematic bodies below jump with a new pose. They do
+// not for a static body unless it asks, since it may be the anchor by which a game steers its platforms.
+func (in *bodyInput) teleportsChildren() bool { return in.body.Teleport || in.body.Type == DynamicBody }
 
 func (in *bodyInput) driverVelocity() driver.Velocity {
 	if in.body.Type == StaticBody {

@@ -1,139 +1,171 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// bodyRecord mirrors one body. There is one for every active, enabled Body, valid
-// or not, and one for every such Collider that has no Body above it.
-type bodyRecord struct {
-	// What write-back touches lies together, from the end of seen to the start of Body.
-	seen   bodyInput
-	entity ecs.Entity
-	// Readings of Bridge.clock: after the step that last moved the body, and after
-	// the one that ends its course to a target.
-	movedAt, arrival uint64
-	driver.Body      // as the backend has it, once the batch is applied
+// There is a body record for every active, enabled Body, valid or not, and one for every such
+// Collider that has no Body above it. A record's synced input is what the components said at
+// the last push. Whenever the bridge writes a component it updates that copy too, so any
+// difference is the game's edit. Only a valid record is in the backend, and once the batch
+// is applied the backend's body equals the record's driver.Body.
 
-	valid   bool // fit to be simulated, and not set aside
-	held    bool // in the backend
-	aiming  bool // in Bridge.aiming
-	touched bool // in Bridge.touched
-	reweigh bool
-	recheck bool              // even if its components have not changed
-	changed driver.BodyFields // since the last commit
+type bodyMirror struct {
+	*shared
+	dense.Table[driver.BodyID, bodyRecord]
+	wakes  wakeTracker
+	queued []ecs.Entity // kinematic bodies whose target is yet to be sent
+	steps  int
 
-	nestedAt  uint64 // the reading of Bridge.clock when it was last put in the nest
-	nestIndex int
-	stretch   geom.Affine // from the entity's space to the backend body's
-
-	// Readings of Bridge.clock: when an edit last moved the body, when one last woke
-	// it, when it was last given a bad load, and after the step that last moved an ancestor.
-	placedAt, stirredAt, badLoadAt, carriedAt uint64
-	fault, forceFault                         fault
+	// Scratch of one push.
+	edited     []driver.BodyID
+	teleported []ecs.Entity // those with children
 }
 
-// reconcileBody brings e's body record in line with the world.
-func (b *Bridge) reconcileBody(e ecs.Entity) {
-	r := b.bodies.Of(e)
-	in, wanted := b.readBody(e)
+type bodyRecord struct {
+	// What write-back touches lies together, from the end of synced to the start of Body.
+	synced  bodyInput
+	entity  ecs.Entity
+	movedAt uint64 // the step after the last one that moved it
+	driver.Body
+
+	valid     bool // fit to be simulated, and not quarantined
+	inBackend bool
+	retry     bool // reconcile it even if its components have not changed
+
+	// Scratch of one push.
+	edited    bool // in bodyMirror.edited
+	massDirty bool
+	changed   driver.BodyFields
+
+	stretch           geom.Affine // from the entity's space to the backend body's
+	target            kinematicTarget
+	placedAt          uint64 // when an edit last moved it
+	badLoadAt         uint64 // when it was last given an invalid force or impulse
+	fault, forceFault fault
+}
+
+// simulated returns e's record if the backend holds it, or else nil.
+func (m *bodyMirror) simulated(e ecs.Entity) *bodyRecord {
+	if r := m.Of(e); r != nil && r.inBackend {
+		return r
+	}
+	return nil
+}
+
+// reconcile brings e's record in line with the world.
+func (m *bodyMirror) reconcile(e ecs.Entity) {
+	r := m.Of(e)
+	in, wanted := m.read(e)
 	switch {
 	case !wanted && r == nil:
 		return
 	case !wanted:
-		b.withdraw(r)
-		b.bodies.Remove(e)
+		m.withdraw(r)
+		m.Remove(e)
 		return
 	case r == nil:
 		var id driver.BodyID
-		id, r = b.bodies.Insert(e)
+		id, r = m.Insert(e)
 		*r = bodyRecord{entity: e, Body: driver.Body{ID: id}}
-	case r.seen == in && !r.recheck:
+	case r.synced == in && !r.retry:
 		return
 	}
 
-	before, stretch := r.seen, r.stretch
-	r.seen, r.recheck = in, false
-	if !r.valid || in.placement != before.placement {
-		r.stretch = b.lineageOf(e).stretch
-	}
-	if !b.checkBody(r) {
-		b.withdraw(r)
+	before, stretch := r.synced, r.stretch
+	r.stretch = m.stretchOf(e, r, &in)
+	r.synced, r.retry = in, false
+	c := m.check(e, r.fault)
+	c.body(&in, r.stretch)
+	if r.fault = c.found; !c.passed() {
+		m.withdraw(r)
 		return
 	}
 	if !r.valid || r.stretch != stretch {
-		b.suspectColliders(b.reachOf(r))
+		m.markColliders(m.colliderEntities(r))
 	}
 	if r.valid {
-		b.edit(r, &before)
-		b.noteTeleport(r, &before)
+		m.edit(r, &before)
 	} else {
-		b.admit(r)
+		m.admit(r)
 	}
 	if in.body.Teleport {
-		b.components.bodies.Edit(e).Teleport, r.seen.body.Teleport = false, false
+		m.components.bodies.Edit(e).Teleport, r.synced.body.Teleport = false, false
 	}
-	b.touch(r)
+	m.markEdited(r)
+}
+
+// stretchOf returns the stretch that a body has with a new input. It keeps the old
+// one while only the simulation moves it. The record may be nil.
+func (m *bodyMirror) stretchOf(e ecs.Entity, r *bodyRecord, in *bodyInput) geom.Affine {
+	if r != nil && r.valid && in.placement == r.synced.placement {
+		return r.stretch
+	}
+	return m.hierarchy.chainOf(e).stretch
 }
 
 // admit starts simulating a body from its components alone.
-func (b *Bridge) admit(r *bodyRecord) {
-	in := &r.seen
-	r.valid, r.reweigh = true, true
+func (m *bodyMirror) admit(r *bodyRecord) {
+	in := &r.synced
+	r.valid, r.massDirty = true, true
 	r.copySettings()
-	b.copyForce(r)
+	m.copyForce(r)
 	r.Pose, r.Velocity = in.pose, in.driverVelocity()
-	b.showAsleep(r, in.body.Asleep && r.Type != driver.StaticBody && r.Velocity == driver.Velocity{})
+	m.writeAsleep(r, in.body.Asleep && r.Type != driver.StaticBody && r.Velocity == driver.Velocity{})
 	if !in.implicit {
-		b.showAtRest(r)
+		m.writeAtRest(r)
 	}
 }
 
-// edit works out what a user changed in a body that is being simulated.
-func (b *Bridge) edit(r *bodyRecord, before *bodyInput) {
-	in := &r.seen
-	changed := r.copySettings() | b.copyForce(r)
+// edit works out what the game changed in a body that is being simulated.
+func (m *bodyMirror) edit(r *bodyRecord, before *bodyInput) {
+	in := &r.synced
+	changed := r.copySettings() | m.copyForce(r)
 	retyped := changed.HasAny(driver.FieldType)
-	r.reweigh = r.reweigh || retyped || in.body.Mass != before.body.Mass || in.mass != before.mass
+	r.massDirty = r.massDirty || retyped || in.body.Mass != before.body.Mass || in.mass != before.mass
 
 	if r.Type != driver.StaticBody {
 		changed |= when(retyped || in.velocity.Linear != before.velocity.Linear, driver.FieldLinearVelocity) |
 			when(retyped || in.velocity.Angular != before.velocity.Angular, driver.FieldAngularVelocity) |
 			when(in.body.Asleep != before.body.Asleep, driver.FieldAsleep)
 	}
-	if retyped || changed.HasAny(driver.FieldVelocity) {
-		r.Velocity = in.driverVelocity()
-	}
-	b.showAsleep(r, in.body.Asleep && r.Type != driver.StaticBody)
+	m.writeAsleep(r, in.body.Asleep && r.Type != driver.StaticBody)
 	r.changed |= changed
 
-	moved, underway := in.pose != before.pose, b.underway(r)
+	moved, underway := in.pose != before.pose, r.target.underway(m.step)
 	if moved {
-		r.placedAt = b.clock
+		r.placedAt = m.step
 	}
 	switch {
-	case r.Type == driver.KinematicBody && !in.body.Teleport:
-		// These edits end a course, but the Transform still holds its target.
+	case in.takesTargets():
+		// The backend drops a target on these edits, but the Transform still holds it.
 		if moved || underway && changed.HasAny(driver.FieldVelocity|driver.FieldAsleep) {
-			b.aim(r)
+			m.queueTarget(r)
 		}
 	case underway || moved && in.pose != r.Pose:
-		b.jump(r)
+		m.teleport(r)
+	}
+	if moved && in.teleportsChildren() && m.components.hasChildren.Has(r.entity) {
+		m.teleported = append(m.teleported, r.entity)
 	}
 	if retyped || changed.HasAny(driver.FieldVelocity) {
-		r.arrival = 0
+		r.Velocity = in.driverVelocity()
+		m.releaseTarget(r)
 	}
 	if retyped {
-		b.showAtRest(r)
+		m.writeAtRest(r)
 	}
 }
 
-// copySettings takes over the fields that only a user changes, and returns those that differed.
+// copySettings takes over the fields that only the game changes, and returns those that differed.
 func (r *bodyRecord) copySettings() driver.BodyFields {
-	in := &r.seen
+	in := &r.synced
 	return update(&r.Type, in.body.Type.driverType(), driver.FieldType) |
 		update(&r.LinearDamping, in.body.LinearDamping, driver.FieldDamping) |
 		update(&r.AngularDamping, in.body.AngularDamping, driver.FieldDamping) |
@@ -143,72 +175,113 @@ func (r *bodyRecord) copySettings() driver.BodyFields {
 		update(&r.NeverSleep, in.body.NeverSleep, driver.FieldNeverSleep)
 }
 
-// jump teleports the body to where the world shows it.
-func (b *Bridge) jump(r *bodyRecord) {
-	r.Pose, r.aiming, r.arrival = r.seen.pose, false, min(r.arrival, b.clock)
-	r.changed |= driver.FieldPose
-	if !r.seen.implicit {
-		b.showAtRest(r)
+// copyForce takes over the body's ConstantForce. A bad one is left out by itself.
+func (m *bodyMirror) copyForce(r *bodyRecord) driver.BodyFields {
+	c, force := m.check(r.entity, r.forceFault), r.synced.force
+	c.effort("ConstantForce", "Force", force.Force, "Torque", force.Torque)
+	if r.forceFault = c.found; !c.passed() {
+		force = ConstantForce{}
 	}
-	b.touch(r)
+	return update(&r.Force, force.Force, driver.FieldForce) | update(&r.Torque, force.Torque, driver.FieldForce)
 }
 
 // withdraw takes a body out of the simulation, with its colliders. It leaves
 // nothing behind that would be wrong wherever and whenever the body comes back.
-func (b *Bridge) withdraw(r *bodyRecord) {
+func (m *bodyMirror) withdraw(r *bodyRecord) {
 	if !r.valid {
 		return
 	}
 	if r.Asleep {
-		b.settings.upsetAt = b.clock
+		m.wakes.wakeAll()
 	}
-	b.halt(r)
-	b.showAsleep(r, false)
+	m.stopIfDriven(r)
+	m.releaseTarget(r)
+	m.writeAsleep(r, false)
 	if r.Type != driver.StaticBody {
-		b.showMotion(r, transform.Motion{})
+		write(m.components.motions, r.entity, transform.Motion{})
 	}
-	b.showMass(r, Mass{})
-	r.valid, r.aiming, r.arrival = false, false, 0
-	b.suspectColliders(b.reachOf(r))
-	b.touch(r)
+	m.writeMass(r, Mass{})
+	r.valid, r.target = false, kinematicTarget{}
+	m.markColliders(m.colliderEntities(r))
+	m.markEdited(r)
 }
 
-func (b *Bridge) touch(r *bodyRecord) {
-	if !r.touched {
-		r.touched, b.touched = true, append(b.touched, r.ID)
+// colliderEntities returns those whose colliders may be on a body, as hierarchy.below does.
+func (m *bodyMirror) colliderEntities(r *bodyRecord) []ecs.Entity {
+	if r.synced.implicit {
+		return m.hierarchy.alone(r.entity)
+	}
+	return m.hierarchy.colliderTree(r.entity)
+}
+
+func (m *bodyMirror) markEdited(r *bodyRecord) {
+	if !r.edited {
+		r.edited, m.edited = true, append(m.edited, r.ID)
 	}
 }
 
-// commitBody puts what became of a touched body in the batch.
-func (b *Bridge) commitBody(r *bodyRecord) {
-	if r.valid && r.reweigh {
-		b.weigh(r)
+// shapesChanged notes that a body's mass must be worked out again.
+func (m *bodyMirror) shapesChanged(id driver.BodyID) {
+	r := &m.Rows[id]
+	r.massDirty = true
+	m.markEdited(r)
+}
+
+// takeEdited returns the bodies to commit, oldest first.
+func (m *bodyMirror) takeEdited() []driver.BodyID {
+	ids := m.edited
+	m.edited = ids[:0]
+	slices.SortFunc(ids, func(x, y driver.BodyID) int { return m.Rows[x].entity.Compare(m.Rows[y].entity) })
+	return ids
+}
+
+// setMass leaves the backend's mass alone unless the body is dynamic, since only then is it used.
+func (m *bodyMirror) setMass(r *bodyRecord, mass Mass) {
+	if r.Type == driver.DynamicBody {
+		r.changed |= update(&r.Mass, driver.Mass(mass), driver.FieldMass)
 	}
-	wanted := r.valid && (!r.seen.implicit || len(b.colliders.Of(r.entity).shapes) > 0)
+	m.writeMass(r, mass)
+}
+
+// commit puts what became of an edited body in the batch.
+func (m *bodyMirror) commit(r *bodyRecord, wanted bool) {
 	switch {
-	case wanted && !r.held:
-		b.batch.CreateBodies = append(b.batch.CreateBodies, r.Body)
+	case wanted && !r.inBackend:
+		m.batch.CreateBodies = append(m.batch.CreateBodies, r.Body)
 	case wanted && r.changed != 0:
-		b.batch.EditBodies = append(b.batch.EditBodies, driver.BodyEdit{Changed: r.changed, Body: r.Body})
-	case !wanted && r.held:
-		b.batch.DestroyBodies = append(b.batch.DestroyBodies, r.ID)
+		m.batch.EditBodies = append(m.batch.EditBodies, driver.BodyEdit{Changed: r.changed, Body: r.Body})
+	case !wanted && r.inBackend:
+		m.batch.DestroyBodies = append(m.batch.DestroyBodies, r.ID)
 	}
-	b.noteDisturbance(r, wanted)
-	r.held, r.touched, r.reweigh, r.changed = wanted, false, false, 0
+	m.wakes.committed(r, wanted)
+	r.inBackend, r.edited, r.massDirty, r.changed = wanted, false, false, 0
 }
 
-// update sets *field to value, and returns flag if that changed it.
-func update[T comparable, F ~uint32](field *T, value T, flag F) F {
-	if *field == value {
-		return 0
+// backendReset writes to the components what only the backend knew: whom it has woken,
+// and who is about to stop.
+func (m *bodyMirror) backendReset() {
+	for i := range m.Rows {
+		if r := &m.Rows[i]; r.inBackend {
+			if r.Asleep && m.wakes.isWoken(r) {
+				m.writeAsleep(r, false)
+			}
+			m.stopIfDriven(r)
+		}
 	}
-	*field = value
-	return flag
 }
 
-func when[F ~uint32](condition bool, flag F) F {
-	if condition {
-		return flag
+// retryInvalid marks dirty the bodies that a new backend may be able to take.
+func (m *bodyMirror) retryInvalid() {
+	for i := range m.Rows {
+		r := &m.Rows[i]
+		if m.Of(r.entity) != r {
+			continue
+		}
+		if r.inBackend && !m.info.Capabilities.Has(driver.CapSleep) {
+			m.writeAsleep(r, false)
+		}
+		if r.fault != (fault{}) || r.forceFault != (fault{}) {
+			r.retry, m.dirty = true, append(m.dirty, r.entity)
+		}
 	}
-	return 0
 }

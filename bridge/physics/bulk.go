@@ -14,34 +14,34 @@ const (
 	bulkMemory  = 120
 )
 
-func (b *Bridge) resetBatch() {
-	if b.batch.Len() >= bulkRecords {
-		if b.bulkAt == 0 || b.clock-b.bulkAt > bulkMemory {
-			b.batch, b.suspects, b.touched = driver.Batch{}, nil, nil
+func (m *mirror) resetBatch() {
+	if m.batch.Len() >= bulkRecords {
+		if m.bulkAt == 0 || m.step-m.bulkAt > bulkMemory {
+			m.batch, m.dirty, m.bodies.edited = driver.Batch{}, nil, nil
 		}
-		b.bulkAt = b.clock
+		m.bulkAt = m.step
 	}
-	b.batch.Reset()
+	m.batch.Reset()
 }
 
 // reserveForBulk makes room for many new records at once, which saves growing, and
 // so copying, the mirror dozens of times while a level loads.
-func (b *Bridge) reserveForBulk() {
-	if len(b.suspects) < bulkRecords {
+func (m *mirror) reserveForBulk() {
+	if len(m.dirty) < bulkRecords {
 		return
 	}
 	var bodies, colliders int
-	for _, e := range b.suspects {
-		if b.bodies.Of(e) == nil && b.components.bodies.Has(e) {
+	for _, e := range m.dirty {
+		if m.bodies.Of(e) == nil && m.components.bodies.Has(e) {
 			bodies++
 		}
-		if b.colliders.Of(e) == nil && b.components.colliders.Has(e) {
+		if m.colliders.Of(e) == nil && m.components.colliders.Has(e) {
 			colliders++
 		}
 	}
-	b.bodies.Reserve(bodies)
-	b.colliders.Reserve(colliders)
-	b.shapes.Reserve(colliders)
-	b.batch.CreateBodies = slices.Grow(b.batch.CreateBodies, bodies)
-	b.batch.CreateShapes = slices.Grow(b.batch.CreateShapes, colliders)
+	m.bodies.Reserve(bodies)
+	m.colliders.Reserve(colliders)
+	m.colliders.shapes.Reserve(colliders)
+	m.batch.CreateBodies = slices.Grow(m.batch.CreateBodies, bodies)
+	m.batch.CreateShapes = slices.Grow(m.batch.CreateShapes, colliders)
 }

@@ -25,14 +25,14 @@ type fault struct{ component, field string }
 // check validates one entity's fields. It reports the first bad one, unless that is
 // the fault which the record had before, and allocates only to report.
 type check struct {
-	bridge        *Bridge
+	*shared
 	entity        ecs.Entity
 	before, found fault
 	silent        bool // nothing is news
 }
 
-func (b *Bridge) check(e ecs.Entity, before fault) check {
-	return check{bridge: b, entity: e, before: before}
+func (s *shared) check(e ecs.Entity, before fault) check {
+	return check{shared: s, entity: e, before: before}
 }
 
 func (c *check) passed() bool { return c.found == fault{} }
@@ -47,11 +47,11 @@ func (c *check) fails(component, field string) bool {
 }
 
 // report tells the world of the fault that fails has just recorded.
-func (c *check) report(value any, want string) { c.bridge.world.Report(c.describe(value, want)) }
+func (c *check) report(value any, want string) { c.world.Report(c.describe(value, want)) }
 
 func (c *check) describe(value any, want string) error {
 	return &ecs.FieldError{
-		Entity: c.entity, Name: c.bridge.world.Name(c.entity),
+		Entity: c.entity, Name: c.world.Name(c.entity),
 		Component: c.found.component, Field: c.found.field, Value: value, Want: want,
 	}
 }
@@ -91,18 +91,6 @@ func (c *check) effort(component, linearField string, linear geom.Vec2, angularF
 	}
 }
 
-// checkPlaced reports a body or collider that is about to leave the simulation only
-// because its Transform was removed. Its record goes with it, so that is said once.
-func (b *Bridge) checkPlaced(e ecs.Entity) {
-	c := &b.components
-	if c.locals.Has(e) || !b.world.Active(e) {
-		return
-	}
-	if b.bodies.Of(e) != nil && c.bodies.Enabled(e) || b.colliders.Of(e) != nil && c.colliders.Enabled(e) {
-		b.world.Report(fmt.Errorf("%s has lost its Transform, and is out of the simulation until it has one", b.world.Describe(e)))
-	}
-}
-
 // placement requires a usable map, which comes from the entity's Transform and
 // those above it.
 func (c *check) placement(at geom.Affine) {
@@ -124,9 +112,9 @@ func (c *check) placement(at geom.Affine) {
 
 // supported requires that the backend has the features that a field's value needs.
 func supported[T any](c *check, component, field string, value T, needs driver.Capability) {
-	info := c.bridge.backend.Info()
+	info := c.info
 	if lacking := needs &^ info.Capabilities; lacking != 0 && c.fails(component, field) {
-		c.bridge.world.Report(supervisor.Unsupported(c.describe(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))))
+		c.world.Report(supervisor.Unsupported(c.describe(value, fmt.Sprintf("do without %v, which the %s backend lacks", lacking, info.Name))))
 	}
 }
 

@@ -1,205 +1,212 @@
 package physics
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
+	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// colliderRecord mirrors one active, enabled Collider, valid or not.
+// There is a collider record for every active, enabled Collider, valid or not. It has shapes
+// only while it is valid and so is its body, and then the backend holds exactly those. Shapes
+// are edited in place where they can be, so that their contacts carry on. The contact tracker
+// hears of every change of a record.
+
+type colliderMirror struct {
+	*shared
+	dense.Table[contacts.ColliderID, colliderRecord]
+	shapes   dense.Pool[driver.ShapeID, contacts.Shape]
+	bodies   *bodyMirror
+	contacts *contacts.Tracker
+
+	cutter outline.Cutter // scratch
+}
+
 type colliderRecord struct {
 	id     contacts.ColliderID
 	entity ecs.Entity
-	seen   colliderInput
+	synced colliderInput
 
 	body   driver.BodyID    // zero while its body is out of the simulation
 	toBody geom.Affine      // from the entity's space to the backend body's
-	shapes []driver.ShapeID // its pieces; none while it is left out
-	cutAt  uint64           // the reading of Bridge.clock when they were last cut
+	shapes []driver.ShapeID // its pieces
+	cutAt  uint64           // when they were last cut
 	fault  fault
 }
 
 // colliderInput is all that the world says about one collider.
 type colliderInput struct {
 	collider Collider
-	mount
+	attachment
 }
 
-// scanColliders suspects the colliders of a batch that differ from the mirror, or
-// whose implicit bodies do.
-func (b *Bridge) scanColliders(batch ecs.Batch) (known int) {
-	colliders, places := b.components.colliders.Of(batch), b.components.placementsOf(batch)
-	onBody := b.components.bodies.Reader.Of(batch) != nil
+func (m *colliderMirror) read(e ecs.Entity) colliderInput {
+	return colliderInput{*m.components.colliders.Peek(e), m.hierarchy.chainOf(e).attachment}
+}
+
+// compare marks dirty the colliders of a batch that differ from the mirror, or whose
+// implicit bodies do. It returns how many records of both kinds the batch has.
+func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
+	colliders, places := m.components.colliders.Of(batch), m.components.placementsOf(batch)
+	onBody := m.components.bodies.Reader.Of(batch) != nil
 	for i, e := range batch.Entities() {
-		c := b.colliders.Of(e)
+		c := m.Of(e)
 		if c == nil {
-			b.suspects = append(b.suspects, e)
+			m.dirty = append(m.dirty, e)
 			continue
 		}
 		known++
-		same := c.seen.collider == colliders[i]
+		same := c.synced.collider == colliders[i]
 		switch {
 		case onBody:
-			same = same && c.seen.owner == e
+			same = same && c.synced.owner == e
 		case places.worlds == nil:
-			same = same && c.seen.owner.IsZero()
+			same = same && c.synced.owner.IsZero()
 		default:
-			same = same && c.seen.mount == b.lineageOf(e).mount
+			same = same && c.synced.attachment == m.hierarchy.chainOf(e).attachment
 		}
-		if c.seen.owner.IsZero() {
+		if c.synced.owner.IsZero() {
 			known++
-			same = same && b.bodies.Of(e).seen.placement == places.at(i)
+			same = same && m.bodies.Of(e).synced.placement == places.at(i)
 		}
 		if !same {
-			b.suspects = append(b.suspects, e)
+			m.dirty = append(m.dirty, e)
 		}
 	}
 	return known
 }
 
-// reconcileCollider brings e's collider record and its shapes in line with the world.
-func (b *Bridge) reconcileCollider(e ecs.Entity) {
-	c := b.colliders.Of(e)
-	if !b.watch.colliders.all.Matches(e) {
+// markRemoved marks dirty the records whose entities no scan would meet.
+func (m *colliderMirror) markRemoved() {
+	for i := range m.Rows {
+		if c := &m.Rows[i]; m.Of(c.entity) == c && !m.components.liveColliders.Matches(c.entity) {
+			m.dirty = append(m.dirty, c.entity)
+		}
+	}
+}
+
+// reconcile brings e's record and its shapes in line with the world.
+func (m *colliderMirror) reconcile(e ecs.Entity) {
+	c := m.Of(e)
+	if !m.components.liveColliders.Matches(e) {
 		if c != nil {
-			b.destroyShapes(c, 0)
-			b.noteCollider(c)
-			b.colliders.Remove(e)
+			m.destroyShapes(c, 0)
+			m.tellContacts(c)
+			m.Remove(e)
 		}
 		return
 	}
 	if c == nil {
 		var id contacts.ColliderID
-		id, c = b.colliders.Insert(e)
+		id, c = m.Insert(e)
 		*c = colliderRecord{id: id, entity: e, shapes: c.shapes}
 	}
 
-	in := colliderInput{*b.components.colliders.Peek(e), b.lineageOf(e).mount}
-	body, toBody := b.seatOf(e, &in.mount)
-	if in == c.seen && body == c.body && toBody == c.toBody {
+	in := m.read(e)
+	var body driver.BodyID
+	var toBody geom.Affine
+	if r := m.bodies.Of(cmp.Or(in.owner, e)); r != nil && r.valid {
+		body, toBody = r.ID, r.stretch.Mul(in.toOwner)
+	}
+	if in == c.synced && body == c.body && toBody == c.toBody {
 		return
 	}
 	if body != c.body {
-		b.destroyShapes(c, 0)
+		m.destroyShapes(c, 0)
 	}
-	recut := len(c.shapes) == 0 || in.collider.Shape != c.seen.collider.Shape || toBody != c.toBody
-	c.seen, c.body, c.toBody = in, body, toBody
+	recut := len(c.shapes) == 0 || in.collider.Shape != c.synced.collider.Shape || toBody != c.toBody
+	c.synced, c.body, c.toBody = in, body, toBody
 	if body != 0 {
-		b.reshape(c, recut)
+		m.reshape(c, recut)
 	}
-	b.noteCollider(c)
+	m.tellContacts(c)
 }
 
-// seatOf returns the body that e's shapes go on, or zero if it is out of the
-// simulation, and the map into that body's space.
-func (b *Bridge) seatOf(e ecs.Entity, m *mount) (driver.BodyID, geom.Affine) {
-	if !m.owner.IsZero() {
-		e = m.owner
-	}
-	if r := b.bodies.Of(e); r != nil && r.valid {
-		return r.ID, r.stretch.Mul(m.toOwner)
-	}
-	return 0, geom.Affine{}
+func (m *colliderMirror) tellContacts(c *colliderRecord) {
+	m.contacts.ColliderEdited(c.id, c.entity, len(c.shapes) > 0 && c.synced.collider.Sensor)
 }
 
-// reachOf returns the entities whose colliders may be on a body, in the slice that below lends out.
-func (b *Bridge) reachOf(r *bodyRecord) []ecs.Entity {
-	if r.seen.implicit {
-		b.found = append(b.found[:0], r.entity)
-		return b.found
+// reshape validates a collider and makes its shapes match it.
+func (m *colliderMirror) reshape(c *colliderRecord, recut bool) {
+	check := m.check(c.entity, c.fault)
+	check.collider(&c.synced, c.toBody)
+	var pieces []driver.Geometry
+	if recut {
+		pieces = check.cut(&m.cutter, c.synced.collider.Shape, c.toBody)
 	}
-	return b.below(r.entity, b.components.bodies.Has)
+	if c.fault = check.found; !check.passed() {
+		m.destroyShapes(c, 0)
+		return
+	}
+	shape := c.synced.collider.driverShape(c.toBody)
+	if shape.Body = c.body; recut {
+		c.cutAt = m.step
+		m.setShapes(c, &shape, pieces)
+	} else {
+		for _, id := range c.shapes {
+			shape.Geometry = m.shapes.Rows[id].Geometry
+			m.editShape(id, &shape)
+		}
+	}
+	m.bodies.shapesChanged(c.body)
 }
 
-// collidersOn yields the colliders that are on a body. The loop must not call below.
-func (b *Bridge) collidersOn(r *bodyRecord) iter.Seq[*colliderRecord] {
+// on yields the colliders that are on a body. The loop must not call hierarchy.below.
+func (m *colliderMirror) on(r *bodyRecord) iter.Seq[*colliderRecord] {
 	return func(yield func(*colliderRecord) bool) {
-		for _, e := range b.reachOf(r) {
-			if c := b.colliders.Of(e); c != nil && c.body == r.ID && !yield(c) {
+		for _, e := range m.bodies.colliderEntities(r) {
+			if c := m.Of(e); c != nil && c.body == r.ID && !yield(c) {
 				return
 			}
 		}
 	}
 }
 
-// reshape validates a collider and makes its shapes match it.
-func (b *Bridge) reshape(c *colliderRecord, recut bool) {
-	check, collider := b.check(c.entity, c.fault), &c.seen.collider
-	b.checkCollider(&check, c)
-	var pieces []driver.Geometry
-	if recut && check.passed() {
-		pieces = b.cut(&check, c)
+// massOf works out a body's mass. Only a dynamic body has any, so editing one
+// collider of a large static level does not visit the others.
+func (m *colliderMirror) massOf(r *bodyRecord) Mass {
+	if r.Type != driver.DynamicBody {
+		return Mass{}
 	}
-	if c.fault = check.found; !check.passed() {
-		b.destroyShapes(c, 0)
-		return
+	var sum massSum
+	for c := range m.on(r) {
+		m.addMass(&sum, c)
 	}
+	return sum.total(r.synced.body.Mass)
+}
 
-	shape := driver.Shape{
-		Body: c.body, Sensor: collider.Sensor, Filter: collider.filter(),
-		Material: driver.Material{Friction: collider.Friction, Restitution: collider.Restitution, SurfaceSpeed: collider.SurfaceSpeed},
+func (m *colliderMirror) addMass(sum *massSum, c *colliderRecord) {
+	for _, id := range c.shapes {
+		sum.add(&m.shapes.Rows[id].Geometry, &c.synced.collider)
 	}
-	if collider.OneWay {
-		// The normal of the top side, which under a shear is not the y axis.
-		shape.OneWay = c.toBody.X.Perp().Mul(c.toBody.Det()).Unit()
+}
+
+// endOf returns the body that e has or is a collider of.
+func (m *colliderMirror) endOf(e ecs.Entity) end {
+	if r := m.bodies.simulated(e); r != nil {
+		return end{r, r.stretch}
 	}
-	if recut {
-		c.cutAt = b.clock
-		b.setShapes(c, &shape, pieces)
-	} else {
-		for _, id := range c.shapes {
-			shape.Geometry = b.shapes.Rows[id].Geometry
-			b.editShape(id, &shape)
+	if c := m.Of(e); c != nil && c.body != 0 && m.bodies.Rows[c.body].inBackend && (c.synced.owner == e || len(c.shapes) > 0) {
+		return end{&m.bodies.Rows[c.body], c.toBody}
+	}
+	return end{toBody: geom.Identity()}
+}
+
+// retryInvalid marks dirty the colliders that a new backend may be able to take, and
+// has the sensors look again for what the old one did not find.
+func (m *colliderMirror) retryInvalid() {
+	for i := range m.Rows {
+		switch c := &m.Rows[i]; {
+		case m.Of(c.entity) != c:
+		case c.fault != (fault{}): // it has no shapes, so it can be taken off its body
+			c.body, m.dirty = 0, append(m.dirty, c.entity)
+		case c.synced.collider.Sensor:
+			m.tellContacts(c)
 		}
 	}
-	b.reweigh(c.body)
-}
-
-func (b *Bridge) checkCollider(check *check, c *colliderRecord) {
-	collider := &c.seen.collider
-	check.amount("Collider", "Density", collider.Density, maxMagnitude)
-	check.amount("Collider", "Friction", collider.Friction, maxMagnitude)
-	check.amount("Collider", "Restitution", collider.Restitution, maxMagnitude)
-	check.number("Collider", "SurfaceSpeed", collider.SurfaceSpeed, maxMagnitude)
-	if c.seen.owner != c.entity && !c.seen.owner.IsZero() {
-		check.number("Transform", "Rotation", b.components.locals.Peek(c.entity).Rotation, maxAngle)
-		check.placement(c.toBody)
-	}
-	if collider.OneWay {
-		supported(check, "Collider", "OneWay", true, driver.CapOneWay)
-	}
-	if collider.SurfaceSpeed != 0 {
-		supported(check, "Collider", "SurfaceSpeed", collider.SurfaceSpeed, driver.CapSurfaceSpeed)
-	}
-}
-
-// cut returns the collider's pieces, which are valid until the next call.
-func (b *Bridge) cut(check *check, c *colliderRecord) []driver.Geometry {
-	shape := c.seen.collider.Shape
-	pieces, err := b.cutter.Cut(shape, c.toBody)
-	if err != nil && check.fails("Collider", "Shape") {
-		check.report(shape, err.Error())
-	}
-	if len(pieces) > 0 { // they are all of one kind
-		first := driver.Shape{Geometry: pieces[0]}
-		supported(check, "Collider", "Shape", shape, first.Needs())
-	}
-	return pieces
-}
-
-func (c *Collider) filter() driver.Filter {
-	layers := c.Layers
-	if layers == 0 {
-		layers = DefaultLayer
-	}
-	return driver.Filter{Layers: uint32(layers), Mask: uint32(^c.Ignore), Group: c.Group}
-}
-
-func (c *colliderRecord) senses() bool { return len(c.shapes) > 0 && c.seen.collider.Sensor }
-
-func (b *Bridge) noteCollider(c *colliderRecord) {
-	b.contacts.ColliderEdited(c.id, c.entity, c.senses())
 }

@@ -7,23 +7,23 @@ import (
 )
 
 // contactView shows the mirror to the contact tracker. It implements [contacts.Mirror].
-type contactView struct{ *Bridge }
+type contactView struct{ *mirror }
 
 func (v contactView) ColliderOf(e ecs.Entity) contacts.ColliderID { return v.colliders.IDOf(e) }
 
 func (v contactView) Collider(id contacts.ColliderID) contacts.Collider {
 	c := &v.colliders.Rows[id]
-	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.clock-1}
+	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.step-1}
 }
 
 func (v contactView) AppendColliders(ids []contacts.ColliderID, body driver.BodyID) []contacts.ColliderID {
-	for c := range v.collidersOn(&v.bodies.Rows[body]) {
+	for c := range v.colliders.on(&v.bodies.Rows[body]) {
 		ids = append(ids, c.id)
 	}
 	return ids
 }
 
-func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return &v.shapes.Rows[id] }
+func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return &v.colliders.shapes.Rows[id] }
 
 func (v contactView) Body(id driver.BodyID) contacts.Body {
 	r := &v.bodies.Rows[id]
@@ -32,7 +32,7 @@ func (v contactView) Body(id driver.BodyID) contacts.Body {
 
 func (v contactView) Path(id driver.BodyID) contacts.Path {
 	r := &v.bodies.Rows[id]
-	if r.movedAt == v.clock {
+	if r.movedAt == v.step {
 		if motion := v.components.motions.Peek(r.entity); motion != nil {
 			return contacts.Path{From: motion.From, To: r.Pose}
 		}
@@ -41,13 +41,5 @@ func (v contactView) Path(id driver.BodyID) contacts.Path {
 }
 
 func (v contactView) JointFilters(a, b driver.BodyID) bool {
-	if v.bodies.Rows[a].Type != driver.DynamicBody { // the ground is likely to have far more joints
-		a, b = b, a
-	}
-	for id := range v.joints.links.Of(v.bodies.Rows[a].entity) {
-		if j := &v.joints.Rows[id]; j.held && !j.CollideConnected && (j.A == a && j.B == b || j.A == b && j.B == a) {
-			return true
-		}
-	}
-	return false
+	return v.joints.filters(&v.bodies.Rows[a], &v.bodies.Rows[b])
 }

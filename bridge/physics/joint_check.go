@@ -22,7 +22,7 @@ func (c *check) jointEnds(j, before *Joint, isNew bool) {
 }
 
 func (c *check) living(field string, e ecs.Entity, justGiven bool) {
-	if c.bridge.world.Alive(e) || !justGiven && c.before != (fault{"Joint", field}) || !c.fails("Joint", field) {
+	if c.world.Alive(e) || !justGiven && c.before != (fault{"Joint", field}) || !c.fails("Joint", field) {
 		return
 	}
 	c.report(e, "be a live entity of this world")

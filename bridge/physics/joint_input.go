@@ -26,17 +26,6 @@ type end struct {
 	toBody geom.Affine // from the named entity's space to the backend body's
 }
 
-// endOf returns the body that e has or is a collider of.
-func (b *Bridge) endOf(e ecs.Entity) end {
-	if r := b.simulated(e); r != nil {
-		return end{r, r.stretch}
-	}
-	if c := b.colliders.Of(e); c != nil && c.body != 0 && b.bodies.Rows[c.body].held && (c.seen.owner == e || len(c.shapes) > 0) {
-		return end{&b.bodies.Rows[c.body], c.toBody}
-	}
-	return end{toBody: geom.Identity()}
-}
-
 func (e *end) id() driver.BodyID {
 	if e.body == nil {
 		return 0
@@ -44,12 +33,12 @@ func (e *end) id() driver.BodyID {
 	return e.body.ID
 }
 
-// pose is where the world shows the body, which for a kinematic one is its target.
+// pose is where the Transform puts the body, which for a kinematic one is its target.
 func (e *end) pose() geom.Pose {
 	if e.body == nil {
 		return geom.Pose{}
 	}
-	return e.body.seen.pose
+	return e.body.goal()
 }
 
 func (e *end) toWorld() geom.Affine { return e.pose().Affine().Mul(e.toBody) }
@@ -60,7 +49,7 @@ func (e *end) mass() float64 {
 	if e.body == nil {
 		return 0
 	}
-	return e.body.seen.mass.Total
+	return e.body.synced.mass.Total
 }
 
 func (t JointType) driverKind() driver.JointKind { return driver.RevoluteJoint + driver.JointKind(t) }

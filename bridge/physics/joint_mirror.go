@@ -1,154 +1,152 @@
 package physics
 
 import (
+	"math"
+	"slices"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// jointMirror has a record for every active, enabled Joint, acting or not.
-type jointMirror struct {
-	dense.Table[driver.JointID, jointRecord]
-	links    dense.Adjacency[driver.JointID]
-	suspects []ecs.Entity
-	broke    []JointBroke // in the step in hand
+// There is a joint record for every active, enabled Joint, acting or not. A joint is in the
+// backend only while both its bodies are, so it is reconciled after them, and whenever an
+// entity that it depends on is: the two that it names, and the owners of their bodies.
 
-	opened openedGap
-	poses  []geom.Pose // scratch, by body id
+type jointMirror struct {
+	*shared
+	dense.Table[driver.JointID, jointRecord]
+	bodies    *bodyMirror
+	colliders *colliderMirror
+	byEntity  dense.Adjacency[driver.JointID] // by what they depend on
+	opened    openedGap
+
+	// Scratch.
+	dirty []ecs.Entity
+	broke []JointBroke
+	poses []geom.Pose // by body id
 }
 
 type jointRecord struct {
 	entity       ecs.Entity
-	seen         Joint
+	synced       Joint
 	driver.Joint // as the backend has it, once the batch is applied
 	reaction     Reaction
 
-	held  bool // in the backend
-	aside bool // it made the backend fail, and has not been edited since
-	fault fault
+	inBackend   bool
+	quarantined bool // it made the backend fail, and has not been edited since
+	fault       fault
 }
 
-// findSuspectJoints lists the joints that differ from the mirror, and returns how
-// many rows it looked at.
-func (b *Bridge) findSuspectJoints() (visited int) {
-	t, m, known := &b.watch, &b.joints, 0
-	if t.full {
-		for batch := range t.joints.Batches() {
-			visited += batch.Len()
-			known += b.scanJoints(batch)
-		}
-	} else {
-		for change, batch := range t.jointChanges.Drain() {
-			visited += batch.Len()
-			if change == ecs.Removed {
-				m.suspects = append(m.suspects, batch.Entities()...)
-			} else {
-				known += b.scanJoints(batch)
-			}
+// markRemoved marks dirty the records whose entities no scan would meet.
+func (m *jointMirror) markRemoved() {
+	for i := range m.Rows {
+		if r := &m.Rows[i]; m.Of(r.entity) == r && !m.components.liveJoints.Matches(r.entity) {
+			m.dirty = append(m.dirty, r.entity)
 		}
 	}
-	if (t.full || t.unswept) && known != m.Len() {
-		for i := range m.Rows {
-			if r := &m.Rows[i]; m.Of(r.entity) == r && !t.joints.Matches(r.entity) {
-				m.suspects = append(m.suspects, r.entity)
-			}
-		}
-	}
-	return visited
 }
 
-func (b *Bridge) scanJoints(batch ecs.Batch) (known int) {
-	m, joints, reactions := &b.joints, b.components.joints.Reader.Of(batch), b.components.reactions.Reader.Of(batch)
+// retryInvalid marks dirty the joints that a new backend may be able to take.
+func (m *jointMirror) retryInvalid() {
+	for i := range m.Rows {
+		if r := &m.Rows[i]; m.Of(r.entity) == r && r.fault != (fault{}) {
+			m.dirty = append(m.dirty, r.entity)
+		}
+	}
+}
+
+// compare marks dirty the joints of a batch that differ from the mirror, and returns how many have a record.
+func (m *jointMirror) compare(batch ecs.Batch) (known int) {
+	joints, reactions := m.components.joints.Reader.Of(batch), m.components.reactions.Reader.Of(batch)
 	for i, e := range batch.Entities() {
 		r := m.Of(e)
 		if r != nil {
 			known++
 		}
-		if r == nil || r.seen != joints[i] || r.reaction != reactions[i] {
-			m.suspects = append(m.suspects, e)
+		if r == nil || r.synced != joints[i] || r.reaction != reactions[i] {
+			m.dirty = append(m.dirty, e)
 		}
 	}
 	return known
 }
 
-// suspectJoints lists the joints that a change of e's body or collider may affect.
-func (b *Bridge) suspectJoints(e ecs.Entity) {
-	m := &b.joints
-	for id := range m.links.Of(e) {
-		m.suspects = append(m.suspects, m.Rows[id].entity)
+// markDirtyOn marks the joints that a change of e's body or collider may affect.
+func (m *jointMirror) markDirtyOn(e ecs.Entity) {
+	for id := range m.byEntity.Of(e) {
+		m.dirty = append(m.dirty, m.Rows[id].entity)
 	}
 }
 
-// finishJoints settles the suspects. Their bodies must have been committed.
-func (b *Bridge) finishJoints() {
-	for _, e := range inCreationOrder(b.joints.suspects) {
-		b.reconcileJoint(e)
+// reconcileDirty must come after the bodies have been committed.
+func (m *jointMirror) reconcileDirty() {
+	for _, e := range inCreationOrder(m.dirty) {
+		m.reconcile(e)
 	}
-	b.joints.suspects = b.joints.suspects[:0]
+	m.dirty = m.dirty[:0]
 }
 
-// reconcileJoint brings e's joint record in line with the world.
-func (b *Bridge) reconcileJoint(e ecs.Entity) {
-	m := &b.joints
+// reconcile brings e's joint record in line with the world.
+func (m *jointMirror) reconcile(e ecs.Entity) {
 	r := m.Of(e)
-	if !b.watch.joints.Matches(e) {
+	if !m.components.liveJoints.Matches(e) {
 		if r != nil {
-			b.destroyJoint(r)
-			m.links.Clear(r.ID)
+			m.destroy(r)
+			m.byEntity.Clear(r.ID)
 			m.Remove(e)
 		}
 		return
 	}
-	shown := *b.components.joints.Peek(e)
-	j, isNew := shown, r == nil
+	component := *m.components.joints.Peek(e)
+	j, isNew := component, r == nil
 	if isNew {
 		var id driver.JointID
 		id, r = m.Insert(e)
-		*r = jointRecord{entity: e, seen: j, Joint: driver.Joint{ID: id}, reaction: *b.components.reactions.Peek(e)}
+		*r = jointRecord{entity: e, synced: j, Joint: driver.Joint{ID: id}, reaction: *m.components.reactions.Peek(e)}
 	}
-	before := r.seen
-	r.aside = r.aside && j == before
+	before := r.synced
+	r.quarantined = r.quarantined && j == before
 	forgot := j.Rest == before.Rest && (j.Type != before.Type || j.first() != before.first() || j.B != before.B)
 	if forgot {
 		j.Rest = Rest{}
 	}
 
-	c := b.check(e, r.fault)
+	c := m.check(e, r.fault)
 	if !j.Broken {
 		c.jointEnds(&j, &before, isNew)
 		c.jointFields(&j)
 	}
-	record, acts := b.attach(r, &j, &c)
-	r.seen, r.fault = j, c.found
-	if forgot || acts && j != shown {
-		*b.components.joints.Edit(e) = j
+	record, acts := m.attach(r, &j, &c)
+	r.synced, r.fault = j, c.found
+	if forgot || acts && j != component {
+		*m.components.joints.Edit(e) = j
 	}
 	if acts {
-		b.sendJoint(r, &record)
+		m.send(r, &record)
 	} else {
-		b.destroyJoint(r)
+		m.destroy(r)
 	}
 }
 
 // attach finds the joint's bodies. If it can act on them, it completes j and returns
 // what the backend should hold.
-func (b *Bridge) attach(r *jointRecord, j *Joint, c *check) (record driver.Joint, acts bool) {
+func (m *jointMirror) attach(r *jointRecord, j *Joint, c *check) (record driver.Joint, acts bool) {
 	var depends [dense.Slots]ecs.Entity
 	var ends [2]end
 	for i, e := range [...]ecs.Entity{j.first(), j.B} {
-		ends[i] = b.endOf(ecs.Entity{})
-		if b.world.Alive(e) {
-			depends[i], ends[i] = e, b.endOf(e)
+		ends[i] = m.colliders.endOf(ecs.Entity{})
+		if m.world.Alive(e) {
+			depends[i], ends[i] = e, m.colliders.endOf(e)
 		}
 		if body := ends[i].body; body != nil && body.entity != e {
 			depends[2+i] = body.entity
 		}
 	}
-	b.joints.links.Set(r.ID, depends)
+	m.byEntity.Set(r.ID, depends)
 
 	toWorld := j.first().IsZero() && !j.Rest.Paired
-	if j.Broken || r.aside || !c.passed() || ends[1].body == nil || ends[0].body == nil && !toWorld {
+	if j.Broken || r.quarantined || !c.passed() || ends[1].body == nil || ends[0].body == nil && !toWorld {
 		return record, false
 	}
 	measured := *j
@@ -161,34 +159,76 @@ func (b *Bridge) attach(r *jointRecord, j *Joint, c *check) (record driver.Joint
 	return record, c.passed()
 }
 
-func (b *Bridge) sendJoint(r *jointRecord, to *driver.Joint) {
-	if r.held && (to.Kind != r.Kind || to.A != r.A || to.B != r.B) {
-		b.destroyJoint(r)
+func (m *jointMirror) send(r *jointRecord, to *driver.Joint) {
+	if r.inBackend && (to.Kind != r.Kind || to.A != r.A || to.B != r.B) {
+		m.destroy(r)
 	}
-	b.showReaction(r, r.reaction)
-	b.noteGap(r, to)
+	m.writeReaction(r, r.reaction)
+	m.noteGap(r, to)
 	switch {
-	case !r.held:
-		b.batch.CreateJoints = append(b.batch.CreateJoints, *to)
+	case !r.inBackend:
+		m.batch.CreateJoints = append(m.batch.CreateJoints, *to)
 	case *to != r.Joint:
-		b.batch.EditJoints = append(b.batch.EditJoints, *to)
+		m.batch.EditJoints = append(m.batch.EditJoints, *to)
 	default:
 		return
 	}
-	r.Joint, r.held = *to, true
-	b.stirEnds(r)
+	r.Joint, r.inBackend = *to, true
+	m.wakeBodies(r)
 }
 
-func (b *Bridge) destroyJoint(r *jointRecord) {
-	b.showReaction(r, Reaction{})
-	if r.held {
-		r.held = false
-		b.batch.DestroyJoints = append(b.batch.DestroyJoints, r.ID)
-		b.stirEnds(r)
+func (m *jointMirror) destroy(r *jointRecord) {
+	m.writeReaction(r, Reaction{})
+	if r.inBackend {
+		r.inBackend = false
+		m.batch.DestroyJoints = append(m.batch.DestroyJoints, r.ID)
+		m.wakeBodies(r)
 	}
 }
 
-func (b *Bridge) stirEnds(r *jointRecord) {
-	b.bodies.Rows[r.A].stirredAt = b.clock // row 0, the world's, is spare
-	b.bodies.Rows[r.B].stirredAt = b.clock
+func (m *jointMirror) wakeBodies(r *jointRecord) {
+	m.bodies.wakes.wake(&m.bodies.Rows[r.A]) // row 0, the world's, is spare
+	m.bodies.wakes.wake(&m.bodies.Rows[r.B])
+}
+
+// filters reports whether a joint keeps two bodies from colliding.
+func (m *jointMirror) filters(x, y *bodyRecord) bool {
+	if x.Type != driver.DynamicBody { // the ground is likely to have far more joints
+		x, y = y, x
+	}
+	for id := range m.byEntity.Of(x.entity) {
+		if j := &m.Rows[id]; j.inBackend && !j.CollideConnected && (j.A == x.ID && j.B == y.ID || j.A == y.ID && j.B == x.ID) {
+			return true
+		}
+	}
+	return false
+}
+
+// writeResults writes the reactions of a step, and sends events for the joints that broke.
+func (m *jointMirror) writeResults(states []driver.JointState) {
+	for i := range states {
+		state := &states[i]
+		r, reaction := &m.Rows[state.ID], Reaction{state.Force, state.Torque}
+		if !state.Force.Finite() || !(math.Abs(state.Torque) <= math.MaxFloat64) {
+			reaction = r.reaction
+		}
+		if state.Broken {
+			m.broke = append(m.broke, JointBroke{Joint: r.entity, A: r.synced.A, B: r.synced.B, Reaction: reaction})
+			r.inBackend, r.synced.Broken, reaction = false, true, Reaction{}
+			if component := m.components.joints.Edit(r.entity); component != nil {
+				component.Broken = true
+			}
+		}
+		m.writeReaction(r, reaction)
+	}
+	slices.SortFunc(m.broke, func(x, y JointBroke) int { return x.Joint.Compare(y.Joint) })
+	for _, event := range m.broke {
+		m.components.breaks.SendTo(event.Joint, event)
+	}
+	m.broke = m.broke[:0]
+}
+
+func (m *jointMirror) writeReaction(r *jointRecord, reaction Reaction) {
+	r.reaction = reaction
+	write(m.components.reactions, r.entity, reaction)
 }

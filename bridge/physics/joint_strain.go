@@ -13,20 +13,20 @@ import (
 // sign is a gap between two anchors that leaps, and is far wider than any that the
 // game itself has lately opened by a teleport or an edit.
 const (
-	suspectLeap = 5   // metres in one step
-	tornGap     = 50  // metres
-	overshoot   = 4   // how many times the game's own gap a chain may swing through
-	gapMemory   = 120 // steps for which the game's own gap is remembered
+	leapLimit = 5   // metres in one step
+	tornGap   = 50  // metres
+	overshoot = 4   // how many times the game's own gap a chain may swing through
+	gapMemory = 120 // steps for which the game's own gap is remembered
 )
 
 // openedGap is the widest gap that the game has lately left for the solver to close.
 type openedGap struct {
 	width float64
-	until uint64 // a reading of Bridge.clock
+	until uint64 // the last step that it counts for
 }
 
-func (g *openedGap) widthAt(clock uint64) float64 {
-	if clock > g.until {
+func (g *openedGap) widthAt(step uint64) float64 {
+	if step > g.until {
 		return 0
 	}
 	return g.width
@@ -41,44 +41,44 @@ func gapOf(j *driver.Joint, a, b geom.Pose) float64 {
 }
 
 // noteGap is told what is about to replace the backend's record of r.
-func (b *Bridge) noteGap(r *jointRecord, to *driver.Joint) {
-	first, second, opened := &b.bodies.Rows[to.A], &b.bodies.Rows[to.B], &b.joints.opened
-	same := r.held && to.AnchorA == r.AnchorA && to.AnchorB == r.AnchorB
-	if !pinsAnchors(to) || same && first.placedAt != b.clock && second.placedAt != b.clock {
+func (m *jointMirror) noteGap(r *jointRecord, to *driver.Joint) {
+	first, second, opened := &m.bodies.Rows[to.A], &m.bodies.Rows[to.B], &m.opened
+	same := r.inBackend && to.AnchorA == r.AnchorA && to.AnchorB == r.AnchorB
+	if !pinsAnchors(to) || same && first.placedAt != m.step && second.placedAt != m.step {
 		return
 	}
-	if gap := gapOf(to, first.seen.pose, second.seen.pose); gap >= opened.widthAt(b.clock) {
-		*opened = openedGap{gap, b.clock + gapMemory}
+	if gap := gapOf(to, first.synced.pose, second.synced.pose); gap >= opened.widthAt(m.step) {
+		*opened = openedGap{gap, m.step + gapMemory}
 	}
 }
 
 // torn returns the dynamic bodies of the joints that a step has torn apart.
-func (b *Bridge) torn(results *driver.Results) (faults []supervisor.Fault) {
-	if !b.anyLeap(results) {
+func (m *jointMirror) torn(results *driver.Results) (faults []supervisor.Fault) {
+	if !m.anyLeap(results) {
 		return nil
 	}
-	rows := b.bodies.Rows
-	after := b.joints.poses[:0]
+	rows := m.bodies.Rows
+	after := m.poses[:0]
 	for id := range rows {
 		after = append(after, rows[id].Pose)
 	}
-	b.joints.poses = after
+	m.poses = after
 	for _, state := range results.Bodies {
 		after[state.ID] = state.Pose
 	}
-	limit := tornGap + overshoot*b.joints.opened.widthAt(b.clock)
+	limit := tornGap + overshoot*m.opened.widthAt(m.step)
 	for _, state := range results.Joints {
-		j := &b.joints.Rows[state.ID]
+		j := &m.Rows[state.ID]
 		if !pinsAnchors(&j.Joint) || state.Broken {
 			continue
 		}
 		gap := gapOf(&j.Joint, after[j.A], after[j.B])
-		if gap <= limit || gap-gapOf(&j.Joint, rows[j.A].Pose, rows[j.B].Pose) <= suspectLeap {
+		if gap <= limit || gap-gapOf(&j.Joint, rows[j.A].Pose, rows[j.B].Pose) <= leapLimit {
 			continue
 		}
 		for _, id := range [...]driver.BodyID{j.A, j.B} {
 			if r := &rows[id]; r.valid && r.Type == driver.DynamicBody {
-				cause := fmt.Errorf("the solver tore its joint, %s, %.0f m apart", b.world.Describe(j.entity), gap)
+				cause := fmt.Errorf("the solver tore its joint, %s, %.0f m apart", m.world.Describe(j.entity), gap)
 				faults = append(faults, supervisor.Fault{Body: id, Cause: cause})
 			}
 		}
@@ -87,15 +87,15 @@ func (b *Bridge) torn(results *driver.Results) (faults []supervisor.Fault) {
 }
 
 // anyLeap reports whether a joined body has turned or moved suspiciously far in the step.
-func (b *Bridge) anyLeap(results *driver.Results) bool {
+func (m *jointMirror) anyLeap(results *driver.Results) bool {
 	if len(results.Joints) == 0 {
 		return false
 	}
 	for i := range results.Bodies {
 		state := &results.Bodies[i]
-		r := &b.bodies.Rows[state.ID]
+		r := &m.bodies.Rows[state.ID]
 		move, turn := state.Pose.Position.Sub(r.Pose.Position), state.Pose.Rotation-r.Pose.Rotation
-		if move.Dot(move)+turn*turn > suspectLeap*suspectLeap && b.joints.links.Has(r.entity) {
+		if move.Dot(move)+turn*turn > leapLimit*leapLimit && m.byEntity.Has(r.entity) {
 			return true
 		}
 	}

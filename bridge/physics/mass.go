@@ -1,50 +1,47 @@
 package physics
 
-import "github.com/tandem2d/tandem/bridge/physics/driver"
+import (
+	"cmp"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+)
 
 // minMass is the least mass that a solver can safely divide by.
 const minMass = 1e-12
 
-// weigh works out the body's mass. Only a dynamic body has any, so editing one
-// collider of a large static level does not visit the others.
-func (b *Bridge) weigh(r *bodyRecord) {
-	if r.Type != driver.DynamicBody {
-		b.showMass(r, Mass{})
-		return
-	}
-	mass, total := b.addUp(r, false), r.seen.body.Mass
-	if mass.Total < minMass {
-		mass = b.addUp(r, true)
-		if total == 0 {
-			total = 1
-		}
-	}
-	if total > 0 {
-		total = max(total, minMass)
-		if mass.Total > 0 {
-			mass.Inertia *= total / mass.Total
-		}
-		mass.Total = total
-	}
-	r.changed |= update(&r.Mass, mass, driver.FieldMass)
-	b.showMass(r, Mass{Total: mass.Total, Center: mass.Center, Inertia: mass.Inertia})
+// massSum adds up the shapes of a body.
+type massSum struct {
+	weighted driver.Mass // at their own densities
+	even     driver.Mass // all at 1, for as long as they have too little mass of their own
 }
 
-// addUp sums the body's solid shapes, at their own densities or all at 1.
-func (b *Bridge) addUp(r *bodyRecord, evenly bool) (sum driver.Mass) {
-	for c := range b.collidersOn(r) {
-		if c.seen.collider.Sensor {
-			continue
-		}
-		density := c.seen.collider.Density
-		if evenly {
-			density = 1
-		}
-		for _, id := range c.shapes {
-			if piece := b.shapes.Rows[id].Geometry.Mass(density); piece.Total > 0 {
-				sum = sum.Add(piece)
-			}
-		}
+func (s *massSum) add(shape *driver.Geometry, collider *Collider) {
+	if collider.Sensor {
+		return
 	}
-	return sum
+	if piece := shape.Mass(collider.Density); piece.Total > 0 {
+		s.weighted = s.weighted.Add(piece)
+	}
+	if s.weighted.Total >= minMass {
+		return
+	}
+	if piece := shape.Mass(1); piece.Total > 0 {
+		s.even = s.even.Add(piece)
+	}
+}
+
+// total returns what a dynamic body with these shapes weighs. Override is its Body.Mass.
+func (s *massSum) total(override float64) Mass {
+	mass := s.weighted
+	if mass.Total < minMass {
+		mass, override = s.even, cmp.Or(override, 1)
+	}
+	if override > 0 {
+		override = max(override, minMass)
+		if mass.Total > 0 {
+			mass.Inertia *= override / mass.Total
+		}
+		mass.Total = override
+	}
+	return Mass(mass)
 }

@@ -145,13 +145,13 @@ func (s *surroundings) AppendObstacles(obstacles []mover.Obstacle, region geom.R
 
 func (s *surroundings) isOwn(collider ecs.Entity) bool {
 	for !collider.IsZero() && collider != s.self {
-		collider = s.bridge.world.Parent(collider)
+		collider = s.bridge.mirror.world.Parent(collider)
 	}
 	return !collider.IsZero()
 }
 
 func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
-	r := s.bridge.simulated(e)
+	r := s.bridge.mirror.bodies.simulated(e)
 	if r == nil {
 		return mover.Body{}, false
 	}

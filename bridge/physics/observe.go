@@ -21,7 +21,7 @@ type observers struct {
 // only during the call, which must neither change the world nor query it.
 func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
 	pushed := func(yield func(ecs.Entity) bool) {
-		batch := &b.batch
+		batch := &b.mirror.batch
 		joint := func(j *driver.Joint) driver.BodyID { return j.B }
 		load := func(l *driver.Load) driver.BodyID { return l.Body }
 		_ = yieldBodies(b, yield, batch.CreateBodies, func(r *driver.Body) driver.BodyID { return r.ID }) &&
@@ -47,7 +47,7 @@ func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Su
 // yieldBodies yields the entity of each record's body, and reports whether to go on.
 func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, body func(*T) driver.BodyID) bool {
 	for i := range records {
-		if id := body(&records[i]); id != 0 && !yield(b.bodies.Rows[id].entity) {
+		if id := body(&records[i]); id != 0 && !yield(b.mirror.bodies.Rows[id].entity) {
 			return false
 		}
 	}

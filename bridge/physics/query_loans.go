@@ -64,7 +64,7 @@ func (l *loans) settle() (written bool) {
 // delivery in between.
 func (b *Bridge) settleLoans() {
 	if b.queries.loans.settle() {
-		transform.PropagatorOf(b.world).Run()
+		transform.PropagatorOf(b.mirror.world).Run()
 	}
 }
 

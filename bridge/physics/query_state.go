@@ -30,7 +30,7 @@ type queryState struct {
 }
 
 func (b *Bridge) attachQueries() {
-	link := ecs.WriteResource[queryLink](b.world)
+	link := ecs.WriteResource[queryLink](b.mirror.world)
 	if link.bridge != nil {
 		link.bridge.unlink(link)
 	}
@@ -38,14 +38,14 @@ func (b *Bridge) attachQueries() {
 	// After a swap, parallel systems would find the world empty until the first push.
 	if link.asked {
 		if err := b.flush(); err != nil {
-			b.world.Report(err)
+			b.mirror.world.Report(err)
 		}
 	}
 }
 
 func (b *Bridge) detachQueries() {
 	b.queries.loans.close()
-	b.unlink(ecs.WriteResource[queryLink](b.world))
+	b.unlink(ecs.WriteResource[queryLink](b.mirror.world))
 }
 
 func (b *Bridge) unlink(link *queryLink) {
@@ -80,7 +80,7 @@ func (q Queries) begin() (*search, error) {
 	}
 	state := &b.queries
 	if !q.view.Concurrent() {
-		state.loans.note(b.world)
+		state.loans.note(b.mirror.world)
 		if err := b.flush(); err != nil {
 			return nil, err
 		}
@@ -115,4 +115,20 @@ func (s *search) cut(field string, shape geom.Shape, pose geom.Pose) error {
 		s.pieces = append(s.pieces, collide.Place(&pieces[i], at))
 	}
 	return nil
+}
+
+// shapeView is what the bridge knows of a shape that the backend has named.
+type shapeView struct {
+	*driver.Shape // its exact geometry in its body's space, its filter and so on
+	collider      ecs.Entity
+	// owner is the entity with the Body, or the collider itself if there is none.
+	owner ecs.Entity
+	// pose places the geometry in the world, where the backend has it now.
+	pose geom.Pose
+}
+
+func (b *Bridge) shape(id driver.ShapeID) shapeView {
+	s := &b.mirror.colliders.shapes.Rows[id]
+	r := &b.mirror.bodies.Rows[s.Body]
+	return shapeView{Shape: &s.Shape, collider: s.Collider, owner: r.entity, pose: r.Pose}
 }

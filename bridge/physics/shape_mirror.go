@@ -1,75 +1,104 @@
 package physics
 
 import (
+	"cmp"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
-	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// shapeView is what the bridge knows of a shape that the backend has named.
-type shapeView struct {
-	*driver.Shape // its exact geometry in its body's space, its filter and so on
-	collider      ecs.Entity
-	// owner is the entity with the Body, or the collider itself if there is none.
-	owner ecs.Entity
-	// pose places the geometry in the world, where the backend has it now.
-	pose geom.Pose
-}
-
-// shape looks up a shape by its id. One that a push destroyed can be looked up
-// until the next push, which is long enough to read the results of Apply. It only
-// reads, so any number of goroutines may call it between passes.
-func (b *Bridge) shape(id driver.ShapeID) shapeView {
-	s := &b.shapes.Rows[id]
-	r := &b.bodies.Rows[s.Body]
-	return shapeView{Shape: &s.Shape, collider: s.Collider, owner: r.entity, pose: r.Pose}
-}
-
 // setShapes gives the collider one shape like template for each piece. It edits
 // the shapes that are there, so that their contacts carry on.
-func (b *Bridge) setShapes(c *colliderRecord, template *driver.Shape, pieces []driver.Geometry) {
-	b.destroyShapes(c, len(pieces))
+func (m *colliderMirror) setShapes(c *colliderRecord, template *driver.Shape, pieces []driver.Geometry) {
+	m.destroyShapes(c, len(pieces))
 	for i := range pieces {
 		template.Geometry = pieces[i]
 		if i < len(c.shapes) {
-			b.editShape(c.shapes[i], template)
+			m.editShape(c.shapes[i], template)
 			continue
 		}
-		id, s := b.shapes.Add()
+		id, s := m.shapes.Add()
 		s.Collider, s.Shape, s.ID = c.entity, *template, id
 		c.shapes = append(c.shapes, id)
-		b.batch.CreateShapes = append(b.batch.CreateShapes, s.Shape)
+		m.batch.CreateShapes = append(m.batch.CreateShapes, s.Shape)
 	}
 }
 
-func (b *Bridge) editShape(id driver.ShapeID, to *driver.Shape) {
-	s := &b.shapes.Rows[id].Shape
+func (m *colliderMirror) editShape(id driver.ShapeID, to *driver.Shape) {
+	s := &m.shapes.Rows[id].Shape
 	changed := update(&s.Geometry, to.Geometry, driver.FieldGeometry) |
 		update(&s.Sensor, to.Sensor, driver.FieldSensor) |
 		update(&s.Filter, to.Filter, driver.FieldFilter) |
 		update(&s.Material, to.Material, driver.FieldMaterial) |
 		update(&s.OneWay, to.OneWay, driver.FieldOneWay)
 	if changed != 0 {
-		b.batch.EditShapes = append(b.batch.EditShapes, driver.ShapeEdit{Changed: changed, Shape: *s})
+		m.batch.EditShapes = append(m.batch.EditShapes, driver.ShapeEdit{Changed: changed, Shape: *s})
 	}
 }
 
 // destroyShapes destroys all but the first keep of the collider's shapes.
-func (b *Bridge) destroyShapes(c *colliderRecord, keep int) {
+func (m *colliderMirror) destroyShapes(c *colliderRecord, keep int) {
 	if len(c.shapes) <= keep {
 		return
 	}
 	for _, id := range c.shapes[keep:] {
-		b.shapes.Retire(id)
+		m.shapes.Retire(id)
 	}
-	b.batch.DestroyShapes = append(b.batch.DestroyShapes, c.shapes[keep:]...)
+	m.batch.DestroyShapes = append(m.batch.DestroyShapes, c.shapes[keep:]...)
 	c.shapes = c.shapes[:keep]
-	b.reweigh(c.body)
+	m.bodies.shapesChanged(c.body)
 }
 
-// reweigh notes that a body's shapes have changed.
-func (b *Bridge) reweigh(id driver.BodyID) {
-	r := &b.bodies.Rows[id]
-	r.reweigh = true
-	b.touch(r)
+// collider requires valid fields, and a usable map into its body's space.
+func (c *check) collider(in *colliderInput, toBody geom.Affine) {
+	collider := &in.collider
+	c.amount("Collider", "Density", collider.Density, maxMagnitude)
+	c.amount("Collider", "Friction", collider.Friction, maxMagnitude)
+	c.amount("Collider", "Restitution", collider.Restitution, maxMagnitude)
+	c.number("Collider", "SurfaceSpeed", collider.SurfaceSpeed, maxMagnitude)
+	if in.owner != c.entity && !in.owner.IsZero() {
+		c.number("Transform", "Rotation", c.components.locals.Peek(c.entity).Rotation, maxAngle)
+		c.placement(toBody)
+	}
+	if collider.OneWay {
+		supported(c, "Collider", "OneWay", true, driver.CapOneWay)
+	}
+	if collider.SurfaceSpeed != 0 {
+		supported(c, "Collider", "SurfaceSpeed", collider.SurfaceSpeed, driver.CapSurfaceSpeed)
+	}
+}
+
+// cut returns the pieces of a collider's shape, or none if this or an earlier check fails.
+// They are valid until the cutter's next use.
+func (c *check) cut(cutter *outline.Cutter, shape geom.Shape, toBody geom.Affine) []driver.Geometry {
+	if !c.passed() {
+		return nil
+	}
+	pieces, err := cutter.Cut(shape, toBody)
+	if err != nil && c.fails("Collider", "Shape") {
+		c.report(shape, err.Error())
+	}
+	if len(pieces) > 0 { // they are all of one kind
+		first := driver.Shape{Geometry: pieces[0]}
+		supported(c, "Collider", "Shape", shape, first.Needs())
+	}
+	if !c.passed() {
+		return nil
+	}
+	return pieces
+}
+
+// driverShape returns what all the collider's shapes have in common.
+func (c *Collider) driverShape(toBody geom.Affine) driver.Shape {
+	shape := driver.Shape{
+		Sensor:   c.Sensor,
+		Filter:   driver.Filter{Layers: uint32(cmp.Or(c.Layers, DefaultLayer)), Mask: uint32(^c.Ignore), Group: c.Group},
+		Material: driver.Material{Friction: c.Friction, Restitution: c.Restitution, SurfaceSpeed: c.SurfaceSpeed},
+	}
+	if c.OneWay {
+		// The normal of the top side, which under a shear is not the y axis.
+		shape.OneWay = toBody.X.Perp().Mul(toBody.Det()).Unit()
+	}
+	return shape
 }

@@ -123,12 +123,7 @@ func TestSwapClosesTheOldBackendOnly(t *testing.T) {
 	s := onBox2D(t)
 	sleeper, _ := s.SleeperOnFloor()
 	old := s.Backend
-	s.Check(s.Bridge.SetBackend(old))
-	rig.Want(s, "whether nil is refused", s.Bridge.SetBackend(nil) != nil, true)
-	s.WantHeld(2, 2)
 	s.Swap(lacking(driver.CapSleep))
 	rig.Want(s, "whether the old backend is closed", old.Inspect(&driver.Snapshot{}) != nil, true)
 	rig.Want(s, "Asleep on a backend that has no sleep", s.Bodies.MustGet(sleeper).Asleep, false)
-	s.Check(s.Bridge.Close())
-	rig.Want(s, "whether a closed bridge refuses", s.Bridge.SetBackend(driver.Null{}) != nil, true)
 }

@@ -6,186 +6,147 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
-// WriteBack copies what the step changed into Transform, Motion, [Velocity],
-// [Body.Asleep], [Reaction] and [Joint.Broken]. Every change reader hears of that
-// but the bridge's own.
-func (b pipeline) WriteBack() (seam.Counts, error) {
-	// Without a step, targets and contacts must wait for one.
-	if err := b.backend.Verify(); err != nil || b.backend.Lost() {
-		return seam.Counts{}, err
+// Write-back copies what a step changed into Transform, Motion, Velocity, Body.Asleep,
+// Reaction and Joint.Broken. Every change reader hears of that but the bridge's own. It
+// costs what the step reported, and what is below the bodies that moved. All that lasts is
+// which bodies moved, so that the next step can stop the interpolation of those that rest.
+
+type writeBack struct {
+	*shared
+	bodies   *bodyMirror
+	joints   *jointMirror
+	watch    *watch
+	children childBodies
+	moved    []driver.BodyID // in the last step
+
+	// Scratch.
+	movedBefore []driver.BodyID
+	// The moving roots whose results concern no other entity.
+	roots      []ecs.Entity
+	rootStates []*driver.BodyState
+}
+
+func newWriteBack(m *mirror) writeBack {
+	nested := placedWith[Body](m.world)
+	ecs.With[ecs.HasParent](nested)
+	return writeBack{
+		shared: m.shared, bodies: m.bodies, joints: m.joints, watch: m.watch,
+		children: childBodies{shared: m.shared, bodies: m.bodies, all: nested},
 	}
-	b.clock++
-	b.moving, b.wasMoving = b.wasMoving[:0], b.moving
-	states, joints := b.backend.Results().Bodies, b.backend.Results().Joints
+}
+
+func (w *writeBack) run(results *driver.Results) seam.Counts {
+	w.moved, w.movedBefore = w.movedBefore[:0], w.moved
+	states, joints := results.Bodies, results.Joints
 	records := len(states) + len(joints)
 	counts := seam.Counts{Visited: records, Sent: records, Bytes: bytesOf(states) + bytesOf(joints)}
-	if records+len(b.wasMoving) > 0 {
-		b.watch.mute(func() {
-			stillMoving := b.writeStates(states)
-			b.writeJoints(joints)
-			counts.Visited += b.writeNest()
-			if stillMoving < len(b.wasMoving) {
-				counts.Visited += b.settleMotions()
+	if records+len(w.movedBefore) > 0 {
+		w.watch.mute(func() {
+			stillMoving := w.writeStates(states)
+			w.joints.writeResults(joints)
+			counts.Visited += w.children.write()
+			if stillMoving < len(w.movedBefore) {
+				counts.Visited += w.settleMotions()
 			}
 		})
 	}
-	b.observers.notify("an OnWriteBack observer", &b.observers.writtenBack)
-	return counts, b.observers.takePanic()
-}
-
-// freeBodies are the moving roots of a step whose results concern no other entity.
-type freeBodies struct {
-	entities []ecs.Entity
-	states   []*driver.BodyState
+	return counts
 }
 
 // writeStates is the path of every awake body in every step. It returns how many
 // of those that moved had also moved in the step before.
-func (b *Bridge) writeStates(states []driver.BodyState) (stillMoving int) {
-	anyNested, entities, free := b.anyNested(), b.free.entities[:0], b.free.states[:0]
+func (w *writeBack) writeStates(states []driver.BodyState) (stillMoving int) {
+	rows, step, anyChildren := w.bodies.Rows, w.step, w.children.exist()
+	roots, rootStates := w.roots[:0], w.rootStates[:0]
 	for i := range states {
 		state := &states[i]
-		r := &b.bodies.Rows[state.ID]
+		r := &rows[state.ID]
 		if state.Asleep != r.Asleep {
-			b.showAsleep(r, state.Asleep)
+			w.bodies.writeAsleep(r, state.Asleep)
 		}
 		accelerated, moved := state.Velocity != r.Velocity, state.Pose != r.Pose
 		if moved {
-			if r.movedAt == b.clock-1 {
+			if r.movedAt == step-1 {
 				stillMoving++
 			}
-			r.movedAt, b.moving = b.clock, append(b.moving, state.ID)
+			r.movedAt, w.moved = step, append(w.moved, state.ID)
 		}
-		carries := moved && anyNested && b.components.hasChildren.Has(r.entity)
-		if accelerated && moved && !carries && r.arrival < b.clock && !r.seen.nested {
-			entities, free = append(entities, r.entity), append(free, state)
+		isParent := moved && anyChildren && w.components.hasChildren.Has(r.entity)
+		driven := r.Type == driver.KinematicBody && r.target.drives(step)
+		if accelerated && moved && !isParent && !driven && !r.synced.nested {
+			roots, rootStates = append(roots, r.entity), append(rootStates, state)
 			continue
 		}
 		if accelerated {
-			b.showVelocity(r, state.Velocity)
+			w.bodies.writeVelocity(r, state.Velocity)
+		}
+		if driven {
+			w.bodies.writeTargetVelocity(r, Velocity(state.Velocity))
+		} else if r.Type == driver.KinematicBody {
+			w.bodies.releaseTarget(r)
 		}
 		if moved {
-			b.writeMove(r, state.Pose, carries)
+			w.writeMove(r, state.Pose, driven, isParent)
 		}
 	}
-	b.free = freeBodies{entities, free}
-	for batch := range b.world.BatchesOf(entities) {
-		lo := slices.Index(entities, batch.Entities()[0]) // 0, unless an observer has destroyed some
+	w.roots, w.rootStates = roots, rootStates
+	for batch := range w.world.BatchesOf(roots) {
+		lo := slices.Index(roots, batch.Entities()[0]) // 0, unless an observer has destroyed some
 		hi := lo + batch.Len()
-		b.writeFree(batch, free[lo:hi])
-		entities, free = entities[hi:], free[hi:]
+		w.writeRoots(batch, rootStates[lo:hi])
+		roots, rootStates = roots[hi:], rootStates[hi:]
 	}
 	return stillMoving
 }
 
-// writeFree is showVelocity and writeMove for bodies that lie side by side.
-func (b *Bridge) writeFree(batch ecs.Batch, states []*driver.BodyState) {
-	c := &b.components
+// writeRoots is writeVelocity and writeMove for bodies that lie side by side.
+func (w *writeBack) writeRoots(batch ecs.Batch, states []*driver.BodyState) {
+	c, rows := &w.components, w.bodies.Rows
 	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Of(batch)
 	for i, state := range states {
-		r := &b.bodies.Rows[state.ID]
+		r := &rows[state.ID]
 		if motions != nil {
 			motions[i].From, motions[i].To, motions[i].Mode = r.Pose, state.Pose, r.motionMode()
 		}
 		if velocities != nil {
-			velocities[i], r.seen.velocity = Velocity(state.Velocity), Velocity(state.Velocity)
+			velocities[i], r.synced.velocity = Velocity(state.Velocity), Velocity(state.Velocity)
 		}
 		locals[i].Position, locals[i].Rotation = state.Pose.Position, state.Pose.Rotation
-		r.Pose, r.seen.pose, r.Velocity = state.Pose, state.Pose, state.Velocity
+		r.Pose, r.synced.pose, r.Velocity = state.Pose, state.Pose, state.Velocity
 	}
 }
 
-// writeMove shows one body's new pose. It carries if there may be bodies below it.
-func (b *Bridge) writeMove(r *bodyRecord, pose geom.Pose, carries bool) {
-	if motion := b.components.motions.Edit(r.entity); motion != nil {
+// writeMove writes one body's new pose. IsParent says that there may be bodies below it.
+func (w *writeBack) writeMove(r *bodyRecord, pose geom.Pose, driven, isParent bool) {
+	if motion := w.components.motions.Edit(r.entity); motion != nil {
 		motion.From, motion.To, motion.Mode = r.Pose, pose, r.motionMode()
 	}
 	r.Pose = pose
 	switch {
-	case r.arrival >= b.clock: // its Transform holds the target
-	case r.seen.nested:
-		b.noteNestedMove(r)
+	case driven: // its Transform holds the target
+	case r.synced.nested:
+		w.children.addMovedChild(r)
 	default:
-		local := b.components.locals.Edit(r.entity)
+		local := w.components.locals.Edit(r.entity)
 		local.Position, local.Rotation = pose.Position, pose.Rotation
-		r.seen.pose = pose
-		if carries {
-			b.addToNest(r)
+		r.synced.pose = pose
+		if isParent {
+			w.children.add(r)
 		}
 	}
 }
 
 // settleMotions stops the interpolation of the bodies that moved in the step
 // before but not in this one, and returns how many there were.
-func (b *Bridge) settleMotions() (settled int) {
-	for _, id := range b.wasMoving {
-		if r := &b.bodies.Rows[id]; r.movedAt == b.clock-1 && r.valid {
-			b.showAtRest(r)
+func (w *writeBack) settleMotions() (settled int) {
+	for _, id := range w.movedBefore {
+		if r := &w.bodies.Rows[id]; r.movedAt == w.step-1 && r.valid {
+			w.bodies.writeAtRest(r)
 			settled++
 		}
 	}
 	return settled
-}
-
-func (r *bodyRecord) motionMode() transform.MotionMode {
-	if r.Type == driver.KinematicBody {
-		return transform.MotionChasing
-	}
-	return transform.MotionSimulated
-}
-
-// The show methods write a component, if the entity still has it, and keep the
-// record in step so that the write is not taken for an edit.
-
-func (b *Bridge) showVelocity(r *bodyRecord, velocity driver.Velocity) {
-	r.Velocity = velocity
-	if shown := b.components.velocities.Edit(r.entity); shown != nil {
-		shown.Linear, shown.Angular = velocity.Linear, velocity.Angular
-		r.seen.velocity = Velocity(velocity)
-	}
-}
-
-func (b *Bridge) showAsleep(r *bodyRecord, asleep bool) {
-	r.Asleep, r.seen.body.Asleep = asleep, asleep
-	if shown := b.components.bodies.Peek(r.entity); shown != nil && shown.Asleep != asleep {
-		b.components.bodies.Edit(r.entity).Asleep = asleep
-	}
-}
-
-func (b *Bridge) showMass(r *bodyRecord, mass Mass) {
-	r.seen.mass = mass
-	if shown := b.components.masses.Peek(r.entity); shown != nil && *shown != mass {
-		*b.components.masses.Edit(r.entity) = mass
-	}
-}
-
-// showAtRest has the body drawn where it is, or with its parent if it is static.
-func (b *Bridge) showAtRest(r *bodyRecord) {
-	var motion transform.Motion
-	if r.Type != driver.StaticBody {
-		motion = transform.Motion{From: r.Pose, To: r.Pose, Mode: r.motionMode()}
-	}
-	b.showMotion(r, motion)
-}
-
-func (b *Bridge) showMotion(r *bodyRecord, motion transform.Motion) {
-	if shown := b.components.motions.Peek(r.entity); shown != nil && *shown != motion {
-		*b.components.motions.Edit(r.entity) = motion
-	}
-}
-
-// showPose writes the Transform that puts a nested body at pose under a parent's
-// space, and returns the World that propagation will make of it.
-func (b *Bridge) showPose(r *bodyRecord, pose geom.Pose, above *transform.World) transform.World {
-	local := b.components.locals.Edit(r.entity)
-	if inParent, ok := above.Local(pose); ok {
-		local.Position, local.Rotation = inParent.Position, inParent.Rotation
-	}
-	placed := above.Child(*local)
-	r.seen.placement = nestedPlacement(&placed)
-	return placed
 }

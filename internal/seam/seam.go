@@ -6,7 +6,6 @@ import (
 	"time"
 
 	physics "github.com/tandem2d/tandem/bridge/physics/driver"
-	"github.com/tandem2d/tandem/ecs"
 )
 
 // Counts is the work that one pass did.
@@ -41,10 +40,6 @@ type Physics interface {
 	WriteBack() (Counts, error)
 	Events() Counts
 	ShowTeleports()
-
-	// Disturbed and Driven tell a save what only the backend knows of a body.
-	Disturbed(ecs.Entity) bool
-	Driven(ecs.Entity) bool
 }
 
 // Render is the passes of the render bridge. A frame propagates transforms and then

@@ -9,18 +9,21 @@ import (
 )
 
 // rebuildView shows the mirror to the supervisor. It implements [supervisor.Mirror].
-type rebuildView struct{ *Bridge }
+type rebuildView struct {
+	*mirror
+	resetContacts func()
+}
 
 // Contents lists the bodies as BackendReset leaves them.
 func (v rebuildView) Contents() *supervisor.Contents {
 	contents := &supervisor.Contents{World: v.settings.sent}
 	for i := range v.bodies.Rows {
-		if r := &v.bodies.Rows[i]; r.held {
+		if r := &v.bodies.Rows[i]; r.inBackend {
 			contents.Bodies = append(contents.Bodies, v.contentsOf(r))
 		}
 	}
 	for i := range v.joints.Rows {
-		if r := &v.joints.Rows[i]; r.held {
+		if r := &v.joints.Rows[i]; r.inBackend {
 			contents.Joints = append(contents.Joints, supervisor.Joint{Entity: r.entity, Joint: &r.Joint})
 		}
 	}
@@ -30,26 +33,22 @@ func (v rebuildView) Contents() *supervisor.Contents {
 }
 
 func (v rebuildView) contentsOf(r *bodyRecord) supervisor.Body {
-	body := supervisor.Body{Entity: r.entity, Body: r.Body, Target: driver.Target{Pose: r.seen.pose}}
-	body.Asleep = r.Asleep && !v.disturbed(r)
-	if v.driven(r) {
+	body := supervisor.Body{Entity: r.entity, Body: r.Body, Target: r.driverTarget(v.step)}
+	body.Asleep = r.Asleep && !v.bodies.wakes.isWoken(r)
+	if v.bodies.isDriven(r) {
 		body.Velocity = driver.Velocity{}
 	}
-	if r.arrival > v.clock {
-		body.Target = v.targetOf(r)
-	}
-	for c := range v.collidersOn(r) {
+	for c := range v.colliders.on(r) {
 		for _, id := range c.shapes {
-			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.shapes.Rows[id].Shape})
+			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.Rows[id].Shape})
 		}
 	}
 	return body
 }
 
 func (v rebuildView) BackendReset() {
-	v.contacts.BackendReset()
-	v.wakeDisturbed()
-	v.haltAll()
+	v.resetContacts()
+	v.bodies.backendReset()
 }
 
 // Quarantine leaves the records matching their components, so nothing looks at them
@@ -60,15 +59,17 @@ func (v rebuildView) Quarantine(faults []supervisor.Fault) {
 		if fault.Joint != 0 {
 			r := &v.joints.Rows[fault.Joint]
 			v.world.Report(fmt.Errorf(format, v.world.Describe(r.entity), "Joint", fault.Cause))
-			r.aside = true
-			v.destroyJoint(r)
+			r.quarantined = true
+			v.joints.destroy(r)
 		} else if r := &v.bodies.Rows[fault.Body]; r.valid {
 			v.world.Report(fmt.Errorf(format, v.world.Describe(r.entity), "Body, Transform or Velocity", fault.Cause))
-			v.withdraw(r)
+			v.bodies.withdraw(r)
 		}
 	}
-	v.finishBodies()
+	v.commit()
 	v.batch.Reset()
 }
 
-func (v rebuildView) TornJoints(results *driver.Results) []supervisor.Fault { return v.torn(results) }
+func (v rebuildView) TornJoints(results *driver.Results) []supervisor.Fault {
+	return v.joints.torn(results)
+}

@@ -1,0 +1,175 @@
+package physics
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// The mirror holds what the components said at the last push, and what the backend was
+// given for that. Its parts depend on each other one way: joints on colliders, colliders
+// on bodies, and all on the hierarchy. This file alone knows the order in which they run.
+//
+// Entities are reconciled in creation order, so that neither the batch nor any id depends
+// on archetypes or on the sync mode. Reconciling one that has not changed does nothing,
+// so a dirty list may hold too many. The lists and the batch are empty after each Apply.
+
+type mirror struct {
+	*shared
+	watch     *watch
+	settings  settingsMirror
+	bodies    *bodyMirror
+	colliders *colliderMirror
+	joints    *jointMirror
+	bulkAt    uint64 // the step before which a bulk batch was last applied
+}
+
+// shared is what every part of the bridge may use.
+type shared struct {
+	world      *ecs.World
+	components components
+	hierarchy  hierarchy
+	info       *driver.Info // of the present backend
+	step       uint64       // the number of the coming step, from 1; all times in the mirror are such numbers
+
+	dirty []ecs.Entity // those whose body or collider may differ from the mirror
+	batch driver.Batch
+}
+
+func newMirror(w *ecs.World) *mirror {
+	s := &shared{world: w, components: componentsOf(w), step: 1}
+	s.hierarchy = hierarchy{world: w, components: &s.components}
+	m := &mirror{shared: s, watch: newWatch(w, &s.components), settings: settingsMirror{shared: s, source: SettingsOf(w)}}
+	m.bodies = &bodyMirror{shared: s, wakes: newWakeTracker(s)}
+	m.colliders = &colliderMirror{shared: s, bodies: m.bodies}
+	m.joints = &jointMirror{shared: s, bodies: m.bodies, colliders: m.colliders}
+	return m
+}
+
+// collect adds the entities that differ from the mirror to the dirty lists, and returns
+// how many rows it looked at. Both sync modes make the same comparison; only the rows differ.
+func (m *mirror) collect() (visited int) {
+	m.hierarchy.forget()
+	t := m.watch
+	bodies := t.bodies.scan(&m.dirty, m.bodies.compare)
+	colliders := t.colliders.scan(&m.dirty, m.colliders.compare)
+	joints := t.joints.scan(&m.joints.dirty, m.joints.compare)
+	if t.mayMissRemovals() {
+		if bodies.known+colliders.known != m.bodies.Len()+m.colliders.Len() {
+			m.bodies.markRemoved()
+			m.colliders.markRemoved()
+		}
+		if joints.known != m.joints.Len() {
+			m.joints.markRemoved()
+		}
+	}
+	owners := t.scanOwners(func(e ecs.Entity) { m.markColliders(m.hierarchy.colliderTree(e)) })
+	return bodies.visited + colliders.visited + joints.visited + owners
+}
+
+// reconcile brings the dirty entities' records in line with their components, and fills the batch.
+func (m *mirror) reconcile(targets targetAction) {
+	// The last Apply was the last call that could mention a retired id.
+	m.bodies.Recycle()
+	m.colliders.Recycle()
+	m.colliders.shapes.Recycle()
+	m.joints.Recycle()
+	m.watch.mute(func() {
+		if m.settings.reconcile() && m.bodies.Len() > 0 {
+			m.bodies.wakes.wakeAll()
+		}
+		// An entity is older than any that reuses its index, so it leaves first.
+		m.dirty = inCreationOrder(m.dirty)
+		m.reserveForBulk()
+		for _, e := range m.dirty {
+			m.checkHasTransform(e)
+			m.bodies.reconcile(e) // may mark the body's colliders dirty
+		}
+		m.bodies.teleportChildren()
+		m.bodies.flushTargets(targets)
+		m.commit()
+	})
+}
+
+// commit settles the dirty colliders, which need to know whether their bodies are valid,
+// and then the bodies, which need to know what those weigh. The joints come last, when
+// it is known which bodies the backend will hold.
+func (m *mirror) commit() {
+	for _, e := range inCreationOrder(m.dirty) {
+		m.colliders.reconcile(e)
+		m.joints.markDirtyOn(e)
+	}
+	m.dirty = m.dirty[:0]
+	for _, id := range m.bodies.takeEdited() {
+		r := &m.bodies.Rows[id]
+		if r.valid && r.massDirty {
+			m.bodies.setMass(r, m.colliders.massOf(r))
+		}
+		m.bodies.commit(r, r.valid && (!r.synced.implicit || len(m.colliders.Of(r.entity).shapes) > 0))
+		m.joints.markDirtyOn(r.entity)
+	}
+	m.joints.reconcileDirty()
+}
+
+// checkHasTransform reports a body or collider that is about to leave the simulation only
+// because its Transform was removed. Its record goes with it, so that is said once.
+func (m *mirror) checkHasTransform(e ecs.Entity) {
+	c := &m.components
+	if c.locals.Has(e) || !m.world.Active(e) {
+		return
+	}
+	if m.bodies.Of(e) != nil && c.bodies.Enabled(e) || m.colliders.Of(e) != nil && c.colliders.Enabled(e) {
+		m.world.Report(fmt.Errorf("%s has lost its Transform, and is out of the simulation until it has one", m.world.Describe(e)))
+	}
+}
+
+// endStep is called once the backend has taken a step.
+func (m *mirror) endStep() {
+	m.step++
+	m.bodies.wakes.clear()
+}
+
+// backendReplaced has the next push look again at all that the old backend could not take or find.
+func (m *mirror) backendReplaced() {
+	m.bodies.retryInvalid()
+	m.colliders.retryInvalid()
+	m.joints.retryInvalid()
+}
+
+func (m *mirror) close() {
+	m.watch.setFull(true)
+	m.bodies.backendReset()
+	m.bodies.wakes.clear()
+}
+
+// markColliders marks those of the entities dirty that have a collider.
+func (s *shared) markColliders(entities []ecs.Entity) {
+	for _, e := range entities {
+		if s.components.colliders.Has(e) {
+			s.dirty = append(s.dirty, e)
+		}
+	}
+}
+
+func inCreationOrder(entities []ecs.Entity) []ecs.Entity {
+	slices.SortFunc(entities, ecs.Entity.Compare)
+	return slices.Compact(entities)
+}
+
+// update sets *field to value, and returns flag if that changed it.
+func update[T comparable, F ~uint32](field *T, value T, flag F) F {
+	if *field == value {
+		return 0
+	}
+	*field = value
+	return flag
+}
+
+func when[F ~uint32](condition bool, flag F) F {
+	if condition {
+		return flag
+	}
+	return 0
+}

@@ -1,0 +1,50 @@
+package physics
+
+import (
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
+
+// bodyStatus is the component that holds what a save must know of a body, and its other
+// components cannot say. It comes and goes with [Body].
+type bodyStatus struct {
+	// targetVelocity is the Velocity that a kinematic target has given it, if any.
+	targetVelocity Velocity
+	// woken says that an edit has woken it, which Asleep shows only after the next step.
+	woken bool
+}
+
+// AdjustSaves is for Tandem's own packages; not part of the API. It has a registry that
+// knows the physics components save them such that the simulation can carry on from the file.
+func AdjustSaves(_ plumbing.Key, r *scene.Registry) {
+	scene.BeforeSave(r, saveLostBody)
+	scene.BeforeSave(r, saveAwake)
+	scene.BeforeSave(r, saveStopped)
+}
+
+// saveLostBody saves Rest.Paired only for a joint whose A is gone. A file holds that A
+// as null, which alone would tie B to the world.
+func saveLostBody(w *ecs.World, _ ecs.Entity, j *Joint) {
+	if !j.A.IsZero() && j.Type != MouseJoint {
+		j.Rest.Paired = !w.Alive(j.A)
+	}
+}
+
+// saveAwake keeps a simulated sleeper that an edit has woken from being loaded asleep in mid-air.
+func saveAwake(w *ecs.World, e ecs.Entity, body *Body) {
+	motion, _ := ecs.Read[transform.Motion](w).Get(e)
+	simulated := motion.Mode != transform.MotionInherited
+	if simulated && (ecs.ReadResource[allWoken](w).Get().yes || ecs.Read[bodyStatus](w).MustGet(e).woken) {
+		body.Asleep = false
+	}
+}
+
+// saveStopped drops the velocity that a target gave a kinematic body. The file has it at
+// that target, from where it would drift for ever.
+func saveStopped(w *ecs.World, e ecs.Entity, velocity *Velocity) {
+	if status, ok := ecs.Read[bodyStatus](w).Get(e); ok && *velocity == status.targetVelocity {
+		*velocity = Velocity{}
+	}
+}

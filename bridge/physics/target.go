@@ -1,0 +1,131 @@
+package physics
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// Writing a kinematic body's Transform gives it a target. The Transform holds the target
+// from then on, and write-back leaves it alone until the body has arrived. A target goes
+// from queued through moving and arrived to none; a new one may be queued in any state.
+// Only a kinematic body has one, and only the push before a step sends it.
+
+type kinematicTarget struct {
+	queued    bool
+	arrival   uint64 // the step after the one that reaches it, or 0
+	carriedAt uint64 // the step after the last one that moved an ancestor
+}
+
+type targetState uint8
+
+const (
+	targetNone    targetState = iota
+	targetQueued              // the Transform holds one that the backend has not been sent
+	targetMoving              // the backend is moving the body there
+	targetArrived             // the body is there with the velocity that took it, until the next step stops it
+)
+
+func (t *kinematicTarget) state(step uint64) targetState {
+	switch {
+	case t.queued:
+		return targetQueued
+	case t.arrival > step:
+		return targetMoving
+	case t.arrival == step:
+		return targetArrived
+	}
+	return targetNone
+}
+
+// underway reports whether the body has yet to reach its Transform.
+func (t *kinematicTarget) underway(step uint64) bool {
+	state := t.state(step)
+	return state == targetQueued || state == targetMoving
+}
+
+// drives reports whether the backend has the body's velocity from a target, be it one
+// that a queued target is about to replace.
+func (t *kinematicTarget) drives(step uint64) bool { return t.arrival >= step }
+
+// send starts a move of so many steps.
+func (t *kinematicTarget) send(step uint64, steps int) {
+	if t.carriedAt == step { // the target is one step's move of an ancestor
+		steps = 1
+	}
+	t.queued, t.arrival = false, step+uint64(steps)
+}
+
+// cutShort ends the move, for a body that is put at its Transform.
+func (t *kinematicTarget) cutShort(step uint64) { t.queued, t.arrival = false, min(t.arrival, step) }
+
+// targetAction is what a push does with the queued targets.
+type targetAction uint8
+
+const (
+	sendTargets   targetAction = iota // a step follows
+	jumpToTargets                     // the frame is paused
+	keepTargets                       // the push is not a frame's own
+)
+
+func (m *bodyMirror) queueTarget(r *bodyRecord) {
+	if !r.target.queued {
+		r.target.queued, m.queued = true, append(m.queued, r.entity)
+	}
+}
+
+func (m *bodyMirror) flushTargets(action targetAction) {
+	if action == keepTargets {
+		return
+	}
+	for _, e := range inCreationOrder(m.queued) {
+		switch r := m.Of(e); {
+		case r == nil || !r.target.queued:
+		case action == jumpToTargets:
+			m.teleport(r)
+		default:
+			r.target.send(m.step, m.steps)
+			m.batch.Targets = append(m.batch.Targets, r.driverTarget(m.step))
+		}
+	}
+	m.queued = m.queued[:0]
+}
+
+// driverTarget returns what is left of the body's move. It has no Steps if there is none.
+func (r *bodyRecord) driverTarget(step uint64) driver.Target {
+	return driver.Target{Body: r.ID, Steps: uint32(max(r.target.arrival, step) - step), Pose: r.goal()}
+}
+
+// goal is where the Transform puts the body.
+func (r *bodyRecord) goal() geom.Pose { return r.synced.pose }
+
+// releaseTarget notes that the body's velocity is its own again.
+func (m *bodyMirror) releaseTarget(r *bodyRecord) {
+	if r.target.arrival != 0 {
+		r.target.arrival = 0
+		m.writeTargetVelocity(r, Velocity{})
+	}
+}
+
+// isDriven reports whether the body's Velocity is one that a target gave it.
+func (m *bodyMirror) isDriven(r *bodyRecord) bool {
+	if !r.target.drives(m.step) {
+		return false
+	}
+	velocity, ok := m.components.velocities.Get(r.entity)
+	return !ok || driver.Velocity(velocity) == r.Velocity
+}
+
+// stopIfDriven takes back the velocity that a target gave the body. Only the backend that
+// had the target knows to stop, so under any other the body would drift for ever.
+func (m *bodyMirror) stopIfDriven(r *bodyRecord) {
+	if m.isDriven(r) {
+		m.writeVelocity(r, driver.Velocity{})
+		m.writeTargetVelocity(r, Velocity{})
+	}
+}
+
+func (m *bodyMirror) writeTargetVelocity(r *bodyRecord, velocity Velocity) {
+	if status := m.components.statuses.Peek(r.entity); status != nil && status.targetVelocity != velocity {
+		m.components.statuses.Edit(r.entity).targetVelocity = velocity
+	}
+}

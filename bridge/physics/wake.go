@@ -1,0 +1,62 @@
+package physics
+
+import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// A backend tells of the bodies that a batch woke only after the next step. Until then
+// their Asleep is out of date, and a rebuild or a save that believed it would leave them
+// in mid-air. So the bridge notes in the world whom a batch may have woken. It errs on
+// the side of waking, and every step clears the notes.
+
+type wakeTracker struct {
+	*shared
+	all   *allWoken
+	woken []ecs.Entity // those whose bodyStatus says so
+}
+
+// allWoken is the resource that says that an edit may have woken any body at all.
+type allWoken struct{ yes bool }
+
+func newWakeTracker(s *shared) wakeTracker {
+	return wakeTracker{shared: s, all: ecs.WriteResource[allWoken](s.world)}
+}
+
+func (t *wakeTracker) wakeAll() { t.all.yes = true }
+
+func (t *wakeTracker) wake(r *bodyRecord) {
+	if !r.Asleep {
+		return
+	}
+	if status := t.components.statuses.Peek(r.entity); status != nil && !status.woken {
+		t.components.statuses.Edit(r.entity).woken, t.woken = true, append(t.woken, r.entity)
+	}
+}
+
+// committed notes whose sleep the batch's record for r is about to end.
+func (t *wakeTracker) committed(r *bodyRecord, wanted bool) {
+	switch {
+	case !r.inBackend: // nothing can have been resting on it
+	case wanted && !r.massDirty && !r.changed.HasAny(driver.FieldPose|driver.FieldType):
+		if r.changed != 0 && !r.changed.HasAny(driver.FieldAsleep) {
+			t.wake(r) // the solver passes it on
+		}
+	case r.Type != driver.DynamicBody || r.Asleep || r.changed.HasAny(driver.FieldType|driver.FieldAsleep):
+		t.wakeAll() // a sleeper may have been resting on it
+	}
+}
+
+func (t *wakeTracker) isWoken(r *bodyRecord) bool {
+	status, _ := t.components.statuses.Get(r.entity)
+	return t.all.yes || status.woken || r.target.arrival > t.step
+}
+
+func (t *wakeTracker) clear() {
+	for _, e := range t.woken {
+		if status := t.components.statuses.Edit(e); status != nil {
+			status.woken = false
+		}
+	}
+	t.all.yes, t.woken = false, t.woken[:0]
+}
