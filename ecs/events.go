@@ -116,7 +116,8 @@ func SubscribeTo[T any](w *World, e Entity, handler func(event T)) *Subscription
 
 // Deliver hands the waiting events to their handlers and inboxes, in the order
 // in which they were sent, and reported errors to the error handler. Events
-// that handlers send wait for the next call. A frame calls it after each phase and step.
+// that handlers send wait for the next call. A frame calls it after each phase, and
+// after each step until none waits.
 func (w *World) Deliver() {
 	bus := &w.events
 	if bus.delivering {

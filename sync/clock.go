@@ -3,9 +3,11 @@ package sync
 import (
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"time"
 
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/plumbing"
@@ -14,6 +16,9 @@ import (
 // snap is the fraction of a step within which time counts as a whole number of
 // steps. A Duration cannot hold 1/60 s, and sixty of them must still be sixty steps.
 const snap = 1e-4
+
+// maxDeliveries bounds those after one step, since a handler may answer every event with another.
+const maxDeliveries = 16
 
 // clock turns real time into fixed steps.
 type clock struct {
@@ -88,19 +93,37 @@ func (f *Frame) Interpolating() bool { return f.clock.interpolate }
 // which is smooth and the default, and drawing them where they are, which is up to a step sooner.
 func (f *Frame) SetInterpolating(on bool) { f.clock.interpolate = on }
 
-func (f *Frame) begin(elapsed time.Duration, in *input.State) (steps int) {
+// begin starts a call of Tick, Simulate or Draw, each of which is one frame to the profiler.
+func (f *Frame) begin(call string) {
 	if f.ticking || f.closed {
-		panic("sync: Tick was called inside a frame or after Close; call it from the main loop only")
+		panic("sync: " + call + " was called inside a frame or after Close; call it from the main loop only")
 	}
-	f.ticking, f.now = true, progress{}
+	f.ticking, f.now = true, progress{totals: plumbing.Totals{Full: f.full}}
 	if f.profile != nil {
 		f.beginProfile()
 	}
+	f.fail(f.swapBackends()) // those that the last frame asked for
+	f.startLap()
+}
+
+// advance starts the simulating half, and returns how many steps are due.
+func (f *Frame) advance(elapsed time.Duration, in *input.State) (steps int) {
+	if f.undrawn {
+		f.render.SkipPicture()
+	}
+	f.now.simulated, f.undrawn = true, true
 	f.clock.step = f.settings.Step()
-	steps, dropped := f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
-	f.now.totals = plumbing.Totals{DroppedSteps: dropped, Full: f.full}
+	steps, f.now.totals.DroppedSteps = f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
 	f.inputs.begin(in, f.clock.halted)
 	return steps
+}
+
+// beginPicture starts the drawing half.
+func (f *Frame) beginPicture(size image.Point) {
+	if !f.undrawn {
+		f.render.RepeatPicture()
+	}
+	f.now.size, f.undrawn = size, false
 }
 
 // haltForEditing reports whether the world has gone into edit mode since the frame began.
@@ -111,33 +134,43 @@ func (f *Frame) haltForEditing() bool {
 	return f.clock.halted
 }
 
-func (f *Frame) runFixedPhase() {
+func (f *Frame) runFixedPhase() (busy bool) {
 	f.render.BeginStep()
 	delta, elapsed := f.time.Delta, f.time.Elapsed
 	f.time.Delta, f.time.Elapsed = f.clock.step, f.clock.simulated
 	f.inputs.enterFixed()
-	f.runPhase(schedule.Fixed)
+	busy = f.runPhase(schedule.Fixed)
 	f.inputs.leaveFixed()
 	f.time.Delta, f.time.Elapsed = delta, elapsed
+	return busy
 }
 
-func (f *Frame) endStep() {
+// endStep delivers the step's events, and those that their handlers send: left for the
+// next delivery, they would come before or after Fixed depending on the frame rate. It
+// reports whether a handler may have run.
+func (f *Frame) endStep() (handled bool) {
 	f.clock.simulated += f.clock.step
 	f.time.Steps++
 	f.now.totals.Steps++
-	f.world.Deliver()
+	for round := 0; round < maxDeliveries && f.undelivered(); round++ {
+		handled = true
+		f.world.Deliver()
+	}
 	f.render.EndStep()
 	f.startLap()
+	return handled
 }
 
 func (f *Frame) end() error {
 	f.warnOfMissingPhysics()
 	f.world.Deliver()
-	f.time.Frames++
+	if f.now.simulated {
+		f.time.Frames++
+	}
 	if f.profile != nil {
 		f.endProfile()
 	}
-	return f.now.err
+	return errors.Join(f.now.err, ecs.Internals(plumbing.Key{}, f.world).TakeHandlerPanic())
 }
 
 // leave does what had to wait for the end of the frame, even one cut short by a panic.

@@ -73,6 +73,7 @@ type Frame struct {
 	unsimulated           *ecs.Type // Body, while there is no physics backend and nobody has been told
 	graphFault            string
 	full, ticking, closed bool
+	undrawn               bool // the world has been simulated since the last picture
 }
 
 type physicsBridge struct {

@@ -6,6 +6,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
@@ -48,21 +49,27 @@ func (p pass) kind() profile.Kind {
 // progress is the state of the frame being run.
 type progress struct {
 	started, lap time.Time // only while profiling
-	stepsLeft    int
-	switched     bool // SetFull was called
+	simulated    bool      // it is not a Draw alone
+	switched     bool      // SetFull was called
 	size         image.Point
 	totals       plumbing.Totals
 	err          error
 }
 
-func (f *Frame) runRenderGraph(size image.Point) {
-	f.now.size = size
-	f.run(renderGraph)
+func (f *Frame) run(passes ...pass) {
+	for _, p := range passes {
+		f.runAs(p, func() (seam.Counts, error) { return f.execute(p) })
+	}
 }
 
-func (f *Frame) run(p pass) {
+// timeTargets counts as a push, since it finds the edits that the next one would.
+func (f *Frame) timeTargets(steps int) {
+	f.runAs(physicsPush, func() (seam.Counts, error) { return f.physics.TimeTargets(steps), nil })
+}
+
+func (f *Frame) runAs(p pass, execute func() (seam.Counts, error)) {
 	region := f.enterPass(p)
-	work, err := f.execute(p)
+	work, err := execute()
 	f.leavePass(region)
 	if err != nil {
 		f.fail(fmt.Errorf("%s: %w", p.name(), err))
@@ -77,7 +84,7 @@ func (f *Frame) execute(p pass) (seam.Counts, error) {
 	case propagate:
 		return seam.Counts{Visited: f.transforms.Run()}, nil
 	case physicsPush:
-		return f.physics.Push(f.now.stepsLeft), nil
+		return f.physics.Push(f.clock.halted), nil
 	case physicsApply:
 		return f.physics.Apply()
 	case physicsStep:
@@ -114,10 +121,16 @@ func (f *Frame) reportGraphFault(err error) {
 	}
 }
 
-func (f *Frame) runPhase(phase schedule.Phase) {
+// runPhase reports whether any of the game's code may have run: a system, which
+// can join or leave within the phase, or a handler of what the phase delivers.
+func (f *Frame) runPhase(phase schedule.Phase) (busy bool) {
+	busy = f.systems.Len(phase) > 0 || f.undelivered()
 	f.fail(f.systems.Run(phase))
 	f.startLap()
+	return busy || f.systems.Len(phase) > 0
 }
+
+func (f *Frame) undelivered() bool { return ecs.Internals(plumbing.Key{}, f.world).Undelivered() }
 
 // startLap reads the clock once for the end of one pass and the start of the next.
 func (f *Frame) startLap() {

@@ -21,7 +21,6 @@ type bodyMirror struct {
 	dense.Table[driver.BodyID, bodyRecord]
 	wakes  wakeTracker
 	queued []ecs.Entity // kinematic bodies whose target is yet to be sent
-	steps  int
 
 	// Scratch of one push.
 	edited     []driver.BodyID

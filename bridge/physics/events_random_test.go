@@ -85,7 +85,7 @@ func (d *discs) edit(t *rapid.T) {
 	case 7:
 		d.PausedFrame()
 	case 8:
-		d.Push(1)
+		d.Flush(e)
 	default:
 		d.Reconnect()
 	}

@@ -112,10 +112,8 @@ func TestOnlyWhatIsListenedToIsSent(t *testing.T) {
 	s := flickering(t, 10)
 	sentInTwoSteps := func() (sent int) {
 		for range 2 {
-			s.Push(1)
-			s.Must(s.Bridge.Step(s.Settings.Step()))
-			s.Must(s.Bridge.WriteBack())
-			sent += s.Bridge.Events().Sent
+			s.Run(1)
+			sent += s.Last("physics.events").Sent
 		}
 		return sent
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -164,6 +165,6 @@ func TestBackendBeyondRepairIsAnError(t *testing.T) {
 	s.Run(1)
 	broken := errors.New("out of memory")
 	s.Backend.AfterStep = func(*driver.Results) error { return broken }
-	_, err := s.Bridge.Step(1.0 / 60)
+	err := s.Runner.Simulate(time.Second/60, nil)
 	rig.Want(s, "whether the error holds the cause", errors.Is(err, broken), true)
 }

@@ -11,11 +11,16 @@ import (
 // pipeline is the side of a Bridge that only the frame gets. Package seam describes its passes.
 type pipeline struct{ *Bridge }
 
-func (b pipeline) Push(steps int) seam.Counts {
+func (b pipeline) TimeTargets(steps int) seam.Counts {
+	visited := b.mirror.collect()
+	b.mirror.bodies.timeTargets(steps)
+	return seam.Counts{Visited: visited}
+}
+
+func (b pipeline) Push(paused bool) seam.Counts {
 	b.settleLoans()
 	visited := b.mirror.collect()
-	b.mirror.bodies.steps = steps
-	if steps <= 0 {
+	if paused {
 		b.forces.dropForces()
 		b.reconcile(jumpToTargets)
 	} else {

@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
 )
 
 // wayAlongX returns how far a ray from the origin gets, or 0 if it hits nothing.
@@ -61,9 +62,12 @@ func TestQueriesWaitForABridge(t *testing.T) {
 	q := physics.QueriesOf(w)
 	w.Spawn(rig.UnitBox())
 	_, before := q.AtPoint(nil, geom.Vec2{}, physics.Filter{})
-	bridge := rig.Connect(w, box2d.New())
+	frame, err := sync.New(w, sync.Config{Physics: box2d.New()})
+	if err != nil {
+		t.Fatal(err)
+	}
 	found, err := q.AtPoint(nil, geom.Vec2{}, physics.Filter{})
-	if err = errors.Join(err, bridge.Close()); err != nil || len(found) != 1 {
+	if err = errors.Join(err, frame.Close()); err != nil || len(found) != 1 {
 		t.Errorf("with a bridge got %v, %v, want the box", found, err)
 	}
 	if _, after := q.AtPoint(nil, geom.Vec2{}, physics.Filter{}); before == nil || after == nil {
@@ -131,7 +135,7 @@ func TestWritesAfterAQueryAreNotLost(t *testing.T) {
 		s.WantPoint("a sprite after a frame with no step", s.Position(e), 1, 0)
 	}
 	edit()
-	s.Push(1) // with no delivery in between
+	s.PausedFrame()
 	for i, e := range boxes {
 		s.WantPoint("a box in the backend", s.Held(e).Pose.Position, 2, float64(2*i+2))
 		rig.Want(s, "its spin", s.Held(e).Velocity.Angular, 2)

@@ -173,3 +173,14 @@ func TestBackendThatPanicsIsRebuilt(t *testing.T) {
 	s.WantReport(1, "rebuilt: Step panicked: in Step")
 	s.WantPoint("the ball", s.Position(ball), 2, 0)
 }
+
+func TestPlatformWithoutAVelocityStopsAtItsTargetThroughARebuild(t *testing.T) {
+	s := onBox2D(t)
+	lift := s.Spawn(physics.Kinematic())
+	s.Velocities.Remove(lift)
+	s.Run(1)
+	s.Locals.Edit(lift).Position.X = 1
+	s.Run(1)
+	failOneStep(s)
+	s.WantPoint("the lift", s.Position(lift), 1, 0)
+}

@@ -22,7 +22,7 @@ func lacking(features driver.Capability) *rig.Recorder {
 	return &rig.Recorder{Backend: box2d.New(), Lacks: features}
 }
 
-// busyWorld is caught with a target under way and a sleeper just disturbed, which is
+// busyWorld is caught with one target just reached, another waiting and a sleeper just disturbed, which is
 // when a swap has most to adjust.
 func busyWorld(t *testing.T) (s *rig.Sim, entities []ecs.Entity) {
 	s = onBox2D(t)
@@ -33,10 +33,10 @@ func busyWorld(t *testing.T) (s *rig.Sim, entities []ecs.Entity) {
 	rope := s.Spawn(ecs.Name("rope"), physics.Joint{Type: physics.RopeJoint, B: shot, AnchorA: geom.V(2, 10)})
 	s.Run(1)
 	s.Locals.Edit(lift).Position.X = -8
-	s.Push(4)
-	s.Run(2)
+	s.Run(1)
 	s.Settings.Gravity.Y = -9
-	s.Flush()
+	s.PausedFrame()
+	s.Locals.Edit(lift).Position.X = -7
 	return s, []ecs.Entity{sleeper, lift, shot, pill, rope}
 }
 
@@ -61,7 +61,7 @@ func TestRefusedSwapSaysWhyAndChangesNothing(t *testing.T) {
 		s, entities := busyWorld(t)
 		control, twins := busyWorld(t)
 		sent := s.SentBy(func() {
-			if err := s.Bridge.SetBackend(unfit); !strings.Contains(fmt.Sprint(err), text) {
+			if err := s.Runner.SetPhysics(unfit); !strings.Contains(fmt.Sprint(err), text) {
 				t.Errorf("the error is %v, want one with %q", err, text)
 			}
 		})

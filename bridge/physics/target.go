@@ -1,7 +1,10 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -14,6 +17,11 @@ type kinematicTarget struct {
 	queued    bool
 	arrival   uint64 // the step after the one that reaches it, or 0
 	carriedAt uint64 // the step after the last one that moved an ancestor
+
+	// A target of timedPose that is sent before step timedAt takes timedSteps. Any other takes one.
+	timedAt    uint64
+	timedPose  geom.Pose
+	timedSteps int
 }
 
 type targetState uint8
@@ -47,12 +55,19 @@ func (t *kinematicTarget) underway(step uint64) bool {
 // that a queued target is about to replace.
 func (t *kinematicTarget) drives(step uint64) bool { return t.arrival >= step }
 
-// send starts a move of so many steps.
-func (t *kinematicTarget) send(step uint64, steps int) {
-	if t.carriedAt == step { // the target is one step's move of an ancestor
-		steps = 1
+// time says how many steps a target takes, unless that has been said of this one already.
+func (t *kinematicTarget) time(step uint64, pose geom.Pose, steps int) {
+	if t.timedAt != step || t.timedPose != pose {
+		t.timedAt, t.timedPose, t.timedSteps = step, pose, steps
 	}
-	t.queued, t.arrival = false, step+uint64(steps)
+}
+
+// send starts the move. That to a target which is one step's move of an ancestor takes one too.
+func (t *kinematicTarget) send(step uint64, pose geom.Pose) {
+	t.queued, t.arrival = false, step+1
+	if t.timedAt == step && t.timedPose == pose && t.carriedAt != step {
+		t.arrival = step + uint64(t.timedSteps)
+	}
 }
 
 // cutShort ends the move, for a body that is put at its Transform.
@@ -73,6 +88,18 @@ func (m *bodyMirror) queueTarget(r *bodyRecord) {
 	}
 }
 
+// timeTargets gives a number of steps to the targets that the next push will send, if they
+// stay as they are. Their bodies are dirty, or queued by a push that sent no targets.
+func (m *bodyMirror) timeTargets(steps int) {
+	for _, entities := range [...][]ecs.Entity{m.dirty, m.queued} {
+		for _, e := range entities {
+			if r := m.simulated(e); r != nil && m.components.liveBodies.Matches(e) && m.components.bodies.Peek(e).Type == KinematicBody {
+				r.target.time(m.step, m.hierarchy.placementOf(e).pose, steps)
+			}
+		}
+	}
+}
+
 func (m *bodyMirror) flushTargets(action targetAction) {
 	if action == keepTargets {
 		return
@@ -83,7 +110,7 @@ func (m *bodyMirror) flushTargets(action targetAction) {
 		case action == jumpToTargets:
 			m.teleport(r)
 		default:
-			r.target.send(m.step, m.steps)
+			r.target.send(m.step, r.synced.pose)
 			m.batch.Targets = append(m.batch.Targets, r.driverTarget(m.step))
 		}
 	}
@@ -95,8 +122,15 @@ func (r *bodyRecord) driverTarget(step uint64) driver.Target {
 	return driver.Target{Body: r.ID, Steps: uint32(max(r.target.arrival, step) - step), Pose: r.goal()}
 }
 
-// goal is where the Transform puts the body.
-func (r *bodyRecord) goal() geom.Pose { return r.synced.pose }
+// goal is where the Transform puts the body. The backend's angle counts whole turns and the
+// Transform's need not, so of the angles that look the same it takes the nearest.
+func (r *bodyRecord) goal() geom.Pose {
+	goal := r.synced.pose
+	if turn := goal.Rotation - r.Pose.Rotation; math.Abs(turn) > math.Pi {
+		goal.Rotation -= 2 * math.Pi * math.Round(turn/(2*math.Pi))
+	}
+	return goal
+}
 
 // releaseTarget notes that the body's velocity is its own again.
 func (m *bodyMirror) releaseTarget(r *bodyRecord) {

@@ -29,14 +29,15 @@ var layout = [][]string{
 	{"bridge/physics/driver"},
 	{"internal/seam"},
 	{"bridge/physics"},
-	{"bridge/physics/box2d", "bridge/physics/chipmunk", "bridge/physics/physicstest"},
+	{"bridge/physics/box2d", "bridge/physics/chipmunk"},
 	{"bridge/render/driver"},
 	{"bridge/render"},
 	{"bridge/render/opengl", "bridge/render/soft", "bridge/render/rendertest"},
 	{"bridge/render/window"},
 	{"sync/profile"},
 	{"sync"},
-	{"internal/scenes"},
+	{"bridge/physics/internal/rig"},
+	{"bridge/physics/physicstest", "internal/scenes"},
 	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/api", "internal/soak"},
 }
 

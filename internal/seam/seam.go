@@ -34,11 +34,21 @@ type Mirror[Backend any] interface {
 // error only if the backend cannot even be rebuilt.
 type Physics interface {
 	Mirror[physics.Backend]
-	Push(steps int) Counts
+	// TimeTargets gives the kinematic targets set since its last call so many steps to be
+	// reached in. Any other takes one. It needs propagated transforms, and sends nothing.
+	TimeTargets(steps int) Counts
+	// Push gathers what changed into a batch. If paused, bodies jump to their targets.
+	Push(paused bool) Counts
+	// Apply hands the backend that batch. If paused, it ends the contacts that edits have ruled out.
 	Apply() (Counts, error)
+	// Step sends the waiting forces, and advances the backend by dt seconds.
 	Step(dt float64) (Counts, error)
+	// WriteBack checks the step's results, and copies them to the components.
 	WriteBack() (Counts, error)
+	// Events sends those of package contact.
 	Events() Counts
+	// ShowTeleports has the kinematic bodies that the next push will teleport drawn at
+	// their Transforms already. It comes before the propagation that precedes drawing.
 	ShowTeleports()
 }
 
@@ -48,6 +58,8 @@ type Physics interface {
 type Render[Backend any] interface {
 	Mirror[Backend]
 	BeginFrame(width, height int)
+	SkipPicture()
+	RepeatPicture()
 	BeginStep()
 	EndStep()
 	Push() Counts

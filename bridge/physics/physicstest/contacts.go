@@ -248,7 +248,7 @@ func rebuiltShapesKeepContacts(s *rig.Sim) {
 	quiet("taking the floor's Body away")
 
 	s.Colliders.SetEnabled(box, false)
-	s.Push(1)
+	s.Flush(box)
 	s.Colliders.SetEnabled(box, true)
 	quiet("disabling and enabling the box between two steps")
 }

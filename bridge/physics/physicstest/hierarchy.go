@@ -18,7 +18,7 @@ func hierarchyCases() []testCase {
 		{name: "simulation does not carry a dynamic child", needs: driver.CapRotation | driver.CapSleep | driver.CapPolygons, run: simulationDoesNotCarryADynamicChild},
 		{name: "edit of an ancestor takes every body along", needs: driver.CapRotation, run: editOfAnAncestorTakesEveryBodyAlong},
 		{name: "static and kinematic bodies follow a simulated parent", run: staticAndKinematicBodiesFollowASimulatedParent},
-		{name: "edit between write back and propagation is kept", needs: driver.CapRotation, run: editBetweenWriteBackAndPropagationIsKept},
+		{name: "tiny edit after write-back is kept", needs: driver.CapRotation, run: tinyEditAfterWriteBackIsKept},
 		{name: "collider belongs to the nearest body", run: colliderBelongsToTheNearestBody},
 		{name: "mass follows the colliders", run: massFollowsTheColliders},
 		{name: "colliders lie where their entities do", needs: driver.CapRotation | driver.CapPolygons, run: collidersLieWhereTheirEntitiesDo},
@@ -83,15 +83,18 @@ func staticAndKinematicBodiesFollowASimulatedParent(s *rig.Sim) {
 	}
 }
 
-func editBetweenWriteBackAndPropagationIsKept(s *rig.Sim) {
+func tinyEditAfterWriteBackIsKept(s *rig.Sim) {
 	root := s.Spawn(physics.Dynamic(), rig.Moving(60, 0))
 	nested := s.Under(s.Spawn(transform.At(0, 0).Turned(1)), physics.Dynamic(), rig.Moving(60, 0))
-	s.Push(2)
-	s.Must(s.Bridge.Step(1.0 / 60))
-	s.Must(s.Bridge.WriteBack())
-	s.Locals.Edit(root).Position.Y += 1e-12
-	s.Locals.Edit(nested).Position.Y += 1e-12
-	rig.Want(s, "the records sent", s.SentBy(func() { s.Push(1) }), 2)
+	sent := 0
+	s.EachStep(2, func(step int) {
+		if step == 1 {
+			sent = s.Backend.Sent
+			s.Locals.Edit(root).Position.Y += 1e-12
+			s.Locals.Edit(nested).Position.Y += 1e-12
+		}
+	})
+	rig.Want(s, "the records sent", s.Backend.Sent-sent, 2)
 }
 
 func colliderBelongsToTheNearestBody(s *rig.Sim) {

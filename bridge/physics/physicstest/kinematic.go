@@ -1,10 +1,13 @@
 package physicstest
 
 import (
+	"math"
+
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/contact"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
@@ -22,6 +25,8 @@ func kinematicCases() []testCase {
 		{name: "kinematic body keeps up with a moving parent at any frame rate", run: kinematicBodyKeepsUpAtAnyFrameRate},
 		{name: "kinematic body stays stopped through later edits", run: kinematicBodyStaysStoppedThroughLaterEdits},
 		{name: "kinematic body pushes and is not pushed back", run: kinematicBodyPushesAndIsNotPushedBack},
+		{name: "target turns the short way round", needs: driver.CapRotation, run: targetTurnsTheShortWayRound},
+		{name: "target from a handler takes one step at any frame rate", run: targetFromAHandlerTakesOneStep},
 	}
 }
 
@@ -81,13 +86,11 @@ func targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed(s *rig.Sim) {
 	perFrame, perStep := s.Spawn(physics.Kinematic()), s.Spawn(physics.Kinematic())
 	s.Run(1)
 	s.Locals.Edit(perFrame).Position.X += 0.3
-	s.Push(3)
-	for range 3 {
-		s.Locals.Edit(perStep).Position.X += 0.1
-		s.Frame(1)
+	s.Fixed = func() { s.Locals.Edit(perStep).Position.X += 0.1 }
+	s.EachStep(3, func(int) {
 		s.WantPoint("the velocity from one target a frame", s.Velocities.MustGet(perFrame).Linear, 6, 0)
 		s.WantPoint("the velocity from one target a step", s.Velocities.MustGet(perStep).Linear, 6, 0)
-	}
+	})
 }
 
 func kinematicBodyJumpsWhenToldTo(s *rig.Sim) {
@@ -125,11 +128,9 @@ func kinematicBodyJumpsWithATeleportedAncestor(s *rig.Sim) {
 func kinematicBodyKeepsUpAtAnyFrameRate(s *rig.Sim) {
 	shield := s.Under(s.Spawn(physics.Dynamic(), rig.Moving(6, 0)), physics.Kinematic(), rig.UnitBox())
 	s.Run(2)
-	s.Push(4)
-	for range 4 {
-		s.Frame(1)
+	s.EachStep(4, func(int) {
 		s.WantPoint("its velocity in a frame of 4 steps", s.Velocities.MustGet(shield).Linear, 6, 0)
-	}
+	})
 }
 
 func kinematicBodyStaysStoppedThroughLaterEdits(s *rig.Sim) {
@@ -151,4 +152,33 @@ func kinematicBodyPushesAndIsNotPushedBack(s *rig.Sim) {
 	s.Run(60)
 	s.WantPoint("the ram, past a static post", s.Position(ram), 2, 0)
 	s.WantNear("the crate's x", s.Position(crate).X, 3, 0.1)
+}
+
+func targetTurnsTheShortWayRound(first *rig.Sim) {
+	for _, direction := range []float64{1, -1} {
+		s := first.Twin()
+		s.Settings.Gravity = geom.V(0, -10)
+		angle := direction * (math.Pi - 0.06)
+		platform := s.Spawn(transform.At(0, 0).Turned(angle), physics.Kinematic(), physics.Solid(geom.Box(6, 1)))
+		crate := s.Spawn(transform.Transform{Position: geom.V(0, -1.015).Rotate(angle), Rotation: angle}, physics.Dynamic(), rig.UnitBox())
+		s.Fixed = func() {
+			angle += direction * 0.12 * s.Settings.Step()
+			s.Locals.Edit(platform).Rotation = geom.V(1, 0).Rotate(angle).Angle()
+		}
+		s.Run(1)
+		s.EachStep(60, func(int) {
+			s.WantNear("the platform's spin", s.Velocities.MustGet(platform).Angular, direction*0.12, rig.Exact)
+			s.WantNear("the crate's speed", s.Velocity(crate).Len(), 0, 0.4)
+		})
+		s.WantNear("the angle in its Transform", s.Locals.MustGet(platform).Rotation, angle-direction*2*math.Pi, rig.Exact)
+	}
+}
+
+func targetFromAHandlerTakesOneStep(s *rig.Sim) {
+	door := s.Spawn(transform.At(9, 0), physics.Kinematic())
+	ecs.SubscribeTo(s.World, s.Spawn(physics.Sensor(geom.Circle(1))), func(contact.Enter) { s.Locals.Edit(door).Position.X++ })
+	s.Spawn(rig.Ball())
+	s.Run(1)
+	s.Frame(0)
+	s.EachStep(4, func(int) { s.WantPoint("the door", s.Held(door).Pose.Position, 10, 0) })
 }

@@ -40,7 +40,7 @@ func (p *player) frame(steps int) {
 	p.say("a frame of %d steps", steps)
 	p.Frame(steps)
 	if steps == 0 {
-		p.Flush() // such a frame pushes nothing, but a query must not show that
+		p.Flush(ecs.Entity{}) // such a frame pushes nothing, but a query must not show that
 	}
 }
 
@@ -124,7 +124,7 @@ func (p *player) disturb(place int) {
 		p.say("settings %+v", *p.Settings)
 	case 5:
 		p.say("a query")
-		p.Flush()
+		p.Flush(ecs.Entity{})
 	case 6:
 		p.say("a frame of no steps, with no query")
 		p.Frame(0)

@@ -2,12 +2,14 @@ package physicstest
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/contact"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
@@ -24,7 +26,10 @@ func scriptOf(seed uint64) []uint64 {
 }
 
 func repeatCases() []testCase {
-	cases := []testCase{{name: "result ignores mode, archetypes and pacing", run: resultIgnoresModeArchetypesAndPacing}}
+	cases := []testCase{
+		{name: "result ignores mode, archetypes and pacing", run: resultIgnoresModeArchetypesAndPacing},
+		{name: "spawns from handlers and destructions from Fixed ignore the frame rate", run: churnIgnoresFrameRate},
+	}
 	for seed := range uint64(scripts) {
 		cases = append(cases, testCase{name: fmt.Sprint("random edits ", seed), run: func(s *rig.Sim) {
 			CheckEdits(s.T, s.Create, scriptOf(seed))
@@ -58,4 +63,36 @@ func resultIgnoresModeArchetypesAndPacing(s *rig.Sim) {
 	plain := drop(false, false, 1)
 	s.WantSame("full mode", drop(true, false, 1), plain)
 	s.WantSame("other archetypes, three steps a frame", drop(false, true, 3), plain)
+}
+
+func churnIgnoresFrameRate(s *rig.Sim) {
+	play := func(pace int) []string {
+		s := s.Twin()
+		s.Backend.Logging = true
+		s.Floor()
+		var boxes []ecs.Entity
+		spawned, steps := 0, 0
+		spawn := func() {
+			spawned++
+			boxes = append(boxes, s.Spawn(transform.At(2*math.Sin(float64(spawned)), 2+float64(spawned%4)), physics.Dynamic(), rig.UnitBox()))
+		}
+		spawn()
+		ecs.Subscribe(s.World, func(_ ecs.Entity, event contact.Event) {
+			if event.Kind == contact.KindBegin && len(boxes) < 20 {
+				spawn()
+			}
+		})
+		s.Fixed = func() {
+			if steps++; steps%3 == 0 && len(boxes) > 12 {
+				s.Destroy(boxes[0])
+				boxes = boxes[1:]
+			}
+		}
+		for range 480 / pace {
+			s.Frame(pace)
+		}
+		s.WantAbove("the boxes spawned", float64(spawned), 40)
+		return append(s.Backend.Log, describeState(s, boxes)...)
+	}
+	s.WantSame("two steps a frame", play(2), play(1))
 }

@@ -37,12 +37,11 @@ func swapKeepsTargets(s *rig.Sim) {
 	lift := s.Spawn(physics.Kinematic(), rig.UnitBox())
 	s.Run(1)
 	s.Locals.Edit(lift).Position.X = 1
-	s.Push(4)
-	for _, x := range []float64{0.25, 0.5, 0.75, 1, 1, 1} {
-		s.Swap(s.Create())
-		s.Run(1)
-		s.WantPoint("the lift", s.Held(lift).Pose.Position, x, 0)
-	}
+	s.Swap(s.Create())
+	s.EachStep(4, func(step int) { s.WantPoint("the lift", s.Held(lift).Pose.Position, float64(step)/4, 0) })
+	s.Swap(s.Create())
+	s.Run(2)
+	s.WantPoint("the lift, swapped as it arrived", s.Held(lift).Pose.Position, 1, 0)
 }
 
 func swapKeepsJoints(s *rig.Sim) {

@@ -16,4 +16,4 @@ func (s *Sim) OwnerAt(x, y float64) ecs.Entity {
 }
 
 // Flush pushes pending edits in the middle of a frame, as any query does.
-func (s *Sim) Flush() { s.OwnerAt(0, 0) }
+func (s *Sim) Flush(ecs.Entity) { s.OwnerAt(0, 0) }

@@ -1,17 +1,20 @@
-// Package rig is the harness of the physics tests: a world, a bridge and a frame
-// loop that is as small as it can be while keeping the order of package sync's.
+// Package rig is the harness of the physics tests: a world, and a frame of package sync
+// that is told how many steps to take.
 package rig
 
 import (
 	"errors"
+	"math"
+	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/plumbing"
-	"github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/profile"
 )
 
 // Reporter is what a Sim needs of a test, a benchmark or a property.
@@ -27,7 +30,8 @@ type Reporter interface {
 type Sim struct {
 	*ecs.World
 	T        Reporter
-	Bridge   Bridge
+	Runner   *sync.Frame
+	Bridge   *physics.Bridge
 	Backend  *Recorder
 	Settings *physics.Settings
 
@@ -36,7 +40,7 @@ type Sim struct {
 	Velocities ecs.Store[physics.Velocity]
 	Locals     ecs.Store[transform.Transform]
 
-	// Fixed, if set, runs before each step, as systems of that phase do. What a
+	// Fixed, if set, runs before each step, in a system of that phase. What a
 	// test does between frames stands for the other phases.
 	Fixed func()
 	// Create returns a new backend of the same kind.
@@ -44,19 +48,8 @@ type Sim struct {
 	// Visited counts the rows that the last frame looked at.
 	Visited Visits
 
+	recorder *profile.Recorder
 	reported []error
-}
-
-// Bridge is a physics bridge with its passes.
-type Bridge struct {
-	*physics.Bridge
-	seam.Physics
-}
-
-// Connect returns a bridge from w to an empty backend.
-func Connect(w *ecs.World, backend driver.Backend) (b Bridge) {
-	b.Bridge, b.Physics = physics.New(plumbing.Key{}, w, backend)
-	return b
 }
 
 // Visits counts rows by pass.
@@ -74,7 +67,7 @@ func New(t Reporter, create func() driver.Backend) *Sim {
 	s.connect()
 	w.SetErrorHandler(func(err error) { s.reported = append(s.reported, err) })
 	t.Cleanup(func() {
-		if err := errors.Join(append(s.reported, s.Bridge.Close())...); err != nil {
+		if err := errors.Join(append(s.reported, s.Runner.Close())...); err != nil {
 			t.Errorf("unexpected errors: %v", err)
 		}
 	})
@@ -91,15 +84,24 @@ func On(t Reporter, backend driver.Backend) *Sim {
 // Twin returns a new, empty Sim on the same kind of backend.
 func (s *Sim) Twin() *Sim { return New(s.T, s.Create) }
 
-// Reconnect closes the bridge and gives the world a new one, on a new backend.
+// Reconnect closes the frame and gives the world a new one, on a new backend.
 func (s *Sim) Reconnect() {
-	s.Check(s.Bridge.Close())
+	s.Check(s.Runner.Close())
 	s.connect()
 }
 
 func (s *Sim) connect() {
 	s.Backend = &Recorder{Backend: s.Create()}
-	s.Bridge = Connect(s.World, s.Backend)
+	s.recorder = profile.NewRecorder()
+	var err error
+	s.Runner, err = sync.New(s.World, sync.Config{Physics: s.Backend, Workers: 1, MaxSteps: math.MaxInt32, Profile: s.recorder})
+	s.Check(err)
+	s.Bridge = s.Runner.Physics()
+	s.Check(s.Runner.Systems().Add(schedule.Serial("Sim.Fixed", schedule.Fixed, func(*ecs.World, *schedule.Context) {
+		if s.Fixed != nil {
+			s.Fixed()
+		}
+	})))
 }
 
 // Can reports whether the backend declares all the given features.
@@ -108,38 +110,41 @@ func (s *Sim) Can(features driver.Capability) bool {
 }
 
 // SetFull switches between dirty and full mode.
-func (s *Sim) SetFull(full bool) {
-	s.Bridge.SetFull(full)
-	transform.PropagatorOf(s.World).SetFull(full)
-}
+func (s *Sim) SetFull(full bool) { s.Runner.SetFull(full) }
 
 // Frame runs a frame of so many steps, which may be none.
 func (s *Sim) Frame(steps int) {
-	s.Visited = Visits{}
-	s.Deliver()
-	if steps > 1 {
-		s.Push(steps)
+	s.Check(s.Runner.Simulate(time.Duration(float64(steps)*s.Settings.Step()*float64(time.Second)), nil))
+	s.Visited = Visits{
+		s.Last("transform.propagate").Visited, s.Last("physics.push").Visited,
+		s.Last("physics.writeback").Visited, s.Last("physics.events").Visited,
 	}
-	for range steps {
-		if s.Fixed != nil {
-			s.Fixed()
-			s.Deliver()
+}
+
+// Last returns the work of a pass in the last frame.
+func (s *Sim) Last(pass string) profile.Counts { return s.recorder.Last(pass) }
+
+// EachStep runs a frame of so many steps, and calls check after each with its number, from 1.
+func (s *Sim) EachStep(steps int, check func(step int)) {
+	fixed, done := s.Fixed, 0
+	s.Fixed = func() {
+		if done > 0 {
+			check(done)
 		}
-		s.Push(1)
-		s.Must(s.Bridge.Step(s.Settings.Step()))
-		s.Visited.Written += s.Must(s.Bridge.WriteBack()).Visited
-		s.Visited.Events += s.Bridge.Events().Visited
-		s.Deliver()
+		if done++; fixed != nil {
+			fixed()
+		}
 	}
-	s.finish()
+	s.Frame(steps)
+	s.Fixed = fixed
+	check(steps)
 }
 
 // PausedFrame runs a frame that pushes and does not step.
 func (s *Sim) PausedFrame() {
-	s.Visited = Visits{}
-	s.Deliver()
-	s.Push(0)
-	s.finish()
+	s.Runner.SetPaused(true)
+	s.Frame(0)
+	s.Runner.SetPaused(false)
 }
 
 // Run runs frames of one step each.
@@ -147,21 +152,6 @@ func (s *Sim) Run(frames int) {
 	for range frames {
 		s.Frame(1)
 	}
-}
-
-// Push propagates, pushes and applies, with so many steps left in the frame.
-func (s *Sim) Push(steps int) {
-	s.propagate()
-	s.Visited.Pushed += s.Bridge.Push(steps).Visited
-	s.Must(s.Bridge.Apply())
-}
-
-func (s *Sim) propagate() { s.Visited.Propagated += transform.PropagatorOf(s.World).Run() }
-
-func (s *Sim) finish() {
-	s.propagate()
-	s.Deliver()
-	s.propagate()
 }
 
 // Check ends the test if there is an error.
@@ -172,15 +162,9 @@ func (s *Sim) Check(err error) {
 	}
 }
 
-// Must ends the test if a pass failed.
-func (s *Sim) Must(counts seam.Counts, err error) seam.Counts {
-	s.Check(err)
-	return counts
-}
-
 // Swap moves the bridge to another backend, which must succeed.
 func (s *Sim) Swap(to driver.Backend) {
 	s.T.Helper()
 	s.Backend = &Recorder{Backend: to}
-	s.Check(s.Bridge.SetBackend(s.Backend))
+	s.Check(s.Runner.SetPhysics(s.Backend))
 }
