@@ -36,18 +36,18 @@ func (c Change) String() string {
 // Readers are independent of one another, and each adds a little to the cost of
 // writing what it watches, so Close one that is no longer needed.
 type Changes struct {
-	query    *Query
-	watched  mask
-	tables   []*marks
-	byTable  []*marks // by table id
-	pending  bitset   // of tables that may have dirty rows
-	variants map[mask]int
-	removed  []Entity
-	reported table // lends the last removals to a Batch
-	muted    bool
-	probe    *probe // set if the reader only stands in for one
-	draining bool
-	lapsed   map[Entity]int // live entities that left during this drain, and their places in removed
+	query      *Query
+	watched    mask
+	tables     []*marks
+	byTable    []*marks // by table id
+	pending    bitset   // of tables that may have dirty rows
+	variants   map[mask]int
+	removed    []Entity
+	reported   table // lends the last removals to a Batch
+	muted      bool
+	overhearer overhearer // set if the reader is muted for good, and only stands in for one
+	draining   bool
+	lapsed     map[Entity]int // live entities that left during this drain, and their places in removed
 }
 
 // Watchable is a component handle that a change reader can watch: a [Reader], [Writer] or [Store].

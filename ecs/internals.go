@@ -22,6 +22,10 @@ func (in internals) NewAuditor() plumbing.Auditor { return newAuditor(in.world) 
 
 func (in internals) NewProbe() plumbing.Probe { return newProbe(in.world) }
 
+func (in internals) NewLateWrites(components []reflect.Type, queries []Scope) plumbing.LateWrites[Entity] {
+	return newLateWrites(in.world, components, queries)
+}
+
 func (in internals) TakeHandlerPanic() (err error) {
 	err, in.world.errors.panicked = in.world.errors.panicked, nil
 	return err

@@ -90,10 +90,15 @@ func (c *column) touchRange(lo, hi int) {
 	}
 }
 
-// overhear passes on a write that a muted reader ignores, if it stands in for a probe.
+// overhearer is told of rows as write access to them is handed out.
+type overhearer interface {
+	marked(t *table, c *column, lo, hi int)
+}
+
+// overhear passes on a write that a muted reader ignores, if it stands in for an overhearer.
 func (m *marks) overhear(c *column, lo, hi int) {
-	if p := m.reader.probe; p != nil {
-		p.marked(m.table, c, lo, hi)
+	if o := m.reader.overhearer; o != nil {
+		o.marked(m.table, c, lo, hi)
 	}
 }
 

@@ -28,7 +28,7 @@ type typeProbe struct {
 
 func newProbe(w *World) *probe {
 	p := &probe{world: w}
-	p.ear = Changes{muted: true, probe: p}
+	p.ear = Changes{muted: true, overhearer: p}
 	return p
 }
 

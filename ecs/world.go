@@ -35,6 +35,7 @@ type World struct {
 	probe     *probe // the one that is running
 
 	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
+	loops      uint64       // how many outermost iterations have ended
 	concurrent bool         // structural changes are forbidden
 	shared     bool         // marking must be atomic
 	filling    int          // depth of SpawnMany callbacks
@@ -123,7 +124,10 @@ func (w *World) held() bool { return w.holds.Load() != 0 }
 func (w *World) hold() { w.holds.Add(1) }
 
 func (w *World) release() {
-	if w.holds.Add(-1) == 0 && len(w.queue.ops) > 0 {
+	if w.holds.Add(-1) != 0 {
+		return
+	}
+	if w.loops++; len(w.queue.ops) > 0 {
 		w.flush()
 	}
 }

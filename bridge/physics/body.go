@@ -105,7 +105,7 @@ type Velocity struct {
 }
 
 // Mass is the component in which the bridge leaves what a body weighs, as of the
-// last push. It comes and goes with [Body] and is for reading only. It is zero
+// last push or serial query. It comes and goes with [Body] and is for reading only. It is zero
 // unless the body is dynamic; if its colliders have no mass, it weighs one kilogram.
 type Mass struct {
 	Total float64

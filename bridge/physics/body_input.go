@@ -104,13 +104,14 @@ func (m *bodyMirror) read(e ecs.Entity) (in bodyInput, ok bool) {
 	return in, true
 }
 
-// markRemoved marks dirty the records whose entities no scan would meet.
-func (m *bodyMirror) markRemoved() {
+// appendRemoved appends the entities that have a record, but that no scan would meet.
+func (m *bodyMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
 	for i := range m.Rows {
 		if r := &m.Rows[i]; m.Of(r.entity) == r && !r.synced.implicit && !m.components.liveBodies.Matches(r.entity) {
-			m.dirty = append(m.dirty, r.entity)
+			entities = append(entities, r.entity)
 		}
 	}
+	return entities
 }
 
 // body requires a body that can be simulated.

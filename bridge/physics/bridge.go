@@ -18,7 +18,7 @@ type Bridge struct {
 	writeBack writeBack
 	contacts  *contacts.Tracker
 	teleports teleportPreview
-	queries   queryState
+	queries   queryServer
 	observers observers
 	paused    bool // the push in hand is that of a frame that stands still
 }
@@ -30,7 +30,10 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Ph
 	b.backend = supervisor.New(w, rebuildView{m, func() { b.contacts.BackendReset() }}, backend)
 	b.contacts = contacts.NewTracker(pairsOf(w), contactView{m}, b.backend.Query)
 	m.info, m.colliders.contacts = b.backend.Info(), b.contacts
-	b.attachQueries() // last, since it may push
+	b.queries = queryServer{mirror: m, backend: b.backend, overlay: newOverlay(m)}
+	if b.queries.attach() { // the parallel systems of a world that has run before must not find it empty
+		b.report(b.flush())
+	}
 	return b, pipeline{b}
 }
 
@@ -39,7 +42,14 @@ func (b *Bridge) Backend() driver.Backend { return b.backend.Backend() }
 
 // BodyID returns the backend's id for e's body, as of the last push, or zero if
 // it holds none. A collider with no [Body] above it has a static one of its own.
+//
+// If a query has seen edits of that body which are still to be pushed, BodyID pushes
+// first, so that the engine's body is the one that was seen. Unlike a query, that can
+// change how the run goes on.
 func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
+	if !b.mirror.world.Concurrent() && b.queries.overlay.involves(e) {
+		b.pushPending()
+	}
 	if r := b.mirror.bodies.simulated(e); r != nil {
 		return r.ID
 	}
@@ -55,10 +65,26 @@ func (b *Bridge) flush() error {
 	return err
 }
 
+// pushPending pushes the edits that queries have seen, and those of joints.
+func (b *Bridge) pushPending() {
+	b.queries.overlay.markDirty()
+	b.mirror.collectEarly()
+	b.reconcile(keepTargets)
+	_, err := b.apply()
+	b.report(err)
+}
+
+func (b *Bridge) report(err error) {
+	if err != nil {
+		b.mirror.world.Report(err)
+	}
+}
+
 // reconcile turns the dirty entities into a batch.
 func (b *Bridge) reconcile(targets targetAction) {
 	b.paused = targets == jumpToTargets
 	b.teleports.end()
+	b.queries.overlay.reset()
 	b.mirror.reconcile(targets)
 }
 

@@ -35,6 +35,9 @@ func (s *shared) check(e ecs.Entity, before fault) check {
 	return check{shared: s, entity: e, before: before}
 }
 
+// silentCheck returns one that reports nothing.
+func (s *shared) silentCheck(e ecs.Entity) check { return check{shared: s, entity: e, silent: true} }
+
 func (c *check) passed() bool { return c.found == fault{} }
 
 // fails records a bad field, and reports whether it is news.

@@ -81,13 +81,14 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 	return known
 }
 
-// markRemoved marks dirty the records whose entities no scan would meet.
-func (m *colliderMirror) markRemoved() {
+// appendRemoved appends the entities that have a record, but that no scan would meet.
+func (m *colliderMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
 	for i := range m.Rows {
 		if c := &m.Rows[i]; m.Of(c.entity) == c && !m.components.liveColliders.Matches(c.entity) {
-			m.dirty = append(m.dirty, c.entity)
+			entities = append(entities, c.entity)
 		}
 	}
+	return entities
 }
 
 // reconcile brings e's record and its shapes in line with the world.

@@ -39,13 +39,14 @@ type jointRecord struct {
 	fault       fault
 }
 
-// markRemoved marks dirty the records whose entities no scan would meet.
-func (m *jointMirror) markRemoved() {
+// appendRemoved appends the entities that have a record, but that no scan would meet.
+func (m *jointMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
 	for i := range m.Rows {
 		if r := &m.Rows[i]; m.Of(r.entity) == r && !m.components.liveJoints.Matches(r.entity) {
-			m.dirty = append(m.dirty, r.entity)
+			entities = append(entities, r.entity)
 		}
 	}
+	return entities
 }
 
 // retryInvalid marks dirty the joints that a new backend may be able to take.

@@ -14,7 +14,7 @@ import (
 //
 // Entities are reconciled in creation order, so that neither the batch nor any id depends
 // on archetypes or on the sync mode. Reconciling one that has not changed does nothing,
-// so a dirty list may hold too many. The lists and the batch are empty after each Apply.
+// so a dirty list may hold too many. The batch is empty after each Apply.
 
 type mirror struct {
 	*shared
@@ -24,6 +24,9 @@ type mirror struct {
 	colliders *colliderMirror
 	joints    *jointMirror
 	bulkAt    uint64 // the step before which a bulk batch was last applied
+
+	// What an early push has reconciled, for the next collect to look at again.
+	early, earlyJoints []ecs.Entity
 }
 
 // shared is what every part of the bridge may use.
@@ -34,8 +37,9 @@ type shared struct {
 	info       *driver.Info // of the present backend
 	step       uint64       // the number of the coming step, from 1; all times in the mirror are such numbers
 
-	dirty []ecs.Entity // those whose body or collider may differ from the mirror
-	batch driver.Batch
+	dirty   []ecs.Entity // those whose body or collider may differ from the mirror
+	carried []ecs.Entity // static and kinematic bodies whose ancestors the last step moved
+	batch   driver.Batch
 }
 
 func newMirror(w *ecs.World) *mirror {
@@ -52,21 +56,33 @@ func newMirror(w *ecs.World) *mirror {
 // how many rows it looked at. Both sync modes make the same comparison; only the rows differ.
 func (m *mirror) collect() (visited int) {
 	m.hierarchy.forget()
+	m.dirty, m.joints.dirty = append(m.dirty, m.early...), append(m.joints.dirty, m.earlyJoints...)
+	m.early, m.earlyJoints = m.early[:0], m.earlyJoints[:0]
 	t := m.watch
 	bodies := t.bodies.scan(&m.dirty, m.bodies.compare)
 	colliders := t.colliders.scan(&m.dirty, m.colliders.compare)
 	joints := t.joints.scan(&m.joints.dirty, m.joints.compare)
 	if t.mayMissRemovals() {
 		if bodies.known+colliders.known != m.bodies.Len()+m.colliders.Len() {
-			m.bodies.markRemoved()
-			m.colliders.markRemoved()
+			m.dirty = m.colliders.appendRemoved(m.bodies.appendRemoved(m.dirty))
 		}
 		if joints.known != m.joints.Len() {
-			m.joints.markRemoved()
+			m.joints.dirty = m.joints.appendRemoved(m.joints.dirty)
 		}
 	}
 	owners := t.scanOwners(func(e ecs.Entity) { m.markColliders(m.hierarchy.colliderTree(e)) })
 	return bodies.visited + colliders.visited + joints.visited + owners
+}
+
+// collectEarly stands in for collect in the middle of a game's code, once the overlay has
+// marked the bodies and colliders. That code may yet write the rows that it has marked, so
+// nothing is propagated, and whatever is reconciled now is reconciled again.
+func (m *mirror) collectEarly() {
+	m.hierarchy.forget()
+	if m.watch.joints.appendAll(&m.joints.dirty); m.watch.full || m.watch.reopened {
+		m.joints.dirty = m.joints.appendRemoved(m.joints.dirty)
+	}
+	m.early, m.earlyJoints = append(m.early, m.dirty...), append(m.earlyJoints, m.joints.dirty...)
 }
 
 // reconcile brings the dirty entities' records in line with their components, and fills the batch.

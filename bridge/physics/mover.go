@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
 	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
 	"github.com/tandem2d/tandem/ecs"
@@ -131,12 +130,12 @@ type surroundings struct {
 func (s *surroundings) AppendObstacles(obstacles []mover.Obstacle, region geom.Rect) ([]mover.Obstacle, error) {
 	s.pieces = append(s.pieces[:0], collide.Rect(region))
 	err := s.eachNear(geom.Vec2{}, &Filter{}, func(_ int, shape shapeView) {
-		if Layers(shape.Filter.Layers)&^s.ignore == 0 || s.isOwn(shape.collider) {
+		if shape.layers&^s.ignore == 0 || s.isOwn(shape.collider) {
 			return
 		}
-		o := mover.Obstacle{Collider: shape.collider, Body: shape.owner, Hull: shape.hull(), SurfaceSpeed: shape.Material.SurfaceSpeed}
-		if shape.OneWay != (geom.Vec2{}) {
-			o.OneWay = shape.OneWay.Rotate(shape.pose.Rotation)
+		o := mover.Obstacle{Collider: shape.collider, Body: shape.owner, Hull: shape.hull(), SurfaceSpeed: shape.speed}
+		if shape.oneWay != (geom.Vec2{}) {
+			o.OneWay = shape.oneWay.Rotate(shape.pose.Rotation)
 		}
 		obstacles = append(obstacles, o)
 	})
@@ -145,19 +144,24 @@ func (s *surroundings) AppendObstacles(obstacles []mover.Obstacle, region geom.R
 
 func (s *surroundings) isOwn(collider ecs.Entity) bool {
 	for !collider.IsZero() && collider != s.self {
-		collider = s.bridge.mirror.world.Parent(collider)
+		collider = s.server.mirror.world.Parent(collider)
 	}
 	return !collider.IsZero()
 }
 
 func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
-	r := s.bridge.mirror.bodies.simulated(e)
-	if r == nil {
-		return mover.Body{}, false
+	m := s.server.mirror
+	r := m.bodies.simulated(e)
+	seen, center := r.asPending(), geom.Vec2{}
+	if s.pending != nil && s.pending.involves(e) {
+		mass, _ := m.components.masses.Get(e)
+		seen, center = s.pending.body(e), mass.Center
+	} else if seen.dynamic {
+		center = r.Mass.Center
 	}
-	body := mover.Body{Pose: r.Pose, Velocity: r.Velocity, Pivot: r.Pose.Position}
-	if r.Type == driver.DynamicBody {
-		body.Pivot = r.Pose.Apply(r.Mass.Center)
+	body := mover.Body{Pose: seen.pose, Velocity: seen.velocity, Pivot: seen.pose.Position}
+	if seen.dynamic {
+		body.Pivot = seen.pose.Apply(center)
 	}
-	return body, true
+	return body, seen.valid
 }

@@ -18,7 +18,6 @@ func (b pipeline) TimeTargets(steps int) seam.Counts {
 }
 
 func (b pipeline) Push(paused bool) seam.Counts {
-	b.settleLoans()
 	visited := b.mirror.collect()
 	if paused {
 		b.forces.dropForces()
@@ -72,21 +71,18 @@ func (b pipeline) SetFull(full bool) { b.mirror.watch.setFull(full) }
 
 // SetBackend pushes pending edits first, whether or not the new backend is then accepted.
 func (b pipeline) SetBackend(backend driver.Backend) error {
-	b.queries.loans.note(b.mirror.world)
 	_ = b.flush() // the mirror is up to date even if the old backend is past repair
 	if err := b.backend.Replace(backend, b.mirror.settings.source.Step()); err != nil {
 		return err
 	}
 	b.mirror.backendReplaced()
-	if err := b.flush(); err != nil {
-		b.mirror.world.Report(err)
-	}
+	b.report(b.flush())
 	return nil
 }
 
 // Close leaves the components such that another bridge can carry on from them.
 func (b pipeline) Close() error {
-	b.detachQueries()
+	b.queries.detach()
 	b.mirror.close()
 	return b.backend.Close()
 }

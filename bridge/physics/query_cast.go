@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -15,20 +14,12 @@ import (
 // answer once, however many pieces it has. A query allocates only to grow the slice
 // that it is given; on an error it returns that slice as it was.
 //
-// From serial code, loops, hooks and event handlers included, a query first pushes
-// what has changed, so it sees every edit so far, paused too. A kinematic body is
-// seen where it is, not at its target. Parallel systems see the last push, and may
-// share one Queries among any number of goroutines.
+// From serial code, loops, hooks and event handlers included, a query sees every edit so
+// far, paused too. Parallel systems see the last push, and may share one Queries among any
+// number of goroutines. A kinematic body is seen where it is, not at its target. As
+// everywhere, what a loop spawns, adds or removes exists only once the loop has ended.
 //
-// Targets and loads wait for the step, so asking does not change how bodies move. But
-// the backend does get the other edits sooner: a teleport that is taken back after a
-// query has still happened, and a spawn, a query and then a destruction can change the
-// order in which contacts are solved. For a replay to the bit, replay serial queries too.
-//
-// Inside a loop, a query does not see what the world itself puts off until the loop
-// ends: new entities, and components added or removed. And a write through a slice or
-// pointer that was taken before an earlier query may go unseen until the phase ends;
-// write through [ecs.Writer.At] or [ecs.Writer.Edit] where that matters.
+// A query sends nothing to the backend, so asking does not change a run.
 type Queries struct {
 	view ecs.View
 	link ecs.Resource[queryLink]
@@ -131,27 +122,6 @@ func (s *search) sweep(sweep geom.Vec2, filter *Filter) error {
 		}
 	})
 }
-
-// eachNear visits every admitted shape that a piece may meet as it slides by sweep.
-func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int, shape shapeView)) error {
-	s.probes = s.probes[:0]
-	for i := range s.pieces {
-		s.probes = append(s.probes, driver.Probe{Bounds: s.pieces[i].Bounds().Grow(2 * collide.Tolerance), Sweep: sweep})
-	}
-	if err := s.bridge.backend.Query(s.probes, &s.candidates); err != nil {
-		return err
-	}
-	for i := range s.pieces {
-		for _, id := range s.candidates.Of(i) {
-			if shape := s.bridge.shape(id); filter.admits(&shape) {
-				visit(i, shape)
-			}
-		}
-	}
-	return nil
-}
-
-func (s *shapeView) hull() collide.Hull { return collide.Place(&s.Geometry, s.pose.Affine()) }
 
 func firstHit(s *search, err error) (Hit, bool, error) {
 	if s != nil {

@@ -51,8 +51,8 @@ func (c *SensorChoice) UnmarshalText(text []byte) error {
 }
 
 func (f *Filter) admits(s *shapeView) bool {
-	return (f.Sensors == WithSensors || s.Sensor == (f.Sensors == OnlySensors)) &&
-		(f.Layers == 0 || f.Layers&Layers(s.Filter.Layers) != 0) &&
+	return (f.Sensors == WithSensors || s.sensor == (f.Sensors == OnlySensors)) &&
+		(f.Layers == 0 || f.Layers&s.layers != 0) &&
 		!slices.Contains(f.Exclude, s.collider) && !slices.Contains(f.Exclude, s.owner)
 }
 

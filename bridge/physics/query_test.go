@@ -219,5 +219,5 @@ func BenchmarkRay(b *testing.B) {
 		}
 	}
 	b.Run("serial", cast)
-	b.Run("without flush", func(b *testing.B) { s.Concurrently(1, func() { cast(b) }) })
+	b.Run("parallel", func(b *testing.B) { s.Concurrently(1, func() { cast(b) }) })
 }

@@ -1,6 +1,10 @@
 package physics
 
-import "github.com/tandem2d/tandem/ecs"
+import (
+	"slices"
+
+	"github.com/tandem2d/tandem/ecs"
+)
 
 // watch is where a push gets the rows to compare with the mirror: those that were marked,
 // or in full mode all of them. It has change readers in dirty mode only.
@@ -11,19 +15,21 @@ type watch struct {
 	// owners are the bodies with children, even inactive or disabled: one that comes
 	// or goes changes whose the colliders below it are.
 	owners feed
+	// pending is the overlay's. Nothing is propagated for that, so it hears of parents too.
+	pending feed
+	echoing []*ecs.Changes // the readers that must not hear of the bridge's own writes
 
 	full     bool
 	reopened bool // entities may have left while no reader was listening
 }
 
-// feed yields the rows of one query.
+// feed yields the rows of some queries.
 type feed struct {
-	all     *ecs.Query
 	sources []source
 	readers []*ecs.Changes // one for each source; none in full mode
 }
 
-// source is a part of a feed's query, and the components to watch in it.
+// source is a query, and the components to watch in it.
 type source struct {
 	query   *ecs.Query
 	watched []ecs.Watchable
@@ -36,29 +42,41 @@ func newWatch(w *ecs.World, c *components) *watch {
 	ecs.With[ecs.HasChildren](owners)
 	t := &watch{
 		full:      true,
-		bodies:    placedFeed[Body](w, c, c.liveBodies, c.bodies, c.velocities, c.masses, c.gravities, c.constantForces),
-		colliders: placedFeed[Collider](w, c, c.liveColliders, c.colliders, c.bodies),
+		bodies:    placedFeed[Body](w, c, c.bodies, c.velocities, c.masses, c.gravities, c.constantForces),
+		colliders: placedFeed[Collider](w, c, c.colliders, c.bodies),
 		joints:    feedOf(c.liveJoints, c.joints, c.reactions),
 		bodyEdits: feedOf(c.liveBodies, c.bodies),
 		owners:    feedOf(owners),
+		pending:   pendingFeed(w, c),
 	}
 	t.setFull(false)
 	return t
 }
 
 func feedOf(q *ecs.Query, watched ...ecs.Watchable) feed {
-	return feed{all: q, sources: []source{{q, watched}}}
+	return feed{sources: []source{{q, watched}}}
 }
 
 // placedFeed watches roots through their Transform, which write-back writes unheard, so
 // an awake root costs a push nothing. The others must be watched through their World.
-func placedFeed[T any](w *ecs.World, c *components, all *ecs.Query, watched ...ecs.Watchable) feed {
+func placedFeed[T any](w *ecs.World, c *components, watched ...ecs.Watchable) feed {
 	roots, nested := placedWith[T](w), placedWith[T](w)
 	ecs.Without[ecs.HasParent](roots)
 	ecs.With[ecs.HasParent](nested)
-	return feed{all: all, sources: []source{
+	return feed{sources: []source{
 		{roots, append([]ecs.Watchable{c.locals}, watched...)},
 		{nested, append([]ecs.Watchable{c.worlds}, watched...)},
+	}}
+}
+
+func pendingFeed(w *ecs.World, c *components) feed {
+	parents := ecs.NewQuery(w)
+	parents.IncludeInactive()
+	ecs.With[ecs.HasChildren](parents)
+	return feed{sources: []source{
+		{c.liveColliders, []ecs.Watchable{c.locals, c.hasParent, c.colliders, c.bodies}},
+		{c.liveBodies, []ecs.Watchable{c.locals, c.hasParent, c.bodies, c.velocities, c.gravities, c.constantForces}},
+		{parents, []ecs.Watchable{c.locals, c.hasParent, c.bodies}},
 	}}
 }
 
@@ -67,7 +85,7 @@ func (t *watch) setFull(full bool) {
 		return
 	}
 	t.full, t.reopened = full, !full
-	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.joints, &t.bodyEdits, &t.owners} {
+	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.joints, &t.bodyEdits, &t.owners, &t.pending} {
 		for _, reader := range f.readers {
 			reader.Close()
 		}
@@ -77,11 +95,12 @@ func (t *watch) setFull(full bool) {
 			}
 		}
 	}
+	t.echoing = slices.Concat(t.bodies.readers, t.colliders.readers, t.joints.readers, t.pending.readers)
 }
 
 // mute keeps the bridge from hearing of its own writes.
 func (t *watch) mute(write func()) {
-	muted(t.bodies.readers, func() { muted(t.colliders.readers, func() { muted(t.joints.readers, write) }) })
+	muted(t.echoing, write)
 }
 
 func muted(readers []*ecs.Changes, write func()) {
@@ -120,9 +139,11 @@ type scanned struct{ visited, known int }
 // for. The entities that have left are added to removed.
 func (f *feed) scan(removed *[]ecs.Entity, compare func(ecs.Batch) int) (n scanned) {
 	if f.readers == nil {
-		for batch := range f.all.Batches() {
-			n.visited += batch.Len()
-			n.known += compare(batch)
+		for _, s := range f.sources {
+			for batch := range s.query.Batches() {
+				n.visited += batch.Len()
+				n.known += compare(batch)
+			}
 		}
 	}
 	for _, reader := range f.readers {
@@ -136,4 +157,20 @@ func (f *feed) scan(removed *[]ecs.Entity, compare func(ecs.Batch) int) (n scann
 		}
 	}
 	return n
+}
+
+// skip drains the feed unread.
+func (f *feed) skip() {
+	for _, reader := range f.readers {
+		for range reader.Drain() { //nolint:revive // draining is all
+		}
+	}
+}
+
+// appendAll adds the entities of all the feed's rows, and those that have left, to a list.
+func (f *feed) appendAll(entities *[]ecs.Entity) {
+	f.scan(entities, func(batch ecs.Batch) int {
+		*entities = append(*entities, batch.Entities()...)
+		return 0
+	})
 }

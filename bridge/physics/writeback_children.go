@@ -68,18 +68,21 @@ func (c *childBodies) write() int {
 			if r := c.bodies.simulated(e); r != nil {
 				r.target.carriedAt = c.step
 				c.add(r)
+				if r.Type != driver.DynamicBody {
+					c.carried = append(c.carried, e)
+				}
 			}
 		}
 	}
 	for i := range c.entries {
 		c.place(&c.entries[i])
 	}
-	carried := len(c.entries) - reported
+	unreported := len(c.entries) - reported
 	clear(c.entries)
 	c.entries = c.entries[:0]
 	c.indices.Forget()
 	c.spaces.Forget()
-	return carried
+	return unreported
 }
 
 // place settles an entry, after those above it, and returns its space.

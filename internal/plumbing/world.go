@@ -15,6 +15,8 @@ type World[Scope, Commands, Entity any] interface {
 	NewAuditor() Auditor
 	// NewProbe returns a probe that is not running. A world can run one at a time.
 	NewProbe() Probe
+	// NewLateWrites starts watching some components of the tables that match any of the queries.
+	NewLateWrites(components []reflect.Type, queries []Scope) LateWrites[Entity]
 
 	// TakeHandlerPanic returns the error handler's first panic since the last call, or nil.
 	TakeHandlerPanic() error
@@ -55,6 +57,16 @@ type Auditor interface {
 	// components, so readers hear of them after all.
 	Check() error
 	// Close frees the auditor's readers.
+	Close()
+}
+
+// LateWrites is for a change reader that is drained in the middle of a game's code. A row is
+// marked when write access to it is handed out, so the reader would not hear of a write
+// that comes after the drain, through a slice or pointer from before it.
+type LateWrites[Entity any] interface {
+	// Drain appends the entities that were written so since the last call. It compares every
+	// slice of the loops that are running, and the latest few pointers.
+	Drain([]Entity) []Entity
 	Close()
 }
 

@@ -214,7 +214,12 @@ func (g *game) check() {
 		if g.oneIn(2) { // asking every time would never leave edits to wait for a later frame
 			return
 		}
+		// Asking for the id of a body whose edits a query has seen is the way to push between frames.
+		bait := g.w.Spawn(physics.Static())
+		defer g.w.Destroy(bait)
 		g.castRay(g.queries)
+		g.bodies.Remove(bait)
+		g.frame.Physics().BodyID(bait)
 	}
 	g.must(g.checkPhysics())
 	g.tally["physics checks"]++

@@ -32,6 +32,8 @@ func queryCases() []testCase {
 		{name: "parallel readers see the last push", run: parallelReadersSeeTheLastPush},
 		{name: "a handle outlives its bridge", run: handleOutlivesItsBridge},
 		{name: "asking between edits changes no bit", run: askingChangesNoResult},
+		{name: "a teleport that is taken back after a query never happened", needs: driver.CapSleep, run: teleportTakenBack},
+		{name: "mass and id can be read straight after a query", run: massAndIDAfterAQuery},
 	}
 }
 
@@ -301,11 +303,10 @@ func handleOutlivesItsBridge(s *rig.Sim) {
 	})
 }
 
-// No spawn is pending at a destruction here: a query between those two changes the
-// order in which an engine numbers its shapes, as [physics.Queries] warns.
 func askingChangesNoResult(s *rig.Sim) {
 	play := func(s *rig.Sim, ask func()) (state []string) {
 		s.Floor()
+		s.Backend.Logging = true
 		lift, forces := s.Spawn(transform.At(0, 0.5), physics.Kinematic(), rig.UnitBox()), physics.ForcesOf(s)
 		var boxes []ecs.Entity
 		s.Fixed = ask
@@ -320,8 +321,8 @@ func askingChangesNoResult(s *rig.Sim) {
 			ask()
 			s.Velocities.Edit(boxes[0]).Linear.X = 0.5
 			ask()
-			if frame%21 == 20 {
-				s.Destroy(boxes[frame/10])
+			if frame%9 == 6 { // in a frame with a spawn
+				s.Destroy(boxes[frame/9+1])
 				ask()
 			}
 			s.Frame(frame % 3)
@@ -330,7 +331,36 @@ func askingChangesNoResult(s *rig.Sim) {
 		for _, e := range boxes {
 			state = append(state, fmt.Sprint(s.Locals.Get(e)))
 		}
-		return state
+		return append(s.Backend.Log, state...)
 	}
-	s.WantSame("the boxes with and without queries", play(s, func() { foundAt(s, 0, 0) }), play(s.Twin(), func() {}))
+	s.WantSame("the batches and boxes with and without queries", play(s, func() { foundAt(s, 0, 0) }), play(s.Twin(), func() {}))
+}
+
+func teleportTakenBack(s *rig.Sim) {
+	box, _ := s.SleeperOnFloor()
+	at := s.Locals.MustGet(box)
+	sent := s.SentBy(func() {
+		s.Locals.Set(box, transform.At(9, 9).Scaled(2, 2))
+		rig.Want(s, "what is at the new place", s.OwnerAt(9.9, 9), box)
+		rig.Want(s, "what is at the old one", s.OwnerAt(5, 0.5), ecs.Entity{})
+		s.Locals.Set(box, at)
+		s.Run(1)
+	})
+	rig.Want(s, "the records sent", sent, 0)
+	rig.Want(s, "Asleep", s.Bodies.MustGet(box).Asleep, true)
+	rig.Want(s, "the mass", s.Mass(box).Total, 1)
+}
+
+func massAndIDAfterAQuery(s *rig.Sim) {
+	crate := s.Under(s.Spawn(transform.At(4, 0)), transform.At(1, 0), physics.Dynamic(), physics.Solid(geom.Box(2, 1)))
+	rig.Want(s, "the id before a query", s.Bridge.BodyID(crate), 0)
+	wantRayEnd(s, "to a new crate", 4)
+	rig.Want(s, "its mass", s.Mass(crate).Total, 2)
+	s.WantHeld(0, 0)
+	s.WantPoint("where the body of its id is", s.Held(crate).Pose.Position, 5, 0)
+	rig.Want(s, "the records that the next step sends again", s.SentBy(func() { s.Run(1) }), 0)
+	s.Destroy(crate)
+	s.Spawn(transform.At(0, 9), physics.Dynamic())
+	wantRayEnd(s, "with the crate gone", 0)
+	rig.Want(s, "its id", s.Bridge.BodyID(crate), 0)
 }

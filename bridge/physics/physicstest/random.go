@@ -30,8 +30,10 @@ type T interface {
 // or a frame of some length. After every frame it checks that
 //
 //   - the backend holds exactly what the components say,
-//   - each contact and overlap begins once and ends once, and
-//   - both worlds have sent the same batches, and have the same bits and events.
+//   - each contact and overlap begins once and ends once,
+//   - queries saw before each push what they see after it, and
+//   - both worlds have sent the same batches, and have the same bits and events, though
+//     only one of them makes most of the queries.
 //
 // Any numbers make a script, and zero does nothing, so a fuzzer or a property-testing
 // library can draw one and shrink it. A failure lists the actions in words. Only
@@ -41,6 +43,7 @@ func CheckEdits(t T, create func() driver.Backend, script []uint64) {
 	dirty, full := newPlayer(t, create), newPlayer(t, create)
 	witness := &storyteller{T: t, story: &dirty.story}
 	dirty.T, full.T = witness, witness
+	dirty.asks = true
 	frames := 0
 	for _, action := range script {
 		if action == 0 {
@@ -94,8 +97,9 @@ type player struct {
 	open       map[openPair]bool
 	// aside names the bodies that the bridge may have set aside after a blow-up.
 	aside map[string]bool
-	// Whether the last frame stepped, and whether it left kinematic targets waiting.
-	stepped, waiting bool
+	// asks says that it makes queries which the other player does not.
+	asks    bool
+	stepped bool // in the last frame
 }
 
 func newPlayer(t T, create func() driver.Backend) *player {

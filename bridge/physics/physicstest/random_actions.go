@@ -16,8 +16,11 @@ import (
 // play carries out one action, and reports whether it was a frame.
 func (p *player) play(action uint64) (framed bool) {
 	p.random = rand.New(rand.NewPCG(action, 1))
+	if p.oneIn(3) && p.asks {
+		p.survey()
+	}
 	if p.oneIn(4) {
-		p.frame(pick(p, -1, 0, 1, 1, 1, 2, 3, 8))
+		p.frame(pick(p, -1, 1, 1, 1, 1, 2, 3, 8))
 		return true
 	}
 	place := p.random.IntN(len(p.cast))
@@ -31,17 +34,13 @@ func (p *player) play(action uint64) (framed bool) {
 
 // frame runs so many steps, or a paused frame for a negative number.
 func (p *player) frame(steps int) {
-	p.stepped, p.waiting = steps > 0, steps == 0
-	if steps < 0 {
+	if p.stepped = steps > 0; steps < 0 {
 		p.say("a paused frame")
 		p.PausedFrame()
 		return
 	}
 	p.say("a frame of %d steps", steps)
 	p.Frame(steps)
-	if steps == 0 {
-		p.Flush(ecs.Entity{}) // such a frame pushes nothing, but a query must not show that
-	}
 }
 
 func (p *player) spawn(place int) {
@@ -112,7 +111,7 @@ func (p *player) reparentInPlace(e, parent ecs.Entity) error {
 
 func (p *player) disturb(place int) {
 	e, push, point := p.cast[place], p.vector(), p.vector()
-	switch p.random.IntN(8) {
+	switch p.random.IntN(10) {
 	case 0, 1:
 		p.say("force %v at %v on %v", push, point, e)
 		p.forces.ForceAt(e, push, point)
@@ -122,11 +121,10 @@ func (p *player) disturb(place int) {
 	case 4:
 		p.Settings.Gravity, p.Settings.NeverSleep = pick(p, geom.Vec2{}, geom.V(p.number(), p.number())), p.oneIn(4)
 		p.say("settings %+v", *p.Settings)
-	case 5:
-		p.say("a query")
-		p.Flush(ecs.Entity{})
+	case 5, 8, 9:
+		p.surveyAroundAPush()
 	case 6:
-		p.say("a frame of no steps, with no query")
+		p.say("a frame of no steps")
 		p.Frame(0)
 	default:
 		p.say("the next step fails")
@@ -135,6 +133,32 @@ func (p *player) disturb(place int) {
 			return errInjected
 		}
 	}
+}
+
+// surveyAroundAPush compares what queries make of the pending edits with what a push does.
+func (p *player) surveyAroundAPush() {
+	p.say("queries, a push for the id of a new body, and the same queries")
+	newBody, before := p.Spawn(physics.Static()), p.survey()
+	p.Bridge.BodyID(newBody)
+	p.WantSame("the answers before a push, against those after", before, p.survey())
+	p.Destroy(newBody)
+	p.trace = append(p.trace, before...)
+}
+
+// survey spells out what queries find all over the stage, and then what the bodies weigh.
+func (p *player) survey() (lines []string) {
+	queries, all := physics.QueriesOf(p.World), physics.Filter{Sensors: physics.WithSensors}
+	for i := range 6 {
+		from := geom.V(9, 0).Rotate(float64(i))
+		hits, err := queries.CastAll(nil, geom.Circle(1.5), geom.Pose{Position: from}, from.Mul(-2), all)
+		lines = append(lines, fmt.Sprint(hits, err))
+	}
+	found, err := queries.InRect(nil, geom.RectAround(geom.Vec2{}, geom.V(1e3, 1e3)), physics.Filter{Layers: 2})
+	lines = append(lines, fmt.Sprint(found, err))
+	for _, e := range p.cast {
+		lines = append(lines, fmt.Sprint(ecs.Read[physics.Mass](p.World).Get(e)))
+	}
+	return lines
 }
 
 func (p *player) say(format string, args ...any) {

@@ -36,7 +36,10 @@ func sane(values ...float64) bool {
 
 func (p *player) placed(e ecs.Entity) bool {
 	at := transform.Resolve(p.World, e)
-	return p.Active(e) && p.Locals.Has(e) && sane(at.Origin.X, at.Origin.Y, at.Pose().Rotation) && math.Abs(at.Det()) > 1e-6
+	if local, ok := p.Locals.Get(e); ok && p.ownerOf(e) != e {
+		at.Rotation = local.Rotation // a body counts the turns above it, and its colliders do not
+	}
+	return p.Active(e) && p.Locals.Has(e) && sane(at.Origin.X, at.Origin.Y, at.Rotation) && math.Abs(at.Det()) > 1e-6
 }
 
 // scaled reports whether e or an ancestor is scaled, or badly placed.
@@ -136,11 +139,11 @@ func (p *player) checkBody(e ecs.Entity, held *driver.Snapshot) {
 	}
 }
 
-// lags reports whether a body may be behind its Transform: it has a target and no
-// step has come, or it follows a parent that the last step may have moved.
+// lags reports whether a body may be behind its Transform: it follows a parent
+// that the last step may have moved.
 func (p *player) lags(e ecs.Entity, kind physics.BodyType) bool {
 	carried := p.stepped && !p.Bodies.InParents(p.Parent(e)).IsZero()
-	return kind == physics.KinematicBody && p.waiting || kind != physics.DynamicBody && carried
+	return kind != physics.DynamicBody && carried
 }
 
 func (p *player) weigh(body driver.BodyID, held *driver.Snapshot) (mass float64) {

@@ -41,9 +41,6 @@ func (p *player) hear(_ ecs.Entity, event contact.Event) {
 // checkPairs compares the pairs that events have left open with those that the
 // bridge lists, and with the contacts in the backend.
 func (p *player) checkPairs(held *driver.Snapshot) {
-	if p.waiting {
-		return // the ends come with the next step
-	}
 	listed, contacts := map[openPair]bool{}, physics.ContactsOf(p.World)
 	for _, e := range p.cast {
 		for pair := range contacts.Touching(e) {

@@ -29,3 +29,16 @@ func (m *Memo[T]) Remember(e ecs.Entity, value T) {
 	m.at[e.Index()] = uint32(len(m.entities))
 	m.entities, m.values = append(m.entities, e), append(m.values, value)
 }
+
+// Set gives an entity a value, in place of any that it has.
+func (m *Memo[T]) Set(e ecs.Entity, value T) {
+	if known := m.Find(e); known != nil {
+		*known = value
+	} else {
+		m.Remember(e, value)
+	}
+}
+
+// Entities returns those that were given a value, in that order. Find no longer knows
+// one whose index a later entity has taken.
+func (m *Memo[T]) Entities() []ecs.Entity { return m.entities }

@@ -15,5 +15,8 @@ func (s *Sim) OwnerAt(x, y float64) ecs.Entity {
 	return found[0].Body
 }
 
-// Flush pushes pending edits in the middle of a frame, as any query does.
-func (s *Sim) Flush(ecs.Entity) { s.OwnerAt(0, 0) }
+// Flush pushes between frames if e's body has been edited, as asking for its id after a query does.
+func (s *Sim) Flush(e ecs.Entity) {
+	s.OwnerAt(0, 0)
+	s.Bridge.BodyID(e)
+}

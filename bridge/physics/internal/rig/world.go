@@ -79,8 +79,9 @@ func (s *Sim) Snapshot() *driver.Snapshot {
 // Held returns e's body as the backend has it.
 func (s *Sim) Held(e ecs.Entity) driver.Body {
 	s.T.Helper()
+	id := s.Bridge.BodyID(e)
 	bodies := s.Snapshot().Bodies
-	i := slices.IndexFunc(bodies, func(b driver.Body) bool { return b.ID == s.Bridge.BodyID(e) })
+	i := slices.IndexFunc(bodies, func(b driver.Body) bool { return b.ID == id })
 	if i < 0 {
 		s.T.Fatalf("the backend holds no body for %v", e)
 	}

@@ -1,0 +1,84 @@
+package physics
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/visibility"
+)
+
+// shapeIndex finds the overlay's shapes by place.
+type shapeIndex struct {
+	shapes  []pendingShape // by id; some are no longer in the index
+	index   *visibility.Index
+	wasBulk bool // it held many at the last reset
+
+	found []uint32 // scratch
+}
+
+type pendingShape struct {
+	view     shapeView // but for its geometry
+	geometry driver.Geometry
+}
+
+// shapeRun is the ids of one collider's shapes.
+type shapeRun struct{ first, count uint32 }
+
+func (x *shapeIndex) of(run shapeRun) []pendingShape { return x.shapes[run.first:][:run.count] }
+
+// replace gives a run one shape for each piece.
+func (x *shapeIndex) replace(run *shapeRun, view shapeView, pieces []driver.Geometry) {
+	if x.index == nil {
+		x.index = &visibility.Index{}
+	}
+	if count := uint32(len(pieces)); count != run.count {
+		x.remove(*run)
+		*run = shapeRun{uint32(len(x.shapes)), count}
+		x.shapes = slices.Grow(x.shapes, len(pieces))[:run.first+count]
+	}
+	at := view.pose.Affine()
+	for i := range pieces {
+		id := run.first + uint32(i)
+		x.shapes[id] = pendingShape{view, pieces[i]}
+		x.index.Set(visibility.Object{ID: id, Bounds: pieces[i].Bounds(at)})
+	}
+}
+
+func (x *shapeIndex) remove(run shapeRun) {
+	for i := range run.count {
+		x.index.Remove(run.first + i)
+	}
+}
+
+// near yields the shapes that a probe may meet.
+func (x *shapeIndex) near(probe driver.Probe) iter.Seq[shapeView] {
+	return func(yield func(shapeView) bool) {
+		if len(x.shapes) == 0 {
+			return
+		}
+		volume := visibility.Region(probe.Bounds)
+		if sweep := probe.Sweep; sweep != (geom.Vec2{}) {
+			width := probe.Bounds.Size().Len() + driver.Skin
+			volume = visibility.Box(probe.Bounds.Center().Add(sweep.Mul(0.5)), geom.V(sweep.Len()+width, width), sweep.Angle())
+		}
+		x.found = x.index.Query(x.found[:0], volume, visibility.AllLayers)
+		for _, id := range x.found {
+			view := x.shapes[id].view
+			if view.geometry = &x.shapes[id].geometry; !yield(view) {
+				return
+			}
+		}
+	}
+}
+
+// reset lets go of the memory of a level that was loaded, unless that happens in every step.
+func (x *shapeIndex) reset() {
+	bulk := len(x.shapes) >= bulkRecords
+	if bulk && !x.wasBulk {
+		*x = shapeIndex{}
+	}
+	x.remove(shapeRun{0, uint32(len(x.shapes))})
+	x.shapes, x.wasBulk = x.shapes[:0], bulk
+}

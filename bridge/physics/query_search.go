@@ -1,0 +1,170 @@
+package physics
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
+	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
+	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
+	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+var errNoBridge = errors.New("physics: the world has no bridge to query; make its frame first, with sync.New")
+
+// queryLink is the resource through which handles find the world's present bridge.
+type queryLink struct {
+	server *queryServer
+	// asked says that an earlier bridge of the world answered a query.
+	asked bool
+}
+
+// queryServer is what a bridge has for queries. They change nothing in it but scratch.
+type queryServer struct {
+	mirror  *mirror
+	backend *supervisor.Supervisor
+	overlay *overlay
+
+	mutex sync.Mutex
+	idle  []*search // as many as have ever run at once
+}
+
+// attach has the world's queries come here, and reports whether it has had any before.
+func (q *queryServer) attach() (asked bool) {
+	link := ecs.WriteResource[queryLink](q.mirror.world)
+	link.server = q
+	return link.asked
+}
+
+func (q *queryServer) detach() {
+	link := ecs.WriteResource[queryLink](q.mirror.world)
+	*link = queryLink{asked: link.asked || len(q.idle) > 0}
+	q.overlay.reset()
+	q.overlay.late.Close()
+}
+
+// search is the memory of one query in progress.
+type search struct {
+	server  *queryServer
+	pending *overlay // nil in parallel code, which sees the last push
+
+	cutter     outline.Cutter
+	pieces     []collide.Hull // what is asked about
+	probes     []driver.Probe
+	candidates driver.Candidates
+	hits       []Hit
+	found      []Found
+
+	surroundings surroundings
+	moves        mover.Scratch
+}
+
+// begin returns a search, which the caller must end.
+func (q Queries) begin() (*search, error) {
+	if q.view == (ecs.View{}) {
+		panic("physics: the zero Queries was used; get one from QueriesOf")
+	}
+	server := q.link.Get().server
+	if server == nil {
+		return nil, errNoBridge
+	}
+	s := server.take()
+	if s.pending = nil; !q.view.Concurrent() {
+		s.pending = server.overlay
+		s.pending.update()
+	}
+	return s, nil
+}
+
+func (q *queryServer) take() *search {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	last := len(q.idle) - 1
+	if last < 0 {
+		return &search{server: q}
+	}
+	s := q.idle[last]
+	q.idle = q.idle[:last]
+	return s
+}
+
+func (s *search) end() {
+	s.pieces, s.hits = s.pieces[:0], s.hits[:0]
+	s.server.mutex.Lock()
+	defer s.server.mutex.Unlock()
+	s.server.idle = append(s.server.idle, s)
+}
+
+// cut makes the pieces those of a shape. Field is its name in an error.
+func (s *search) cut(field string, shape geom.Shape, pose geom.Pose) error {
+	pieces, err := s.cutter.Cut(shape, geom.Identity())
+	if err != nil {
+		return badArgument(field, shape, err.Error())
+	}
+	at := pose.Affine()
+	for i := range pieces {
+		s.pieces = append(s.pieces, collide.Place(&pieces[i], at))
+	}
+	return nil
+}
+
+// eachNear visits every admitted shape that a piece may meet as it slides by sweep.
+func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int, shape shapeView)) error {
+	s.probes = s.probes[:0]
+	for i := range s.pieces {
+		s.probes = append(s.probes, driver.Probe{Bounds: s.pieces[i].Bounds().Grow(2 * collide.Tolerance), Sweep: sweep})
+	}
+	if err := s.server.backend.Query(s.probes, &s.candidates); err != nil {
+		return err
+	}
+	// The backend that stands for none finds nothing after a push, so nothing is found before one.
+	_, null := s.server.backend.Backend().(driver.Null)
+	for i, probe := range s.probes {
+		for _, id := range s.candidates.Of(i) {
+			if shape := s.pushedShape(id); filter.admits(&shape) && (s.pending == nil || !s.pending.hides(shape.collider)) {
+				visit(i, shape)
+			}
+		}
+		if s.pending == nil || null {
+			continue
+		}
+		for shape := range s.pending.shapes.near(probe) {
+			if filter.admits(&shape) {
+				visit(i, shape)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *search) pushedShape(id driver.ShapeID) shapeView {
+	shape := &s.server.mirror.colliders.shapes.Rows[id]
+	r := &s.server.mirror.bodies.Rows[shape.Body]
+	return shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}
+}
+
+// shapeView is one piece of a collider, as a query sees it.
+type shapeView struct {
+	geometry *driver.Geometry // in its body's space
+	pose     geom.Pose        // of that body
+	surface
+	collider ecs.Entity
+	owner    ecs.Entity // the entity with the Body, or the collider itself if there is none
+}
+
+// surface is what a query needs of a shape besides its outline.
+type surface struct {
+	sensor bool
+	layers Layers
+	oneWay geom.Vec2
+	speed  float64
+}
+
+func surfaceOf(shape *driver.Shape) surface {
+	return surface{shape.Sensor, Layers(shape.Filter.Layers), shape.OneWay, shape.Material.SurfaceSpeed}
+}
+
+func (s *shapeView) hull() collide.Hull { return collide.Place(s.geometry, s.pose.Affine()) }

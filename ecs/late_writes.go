@@ -1,0 +1,133 @@
+package ecs
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// recentPointers is how many of the latest pointers are watched. They have no stated
+// lifetime, unlike a slice, and watching all would make a loop over them quadratic.
+const recentPointers = 32
+
+// lateWrites is a [plumbing.LateWrites]. It hears of every slice and pointer as a muted
+// reader, and copies what they hold only when it is drained.
+type lateWrites struct {
+	world   *World
+	readers []*Changes
+
+	slices   []exposed // handed out in the loops that are running, or since the last drain
+	loop     uint64    // World.loops when they were
+	pointers [recentPointers]exposed
+	oldest   int      // of the pointers
+	written  []Entity // found in what is no longer watched
+}
+
+// exposed is a run of rows that the game may still write to.
+type exposed struct {
+	entities []Entity // in their table
+	rows     []byte   // in their column
+
+	copied       bool
+	entitiesThen []Entity
+	rowsThen     []byte
+}
+
+func newLateWrites(w *World, components []reflect.Type, queries []Scope) *lateWrites {
+	l := &lateWrites{world: w}
+	var watched mask
+	for _, component := range components {
+		watched.add(w.Type(component))
+	}
+	for _, q := range queries {
+		reader := q.(*Query).newReader(watched)
+		reader.muted, reader.overhearer = true, l
+		l.readers = append(l.readers, reader)
+	}
+	return l
+}
+
+func (l *lateWrites) marked(t *table, c *column, lo, hi int) {
+	if l.world.concurrent { // nothing can be drained before parallel code has finished writing
+		return
+	}
+	rows := unsafe.Slice((*byte)(c.at(lo)), (hi-lo)*int(c.size))
+	var x *exposed
+	if hi-lo == 1 {
+		x, l.oldest = &l.pointers[l.oldest], (l.oldest+1)%recentPointers
+		l.compare(x)
+	} else if x = l.newSlice(rows); x == nil {
+		return
+	}
+	x.entities, x.rows, x.copied = t.entities[lo:hi], rows, false
+}
+
+// newSlice returns a place for a slice, or nil if it has just been given one.
+func (l *lateWrites) newSlice(rows []byte) *exposed {
+	const lookBack = 8 // for a loop that asks for its slices again in every row
+	if l.loop != l.world.loops {
+		l.dropSlices()
+	}
+	n := len(l.slices)
+	for i := max(n-lookBack, 0); i < n; i++ {
+		if known := l.slices[i].rows; len(known) == len(rows) && &known[0] == &rows[0] {
+			return nil
+		}
+	}
+	l.slices = slices.Grow(l.slices, 1)[:n+1] // keeps the memory of its last copy
+	return &l.slices[n]
+}
+
+func (l *lateWrites) dropSlices() {
+	for i := range l.slices {
+		x := &l.slices[i]
+		l.compare(x)
+		x.entities, x.rows, x.copied = nil, nil, false
+	}
+	l.slices, l.loop = l.slices[:0], l.world.loops
+}
+
+// compare notes the rows that differ from their copy, and renews that.
+func (l *lateWrites) compare(x *exposed) {
+	if x.copied {
+		l.compareRows(x, 0, len(x.entitiesThen))
+	}
+}
+
+// compareRows halves the run, since comparing long ones is far faster than going row by row.
+func (l *lateWrites) compareRows(x *exposed, lo, hi int) {
+	size := len(x.rows) / len(x.entitiesThen)
+	switch now, then := x.rows[lo*size:hi*size], x.rowsThen[lo*size:hi*size]; {
+	case bytes.Equal(now, then):
+	case hi-lo == 1:
+		copy(then, now)
+		l.written = append(l.written, x.entitiesThen[lo])
+	default:
+		l.compareRows(x, lo, (lo+hi)/2)
+		l.compareRows(x, (lo+hi)/2, hi)
+	}
+}
+
+func (l *lateWrites) Drain(entities []Entity) []Entity {
+	if l.loop != l.world.loops || !l.world.held() {
+		l.dropSlices()
+	}
+	for _, runs := range [...][]exposed{l.slices, l.pointers[:]} {
+		for i := range runs {
+			if x := &runs[i]; x.copied {
+				l.compare(x)
+			} else if x.rows != nil {
+				x.entitiesThen, x.rowsThen, x.copied = append(x.entitiesThen[:0], x.entities...), append(x.rowsThen[:0], x.rows...), true
+			}
+		}
+	}
+	entities, l.written = append(entities, l.written...), l.written[:0]
+	return entities
+}
+
+func (l *lateWrites) Close() {
+	for _, reader := range l.readers {
+		reader.Close()
+	}
+}
