@@ -90,22 +90,22 @@ func (l *lateWrites) dropSlices() {
 
 // compare notes the rows that differ from their copy, and renews that.
 func (l *lateWrites) compare(x *exposed) {
-	if x.copied {
-		l.compareRows(x, 0, len(x.entitiesThen))
+	const block = 64 // rows; comparing many at once is far faster
+	if !x.copied {
+		return
 	}
-}
-
-// compareRows halves the run, since comparing long ones is far faster than going row by row.
-func (l *lateWrites) compareRows(x *exposed, lo, hi int) {
-	size := len(x.rows) / len(x.entitiesThen)
-	switch now, then := x.rows[lo*size:hi*size], x.rowsThen[lo*size:hi*size]; {
-	case bytes.Equal(now, then):
-	case hi-lo == 1:
-		copy(then, now)
-		l.written = append(l.written, x.entitiesThen[lo])
-	default:
-		l.compareRows(x, lo, (lo+hi)/2)
-		l.compareRows(x, (lo+hi)/2, hi)
+	count := len(x.entitiesThen)
+	size := len(x.rows) / count
+	same := func(lo, hi int) bool { return bytes.Equal(x.rows[lo*size:hi*size], x.rowsThen[lo*size:hi*size]) }
+	for lo := 0; lo < count; lo += block {
+		if hi := min(lo+block, count); !same(lo, hi) {
+			for row := lo; row < hi; row++ {
+				if !same(row, row+1) {
+					l.written = append(l.written, x.entitiesThen[row])
+				}
+			}
+			copy(x.rowsThen[lo*size:], x.rows[lo*size:hi*size])
+		}
 	}
 }
 

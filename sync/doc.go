@@ -5,6 +5,7 @@
 //
 //	choose backends and options  [New], [Config]
 //	run a frame                  [Frame.Tick], which window.Window.Run can call
+//	simulate and draw apart      [Frame.Simulate], [Frame.Draw]
 //	add logic                    [Frame.Systems], or package ecs/script
 //	pause, step or slow down     [Frame.SetPaused], [Frame.SingleStep], [Frame.SetTimeScale]
 //	change a backend             [Frame.SetPhysics], [Frame.SetRender]

@@ -14,8 +14,8 @@ import (
 // it is out of the simulation, which is reported.
 //
 // Writing the Transform teleports a dynamic or static body. For a kinematic one
-// it sets a target, which the body reaches by the end of the frame's steps,
-// pushing and carrying what it touches on the way.
+// it sets a target, which the body reaches by the end of the frame's steps, or in one
+// if it was set between them. It turns the short way round, and pushes and carries what it touches.
 type Body struct {
 	Type BodyType
 

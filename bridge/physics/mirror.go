@@ -62,13 +62,11 @@ func (m *mirror) collect() (visited int) {
 	bodies := t.bodies.scan(&m.dirty, m.bodies.compare)
 	colliders := t.colliders.scan(&m.dirty, m.colliders.compare)
 	joints := t.joints.scan(&m.joints.dirty, m.joints.compare)
-	if t.mayMissRemovals() {
-		if bodies.known+colliders.known != m.bodies.Len()+m.colliders.Len() {
-			m.dirty = m.colliders.appendRemoved(m.bodies.appendRemoved(m.dirty))
-		}
-		if joints.known != m.joints.Len() {
-			m.joints.dirty = m.joints.appendRemoved(m.joints.dirty)
-		}
+	if t.bodies.missedRemovals() && bodies.known+colliders.known != m.bodies.Len()+m.colliders.Len() {
+		m.dirty = m.colliders.appendRemoved(m.bodies.appendRemoved(m.dirty))
+	}
+	if t.joints.missedRemovals() && joints.known != m.joints.Len() {
+		m.joints.dirty = m.joints.appendRemoved(m.joints.dirty)
 	}
 	owners := t.scanOwners(func(e ecs.Entity) { m.markColliders(m.hierarchy.colliderTree(e)) })
 	return bodies.visited + colliders.visited + joints.visited + owners
@@ -79,7 +77,7 @@ func (m *mirror) collect() (visited int) {
 // nothing is propagated, and whatever is reconciled now is reconciled again.
 func (m *mirror) collectEarly() {
 	m.hierarchy.forget()
-	if m.watch.joints.appendAll(&m.joints.dirty); m.watch.full || m.watch.reopened {
+	if m.watch.joints.appendAll(&m.joints.dirty); m.watch.joints.missedRemovals() {
 		m.joints.dirty = m.joints.appendRemoved(m.joints.dirty)
 	}
 	m.early, m.earlyJoints = append(m.early, m.dirty...), append(m.earlyJoints, m.joints.dirty...)

@@ -98,7 +98,7 @@ func (o *overlay) findEdited() {
 	o.edited = append(o.late.Drain(o.edited), o.carried...)
 	o.carried = o.carried[:0]
 	o.watch.pending.appendAll(&o.edited)
-	if o.watch.full || o.watch.reopened { // no reader has told of those that left
+	if o.watch.pending.missedRemovals() {
 		o.edited = append(append(o.edited, o.pendingBodies.Entities()...), o.pendingColliders.Entities()...)
 		o.edited, o.destroyed = o.colliders.appendRemoved(o.bodies.appendRemoved(o.edited)), o.destroyed[:0]
 	}

@@ -187,3 +187,14 @@ func TestWritesAfterAPushForAnIDAreNotLost(t *testing.T) {
 	s.WantPoint("the ball", s.Held(ball).Pose.Position, 2, 0)
 	rig.Want(s, "the joint's force", s.Snapshot().Joints[0].MaxForce, 2)
 }
+
+// Looking at all that is pending for every query would take 2e9 steps here, and so run into the test timeout.
+func TestAQueryAfterEachSpawnOfALevelLooksAtTheNewOneOnly(t *testing.T) {
+	s := rig.On(t, &drift{})
+	for i := range 60_000 {
+		x, y := float64(i%250), float64(i/250)
+		if tile := s.Spawn(transform.At(x, y), physics.Solid(geom.Box(0.5, 0.5))); s.OwnerAt(x, y) != tile {
+			t.Fatalf("tile %d was not found", i)
+		}
+	}
+}

@@ -19,14 +19,14 @@ type watch struct {
 	pending feed
 	echoing []*ecs.Changes // the readers that must not hear of the bridge's own writes
 
-	full     bool
-	reopened bool // entities may have left while no reader was listening
+	full bool
 }
 
 // feed yields the rows of some queries.
 type feed struct {
-	sources []source
-	readers []*ecs.Changes // one for each source; none in full mode
+	sources  []source
+	readers  []*ecs.Changes // one for each source; none in full mode
+	reopened bool           // entities may have left while no reader was listening
 }
 
 // source is a query, and the components to watch in it.
@@ -84,12 +84,12 @@ func (t *watch) setFull(full bool) {
 	if full == t.full {
 		return
 	}
-	t.full, t.reopened = full, !full
+	t.full = full
 	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.joints, &t.bodyEdits, &t.owners, &t.pending} {
 		for _, reader := range f.readers {
 			reader.Close()
 		}
-		if f.readers = nil; !full {
+		if f.readers, f.reopened = nil, true; !full {
 			for _, s := range f.sources {
 				f.readers = append(f.readers, s.query.Changes(s.watched...))
 			}
@@ -111,10 +111,10 @@ func muted(readers []*ecs.Changes, write func()) {
 	readers[0].Mute(func() { muted(readers[1:], write) })
 }
 
-// mayMissRemovals reports whether the scans just made could not have told of all that has left.
-func (t *watch) mayMissRemovals() bool {
-	missed := t.full || t.reopened
-	t.reopened = false
+// missedRemovals reports whether the scan just made could not have told of all that has left.
+func (f *feed) missedRemovals() bool {
+	missed := f.readers == nil || f.reopened
+	f.reopened = false
 	return missed
 }
 
@@ -161,8 +161,9 @@ func (f *feed) scan(removed *[]ecs.Entity, compare func(ecs.Batch) int) (n scann
 
 // skip drains the feed unread.
 func (f *feed) skip() {
+	f.reopened = false
 	for _, reader := range f.readers {
-		for range reader.Drain() { //nolint:revive // draining is all
+		for range reader.Drain() {
 		}
 	}
 }

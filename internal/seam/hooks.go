@@ -13,7 +13,7 @@ type Hooks[F any] struct{ plumbing.Listeners[F] }
 // Add appends a hook.
 func (h *Hooks[F]) Add(call F) *ecs.Subscription { return (*ecs.Subscription)(h.Listeners.Add(call)) }
 
-// Catch, when deferred, turns a panic of a backend or of a game's code into an error.
+// Catch turns a panic of a backend or of a game's code into an error, if it is deferred.
 // In names what was running.
 func Catch(in string, err *error) {
 	if value := recover(); value != nil {
