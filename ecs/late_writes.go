@@ -18,7 +18,6 @@ type lateWrites struct {
 	readers []*Changes
 
 	slices   []exposed // handed out in the loops that are running, or since the last drain
-	loop     uint64    // World.loops when they were
 	pointers [recentPointers]exposed
 	oldest   int      // of the pointers
 	written  []Entity // found in what is no longer watched
@@ -65,9 +64,10 @@ func (l *lateWrites) marked(t *table, c *column, lo, hi int) {
 
 // newSlice returns a place for a slice, or nil if it has just been given one.
 func (l *lateWrites) newSlice(rows []byte) *exposed {
-	const lookBack = 8 // for a loop that asks for its slices again in every row
-	if l.loop != l.world.loops {
+	const lookBack = 8             // for a loop that asks for its slices again in every row
+	if !l.world.slicesOut.Load() { // the loops that took the others have ended
 		l.dropSlices()
+		l.world.slicesOut.Store(true)
 	}
 	n := len(l.slices)
 	for i := max(n-lookBack, 0); i < n; i++ {
@@ -85,7 +85,7 @@ func (l *lateWrites) dropSlices() {
 		l.compare(x)
 		x.entities, x.rows, x.copied = nil, nil, false
 	}
-	l.slices, l.loop = l.slices[:0], l.world.loops
+	l.slices = l.slices[:0]
 }
 
 // compare notes the rows that differ from their copy, and renews that.
@@ -110,7 +110,7 @@ func (l *lateWrites) compare(x *exposed) {
 }
 
 func (l *lateWrites) Drain(entities []Entity) []Entity {
-	if l.loop != l.world.loops || !l.world.held() {
+	if !l.world.slicesOut.Load() || !l.world.held() {
 		l.dropSlices()
 	}
 	for _, runs := range [...][]exposed{l.slices, l.pointers[:]} {

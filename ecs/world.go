@@ -35,7 +35,7 @@ type World struct {
 	probe     *probe // the one that is running
 
 	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
-	loops      uint64       // how many outermost iterations have ended
+	slicesOut  atomic.Bool  // a lateWrites has heard of a slice since the last outermost iteration ended
 	concurrent bool         // structural changes are forbidden
 	shared     bool         // marking must be atomic
 	filling    int          // depth of SpawnMany callbacks
@@ -127,7 +127,10 @@ func (w *World) release() {
 	if w.holds.Add(-1) != 0 {
 		return
 	}
-	if w.loops++; len(w.queue.ops) > 0 {
+	if w.slicesOut.Load() {
+		w.slicesOut.Store(false)
+	}
+	if len(w.queue.ops) > 0 {
 		w.flush()
 	}
 }

@@ -16,6 +16,7 @@ type World[Scope, Commands, Entity any] interface {
 	// NewProbe returns a probe that is not running. A world can run one at a time.
 	NewProbe() Probe
 	// NewLateWrites starts watching some components of the tables that match any of the queries.
+	// A world can have one at a time.
 	NewLateWrites(components []reflect.Type, queries []Scope) LateWrites[Entity]
 
 	// TakeHandlerPanic returns the error handler's first panic since the last call, or nil.
