@@ -77,6 +77,9 @@ func TestAPictureHasWhatPensDrewInTheLatestSimulate(t *testing.T) {
 			at := geom.V(2*float64(c.Time.Frames), 0)
 			pen.Line(at, at.Add(geom.V(0, 3)), render.Ink{Color: render.Hex(0xffffff), Width: 1})
 		})
+		g.Render().BeforeGraph(func([]render.View) { // twice over, it would show brighter
+			pen.Circle(geom.V(-3, 0), 2, render.Ink{Color: render.Hex(0xffffff).WithAlpha(60)})
+		})
 		calls(g)
 		return g.picture()
 	}

@@ -22,6 +22,7 @@ type drawing struct {
 
 	next, shown penBuffer // for the coming picture, and for the one being made
 	step        penBuffer // of the latest step
+	repeatable  penBuffer // has the lengths of shown before the BeforeGraph functions ran
 	inStep      bool
 
 	// A pen may be in a parallel system, so the bridge reports for it.
@@ -53,8 +54,14 @@ type penText struct {
 	start, end int
 }
 
-func (s *penBuffer) reset() {
-	*s = penBuffer{commands: s.commands[:0], shapes: s.shapes[:0], texts: s.texts[:0], points: s.points[:0], text: s.text[:0]}
+func (s *penBuffer) reset() { s.truncate(&penBuffer{}) }
+
+// truncate goes back to the lengths of an earlier copy.
+func (s *penBuffer) truncate(to *penBuffer) {
+	*s = penBuffer{
+		commands: s.commands[:len(to.commands)], shapes: s.shapes[:len(to.shapes)], texts: s.texts[:len(to.texts)],
+		points: s.points[:len(to.points)], text: s.text[:len(to.text)], onScreen: to.onScreen, inWorld: to.inWorld,
+	}
 }
 
 func (s *penBuffer) add(command penCommand) {

@@ -16,6 +16,18 @@ func (b pipeline) BeginFrame(width, height int) {
 	b.pens.size = geom.V(float64(max(width, 0)), float64(max(height, 0)))
 }
 
+// SkipPicture drops what pens drew for a picture that was never made.
+func (b pipeline) SkipPicture() { b.pens.next.reset() }
+
+// RepeatPicture has the next picture show what pens drew for the last, unless they have drawn
+// since. That leaves out what BeforeGraph functions drew, which they will draw again.
+func (b pipeline) RepeatPicture() {
+	if d := b.pens.drawing; len(d.next.commands) == 0 {
+		d.next, d.shown = d.shown, d.next
+		d.next.truncate(&d.repeatable)
+	}
+}
+
 // BeginStep drops what pens drew during the last fixed step. What they draw from
 // now until EndStep shows in every picture until the next one.
 func (b pipeline) BeginStep() {
