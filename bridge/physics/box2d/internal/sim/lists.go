@@ -33,8 +33,7 @@ func sortByKey[T any](list []member[T]) {
 // merge closes the holes and moves added into members.
 func (s *set[T]) merge() {
 	if s.holes {
-		dropped := func(m member[T]) bool { return m.item == nil }
-		s.members, s.added, s.holes = slices.DeleteFunc(s.members, dropped), slices.DeleteFunc(s.added, dropped), false
+		s.members, s.added, s.holes = compact(s.members), compact(s.added), false
 	}
 	sortByKey(s.added)
 	old := len(s.members)
@@ -47,6 +46,18 @@ func (s *set[T]) merge() {
 		}
 	}
 	s.added = emptied(s.added)
+}
+
+// compact is slices.DeleteFunc without its call for each member.
+func compact[T any](list []member[T]) []member[T] {
+	kept := 0
+	for _, m := range list {
+		if list[kept] = m; m.item != nil {
+			kept++
+		}
+	}
+	clear(list[kept:])
+	return list[:kept]
 }
 
 // bag is a list in no order, which an item can leave at once, since it knows its seat.

@@ -39,7 +39,9 @@ func (c *contact) remakeManifold() {
 	if m.PointCount == 0 {
 		return
 	}
-	c.pose.x, c.pose.y, c.pose.angle = c.relativePose()
+	if c.b.kind != circleKind {
+		c.pose.x, c.pose.y, c.pose.angle = c.relativePose()
+	}
 	for i := range m.PointCount {
 		for j := range count {
 			if old[j].Id == m.Points[i].Id {

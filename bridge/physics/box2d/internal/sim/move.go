@@ -13,8 +13,8 @@ import (
 
 // A fat box has a margin all round, and room ahead for some more steps like the last.
 const (
-	fatMargin = 0.05
-	fatSteps  = 4
+	fatMargin = 0.1
+	fatSteps  = 6
 )
 
 type placeBodies World

@@ -28,10 +28,12 @@ func (t Tree) bestSibling(box *Box, index int) int {
 	return index
 }
 
-// refit mends and improves the branches from index upwards, until one is as it was.
-func (t Tree) refit(index int) {
+// refit mends the branches from index upwards, until one is as it was. To improve them pays only where a leaf arrives.
+func (t Tree) refit(index int, improve bool) {
 	for ; index != none; index = t.M_nodes[index].Parent {
-		t.rotate(index)
+		if improve {
+			t.rotate(index)
+		}
 		if !t.enclose(index) {
 			return
 		}

@@ -46,7 +46,7 @@ func (t Tree) Move(leaf int, box Box) {
 // SetTags replaces a leaf's tags.
 func (t Tree) SetTags(leaf int, tags uint32) {
 	t.M_nodes[leaf].Next = int(tags)
-	t.refit(t.M_nodes[leaf].Parent)
+	t.refit(t.M_nodes[leaf].Parent, false)
 }
 
 // Retag repairs the tags of all branches, after the port itself has moved a leaf.
@@ -99,7 +99,7 @@ func (t Tree) detach(leaf int) (sibling int) {
 	sibling = branch.Child1 + branch.Child2 - leaf
 	t.replace(branch.Parent, parent, sibling)
 	t.FreeNode(parent)
-	t.refit(branch.Parent)
+	t.refit(branch.Parent, false)
 	return sibling
 }
 
@@ -114,7 +114,7 @@ func (t Tree) attach(leaf, within int) {
 	t.replace(nodes[sibling].Parent, sibling, parent)
 	nodes[parent].Child1, nodes[parent].Child2 = sibling, leaf
 	nodes[sibling].Parent, nodes[leaf].Parent = parent, parent
-	t.refit(parent)
+	t.refit(parent, true)
 }
 
 // replace makes a node the child of parent, or the root, in the place of old.
