@@ -19,7 +19,7 @@ func (b *Backend) Apply(batch *driver.Batch, out *driver.Results) (err error) {
 	}
 
 	for _, id := range batch.DestroyJoints {
-		b.world.RemoveJoint(&b.joints.take(id).sim)
+		b.world.Joints.Remove(&b.joints.take(id).sim)
 	}
 	b.destroyShapes(batch.DestroyShapes, out)
 	for _, id := range batch.DestroyBodies {

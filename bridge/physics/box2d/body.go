@@ -49,7 +49,7 @@ func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
 		}
 	}
 	if changed.HasAny(driver.FieldPose) {
-		s.world.DisturbNeighbours(&b.Body)
+		s.world.Awake.DisturbNeighbours(&b.Body)
 		s.world.SetPose(&b.Body, to.Pose)
 		b.Reported.Pose = to.Pose
 	}
@@ -59,12 +59,12 @@ func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
 	}
 	b.setVelocity(to.Velocity, changed)
 
-	s.world.Wake(&b.Body)
+	s.world.Awake.Wake(&b.Body)
 	if changed.HasAny(driver.FieldAsleep) && b.Type() != driver.StaticBody {
 		b.Reported.Asleep = to.Asleep
 		if to.Asleep && !b.neverSleep && !s.world.Settings().NeverSleep {
 			b.cancelTarget()
-			s.world.Sleep(&b.Body)
+			s.world.Awake.Sleep(&b.Body)
 		}
 	}
 	b.updateMaySleep()

@@ -24,9 +24,9 @@ func (s *scene) createJoint(def *driver.Joint) {
 	created := &joint{Joint: *def}
 	s.joints.add(def.ID, created)
 	a, b := s.anchorBody(def), &s.bodies.get(def.B).Native
-	s.world.AddJoint(&created.sim, def.ID, blankJoint(def.Kind, b2.B2JointDef{BodyA: a, BodyB: b, CollideConnected: def.CollideConnected}))
+	s.world.Joints.Add(&created.sim, def.ID, blankJoint(def.Kind, b2.B2JointDef{BodyA: a, BodyB: b, CollideConnected: def.CollideConnected}))
 	created.configure()
-	s.world.DisturbEnds(&created.sim)
+	s.world.Awake.DisturbEnds(&created.sim)
 }
 
 func (s *scene) anchorBody(def *driver.Joint) *b2.B2Body {
@@ -45,18 +45,18 @@ func (s *scene) anchorBody(def *driver.Joint) *b2.B2Body {
 func (s *scene) editJoint(to *driver.Joint) {
 	j := s.joints.get(to.ID)
 	if to.CollideConnected != j.CollideConnected {
-		s.world.RemoveJoint(&s.joints.take(to.ID).sim)
+		s.world.Joints.Remove(&s.joints.take(to.ID).sim)
 		s.createJoint(to)
 		return
 	}
 	j.Joint = *to
 	j.configure()
-	s.world.DisturbEnds(&j.sim)
+	s.world.Awake.DisturbEnds(&j.sim)
 }
 
 // reportJoints lists the joints that the step solved, and breaks the overloaded.
 func (s *scene) reportJoints(perSecond float64, out *driver.Results) {
-	for id := range s.world.SolvedJoints() {
+	for id := range s.world.Joints.Solved() {
 		j := s.joints[id]
 		native := j.sim.Native.(nativeJoint)
 		force, torque := geom.Vec2(native.GetReactionForce(perSecond)), native.GetReactionTorque(perSecond)
@@ -65,7 +65,7 @@ func (s *scene) reportJoints(perSecond float64, out *driver.Results) {
 		}
 		broken := j.Breaks(force, torque)
 		if broken {
-			s.world.RemoveJoint(&s.joints.take(id).sim)
+			s.world.Joints.Remove(&s.joints.take(id).sim)
 		}
 		out.Joints = append(out.Joints, driver.JointState{ID: j.ID, Broken: broken, Force: force, Torque: torque})
 	}

@@ -24,7 +24,7 @@ func (s *scene) addForce(load driver.Load) {
 func (s *scene) loaded(load driver.Load) (native *b2.B2Body, moment float64) {
 	b := s.bodies.get(load.Body)
 	if b.Type() == driver.DynamicBody {
-		s.world.Rouse(&b.Body)
+		s.world.Awake.Rouse(&b.Body)
 	}
 	if moment = load.Angular; load.AtPoint {
 		moment += load.Point.Sub(geom.Vec2(b.Native.M_sweep.C)).Cross(load.Linear)

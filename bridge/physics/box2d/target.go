@@ -23,7 +23,7 @@ func (s *scene) setTarget(to driver.Target) {
 		return
 	}
 	b.target = target{active: true, stepsLeft: max(to.Steps, 1), goal: to.Pose}
-	s.world.Wake(&b.Body)
+	s.world.Awake.Wake(&b.Body)
 	b.updateMaySleep()
 	if !b.steered {
 		b.steered, s.steered = true, append(s.steered, b)

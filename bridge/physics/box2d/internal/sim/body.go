@@ -57,7 +57,7 @@ func (w *World) AddBody(b *Body, id driver.BodyID, pose geom.Pose) {
 // RemoveBody destroys a body that has no shapes left, and the joints that a user gave it.
 func (w *World) RemoveBody(b *Body) {
 	for b.Native.M_jointList != nil {
-		w.RemoveJoint(w.joints.byNative[b.Native.M_jointList.Joint])
+		w.Joints.Remove(w.jointOf[b.Native.M_jointList.Joint])
 	}
 	w.retire(b)
 	w.Native.DestroyBody(&b.Native)
@@ -67,8 +67,8 @@ func (w *World) RemoveBody(b *Body) {
 func (w *World) retire(b *Body) {
 	b.awake = false
 	w.movable.remove(&b.inMovable)
-	w.woken.remove(&b.inWoken)
-	w.stopped.remove(&b.inStopped)
+	w.Awake.woken.remove(&b.inWoken)
+	w.Awake.stopped.remove(&b.inStopped)
 }
 
 // Type returns what moves the body.
@@ -78,7 +78,7 @@ func (b *Body) dynamic() bool { return b.kind == driver.DynamicBody }
 
 // SetType keeps every contact that still has a dynamic body. The port's own drops them all.
 func (w *World) SetType(b *Body, kind driver.BodyType) {
-	w.DisturbNeighbours(b)
+	w.Awake.DisturbNeighbours(b)
 	b.kind = kind
 	b.Native.M_type = [...]uint8{
 		driver.StaticBody:    b2.B2BodyType.B2_staticBody,
@@ -91,14 +91,14 @@ func (w *World) SetType(b *Body, kind driver.BodyType) {
 		b.hold()
 	} else {
 		w.movable.add(b, &b.inMovable)
-		w.Wake(b)
-		w.woken.add(b, &b.inWoken) // its joints may act now
+		w.Awake.Wake(b)
+		w.Awake.woken.add(b, &b.inWoken) // its joints may act now
 	}
 	for f := b.fixtures; f != nil; f = f.next {
 		for c := range f.allContacts {
 			c.dropColor()
 		}
-		w.refilter(f)
+		w.pairs.refilter(f)
 	}
 }
 
@@ -112,9 +112,9 @@ func (w *World) SetPose(b *Body, pose geom.Pose) {
 	}
 	b.hold()
 	b.movedIn = w.batch
-	w.refitFixtures(b)
+	w.pairs.refitFixtures(b)
 	for f := b.fixtures; f != nil; f = f.next {
-		w.markEdited(f)
+		w.pairs.markEdited(f)
 	}
 }
 

@@ -18,62 +18,67 @@ const (
 
 const leastSharedContacts = 256
 
+// narrowPhase keeps manifolds up to date.
+type narrowPhase struct {
+	*common
+	awake   *Awake
+	touches *touches
+	pairs   *pairs
+
+	list     []member[contact] // in hand
+	outcomes []outcome
+}
+
 // collide updates the contacts of the awake bodies, and goes on with those of the bodies
 // that this wakes. So an island wakes whole, and within the step.
-func (w *World) collide() {
-	contacts := &w.awake.contacts
-	for f := w.edited.pop(); f != nil; f = w.edited.pop() {
+func (n *narrowPhase) collide() {
+	contacts := &n.awake.contacts
+	for f := n.pairs.edited.pop(); f != nil; f = n.pairs.edited.pop() {
 		for c := range f.allContacts {
 			c.stale = true
-			w.enlist(c)
+			n.awake.enlist(c)
 		}
 	}
-	w.wakeJoined()
+	n.awake.wakeJoined()
 	contacts.merge()
-	w.update(contacts.members)
-	for len(w.woken) > 0 {
+	n.update(contacts.members)
+	for len(n.awake.woken) > 0 {
 		done := len(contacts.added)
-		w.enlistWoken()
+		n.awake.enlistWoken()
 		sortByKey(contacts.added[done:])
-		w.update(contacts.added[done:])
+		n.update(contacts.added[done:])
 	}
 	contacts.merge()
 }
 
-func (w *World) update(list []member[contact]) {
-	w.visits.Contacts += len(list)
-	w.outcomes = solver.Resized(w.outcomes, len(list))
-	w.narrow = narrowPhase{list, w.outcomes}
-	w.pool.Run(&w.narrow, len(list), leastSharedContacts)
-	for i, result := range w.outcomes {
-		w.visits.Manifolds += int(result & remade)
+func (n *narrowPhase) update(list []member[contact]) {
+	n.visits.Contacts += len(list)
+	n.list, n.outcomes = list, solver.Resized(n.outcomes, len(list))
+	n.pool.Run(n, len(list), leastSharedContacts)
+	for i, result := range n.outcomes {
+		n.visits.Manifolds += int(result & remade)
 		if result <= remade {
 			continue
 		}
 		c := list[i].item
 		if result&changed != 0 {
-			w.transition(c)
+			n.transition(c)
 		}
 		if result&parted != 0 {
-			w.removeContact(c)
+			n.pairs.removeContact(c)
 		}
 		if result&(idle|parted) != 0 {
 			// If a body has woken meanwhile, it brings the contact back.
-			w.awake.contacts.drop(&list[i], &c.listed)
+			n.awake.contacts.drop(&list[i], &c.listed)
 			if c.a == nil {
-				w.pairs.recycle(c)
+				n.pairs.recycle(c)
 			}
 		}
 	}
 }
 
-type narrowPhase struct {
-	contacts []member[contact]
-	outcomes []outcome
-}
-
 func (n *narrowPhase) Run(from, to int) {
-	for i, m := range n.contacts[from:to] {
+	for i, m := range n.list[from:to] {
 		n.outcomes[from+i] = m.item.update()
 	}
 }
@@ -110,22 +115,22 @@ func (c *contact) update() (result outcome) {
 }
 
 // transition follows up a contact's manifold: events, the one-way rule, and waking.
-func (w *World) transition(c *contact) {
+func (n *narrowPhase) transition(c *contact) {
 	acted := c.solid
 	switch touches := c.Manifold.PointCount > 0; {
 	case touches && !c.touching:
-		w.beginTouch(c)
+		n.touches.beginTouch(c)
 	case !touches && c.touching:
-		w.endTouch(c)
+		n.touches.endTouch(c)
 	}
 	if c.touching && !c.solid {
-		c.solid = w.touches.admit(c, w.time.Dt)
+		c.solid = n.touches.admit(c, n.time.Dt)
 		c.showNative()
 	}
 	passesOn := c.awake() && (c.solid || acted)
 	if passesOn || c.solid && (intrudes(c.a, c.bodyB) || intrudes(c.b, c.bodyA)) {
-		w.Rouse(c.bodyA)
-		w.Rouse(c.bodyB)
+		n.awake.Rouse(c.bodyA)
+		n.awake.Rouse(c.bodyB)
 	}
 }
 

@@ -80,11 +80,11 @@ func (f *fixture) allContacts(yield func(*contact) bool) {
 	}
 }
 
-func (w *World) addContact(a, b *fixture) *contact {
+func (p *pairs) addContact(a, b *fixture) *contact {
 	if a.kind > b.kind || a.kind == b.kind && a.key > b.key {
 		a, b = b, a
 	}
-	c := w.pairs.newContact()
+	c := p.newContact()
 	c.a, c.b, c.bodyA, c.bodyB, c.color = a, b, a.body, b.body, solver.NoColor
 	c.A, c.B, c.RadiusA, c.RadiusB = &a.body.Native, &b.body.Native, a.radius, b.radius
 	for side, f := range [...]*fixture{a, b} {
@@ -94,13 +94,13 @@ func (w *World) addContact(a, b *fixture) *contact {
 		f.contacts = c
 	}
 	c.mixMaterials()
-	w.pairs.keys[c.key()] = struct{}{}
+	p.keys[c.key()] = struct{}{}
 	return c
 }
 
-func (w *World) removeContact(c *contact) {
+func (p *pairs) removeContact(c *contact) {
 	if c.touching {
-		w.endTouch(c)
+		p.touches.endTouch(c)
 	}
 	for side, f := range [...]*fixture{c.a, c.b} {
 		next, prev := c.next[side], c.prev[side]
@@ -113,9 +113,9 @@ func (w *World) removeContact(c *contact) {
 			f.contacts = next
 		}
 	}
-	delete(w.pairs.keys, c.key())
+	delete(p.keys, c.key())
 	if c.a = nil; !c.listed {
-		w.pairs.recycle(c)
+		p.recycle(c)
 	}
 }
 
@@ -136,11 +136,11 @@ func (c *contact) showNative() {
 	n.SetEnabled(c.solid)
 }
 
-func (w *World) beginTouch(c *contact) {
+func (t *touches) beginTouch(c *contact) {
 	c.touching = true
-	w.touches.count(c, +1)
+	t.count(c, +1)
 
-	n, manager := &c.native, &w.Native.M_contactManager
+	n, manager := &c.native, &t.Native.M_contactManager
 	n.owner, n.M_fixtureA, n.M_fixtureB, n.M_manifold = c, &c.a.native, &c.b.native, &c.Manifold
 	n.M_nodeA, n.M_nodeB, n.M_prev, n.M_next = &n.edges[0], &n.edges[1], nil, manager.M_contactList
 	if n.M_next != nil {
@@ -159,13 +159,13 @@ func (w *World) beginTouch(c *contact) {
 	}
 }
 
-func (w *World) endTouch(c *contact) {
+func (t *touches) endTouch(c *contact) {
 	c.dropColor()
 	c.touching, c.solid = false, false
-	w.touches.count(c, -1)
+	t.count(c, -1)
 
 	// Not the port's Destroy, which copies both fixtures several times, and wakes their bodies.
-	n, manager := &c.native, &w.Native.M_contactManager
+	n, manager := &c.native, &t.Native.M_contactManager
 	if n.M_next != nil {
 		n.M_next.SetPrev(n.M_prev)
 	}

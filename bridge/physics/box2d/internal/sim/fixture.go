@@ -44,7 +44,7 @@ func (f *fixture) boxAt(xf *b2.B2Transform) tree.Box {
 
 // addFixtures links them in itself. The port's calls walk the body's fixtures, its contacts
 // and all moved leaves once for each fixture that goes, and reset the body's mass.
-func (w *World) addFixtures(s *Shape) {
+func (p *pairs) addFixtures(s *Shape) {
 	var parts [maxParts]outline
 	outlines, b := appendOutlines(parts[:0], &s.Shape), s.body
 	s.fixtures = make([]fixture, len(outlines))
@@ -63,25 +63,25 @@ func (w *World) addFixtures(s *Shape) {
 
 		f.box = f.boxAt(&b.Native.M_xf)
 		f.proxy[0] = b2.B2FixtureProxy{Aabb: f.box, Fixture: &f.native}
-		f.fat = f.fatBox(vec(b.Native.M_linearVelocity).Mul(w.time.Dt))
-		f.proxy[0].ProxyId = w.tree.Insert(f.fat, f.tags(), &f.proxy[0])
-		w.broadPhase().M_proxyCount++
-		w.markMoved(f)
-		w.markEdited(f)
+		f.fat = f.fatBox(vec(b.Native.M_linearVelocity).Mul(p.time.Dt))
+		f.proxy[0].ProxyId = p.tree.Insert(f.fat, f.tags(), &f.proxy[0])
+		p.broadPhase().M_proxyCount++
+		p.markMoved(f)
+		p.markEdited(f)
 	}
 }
 
-func (w *World) removeFixtures(s *Shape) {
+func (p *pairs) removeFixtures(s *Shape) {
 	b := s.body
 	for i := range s.fixtures {
 		f := &s.fixtures[i]
 		for c := range f.allContacts {
-			w.removeContact(c)
+			p.removeContact(c)
 		}
-		w.pairs.moved.remove(&f.inMoved)
-		w.edited.remove(&f.inEdited)
-		w.tree.Remove(f.leaf())
-		w.broadPhase().M_proxyCount--
+		p.moved.remove(&f.inMoved)
+		p.edited.remove(&f.inEdited)
+		p.tree.Remove(f.leaf())
+		p.broadPhase().M_proxyCount--
 
 		if f.next != nil {
 			f.next.prev = f.prev
@@ -97,7 +97,7 @@ func (w *World) removeFixtures(s *Shape) {
 }
 
 // markEdited has the next step look at all the fixture's contacts, whether or not they have an awake body.
-func (w *World) markEdited(f *fixture) {
-	f.editedIn = w.batch
-	w.edited.add(f, &f.inEdited)
+func (p *pairs) markEdited(f *fixture) {
+	f.editedIn = p.batch
+	p.edited.add(f, &f.inEdited)
 }

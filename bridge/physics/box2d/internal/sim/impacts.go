@@ -23,6 +23,12 @@ const (
 // is solved with the static and kinematic things that they touch then, and sends them on for
 // the rest of the step. That may bring further impacts.
 type impacts struct {
+	*common
+	awake   *Awake
+	touches *touches
+	pairs   *pairs
+	narrow  *narrowPhase
+
 	queue  impactQueue
 	struck []*contact // those with a count of impacts to clear
 
@@ -41,19 +47,18 @@ type rewound struct {
 	sweep b2.B2Sweep
 }
 
-func (w *World) solveImpacts() {
-	m := &w.impacts
-	for _, c := range w.islands.swept {
-		w.predict(c)
+func (m *impacts) solveAll(swept []*contact) {
+	for _, c := range swept {
+		m.predict(c)
 	}
-	for _, fresh := range w.awake.contacts.added {
-		w.predict(fresh.item)
+	for _, fresh := range m.awake.contacts.added {
+		m.predict(fresh.item)
 	}
 	for len(m.queue) > 0 {
 		c := heap.Pop(&m.queue).(*contact)
 		c.impacts++
 		m.struck = append(m.struck, c)
-		w.solveImpact(c)
+		m.solve(c)
 	}
 	for _, c := range m.struck {
 		c.impacts = 0
@@ -62,59 +67,58 @@ func (w *World) solveImpacts() {
 }
 
 // predict queues the contact's next impact, in the place of any that was expected.
-func (w *World) predict(c *contact) {
-	queue := &w.impacts.queue
+func (m *impacts) predict(c *contact) {
 	if c.inQueue != 0 {
-		heap.Remove(queue, int(c.inQueue-1))
+		heap.Remove(&m.queue, int(c.inQueue-1))
 	}
 	if passing := c.touching && !c.solid; passing || c.impacts >= maxImpacts || !c.continuous() {
 		return
 	}
-	if time, hits := w.timeOfImpact(c); hits {
+	if time, hits := m.timeOfImpact(c); hits {
 		c.impactTime = time
-		heap.Push(queue, c)
+		heap.Push(&m.queue, c)
 	}
 }
 
-func (w *World) solveImpact(c *contact) {
+func (m *impacts) solve(c *contact) {
 	// A contact's first impact is at the depth of rest. If it does not touch there, it may deeper in.
-	m, time, lastTry := &w.impacts, c.impactTime, c.impacts > 1
-	if !w.touchesAt(c, time, lastTry) {
+	time, lastTry := c.impactTime, c.impacts > 1
+	if !m.touchesAt(c, time, lastTry) {
 		m.restore()
 		if !lastTry {
-			w.predict(c)
+			m.predict(c)
 		}
 		return
 	}
 	bodies := slices.DeleteFunc([]*Body{c.bodyA, c.bodyB}, func(b *Body) bool { return !b.dynamic() })
-	w.gatherGroup(c, bodies)
-	w.solveGroup(bodies, time)
+	m.gatherGroup(c, bodies)
+	m.solveGroup(bodies, time)
 	m.rewound = slices.DeleteFunc(m.rewound, func(r rewound) bool { return r.body.dynamic() })
 	m.restore()
 
 	for _, b := range bodies {
 		b.Native.M_sleepTime = 0
-		w.refitFixtures(b)
+		m.pairs.refitFixtures(b)
 	}
-	w.findPairs()
+	m.pairs.find()
 	for _, b := range bodies {
 		for f := b.fixtures; f != nil; f = f.next {
 			for next := range f.allContacts {
-				w.predict(next)
+				m.predict(next)
 			}
 		}
 	}
 }
 
 // touchesAt takes a contact's bodies back to a time, and reports whether it is solid there.
-func (w *World) touchesAt(c *contact, time float64, lastTry bool) bool {
-	w.impacts.rewind(c.bodyA, time)
-	w.impacts.rewind(c.bodyB, time)
-	w.visits.Manifolds++
+func (m *impacts) touchesAt(c *contact, time float64, lastTry bool) bool {
+	m.rewind(c.bodyA, time)
+	m.rewind(c.bodyB, time)
+	m.visits.Manifolds++
 	if c.remakeManifold(); c.Manifold.PointCount == 0 && lastTry && c.b.kind == polygonKind {
 		c.touchAtCorners()
 	}
-	w.transition(c)
+	m.narrow.transition(c)
 	return c.solid
 }
 
@@ -136,8 +140,8 @@ func (m *impacts) restore() {
 }
 
 // gatherGroup lists the contacts to solve, with the one that hit last.
-func (w *World) gatherGroup(hit *contact, bodies []*Body) {
-	group := w.impacts.group[:0]
+func (m *impacts) gatherGroup(hit *contact, bodies []*Body) {
+	group := m.group[:0]
 	for _, b := range bodies {
 		for f := b.fixtures; f != nil; f = f.next {
 			for c := range f.allContacts {
@@ -148,11 +152,11 @@ func (w *World) gatherGroup(hit *contact, bodies []*Body) {
 		}
 	}
 	slices.SortFunc(group, func(x, y *contact) int { return cmp.Compare(x.key(), y.key()) })
-	w.impacts.group = append(slices.DeleteFunc(group, func(c *contact) bool { return !w.touchesAt(c, hit.impactTime, false) }), hit)
+	m.group = append(slices.DeleteFunc(group, func(c *contact) bool { return !m.touchesAt(c, hit.impactTime, false) }), hit)
 }
 
-func (w *World) solveGroup(bodies []*Body, time float64) {
-	s, group := &w.impacts.solver, w.impacts.group
+func (m *impacts) solveGroup(bodies []*Body, time float64) {
+	s, group := &m.solver, m.group
 	s.Reset(0)
 	for _, b := range bodies {
 		s.Copy(&b.Native)
@@ -169,26 +173,26 @@ func (w *World) solveGroup(bodies []*Body, time float64) {
 	s.Arrange()
 	for i, c := range group {
 		// A step's velocity is the true one at its middle.
-		lead := c.bodyB.pull.Sub(c.bodyA.pull).Mul(w.time.Dt * (time - 0.5))
+		lead := c.bodyB.pull.Sub(c.bodyA.pull).Mul(m.time.Dt * (time - 0.5))
 		s.Set(i, &c.Contact, 0, &solver.Tuning{Rate: impactRate, Lead: lead})
 	}
 	s.WarmStart()
 	for range maxPushes {
-		deep := w.impacts.deep[:]
+		deep := m.deep[:]
 		clear(deep)
 		if s.SolvePositions(pushedDepth, nil, deep); !deep[0].Load() {
 			break
 		}
 	}
-	for range w.VelocityIterations {
+	for range m.VelocityIterations {
 		s.SolveVelocities()
 	}
 	for i, c := range group {
-		w.touches.addImpulse(c, s.Impulse(i))
+		m.touches.addImpulse(c, s.Impulse(i))
 	}
 	for slot, b := range bodies {
 		b.placeAt(&s.Positions[slot])
-		s.Integrate(slot, slot+1, (1-time)*w.time.Dt)
+		s.Integrate(slot, slot+1, (1-time)*m.time.Dt)
 		b.sweepTo(time, &s.Positions[slot], &s.Velocities[slot])
 	}
 }

@@ -18,23 +18,23 @@ type islands struct {
 	swept    []*contact // those that may need a time of impact
 }
 
-func (w *World) buildIslands() {
-	bodies, g := &w.awake.bodies, &w.islands
+func (d *dynamics) buildIslands() {
+	bodies, g := &d.awake.bodies, &d.islands
 	for i, m := range bodies.members {
 		if !m.item.awake {
 			bodies.drop(&bodies.members[i], &m.item.listed)
 		}
 	}
 	bodies.merge()
-	w.awake.joints.merge()
-	w.visits.Bodies += len(bodies.members)
+	d.awake.joints.merge()
+	d.visits.Bodies += len(bodies.members)
 
 	g.reset(len(bodies.members))
 	for slot, m := range bodies.members {
 		m.item.slot, g.of[slot] = int32(slot), int32(slot)
 	}
-	w.solver.Reset(len(bodies.members))
-	for _, m := range w.awake.contacts.members {
+	d.solver.Reset(len(bodies.members))
+	for _, m := range d.awake.contacts.members {
 		c := m.item
 		if c.continuous() {
 			g.swept = append(g.swept, c)
@@ -42,24 +42,24 @@ func (w *World) buildIslands() {
 		if c.solid {
 			g.unite(c.bodyA, c.bodyB)
 			g.contacts = append(g.contacts, c)
-			w.solver.Add(w.slotOf(c.bodyA), w.slotOf(c.bodyB), c.takeColor())
+			d.solver.Add(d.slotOf(c.bodyA), d.slotOf(c.bodyB), c.takeColor())
 		}
 	}
-	for _, m := range w.awake.joints.members {
+	for _, m := range d.awake.joints.members {
 		g.unite(m.item.a, m.item.b)
 	}
 	for slot, parent := range g.of {
 		g.of[slot] = g.of[parent]
 	}
-	w.solver.Arrange()
+	d.solver.Arrange()
 }
 
 // slotOf returns where one constraint finds a body.
-func (w *World) slotOf(b *Body) int {
+func (d *dynamics) slotOf(b *Body) int {
 	if b.awake && b.dynamic() {
 		return int(b.slot)
 	}
-	return w.solver.Copy(&b.Native)
+	return d.solver.Copy(&b.Native)
 }
 
 func (g *islands) reset(bodies int) {

@@ -3,6 +3,7 @@ package sim
 import (
 	"iter"
 	"math"
+	"slices"
 
 	b2 "github.com/ByteArena/box2d"
 
@@ -24,60 +25,58 @@ type Joint struct {
 
 const firstUserKey = 1 << 32
 
-type joints struct {
-	byNative map[b2.B2JointInterface]*Joint
+// Joints adds and removes joints, and keeps contacts and sleep in line with them.
+type Joints struct {
+	*common
+	awake *Awake
+	pairs *pairs
+
 	// ofUser are those that a user made on the port's world.
 	ofUser   bag[Joint]
 	gears    int
 	userKeys uint64
 }
 
-// AddJoint makes j a joint of the world. It wakes nothing.
-func (w *World) AddJoint(j *Joint, id driver.JointID, def b2.B2JointDefInterface) {
-	w.register(j, uint64(id), w.Native.CreateJoint(def))
+// Add makes j a joint of the world. It wakes nothing.
+func (js *Joints) Add(j *Joint, id driver.JointID, def b2.B2JointDefInterface) {
+	js.register(j, uint64(id), js.Native.CreateJoint(def))
 }
 
-func (w *World) register(j *Joint, key uint64, native b2.B2JointInterface) {
+func (js *Joints) register(j *Joint, key uint64, native b2.B2JointInterface) {
 	*j = Joint{Native: native, key: key, a: BodyOf(native.GetBodyA()), b: BodyOf(native.GetBodyB())}
-	w.joints.byNative[native] = j
+	js.jointOf[native] = j
 	if j.isGear() {
-		w.joints.gears++
+		js.gears++
 	}
 	for _, b := range [...]*Body{j.a, j.b} {
 		if b.awake {
-			w.woken.add(b, &b.inWoken) // which enlists the joint
+			js.awake.woken.add(b, &b.inWoken) // which enlists the joint
 		}
 	}
-	w.refilterJoined(j)
+	js.refilterJoined(j)
 }
 
-// DisturbEnds disturbs both bodies of a joint.
-func (w *World) DisturbEnds(j *Joint) {
-	w.Disturb(j.a)
-	w.Disturb(j.b)
-}
-
-// RemoveJoint destroys a joint, and the gears that rest on it, which would panic in a step.
-func (w *World) RemoveJoint(j *Joint) {
-	for edge := j.b.Native.M_jointList; edge != nil && w.joints.gears > 0; {
+// Remove destroys a joint, and the gears that rest on it, which would panic in a step.
+func (js *Joints) Remove(j *Joint) {
+	for edge := j.b.Native.M_jointList; edge != nil && js.gears > 0; {
 		if gear, ok := edge.Joint.(*b2.B2GearJoint); ok && (gear.M_joint1 == j.Native || gear.M_joint2 == j.Native) {
-			w.RemoveJoint(w.joints.byNative[gear])
+			js.Remove(js.jointOf[gear])
 			edge = j.b.Native.M_jointList
 		} else {
 			edge = edge.Next
 		}
 	}
-	w.Native.DestroyJoint(j.Native)
-	w.unregister(j)
+	js.Native.DestroyJoint(j.Native)
+	js.unregister(j)
 }
 
-func (w *World) unregister(j *Joint) {
-	w.DisturbEnds(j)
-	w.refilterJoined(j)
-	delete(w.joints.byNative, j.Native)
-	w.joints.ofUser.remove(&j.inOfUser)
+func (js *Joints) unregister(j *Joint) {
+	js.awake.DisturbEnds(j)
+	js.refilterJoined(j)
+	delete(js.jointOf, j.Native)
+	js.ofUser.remove(&j.inOfUser)
 	if j.isGear() {
-		w.joints.gears--
+		js.gears--
 	}
 	j.Native = nil
 }
@@ -85,7 +84,7 @@ func (w *World) unregister(j *Joint) {
 func (j *Joint) isGear() bool { return j.Native.GetType() == b2.B2JointType.E_gearJoint }
 
 // refilterJoined looks again at the contacts between a joint's bodies. The fixtures of a dynamic one have them all.
-func (w *World) refilterJoined(j *Joint) {
+func (js *Joints) refilterJoined(j *Joint) {
 	b, other := j.b, j.a
 	if !b.dynamic() { // the ground may have any number of contacts
 		b, other = other, b
@@ -94,7 +93,7 @@ func (w *World) refilterJoined(j *Joint) {
 		return
 	}
 	for f := b.fixtures; f != nil; f = f.next {
-		w.refilter(f)
+		js.pairs.refilter(f)
 	}
 }
 
@@ -121,13 +120,37 @@ func (j *Joint) drives() bool {
 	}
 }
 
-// SolvedJoints yields, in order, the ids of the joints that the last step solved. Any may be removed meanwhile.
-func (w *World) SolvedJoints() iter.Seq[driver.JointID] {
+// Solved yields, in order, the ids of the joints that the last step solved. Any may be removed meanwhile.
+func (js *Joints) Solved() iter.Seq[driver.JointID] {
 	return func(yield func(driver.JointID) bool) {
-		for _, m := range w.awake.joints.members {
+		for _, m := range js.awake.joints.members {
 			if m.key >= firstUserKey || !yield(driver.JointID(m.key)) {
 				return
 			}
+		}
+	}
+}
+
+// adopt catches up with those that a user has made or destroyed.
+func (js *Joints) adopt() {
+	// The port puts new joints at the head of its list.
+	var fresh []b2.B2JointInterface
+	for native := js.Native.M_jointList; native != nil && js.jointOf[native] == nil; native = native.GetNext() {
+		fresh = append(fresh, native)
+	}
+	for _, native := range slices.Backward(fresh) {
+		j := new(Joint)
+		js.register(j, firstUserKey+js.userKeys, native)
+		js.ofUser.add(j, &j.inOfUser)
+		js.userKeys++
+	}
+	if js.Native.M_jointCount == len(js.jointOf) {
+		return
+	}
+	for i := len(js.ofUser) - 1; i >= 0; i-- {
+		j := js.ofUser[i].item
+		if edge := j.Native.GetEdgeA(); edge.Prev == nil && j.a.Native.M_jointList != edge {
+			js.unregister(j)
 		}
 	}
 }

@@ -17,26 +17,26 @@ const (
 	fatSteps  = 6
 )
 
-type placeBodies World
+type placeBodies dynamics
 
-func (w *World) moveBodies() {
-	bodies := w.awake.bodies.members
-	w.escaped = solver.Resized(w.escaped, len(bodies))
-	w.pool.Run((*placeBodies)(w), len(bodies), leastSharedBodies)
-	for slot, escaped := range w.escaped {
+func (d *dynamics) moveBodies() {
+	bodies := d.awake.bodies.members
+	d.escaped = solver.Resized(d.escaped, len(bodies))
+	d.pool.Run((*placeBodies)(d), len(bodies), leastSharedBodies)
+	for slot, escaped := range d.escaped {
 		if escaped {
-			w.refitFixtures(bodies[slot].item)
+			d.pairs.refitFixtures(bodies[slot].item)
 		}
 	}
 }
 
-func (w *placeBodies) Run(from, to int) {
+func (d *placeBodies) Run(from, to int) {
 	for slot := from; slot < to; slot++ {
-		b := w.awake.bodies.members[slot].item
+		b := d.awake.bodies.members[slot].item
 		b.Native.M_force, b.Native.M_torque = b2.B2Vec2{}, 0
-		w.escaped[slot] = b.sweepTo(0, &w.solver.Positions[slot], &w.solver.Velocities[slot])
-		if w.Native.M_allowSleep {
-			b.timeRest(w.time.Dt)
+		d.escaped[slot] = b.sweepTo(0, &d.solver.Positions[slot], &d.solver.Velocities[slot])
+		if d.Native.M_allowSleep {
+			b.timeRest(d.time.Dt)
 		}
 	}
 }
@@ -70,13 +70,13 @@ func (f *fixture) needsFatBox() bool {
 	return !tree.Contains(&f.fat, f.swept()) || tree.Size(&f.fat) > swept+2*fatSteps*(swept-tree.Size(&f.box))+20*fatMargin
 }
 
-func (w *World) refitFixtures(b *Body) {
+func (p *pairs) refitFixtures(b *Body) {
 	travel := vec(b.Native.M_sweep.C).Sub(vec(b.Native.M_sweep.C0))
 	for f := b.fixtures; f != nil; f = f.next {
 		if f.needsFatBox() {
 			f.fat = f.fatBox(travel)
-			w.tree.Move(f.leaf(), f.fat)
-			w.markMoved(f)
+			p.tree.Move(f.leaf(), f.fat)
+			p.markMoved(f)
 		}
 	}
 }

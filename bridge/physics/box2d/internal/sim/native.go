@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"slices"
-
 	b2 "github.com/ByteArena/box2d"
 )
 
@@ -11,7 +9,7 @@ func (w *World) Lend() { w.lent = true }
 
 // AdoptNative catches up with the joints and teleports that a user has made there. It must come before any edit.
 func (w *World) AdoptNative() {
-	w.adoptJoints()
+	w.Joints.adopt()
 	w.adoptTeleports()
 }
 
@@ -24,33 +22,9 @@ func (w *World) adoptWakes() {
 	w.visits.Bodies += len(w.movable)
 	for _, m := range w.movable {
 		if b := m.item; b.has(b2.B2Body_Flags.E_awakeFlag) {
-			w.Rouse(b)
+			w.Awake.Rouse(b)
 		} else if b.awake {
-			w.Sleep(b)
-		}
-	}
-}
-
-func (w *World) adoptJoints() {
-	joints := &w.joints
-	// The port puts new joints at the head of its list.
-	var fresh []b2.B2JointInterface
-	for native := w.Native.M_jointList; native != nil && joints.byNative[native] == nil; native = native.GetNext() {
-		fresh = append(fresh, native)
-	}
-	for _, native := range slices.Backward(fresh) {
-		j := new(Joint)
-		w.register(j, firstUserKey+joints.userKeys, native)
-		joints.ofUser.add(j, &j.inOfUser)
-		joints.userKeys++
-	}
-	if w.Native.M_jointCount == len(joints.byNative) {
-		return
-	}
-	for i := len(joints.ofUser) - 1; i >= 0; i-- {
-		j := joints.ofUser[i].item
-		if edge := j.Native.GetEdgeA(); edge.Prev == nil && j.a.Native.M_jointList != edge {
-			w.unregister(j)
+			w.Awake.Sleep(b)
 		}
 	}
 }
@@ -61,12 +35,12 @@ func (w *World) adoptTeleports() {
 	if broad.M_moveCount == 0 {
 		return
 	}
-	w.tree.Retag()
+	w.pairs.tree.Retag()
 	for _, leaf := range broad.M_moveBuffer[:broad.M_moveCount] {
-		node := &w.tree.M_nodes[leaf]
+		node := &w.pairs.tree.M_nodes[leaf]
 		f := fixtureOf(node.UserData.(*b2.B2FixtureProxy).Fixture)
 		f.fat = node.Aabb
-		w.markMoved(f)
+		w.pairs.markMoved(f)
 		w.SetPose(f.body, f.body.State().Pose)
 	}
 	broad.M_moveCount = 0

@@ -11,9 +11,15 @@ import (
 // pairs is the broad phase: every two fixtures that may collide and whose fat boxes
 // overlap have a contact, once those in moved have been looked up.
 type pairs struct {
-	moved bag[fixture]
-	keys  map[uint64]struct{} // of all contacts
-	spare []*contact
+	*common
+	awake   *Awake
+	touches *touches
+
+	tree   tree.Tree
+	moved  bag[fixture]
+	edited bag[fixture]        // their contacts are out of date, even between sleepers
+	keys   map[uint64]struct{} // of all contacts
+	spare  []*contact
 
 	searches []search
 }
@@ -27,35 +33,33 @@ type search struct {
 
 const fixturesPerSearch = 32
 
-func (w *World) markMoved(f *fixture) { w.pairs.moved.add(f, &f.inMoved) }
+func (p *pairs) markMoved(f *fixture) { p.moved.add(f, &f.inMoved) }
 
-func (w *World) findPairs() {
-	p := &w.pairs
+func (p *pairs) find() {
 	p.searches = solver.Resized(p.searches, (len(p.moved)+fixturesPerSearch-1)/fixturesPerSearch)
-	w.pool.Run((*searchPairs)(w), len(p.searches), 2)
+	p.pool.Run((*searchPairs)(p), len(p.searches), 2)
 	for i := range p.searches {
 		s := &p.searches[i]
 		for _, found := range s.found {
 			// The contacts of an edited fixture wait for a step, which may never come.
-			if c := w.addContact(found[0], found[1]); c.awake() && c.a.inEdited|c.b.inEdited == 0 {
-				w.enlist(c)
+			if c := p.addContact(found[0], found[1]); c.awake() && c.a.inEdited|c.b.inEdited == 0 {
+				p.awake.enlist(c)
 			}
 		}
-		w.visits.TreeNodes += s.Visited
+		p.visits.TreeNodes += s.Visited
 		s.found, s.Visited = emptied(s.found), 0
 	}
 	for p.moved.pop() != nil {
-		w.visits.Fixtures++
+		p.visits.Fixtures++
 	}
 }
 
-type searchPairs World
+type searchPairs pairs
 
-func (w *searchPairs) Run(from, to int) {
-	p := &w.pairs
+func (p *searchPairs) Run(from, to int) {
 	for i := from * fixturesPerSearch; i < min(to*fixturesPerSearch, len(p.moved)); i++ {
 		s, f := &p.searches[i/fixturesPerSearch], p.moved[i].item
-		s.Search(w.tree, &f.fat, f.mask(), func(proxy *b2.B2FixtureProxy) {
+		s.Search(p.tree, &f.fat, f.mask(), func(proxy *b2.B2FixtureProxy) {
 			other := fixtureOf(proxy.Fixture)
 			if other.inMoved != 0 && other.key <= f.key { // its own search finds the pair
 				return
@@ -68,8 +72,6 @@ func (w *searchPairs) Run(from, to int) {
 }
 
 func pairKey(a, b *fixture) uint64 { return uint64(min(a.key, b.key))<<32 | uint64(max(a.key, b.key)) }
-
-func (w *World) enlist(c *contact) { w.awake.contacts.add(c.key(), c, &c.listed) }
 
 func mayCollide(a, b *fixture) bool {
 	if !a.body.dynamic() {
@@ -87,15 +89,15 @@ func mayCollide(a, b *fixture) bool {
 }
 
 // refilter brings a fixture's contacts in line with a change in what it may collide with.
-func (w *World) refilter(f *fixture) {
+func (p *pairs) refilter(f *fixture) {
 	for c := range f.allContacts {
 		if !mayCollide(c.a, c.b) {
-			w.removeContact(c)
+			p.removeContact(c)
 		}
 	}
-	w.tree.SetTags(f.leaf(), f.tags())
-	w.markMoved(f)
-	w.markEdited(f)
+	p.tree.SetTags(f.leaf(), f.tags())
+	p.markMoved(f)
+	p.markEdited(f)
 }
 
 // tags are the fixture's layers, folded into the low 16 bits, and into the high 16 too

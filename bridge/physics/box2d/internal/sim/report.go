@@ -6,13 +6,13 @@ import "github.com/tandem2d/tandem/bridge/physics/driver"
 func (w *World) Report(out *driver.Results) {
 	w.batch++ // what was done to bodies since the last batch is no part of the next
 	w.touches.report(out)
-	for _, m := range w.awake.bodies.members { // still with those that have just fallen asleep
+	for _, m := range w.Awake.bodies.members { // still with those that have just fallen asleep
 		m.item.report(out)
 	}
-	for _, m := range w.woken {
+	for _, m := range w.Awake.woken {
 		m.item.report(out)
 	}
-	for b := w.stopped.pop(); b != nil; b = w.stopped.pop() {
+	for b := w.Awake.stopped.pop(); b != nil; b = w.Awake.stopped.pop() {
 		b.report(out)
 	}
 }

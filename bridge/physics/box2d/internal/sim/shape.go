@@ -19,21 +19,21 @@ func ShapeOf(native *b2.B2Fixture) *Shape { return fixtureOf(native).shape }
 // AddShape gives a body a shape.
 func (w *World) AddShape(s *Shape, b *Body) {
 	s.body = b
-	w.addFixtures(s)
+	w.pairs.addFixtures(s)
 	if !s.Sensor {
-		w.Disturb(b)
+		w.Awake.Disturb(b)
 	}
 }
 
 // RemoveShape destroys a shape. Call EndOrphans before its id is used again.
 func (w *World) RemoveShape(s *Shape) {
-	w.disturbBy(s)
-	w.removeFixtures(s)
+	w.Awake.disturbBy(s)
+	w.pairs.removeFixtures(s)
 }
 
 // EditShape takes over the fields that changed.
 func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields) {
-	w.disturbBy(s)
+	w.Awake.disturbBy(s)
 	if changed.HasAny(driver.FieldFilter) {
 		s.Filter = to.Filter
 	}
@@ -53,7 +53,7 @@ func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields
 			}
 		}
 		if changed.HasAny(driver.FieldFilter) {
-			w.refilter(f)
+			w.pairs.refilter(f)
 		}
 	}
 	if changed.HasAny(driver.FieldGeometry) {
@@ -61,21 +61,10 @@ func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields
 	}
 	if changed.HasAny(driver.FieldSensor) {
 		s.Sensor = to.Sensor
-		w.disturbBy(s)
+		w.Awake.disturbBy(s)
 	}
 	if changed.HasAny(driver.FieldGeometry | driver.FieldSensor) {
-		w.removeFixtures(s)
-		w.addFixtures(s)
-	}
-}
-
-// disturbBy wakes a solid shape's body, and all that lies against the shape.
-func (w *World) disturbBy(s *Shape) {
-	if s.Sensor {
-		return
-	}
-	w.Wake(s.body)
-	for i := range s.fixtures {
-		w.disturbTouching(&s.fixtures[i])
+		w.pairs.removeFixtures(s)
+		w.pairs.addFixtures(s)
 	}
 }

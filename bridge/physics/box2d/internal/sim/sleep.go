@@ -6,14 +6,6 @@ import (
 	b2 "github.com/ByteArena/box2d"
 )
 
-// Sleep stops a body that is not static, and puts it to sleep.
-func (w *World) Sleep(b *Body) {
-	b.fallAsleep()
-	b.sleptIn = w.batch
-	w.woken.remove(&b.inWoken)
-	w.stopped.add(b, &b.inStopped)
-}
-
 func (b *Body) fallAsleep() {
 	b.awake = false
 	b.Native.SetAwake(false)
@@ -45,12 +37,12 @@ func (b *Body) extent() (most float64) {
 
 // sleep puts to sleep each island whose positions are solved, whose motors stand still, and
 // whose bodies have all been at rest for long enough.
-func (w *World) sleep() {
-	if !w.Native.M_allowSleep {
+func (d *dynamics) sleep() {
+	if !d.Native.M_allowSleep {
 		return
 	}
-	bodies, island, restless := w.awake.bodies.members, w.islands.of, w.islands.unsolved
-	for _, m := range w.awake.joints.members {
+	bodies, island, restless := d.awake.bodies.members, d.islands.of, d.islands.unsolved
+	for _, m := range d.awake.joints.members {
 		if j := m.item; j.drives() {
 			j.a.Native.M_sleepTime, j.b.Native.M_sleepTime = 0, 0
 		}

@@ -17,42 +17,54 @@ const (
 	solvedDepth = 3 * b2.B2_linearSlop
 )
 
+// dynamics moves the awake bodies through one step.
+type dynamics struct {
+	*common
+	awake   *Awake
+	touches *touches
+	pairs   *pairs
+
+	islands islands
+	solver  solver.Solver
+	escaped []bool // by slot: a fixture has left its fat box
+}
+
 // The loops that workers share.
 type (
-	accelerate    World
-	setContacts   World
-	storeImpulses World
-	integrate     World
+	accelerate    dynamics
+	setContacts   dynamics
+	storeImpulses dynamics
+	integrate     dynamics
 )
 
-func (w *World) solveVelocities() {
-	contacts, joints := len(w.islands.contacts), w.awake.joints.members
-	w.pool.Run((*accelerate)(w), len(w.awake.bodies.members), leastSharedBodies)
-	w.pool.Run((*setContacts)(w), contacts, leastSharedContacts)
-	w.solver.WarmStart()
+func (d *dynamics) solveVelocities() {
+	contacts, joints := len(d.islands.contacts), d.awake.joints.members
+	d.pool.Run((*accelerate)(d), len(d.awake.bodies.members), leastSharedBodies)
+	d.pool.Run((*setContacts)(d), contacts, leastSharedContacts)
+	d.solver.WarmStart()
 	for _, m := range joints {
-		w.prepareJoint(m.item)
+		d.prepareJoint(m.item)
 	}
-	data := w.solverData()
-	for range w.VelocityIterations {
+	data := d.solverData()
+	for range d.VelocityIterations {
 		for _, m := range joints {
 			m.item.Native.SolveVelocityConstraints(data)
 		}
-		w.solver.SolveVelocities()
+		d.solver.SolveVelocities()
 	}
-	w.pool.Run((*storeImpulses)(w), contacts, leastSharedContacts)
-	w.touches.collectImpulses()
+	d.pool.Run((*storeImpulses)(d), contacts, leastSharedContacts)
+	d.touches.collectImpulses()
 }
 
-func (w *World) solvePositions() {
-	w.pool.Run((*integrate)(w), len(w.solver.Positions), 4*leastSharedBodies)
-	g, data := &w.islands, w.solverData()
+func (d *dynamics) solvePositions() {
+	d.pool.Run((*integrate)(d), len(d.solver.Positions), 4*leastSharedBodies)
+	g, data := &d.islands, d.solverData()
 	var only solver.Islands // so that no island depends on how many passes another needs
-	for range w.PositionIterations {
+	for range d.PositionIterations {
 		g.unsolved, g.spare = g.spare, g.unsolved
 		clear(g.unsolved)
-		w.solver.SolvePositions(solvedDepth, only, g.unsolved)
-		for _, m := range w.awake.joints.members {
+		d.solver.SolvePositions(solvedDepth, only, g.unsolved)
+		for _, m := range d.awake.joints.members {
 			j := m.item
 			if island := g.between(j.a, j.b); (only == nil || only[island].Load()) && !j.solvePositions(&data) {
 				g.unsolved.Mark(island)
@@ -64,18 +76,18 @@ func (w *World) solvePositions() {
 	}
 }
 
-func (w *World) solverData() b2.B2SolverData {
-	return b2.B2SolverData{Step: w.time, Positions: w.solver.Positions, Velocities: w.solver.Velocities}
+func (d *dynamics) solverData() b2.B2SolverData {
+	return b2.B2SolverData{Step: d.time, Positions: d.solver.Positions, Velocities: d.solver.Velocities}
 }
 
 // prepareJoint relies on the port's joints reading their bodies' slots only here.
-func (w *World) prepareJoint(j *Joint) {
-	j.slotA, j.slotB = w.slotOf(j.a), w.slotOf(j.b)
+func (d *dynamics) prepareJoint(j *Joint) {
+	j.slotA, j.slotB = d.slotOf(j.a), d.slotOf(j.b)
 	j.a.Native.M_islandIndex, j.b.Native.M_islandIndex = j.slotA, j.slotB
 	if gear, ok := j.Native.(*b2.B2GearJoint); ok {
-		gear.M_bodyC.M_islandIndex, gear.M_bodyD.M_islandIndex = w.slotOf(BodyOf(gear.M_bodyC)), w.slotOf(BodyOf(gear.M_bodyD))
+		gear.M_bodyC.M_islandIndex, gear.M_bodyD.M_islandIndex = d.slotOf(BodyOf(gear.M_bodyC)), d.slotOf(BodyOf(gear.M_bodyD))
 	}
-	j.Native.InitVelocityConstraints(w.solverData())
+	j.Native.InitVelocityConstraints(d.solverData())
 }
 
 // solvePositions also counts a joint as solved if it moves nothing. The port leaves one that
@@ -89,9 +101,9 @@ func (j *Joint) solvePositions(data *b2.B2SolverData) (solved bool) {
 }
 
 // Run fills the bodies' slots, with the velocities that the step's forces give.
-func (w *accelerate) Run(from, to int) {
-	dt, gravity := w.time.Dt, vec(w.Native.M_gravity)
-	for i, m := range w.awake.bodies.members[from:to] {
+func (d *accelerate) Run(from, to int) {
+	dt, gravity := d.time.Dt, vec(d.Native.M_gravity)
+	for i, m := range d.awake.bodies.members[from:to] {
 		b, native := m.item, &m.item.Native
 		velocity, spin := vec(native.M_linearVelocity), native.M_angularVelocity
 		if b.pull = (geom.Vec2{}); b.dynamic() {
@@ -99,22 +111,22 @@ func (w *accelerate) Run(from, to int) {
 			velocity = velocity.Add(b.pull.Mul(dt)).Mul(1 / (1 + dt*native.M_linearDamping))
 			spin = (spin + dt*native.M_invI*(native.M_torque+b.Torque)) / (1 + dt*native.M_angularDamping)
 		}
-		w.solver.Positions[from+i] = b2.B2Position{C: native.M_sweep.C, A: native.M_sweep.A}
-		w.solver.Velocities[from+i] = b2.B2Velocity{V: b2.B2Vec2(velocity), W: spin}
+		d.solver.Positions[from+i] = b2.B2Position{C: native.M_sweep.C, A: native.M_sweep.A}
+		d.solver.Velocities[from+i] = b2.B2Velocity{V: b2.B2Vec2(velocity), W: spin}
 	}
 }
 
-func (w *setContacts) Run(from, to int) {
-	tuning := solver.Tuning{WarmStart: w.time.DtRatio, Rate: pushRate}
-	for i, c := range w.islands.contacts[from:to] {
-		w.solver.Set(from+i, &c.Contact, w.islands.between(c.bodyA, c.bodyB), &tuning)
+func (d *setContacts) Run(from, to int) {
+	tuning := solver.Tuning{WarmStart: d.time.DtRatio, Rate: pushRate}
+	for i, c := range d.islands.contacts[from:to] {
+		d.solver.Set(from+i, &c.Contact, d.islands.between(c.bodyA, c.bodyB), &tuning)
 	}
 }
 
-func (w *storeImpulses) Run(from, to int) {
-	for i, c := range w.islands.contacts[from:to] {
-		w.solver.Store(from+i, &c.Manifold)
+func (d *storeImpulses) Run(from, to int) {
+	for i, c := range d.islands.contacts[from:to] {
+		d.solver.Store(from+i, &c.Manifold)
 	}
 }
 
-func (w *integrate) Run(from, to int) { w.solver.Integrate(from, to, w.time.Dt) }
+func (d *integrate) Run(from, to int) { d.solver.Integrate(from, to, d.time.Dt) }

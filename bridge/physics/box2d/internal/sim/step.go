@@ -7,15 +7,15 @@ func (w *World) Step(dt float64) {
 
 	w.AdoptNative() // native.go: what a user did behind the world's back
 	w.adoptWakes()
-	w.findPairs()       // pairs.go: contacts for the fixtures that were edited
-	w.collide()         // collide.go: manifolds; what an awake body touches wakes too
-	w.buildIslands()    // islands.go: slots, islands and graph colours
-	w.solveVelocities() // solve.go: forces, joints and contacts
-	w.solvePositions()  // solve.go: motion, and the overlaps and gaps that it leaves
-	w.moveBodies()      // move.go: the results go to the bodies and the tree
+	w.pairs.find()               // pairs.go: contacts for the fixtures that have moved or were edited
+	w.narrow.collide()           // collide.go: manifolds; what an awake body touches wakes too
+	w.dynamics.buildIslands()    // islands.go: slots, islands and graph colours
+	w.dynamics.solveVelocities() // solve.go: forces, joints and contacts
+	w.dynamics.solvePositions()  // solve.go: motion, and the overlaps and gaps that it leaves
+	w.dynamics.moveBodies()      // move.go: the results go to the bodies and the tree
 	if w.Continuous {
-		w.findPairs()
-		w.solveImpacts() // impacts.go: what moved too deep is taken back to where it hit
+		w.pairs.find()
+		w.impacts.solveAll(w.dynamics.islands.swept) // impacts.go: what moved too deep is taken back to where it hit
 	}
-	w.sleep() // sleep.go: islands that have come to rest
+	w.dynamics.sleep() // sleep.go: islands that have come to rest
 }

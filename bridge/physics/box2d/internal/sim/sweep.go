@@ -44,7 +44,7 @@ func (b *Body) pathFrom(time float64, scratch *b2.B2Transform) path {
 
 // timeOfImpact returns the share of the step at which a contact's fixtures hit, if they
 // would otherwise get too deep. Two cheap tests spare nearly all contacts the search.
-func (w *World) timeOfImpact(c *contact) (time float64, hits bool) {
+func (m *impacts) timeOfImpact(c *contact) (time float64, hits bool) {
 	harmless := min(harmlessDepth, 0.75*(c.RadiusA+c.RadiusB))
 	if core := tree.Grow(c.a.swept(), -harmless); !tree.Overlap(&core, c.b.swept()) {
 		return 0, false
@@ -56,8 +56,8 @@ func (w *World) timeOfImpact(c *contact) (time float64, hits bool) {
 		return 0, false
 	}
 
-	w.visits.Sweeps++
-	search := &w.impacts.search
+	m.visits.Sweeps++
+	search := &m.search
 	search.ProxyA = b2.B2DistanceProxy{M_vertices: c.a.points, M_count: len(c.a.points), M_radius: c.RadiusA}
 	search.ProxyB = b2.B2DistanceProxy{M_vertices: c.b.points, M_count: len(c.b.points), M_radius: c.RadiusB}
 	search.SweepA, search.SweepB, search.TMax = a.B2Sweep, b.B2Sweep, 1

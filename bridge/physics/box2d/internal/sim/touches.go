@@ -14,6 +14,7 @@ import (
 // touches turns the begins and ends of contacts, which come for each pair of fixtures and
 // also while a batch is applied, into the net begins and ends of pairs of shapes.
 type touches struct {
+	*common
 	pairs map[driver.Pair]touch
 	// dirty lists the pairs that may have ended.
 	dirty []driver.Pair

@@ -44,66 +44,55 @@ type Visits struct {
 	Workers                            int // that it asked for
 }
 
-// World is the port's world, and what is needed to step only its awake part. It must not be copied.
+// World is the port's world, and the parts that step only what is awake in it. Each part uses
+// only those above it. It must not be copied.
 type World struct {
-	*Options
-	Native b2.B2World
+	common
+	Awake    Awake
+	touches  touches
+	pairs    pairs
+	Joints   Joints
+	narrow   narrowPhase
+	dynamics dynamics
+	impacts  impacts
 
 	movable bag[Body] // all that are not static
-	tree    tree.Tree
-	pairs   pairs
-	joints  joints
-	touches touches
-
-	awake struct {
-		bodies   set[Body]
-		contacts set[contact]
-		joints   set[Joint]
-	}
-	woken   bag[Body]    // their contacts and joints have yet to join the sets
-	stopped bag[Body]    // put to sleep by request, and not yet reported
-	edited  bag[fixture] // their contacts are out of date, even between sleepers
-	batch   uint64       // counts the batches of edits
-	lent    bool         // a user has had the port's world since the last look
-
-	time   b2.B2TimeStep
-	visits Visits
-
-	pool pool.Pool
-	scratch
+	lent    bool      // a user has had the port's world since the last step
+	peak    int       // the most bodies and contacts that there have been since renewMemory
 }
 
-// scratch holds nothing from one step to the next but memory.
-type scratch struct {
-	// peak is the most bodies and contacts that there have been since it was last let go.
-	peak int
-
-	solver   solver.Solver
-	outcomes []outcome
-	narrow   narrowPhase
-	islands  islands
-	escaped  []bool // by slot: a fixture has left its fat box
-	impacts  impacts
+// common is what every part may use.
+type common struct {
+	*Options
+	Native  b2.B2World
+	jointOf map[b2.B2JointInterface]*Joint
+	batch   uint64 // counts the batches of edits
+	time    b2.B2TimeStep
+	visits  Visits
+	pool    pool.Pool
 }
 
 // NewWorld returns an empty world without gravity.
 func NewWorld(options *Options) *World {
-	w := &World{Options: options, Native: b2.MakeB2World(b2.B2Vec2{}), batch: 1}
-	w.tree.B2DynamicTree = &w.broadPhase().M_tree
-	w.joints.byNative = map[b2.B2JointInterface]*Joint{}
+	w := &World{common: common{Options: options, Native: b2.MakeB2World(b2.B2Vec2{}), jointOf: map[b2.B2JointInterface]*Joint{}, batch: 1}}
+	w.Awake = Awake{common: &w.common}
+	w.pairs = pairs{common: &w.common, awake: &w.Awake, touches: &w.touches, tree: tree.Tree{B2DynamicTree: &w.broadPhase().M_tree}}
+	w.Joints = Joints{common: &w.common, awake: &w.Awake, pairs: &w.pairs}
 	w.renewMemory()
 	return w
 }
 
-// renewMemory lets go of all that is larger than it needs to be.
+// renewMemory lets go of all that is larger than it needs to be. The last three parts hold nothing else.
 func (w *World) renewMemory() {
-	w.scratch = scratch{}
-	w.solver.Pool, w.impacts.solver.Pool = &w.pool, &w.pool
+	w.peak = 0
+	w.touches = touches{common: &w.common, pairs: maps.Collect(maps.All(w.touches.pairs)), dirty: slices.Clone(w.touches.dirty)}
 	w.pairs.keys, w.pairs.searches = maps.Collect(maps.All(w.pairs.keys)), nil
-	w.touches = touches{pairs: maps.Collect(maps.All(w.touches.pairs)), dirty: slices.Clone(w.touches.dirty)}
+	w.narrow = narrowPhase{common: &w.common, awake: &w.Awake, touches: &w.touches, pairs: &w.pairs}
+	w.dynamics = dynamics{common: &w.common, awake: &w.Awake, touches: &w.touches, pairs: &w.pairs, solver: solver.Solver{Pool: &w.pool}}
+	w.impacts = impacts{common: &w.common, awake: &w.Awake, touches: &w.touches, pairs: &w.pairs, narrow: &w.narrow, solver: solver.Solver{Pool: &w.pool}}
 }
 
-func (w *World) broadPhase() *b2.B2BroadPhase { return &w.Native.M_contactManager.M_broadPhase }
+func (c *common) broadPhase() *b2.B2BroadPhase { return &c.Native.M_contactManager.M_broadPhase }
 
 // Settings returns what all bodies share.
 func (w *World) Settings() driver.World {
@@ -114,7 +103,7 @@ func (w *World) Settings() driver.World {
 func (w *World) SetSettings(to driver.World) {
 	if was := w.Settings(); to.Gravity != was.Gravity || to.NeverSleep && !was.NeverSleep {
 		for _, b := range w.movable {
-			w.Wake(b.item)
+			w.Awake.Wake(b.item)
 		}
 	}
 	w.Native.M_gravity, w.Native.M_allowSleep = b2.B2Vec2(to.Gravity), !to.NeverSleep
@@ -122,8 +111,8 @@ func (w *World) SetSettings(to driver.World) {
 
 // EndBatch completes a batch of edits.
 func (w *World) EndBatch() {
-	if len(w.stopped) > 0 {
-		w.findPairs() // so that the next batch can tell what the new sleepers lie on
+	if len(w.Awake.stopped) > 0 {
+		w.pairs.find() // so that the next batch can tell what the new sleepers lie on
 	}
 	w.batch++
 }
@@ -147,7 +136,7 @@ func (w *World) begin(dt float64) {
 	}
 	w.time = b2.B2TimeStep{Dt: dt, Inv_dt: 1 / dt, DtRatio: growth, WarmStarting: true}
 	w.Native.M_inv_dt0 = w.time.Inv_dt
-	workers := max(min(w.Workers, (len(w.awake.bodies.members)+len(w.islands.contacts))/workPerWorker), 1)
+	workers := max(min(w.Workers, (len(w.Awake.bodies.members)+len(w.dynamics.islands.contacts))/workPerWorker), 1)
 	w.visits = Visits{Workers: workers}
 	w.pool.Start(workers)
 }
