@@ -77,7 +77,7 @@ type Frame struct {
 }
 
 type physicsBridge struct {
-	seam.Physics
+	seam.Physics[physicsdriver.Backend]
 	public *physics.Bridge
 }
 

@@ -24,7 +24,7 @@ type Bridge struct {
 }
 
 // New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
-func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics) {
+func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics[driver.Backend]) {
 	m := newMirror(w)
 	b := &Bridge{mirror: m, forces: newForceMirror(m), writeBack: newWriteBack(m), teleports: newTeleportPreview(m)}
 	b.backend = supervisor.New(w, rebuildView{m, func() { b.contacts.BackendReset() }}, backend)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // callSite names a piece of a game's code, in parts, so that naming it costs nothing until it panics.
@@ -60,32 +61,26 @@ func (p *panics) take() error {
 // A backend that panics is treated like one that returns an error.
 
 func infoOf(backend driver.Backend) (info driver.Info, err error) {
-	defer catch("Info", &err)
+	defer seam.Catch("Info", &err)
 	return backend.Info(), nil
 }
 
 func uploadTo(backend driver.Backend, batch *driver.Batch) (stats driver.Stats, err error) {
-	defer catch("Upload", &err)
+	defer seam.Catch("Upload", &err)
 	return backend.Upload(batch)
 }
 
 func submitTo(backend driver.Backend, frame *driver.Frame) (stats driver.Stats, err error) {
-	defer catch("Submit", &err)
+	defer seam.Catch("Submit", &err)
 	return backend.Submit(frame)
 }
 
 func readScreen(backend driver.Backend) (picture *image.RGBA, err error) {
-	defer catch("ReadPixels", &err)
+	defer seam.Catch("ReadPixels", &err)
 	return backend.ReadPixels(driver.Screen)
 }
 
 func closeBackend(backend driver.Backend) (err error) {
-	defer catch("Close", &err)
+	defer seam.Catch("Close", &err)
 	return backend.Close()
-}
-
-func catch(in string, err *error) {
-	if value := recover(); value != nil {
-		*err = &ecs.PanicError{In: in, Value: value, Stack: debug.Stack()}
-	}
 }

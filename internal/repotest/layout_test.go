@@ -64,9 +64,12 @@ func TestLayoutProblemsAreFound(t *testing.T) {
 		"util/a.go":                 "package util",
 	})
 	wantProblems(t, layoutProblems(t, sample),
+		"bridge/render depends on bridge/physics/driver",
 		"bridge/render imports bridge/physics/driver",
+		"bridge/render/opengl depends on bridge/physics/driver",
 		"bridge/render/opengl depends on ecs",
 		"bridge/render/opengl imports bridge/render/soft",
+		"bridge/render/soft depends on bridge/physics/driver",
 		"bridge/render/soft depends on ecs",
 		"ecs/geom imports ecs/input",
 		"util has no place")
@@ -88,6 +91,9 @@ func layoutProblems(t *testing.T, fsys fs.FS) (problems []string) {
 			if strings.HasPrefix(pkg, "bridge/render") && strings.HasPrefix(imported, "bridge/physics") {
 				problems = append(problems, fmt.Sprintf("%s imports %s; physics and rendering meet only in the frame", pkg, imported))
 			}
+		}
+		if strings.HasPrefix(pkg, "bridge/render") && graph.reaches(pkg, "bridge/physics/driver", map[string]bool{}) {
+			problems = append(problems, pkg+" depends on bridge/physics/driver; physics and rendering meet only in the frame")
 		}
 		if slices.Contains(independentOfECS, owner) && graph.reaches(pkg, "ecs", map[string]bool{}) {
 			problems = append(problems, pkg+" depends on ecs; it must work on plain data")

@@ -2,11 +2,7 @@
 // of the public API, so that passes and their order can change between releases.
 package seam
 
-import (
-	"time"
-
-	physics "github.com/tandem2d/tandem/bridge/physics/driver"
-)
+import "time"
 
 // Counts is the work that one pass did.
 type Counts struct {
@@ -19,7 +15,8 @@ type Counts struct {
 	GPUTime   time.Duration
 }
 
-// Mirror is what both bridges can do between frames.
+// Mirror is what both bridges can do between frames. Backend is a parameter so that
+// neither bridge need import the other's driver.
 type Mirror[Backend any] interface {
 	SetFull(full bool)
 	SetBackend(Backend) error
@@ -32,8 +29,8 @@ type Mirror[Backend any] interface {
 //
 // What the bridge can contain goes to the world's error handler. A pass returns an
 // error only if the backend cannot even be rebuilt.
-type Physics interface {
-	Mirror[physics.Backend]
+type Physics[Backend any] interface {
+	Mirror[Backend]
 	// TimeTargets gives the kinematic targets set since its last call so many steps to be
 	// reached in. Any other takes one. It needs propagated transforms, and sends nothing.
 	TimeTargets(steps int) Counts
@@ -53,8 +50,7 @@ type Physics interface {
 }
 
 // Render is the passes of the render bridge. A frame propagates transforms and then
-// calls Push to Submit in order, without changing the world in between. Backend is a
-// parameter so that the physics bridge need not import the render driver.
+// calls Push to Submit in order, without changing the world in between.
 type Render[Backend any] interface {
 	Mirror[Backend]
 	BeginFrame(width, height int)
