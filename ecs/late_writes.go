@@ -21,6 +21,7 @@ type lateWrites struct {
 	pointers [recentPointers]exposed
 	oldest   int      // of the pointers
 	written  []Entity // found in what is no longer watched
+	round    uint64   // of deliveries, when PhaseEnded was last called
 }
 
 // exposed is a run of rows that the game may still write to.
@@ -124,6 +125,12 @@ func (l *lateWrites) Drain(entities []Entity) []Entity {
 	}
 	entities, l.written = append(entities, l.written...), l.written[:0]
 	return entities
+}
+
+func (l *lateWrites) PhaseEnded() bool {
+	last := l.round
+	l.round = l.world.events.round
+	return l.round != last
 }
 
 func (l *lateWrites) Close() {

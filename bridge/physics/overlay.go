@@ -30,6 +30,7 @@ type overlay struct {
 	destroyed        []ecs.Entity     // those that have a record; the tables above are for the living
 	masses           dense.Memo[Mass] // what it has overwritten
 	shapes           shapeIndex
+	inPhase          dense.Memo[struct{}] // those whose marks it has taken in this phase
 
 	// Scratch of one update.
 	edited   []ecs.Entity
@@ -95,9 +96,19 @@ func (o *overlay) update() {
 }
 
 func (o *overlay) findEdited() {
+	if o.late.PhaseEnded() {
+		o.edited = append(o.edited, o.inPhase.Entities()...)
+		o.inPhase.Forget()
+	}
 	o.edited = append(o.late.Drain(o.edited), o.carried...)
 	o.carried = o.carried[:0]
+	unmarked := len(o.edited)
 	o.watch.pending.appendAll(&o.edited)
+	for _, e := range o.edited[unmarked:] {
+		if o.world.Alive(e) && o.inPhase.Find(e) == nil {
+			o.inPhase.Remember(e, struct{}{})
+		}
+	}
 	if o.watch.pending.missedRemovals() {
 		o.edited = append(append(o.edited, o.pendingBodies.Entities()...), o.pendingColliders.Entities()...)
 		o.edited, o.destroyed = o.colliders.appendRemoved(o.bodies.appendRemoved(o.edited)), o.destroyed[:0]
@@ -324,6 +335,7 @@ func (o *overlay) reset() {
 		}
 	}
 	o.masses.Forget()
+	o.inPhase.Forget()
 	o.pendingBodies.Forget()
 	o.pendingColliders.Forget()
 	o.shapes.reset()

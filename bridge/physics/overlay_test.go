@@ -50,6 +50,30 @@ func TestQueriesSeeAWriteThroughAPointerAmongManyOthers(t *testing.T) {
 	rig.Want(s, "what is at the new place", s.OwnerAt(0, 5), boxes[0])
 }
 
+func TestQueriesOfTheNextPhaseSeeWritesThroughAnyNumberOfPointers(t *testing.T) {
+	s := onBox2D(t)
+	var boxes []ecs.Entity
+	for i := range 100 {
+		boxes = append(boxes, s.Spawn(transform.At(float64(2*i), 0), rig.UnitBox()))
+	}
+	s.Run(1)
+	raised := func() int {
+		found, err := physics.QueriesOf(s).RayAll(nil, geom.V(-5, 5), geom.V(500, 5), physics.Filter{})
+		s.Check(err)
+		return len(found)
+	}
+	var places []*transform.Transform
+	for _, e := range boxes {
+		places = append(places, s.Locals.Edit(e))
+	}
+	rig.Want(s, "the boxes above before", raised(), 0)
+	for _, place := range places {
+		place.Position.Y = 5
+	}
+	s.Deliver()
+	rig.Want(s, "the boxes above", raised(), 100)
+}
+
 func TestQuerySeesAStaticBodyThatAStepHasCarried(t *testing.T) {
 	s := onBox2D(t)
 	sign := s.Under(s.Spawn(physics.Dynamic(), rig.Moving(60, 0)), transform.At(0, 5), physics.Static(), rig.UnitBox())

@@ -68,6 +68,9 @@ type LateWrites[Entity any] interface {
 	// Drain appends the entities that were written so since the last call. It compares every
 	// slice of the loops that are running, and the latest few pointers.
 	Drain([]Entity) []Entity
+	// PhaseEnded reports whether one has since the last call. It is the time to look again
+	// at all that was drained in it, for what was written through older pointers.
+	PhaseEnded() bool
 	Close()
 }
 
