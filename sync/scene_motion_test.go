@@ -1,6 +1,7 @@
 package sync_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -54,5 +55,69 @@ func TestASleeperSavedWithoutItsFloorFalls(t *testing.T) {
 		loaded := g.reloadedOn(t, create)
 		loaded.run(30)
 		want(t, "the crate has fallen", loaded.positionOf("crate").Y < -1, true)
+	})
+}
+
+func TestJointsOnAPlatformWhoseAngleWrapsKeepTheirAngle(t *testing.T) {
+	joints := []physics.Joint{
+		{Type: physics.WeldJoint},
+		{Type: physics.PrismaticJoint, Limit: physics.Limit{Lower: -0.1, Upper: 0.1}},
+		{Type: physics.RevoluteJoint, Limit: physics.Limit{Lower: -0.5, Upper: 2.5}},
+		{Type: physics.MotorJoint},
+	}
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		for name, interrupt := range map[string]func(g *game, platform ecs.Entity) *game{
+			"load": func(g *game, _ ecs.Entity) *game { return g.reloadedOn(t, create) },
+			"swap": func(g *game, _ ecs.Entity) *game {
+				g.must(g.SetPhysics(create()))
+				return g
+			},
+			"teleport": func(g *game, platform ecs.Entity) *game {
+				ecs.Write[transform.Transform](g.w).Edit(platform).Position.X += 0.001
+				ecs.Write[physics.Body](g.w).Edit(platform).Teleport = true
+				return g
+			},
+			"absence": func(g *game, platform ecs.Entity) *game {
+				g.w.SetActive(platform, false)
+				g.run(1)
+				g.w.SetActive(platform, true)
+				return g
+			},
+		} {
+			for _, joint := range joints {
+				g := weightlessOn(t, create)
+				joint.A = g.w.Spawn(physics.Kinematic())
+				joint.B = g.w.Spawn(ecs.Name("arm"), physics.Body{AngularDamping: 5, NeverSleep: true}, physics.Solid(unitBox))
+				g.w.Spawn(joint)
+				for i := range 200 {
+					ecs.Write[transform.Transform](g.w).Edit(joint.A).Rotation = math.Remainder(0.05*float64(i), 2*math.Pi)
+					g.run(1)
+				}
+				g.run(120)
+				angle := func() float64 { return ecs.Read[transform.Transform](g.w).MustGet(g.w.Find("arm")).Rotation }
+				before := angle()
+				g = interrupt(g, joint.A)
+				g.run(60)
+				if turned := angle() - before; math.Abs(turned) > 0.01 {
+					t.Errorf("after the %s, the arm on a %v joint turned by %.2f", name, joint.Type, turned)
+				}
+			}
+		}
+	})
+}
+
+func TestAMotorJointOnAPlatformCanBeSteeredThroughWholeTurns(t *testing.T) {
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		g := weightlessOn(t, create)
+		platform, arm := g.w.Spawn(physics.Kinematic()), g.w.Spawn(physics.Dynamic(), physics.Solid(unitBox))
+		joint := g.w.Spawn(physics.Joint{Type: physics.MotorJoint, A: platform, B: arm})
+		g.run(1)
+		ecs.Write[physics.Joint](g.w).Edit(joint).Rest.Angle = 10
+		locals := ecs.Write[transform.Transform](g.w)
+		for range 120 {
+			locals.Edit(platform).Position.X += 0.01
+			g.run(1)
+		}
+		want(t, "the arm's angle", math.Round(locals.MustGet(arm).Rotation), 10)
 	})
 }

@@ -33,6 +33,7 @@ type jointRecord struct {
 	synced       Joint
 	driver.Joint // as the backend has it, once the batch is applied
 	reaction     Reaction
+	turns        float64 // whole ones, in radians, by which the backend's Angle differs from the component's
 
 	inBackend   bool
 	quarantined bool // it made the backend fail, and has not been edited since
@@ -154,6 +155,11 @@ func (m *jointMirror) attach(r *jointRecord, j *Joint, c *check) (record driver.
 	measured.measure(&ends[0], &ends[1])
 	record = measured.translate(&ends[0], &ends[1])
 	record.ID = r.ID
+	a, b := ends[0].body, ends[1].body
+	if !r.inBackend || record.A != r.A || record.B != r.B || a.jumpedIn(m.step) || b.jumpedIn(m.step) {
+		r.turns = lostTurns(&record, a, b)
+	}
+	record.Angle += r.turns
 	if c.jointRecord(&measured, &record); c.passed() {
 		*j = measured
 	}

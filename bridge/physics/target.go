@@ -17,6 +17,7 @@ type kinematicTarget struct {
 	queued    bool
 	arrival   uint64 // the step after the one that reaches it, or 0
 	carriedAt uint64 // the step after the last one that moved an ancestor
+	jumpedAt  uint64 // the step before which it was last put at its Transform
 
 	// A target of timedPose that is sent before step timedAt takes timedSteps. Any other takes one.
 	timedAt    uint64
@@ -71,7 +72,9 @@ func (t *kinematicTarget) send(step uint64, pose geom.Pose) {
 }
 
 // cutShort ends the move, for a body that is put at its Transform.
-func (t *kinematicTarget) cutShort(step uint64) { t.queued, t.arrival = false, min(t.arrival, step) }
+func (t *kinematicTarget) cutShort(step uint64) {
+	t.queued, t.arrival, t.jumpedAt = false, min(t.arrival, step), step
+}
 
 // targetAction is what a push does with the queued targets.
 type targetAction uint8
@@ -162,4 +165,28 @@ func (m *bodyMirror) writeTargetVelocity(r *bodyRecord, velocity Velocity) {
 	if status := m.components.statuses.Peek(r.entity); status != nil && status.targetVelocity != velocity {
 		m.components.statuses.Edit(r.entity).targetVelocity = velocity
 	}
+}
+
+// jumpedIn reports whether the body is kinematic, and was teleported before that step. The record may be nil.
+func (r *bodyRecord) jumpedIn(step uint64) bool {
+	return r != nil && r.Type == driver.KinematicBody && r.target.jumpedAt == step
+}
+
+// lostTurns returns the whole turns by which a joint on a kinematic body is out, if it is right but for those.
+// A load or a teleport gives that body its Transform's angle, which has not counted them. A is nil for the world.
+func lostTurns(j *driver.Joint, a, b *bodyRecord) float64 {
+	const slack = 0.5 // how far a joint may give, or lag
+	if a == nil || a.Type != driver.KinematicBody && b.Type != driver.KinematicBody {
+		return 0
+	}
+	lower, upper := -slack, slack
+	if j.Kind == driver.RevoluteJoint {
+		lower, upper = lower+j.Limit.Lower, upper+j.Limit.Upper
+	}
+	angle := b.Pose.Rotation - a.Pose.Rotation - j.Angle
+	turns := 2 * math.Pi * math.Round((angle-(lower+upper)/2)/(2*math.Pi))
+	if fits := func(x float64) bool { return lower <= x && x <= upper }; fits(angle) || !fits(angle-turns) {
+		return 0
+	}
+	return turns
 }
