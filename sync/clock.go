@@ -111,6 +111,7 @@ func (f *Frame) advance(elapsed time.Duration, in *input.State) (steps int) {
 	if f.undrawn {
 		f.render.SkipPicture()
 	}
+	f.render.BeginSimulate()
 	f.now.simulated, f.undrawn = true, true
 	f.clock.step = f.settings.Step()
 	steps, f.now.totals.DroppedSteps = f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
@@ -120,9 +121,7 @@ func (f *Frame) advance(elapsed time.Duration, in *input.State) (steps int) {
 
 // beginPicture starts the drawing half.
 func (f *Frame) beginPicture(size image.Point) {
-	if !f.undrawn {
-		f.render.RepeatPicture()
-	}
+	f.render.EndSimulate()
 	f.now.size, f.undrawn = size, false
 }
 
@@ -176,6 +175,7 @@ func (f *Frame) end() error {
 // leave does what had to wait for the end of the frame, even one cut short by a panic.
 func (f *Frame) leave(err *error) {
 	f.ticking = false
+	f.render.EndSimulate()
 	if f.probe != nil {
 		f.probe.Stop()
 	}

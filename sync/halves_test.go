@@ -98,6 +98,29 @@ func TestAPictureHasWhatPensDrewInTheLatestSimulate(t *testing.T) {
 	}
 }
 
+func TestAPenCallBetweenDrawsAddsToWhatSimulateDrew(t *testing.T) {
+	g := newGame(t, sync.Config{Render: soft.New()})
+	pen := render.ScreenPen(g.w)
+	dot := func(x float64) {
+		pen.Rect(geom.Rect{Min: geom.V(x, 0), Max: geom.V(x+1, 1)}, render.Ink{Color: render.Hex(0x400000), Blend: render.BlendAdd})
+	}
+	timesDrawn := func() [2]byte {
+		g.must(g.Draw(image.Pt(2, 1)))
+		pixels := g.picture()
+		return [2]byte{pixels[0] / 0x40, pixels[4] / 0x40}
+	}
+	g.w.Spawn(render.Camera{Background: render.Hex(0)})
+	g.on(schedule.PostPhysics, func(*schedule.Context) { dot(0) })
+	for range 2 {
+		g.must(g.Simulate(step, nil))
+		for range 3 {
+			dot(1)
+			want(t, "the system's dot and the main loop's", timesDrawn(), [2]byte{1, 1})
+		}
+		want(t, "the dots with no further call", timesDrawn(), [2]byte{1, 0})
+	}
+}
+
 func TestAHandlerThatAnswersEveryEventDoesNotHangAStep(t *testing.T) {
 	type ping struct{}
 	g, pings := newGame(t, sync.Config{}), 0

@@ -125,7 +125,6 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	}
 	g := &b.graph
 	views := b.cameras.collectViews(b.frame.Width, b.frame.Height, b.frame.Alpha, b.drawables.table.spawnBounds)
-	b.pens.repeatable = b.pens.next
 	for prepare := range b.beforeGraph.All {
 		prepare(views)
 	}

@@ -14,7 +14,8 @@ import (
 //
 // What is drawn shows in the next picture only. What is drawn during a fixed step
 // shows until the next step begins, so it neither flickers in frames without one
-// nor doubles in frames with several.
+// nor doubles in frames with several. Likewise, what is drawn during a Simulate
+// shows in every Draw until the next.
 //
 // A pen counts as writing a resource, so systems that draw run in turn and their
 // picture repeats. Do not use one inside the body of a Spread. A call with

@@ -21,9 +21,10 @@ type drawing struct {
 	measured []byte
 
 	next, shown penBuffer // for the coming picture, and for the one being made
+	simulated   penBuffer // of the latest Simulate
 	step        penBuffer // of the latest step
-	repeatable  penBuffer // has the lengths of shown before the BeforeGraph functions ran
-	inStep      bool
+
+	simulating, inStep bool
 
 	// A pen may be in a parallel system, so the bridge reports for it.
 	faults              []error
@@ -54,14 +55,8 @@ type penText struct {
 	start, end int
 }
 
-func (s *penBuffer) reset() { s.truncate(&penBuffer{}) }
-
-// truncate goes back to the lengths of an earlier copy.
-func (s *penBuffer) truncate(to *penBuffer) {
-	*s = penBuffer{
-		commands: s.commands[:len(to.commands)], shapes: s.shapes[:len(to.shapes)], texts: s.texts[:len(to.texts)],
-		points: s.points[:len(to.points)], text: s.text[:len(to.text)], onScreen: to.onScreen, inWorld: to.inWorld,
-	}
+func (s *penBuffer) reset() {
+	*s = penBuffer{commands: s.commands[:0], shapes: s.shapes[:0], texts: s.texts[:0], points: s.points[:0], text: s.text[:0]}
 }
 
 func (s *penBuffer) add(command penCommand) {
@@ -70,10 +65,14 @@ func (s *penBuffer) add(command penCommand) {
 
 // open returns the buffer that pens draw into now.
 func (d *drawing) open() *penBuffer {
-	if d.inStep {
+	switch {
+	case d.inStep:
 		return &d.step
+	case d.simulating:
+		return &d.simulated
+	default:
+		return &d.next
 	}
-	return &d.next
 }
 
 // room returns the open buffer if one more command fits in it, and otherwise nil.

@@ -16,17 +16,19 @@ func (b pipeline) BeginFrame(width, height int) {
 	b.pens.size = geom.V(float64(max(width, 0)), float64(max(height, 0)))
 }
 
-// SkipPicture drops what pens drew for a picture that was never made.
+// SkipPicture drops what the main loop drew for a picture that was never made.
 func (b pipeline) SkipPicture() { b.pens.next.reset() }
 
-// RepeatPicture has the next picture show what pens drew for the last, unless they have drawn
-// since. That leaves out what BeforeGraph functions drew, which they will draw again.
-func (b pipeline) RepeatPicture() {
-	if d := b.pens.drawing; len(d.next.commands) == 0 {
-		d.next, d.shown = d.shown, d.next
-		d.next.truncate(&d.repeatable)
-	}
+// BeginSimulate drops what pens drew during the last Simulate. What they have drawn since,
+// and what they draw until EndSimulate, shows in every picture until the next one.
+func (b pipeline) BeginSimulate() {
+	d := b.pens.drawing
+	d.simulated, d.next, d.simulating = d.next, d.simulated, true
+	d.next.reset()
 }
+
+// EndSimulate has pens draw for one picture again.
+func (b pipeline) EndSimulate() { b.pens.simulating = false }
 
 // BeginStep drops what pens drew during the last fixed step. What they draw from
 // now until EndStep shows in every picture until the next one.
@@ -35,7 +37,7 @@ func (b pipeline) BeginStep() {
 	b.pens.inStep = true
 }
 
-// EndStep has pens draw for one picture again.
+// EndStep undoes BeginStep.
 func (b pipeline) EndStep() { b.pens.inStep = false }
 
 // pens puts what a world's pens drew into its pictures.
@@ -62,16 +64,17 @@ func (p *pens) beginPicture(width, height int) {
 // close leaves the world's resources as a later bridge should find them.
 func (p *pens) close() {
 	p.step.reset()
+	p.simulated.reset()
 	p.inStep, p.glyphs.fonts.onAdd = false, nil
 }
 
 func (p *pens) inject(g *Graph) {
-	if p.step.inWorld || p.shown.inWorld {
+	if p.step.inWorld || p.simulated.inWorld || p.shown.inWorld {
 		for camera := range g.Views() {
 			g.Inject(AtOverlay, camera, "world pens", p)
 		}
 	}
-	if p.step.onScreen || p.shown.onScreen {
+	if p.step.onScreen || p.simulated.onScreen || p.shown.onScreen {
 		g.Inject(AtHUD, 0, "screen pens", p)
 	}
 }
@@ -106,7 +109,7 @@ func (p *pens) Run(r *Run) {
 	on, c := penTargetOf(r), r.Canvas()
 	r.Project(on.toPixels)
 	r.Draw(on.viewer)
-	for _, s := range [...]*penBuffer{&p.step, &p.shown} {
+	for _, s := range [...]*penBuffer{&p.step, &p.simulated, &p.shown} {
 		for _, command := range s.commands {
 			switch style := (DrawStyle{Order: command.order, Blend: command.blend}); {
 			case command.screen != on.screen, command.layers != 0 && on.layers != 0 && command.layers&on.layers == 0:

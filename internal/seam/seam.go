@@ -55,7 +55,8 @@ type Render[Backend any] interface {
 	Mirror[Backend]
 	BeginFrame(width, height int)
 	SkipPicture()
-	RepeatPicture()
+	BeginSimulate()
+	EndSimulate()
 	BeginStep()
 	EndStep()
 	Push() Counts
