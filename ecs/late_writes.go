@@ -11,6 +11,10 @@ import (
 // lifetime, unlike a slice, and watching all would make a loop over them quadratic.
 const recentPointers = 32
 
+// lookBack is how many of the latest slices or pointers a new one is compared with, since a
+// loop asks for the same few again and again.
+const lookBack = 8
+
 // lateWrites is a [plumbing.LateWrites]. It hears of every slice and pointer as a muted
 // reader, and copies what they hold only when it is drained.
 type lateWrites struct {
@@ -19,7 +23,7 @@ type lateWrites struct {
 
 	slices   []exposed // handed out in the loops that are running, or since the last drain
 	pointers [recentPointers]exposed
-	oldest   int      // of the pointers
+	oldest   uint     // of the pointers
 	written  []Entity // found in what is no longer watched
 	round    uint64   // of deliveries, when PhaseEnded was last called
 }
@@ -55,7 +59,7 @@ func (l *lateWrites) marked(t *table, c *column, lo, hi int) {
 	rows := unsafe.Slice((*byte)(c.at(lo)), (hi-lo)*int(c.size))
 	var x *exposed
 	if hi-lo == 1 {
-		x, l.oldest = &l.pointers[l.oldest], (l.oldest+1)%recentPointers
+		x = l.placeOfPointer(rows)
 		l.compare(x)
 	} else if x = l.newSlice(rows); x == nil {
 		return
@@ -63,9 +67,19 @@ func (l *lateWrites) marked(t *table, c *column, lo, hi int) {
 	x.entities, x.rows, x.copied = t.entities[lo:hi], rows, false
 }
 
+// placeOfPointer returns the place that a pointer has just been given, or else the oldest.
+func (l *lateWrites) placeOfPointer(row []byte) *exposed {
+	for back := range uint(lookBack) {
+		if x := &l.pointers[(l.oldest-1-back)%recentPointers]; unsafe.SliceData(x.rows) == &row[0] {
+			return x
+		}
+	}
+	l.oldest++
+	return &l.pointers[(l.oldest-1)%recentPointers]
+}
+
 // newSlice returns a place for a slice, or nil if it has just been given one.
 func (l *lateWrites) newSlice(rows []byte) *exposed {
-	const lookBack = 8             // for a loop that asks for its slices again in every row
 	if !l.world.slicesOut.Load() { // the loops that took the others have ended
 		l.dropSlices()
 		l.world.slicesOut.Store(true)

@@ -153,7 +153,7 @@ func (m *mirror) backendReplaced() {
 }
 
 func (m *mirror) close() {
-	m.watch.setFull(true)
+	m.watch.close()
 	m.bodies.backendReset()
 	m.bodies.wakes.clear()
 }

@@ -64,8 +64,10 @@ func newOverlay(m *mirror) *overlay {
 	for _, s := range m.watch.pending.sources {
 		queries = append(queries, s.query)
 	}
-	placing := []reflect.Type{reflect.TypeFor[transform.Transform](), reflect.TypeFor[Body](), reflect.TypeFor[Collider]()}
-	return &overlay{mirror: m, late: ecs.Internals(plumbing.Key{}, m.world).NewLateWrites(placing, queries)}
+	seen := []reflect.Type{
+		reflect.TypeFor[transform.Transform](), reflect.TypeFor[Body](), reflect.TypeFor[Collider](), reflect.TypeFor[Velocity](),
+	}
+	return &overlay{mirror: m, late: ecs.Internals(plumbing.Key{}, m.world).NewLateWrites(seen, queries)}
 }
 
 // update takes in the edits since it was last called.
@@ -86,6 +88,9 @@ func (o *overlay) update() {
 	}
 	for _, e := range affected {
 		o.updateCollider(e)
+	}
+	for _, e := range o.edited {
+		o.involveEndsOf(e)
 	}
 	for _, e := range inCreationOrder(o.reweigh) {
 		if o.world.Alive(e) {
@@ -108,10 +113,6 @@ func (o *overlay) findEdited() {
 		if o.world.Alive(e) && o.inPhase.Find(e) == nil {
 			o.inPhase.Remember(e, struct{}{})
 		}
-	}
-	if o.watch.pending.missedRemovals() {
-		o.edited = append(append(o.edited, o.pendingBodies.Entities()...), o.pendingColliders.Entities()...)
-		o.edited, o.destroyed = o.colliders.appendRemoved(o.bodies.appendRemoved(o.edited)), o.destroyed[:0]
 	}
 }
 
@@ -270,9 +271,28 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs boo
 	return true
 }
 
+// involveEndsOf counts the edit of a joint as one of the bodies that it did or does join.
+func (o *overlay) involveEndsOf(e ecs.Entity) {
+	var was, is Joint
+	if r := o.joints.Of(e); r != nil {
+		was = r.synced
+	}
+	if o.components.liveJoints.Matches(e) {
+		is = *o.components.joints.Peek(e)
+	}
+	if was == is {
+		return
+	}
+	for _, end := range [...]ecs.Entity{was.first(), was.B, is.first(), is.B} {
+		if o.world.Alive(end) {
+			o.reweigh = append(o.reweigh, cmp.Or(o.hierarchy.chainOf(end).owner, end))
+		}
+	}
+}
+
 // updateMass writes the Mass that the next push will, for a game that reads it after a query.
 func (o *overlay) updateMass(e ecs.Entity) {
-	if o.pendingBodies.Find(e) == nil { // only its colliders were edited
+	if o.pendingBodies.Find(e) == nil { // only its colliders or joints were edited
 		o.pendingBodies.Remember(e, pendingBody{})
 	}
 	now := o.components.masses.Peek(e)
@@ -315,7 +335,7 @@ func (o *overlay) hides(collider ecs.Entity) bool {
 	return p != nil && p.differs || len(o.destroyed) > 0 && !o.world.Alive(collider)
 }
 
-// involves reports whether a query has seen edits of e's body or its colliders.
+// involves reports whether a query has seen edits of e's body, its colliders or its joints.
 func (o *overlay) involves(e ecs.Entity) bool {
 	return o.pendingBodies.Find(e) != nil || len(o.destroyed) > 0 && !o.world.Alive(e) && o.bodies.Of(e) != nil
 }

@@ -222,3 +222,42 @@ func TestAQueryAfterEachSpawnOfALevelLooksAtTheNewOneOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatedEditsOfOneRowDoNotDisplaceAHeldPointer(t *testing.T) {
+	s := onBox2D(t)
+	held, busy := s.Spawn(rig.UnitBox()), s.Spawn(transform.At(9, 0), physics.Dynamic(), rig.UnitBox())
+	s.Run(1)
+	local := s.Locals.Edit(held)
+	for range 100 {
+		s.Locals.Edit(busy).Position.X++
+		s.Velocities.Edit(busy).Angular++
+		s.OwnerAt(0, 0)
+	}
+	local.Position.Y = 5
+	rig.Want(s, "what is at the new place", s.OwnerAt(0, 5), held)
+}
+
+func TestMoverSeesAVelocityWrittenAfterAQuery(t *testing.T) {
+	s := onBox2D(t)
+	deck := s.Spawn(physics.Kinematic(), physics.Solid(geom.Box(9, 1)))
+	s.Run(1)
+	velocity := s.Velocities.Edit(deck)
+	s.OwnerAt(0, 0)
+	velocity.Linear.X = 3
+	mover := physics.Mover{Shape: geom.Box(1, 1), Velocity: geom.V(0, -1)}
+	at, err := physics.QueriesOf(s).Move(&mover, ecs.Entity{}, geom.V(0, 1.02), 0.1)
+	s.Check(err)
+	s.WantNear("how far the deck carries it", at.X, 0.3, rig.Exact)
+}
+
+func TestIDAfterAQueryPushesTheBodysJoints(t *testing.T) {
+	s := onBox2D(t)
+	ball := s.Spawn(transform.At(0, -2), physics.Dynamic(), rig.Ball())
+	s.Run(1)
+	joint := s.Spawn(physics.Joint{Type: physics.DistanceJoint, B: ball})
+	s.Flush(ball)
+	rig.Want(s, "the joints after one was made", len(s.Snapshot().Joints), 1)
+	s.Destroy(joint)
+	s.Flush(ball)
+	rig.Want(s, "the joints after it was destroyed", len(s.Snapshot().Joints), 0)
+}

@@ -7,7 +7,7 @@ import (
 )
 
 // watch is where a push gets the rows to compare with the mirror: those that were marked,
-// or in full mode all of them. It has change readers in dirty mode only.
+// or in full mode all of them. A push has change readers in dirty mode only.
 type watch struct {
 	bodies, colliders, joints feed
 	// bodyEdits is read between pushes, for the teleports that must be drawn at once.
@@ -16,6 +16,7 @@ type watch struct {
 	// or goes changes whose the colliders below it are.
 	owners feed
 	// pending is the overlay's. Nothing is propagated for that, so it hears of parents too.
+	// It keeps its readers in full mode, or every query would cost as much as a push.
 	pending feed
 	echoing []*ecs.Changes // the readers that must not hear of the bridge's own writes
 
@@ -49,6 +50,7 @@ func newWatch(w *ecs.World, c *components) *watch {
 		owners:    feedOf(owners),
 		pending:   pendingFeed(w, c),
 	}
+	t.pending.listen(true)
 	t.setFull(false)
 	return t
 }
@@ -77,6 +79,7 @@ func pendingFeed(w *ecs.World, c *components) feed {
 		{c.liveColliders, []ecs.Watchable{c.locals, c.hasParent, c.colliders, c.bodies}},
 		{c.liveBodies, []ecs.Watchable{c.locals, c.hasParent, c.bodies, c.velocities, c.gravities, c.constantForces}},
 		{parents, []ecs.Watchable{c.locals, c.hasParent, c.bodies}},
+		{c.liveJoints, []ecs.Watchable{c.joints}},
 	}}
 }
 
@@ -85,17 +88,28 @@ func (t *watch) setFull(full bool) {
 		return
 	}
 	t.full = full
-	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.joints, &t.bodyEdits, &t.owners, &t.pending} {
-		for _, reader := range f.readers {
-			reader.Close()
-		}
-		if f.readers, f.reopened = nil, true; !full {
-			for _, s := range f.sources {
-				f.readers = append(f.readers, s.query.Changes(s.watched...))
-			}
-		}
+	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.joints, &t.bodyEdits, &t.owners} {
+		f.listen(!full)
 	}
 	t.echoing = slices.Concat(t.bodies.readers, t.colliders.readers, t.joints.readers, t.pending.readers)
+}
+
+func (t *watch) close() {
+	t.pending.listen(false)
+	t.setFull(true)
+	t.echoing = nil
+}
+
+// listen opens or closes the feed's readers.
+func (f *feed) listen(on bool) {
+	for _, reader := range f.readers {
+		reader.Close()
+	}
+	if f.readers, f.reopened = nil, true; on {
+		for _, s := range f.sources {
+			f.readers = append(f.readers, s.query.Changes(s.watched...))
+		}
+	}
 }
 
 // mute keeps the bridge from hearing of its own writes.
@@ -161,7 +175,6 @@ func (f *feed) scan(removed *[]ecs.Entity, compare func(ecs.Batch) int) (n scann
 
 // skip drains the feed unread.
 func (f *feed) skip() {
-	f.reopened = false
 	for _, reader := range f.readers {
 		for range reader.Drain() {
 		}
