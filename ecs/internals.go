@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/plumbing"
@@ -36,6 +37,21 @@ func (in internals) Undelivered() bool {
 	log.mutex.Lock()
 	defer log.mutex.Unlock()
 	return len(in.world.events.order)+len(log.reported) > 0
+}
+
+func (in internals) Replace(prepare func() bool, commit func()) {
+	q := &in.world.queue
+	in.world.Defer(func() {
+		q.push(op{kind: opNothing}) // or new births would share the op of earlier ones
+		start := len(q.ops)
+		if !prepare() {
+			return
+		}
+		prepared := slices.Clone(q.ops[start:])
+		q.ops = q.ops[:start]
+		commit()
+		q.ops = append(q.ops, prepared...)
+	})
 }
 
 func (in internals) Knows(component reflect.Type) bool { return in.world.typeIndex[component] != nil }

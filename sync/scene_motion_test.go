@@ -2,11 +2,13 @@ package sync_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync"
 )
@@ -120,4 +122,18 @@ func TestAMotorJointOnAPlatformCanBeSteeredThroughWholeTurns(t *testing.T) {
 		}
 		want(t, "the arm's angle", math.Round(locals.MustGet(arm).Rotation), 10)
 	})
+}
+
+func TestAGamesOwnBeforeSaveKeepsTheBuiltInOne(t *testing.T) {
+	g := weightless(t)
+	lift := g.w.Spawn(ecs.Name("lift"), physics.Kinematic(), physics.Solid(unitBox))
+	g.run(1)
+	ecs.Write[transform.Transform](g.w).Edit(lift).Position.Y = 0.5
+	g.run(1)
+
+	var saved strings.Builder
+	registry := sync.NewRegistry()
+	scene.BeforeSave(registry, func(*ecs.World, ecs.Entity, *physics.Velocity) {})
+	g.must(registry.Save(g.w, &saved, levelName))
+	want(t, "the file", saved.String(), savedText(t, g.w))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync"
 )
@@ -62,6 +63,19 @@ func TestSavedJointStaysGoneWithItsBody(t *testing.T) {
 	s.Spawn(physics.Joint{A: middle, B: right})
 	s.Run(1)
 	s.Destroy(middle)
+
+	s = savedAndLoaded(s)
+	s.Run(1)
+	rig.Want(s, "the joints held", len(s.Snapshot().Joints), 0)
+}
+
+func TestAJointToATransientBodyIsNotLoadedTiedToTheWorld(t *testing.T) {
+	s := onBox2D(t)
+	left, middle, right := ballAt(s, 0, 0), ballAt(s, 2, 0), ballAt(s, 4, 0)
+	s.Spawn(physics.Joint{A: left, B: middle})
+	s.Spawn(physics.Joint{A: middle, B: right})
+	s.Check(s.SetParent(middle, s.Spawn(scene.Transient{})))
+	s.Run(1)
 
 	s = savedAndLoaded(s)
 	s.Run(1)

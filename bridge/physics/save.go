@@ -24,11 +24,11 @@ func AdjustSaves(_ plumbing.Key, r *scene.Registry) {
 	scene.BeforeSave(r, saveStopped)
 }
 
-// saveLostBody saves Rest.Paired only for a joint whose A is gone. A file holds that A
-// as null, which alone would tie B to the world.
+// saveLostBody saves Rest.Paired only for a joint whose A is gone or transient. A file holds
+// that A as null, which alone would tie B to the world.
 func saveLostBody(w *ecs.World, _ ecs.Entity, j *Joint) {
 	if !j.A.IsZero() && j.Type != MouseJoint {
-		j.Rest.Paired = !w.Alive(j.A)
+		j.Rest.Paired = !w.Alive(j.A) || !ecs.Read[scene.Transient](w).InParents(j.A).IsZero()
 	}
 }
 

@@ -25,8 +25,10 @@ type Unmarshaler interface {
 
 type customCodec struct{}
 
-func (customCodec) decode(d *decoder, v value, dst reflect.Value) error {
-	return v.blame(dst.Addr().Interface().(Unmarshaler).UnmarshalScene(func(into any) error {
+func (customCodec) decode(d *decoder, v value, dst reflect.Value) (err error) {
+	defer func() { err = v.blame(err) }()
+	defer catch(&err, "UnmarshalScene")
+	return dst.Addr().Interface().(Unmarshaler).UnmarshalScene(func(into any) error {
 		target := reflect.ValueOf(into)
 		if target.Kind() != reflect.Pointer || target.IsNil() || target.Type().Elem() == dst.Type() {
 			return fmt.Errorf("the UnmarshalScene of %v decodes into a %T; it must pass a pointer to another type", dst.Type(), into)
@@ -36,10 +38,11 @@ func (customCodec) decode(d *decoder, v value, dst reflect.Value) error {
 			return err
 		}
 		return c.decode(d, v, target.Elem())
-	}))
+	})
 }
 
-func (customCodec) encode(e *encoder, src, _ reflect.Value) error {
+func (customCodec) encode(e *encoder, src, _ reflect.Value) (err error) {
+	defer catch(&err, "MarshalScene")
 	substitute, err := src.Addr().Interface().(Marshaler).MarshalScene()
 	if err != nil {
 		return err

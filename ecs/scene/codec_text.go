@@ -46,11 +46,7 @@ func enumNames(t reflect.Type) *vocabulary {
 
 // marshalText also reports whether the text reads back as the same value.
 func marshalText(v reflect.Value) (text string, exact bool, err error) {
-	defer func() { // enums commonly index a table of names unchecked
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("converting a %v to text panicked: %v", v.Type(), cause)
-		}
-	}()
+	defer catch(&err, "MarshalText") // enums commonly index a table of names unchecked
 	data, err := v.Addr().Interface().(encoding.TextMarshaler).MarshalText()
 	if err != nil {
 		return "", false, err
@@ -62,7 +58,8 @@ func marshalText(v reflect.Value) (text string, exact bool, err error) {
 	return text, reflect.DeepEqual(back.Addr().Interface(), v.Addr().Interface()), nil
 }
 
-func unmarshalText(dst reflect.Value, text string) error {
+func unmarshalText(dst reflect.Value, text string) (err error) {
+	defer catch(&err, "UnmarshalText")
 	dst.SetZero()
 	return dst.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text))
 }

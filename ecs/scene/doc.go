@@ -12,6 +12,7 @@
 //	spawn a file's prefab    [Instantiate]
 //	find a scene's assets    [AssetFS]
 //	save                     [Registry.Save], [Registry.SaveFile]
+//	keep an entity unsaved   [Transient]
 //	list what is registered  [Registry.Components]
 //
 // Loading is all or nothing, and saving, loading and saving again gives the same

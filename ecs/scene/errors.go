@@ -3,7 +3,10 @@ package scene
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
+
+	"github.com/tandem2d/tandem/ecs"
 )
 
 // Error says what is wrong with a scene file, or with a world being saved, and
@@ -38,6 +41,13 @@ func (e *Error) Error() string {
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
+
+// catch, when deferred, turns a panic into the function's error.
+func catch(err *error, what string) {
+	if value := recover(); value != nil {
+		*err = &ecs.PanicError{In: what, Value: value, Stack: debug.Stack()}
+	}
+}
 
 func asError(err error) *Error {
 	var e *Error

@@ -136,8 +136,9 @@ func (n *node) last(key int) value {
 	return value{}
 }
 
-// spawn carries the plan out. The caller defers it, so that hooks see only the result.
-func (p *plan) spawn(order []*node) {
+// spawn carries the plan out. The caller defers it, so that hooks see only the result,
+// and abandons it on an error: an Unmarshaler may fail only once the entities exist.
+func (p *plan) spawn(order []*node) error {
 	for _, n := range order {
 		n.entity = p.world.Spawn(n.components...)
 		p.removeUnwanted(n)
@@ -145,7 +146,17 @@ func (p *plan) spawn(order []*node) {
 	}
 	for _, n := range p.nodes {
 		if err := p.link(n); err != nil {
-			p.world.Report(err) // only an Unmarshaler that changes its mind gets here
+			return err
+		}
+	}
+	return nil
+}
+
+// abandon destroys what was spawned, which no hook or query has met yet.
+func (p *plan) abandon() {
+	for _, n := range p.nodes {
+		if !n.entity.IsZero() {
+			p.world.Destroy(n.entity)
 		}
 	}
 }

@@ -139,13 +139,18 @@ func Instantiate(w *ecs.World, name string, overrides ...any) (ecs.Entity, error
 		return ecs.Entity{}, names.unknown(name)
 	}
 	p := newPlan(w, source.set)
-	if err := p.add(source.root(), nil, newInstance(&source.unit)); err != nil {
+	err := p.add(source.root(), nil, newInstance(&source.unit))
+	if err != nil {
 		return ecs.Entity{}, err
 	}
-	root := p.nodes[0]
+	var root ecs.Entity
 	w.Defer(func() {
-		p.spawn(p.nodes)
-		w.Amend(root.entity, overrides...)
+		if err = p.spawn(p.nodes); err != nil {
+			p.abandon()
+			return
+		}
+		root = p.nodes[0].entity
+		w.Amend(root, overrides...)
 	})
-	return root.entity, nil
+	return root, err
 }

@@ -23,7 +23,7 @@ func (ids idTable) lookUp(v value) (int, error) {
 	return slot, nil
 }
 
-// referenceCodec writes an entity as its id, and one that is not alive as null.
+// referenceCodec writes an entity as its id, and one that is not saved as null.
 type referenceCodec struct{}
 
 func (referenceCodec) decode(d *decoder, v value, dst reflect.Value) error {
@@ -50,7 +50,7 @@ func (referenceCodec) encode(e *encoder, src, _ reflect.Value) error {
 }
 
 func (e *encoder) reference(target ecs.Entity) {
-	if !e.ids.world.Alive(target) {
+	if !e.ids.saved(target) {
 		e.write("null")
 		return
 	}
@@ -73,10 +73,12 @@ type idChooser struct {
 	of     map[ecs.Entity]string
 	wanted map[ecs.Entity]bool // referred to, but without an id so far
 	taken  map[string]int      // the highest suffix tried after each id
+
+	transient map[ecs.Entity]bool // at or below a Transient
 }
 
 func newIDChooser(w *ecs.World) *idChooser {
-	c := &idChooser{w, map[ecs.Entity]string{}, map[ecs.Entity]bool{}, map[string]int{}}
+	c := &idChooser{w, map[ecs.Entity]string{}, map[ecs.Entity]bool{}, map[string]int{}, map[ecs.Entity]bool{}}
 	for _, s := range libraryOf(w).scenes {
 		for id, slot := range s.ids {
 			if e := s.bySlot[slot]; w.Alive(e) && c.taken[id] == 0 {
@@ -86,6 +88,8 @@ func newIDChooser(w *ecs.World) *idChooser {
 	}
 	return c
 }
+
+func (c *idChooser) saved(e ecs.Entity) bool { return c.world.Alive(e) && !c.transient[e] }
 
 // grantWanted gives ids to the wanted entities, in the given order.
 func (c *idChooser) grantWanted(order []ecs.Entity) {

@@ -36,7 +36,7 @@ type componentEntry struct {
 	codec         codec
 	order         int
 	selfContained bool
-	beforeSave    func(*ecs.World, ecs.Entity, reflect.Value)
+	beforeSave    []func(*ecs.World, ecs.Entity, reflect.Value)
 }
 
 // section is a top-level key that stands for a resource.
@@ -101,13 +101,14 @@ func Register[T any](r *Registry, alias, category string) {
 
 // BeforeSave has each T pass through adjust on its way into a file, for a component
 // that must record something of the world around it. Adjust gets a shallow copy, and
-// must not change the world. It panics unless T is registered.
+// must not change the world. Several for one type run in the order in which they were
+// given, after any built-in one. It panics unless T is registered.
 func BeforeSave[T any](r *Registry, adjust func(w *ecs.World, e ecs.Entity, saved *T)) {
 	entry := r.byType[reflect.TypeFor[T]()]
 	if entry == nil {
 		panic(fmt.Sprintf("scene: %v is not registered; call Register before BeforeSave", reflect.TypeFor[T]()))
 	}
-	entry.beforeSave = func(w *ecs.World, e ecs.Entity, saved reflect.Value) { adjust(w, e, pointerTo[T](saved)) }
+	entry.beforeSave = append(entry.beforeSave, func(w *ecs.World, e ecs.Entity, saved reflect.Value) { adjust(w, e, pointerTo[T](saved)) })
 }
 
 // Omit marks the component T as state of the running game, which saving leaves

@@ -8,23 +8,30 @@ import (
 	"github.com/tandem2d/tandem/internal/atomicfile"
 )
 
-// Save writes the whole world to out: every entity, active or not, the registered
-// sections, and the prefabs of the loaded scenes. The name is the one that the
-// file will be loaded by; asset paths are written relative to it.
+// Transient is a component that keeps its entity, and all below it, out of saves.
+// References to them are saved as if they had been destroyed: as null. It suits
+// what a script spawns in Ready, which runs again after each load.
+type Transient struct{}
+
+// Save writes the whole world to out: every entity but the [Transient], active or
+// not, the registered sections, and the prefabs of the loaded scenes. The name is the
+// one that the file will be loaded by; asset paths are written relative to it.
 //
 // It returns an [*Error], having written nothing, if the world holds a component
-// that is neither registered, omitted nor derived.
-func (r *Registry) Save(w *ecs.World, out io.Writer, name string) error {
+// that is neither registered, omitted nor derived, or if a type's own code panics.
+func (r *Registry) Save(w *ecs.World, out io.Writer, name string) (err error) {
 	data, err := r.encode(w, name)
-	if err == nil {
-		_, err = out.Write(data)
+	if err != nil {
+		return err
 	}
+	defer catch(&err, "the writer")
+	_, err = out.Write(data)
 	return err
 }
 
 // SaveFile is [Registry.Save] to a path of the operating system. It is atomic:
 // whatever happens, the file is either as it was or complete. It keeps its
-// permissions, and a symbolic link is followed.
+// permissions, a symbolic link is followed, and a read-only file is refused.
 func (r *Registry) SaveFile(w *ecs.World, name string) error {
 	data, err := r.encode(w, name)
 	if err != nil {
@@ -36,10 +43,11 @@ func (r *Registry) SaveFile(w *ecs.World, name string) error {
 	})
 }
 
-func (r *Registry) encode(w *ecs.World, name string) ([]byte, error) {
-	data, err := newWriter(r, w, filepath.Dir(name)).file()
-	if err == nil {
-		err = r.limits.checkFileSize(int64(len(data)))
+func (r *Registry) encode(w *ecs.World, name string) (data []byte, err error) {
+	defer func() { err = inFile(err, name) }()
+	defer catch(&err, "saving")
+	if data, err = newWriter(r, w, filepath.Dir(name)).file(); err != nil {
+		return nil, err
 	}
-	return data, inFile(err, name)
+	return data, r.limits.checkFileSize(int64(len(data)))
 }

@@ -136,3 +136,29 @@ func TestSaveFileReplacesTheWholeFileOrNothing(t *testing.T) {
 	missing := filepath.Join(dir, "nowhere", "a.json")
 	wantError(t, r.SaveFile(w, missing), fmt.Sprintf("save %s: ", missing))
 }
+
+func TestBeforeSaveHooksChain(t *testing.T) {
+	r, w := testRegistry(), ecs.NewWorld()
+	BeforeSave(r, func(_ *ecs.World, _ ecs.Entity, s *solid) { s.Density += 2 })
+	BeforeSave(r, func(_ *ecs.World, _ ecs.Entity, s *solid) { s.Density *= 10 })
+	w.Spawn(solid{Density: 1})
+	loaded, s := mustLoad(t, r, mustSave(t, r, w))
+	wantEqual(t, get[solid](loaded, s.Entities()[0]).Density, 30)
+}
+
+func TestTransientEntitiesAreSavedAsIfDestroyed(t *testing.T) {
+	type unregistered struct{}
+	r := testRegistry()
+	w, s := mustLoad(t, r, withEntities(`{"id": "ship", "children": [{"name": "hull"}, {"id": "flame", "children": [{"id": "spark"}]}, {"name": "mast"}]}`))
+	flame, spark := s.Entity("flame"), s.Entity("spark")
+	ecs.Component[Transient](w).Add(flame, Transient{})
+	ecs.Component[unregistered](w).Add(spark, unregistered{})
+	hud := w.Spawn(Transient{}, link{A: w.Find("hull")})
+	w.SetActive(hud, false)
+	w.Spawn(link{A: flame, B: w.Find("mast"), Others: []ecs.Entity{spark, hud}, Grudges: map[ecs.Entity]int{spark: 1}})
+
+	saved := mustSave(t, r, w)
+	w.Destroy(flame)
+	w.Destroy(hud)
+	wantEqual(t, saved, mustSave(t, r, w))
+}

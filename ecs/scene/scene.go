@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Scene is a file as loaded into a world. A world can hold several.
@@ -52,21 +53,52 @@ func (s *Scene) Unload() {
 // section that the file has lost goes back to its defaults. On an error the world,
 // and the scene, are as they were.
 func (s *Scene) Reload() error {
-	data, err := s.source.read(s.registry.limits)
+	file, err := s.read()
 	if err != nil {
 		return err
 	}
-	file, err := s.registry.check(s.world, data, s.source.dir)
-	if err != nil {
-		return inFile(err, s.source.name)
-	}
-	s.world.Defer(func() {
+	var resources []setting
+	ecs.Internals(plumbing.Key{}, s.world).Replace(func() bool {
+		if resources, err = s.prepare(file); err != nil {
+			file.plan.abandon()
+		}
+		return err == nil
+	}, func() {
 		s.Unload()
-		file.plan.spawn(file.order)
 		s.adopt(file)
-		s.setSections(file)
+		for _, r := range resources {
+			r.resource.Set(r.value)
+		}
 	})
-	return nil
+	return inFile(err, s.source.name)
+}
+
+func (s *Scene) read() (file *checkedFile, err error) {
+	defer catch(&err, "loading "+s.source.name)
+	data, err := s.source.read(s.registry.limits)
+	if err != nil {
+		return nil, err
+	}
+	file, err = s.registry.check(s.world, data, s.source.dir)
+	return file, inFile(err, s.source.name)
+}
+
+// setting is a value for a section's resource.
+type setting struct{ resource, value reflect.Value }
+
+// prepare does all that can still fail: it spawns the file's entities, and works out what resources are to hold.
+func (s *Scene) prepare(file *checkedFile) (resources []setting, err error) {
+	defer catch(&err, "loading")
+	if err := file.plan.spawn(file.order); err != nil {
+		return nil, err
+	}
+	for _, old := range s.sections {
+		resources = append(resources, setting{old.resource(s.world), old.defaults})
+	}
+	err = file.decodeSections(file.instance, func(part section, decoded reflect.Value) {
+		resources = append(resources, setting{part.resource(s.world), decoded})
+	})
+	return resources, err
 }
 
 func (s *Scene) adopt(file *checkedFile) {
@@ -77,22 +109,14 @@ func (s *Scene) adopt(file *checkedFile) {
 	for slot, n := range file.instance {
 		s.bySlot[slot] = n.entity
 	}
-	s.prefabs = file.prefabs
+	s.prefabs, s.sections = file.prefabs, nil
+	for i, v := range file.sections {
+		if v.given() {
+			s.sections = append(s.sections, s.registry.sections[i])
+		}
+	}
 	shelf := libraryOf(s.world)
 	shelf.scenes = append(shelf.scenes, s)
-}
-
-func (s *Scene) setSections(file *checkedFile) {
-	for _, old := range s.sections {
-		old.resource(s.world).Set(old.defaults)
-	}
-	s.sections = nil
-	if err := file.decodeSections(file.instance, func(part section, decoded reflect.Value) {
-		part.resource(s.world).Set(decoded)
-		s.sections = append(s.sections, part)
-	}); err != nil {
-		s.world.Report(err) // only an Unmarshaler that changes its mind gets here
-	}
 }
 
 // library is the resource in which a world remembers its scenes, for the sake of their ids and prefabs.

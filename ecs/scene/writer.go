@@ -43,10 +43,14 @@ func newWriter(r *Registry, w *ecs.World, dir string) *writer {
 		shelf.everything.IncludeInactive()
 	}
 	wr.order, _ = parentsFirst(slices.SortedFunc(shelf.everything.Entities(), ecs.Entity.Compare), w.Parent)
-	highest := 0
+	transient, highest := ecs.Read[Transient](w), 0
 	for _, e := range wr.order {
+		if transient.Has(e) || wr.ids.transient[w.Parent(e)] {
+			wr.ids.transient[e] = true
+		}
 		highest = max(highest, e.Index())
 	}
+	wr.order = wr.savedOf(wr.order)
 	wr.serials = make([]int, highest+1)
 	for i, e := range wr.order {
 		wr.serials[e.Index()] = i + 1
@@ -54,9 +58,14 @@ func newWriter(r *Registry, w *ecs.World, dir string) *writer {
 	return wr
 }
 
+// savedOf drops, in place, the entities that are left out of the file.
+func (wr *writer) savedOf(entities []ecs.Entity) []ecs.Entity {
+	return slices.DeleteFunc(entities, func(e ecs.Entity) bool { return wr.ids.transient[e] })
+}
+
 func (wr *writer) file() ([]byte, error) {
-	if len(wr.order) != wr.world.Len() {
-		return nil, fmt.Errorf("%d entities are still being spawned; save outside iterations, hooks and Defer", wr.world.Len()-len(wr.order))
+	if unborn := wr.world.Len() - len(wr.order) - len(wr.ids.transient); unborn != 0 {
+		return nil, fmt.Errorf("%d entities are still being spawned; save outside iterations, hooks and Defer", unborn)
 	}
 	if err := wr.registry.limits.check(extent{entities: int64(len(wr.order))}); err != nil {
 		return nil, err
@@ -111,7 +120,7 @@ func (wr *writer) entity(e ecs.Entity, indent int) error {
 		if err := wr.components(e, indent); err != nil {
 			return inEntity(err, wr.world.Describe(e))
 		}
-		children := slices.Collect(wr.world.Children(e))
+		children := wr.savedOf(slices.Collect(wr.world.Children(e)))
 		if len(children) == 0 || indent-topIndent == maxSavedDepth {
 			wr.tops = append(wr.tops, children...)
 			return nil
@@ -190,16 +199,26 @@ func (wr *writer) components(e ecs.Entity, indent int) error {
 		}
 		wr.lineKey(indent+1, entry.Alias)
 		wr.component = entry.Type
-		component := copyOf(reflect.ValueOf(wr.world.Type(entry.Type).Get(e)))
-		if entry.beforeSave != nil {
-			entry.beforeSave(wr.world, e, component)
+		component, err := wr.adjusted(e, entry)
+		if err == nil {
+			err = entry.codec.encode(&wr.encoder, component, wr.defaults[entry])
 		}
-		if err := entry.codec.encode(&wr.encoder, component, wr.defaults[entry]); err != nil {
+		if err != nil {
 			return inField(err, entry.Alias)
 		}
 	}
 	wr.close(indent, "}")
 	return nil
+}
+
+// adjusted returns a copy of e's component that has been through its [BeforeSave] hooks.
+func (wr *writer) adjusted(e ecs.Entity, entry *componentEntry) (component reflect.Value, err error) {
+	defer catch(&err, "a BeforeSave hook")
+	component = copyOf(reflect.ValueOf(wr.world.Type(entry.Type).Get(e)))
+	for _, adjust := range entry.beforeSave {
+		adjust(wr.world, e, component)
+	}
+	return component, nil
 }
 
 // missing returns the aliases of the components that would come along with e's, but have been removed from it.

@@ -24,6 +24,10 @@ type World[Scope, Commands, Entity any] interface {
 	// Undelivered reports whether any event or error waits for the next delivery.
 	Undelivered() bool
 
+	// Replace calls prepare, and commit if that reports true, as one Defer. What commit queues
+	// is carried out first, so hooks hear of the old entities' end before the new ones' birth.
+	Replace(prepare func() bool, commit func())
+
 	// Knows reports whether the world has met a component type.
 	Knows(component reflect.Type) bool
 	// Peek returns the address of e's component, or nil. Unlike making a handle it
