@@ -118,18 +118,8 @@ func (a *app) saveWorld(path string) error {
 
 func (a *app) writeFiles() error {
 	a.mirrorOnce()
-	write := func(flag, path string, save func(path string) error) error {
-		if path == "" {
-			return nil
-		}
-		if err := save(path); err != nil {
-			return fmt.Errorf("-%s: %w", flag, err)
-		}
-		fmt.Fprintln(a.stderr, "sandbox: wrote", path)
-		return nil
-	}
 	return errors.Join(
-		write("save", a.savePath(), a.saveWorld),
-		write("screenshot", a.screenshot, func(path string) error { return saveScreenshot(a.frame.Render(), path) }),
+		writeOutput("save", a.savePath(), a.stderr, a.saveWorld),
+		writeOutput("screenshot", a.screenshot, a.stderr, func(path string) error { return saveScreenshot(a.frame.Render(), path) }),
 	)
 }

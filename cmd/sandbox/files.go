@@ -34,11 +34,25 @@ func checkOutputs(v *flagValues, given []string) error {
 		writers[path] = out.flag
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return fmt.Errorf("-%s: %s is a folder; name a file in it", out.flag, path)
+		} else if err == nil && atomicfile.ReadOnly(info) {
+			return fmt.Errorf("-%s: %s is read-only; name another file, or make it writable", out.flag, path)
 		}
 		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 			return fmt.Errorf("-%s: there is no folder %s; create it first", out.flag, filepath.Dir(path))
 		}
 	}
+	return nil
+}
+
+// writeOutput has save write the file that a flag names, if it names one, and tells how that went.
+func writeOutput(flag, path string, stderr io.Writer, save func(path string) error) error {
+	if path == "" {
+		return nil
+	}
+	if err := save(path); err != nil {
+		return fmt.Errorf("-%s: %w", flag, err)
+	}
+	fmt.Fprintln(stderr, "sandbox: wrote", path)
 	return nil
 }
 

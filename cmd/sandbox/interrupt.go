@@ -15,11 +15,12 @@ import (
 // and its group, as timeout(1) does.
 const grace = 3 * time.Second
 
-// untilInterrupted returns a context that ends at the first Ctrl-C or SIGTERM.
+// untilInterrupted returns a context that ends at the first Ctrl-C, SIGTERM or SIGHUP.
 // A second one ends the process, unless stop is called within the grace.
 func untilInterrupted(stderr io.Writer) (ctx context.Context, stop func()) {
 	signals, stopped := make(chan os.Signal, 2), make(chan struct{})
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	notifyOfHangups(signals)
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		defer cancel()

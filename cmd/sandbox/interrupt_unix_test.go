@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -42,9 +43,9 @@ func (r *running) wantLine(text string) {
 	wantText(r.t, line, text)
 }
 
-func (r *running) send(signal os.Signal) {
+func (r *running) send(sent os.Signal) {
 	r.t.Helper()
-	if err := r.Process.Signal(signal); err != nil {
+	if err := r.Process.Signal(sent); err != nil {
 		r.t.Fatal(err)
 	}
 }
@@ -66,11 +67,15 @@ func wantDropSceneIn(t *testing.T, saved string) {
 }
 
 func TestInterruptExitsCleanlyAndSaves(t *testing.T) {
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, sent := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		// The sandbox would inherit the SIGHUP that nohup(1) ignores, but not one that is caught.
+		caught := make(chan os.Signal, 1)
+		signal.Notify(caught, sent)
 		saved, picture := tempFile(t, "world.json"), tempFile(t, "last.png")
 		r := startRunning(t, "-save", saved, "-screenshot", picture)
 		r.wantLine("until Ctrl-C")
-		r.send(signal)
+		signal.Stop(caught)
+		r.send(sent)
 		r.wantExit(exitSuccess, "wrote "+saved)
 		wantDropSceneIn(t, saved)
 		readPicture(t, picture)

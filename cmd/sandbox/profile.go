@@ -1,15 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime/pprof"
 
+	"github.com/tandem2d/tandem/internal/atomicfile"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
@@ -66,8 +65,8 @@ func measure(ctx context.Context, o *options, stderr io.Writer) (report, error) 
 		if o.frames == 0 {
 			a.mirrorOnce() // so that the heap includes the mirrors
 		}
-		return writeOutput("trace", o.trace, stderr, func(trace io.Writer) error {
-			return writeOutput("cpuprofile", o.cpuProfile, stderr, func(cpu io.Writer) error {
+		return streamOutput("trace", o.trace, stderr, func(trace io.Writer) error {
+			return streamOutput("cpuprofile", o.cpuProfile, stderr, func(cpu io.Writer) error {
 				return record(recorder, trace, cpu, func() {
 					run(counting, o.frames)
 					r.Report, r.Entities = recorder.Report(), a.frame.World().Len()
@@ -79,7 +78,7 @@ func measure(ctx context.Context, o *options, stderr io.Writer) (report, error) 
 }
 
 // record runs frames from a fresh start of the recorder. Trace and cpu may be nil.
-func record(recorder *profile.Recorder, trace, cpu io.Writer, frames func()) (err error) {
+func record(recorder *profile.Recorder, trace, cpu io.Writer, frames func()) error {
 	if cpu != nil {
 		if err := pprof.StartCPUProfile(cpu); err != nil {
 			return err
@@ -87,41 +86,32 @@ func record(recorder *profile.Recorder, trace, cpu io.Writer, frames func()) (er
 		defer pprof.StopCPUProfile()
 	}
 	if trace != nil {
-		stop := recorder.Trace(trace)
-		defer func() { err = stop() }()
+		defer recorder.Trace(trace)() //nolint:errcheck // streamOutput reports a failed write
 	}
 	recorder.Reset()
 	frames()
 	return nil
 }
 
-// writeOutput calls write with the file that a flag names, or with nil if it names none.
-func writeOutput(flag, path string, stderr io.Writer, write func(io.Writer) error) error {
+// streamOutput calls write with the file that a flag names, or with nil if it names none.
+// It keeps write's own error apart, as that may be another flag's.
+func streamOutput(flag, path string, stderr io.Writer, write func(io.Writer) error) error {
 	if path == "" {
 		return write(nil)
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return fmt.Errorf("-%s: %w", flag, err)
-	}
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return err
-	}
-	fmt.Fprintln(stderr, "sandbox: wrote", path)
-	return nil
+	var inner error
+	err := writeOutput(flag, path, stderr, func(path string) error {
+		return atomicfile.Stream(path, func(file io.Writer) error {
+			inner = write(file)
+			return nil
+		})
+	})
+	return errors.Join(inner, err)
 }
 
 func writePage(o *options, sections []profile.Section, stderr io.Writer) error {
-	if o.html == "" {
-		return nil
-	}
-	var page bytes.Buffer
-	if err := profile.WriteHTML(&page, o.sceneName, sections...); err != nil {
-		return err
-	}
-	return writeOutput("html", o.html, stderr, func(file io.Writer) error {
-		_, err := page.WriteTo(file)
-		return err
+	return writeOutput("html", o.html, stderr, func(path string) error {
+		return atomicfile.Write(path, func(file io.Writer) error { return profile.WriteHTML(file, o.sceneName, sections...) })
 	})
 }
 

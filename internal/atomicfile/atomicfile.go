@@ -3,6 +3,8 @@
 package atomicfile
 
 import (
+	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -11,10 +13,24 @@ import (
 	"path/filepath"
 )
 
-// Write gives the file name what fill writes. A file that exists keeps its
-// permissions, and a symbolic link is followed. An error is an [*fs.PathError].
+// Write gives the file name what fill writes, by renaming a draft over it. A file that
+// exists keeps its permissions, a symbolic link is followed, and a read-only file is
+// refused. A pipe, a device or a descriptor such as /dev/stdout is appended to instead.
+//
+// A write that failed is reported even if fill ignores it. An error is an [*fs.PathError].
 func Write(name string, fill func(io.Writer) error) error {
-	err := write(name, fill, createDraft)
+	return named(name, write(name, fill, replace))
+}
+
+// Stream is [Write] without the draft, for a file that is of use before it is complete.
+func Stream(name string, fill func(io.Writer) error) error {
+	return named(name, write(name, fill, overwrite))
+}
+
+// ReadOnly reports whether a file is marked so. The system would let root write it all the same.
+func ReadOnly(info fs.FileInfo) bool { return info.Mode().IsRegular() && info.Mode()&0o200 == 0 }
+
+func named(name string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -24,86 +40,91 @@ func Write(name string, fill func(io.Writer) error) error {
 	return &fs.PathError{Op: "save", Path: name, Err: err}
 }
 
-// draft is a file that is being written beside the one that it will replace.
-type draft struct {
-	*os.File
-	// appear gives the draft the name that it was created for, if it has none yet.
-	appear func() error
-}
-
-type creator func(name string, mode fs.FileMode) (draft, error)
-
-func createNamedDraft(name string, mode fs.FileMode) (draft, error) {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return draft{file, func() error { return nil }}, err
-}
-
-func write(name string, fill func(io.Writer) error, create creator) error {
+// write leaves an ordinary file to store, whose old is nil if the file is new.
+func write(name string, fill func(io.Writer) error, store func(name string, old fs.FileInfo, fill func(io.Writer) error) error) error {
+	target, isDescriptor := followLinks(name)
 	old, err := os.Stat(name)
-	exists, mode := err == nil, fs.FileMode(0o666)
 	switch {
-	case exists && !old.Mode().IsRegular(): // renaming would replace a pipe or a device
-		return writeInPlace(name, fill)
-	case exists:
-		mode = old.Mode().Perm()
-	case !errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist):
+		return store(target, nil, fill)
+	case err != nil:
+		return err
+	case ReadOnly(old):
+		return fs.ErrPermission
+	}
+	// Opened again, these would have a second position, from which the program's own output would overwrite this.
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(info, old) {
+			return fillFile(stream, fill)
+		}
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0) // a rename would ask only the folder for permission
+	if err != nil {
 		return err
 	}
+	if isDescriptor || !old.Mode().IsRegular() {
+		return cmp.Or(fillFile(file, fill), file.Close())
+	}
+	_ = file.Close() // nothing was written
+	return store(target, old, fill)
+}
 
-	name = followLinks(name)
-	folder, _ := filepath.Split(name)
-	draftName := folder + ".tandem-" + rand.Text() + ".tmp"
-	d, err := create(draftName, mode)
+func overwrite(name string, _ fs.FileInfo, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err != nil {
 		return err
 	}
-	if exists {
-		_ = d.Chmod(mode) // undoes the umask; some file systems have no permissions
+	return cmp.Or(fillFile(file, fill), file.Close())
+}
+
+func replace(name string, old fs.FileInfo, fill func(io.Writer) error) error {
+	folder, _ := filepath.Split(name)
+	mode := fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
 	}
-	if err = errors.Join(d.complete(fill), d.Close()); err == nil {
-		err = os.Rename(draftName, name)
+	draft, err := os.OpenFile(folder+".tandem-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		_ = draft.Chmod(mode) // undoes the umask; some file systems have no permissions
+	}
+	if err = cmp.Or(fillFile(draft, fill), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), name)
 	}
 	if err != nil {
-		_ = os.Remove(draftName) // the first error is the one to tell
+		_ = os.Remove(draft.Name()) // the first error is the one to tell
 		return err
 	}
 	syncFolder(folder + ".")
 	return nil
 }
 
-func (d draft) complete(fill func(io.Writer) error) error {
-	if err := fill(d); err != nil {
-		return err
-	}
-	if err := d.Sync(); err != nil {
-		return err
-	}
-	return d.appear()
+func fillFile(file *os.File, fill func(io.Writer) error) error {
+	buffer := bufio.NewWriter(file) // which remembers its first error
+	return cmp.Or(fill(buffer), buffer.Flush())
 }
 
-func writeInPlace(name string, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(name, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fill(file), file.Close())
-}
-
-// followLinks differs from [filepath.EvalSymlinks] in that the last target need not
-// exist. It does not clean paths, as ".." after a linked folder cannot be cancelled.
-func followLinks(name string) string {
+// followLinks differs from [filepath.EvalSymlinks] in that the last target need not exist,
+// and it stops at a descriptor. It does not clean paths, as ".." after a linked folder cannot be cancelled.
+func followLinks(name string) (target string, isDescriptor bool) {
 	const maxLinks = 255
+	descriptors, _ := os.Stat("/dev/fd") // nil where there is none
 	for range maxLinks {
-		target, err := os.Readlink(name)
+		folder, _ := filepath.Split(name)
+		if info, err := os.Stat(folder + "."); err == nil && os.SameFile(info, descriptors) {
+			return name, true
+		}
+		next, err := os.Readlink(name)
 		if err != nil {
 			break
 		}
-		if folder, _ := filepath.Split(name); !filepath.IsAbs(target) {
-			target = folder + target
+		if name = next; !filepath.IsAbs(next) {
+			name = folder + next
 		}
-		name = target
 	}
-	return name
+	return name, false
 }
 
 // syncFolder makes a rename outlast a power cut, on the systems that can.

@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -25,17 +26,6 @@ func fillNew(file io.Writer) error {
 	return err
 }
 
-// withEachDraft runs test in an empty folder, with this system's drafts and with the portable ones.
-func withEachDraft(t *testing.T, test func(*testing.T, creator)) {
-	t.Helper()
-	for name, create := range map[string]creator{"native": createDraft, "named": createNamedDraft} {
-		t.Run(name, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			test(t, create)
-		})
-	}
-}
-
 func wantContents(t *testing.T, name, want string) {
 	t.Helper()
 	if got, err := os.ReadFile(name); err != nil || string(got) != want {
@@ -51,52 +41,48 @@ func wantFiles(t *testing.T, want ...string) {
 }
 
 func TestAFailedWriteLeavesTheOldFileAndNothingElse(t *testing.T) {
-	withEachDraft(t, func(t *testing.T, create creator) {
-		must(t, os.WriteFile("a", []byte("old"), 0o600))
-		for _, name := range []string{"a", "b"} {
-			err := write(name, func(file io.Writer) error { return errors.Join(fillNew(file), syscall.ENOSPC) }, create)
-			if !errors.Is(err, syscall.ENOSPC) {
-				t.Errorf("got %v", err)
-			}
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("a", []byte("old"), 0o600))
+	for _, name := range []string{"a", "b"} {
+		err := Write(name, func(file io.Writer) error { return errors.Join(fillNew(file), syscall.ENOSPC) })
+		if !errors.Is(err, syscall.ENOSPC) {
+			t.Errorf("got %v", err)
 		}
-		wantContents(t, "a", "old")
-		wantFiles(t, "a")
-	})
+	}
+	wantContents(t, "a", "old")
+	wantFiles(t, "a")
 }
 
 func TestAFailedRenameLeavesNoDraft(t *testing.T) {
-	withEachDraft(t, func(t *testing.T, create creator) {
-		if write("a", func(io.Writer) error { return os.Mkdir("a", 0o700) }, create) == nil {
-			t.Error("a folder was replaced")
-		}
-		wantFiles(t, "a")
-	})
+	t.Chdir(t.TempDir())
+	if Write("a", func(io.Writer) error { return os.Mkdir("a", 0o700) }) == nil {
+		t.Error("a folder was replaced")
+	}
+	wantFiles(t, "a")
 }
 
 func TestAnOldFileKeepsItsModeAndANewOneObeysTheUmask(t *testing.T) {
-	withEachDraft(t, func(t *testing.T, create creator) {
-		defer syscall.Umask(syscall.Umask(0o027))
-		must(t, errors.Join(os.WriteFile("old", nil, 0o600), os.Chmod("old", 0o664)))
-		for name, want := range map[string]fs.FileMode{"old": 0o664, "new": 0o640} {
-			must(t, write(name, fillNew, create))
-			info, err := os.Stat(name)
-			must(t, err)
-			if info.Mode() != want {
-				t.Errorf("the %s file has mode %v, want %v", name, info.Mode(), want)
-			}
+	t.Chdir(t.TempDir())
+	defer syscall.Umask(syscall.Umask(0o027))
+	must(t, errors.Join(os.WriteFile("old", nil, 0o600), os.Chmod("old", 0o664)))
+	for name, want := range map[string]fs.FileMode{"old": 0o664, "new": 0o640} {
+		must(t, Write(name, fillNew))
+		info, err := os.Stat(name)
+		must(t, err)
+		if info.Mode() != want {
+			t.Errorf("the %s file has mode %v, want %v", name, info.Mode(), want)
 		}
-		wantFiles(t, "new", "old")
-	})
+	}
+	wantFiles(t, "new", "old")
 }
 
 func TestLinksAreFollowedEvenToAFileThatIsNotThereYet(t *testing.T) {
-	withEachDraft(t, func(t *testing.T, create creator) {
-		must(t, errors.Join(os.MkdirAll("deep/er", 0o700), os.Symlink("deep/er", "folder"),
-			os.Symlink("../target", "deep/er/link"), os.Symlink("folder/link", "first")))
-		must(t, write("first", fillNew, create))
-		wantContents(t, "deep/target", "new")
-		wantFiles(t, "deep", "first", "folder")
-	})
+	t.Chdir(t.TempDir())
+	must(t, errors.Join(os.MkdirAll("deep/er", 0o700), os.Symlink("deep/er", "folder"),
+		os.Symlink("../target", "deep/er/link"), os.Symlink("folder/link", "first")))
+	must(t, Write("first", fillNew))
+	wantContents(t, "deep/target", "new")
+	wantFiles(t, "deep", "first", "folder")
 }
 
 func TestAnErrorNamesTheFileAndNotTheDraft(t *testing.T) {
@@ -108,4 +94,35 @@ func TestAnErrorNamesTheFileAndNotTheDraft(t *testing.T) {
 		}
 	}
 	wantFiles(t, "loop")
+}
+
+func TestTheOldFileStaysUntilTheNewOneIsComplete(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("a", []byte("old"), 0o600))
+	must(t, Write("a", func(file io.Writer) error {
+		_, err := file.Write(make([]byte, 1<<16))
+		wantContents(t, "a", "old")
+		return err
+	}))
+}
+
+func TestAReadOnlyFileIsRefusedEvenForRoot(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, errors.Join(os.WriteFile("a", []byte("old"), 0o400), os.Symlink("a", "link")))
+	for _, err := range []error{Write("a", fillNew), Write("link", fillNew), Stream("a", fillNew)} {
+		if !errors.Is(err, fs.ErrPermission) {
+			t.Errorf("got %v", err)
+		}
+	}
+	wantContents(t, "a", "old")
+	wantFiles(t, "a", "link")
+}
+
+func TestADescriptorIsAppendedTo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	log, err := os.OpenFile("log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	must(t, err)
+	descriptor := fmt.Sprint("/dev/fd/", log.Fd())
+	must(t, errors.Join(fillNew(log), Write(descriptor, fillNew), Stream(descriptor, fillNew), fillNew(log), log.Close()))
+	wantContents(t, "log", "newnewnewnew")
 }
