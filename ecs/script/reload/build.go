@@ -168,3 +168,8 @@ func (dir folder) lineOnStack() (string, bool) {
 	}
 	return dir.given, false
 }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
-	"slices"
 )
 
 type digest [sha256.Size]byte
 
 // File has [Watcher.Apply] call load after the file is saved, replaced or
-// deleted. For a scene file, load is the scene's Reload method.
+// deleted, or a folder or link on the way to it is. For a scene file, load is the
+// scene's Reload method.
 func (w *Watcher) File(path string, load func() error) error {
 	return w.add(&target{given: path, prepare: func(context.Context) func() error { return load }})
 }
@@ -18,12 +18,12 @@ func (w *Watcher) File(path string, load func() error) error {
 // Saved says that the program itself has just written a file, which is then not
 // reloaded until someone changes it. A file that is not watched is ignored.
 func (w *Watcher) Saved(path string) {
-	paths, err := realPaths(path)
+	saved, err := os.Stat(path)
 	if err != nil {
 		return
 	}
 	for _, t := range w.targets {
-		if slices.Contains(t.paths, paths[len(paths)-1]) {
+		if watched, err := os.Stat(t.absolute); err == nil && os.SameFile(watched, saved) {
 			t.own = digestOf(path)
 		}
 	}
@@ -33,7 +33,7 @@ func (t *target) holdsOwnSave() bool {
 	if t.own == nil {
 		return false
 	}
-	if now := digestOf(t.paths[0]); now == nil || *now != *t.own {
+	if now := digestOf(t.absolute); now == nil || *now != *t.own {
 		t.own = nil
 	}
 	return t.own != nil

@@ -20,7 +20,7 @@ const settle = 60 * time.Millisecond
 // in the background, and changes nothing until [Watcher.Apply]. Call its methods
 // from the goroutine that runs the frames.
 type Watcher struct {
-	events  *fsnotify.Watcher
+	folders *folders
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -39,9 +39,8 @@ type Result struct {
 
 // target is a file, or a folder of scripts, that is being watched.
 type target struct {
-	given string
-	// paths are absolute, with no link in their folders. A link has two: its own and its target's.
-	paths    []string
+	given    string
+	absolute string
 	isFolder bool
 	changed  chan struct{}
 	// prepare does the slow part of a reload, in the background, and returns the rest.
@@ -49,6 +48,7 @@ type target struct {
 	own     *digest // of what the program itself last wrote to the file
 
 	// These are guarded by the watcher's mutex.
+	route     []string // each folder and link on the way to it, and last itself; see [folders.walk]
 	ready     func() error
 	preparing bool
 }
@@ -59,7 +59,7 @@ func NewWatcher() (*Watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch files: %w", err)
 	}
-	w := &Watcher{events: events}
+	w := &Watcher{folders: &folders{events: events, watched: map[string]os.FileInfo{}}}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	w.running.Go(w.dispatch)
 	return w, nil
@@ -92,7 +92,7 @@ func (w *Watcher) Building() bool {
 // Close stops watching, and abandons a build in progress. What is loaded stays.
 func (w *Watcher) Close() error {
 	w.stop()
-	err := w.events.Close()
+	err := w.folders.events.Close()
 	w.running.Wait()
 	for _, t := range w.targets {
 		t.ready = nil
@@ -108,27 +108,39 @@ func (w *Watcher) add(t *target) error {
 	return err
 }
 
-// watch starts to collect a target's changes. It watches the folder around the
-// target, since an editor may save by replacing it.
+// watch starts to collect a target's changes.
 func (w *Watcher) watch(t *target) (err error) {
-	if t.paths, err = realPaths(t.given); err != nil {
+	if t.absolute, err = filepath.Abs(t.given); err != nil {
 		return err
 	}
 	t.changed = make(chan struct{}, 1)
-	for _, path := range t.paths {
-		err = w.events.Add(filepath.Dir(path))
-	}
-	if t.isFolder {
-		// The folder around it matters only if this one is replaced, so it may be unreadable.
-		err = w.events.Add(t.paths[len(t.paths)-1])
-	}
-	if err != nil {
-		return fmt.Errorf("cannot watch %s: %w", t.given, err)
-	}
 	w.mu.Lock()
 	w.targets = append(w.targets, t)
 	w.mu.Unlock()
+	if err := w.follow(t); err != nil {
+		w.forget(t)
+		return fmt.Errorf("cannot watch %s: %w", t.given, err)
+	}
 	return nil
+}
+
+// follow finds a target's route afresh, and watches all of it.
+func (w *Watcher) follow(t *target) error {
+	w.mu.Lock()
+	t.route = nil
+	w.mu.Unlock()
+	end, err := w.folders.walk(t.absolute, func(step string) {
+		w.mu.Lock()
+		t.route = append(t.route, step)
+		w.mu.Unlock()
+	})
+	if err != nil {
+		return err
+	}
+	if !t.isFolder {
+		end = filepath.Dir(end)
+	}
+	return w.folders.watch(end)
 }
 
 func (w *Watcher) forget(t *target) {
@@ -137,27 +149,14 @@ func (w *Watcher) forget(t *target) {
 	w.targets = slices.DeleteFunc(w.targets, func(other *target) bool { return other == t })
 }
 
-func realPaths(path string) ([]string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-	if err != nil {
-		return nil, err
-	}
-	resolved, err := filepath.EvalSymlinks(path)
-	return slices.Compact([]string{filepath.Join(dir, filepath.Base(path)), resolved}), err
-}
-
 // dispatch tells each target of the events that concern it.
 func (w *Watcher) dispatch() {
 	for open := true; open; {
 		var event fsnotify.Event
 		var lost error
 		select {
-		case event, open = <-w.events.Events:
-		case lost, open = <-w.events.Errors:
+		case event, open = <-w.folders.events.Events:
+		case lost, open = <-w.folders.events.Errors:
 		}
 		w.mu.Lock()
 		for _, t := range w.targets {
@@ -173,12 +172,15 @@ func (w *Watcher) dispatch() {
 }
 
 func (t *target) concerns(event fsnotify.Event) bool {
-	if event.Op&^fsnotify.Chmod == 0 {
+	if event.Op&^fsnotify.Chmod == 0 || len(t.route) == 0 {
 		return false
 	}
-	path := filepath.Clean(event.Name)
-	return slices.Contains(t.paths, path) ||
-		t.isFolder && slices.Contains(t.paths, filepath.Dir(path)) && isSource(filepath.Base(path))
+	path, end := filepath.Clean(event.Name), t.route[len(t.route)-1]
+	if path == end || t.isFolder && filepath.Dir(path) == end && isSource(filepath.Base(path)) {
+		return true
+	}
+	// Some systems report a write to a folder when anything in it changes.
+	return event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && slices.Contains(t.route, path)
 }
 
 // serve prepares a target after each burst of changes. One that comes meanwhile
@@ -192,9 +194,7 @@ func (w *Watcher) serve(t *target) {
 		case <-t.changed:
 			settled = time.After(settle)
 		case <-settled:
-			if path := t.paths[len(t.paths)-1]; t.isFolder && isFolder(path) {
-				_ = w.events.Add(path) // It may be a new folder. If it has gone again, prepare says so.
-			}
+			_ = w.follow(t) // The route may have changed. If it leads nowhere, loading says so.
 			w.mu.Lock()
 			t.preparing = true
 			w.mu.Unlock()
@@ -204,9 +204,4 @@ func (w *Watcher) serve(t *target) {
 			w.mu.Unlock()
 		}
 	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

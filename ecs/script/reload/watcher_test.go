@@ -92,6 +92,62 @@ func TestFileReloadsHoweverItIsSaved(t *testing.T) {
 	}
 }
 
+func TestReloadingGoesOnWhenTheWayToAFileChanges(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const path = "game/levels/level.json"
+	relink := func(name, target string) { must(t, errors.Join(os.Symlink(target, "link"), os.Rename("link", name))) }
+	write(t, path, "first")
+	w := newWatcher(t)
+	var loaded string
+	must(t, w.File(path, func() error {
+		text, err := os.ReadFile(path)
+		loaded = string(text)
+		return err
+	}))
+	want := func(text string) {
+		t.Helper()
+		eventually(t, text+" is loaded", func() bool { return w.Apply() != nil && loaded == text })
+	}
+	for _, change := range []func(text string){
+		func(text string) { // its folder is deleted, and made again later
+			must(t, os.RemoveAll("game/levels"))
+			want("")
+			write(t, path, text)
+		},
+		func(text string) { // a folder further up is swapped
+			write(t, "next/levels/level.json", text)
+			must(t, errors.Join(os.Rename("game", "old"), os.Rename("next", "game")))
+		},
+		func(text string) { // a link leads to a folder that was watched under another name
+			write(t, "old/levels/level.json", text)
+			must(t, errors.Join(os.Rename("game", "older"), os.Symlink("old", "game")))
+		},
+		func(text string) { // that link points elsewhere
+			write(t, "third/levels/level.json", text)
+			relink("game", "third")
+		},
+		func(text string) { // the file becomes a chain of links
+			write(t, "a/file", text)
+			relink("middle", "a/file")
+			relink(path, "../../middle")
+		},
+		func(text string) { // the middle one points to a file that comes later
+			relink("middle", "b/c/file")
+			want("")
+			write(t, "b/c/file", text)
+		},
+	} {
+		change("changed")
+		want("changed")
+		write(t, path, "saved")
+		want("saved")
+	}
+	time.Sleep(3 * settle)
+	w.Apply()
+	write(t, "a/file", "no longer on the way")
+	wantQuiet(t, w)
+}
+
 func TestTheProgramsOwnSaveIsNotReloaded(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "level.json")
 	write(t, path, "first")
@@ -152,6 +208,10 @@ func TestFolderRebuildsForNewAndDeletedSourcesAndWhenReplaced(t *testing.T) {
 		func() { must(t, os.RemoveAll("scripts")) },
 		func() { must(t, os.Mkdir("scripts", 0o700)) },
 		func() { write(t, "scripts/c.go", "") },
+		func() {
+			must(t, errors.Join(os.Rename("scripts", "old"), os.Mkdir("new", 0o700), os.Symlink("new", "scripts")))
+		},
+		func() { write(t, "new/d.go", "") },
 	} {
 		change()
 		nextResults(t, w)
