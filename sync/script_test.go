@@ -178,3 +178,23 @@ func TestEachScriptClassHasAProfileRowAndNoScriptsHaveNone(t *testing.T) {
 	want(t, "calls of Update and FixedUpdate", g.recorder.Last("script.One").Visited, 4)
 	want(t, "allocations", testing.AllocsPerRun(20, func() { g.tick(step) }), 0)
 }
+
+func TestAFrameVisitsOnlyTheScriptsThatRun(t *testing.T) {
+	g, updates := newGame(t, sync.Config{}), 0
+	class := g.cast("One", actor{update: func(*actor) { updates++ }})
+	var all []ecs.Entity
+	for range 900 {
+		all = append(all, g.w.Spawn(class))
+	}
+	g.run(1)
+	for i := range 300 {
+		script.SetEnabled(g.w, all[3*i], "One", false)
+		ecs.Component[script.Scripts](g.w).SetEnabled(all[3*i+1], false)
+		g.w.SetActive(all[3*i+2], false)
+	}
+	g.run(1)
+	script.SetEnabled(g.w, all[0], "One", true)
+	g.run(1)
+	want(t, "updates", updates, 901)
+	want(t, "visits for Update and FixedUpdate", g.recorder.Last("script.One").Visited, 2)
+}

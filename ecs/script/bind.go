@@ -181,9 +181,8 @@ func (b *binding) follow(overrides Props) (made *instance) {
 		}
 	}
 	if b.instance == nil && len(b.problems) == 0 && !r.dormant() {
-		made = &instance{class: c, runtime: r, entity: e}
+		made = &instance{class: c, runtime: r, entity: e, born: r.pass.number}
 		b.instance = made
-		c.roster.add(made)
 		made.construct()
 	}
 	b.applyOverrides(c, overrides)

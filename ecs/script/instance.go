@@ -18,10 +18,12 @@ type instance struct {
 	class   *class
 	runtime *runtime
 	entity  ecs.Entity
+	born    uint64 // the number of the last pass that had begun
 
 	state    State
 	enabled  bool
-	attached bool // Attach has begun, so Detach is owed
+	place    place // in its class's roster
+	attached bool  // Attach has begun, so Detach is owed
 	detached bool
 	obsolete bool // to be replaced, though its class is not
 	lacked   bool // Edit has returned nil, which may explain a panic
@@ -85,7 +87,9 @@ func (in *instance) followSwitches() {
 	if in.state != Ready || in.enabled == in.wanted() {
 		return
 	}
-	if in.enabled = !in.enabled; in.enabled {
+	in.enabled = !in.enabled
+	in.class.roster.follow(in)
+	if in.enabled {
 		in.call(enabledHook, 0)
 	} else {
 		in.call(disabledHook, 0)
@@ -95,7 +99,6 @@ func (in *instance) followSwitches() {
 func (in *instance) detach() {
 	in.enter(Unbound)
 	in.detached = true
-	in.class.roster.gone++
 	for _, subscription := range in.subscriptions {
 		subscription.Cancel()
 	}
@@ -111,6 +114,7 @@ func (in *instance) enter(state State) {
 		return
 	}
 	in.state = state
+	in.class.roster.follow(in)
 	if h := in.runtime.hosts[in.entity]; h != nil {
 		h.show(in.class.name, state)
 	}

@@ -50,30 +50,3 @@ func treeOrder(w *ecs.World, hosts []*host) (parentsFirst, childrenFirst []*host
 	}
 	return parentsFirst, childrenFirst
 }
-
-// roster is a class's instances. Between two calls of tidy it only grows, so hooks
-// may spawn and destroy while a pass goes through it.
-type roster struct {
-	all      []*instance
-	due      int // how many there were when the pass began
-	gone     int
-	shuffled bool
-}
-
-func (r *roster) add(in *instance) {
-	if n := len(r.all); n > 0 && r.all[n-1].entity.Compare(in.entity) > 0 {
-		r.shuffled = true
-	}
-	r.all = append(r.all, in)
-}
-
-// tidy puts the instances in their entities' order of creation.
-func (r *roster) tidy() {
-	if r.shuffled || 8*r.gone > len(r.all) {
-		r.all, r.gone = slices.DeleteFunc(r.all, func(in *instance) bool { return in.detached }), 0
-	}
-	if r.shuffled {
-		slices.SortFunc(r.all, func(a, b *instance) int { return a.entity.Compare(b.entity) })
-	}
-	r.due, r.shuffled = len(r.all), false
-}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"container/heap"
 	"sync/atomic"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -18,7 +19,9 @@ const (
 
 // pass is the job of calling one hook on one class's instances.
 type pass struct {
+	number    uint64 // counts the runs of the systems; an instance that one spawns joins from the next
 	instances []*instance
+	woken     byAge // switched on during a serial pass, in time for their turn
 	hook      hook
 	dt        float64
 	faulted   atomic.Bool
@@ -43,25 +46,20 @@ func (r *runtime) declareSystems(t *ecs.Type) {
 
 func (r *runtime) run(c *schedule.Context, phase schedule.Phase, h hook) {
 	r.catchUp()
-	classes := r.classes
-	for _, class := range classes {
+	p, dormant := &r.pass, r.dormant()
+	p.number++
+	for _, class := range r.classes {
 		class.roster.tidy()
-	}
-	if r.dormant() {
-		return
-	}
-	for _, class := range classes {
-		if !class.runsIn(phase, h) || class.roster.due == 0 {
+		if dormant || !class.runsIn(phase, h) || len(class.roster.listed) == 0 {
 			continue
 		}
-		p := &r.pass
-		p.instances, p.hook, p.dt = class.roster.all[:class.roster.due], h, c.Time.Delta
+		p.instances, p.hook, p.dt = class.roster.listed, h, c.Time.Delta
 		c.Section(class.row)
-		c.Count(class.roster.due-min(class.roster.gone, class.roster.due), 0, 0)
+		c.Count(len(p.instances), 0, 0)
 		if class.parallel && h != drawHook {
 			p.runParallel(c)
 		} else {
-			p.runSerial()
+			p.runSerial(&class.roster)
 		}
 		p.instances = nil
 	}
@@ -71,10 +69,23 @@ func (c *class) runsIn(phase schedule.Phase, h hook) bool {
 	return c.hooks[h] && (h != updateHook || c.afterPhysics == (phase == schedule.PostPhysics))
 }
 
-func (p *pass) runSerial() {
-	for _, in := range p.instances {
-		if in.running() {
+func (p *pass) due(in *instance) bool { return in.running() && in.born != p.number }
+
+func (p *pass) runSerial(r *roster) {
+	for rest, met := p.instances, 0; len(rest)+len(p.woken) > 0; {
+		var in *instance
+		if len(rest) == 0 || len(p.woken) > 0 && olderFirst(p.woken[0], rest[0]) < 0 {
+			in = heap.Pop(&p.woken).(*instance)
+		} else {
+			in, rest = rest[0], rest[1:]
+		}
+		if p.due(in) {
 			in.call(p.hook, p.dt)
+		}
+		for ; met < len(r.joined); met++ {
+			if other := r.joined[met]; other.born != p.number && olderFirst(in, other) < 0 {
+				heap.Push(&p.woken, other)
+			}
 		}
 	}
 }
@@ -92,7 +103,7 @@ func (p *pass) runParallel(c *schedule.Context) {
 
 func (p *pass) runShare(lo, hi int, _ *ecs.Commands) {
 	for _, in := range p.instances[lo:hi] {
-		if in.running() {
+		if p.due(in) {
 			if in.try(p.hook, p.dt); in.fault != nil {
 				p.faulted.Store(true)
 			}
