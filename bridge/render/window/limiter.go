@@ -1,31 +1,44 @@
 package window
 
-import (
-	"cmp"
-	"time"
-)
+import "time"
 
-// assumedRefreshRate stands in for a display that does not report its own.
-const assumedRefreshRate = 60
+const (
+	// assumedRefreshRate stands in for a display that does not report its own.
+	assumedRefreshRate = 60
+	// recheckAfter is how long the display's refresh rate is trusted. No event tells of a change.
+	recheckAfter = time.Second / 2
+)
 
 // limiter bounds the frame rate. Vertical sync cannot: drivers ignore it for a
 // covered window, on a virtual display, or because the user said so.
 type limiter struct {
 	period time.Duration // 0 for no limit
 	due    time.Time     // when the next frame may start
+
+	refreshRate func() int // nil unless it follows the display
+	checked     time.Time
 }
 
-func newLimiter(cfg Config, refreshRate int) limiter {
+func newLimiter(cfg Config, refreshRate func() int, now time.Time) limiter {
 	switch {
 	case cfg.Unpaced:
 		return limiter{}
 	case cfg.MaxFPS > 0:
 		return limiter{period: time.Second / time.Duration(cfg.MaxFPS)}
 	}
+	l := limiter{refreshRate: refreshRate}
+	l.followDisplay(now)
+	return l
+}
+
+func (l *limiter) followDisplay(now time.Time) {
+	rate := l.refreshRate()
+	if rate <= 1 { // Windows reports the hardware's default as 0 or 1
+		rate = assumedRefreshRate
+	}
 	// A little faster than the display, so that where vertical sync works it
 	// alone sets the pace, and the two do not beat against each other.
-	refresh := time.Second / time.Duration(cmp.Or(refreshRate, assumedRefreshRate))
-	return limiter{period: refresh * 95 / 100}
+	l.period, l.checked = time.Second/time.Duration(rate)*95/100, now
 }
 
 // delay returns how long to wait after a frame that ran from start to end.
@@ -34,6 +47,10 @@ func (l *limiter) delay(start, end time.Time) time.Duration {
 	// a longer hold-up that would be a burst of frames, so start afresh.
 	if start.Sub(l.due) >= l.period {
 		l.due = start
+	}
+	// Asking is a round trip to the display server, so it waits until the limit holds a frame back.
+	if l.refreshRate != nil && l.due.Add(l.period).After(end) && end.Sub(l.checked) >= recheckAfter {
+		l.followDisplay(end)
 	}
 	l.due = l.due.Add(l.period)
 	return max(l.due.Sub(end), 0)

@@ -20,6 +20,7 @@ type fakeSystem struct {
 	time        time.Time
 	framebuffer image.Point
 	oversleep   time.Duration
+	rate, asked int
 
 	onPoll, onWait, onPresent func()
 	sleeps, presents          int
@@ -31,6 +32,7 @@ func (f *fakeSystem) size() image.Point    { return f.framebuffer }
 func (f *fakeSystem) pollEvents()          { f.onPoll() }
 func (f *fakeSystem) waitEvents()          { f.onWait() }
 func (f *fakeSystem) present()             { f.presents++; f.onPresent() }
+func (f *fakeSystem) refreshRate() int     { f.asked++; return f.rate }
 func (*fakeSystem) makeCurrent()           {}
 func (*fakeSystem) wake()                  {}
 func (*fakeSystem) destroy()               {}
@@ -44,7 +46,8 @@ func (f *fakeSystem) sleep(d time.Duration) {
 
 func newFake(cfg Config, refreshRate int) (*Window, *fakeSystem) {
 	f := &fakeSystem{time: time.Unix(1e9, 0), framebuffer: image.Pt(8, 6), onPoll: func() {}, onPresent: func() {}}
-	return &Window{surface: f, clock: f, limiter: newLimiter(cfg, refreshRate)}, f
+	f.rate = refreshRate
+	return &Window{surface: f, clock: f, limiter: newLimiter(cfg, f.refreshRate, f.time)}, f
 }
 
 // runFrames runs n frames that each call work, and returns their elapsed times.
@@ -82,6 +85,7 @@ func TestLimiterPacesFramesWithoutVerticalSync(t *testing.T) {
 	}{
 		"display":         {Config{}, 100, 9500 * time.Microsecond},
 		"unknown display": {Config{}, 0, time.Second / 60 * 95 / 100},
+		"default rate":    {Config{}, 1, time.Second / 60 * 95 / 100},
 		"MaxFPS":          {Config{MaxFPS: 50}, 100, 20 * ms},
 		"unpaced":         {Config{Unpaced: true}, 100, ms},
 	} {
@@ -96,8 +100,19 @@ func TestLimiterLeavesThePaceToWorkingVerticalSync(t *testing.T) {
 	w, f := newFake(Config{}, 59) // 59.94 Hz is often reported so
 	f.onPresent = func() { f.pass(time.Second * 100 / 5994) }
 	runFrames(t, w, 500, func(int) {})
-	if f.sleeps != 0 {
-		t.Errorf("slept %d times", f.sleeps)
+	if f.sleeps != 0 || f.asked != 1 {
+		t.Errorf("slept %d times, and asked for the refresh rate %d times", f.sleeps, f.asked)
+	}
+}
+
+func TestLimiterFollowsTheDisplay(t *testing.T) {
+	w, f := newFake(Config{}, 30)
+	for _, rate := range []int{144, 30, 240} {
+		f.rate, f.asked = rate, 0
+		times := runFrames(t, w, 130, func(int) {})
+		if wantTimes(t, times[129:], time.Second/time.Duration(rate)*95/100); f.asked > 10 {
+			t.Errorf("asked for the refresh rate %d times in 130 frames", f.asked)
+		}
 	}
 }
 

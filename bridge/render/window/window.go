@@ -71,7 +71,7 @@ type surface interface {
 	// size is the framebuffer's, or zero while there is nothing to draw on.
 	size() image.Point
 	scale() float64
-	// refreshRate is in hertz, or 0 if unknown.
+	// refreshRate is in hertz, or 0 or 1 if unknown.
 	refreshRate() int
 	setTitle(title string)
 	makeCurrent()
@@ -103,7 +103,7 @@ func Open(cfg Config) (*Window, error) {
 	if w.surface, err = openSurface(cfg, &w.input, w.Stop); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	w.limiter = newLimiter(cfg, w.surface.refreshRate())
+	w.limiter = newLimiter(cfg, w.surface.refreshRate, w.clock.now())
 	return w, nil
 }
 
