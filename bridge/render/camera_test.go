@@ -94,6 +94,20 @@ func TestScreenAndWorldAgreeWithThePicture(t *testing.T) {
 	s.wantPixel(150, 30, red)
 }
 
+func TestEveryPixelIsInTheViewThatDrewIt(t *testing.T) {
+	s := softStage(t)
+	s.Spawn(render.Camera{Viewport: render.Viewport{X: 0.2, Y: 0.3, Width: 0.25, Height: 0.4}, Background: red, Order: 1})
+	s.frame()
+	picture := s.picture()
+	for i := range 101 * 101 {
+		x, y := i%101, i/101
+		view, ok := s.views.At(geom.V(float64(x), float64(y)))
+		if ok != image.Pt(x, y).In(picture.Rect) || ok && view.Camera.Background.NRGBA().R != picture.RGBAAt(x, y).R {
+			t.Fatalf("pixel (%d, %d) is %v, and the view there is %v, %t", x, y, picture.RGBAAt(x, y), view.Entity, ok)
+		}
+	}
+}
+
 func TestACameraOnABodyMovesWithItsPicture(t *testing.T) {
 	s := newStage(t, soft.New())
 	body := s.Spawn(render.Fill(unitBox, red), render.Camera{})

@@ -75,9 +75,11 @@ func (v View) ScreenToWorld(point geom.Vec2) geom.Vec2 {
 	return v.Pose.Apply(geom.V(offset.X, -offset.Y))
 }
 
-// Contains reports whether a point of the screen is in the viewport.
+// Contains reports whether a point of the screen is in the viewport. As with a pixel,
+// the left and top edges are part of it, and the right and bottom ones are not.
 func (v View) Contains(point geom.Vec2) bool {
-	return geom.RectAround(v.center(), v.pixelSize()).Contains(point)
+	r := geom.RectAround(v.center(), v.pixelSize())
+	return r.Contains(point) && point.X < r.Max.X && point.Y < r.Max.Y
 }
 
 func (v View) pixelSize() geom.Vec2 { return geom.V(float64(v.Pixels.Width), float64(v.Pixels.Height)) }
