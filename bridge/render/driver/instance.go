@@ -84,7 +84,8 @@ const (
 	// Projected stretches the region over the pass's viewport, not over the
 	// bounds, so that the shape is a window on to it.
 	Projected
-	// HardEdges turns antialiasing off, so that adjoining tiles show no seam.
+	// HardEdges turns antialiasing off, so that adjoining tiles show no seam. A pixel
+	// whose centre lies on an edge, of the shape or of a Nearest texel, goes to one side only.
 	HardEdges
 )
 

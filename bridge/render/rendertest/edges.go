@@ -63,6 +63,15 @@ func edgeCases() []testCase {
 			}
 			s.wantInk(s.show(), 8*screenWidth, 8*screenWidth, "a row of tiles 8 pixels high")
 		}},
+		{name: "a pixel centre on a hard edge belongs to one side", run: func(s *studio) {
+			for _, local := range quarterTurns() {
+				s.startOver()
+				in := flagged(at(48, 32, red), driver.HardEdges)
+				in.Local = local
+				s.put(geom.Box(15, 15), in)
+				s.wantInk(s.show(), 225, 225, fmt.Sprintf("a hard-edged box of 15 by 15 under %v", local))
+			}
+		}},
 	}
 }
 

@@ -34,6 +34,14 @@ func scaling(x, y float32) driver.Affine {
 	return driver.Affine{X: driver.Point{X: x}, Y: driver.Point{Y: y}}
 }
 
+// quarterTurns returns the eight ways to lay a square tile.
+func quarterTurns() (ways []driver.Affine) {
+	for _, x := range []driver.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}} {
+		ways = append(ways, driver.Affine{X: x, Y: driver.Point{X: -x.Y, Y: x.X}}, driver.Affine{X: x, Y: driver.Point{X: x.Y, Y: -x.X}})
+	}
+	return ways
+}
+
 func wholeScreen() driver.Viewport { return driver.Viewport{Width: screenWidth, Height: screenHeight} }
 
 // ell returns a concave outline without symmetry, 30 by 24, of area 528.

@@ -2,6 +2,7 @@ package rendertest
 
 import (
 	"image"
+	"image/color"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
@@ -23,6 +24,7 @@ func textureCases() []testCase {
 			}
 			s.show()
 		}},
+		{name: "hard-edged pixel art shows every texel alike", run: showEveryTexel},
 		{name: "the colour tints the texture", run: func(s *studio) {
 			s.clear(rgb(slate))
 			s.cover(driver.Draw{Texture: s.Texture(mosaic(5, 4))}, rgba(0xff8020b0))
@@ -97,6 +99,35 @@ func textureCases() []testCase {
 		}},
 	}
 	return needing(driver.CapTextures, cases)
+}
+
+// showEveryTexel puts the edges of all texels through the centres of pixels.
+func showEveryTexel(s *studio) {
+	const side = 3
+	art := partOf(mosaic(side, 2*side), image.Rect(0, 0, side, side)) // the opaque half
+	for _, zoom := range []int{1, 7} {
+		for _, flip := range []driver.Flags{0, driver.FlipX | driver.FlipY} {
+			s.startOver()
+			sheet, ways := s.Texture(art), quarterTurns()
+			for i, local := range ways {
+				in := flagged(at(float64(12+24*(i%4)), float64(16+32*(i/4)), white), driver.Textured|driver.Nearest|driver.HardEdges|flip)
+				in.Local = local
+				s.Draw(driver.Draw{Texture: sheet}, s.Retain(geom.Box(float64(side*zoom), float64(side*zoom)), in))
+			}
+			screen := s.show()
+			for i := range side * side {
+				texel, pixels := exactly(premultiplied(color.NRGBA(art.RGBAAt(i%side, i/side)))), 0
+				for at := range screenWidth * screenHeight {
+					if texel.admits(pixelAt(screen, at%screenWidth, at/screenWidth)) {
+						pixels++
+					}
+				}
+				if want := len(ways) * zoom * zoom; pixels != want {
+					s.fail("at a zoom of %d with flags %d, texel (%d, %d) covers %d pixels, want %d", zoom, flip, i%side, i/side, pixels, want)
+				}
+			}
+		}
+	}
 }
 
 // needing adds to what every case needs.

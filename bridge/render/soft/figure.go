@@ -15,6 +15,7 @@ type figure struct {
 	center, half      geom.Vec2 // of the bounds, in shape space
 	corner            float64
 	hard              bool
+	nudge             float64 // of its samples from the centres of pixels
 	toPixels, toOwn   geom.Affine
 	ownPerPixel       geom.Vec2 // how fast each own coordinate can change from pixel to pixel
 	pixelsPerOwn      geom.Vec2
@@ -32,6 +33,9 @@ func (f *figure) place(in *driver.Instance, toPixels geom.Affine, pixelsPerMetre
 		stroke *= pixelsPerMetre
 	}
 	*f = figure{kind: in.Kind, hard: in.Flags&driver.HardEdges != 0, trust: 1}
+	if f.hard {
+		f.nudge = hardEdgeNudge
+	}
 	f.center, f.half = extent(in)
 	toPixels.Origin = toPixels.Apply(f.center)
 	if toPixels.Det() == 0 {

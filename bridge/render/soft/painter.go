@@ -9,9 +9,13 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// hardEdgeBias makes hard-edged neighbours overlap, not part, where their shared
-// edge runs through pixel centres.
-const hardEdgeBias = 0.01
+const (
+	// hardEdgeBias grows hard-edged shapes, so that rounding cannot part neighbours.
+	hardEdgeBias = 0.01
+	// hardEdgeNudge is how far right of and below a pixel's centre they are sampled. That is
+	// the top-left rule: an edge through centres gives those pixels to one side only.
+	hardEdgeNudge = 2 * hardEdgeBias
+)
 
 // painter draws instances on to a target.
 type painter struct {
@@ -72,7 +76,8 @@ func narrow(from, to, start, slope, half float64) (float64, float64) {
 
 //go:norace
 func (p *painter) paintRow(y, left, right int) {
-	f, middle := &p.figure, float64(y)+0.5
+	f := &p.figure
+	middle := float64(y) + 0.5 + f.nudge
 	// Looking further for edges gives longer runs, but more edges to test for each.
 	limit := f.outline + f.lineHalf + clamp(f.farthest/16, 1, 16)
 	p.nearRow = p.nearRow[:0]
@@ -82,7 +87,7 @@ func (p *painter) paintRow(y, left, right int) {
 		}
 	}
 	for x := left; x < right; {
-		at := geom.V(float64(x)+0.5, middle)
+		at := geom.V(float64(x)+0.5+f.nudge, middle)
 		var distance float64
 		if len(p.edges) > 0 {
 			distance = f.edgeDistance(at, p.nearRow, limit)
@@ -101,7 +106,7 @@ func (p *painter) paintRow(y, left, right int) {
 			end += int(clamp(same, 0, float64(right-end)))
 		}
 		if coverage > 0 {
-			p.paintRun(row(p.target, y, x, end), at, pixel(coverage*whole+0.5))
+			p.paintRun(row(p.target, y, x, end), geom.V(float64(x)+0.5, float64(y)+0.5), pixel(coverage*whole+0.5))
 		}
 		x = end
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// nearestBias settles which texel is nearest where a pixel's centre lies between two.
+// nearestBias settles which texel is nearest where a pixel's centre lies between two,
+// unless a hard-edged figure's nudge has.
 const nearestBias = 1.0 / 256
 
 // sampler reads an instance's region of a texture.
@@ -47,15 +48,22 @@ func newSampler(texture *image.RGBA, in *driver.Instance, f *figure, viewport im
 	if in.Flags&driver.FlipY != 0 {
 		toRegion.Y.Y *= -1
 	}
+	toTexels, nearest := toRegion.Mul(toSquare), in.Flags&driver.Nearest != 0
+	switch {
+	case nearest && f.hard:
+		toTexels.Origin = toTexels.Apply(geom.V(f.nudge, f.nudge))
+	case nearest:
+		toTexels.Origin = toTexels.Origin.Add(geom.V(nearestBias, nearestBias))
+	}
 	return sampler{
 		pix:      texture.Pix,
 		stride:   texture.Stride,
-		toTexels: toRegion.Mul(toSquare),
+		toTexels: toTexels,
 		centers: geom.Rect{
 			Min: geom.V(min(region.Min.X, last.X), min(region.Min.Y, last.Y)),
 			Max: geom.V(min(region.Max.X-1, last.X), min(region.Max.Y-1, last.Y)),
 		},
-		nearest: in.Flags&driver.Nearest != 0,
+		nearest: nearest,
 		ripple:  ripple,
 		rippled: ripple.Amplitude != 0 && ripple.Wavelength > 0,
 		figure:  f,
@@ -82,7 +90,7 @@ func (s *sampler) sample(at geom.Vec2) pixel {
 	texel := s.toTexels.Apply(at)
 	x, y := clamp(texel.X, s.centers.Min.X, s.centers.Max.X), clamp(texel.Y, s.centers.Min.Y, s.centers.Max.Y)
 	if s.nearest {
-		return load(s.pix[int(y+0.5+nearestBias)*s.stride+int(x+0.5+nearestBias)*4:])
+		return load(s.pix[int(y+0.5)*s.stride+int(x+0.5)*4:])
 	}
 	fixedX, fixedY := int(x*whole+0.5), int(y*whole+0.5)
 	offset, right := fixedY>>8*s.stride+fixedX>>8*4, pixel(fixedX&0xff)

@@ -9,8 +9,11 @@ flat in vec2 center;
 
 out vec4 fragment;
 
-// Hard-edged neighbours overlap, not part, where their edge runs through pixel centres.
+// Hard-edged shapes grow by this, so that rounding cannot part neighbours.
 const float HARD_EDGE_BIAS = 0.01;
+// They are sampled this far right of and below a pixel's centre, which is the
+// top-left rule: an edge through centres gives those pixels to one side only.
+const float HARD_EDGE_NUDGE = 2.0 * HARD_EDGE_BIAS;
 
 float boxDistance(vec2 p, vec2 offset, vec2 ownPerPixel) {
     float corner = sizes.x;
@@ -72,7 +75,7 @@ uniform sampler2D image;
 uniform vec4 viewport;
 uniform vec3 ripple; // amplitude, wavelength, phase
 
-// Settles which texel is nearest where a pixel's centre lies between two.
+// Settles which texel is nearest where a pixel's centre lies between two, unless the nudge has.
 const float NEAREST_BIAS = 1.0 / 256.0;
 
 vec4 textureColor(vec2 p, mat2 toPixels) {
@@ -92,7 +95,7 @@ vec4 textureColor(vec2 p, mat2 toPixels) {
     vec4 region = vec4(packedRegion.xxyy >> uvec4(0, 16, 0, 16) & 0xffffu);
     if (region.z * region.w == 0.0) region = vec4(0, 0, size);
     vec2 texel = region.xy + clamp((square + 0.5) * region.zw, vec2(0.5), region.zw - 0.5);
-    if (has(flags, NEAREST)) texel = floor(texel + NEAREST_BIAS) + 0.5;
+    if (has(flags, NEAREST)) texel = floor(texel + (has(flags, HARD_EDGES) ? 0.0 : NEAREST_BIAS)) + 0.5;
     return textureLod(image, texel / size, 0.0);
 }
 #endif
@@ -100,7 +103,8 @@ vec4 textureColor(vec2 p, mat2 toPixels) {
 void main() {
     mat2 toOwn = mat2(toOwnAxes), toPixels = inverse(toOwn);
     vec2 ownPerPixel = vec2(length(toOwnAxes.xz), length(toOwnAxes.yw));
-    vec2 offset = gl_FragCoord.xy - middleAndHalf.xy, p = toOwn * offset;
+    vec2 centered = gl_FragCoord.xy - middleAndHalf.xy;
+    vec2 offset = centered + (has(shape.y, HARD_EDGES) ? HARD_EDGE_NUDGE : 0.0), p = toOwn * offset;
     float d;
     if (shape.x >= POLYGON && shape.x <= LOOP) {
         d = edgeDistance(p + center, toPixels, ownPerPixel);
@@ -109,6 +113,6 @@ void main() {
     }
     fragment = tint * (coverage(d) - (sizes.y > 0.0 ? coverage(d + sizes.y) : 0.0));
 #ifdef WITH_TEXTURE
-    if (has(shape.y, TEXTURED)) fragment *= textureColor(p, toPixels);
+    if (has(shape.y, TEXTURED)) fragment *= textureColor(has(shape.y, NEAREST) ? p : toOwn * centered, toPixels);
 #endif
 }
