@@ -19,7 +19,7 @@ const (
 
 // Outline is a glyph as polygons, for where a picture of it will not do.
 type Outline struct {
-	// Contours are the glyph's edges.
+	// Contours are the edges of the glyph's ink, however its own contours overlap.
 	Contours []geom.Shape
 	// Areas are its solid parts, filled by the even-odd rule. Each runs along a
 	// slit to any hole in it, round that and back.
@@ -36,7 +36,7 @@ func (o *Outlines) Of(g *Glyph) Outline {
 		if o.known == nil || len(o.known) >= maxOutlines {
 			o.known = map[*Glyph]Outline{}
 		}
-		outline = trace(g)
+		outline = trace(flatten(g))
 		o.known[g] = outline
 	}
 	return outline
@@ -44,8 +44,8 @@ func (o *Outlines) Of(g *Glyph) Outline {
 
 type contour []geom.Vec2
 
-func trace(g *Glyph) (outline Outline) {
-	contours := flatten(g)
+func trace(contours []contour) (outline Outline) {
+	contours = union(contours)
 	// From the largest down, so that a hole comes after all that could hold it.
 	slices.SortStableFunc(contours, func(a, b contour) int {
 		return cmp.Compare(math.Abs(b.area()), math.Abs(a.area()))
@@ -55,7 +55,7 @@ func trace(g *Glyph) (outline Outline) {
 		outline.Contours = append(outline.Contours, geom.Loop(c...))
 		holder := -1
 		for i, solid := range areas {
-			if c.area()*solid.area() < 0 && solid.contains(c[0]) {
+			if c.area()*solid.area() < 0 && solid.winding(c[0].Lerp(c[1], 0.5)) != 0 {
 				holder = i
 			}
 		}
@@ -111,14 +111,20 @@ func (c contour) area() (sum float64) {
 	return sum / 2
 }
 
-func (c contour) contains(point geom.Vec2) (inside bool) {
-	for i, from := range c {
-		to := c[(i+1)%len(c)]
-		if up := to.Y > point.Y; up != (from.Y > point.Y) && up == (to.Sub(from).Cross(point.Sub(from)) > 0) {
-			inside = !inside
+// winding returns how many times c runs round a point, anticlockwise.
+func (c contour) winding(point geom.Vec2) (turns int) {
+	from := c[len(c)-1]
+	for _, to := range c {
+		switch up := to.Y > point.Y; {
+		case up == (from.Y > point.Y), up != (to.Sub(from).Cross(point.Sub(from)) > 0):
+		case up:
+			turns++
+		default:
+			turns--
 		}
+		from = to
 	}
-	return inside
+	return turns
 }
 
 // pierced returns c with a hole joined on where the two come nearest.

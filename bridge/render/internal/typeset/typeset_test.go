@@ -106,7 +106,7 @@ func TestDamagedFontsAreRefusedOrDrawn(t *testing.T) {
 		l := set(face, "The quick brown fox 0123 &@", 8)
 		for _, placed := range l.Glyphs {
 			a.Cell(Key{Glyph: placed.Glyph, Size: 14, Fitted: true})
-			trace(placed.Glyph)
+			trace(flatten(placed.Glyph))
 		}
 		if !l.Bounds().Size().Finite() {
 			t.Errorf("the text's bounds are %v", l.Bounds())
