@@ -36,7 +36,7 @@ func (Text) Declare(t *ecs.Type) { t.Require(ecs.TypeOf[transform.Transform](t.W
 // world and in pixels on the screen. The zero TextStyle is white, in the regular
 // font, with its top left corner at the position.
 type TextStyle struct {
-	Font Font `scene:",path=.ttf|.otf"`
+	Font Font `scene:",path=.ttf|.otf|.ttc|.otc|.woff|.woff2"`
 	// Size is the height of an em: 1 m or 16 pixels if left out.
 	Size  float64
 	Color Color

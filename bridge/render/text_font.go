@@ -16,8 +16,8 @@ import (
 const maxMissedFonts = 64
 
 // Font names a font: a built-in one, or one given to [AddFont]. That of a [Text] may
-// also be the path of a .ttf or .otf file, which is found as [Textures] finds a PNG
-// and read once. Text in an unknown font is drawn in the regular one, and the name
+// also be the path of a .ttf, .otf, .ttc or .otc file, which is found as [Textures] finds
+// a PNG and read once. Text in an unknown font is drawn in the regular one, and the name
 // is reported once.
 type Font string
 
@@ -29,8 +29,8 @@ const (
 	FontMono Font = "mono"
 )
 
-// AddFont gives a world a TrueType or OpenType font, in place of any of that name,
-// even a built-in one. It keeps data, which must not change. A character that the
+// AddFont gives a world a TrueType or OpenType font, or the first of a collection, in
+// place of any of that name, even a built-in one. It keeps data, which must not change. A character that the
 // font lacks is taken from Go Regular, or else drawn as a box.
 func AddFont(scope ecs.Scope, name Font, data []byte) error {
 	f := ecs.WriteResource[fonts](scope)
@@ -100,5 +100,5 @@ func (f *fonts) missed(name Font) string {
 		return ""
 	}
 	f.unknown = append(f.unknown, name)
-	return fmt.Sprintf("be one of %q, or be given to AddFont", slices.Sorted(maps.Keys(f.faces)))
+	return fmt.Sprintf("be one of %q, be given to AddFont, or in a Text component be the path of a .ttf, .otf, .ttc or .otc file", slices.Sorted(maps.Keys(f.faces)))
 }

@@ -11,8 +11,8 @@ import (
 const maxFontBytes = 64 << 20
 
 func (f Font) isFile() bool {
-	ending := path.Ext(string(f))
-	return strings.EqualFold(ending, ".ttf") || strings.EqualFold(ending, ".otf")
+	// Web fonts are read only to be told apart from unknown names.
+	return slices.Contains([]string{".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}, strings.ToLower(path.Ext(string(f))))
 }
 
 // findFont is [fonts.missed], except that it first tries to read a font file. Pens

@@ -6,6 +6,7 @@
 package typeset
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 
@@ -50,6 +51,9 @@ type Glyph struct {
 // Parse reads a TrueType or OpenType font, or the first of a collection, and keeps
 // data. What the font lacks is taken from fallback, which may be nil.
 func Parse(data []byte, fallback *Face) (*Face, error) {
+	if bytes.HasPrefix(data, []byte("wOF")) {
+		return nil, errors.New("it is a compressed web font; convert it to .ttf or .otf")
+	}
 	collection, err := sfnt.ParseCollection(data)
 	if err != nil {
 		return nil, err
