@@ -28,8 +28,8 @@ type PostEffect struct {
 	// bottom left to (1, 1). It can call source(uv) for the picture so far, and read
 	// the viewport's resolution in pixels. Editing it compiles it again.
 	Source string
-	// Params sets its float, vec2, vec3 and vec4 uniforms. One that is left out is
-	// zero, except for a float named time, which gets the simulated seconds.
+	// Params sets its uniforms, of any type but samplers. One that is left out is
+	// zero, except for one named time, which gets the simulated seconds.
 	Params Params
 	// Order runs it after those with a lower one. Among equals the younger entity's runs later.
 	Order int
@@ -37,7 +37,9 @@ type PostEffect struct {
 	Layers Layers
 }
 
-// Params holds one to four numbers for each of a [PostEffect]'s uniforms, by name.
+// Params holds one to four numbers for each of a [PostEffect]'s uniforms, by name. An
+// integer drops the fraction, and a bool is true unless 0. Set a larger uniform by its
+// elements, columns or fields, as in "weights[5]", "matrix[2]" or "lamps[0].color".
 type Params map[string][]float64
 
 // flaw returns what is wrong with e, or the zero flaw.

@@ -69,7 +69,7 @@ type EffectID uint32
 //	vec4 effect(vec2 uv)
 //
 // which returns the premultiplied colour at uv, from (0, 0) at the bottom left of
-// the viewport to (1, 1). It may declare float, vec2, vec3 and vec4 uniforms, which
+// the viewport to (1, 1). It may have #extension lines and declare uniforms, which
 // [Param] sets, and it may use these without declaring them:
 //
 //	vec4 source(vec2 uv) // the source texture, filtered and clamped to its edge

@@ -125,7 +125,9 @@ type EffectCall struct {
 	Params []Param
 }
 
-// Param is the value of one uniform, which takes as many numbers as its type has.
+// Param is the value of one uniform, which takes as many numbers as its type has. An
+// integer drops the fraction, and a bool is true unless 0. Name may also be that of an
+// array's element, a matrix's column or a struct's field, such as "lamps[2].color".
 type Param struct {
 	Name  string
 	Value [4]float32

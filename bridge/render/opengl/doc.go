@@ -4,7 +4,9 @@
 // must then be called on that context's thread. The backend draws into a
 // framebuffer of its own and copies it to the bottom left of the window's at the
 // end of Submit; swapping buffers is the window's job. It sets the GL state that
-// it needs on every call, so it can share a context.
+// it needs on every call and does not restore it, so it can share a context with a
+// host that does the same. The host must end any transform feedback or conditional
+// rendering first.
 //
 // The instance table lives in a texture buffer. A draw uploads only its index
 // list, from which the vertex shader pulls one quad for each instance, and the

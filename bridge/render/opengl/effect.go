@@ -12,14 +12,27 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/internal/raster"
 )
 
+// effect is the program of a user's post effect.
+type effect struct {
+	program
+	params params
+}
+
+func (e *effect) compile(source string) (err error) {
+	if err = e.link(versionLine+coverVertexSource, fragmentOf(source)); err == nil {
+		e.params, err = newParams(e.uniforms)
+	}
+	return err
+}
+
 func (b *Backend) updateEffects(batch *driver.Batch) error {
 	for _, id := range batch.DestroyEffects {
 		b.releaseEffect(id)
 	}
 	var failures []error
 	for _, source := range batch.CreateEffects {
-		effect := new(program)
-		if err := effect.link(coverVertexSource, effectFragmentSource+"#line 1\n"+source.Source); err != nil {
+		effect := new(effect)
+		if err := effect.compile(source.Source); err != nil {
 			effect.release()
 			failures = append(failures, &driver.EffectError{ID: source.ID, Log: err.Error()})
 			continue
@@ -49,12 +62,7 @@ func (b *Backend) checkEffects(frame *driver.Frame) error {
 func (b *Backend) runEffect(call *driver.EffectCall, stage *raster.Stage) {
 	effect := b.effects[call.ID]
 	gl.UseProgram(effect.name)
-	for name := range effect.uniforms {
-		effect.set(name, [4]float32{})
-	}
-	for _, param := range call.Params {
-		effect.set(param.Name, param.Value)
-	}
+	effect.params.set(call.Params)
 	effect.setRect("tandemViewport", stage.Viewport)
 	effect.set("resolution", [4]float32{float32(stage.Viewport.Dx()), float32(stage.Viewport.Dy())})
 	b.textures[call.Source].bind()

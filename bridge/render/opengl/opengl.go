@@ -29,10 +29,11 @@ type Backend struct {
 	scratch             scratch
 
 	textures map[driver.TextureID]*texture
-	effects  map[driver.EffectID]*program
+	effects  map[driver.EffectID]*effect
 	screen   *texture // nil while the screen has no area
 	shadows  *texture
 
+	state    state
 	programs programs
 	quads    quads
 	timer    timer
@@ -52,7 +53,8 @@ func newWithin(maxTexels int) (*Backend, error) {
 	if err := checkVersion(gl.GoStr(gl.GetString(gl.VERSION))); err != nil {
 		return nil, err
 	}
-	discardErrors()
+	state := newState()
+	state.reset()
 	texels := min(maxTexels, integer(gl.MAX_TEXTURE_BUFFER_SIZE))
 	b := &Backend{
 		info: driver.Info{
@@ -66,12 +68,13 @@ func newWithin(maxTexels int) (*Backend, error) {
 				TextureSize: min(integer(gl.MAX_TEXTURE_SIZE), integer(gl.MAX_RENDERBUFFER_SIZE)),
 			},
 		},
+		state:     state,
 		listLimit: texels,
 		retained:  newTables(unitInstances, texels),
 		transient: newTables(unitTransientInstances, texels),
 		indices:   newBuffer(unitIndices, gl.R32UI, texels*sizeof.Index),
 		textures:  map[driver.TextureID]*texture{},
-		effects:   map[driver.EffectID]*program{},
+		effects:   map[driver.EffectID]*effect{},
 		shadows:   newTexture(image.Pt(raster.Rays, lightsPerMap), gl.R32F),
 	}
 	b.ledger = driver.NewLedger(b.info)
@@ -107,7 +110,7 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 	if err := b.ledger.Admit(batch); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
-	discardErrors()
+	b.state.reset()
 	b.retained.update(batch, &b.scratch)
 	b.updateTextures(batch)
 	return batch.Stats(), errors.Join(b.updateEffects(batch), wrap(lastError()))
@@ -120,7 +123,7 @@ func (b *Backend) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
 	}
 	switch source := b.picture(id); {
 	case source != nil:
-		discardErrors()
+		b.state.reset()
 		pixels := source.read()
 		return pixels, wrap(lastError())
 	case id == driver.Screen:

@@ -13,6 +13,8 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
+const versionLine = "#version 330 core\n"
+
 // The shaders' sources. They are variables only because go:embed needs that.
 var (
 	//go:embed shaders/tables.glsl
@@ -46,11 +48,11 @@ func (p *programs) link() error {
 	shapeVertex := tablesSource + instanceSource + shapeVertexSource
 	shapeFragment := tablesSource + shapeFragmentSource
 	return errors.Join(
-		p.flat.link(shapeVertex, shapeFragment),
-		p.textured.link(withTexture+shapeVertex, withTexture+shapeFragment),
-		p.caster.link(tablesSource+instanceSource+casterVertexSource, tablesSource+casterFragmentSource),
-		p.light.link(coverVertexSource, lightFragmentSource),
-		p.stretch.link(coverVertexSource, stretchFragmentSource),
+		p.flat.linkBuiltIn(shapeVertex, shapeFragment),
+		p.textured.linkBuiltIn(withTexture+shapeVertex, withTexture+shapeFragment),
+		p.caster.linkBuiltIn(tablesSource+instanceSource+casterVertexSource, tablesSource+casterFragmentSource),
+		p.light.linkBuiltIn(coverVertexSource, lightFragmentSource),
+		p.stretch.linkBuiltIn(coverVertexSource, stretchFragmentSource),
 	)
 }
 
@@ -69,8 +71,8 @@ type program struct {
 }
 
 type uniform struct {
-	location int32
-	kind     uint32
+	location, count int32
+	kind            uint32
 }
 
 // link builds the program. Its error is the compiler's log.
@@ -84,13 +86,21 @@ func (p *program) link(vertex, fragment string) error {
 		return err
 	}
 	p.findUniforms()
+	return nil
+}
+
+// linkBuiltIn is link for the backend's own shaders, whose samplers it gives their units.
+func (p *program) linkBuiltIn(vertex, fragment string) error {
+	if err := p.link(versionLine+vertex, versionLine+fragment); err != nil {
+		return err
+	}
 	gl.UseProgram(p.name)
 	for unit, sampler := range [...]string{
 		unitImage: "image", unitIndices: "indices",
 		unitInstances: "instances", unitPoints: "points", unitGroups: "groups",
 		unitTransientInstances: "transientInstances", unitTransientPoints: "transientPoints", unitTransientGroups: "transientGroups",
 	} {
-		if u, used := p.uniforms[sampler]; used && !isFloat(u.kind) {
+		if u, used := p.uniforms[sampler]; used {
 			gl.Uniform1i(u.location, int32(unit))
 		}
 	}
@@ -102,7 +112,7 @@ func (p *program) attach(stage uint32, source string) error {
 	shader := gl.CreateShader(stage)
 	// An attached shader lives on until its program is deleted.
 	defer gl.DeleteShader(shader)
-	text, free := gl.Strs("#version 330 core\n" + source + "\x00")
+	text, free := gl.Strs(source + "\x00")
 	defer free()
 	gl.ShaderSource(shader, 1, text, nil)
 	gl.CompileShader(shader)
@@ -132,12 +142,8 @@ func (p *program) findUniforms() {
 		var length, size int32
 		var kind uint32
 		gl.GetActiveUniform(p.name, i, int32(len(name)), &length, &size, &kind, &name[0])
-		p.uniforms[string(name[:length])] = uniform{gl.GetUniformLocation(p.name, &name[0]), kind}
+		p.uniforms[string(name[:length])] = uniform{gl.GetUniformLocation(p.name, &name[0]), size, kind}
 	}
-}
-
-func isFloat(kind uint32) bool {
-	return kind == gl.FLOAT || kind == gl.FLOAT_VEC2 || kind == gl.FLOAT_VEC3 || kind == gl.FLOAT_VEC4
 }
 
 // set gives a float or vector uniform of the program in use as many numbers as

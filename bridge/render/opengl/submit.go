@@ -25,7 +25,7 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	if err := errors.Join(b.ledger.Check(frame), b.checkEffects(frame)); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
-	discardErrors()
+	b.state.reset()
 	b.timer.begin()
 	b.beginFrame(frame)
 	for i := range frame.Passes {
@@ -39,9 +39,6 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 }
 
 func (b *Backend) beginFrame(frame *driver.Frame) {
-	for _, feature := range [...]uint32{gl.DEPTH_TEST, gl.STENCIL_TEST, gl.CULL_FACE, gl.FRAMEBUFFER_SRGB, gl.DITHER} {
-		gl.Disable(feature)
-	}
 	gl.Enable(gl.BLEND)
 	gl.BindVertexArray(b.quads.vertexArray)
 	b.transient.replace(frame, &b.scratch)

@@ -21,7 +21,6 @@ type texture struct {
 func newTexture(size image.Point, format int32) *texture {
 	t := &texture{name: generate(gl.GenTextures), framebuffer: generate(gl.GenFramebuffers), size: size}
 	t.bind()
-	gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, 0)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
@@ -48,7 +47,6 @@ func (t *texture) drawInto(clip image.Rectangle) {
 }
 
 func clearTo(r, g, b, a float32) {
-	gl.ColorMask(true, true, true, true)
 	gl.ClearColor(r, g, b, a)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
@@ -56,8 +54,6 @@ func clearTo(r, g, b, a float32) {
 func (t *texture) write(at image.Point, pixels *image.RGBA, via *scratch) {
 	const piece = 256 // rows; bounds the scratch memory
 	t.bind()
-	gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, 0)
-	gl.PixelStorei(gl.UNPACK_ALIGNMENT, 4)
 	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(pixels.Stride/4))
 	r := pixels.Rect
 	for y := 0; y < r.Dy(); y += piece {
@@ -72,9 +68,6 @@ func (t *texture) write(at image.Point, pixels *image.RGBA, via *scratch) {
 func (t *texture) read() *image.RGBA {
 	pixels := image.NewRGBA(image.Rectangle{Max: t.size})
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.framebuffer)
-	gl.BindBuffer(gl.PIXEL_PACK_BUFFER, 0)
-	gl.PixelStorei(gl.PACK_ALIGNMENT, 4)
-	gl.PixelStorei(gl.PACK_ROW_LENGTH, 0)
 	gl.ReadPixels(0, 0, int32(t.size.X), int32(t.size.Y), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(pixels.Pix))
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, 0)
 	return pixels

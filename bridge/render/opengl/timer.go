@@ -13,19 +13,21 @@ type timer struct {
 	queries        [4]uint32
 	begun, fetched int
 	running        bool
-	// result receives GL's answers; a local variable would escape to the heap.
-	result *uint64
-	latest time.Duration
+	// These receive GL's answers; a local variable would escape to the heap.
+	result  *uint64
+	current *int32
+	latest  time.Duration
 }
 
 func (t *timer) create() {
 	for i := range t.queries {
 		t.queries[i] = generate(gl.GenQueries)
 	}
-	t.result = new(uint64)
+	t.result, t.current = new(uint64), new(int32)
 }
 
-// begin starts timing a frame, unless the device is so far behind that no query is free.
+// begin starts timing a frame, unless the device is so far behind that no query is
+// free, or the host is timing it: only one such query can run.
 func (t *timer) begin() {
 	for ; t.fetched < t.begun; t.fetched++ {
 		query := t.queries[t.fetched%len(t.queries)]
@@ -35,7 +37,8 @@ func (t *timer) begin() {
 		gl.GetQueryObjectui64v(query, gl.QUERY_RESULT, t.result)
 		t.latest = time.Duration(*t.result)
 	}
-	if t.running = t.begun-t.fetched < len(t.queries); t.running {
+	gl.GetQueryiv(gl.TIME_ELAPSED, gl.CURRENT_QUERY, t.current)
+	if t.running = *t.current == 0 && t.begun-t.fetched < len(t.queries); t.running {
 		gl.BeginQuery(gl.TIME_ELAPSED, t.queries[t.begun%len(t.queries)])
 		t.begun++
 	}

@@ -19,7 +19,7 @@ type blitter struct {
 }
 
 // blit stretches img over the back buffer, whose size is target. It restores
-// the bindings it changes, since a renderer may share the context.
+// the state it changes, since a renderer may share the context.
 func (b *blitter) blit(img *image.RGBA, target image.Point) error {
 	size := img.Rect.Size()
 	if limit := int(b.get(gl.MAX_TEXTURE_SIZE)); max(size.X, size.Y) > limit {
@@ -28,21 +28,46 @@ func (b *blitter) blit(img *image.RGBA, target image.Point) error {
 	defer gl.BindTexture(gl.TEXTURE_2D, uint32(b.get(gl.TEXTURE_BINDING_2D)))
 	defer gl.BindFramebuffer(gl.READ_FRAMEBUFFER, uint32(b.get(gl.READ_FRAMEBUFFER_BINDING)))
 	defer gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, uint32(b.get(gl.DRAW_FRAMEBUFFER_BINDING)))
-	defer gl.PixelStorei(gl.UNPACK_ROW_LENGTH, b.get(gl.UNPACK_ROW_LENGTH))
-	if gl.IsEnabled(gl.SCISSOR_TEST) {
-		gl.Disable(gl.SCISSOR_TEST)
-		defer gl.Enable(gl.SCISSOR_TEST)
-	}
+	defer gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, uint32(b.get(gl.PIXEL_UNPACK_BUFFER_BINDING)))
+	defer b.swapModes(b.swapModes(modes{rowLength: int32(img.Stride / 4), alignment: 4}))
 
+	gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, 0)
 	b.bind(size)
 	width, height := int32(size.X), int32(size.Y)
-	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(img.Stride/4))
 	gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&img.Pix[0]))
 
 	// An image's first row is its top and GL's is its bottom, so flip.
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
 	gl.BlitFramebuffer(0, 0, width, height, 0, int32(target.Y), int32(target.X), 0, gl.COLOR_BUFFER_BIT, gl.LINEAR)
 	return nil
+}
+
+// modes is the GL state, other than bindings, that bears on an upload and a blit.
+type modes struct {
+	rowLength, skipRows, skipPixels, alignment int32
+	scissor, discard, srgb                     bool
+}
+
+// swapModes sets the modes, and returns what they were.
+func (b *blitter) swapModes(m modes) modes {
+	store := func(name uint32, value int32) int32 {
+		defer gl.PixelStorei(name, value)
+		return b.get(name)
+	}
+	enable := func(feature uint32, on bool) bool {
+		was := gl.IsEnabled(feature)
+		if on {
+			gl.Enable(feature)
+		} else {
+			gl.Disable(feature)
+		}
+		return was
+	}
+	return modes{
+		store(gl.UNPACK_ROW_LENGTH, m.rowLength), store(gl.UNPACK_SKIP_ROWS, m.skipRows),
+		store(gl.UNPACK_SKIP_PIXELS, m.skipPixels), store(gl.UNPACK_ALIGNMENT, m.alignment),
+		enable(gl.SCISSOR_TEST, m.scissor), enable(gl.RASTERIZER_DISCARD, m.discard), enable(gl.FRAMEBUFFER_SRGB, m.srgb),
+	}
 }
 
 // bind makes a texture of the given size the one to upload to and to read from.

@@ -54,10 +54,17 @@ func TestShowSharesTheContextWithARenderer(t *testing.T) {
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer)
 		gl.Enable(gl.SCISSOR_TEST)
 		gl.Scissor(0, 0, 1, 1)
+		var buffer uint32
+		gl.GenBuffers(1, &buffer)
+		gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, buffer)
+		gl.PixelStorei(gl.UNPACK_SKIP_ROWS, 1)
+		gl.PixelStorei(gl.UNPACK_SKIP_PIXELS, 2)
+		gl.PixelStorei(gl.UNPACK_ALIGNMENT, 8)
+		gl.Enable(gl.RASTERIZER_DISCARD)
 
 		green := color.RGBA{G: 255, A: 255}
-		img := image.NewRGBA(image.Rect(0, 0, 1, 1))
-		img.SetRGBA(0, 0, green)
+		img := image.NewRGBA(image.Rect(0, 0, 1, 2))
+		draw.Draw(img, img.Rect, image.NewUniform(green), image.Point{}, draw.Src)
 		if err := d.win.Show(img); err != nil {
 			t.Fatal(err)
 		}
@@ -67,6 +74,7 @@ func TestShowSharesTheContextWithARenderer(t *testing.T) {
 		for name, want := range map[uint32]uint32{
 			gl.TEXTURE_BINDING_2D: texture, gl.DRAW_FRAMEBUFFER_BINDING: framebuffer,
 			gl.READ_FRAMEBUFFER_BINDING: 0, gl.UNPACK_ROW_LENGTH: 0, gl.SCISSOR_TEST: gl.TRUE,
+			gl.PIXEL_UNPACK_BUFFER_BINDING: buffer, gl.UNPACK_SKIP_ROWS: 1, gl.RASTERIZER_DISCARD: gl.TRUE,
 		} {
 			var got int32
 			if gl.GetIntegerv(name, &got); uint32(got) != want {
