@@ -263,6 +263,7 @@ func (m *bodyMirror) backendReset() {
 		if r := &m.Rows[i]; r.inBackend {
 			if r.Asleep && m.wakes.isWoken(r) {
 				m.writeAsleep(r, false)
+				m.wakes.mixed = true
 			}
 			m.stopIfDriven(r)
 		}

@@ -45,8 +45,8 @@ type colliderInput struct {
 	attachment
 }
 
-func (m *colliderMirror) read(e ecs.Entity) colliderInput {
-	return colliderInput{*m.components.colliders.Peek(e), m.hierarchy.chainOf(e).attachment}
+func (s *shared) readCollider(e ecs.Entity) colliderInput {
+	return colliderInput{*s.components.colliders.Peek(e), s.hierarchy.chainOf(e).attachment}
 }
 
 // compare marks dirty the colliders of a batch that differ from the mirror, or whose
@@ -108,7 +108,7 @@ func (m *colliderMirror) reconcile(e ecs.Entity) {
 		*c = colliderRecord{id: id, entity: e, shapes: c.shapes}
 	}
 
-	in := m.read(e)
+	in := m.readCollider(e)
 	var body driver.BodyID
 	var toBody geom.Affine
 	if r := m.bodies.Of(cmp.Or(in.owner, e)); r != nil && r.valid {

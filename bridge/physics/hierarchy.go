@@ -52,8 +52,11 @@ func (h *hierarchy) placementOf(e ecs.Entity) placement {
 	if h.world.Parent(e).IsZero() {
 		return rootPlacement(h.components.locals.Peek(e))
 	}
-	placed := inherit(h, &h.worlds, e, transform.Identity(), h.extendWorld)
-	return nestedPlacement(&placed)
+	return nestedPlacement(new(h.worldOf(e)))
+}
+
+func (h *hierarchy) worldOf(e ecs.Entity) transform.World {
+	return inherit(h, &h.worlds, e, transform.Identity(), h.extendWorld)
 }
 
 // inherit extends a value from the root down to e, starting at the nearest ancestor in memo.

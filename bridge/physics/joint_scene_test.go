@@ -1,9 +1,7 @@
 package physics_test
 
 import (
-	"bytes"
 	"testing"
-	"testing/fstest"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
@@ -11,25 +9,11 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/sync"
 )
-
-func loadInto(s *rig.Sim, text []byte) {
-	_, err := sync.NewRegistry().Load(s.World, fstest.MapFS{"level.json": {Data: text}}, "level.json")
-	s.Check(err)
-}
-
-func savedAndLoaded(s *rig.Sim) *rig.Sim {
-	var file bytes.Buffer
-	s.Check(sync.NewRegistry().Save(s.World, &file, "level.json"))
-	twin := s.Twin()
-	loadInto(twin, file.Bytes())
-	return twin
-}
 
 func TestJointLoadsFromASceneFile(t *testing.T) {
 	s := onBox2D(t)
-	loadInto(s, []byte(`{"version": 1, "physics": {"gravity": [0, -10]}, "entities": [
+	s.Load([]byte(`{"version": 1, "physics": {"gravity": [0, -10]}, "entities": [
 		{"id": "beam", "components": {"Transform": {"position": [0, 9]}, "Body": {"type": "static"}}},
 		{"id": "lamp", "name": "lamp", "components": {
 			"Transform": {"position": [2, 8]}, "Body": {}, "Collider": {"shape": {"circle": 0.3}}, "ConstantForce": {"force": [0.1, 0]}}},
@@ -50,7 +34,7 @@ func TestWhatAJointMeasuredIsSaved(t *testing.T) {
 	s.Run(1)
 	s.Locals.Edit(ball).Position, s.Locals.Edit(twisted).Rotation = geom.V(6, 8), 1
 
-	s = savedAndLoaded(s)
+	s = s.Reloaded()
 	s.Run(120)
 	s.WantPointNear("the ball", s.Position(s.FindTagged("ball")[0]), 3, 4, rig.Resting)
 	s.WantNear("the weld's angle", s.Locals.MustGet(s.Find("twisted")).Rotation, 0, rig.Resting)
@@ -64,7 +48,7 @@ func TestSavedJointStaysGoneWithItsBody(t *testing.T) {
 	s.Run(1)
 	s.Destroy(middle)
 
-	s = savedAndLoaded(s)
+	s = s.Reloaded()
 	s.Run(1)
 	rig.Want(s, "the joints held", len(s.Snapshot().Joints), 0)
 }
@@ -77,7 +61,7 @@ func TestAJointToATransientBodyIsNotLoadedTiedToTheWorld(t *testing.T) {
 	s.Check(s.SetParent(middle, s.Spawn(scene.Transient{})))
 	s.Run(1)
 
-	s = savedAndLoaded(s)
+	s = s.Reloaded()
 	s.Run(1)
 	rig.Want(s, "the joints held", len(s.Snapshot().Joints), 0)
 }

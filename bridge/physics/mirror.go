@@ -23,6 +23,7 @@ type mirror struct {
 	bodies    *bodyMirror
 	colliders *colliderMirror
 	joints    *jointMirror
+	baselines *baselines
 	bulkAt    uint64 // the step before which a bulk batch was last applied
 
 	// What an early push has reconciled, for the next collect to look at again.
@@ -42,13 +43,20 @@ type shared struct {
 	batch   driver.Batch
 }
 
-func newMirror(w *ecs.World) *mirror {
+func newShared(w *ecs.World) *shared {
 	s := &shared{world: w, components: componentsOf(w), step: 1}
 	s.hierarchy = hierarchy{world: w, components: &s.components}
+	return s
+}
+
+func newMirror(w *ecs.World) *mirror {
+	s := newShared(w)
 	m := &mirror{shared: s, watch: newWatch(w, &s.components), settings: settingsMirror{shared: s, source: SettingsOf(w)}}
 	m.bodies = &bodyMirror{shared: s, wakes: newWakeTracker(s)}
 	m.colliders = &colliderMirror{shared: s, bodies: m.bodies}
 	m.joints = &jointMirror{shared: s, bodies: m.bodies, colliders: m.colliders}
+	m.baselines = ecs.WriteResource[baselines](w)
+	m.baselines.reader, m.baselines.mirror = s, m
 	return m
 }
 
@@ -94,6 +102,7 @@ func (m *mirror) reconcile(targets targetAction) {
 		if m.settings.reconcile() && m.bodies.Len() > 0 {
 			m.bodies.wakes.wakeAll()
 		}
+		m.baselines.wakeDisturbed()
 		// An entity is older than any that reuses its index, so it leaves first.
 		m.dirty = inCreationOrder(m.dirty)
 		m.reserveForBulk()
@@ -156,6 +165,7 @@ func (m *mirror) close() {
 	m.watch.close()
 	m.bodies.backendReset()
 	m.bodies.wakes.clear()
+	m.baselines.addPushed()
 }
 
 // markColliders marks those of the entities dirty that have a collider.

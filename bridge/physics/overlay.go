@@ -248,7 +248,7 @@ func (o *overlay) updateCollider(e ecs.Entity) {
 // predictShapes fills in pieces, and the view that they share, if a live collider differs
 // from its record. That may be nil.
 func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs bool) {
-	in := o.colliders.read(view.collider)
+	in := o.readCollider(view.collider)
 	view.owner = cmp.Or(in.owner, view.collider)
 	body := o.body(view.owner)
 	if !body.valid {

@@ -18,7 +18,10 @@ type bodyStatus struct {
 
 // AdjustSaves is for Tandem's own packages; not part of the API. It has a registry that
 // knows the physics components save them such that the simulation can carry on from the file.
-func AdjustSaves(_ plumbing.Key, r *scene.Registry) {
+func AdjustSaves(key plumbing.Key, r *scene.Registry) {
+	scene.Observe(key, r,
+		func(w *ecs.World, loaded []ecs.Entity) { ecs.WriteResource[baselines](w).addLoaded(w, loaded) },
+		func(w *ecs.World) { ecs.WriteResource[baselines](w).findDisturbed() })
 	scene.BeforeSave(r, saveLostBody)
 	scene.BeforeSave(r, saveAwake)
 	scene.BeforeSave(r, saveStopped)
@@ -32,11 +35,12 @@ func saveLostBody(w *ecs.World, _ ecs.Entity, j *Joint) {
 	}
 }
 
-// saveAwake keeps a simulated sleeper that an edit has woken from being loaded asleep in mid-air.
+// saveAwake keeps a sleeper that an edit has woken, or is about to, from being loaded asleep in mid-air.
 func saveAwake(w *ecs.World, e ecs.Entity, body *Body) {
 	motion, _ := ecs.Read[transform.Motion](w).Get(e)
 	simulated := motion.Mode != transform.MotionInherited
-	if simulated && (ecs.ReadResource[allWoken](w).Get().yes || ecs.Read[bodyStatus](w).MustGet(e).woken) {
+	woken := simulated && (ecs.ReadResource[allWoken](w).Get().yes || ecs.Read[bodyStatus](w).MustGet(e).woken)
+	if woken || ecs.ReadResource[baselines](w).Peek().saveAwake[e] {
 		body.Asleep = false
 	}
 }

@@ -14,6 +14,8 @@ type wakeTracker struct {
 	*shared
 	all   *allWoken
 	woken []ecs.Entity // those whose bodyStatus says so
+	// mixed says that a sleeper may lie on an awake body, which no step leaves it doing.
+	mixed bool
 }
 
 // allWoken is the resource that says that an edit may have woken any body at all.
@@ -42,9 +44,10 @@ func (t *wakeTracker) committed(r *bodyRecord, wanted bool) {
 		if r.changed != 0 && !r.changed.HasAny(driver.FieldAsleep) {
 			t.wake(r) // the solver passes it on
 		}
-	case r.Type != driver.DynamicBody || r.Asleep || r.changed.HasAny(driver.FieldType|driver.FieldAsleep):
+	case r.Type != driver.DynamicBody || r.Asleep || t.mixed || r.changed.HasAny(driver.FieldType|driver.FieldAsleep):
 		t.wakeAll() // a sleeper may have been resting on it
 	}
+	t.mixed = t.mixed || r.Asleep && !r.inBackend || r.changed.HasAny(driver.FieldAsleep)
 }
 
 func (t *wakeTracker) isWoken(r *bodyRecord) bool {
@@ -58,5 +61,5 @@ func (t *wakeTracker) clear() {
 			status.woken = false
 		}
 	}
-	t.all.yes, t.woken = false, t.woken[:0]
+	t.all.yes, t.mixed, t.woken = false, false, t.woken[:0]
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Registry says which types scene files may hold, and under what names. Once it
@@ -22,6 +23,9 @@ type Registry struct {
 	entityKeys *vocabulary
 	codecs     codecCache
 	limits     limits
+
+	loaded func(*ecs.World, []ecs.Entity) // see Observe
+	saving func(*ecs.World)
 }
 
 // Component describes a registered component type.
@@ -109,6 +113,12 @@ func BeforeSave[T any](r *Registry, adjust func(w *ecs.World, e ecs.Entity, save
 		panic(fmt.Sprintf("scene: %v is not registered; call Register before BeforeSave", reflect.TypeFor[T]()))
 	}
 	entry.beforeSave = append(entry.beforeSave, func(w *ecs.World, e ecs.Entity, saved reflect.Value) { adjust(w, e, pointerTo[T](saved)) })
+}
+
+// Observe is for Tandem's own packages; not part of the API. Loaded gets a scene's entities
+// as they are in the file, before any query or hook meets them. Saving is called before each save.
+func Observe(_ plumbing.Key, r *Registry, loaded func(*ecs.World, []ecs.Entity), saving func(*ecs.World)) {
+	r.loaded, r.saving = loaded, saving
 }
 
 // Omit marks the component T as state of the running game, which saving leaves

@@ -46,6 +46,9 @@ func (r *Registry) SaveFile(w *ecs.World, name string) error {
 func (r *Registry) encode(w *ecs.World, name string) (data []byte, err error) {
 	defer func() { err = inFile(err, name) }()
 	defer catch(&err, "saving")
+	if r.saving != nil {
+		r.saving(w)
+	}
 	if data, err = newWriter(r, w, filepath.Dir(name)).file(); err != nil {
 		return nil, err
 	}

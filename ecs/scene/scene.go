@@ -69,6 +69,9 @@ func (s *Scene) Reload() error {
 		for _, r := range resources {
 			r.resource.Set(r.value)
 		}
+		if loaded := s.registry.loaded; loaded != nil {
+			loaded(s.world, s.entities)
+		}
 	})
 	return inFile(err, s.source.name)
 }

@@ -40,7 +40,10 @@ void tc_create_shape(tc_world *w, const tc_shape *def) {
 void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 	const tc_shape *from = &edit->shape;
 	shape *s = tc_get(w, &w->shapes, "shape", from->id);
-	bool was_sensor = s->def.sensor;
+	if (!s->def.sensor || ((edit->changed & TC_SHAPE_SENSOR) && !from->sensor)) {
+		tc_wake_unless_forced_asleep(w, s->body);
+		tc_wake_touching(w, s);
+	}
 	if (edit->changed & TC_SHAPE_SENSOR) s->def.sensor = from->sensor;
 	if (edit->changed & TC_SHAPE_FILTER) s->def.filter = from->filter;
 	if (edit->changed & TC_SHAPE_MATERIAL) s->def.material = from->material;
@@ -53,9 +56,6 @@ void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 		build(s);
 	}
 	tc_shape_edited(w, s);
-	if (was_sensor && s->def.sensor) return;
-	tc_wake_unless_forced_asleep(w, s->body);
-	tc_wake_touching(w, s);
 }
 
 void tc_destroy_shape(tc_world *w, uint32_t id) {

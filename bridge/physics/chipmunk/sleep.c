@@ -27,10 +27,21 @@ static void wake_if_dynamic(tc_world *w, body *b) {
 	if (is_dynamic(b)) tc_wake_unless_forced_asleep(w, b);
 }
 
+// tc_wake_touching goes by the bounds for a body that was put to sleep since the last step, as
+// by a load: no step has found its contacts. It must come before the shape's bounds change.
 void tc_wake_touching(tc_world *w, const shape *s) {
 	EACH(pair, p, s->pairs) {
-		if (p->touching) wake_if_dynamic(w, other_shape(p, s)->body);
+		const shape *other = other_shape(p, s);
+		bool untested = other->body->forced_asleep_in > w->stepped_in && s->edited_in != w->batch;
+		if (p->touching || (untested && cpBBIntersects(s->native.any.bb, other->native.any.bb))) wake_if_dynamic(w, other->body);
 	}
+}
+
+// tc_pair_sleeper lets the next batch tell what a body that this one put to sleep lies on.
+void tc_pair_sleeper(tc_world *w, uint32_t id) {
+	body *b = tc_find(&w->bodies, id);
+	if (b->forced_asleep_in != w->batch) return;
+	EACH(shape, s, b->shapes) tc_find_pairs(w, s);
 }
 
 void tc_wake_around(tc_world *w, body *b) {

@@ -155,7 +155,7 @@ static void report(tc_world *w) {
 
 static void step(tc_world *w, const void *dt) {
 	w->step++;
-	w->batch++; // so that the step may wake a body that the last batch put to sleep
+	w->stepped_in = ++w->batch; // so that the step may wake a body that the last batch put to sleep
 	w->last_dt = w->dt;
 	w->dt = *(const double *)dt;
 	w->out.states.count = w->out.began.count = w->out.ended.count = w->out.reactions.count = 0;

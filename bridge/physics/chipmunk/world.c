@@ -70,8 +70,10 @@ static void apply(tc_world *w, const void *argument) {
 	FOR(tc_target, TC_TARGETS) tc_set_target(w, it);
 	FOR(tc_load, TC_IMPULSES) tc_load_body(w, it, true);
 	FOR(tc_load, TC_FORCES) tc_load_body(w, it, false);
-#undef FOR
 	tc_insert_shapes(w);
+	FOR(tc_body, TC_CREATE_BODIES) tc_pair_sleeper(w, it->id);
+	FOR(tc_body_edit, TC_EDIT_BODIES) tc_pair_sleeper(w, it->body.id);
+#undef FOR
 }
 
 bool tc_apply(tc_world *w, const tc_span lists[TC_LISTS]) { return tc_guard(w, apply, lists); }

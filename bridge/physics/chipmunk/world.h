@@ -111,6 +111,7 @@ struct tc_world {
 	tc_output out;
 	int iterations;
 	uint64_t batch, step, mark;
+	uint64_t stepped_in; // the last step's number as a batch
 	double dt, last_dt;
 	bool blown_up;
 
@@ -161,6 +162,7 @@ void tc_load_body(tc_world *w, const tc_load *load, bool impulse);
 void tc_wake(tc_world *w, body *b);
 void tc_wake_unless_forced_asleep(tc_world *w, body *b);
 void tc_wake_touching(tc_world *w, const shape *s);
+void tc_pair_sleeper(tc_world *w, uint32_t id);
 void tc_wake_around(tc_world *w, body *b);
 void tc_remove_awake(tc_world *w, body *b);
 void tc_force_sleep(tc_world *w, body *b);

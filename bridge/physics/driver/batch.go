@@ -8,7 +8,8 @@ import "github.com/tandem2d/tandem/ecs/geom"
 //
 // A change wakes every body whose rest it could disturb: those it is applied to,
 // and all that touch them or are joined to them, also when the changed body is
-// static. An edit is sent only for a real change, so a backend need not compare.
+// static, and also when no step has yet found the contacts of a body that an earlier
+// batch created asleep. An edit is sent only for a real change, so a backend need not compare.
 type Batch struct {
 	// World replaces the world's settings if SetWorld is true. New gravity wakes
 	// every body, and so does NeverSleep.

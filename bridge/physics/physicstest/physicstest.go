@@ -40,6 +40,7 @@ func areas() []area {
 		{"bodies", bodyCases()},
 		{"edits", editCases()},
 		{"sleep", sleepCases()},
+		{"restored", restoredCases()},
 		{"kinematic", kinematicCases()},
 		{"hierarchy", hierarchyCases()},
 		{"shapes", shapeCases()},

@@ -3,8 +3,10 @@
 package rig
 
 import (
+	"bytes"
 	"errors"
 	"math"
+	"testing/fstest"
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -89,6 +91,23 @@ func (s *Sim) Reconnect() {
 	s.Check(s.Runner.Close())
 	s.connect()
 }
+
+// Save returns the world as a scene file.
+func (s *Sim) Save() []byte {
+	var file bytes.Buffer
+	s.Check(sync.NewRegistry().Save(s.World, &file, "level.json"))
+	return file.Bytes()
+}
+
+// Load adds a scene file to the world, and returns s.
+func (s *Sim) Load(file []byte) *Sim {
+	_, err := sync.NewRegistry().Load(s.World, fstest.MapFS{"level.json": {Data: file}}, "level.json")
+	s.Check(err)
+	return s
+}
+
+// Reloaded returns a Twin into which the world has been saved and loaded.
+func (s *Sim) Reloaded() *Sim { return s.Twin().Load(s.Save()) }
 
 func (s *Sim) connect() {
 	s.Backend = &Recorder{Backend: s.Create()}
