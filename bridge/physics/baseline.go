@@ -102,7 +102,7 @@ func (s *baselines) addPushed() {
 func (s *baselines) wakeDisturbed() {
 	bodies := s.reader.components.bodies
 	for _, b := range s.pending {
-		b.eachDisturbed(s.reader, func(e ecs.Entity) {
+		b.eachDisturbed(s.reader, func(ecs.Entity) bool { return false }, func(e ecs.Entity) {
 			if body := bodies.Peek(e); body != nil && body.Asleep {
 				bodies.Edit(e).Asleep, s.reader.dirty = false, append(s.reader.dirty, e)
 			}
@@ -111,16 +111,16 @@ func (s *baselines) wakeDisturbed() {
 	s.pending = nil
 }
 
-// findDisturbed comes before a save. It lists whom the next push will wake.
-func (s *baselines) findDisturbed() {
+// findDisturbed comes before a save. It lists whom the next push will wake, and who rests on what the file leaves out.
+func (s *baselines) findDisturbed(omitted func(ecs.Entity) bool) {
 	s.saveAwake = map[ecs.Entity]bool{}
 	note := func(e ecs.Entity) { s.saveAwake[e] = true }
 	for _, b := range s.pending {
-		b.eachDisturbed(s.reader, note)
+		b.eachDisturbed(s.reader, omitted, note)
 	}
 	if s.mirror != nil {
 		if b := s.mirror.baseline(); b != nil {
-			b.eachDisturbed(s.reader, note)
+			b.eachDisturbed(s.reader, omitted, note)
 		}
 	}
 }
@@ -208,7 +208,8 @@ func (b *baseline) unloaded(w *ecs.World) bool {
 
 // eachDisturbed visits, in any order, the sleepers that were edited since the baseline, or that lay
 // against or were joined to something that was. The solver passes a wake on to the rest of an island.
-func (b *baseline) eachDisturbed(s *shared, visit func(ecs.Entity)) {
+// What is omitted counts as destroyed.
+func (b *baseline) eachDisturbed(s *shared, omitted func(ecs.Entity) bool, visit func(ecs.Entity)) {
 	if gravity := SettingsOf(s.world).Gravity; gravity != b.gravity && inRange(gravity) {
 		for e := range b.sleepers {
 			visit(e)
@@ -224,7 +225,7 @@ func (b *baseline) eachDisturbed(s *shared, visit func(ecs.Entity)) {
 	edited := map[ecs.Entity]bool{}
 	for i := range b.bodies {
 		was := &b.bodies[i]
-		if now, ok := s.stanceOf(was.entity); !ok || differs(was.stance, now) {
+		if now, ok := s.stanceOf(was.entity); !ok || omitted(was.entity) || differs(was.stance, now) {
 			edited[was.entity] = true
 			wake(was.entity)
 		}
@@ -232,12 +233,16 @@ func (b *baseline) eachDisturbed(s *shared, visit func(ecs.Entity)) {
 	var places []visibility.Object
 	for i := range b.solids {
 		was := &b.solids[i]
-		if edited[was.body()] || !s.components.liveColliders.Matches(was.entity) || differs(was.colliderInput, s.readCollider(was.entity)) {
+		gone := !s.components.liveColliders.Matches(was.entity) || omitted(was.entity)
+		if gone || edited[was.body()] || differs(was.colliderInput, s.readCollider(was.entity)) {
 			edited[was.entity] = true
 			places = append(places, visibility.Object{ID: uint32(len(places)), Bounds: was.bounds})
 		}
 	}
 	b.eachSleeperAt(places, visit)
+	for e := range b.joints {
+		edited[e] = edited[e] || !s.components.liveJoints.Matches(e) || omitted(e)
+	}
 	b.eachEditedJoint(s, edited, func(j *Joint) {
 		for _, e := range [...]ecs.Entity{j.first(), j.B} {
 			if s.world.Alive(e) {
@@ -267,7 +272,7 @@ func (b *baseline) eachSleeperAt(places []visibility.Object, visit func(ecs.Enti
 func (b *baseline) eachEditedJoint(s *shared, edited map[ecs.Entity]bool, visit func(*Joint)) {
 	live, joints := s.components.liveJoints, s.components.joints
 	for e, was := range b.joints {
-		if !live.Matches(e) || differs(was, *joints.Peek(e)) || edited[was.first()] || edited[was.B] {
+		if edited[e] || edited[was.first()] || edited[was.B] || differs(was, *joints.Peek(e)) {
 			visit(&was)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
@@ -67,6 +68,15 @@ func TestSleeperOnAnAwakeBodyIsSavedAwakeOnceThatGoes(t *testing.T) {
 	s.PausedFrame()
 	s = s.Reloaded()
 	rig.Want(s, "Asleep", s.Bodies.MustGet(s.Find("top")).Asleep, false)
+}
+
+func TestSleeperOnATransientFloorIsSavedAwake(t *testing.T) {
+	s := onBox2D(t)
+	box, floor := s.SleeperOnFloor()
+	s.AddTag(box, "box")
+	ecs.Component[scene.Transient](s.World).Add(floor, scene.Transient{})
+	s = s.Reloaded()
+	rig.Want(s, "Asleep", s.Bodies.MustGet(s.FindTagged("box")[0]).Asleep, false)
 }
 
 func TestSavingSendsAndWakesNothing(t *testing.T) {

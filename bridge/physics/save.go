@@ -21,17 +21,23 @@ type bodyStatus struct {
 func AdjustSaves(key plumbing.Key, r *scene.Registry) {
 	scene.Observe(key, r,
 		func(w *ecs.World, loaded []ecs.Entity) { ecs.WriteResource[baselines](w).addLoaded(w, loaded) },
-		func(w *ecs.World) { ecs.WriteResource[baselines](w).findDisturbed() })
+		func(w *ecs.World) { ecs.WriteResource[baselines](w).findDisturbed(transientIn(w)) })
 	scene.BeforeSave(r, saveLostBody)
 	scene.BeforeSave(r, saveAwake)
 	scene.BeforeSave(r, saveStopped)
+}
+
+// transientIn returns a test for whether a save leaves an entity out.
+func transientIn(w *ecs.World) func(ecs.Entity) bool {
+	transients := ecs.Read[scene.Transient](w)
+	return func(e ecs.Entity) bool { return !transients.InParents(e).IsZero() }
 }
 
 // saveLostBody saves Rest.Paired only for a joint whose A is gone or transient. A file holds
 // that A as null, which alone would tie B to the world.
 func saveLostBody(w *ecs.World, _ ecs.Entity, j *Joint) {
 	if !j.A.IsZero() && j.Type != MouseJoint {
-		j.Rest.Paired = !w.Alive(j.A) || !ecs.Read[scene.Transient](w).InParents(j.A).IsZero()
+		j.Rest.Paired = !w.Alive(j.A) || transientIn(w)(j.A)
 	}
 }
 
