@@ -36,6 +36,7 @@ type colliderRecord struct {
 	toBody geom.Affine      // from the entity's space to the backend body's
 	shapes []driver.ShapeID // its pieces
 	cutAt  uint64           // when they were last cut
+	memo   outline.Memo
 	fault  fault
 }
 
@@ -138,7 +139,7 @@ func (m *colliderMirror) reshape(c *colliderRecord, recut bool) {
 	check.collider(&c.synced, c.toBody)
 	var pieces []driver.Geometry
 	if recut {
-		pieces = check.cut(&m.cutter, c.synced.collider.Shape, c.toBody)
+		pieces = check.cut(&m.cutter, &c.memo, c.synced.collider.Shape, c.toBody)
 	}
 	if c.fault = check.found; !check.passed() {
 		m.destroyShapes(c, 0)

@@ -37,6 +37,7 @@ type overlay struct {
 	affected dense.Memo[struct{}] // the edited entities and all below them
 	reweigh  []ecs.Entity
 	cutter   outline.Cutter
+	memo     outline.Memo
 	pieces   []driver.Geometry
 }
 
@@ -265,7 +266,7 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs boo
 	default:
 		check := o.silentCheck(view.collider)
 		check.collider(&in, toBody)
-		o.pieces = append(o.pieces, check.cut(&o.cutter, in.collider.Shape, toBody)...)
+		o.pieces = append(o.pieces, check.cut(&o.cutter, &o.memo, in.collider.Shape, toBody)...)
 	}
 	view.pose, view.surface = body.pose, surfaceOf(new(in.collider.driverShape(toBody)))
 	return true

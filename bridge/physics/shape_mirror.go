@@ -71,11 +71,11 @@ func (c *check) collider(in *colliderInput, toBody geom.Affine) {
 
 // cut returns the pieces of a collider's shape, or none if this or an earlier check fails.
 // They are valid until the cutter's next use.
-func (c *check) cut(cutter *outline.Cutter, shape geom.Shape, toBody geom.Affine) []driver.Geometry {
+func (c *check) cut(cutter *outline.Cutter, memo *outline.Memo, shape geom.Shape, toBody geom.Affine) []driver.Geometry {
 	if !c.passed() {
 		return nil
 	}
-	pieces, err := cutter.Cut(shape, toBody)
+	pieces, err := cutter.Recut(memo, shape, toBody)
 	if err != nil && c.fails("Collider", "Shape") {
 		c.report(shape, err.Error())
 	}

@@ -29,16 +29,24 @@ var (
 
 // Cutter cuts shapes into pieces, reusing its memory. The zero Cutter is ready.
 type Cutter struct {
-	points []geom.Vec2
-	ring   []corner
-	runs   runs
-	queue  []int // corners that may have an ear after them
-	pieces []driver.Geometry
+	points  []geom.Vec2
+	sweep   sweep
+	ring    []corner
+	corners cornerTree
+	queue   []int // corners that may have an ear after them
+	parts   []part
+	pieces  []driver.Geometry
+	last    Memo
 }
 
 // Cut returns the pieces of shape as placed by at, which must not be flat. They
 // meet the driver's conditions, and are valid until the next call.
 func (c *Cutter) Cut(shape geom.Shape, at geom.Affine) ([]driver.Geometry, error) {
+	return c.Recut(&c.last, shape, at)
+}
+
+// Recut is [Cutter.Cut] for a shape that may come again at another scale. The memo changes no result.
+func (c *Cutter) Recut(memo *Memo, shape geom.Shape, at geom.Affine) ([]driver.Geometry, error) {
 	c.points, c.pieces = c.points[:0], c.pieces[:0]
 	if err := checkExtent(shape, at); err != nil {
 		return nil, err
@@ -50,8 +58,10 @@ func (c *Cutter) Cut(shape geom.Shape, at geom.Affine) ([]driver.Geometry, error
 	case geom.KindCircle, geom.KindCapsule:
 		err = c.cutRound(shape, at)
 	case geom.KindPolygon:
-		c.points = shape.AppendPoints(c.points)
-		err = c.cutPolygon(c.placed(at))
+		if shape.NumPoints() < memoPoints || !c.placeParts(memo, shape, at) {
+			c.points = shape.AppendPoints(c.points[:0])
+			err = c.cutPolygon(c.placed(at))
+		}
 	default:
 		c.points = shape.AppendPoints(c.points)
 		err = c.cutChain(c.placed(at), kind == geom.KindLoop)
@@ -115,7 +125,7 @@ func (c *Cutter) cutRound(shape geom.Shape, at geom.Affine) error {
 	case !KeepsAngles(at):
 		c.traceRound(end, radius)
 		return c.cutPolygon(c.placed(at))
-	case apart(a, b):
+	case apart(a, b, driver.MinEdge):
 		c.pieces = append(c.pieces, driver.CapsuleGeometry(a, b, scaled))
 	default:
 		c.pieces = append(c.pieces, driver.CircleGeometry(at.Origin, scaled))
@@ -135,7 +145,7 @@ func (c *Cutter) traceRound(end geom.Vec2, radius float64) {
 }
 
 func (c *Cutter) cutChain(points []geom.Vec2, closed bool) error {
-	points = weld(points, closed)
+	points = weld(points, closed, driver.MinEdge)
 	links := len(points) - 1
 	if links < 1 || closed && links < 2 {
 		return ErrNoLength
@@ -149,17 +159,17 @@ func (c *Cutter) cutChain(points []geom.Vec2, closed bool) error {
 	return nil
 }
 
-func apart(a, b geom.Vec2) bool { return a.Sub(b).Len() >= driver.MinEdge }
+func apart(a, b geom.Vec2, gap float64) bool { return a.Sub(b).Len() >= gap }
 
-// weld drops, in place, the points that are too close to the one before.
-func weld(points []geom.Vec2, closed bool) []geom.Vec2 {
+// weld drops, in place, the points that are closer than gap to the one before.
+func weld(points []geom.Vec2, closed bool, gap float64) []geom.Vec2 {
 	kept := points[:0]
 	for _, p := range points {
-		if len(kept) == 0 || apart(kept[len(kept)-1], p) {
+		if len(kept) == 0 || apart(kept[len(kept)-1], p, gap) {
 			kept = append(kept, p)
 		}
 	}
-	for closed && len(kept) > 1 && !apart(kept[len(kept)-1], kept[0]) {
+	for closed && len(kept) > 1 && !apart(kept[len(kept)-1], kept[0], gap) {
 		kept = kept[:len(kept)-1]
 	}
 	return kept

@@ -20,22 +20,52 @@ type corner struct {
 	clipped, queued bool
 }
 
+// part is a convex part of a polygon, as indices of its points.
+type part struct {
+	corners [driver.MaxPoints]int32
+	count   int32
+}
+
 func (c *Cutter) cutPolygon(points []geom.Vec2) error {
-	points = tidy(points)
-	if len(points) < 3 {
+	points = tidy(points, driver.MinEdge)
+	if err := c.partition(points); err != nil {
+		return err
+	}
+	if c.addPieces(points, c.parts, false); len(c.pieces) == 0 {
+		return ErrNoArea
+	}
+	return nil
+}
+
+// partition makes a tidy polygon counter-clockwise, and fills c.parts.
+func (c *Cutter) partition(points []geom.Vec2) error {
+	if c.parts = c.parts[:0]; len(points) < 3 {
 		return ErrNoArea
 	}
 	if area(points) < 0 {
 		slices.Reverse(points)
 	}
-	c.runs.build(points)
-	if c.crossesItself(points) || !c.clipEars(points) {
+	if c.sweep.crosses(points) || !c.clipEars(points) {
 		return ErrCrossing
 	}
-	if len(c.pieces) == 0 {
-		return ErrNoArea
-	}
 	return nil
+}
+
+// addPieces adds the parts that are fit for a backend. Those of a mirrored polygon are clockwise.
+func (c *Cutter) addPieces(points []geom.Vec2, parts []part, mirrored bool) {
+	var room [driver.MaxPoints]geom.Vec2
+	for _, p := range parts {
+		piece := room[:0]
+		for _, i := range p.corners[:p.count] {
+			piece = append(piece, points[i])
+		}
+		if mirrored {
+			slices.Reverse(piece)
+		}
+		if piece = withoutDents(piece); area(piece) >= minArea {
+			c.pieces = append(c.pieces, driver.PolygonGeometry(piece...))
+		}
+	}
 }
 
 // clipEars cuts convex pieces off a simple counter-clockwise polygon until none
@@ -46,11 +76,12 @@ func (c *Cutter) clipEars(points []geom.Vec2) bool {
 	for i, p := range points {
 		c.ring = append(c.ring, corner{at: p, previous: (i + count - 1) % count, next: (i + 1) % count})
 	}
+	c.corners.build(points)
 	// One round is enough, unless rounding hid an ear behind a corner that has gone since.
-	for c.runs.unclipped() >= 3 {
-		before := c.runs.unclipped()
+	for c.corners.unclipped() >= 3 {
+		before := c.corners.unclipped()
 		c.clipRound()
-		if c.runs.unclipped() == before {
+		if c.corners.unclipped() == before {
 			return false
 		}
 	}
@@ -63,7 +94,7 @@ func (c *Cutter) clipRound() {
 	for i := range c.ring {
 		c.enqueue(i)
 	}
-	for i := 0; i < len(c.queue) && c.runs.unclipped() >= 3; i++ {
+	for i := 0; i < len(c.queue) && c.corners.unclipped() >= 3; i++ {
 		base := c.queue[i]
 		if c.ring[base].queued = false; !c.ring[base].clipped && c.clipAfter(base) {
 			c.enqueue(c.ring[base].previous)
@@ -81,49 +112,44 @@ func (c *Cutter) enqueue(i int) {
 func (c *Cutter) clip(i int) {
 	tip := &c.ring[i]
 	c.ring[tip.previous].next, c.ring[tip.next].previous, tip.clipped = tip.next, tip.previous, true
-	c.runs.clip(i)
+	c.corners.clip(i)
 }
 
 // clipAfter cuts off the ear that follows base, and with it as many more as keep
 // the piece convex. It reports whether the ring got shorter.
 func (c *Cutter) clipAfter(base int) bool {
-	var room [driver.MaxPoints]geom.Vec2
-	piece := append(room[:0], c.ring[base].at, c.ring[c.ring[base].next].at)
-	for len(piece) < driver.MaxPoints && c.runs.unclipped() >= 3 {
+	next := c.ring[base].next
+	p := part{[driver.MaxPoints]int32{int32(base), int32(next)}, 2}
+	first, second := c.ring[base].at, c.ring[next].at
+	for p.count < driver.MaxPoints && c.corners.unclipped() >= 3 {
 		tip := c.ring[base].next
 		far := c.ring[tip].next
-		first, last, added := piece[0], c.ring[tip].at, c.ring[far].at
-		if len(piece) == 2 && turn(first, last, added) == 0 {
+		before, last, added := c.ring[p.corners[p.count-2]].at, c.ring[tip].at, c.ring[far].at
+		if p.count == 2 && turn(first, last, added) == 0 {
 			c.clip(tip)
 			return true
 		}
-		convex := turn(piece[len(piece)-2], last, added) >= 0 && turn(added, first, piece[1]) >= 0
+		convex := turn(before, last, added) >= 0 && turn(added, first, second) >= 0
 		if !convex || !c.isEar(base, tip, far) {
 			break
 		}
-		piece = append(piece, added)
+		p.corners[p.count] = int32(far)
+		p.count++
 		c.clip(tip)
 	}
-	if len(piece) == 2 {
-		return false
+	if p.count > 2 {
+		c.parts = append(c.parts, p)
 	}
-	if piece = tidy(piece); isConvex(piece) && area(piece) >= minArea {
-		c.pieces = append(c.pieces, driver.PolygonGeometry(piece...))
-	}
-	return true
+	return p.count > 2
 }
 
 // isEar reports whether three corners in a row make a triangle that lies inside the ring.
 func (c *Cutter) isEar(base, tip, far int) bool {
 	p, q, r := c.ring[base].at, c.ring[tip].at, c.ring[far].at
-	return turn(p, q, r) > 0 && !c.runs.anyNear([]geom.Vec2{p, q, r}, func(first, end int) bool {
-		for i := first; i < min(end, len(c.ring)); i++ {
-			if other := &c.ring[i]; !other.clipped && i != base && i != tip && i != far &&
-				turn(r, p, other.at) >= 0 && turn(p, q, other.at) >= 0 && turn(q, r, other.at) >= 0 {
-				return true
-			}
-		}
-		return false
+	return turn(p, q, r) > 0 && !c.corners.anyNear([3]geom.Vec2{p, q, r}, func(i int) bool {
+		other := &c.ring[i]
+		return !other.clipped && i != base && i != tip && i != far &&
+			turn(r, p, other.at) >= 0 && turn(p, q, other.at) >= 0 && turn(q, r, other.at) >= 0
 	})
 }
 
@@ -140,10 +166,10 @@ func turn(a, b, c geom.Vec2) int {
 	return -1
 }
 
-// tidy drops, in place, the points of a polygon that are repeated or in line.
-func tidy(points []geom.Vec2) []geom.Vec2 {
+// tidy drops, in place, the points of a polygon that are in line, or closer than gap.
+func tidy(points []geom.Vec2, gap float64) []geom.Vec2 {
 	for {
-		if points = weld(points, true); len(points) < 3 {
+		if points = weld(points, true, gap); len(points) < 3 {
 			return points
 		}
 		kept, before := points[:0], points[len(points)-1]
@@ -159,13 +185,15 @@ func tidy(points []geom.Vec2) []geom.Vec2 {
 	}
 }
 
-func isConvex(points []geom.Vec2) bool {
+// withoutDents tidies a part in place. A corner that was in line to within rounding may bend inwards once it is stretched.
+func withoutDents(points []geom.Vec2) []geom.Vec2 {
+	points = tidy(points, driver.MinEdge)
 	for i, p := range points {
-		if turn(p, points[(i+1)%len(points)], points[(i+2)%len(points)]) <= 0 {
-			return false
+		if turn(points[(i+len(points)-1)%len(points)], p, points[(i+1)%len(points)]) < 0 {
+			return withoutDents(slices.Delete(points, i, i+1))
 		}
 	}
-	return len(points) >= 3
+	return points
 }
 
 // area is negative for a clockwise polygon.
@@ -175,26 +203,4 @@ func area(points []geom.Vec2) float64 {
 		twice += points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0]))
 	}
 	return twice / 2
-}
-
-// crossesItself reports whether two edges that are not neighbours share a point.
-func (c *Cutter) crossesItself(points []geom.Vec2) bool {
-	count := len(points)
-	for i := range count - 2 {
-		a, b := points[i], points[i+1]
-		bounds := boundsOf(a, b)
-		crosses := func(first, end int) bool {
-			for j := max(first, i+2); j < min(end, count, count+i-1); j++ {
-				p, q := points[j], points[(j+1)%count]
-				if bounds.Overlaps(boundsOf(p, q)) && turn(a, b, p)*turn(a, b, q) <= 0 && turn(p, q, a)*turn(p, q, b) <= 0 {
-					return true
-				}
-			}
-			return false
-		}
-		if c.runs.anyNear(points[i:i+2], crosses) {
-			return true
-		}
-	}
-	return false
 }
