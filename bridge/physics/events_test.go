@@ -67,8 +67,8 @@ func TestSensorsCostOnlyWhatMoves(t *testing.T) {
 	rig.Want(s, "the work at rest", step(), [3]int{})
 
 	s.Velocities.Set(balls[50], rig.Moving(0, 1))
-	// The ball, its two candidates and its one overlap.
-	rig.Want(s, "the work for one mover", step(), [3]int{1, 1, 4})
+	// The ball, its one candidate and its one overlap.
+	rig.Want(s, "the work for one mover", step(), [3]int{1, 1, 3})
 }
 
 func TestFailedQueryIsReportedOnceAndAskedAgain(t *testing.T) {

@@ -129,7 +129,7 @@ type surroundings struct {
 
 func (s *surroundings) AppendObstacles(obstacles []mover.Obstacle, region geom.Rect) ([]mover.Obstacle, error) {
 	s.pieces = append(s.pieces[:0], collide.Rect(region))
-	err := s.eachNear(geom.Vec2{}, &Filter{}, func(_ int, shape shapeView) {
+	err := s.eachNear(geom.Vec2{}, &Filter{Layers: ^s.ignore}, func(_ int, shape shapeView) {
 		if shape.layers&^s.ignore == 0 || s.isOwn(shape.collider) {
 			return
 		}

@@ -55,9 +55,6 @@ func (x *shapeIndex) remove(run shapeRun) {
 // near yields the shapes that a probe may meet.
 func (x *shapeIndex) near(probe driver.Probe) iter.Seq[shapeView] {
 	return func(yield func(shapeView) bool) {
-		if len(x.shapes) == 0 {
-			return
-		}
 		volume := visibility.Region(probe.Bounds)
 		if sweep := probe.Sweep; sweep != (geom.Vec2{}) {
 			width := probe.Bounds.Size().Len() + driver.Skin
@@ -67,6 +64,25 @@ func (x *shapeIndex) near(probe driver.Probe) iter.Seq[shapeView] {
 		for _, id := range x.found {
 			view := x.shapes[id].view
 			if view.geometry = &x.shapes[id].geometry; !yield(view) {
+				return
+			}
+		}
+	}
+}
+
+// legs cuts a probe into ever longer parts, each with the share of the sweep that comes before it.
+// The index cannot search nearest first, but a caller can stop after the leg with its first hit.
+func (x *shapeIndex) legs(probe driver.Probe) iter.Seq2[float64, driver.Probe] {
+	const fewShapes, firstLeg, growth = 64, 4.0, 3
+	return func(yield func(float64, driver.Probe) bool) {
+		end := 1.0
+		if len(x.shapes) > fewShapes {
+			end = min(firstLeg/probe.Sweep.Len(), 1)
+		}
+		for start := 0.0; start < 1; start, end = end, min(growth*end, 1) {
+			gone := probe.Sweep.Mul(start)
+			bounds := geom.Rect{Min: probe.Bounds.Min.Add(gone), Max: probe.Bounds.Max.Add(gone)}
+			if !yield(start, driver.Probe{Bounds: bounds, Sweep: probe.Sweep.Mul(end - start)}) {
 				return
 			}
 		}

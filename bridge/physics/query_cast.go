@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
@@ -45,105 +46,161 @@ type Hit struct {
 }
 
 // Ray returns the first collider on the line between two points, and false if there
-// is none. Of several equally near it returns the oldest.
+// is none. Of several equally near it returns the oldest. What lies beyond costs nothing.
 func (q Queries) Ray(from, to geom.Vec2, filter Filter) (Hit, bool, error) {
-	return firstHit(q.ray(from, to, &filter))
+	s, err := q.beginRay(from, to, &filter)
+	if err != nil {
+		return Hit{}, false, err
+	}
+	defer s.end()
+	hit, ok, err := s.first.ofAllPieces(to.Sub(from), &filter, nearestHit)
+	return startedAt(hit, from), ok, err
 }
 
 // RayAll appends to hits every collider on the line between two points: the nearest
 // first, and of those equally near the oldest.
 func (q Queries) RayAll(hits []Hit, from, to geom.Vec2, filter Filter) ([]Hit, error) {
-	s, err := q.ray(from, to, &filter)
-	return appendHits(hits, s, err)
+	s, err := q.beginRay(from, to, &filter)
+	if err != nil {
+		return hits, err
+	}
+	defer s.end()
+	all, err := s.appendHits(hits, to.Sub(from), &filter)
+	for i := len(hits); i < len(all); i++ {
+		all[i] = startedAt(all[i], from)
+	}
+	return all, err
+}
+
+// Blocked reports whether any collider is on the line between two points, which may be the
+// same. It is quicker than [Queries.Ray], since it need not find the nearest.
+func (q Queries) Blocked(from, to geom.Vec2, filter Filter) (bool, error) {
+	if err := checkLine(from, to, &filter); err != nil {
+		return false, err
+	}
+	s, err := q.begin()
+	if err != nil {
+		return false, err
+	}
+	defer s.end()
+	s.pieces = append(s.pieces, collide.Point(from))
+	_, blocked, err := s.first.ofAllPieces(to.Sub(from), &filter, anyHit)
+	return blocked, err
+}
+
+// Ray is one of the lines that [Queries.Rays] follows. It may have no length.
+type Ray struct {
+	From, To geom.Vec2
+	Filter   Filter
+}
+
+// Rays appends to hits the first hit of each ray, in their order. A ray that meets nothing
+// gets a Hit with no Collider, whose Point is the ray's end. The backend is asked about many at once.
+func (q Queries) Rays(hits []Hit, rays []Ray) ([]Hit, error) {
+	const raysPerCall = 64 // few enough to stay in the cache
+	for i := range rays {
+		if err := checkLine(rays[i].From, rays[i].To, &rays[i].Filter); err != nil {
+			return hits, fmt.Errorf("%w (ray %d)", err, i)
+		}
+	}
+	s, err := q.begin()
+	if err != nil {
+		return hits, err
+	}
+	defer s.end()
+	all := hits
+	for done := 0; done < len(rays); done += raysPerCall { // slices.Chunk would move the rays to the heap
+		if all, err = s.first.ofEachRay(all, rays[done:min(done+raysPerCall, len(rays))]); err != nil {
+			return hits, err
+		}
+	}
+	return all, nil
 }
 
 // Cast is [Queries.Ray] for any shape, which starts at a pose and slides by sweep
 // without turning. It does not hit what it only touches at the start, unless it
 // moves into it.
 func (q Queries) Cast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter Filter) (Hit, bool, error) {
-	return firstHit(q.cast(shape, from, sweep, &filter))
+	s, err := q.beginCast(shape, from, sweep, &filter)
+	if err != nil {
+		return Hit{}, false, err
+	}
+	defer s.end()
+	return s.first.ofAllPieces(sweep, &filter, nearestHit)
 }
 
 // CastAll is to [Queries.Cast] as [Queries.RayAll] is to [Queries.Ray].
 func (q Queries) CastAll(hits []Hit, shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter Filter) ([]Hit, error) {
-	s, err := q.cast(shape, from, sweep, &filter)
-	return appendHits(hits, s, err)
+	s, err := q.beginCast(shape, from, sweep, &filter)
+	if err != nil {
+		return hits, err
+	}
+	defer s.end()
+	return s.appendHits(hits, sweep, &filter)
 }
 
-// ray returns a search that holds the hit of every piece. The caller ends it unless it is nil.
-func (q Queries) ray(from, to geom.Vec2, filter *Filter) (*search, error) {
-	if err := cmp.Or(checkPoint("from", from), checkPoint("to", to), filter.check()); err != nil {
+func checkLine(from, to geom.Vec2, filter *Filter) error {
+	return cmp.Or(checkPoint("from", from), checkPoint("to", to), filter.check())
+}
+
+// beginRay returns a search whose one piece is the ray's start.
+func (q Queries) beginRay(from, to geom.Vec2, filter *Filter) (*search, error) {
+	if err := checkLine(from, to, filter); err != nil {
 		return nil, err
 	}
 	if to.Sub(from).Len() < collide.Tolerance {
 		return nil, badArgument("to", to, "differ from its from, or the ray has no length")
 	}
 	s, err := q.begin()
-	if err != nil {
-		return nil, err
-	}
-	s.pieces = append(s.pieces, collide.Point(from))
-	err = s.sweep(to.Sub(from), filter)
-	for i := range s.hits {
-		if s.hits[i].Inside {
-			s.hits[i].Point = from
-		}
+	if err == nil {
+		s.pieces = append(s.pieces, collide.Point(from))
 	}
 	return s, err
 }
 
-// cast is like ray.
-func (q Queries) cast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter *Filter) (*search, error) {
+// beginCast returns a search with the shape's pieces.
+func (q Queries) beginCast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter *Filter) (*search, error) {
 	if err := cmp.Or(checkPose("from", from), checkPoint("sweep", sweep), filter.check()); err != nil {
 		return nil, err
 	}
 	if sweep.Len() < collide.Tolerance {
 		return nil, badArgument("sweep", sweep, "have a length; for a shape that stands still use InShape")
 	}
-	s, err := q.begin()
-	if err != nil {
-		return nil, err
-	}
-	if err := s.cut("shape", shape, from); err != nil {
-		return s, err
-	}
-	return s, s.sweep(sweep, filter)
+	return q.beginShape(shape, from)
 }
 
-func (s *search) sweep(sweep geom.Vec2, filter *Filter) error {
-	length := sweep.Len()
-	return s.eachNear(sweep, filter, func(piece int, shape shapeView) {
-		target := shape.hull()
-		if hit, ok := collide.Cast(&s.pieces[piece], sweep, &target); ok {
-			s.hits = append(s.hits, Hit{
-				Collider: shape.collider, Body: shape.owner, Point: hit.Point, Normal: hit.Normal,
-				Distance: hit.Fraction * length, Fraction: hit.Fraction, Inside: hit.Depth > 0,
-			})
+// appendHits appends the nearest hit on each collider that the pieces meet.
+func (s *search) appendHits(hits []Hit, sweep geom.Vec2, filter *Filter) ([]Hit, error) {
+	s.hits = s.hits[:0]
+	err := s.eachNear(sweep, filter, func(piece int, shape shapeView) {
+		if hit, ok := shape.hitBy(&s.pieces[piece], sweep); ok {
+			s.hits = append(s.hits, hit)
 		}
 	})
-}
-
-func firstHit(s *search, err error) (Hit, bool, error) {
-	if s != nil {
-		defer s.end()
-	}
-	if err != nil || len(s.hits) == 0 {
-		return Hit{}, false, err
-	}
-	return slices.MinFunc(s.hits, nearerHit), true, nil
-}
-
-func appendHits(hits []Hit, s *search, err error) ([]Hit, error) {
-	if s != nil {
-		defer s.end()
-	}
-	if err != nil {
-		return hits, err
-	}
 	slices.SortFunc(s.hits, func(a, b Hit) int { return cmp.Or(a.Collider.Compare(b.Collider), nearerHit(a, b)) })
 	nearest := slices.CompactFunc(s.hits, func(a, b Hit) bool { return a.Collider == b.Collider })
 	slices.SortFunc(nearest, nearerHit)
-	return append(hits, nearest...), nil
+	return append(hits, nearest...), err
+}
+
+func (s *shapeView) hitBy(piece *collide.Hull, sweep geom.Vec2) (Hit, bool) {
+	target := s.hull()
+	hit, ok := collide.Cast(piece, sweep, &target)
+	if !ok {
+		return Hit{}, false
+	}
+	return Hit{
+		Collider: s.collider, Body: s.owner, Point: hit.Point, Normal: hit.Normal,
+		Distance: hit.Fraction * sweep.Len(), Fraction: hit.Fraction, Inside: hit.Depth > 0,
+	}, true
+}
+
+// startedAt gives the hit of a ray that began inside a collider its Point.
+func startedAt(hit Hit, from geom.Vec2) Hit {
+	if hit.Inside {
+		hit.Point = from
+	}
+	return hit
 }
 
 // nearerHit settles ties by geometry, since the order of a collider's pieces is that

@@ -38,6 +38,35 @@ func ExampleQueries() {
 	// 1 <nil>
 }
 
+func ExampleQueries_Rays() {
+	w := ecs.NewWorld()
+	if _, err := sync.New(w, sync.Config{Physics: box2d.New()}); err != nil {
+		log.Fatal(err)
+	}
+	const walls physics.Layers = 2
+	wall := physics.Solid(geom.Box(1, 4))
+	wall.Layers = walls
+	w.Spawn(transform.At(5, 0), wall)
+	queries, guard := physics.QueriesOf(w), geom.V(0, 0)
+
+	sights := []physics.Ray{
+		{From: guard, To: guard.Add(geom.V(1000, 0)), Filter: physics.Filter{Layers: walls}},
+		{From: guard, To: guard.Add(geom.V(0, 1000)), Filter: physics.Filter{Layers: walls}},
+	}
+	hits, err := queries.Rays(nil, sights) // a miss has no Collider, and ends at To
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, hit := range hits {
+		fmt.Printf("%v %.1f\n", !hit.Collider.IsZero(), hit.Point)
+	}
+	fmt.Println(queries.Blocked(guard, geom.V(9, 1), physics.Filter{}))
+	// Output:
+	// true {4.5 0.0}
+	// false {0.0 1000.0}
+	// true <nil>
+}
+
 // A character runs to the right, up a kerb, and jumps at a wall that is too high.
 func ExampleMover() {
 	w := ecs.NewWorld()

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -54,6 +56,14 @@ func (f *Filter) admits(s *shapeView) bool {
 	return (f.Sensors == WithSensors || s.sensor == (f.Sensors == OnlySensors)) &&
 		(f.Layers == 0 || f.Layers&s.layers != 0) &&
 		!slices.Contains(f.Exclude, s.collider) && !slices.Contains(f.Exclude, s.owner)
+}
+
+// probe returns the probe for a piece that slides by sweep, with all of the filter that a backend can apply.
+func (f *Filter) probe(piece *collide.Hull, sweep geom.Vec2) driver.Probe {
+	return driver.Probe{
+		Bounds: piece.Bounds().Grow(2 * collide.Tolerance), Sweep: sweep,
+		Filter: driver.Filter{Mask: uint32(f.Layers)}, NoSolids: f.Sensors == OnlySensors, NoSensors: f.Sensors == NoSensors,
+	}
 }
 
 func (f *Filter) check() error {

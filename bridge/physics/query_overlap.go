@@ -41,14 +41,11 @@ func (q Queries) InShape(found []Found, shape geom.Shape, at geom.Pose, filter F
 	if err := cmp.Or(checkPose("at", at), filter.check()); err != nil {
 		return found, err
 	}
-	s, err := q.begin()
+	s, err := q.beginShape(shape, at)
 	if err != nil {
 		return found, err
 	}
 	defer s.end()
-	if err := s.cut("shape", shape, at); err != nil {
-		return found, err
-	}
 	return s.appendOverlaps(found, &filter)
 }
 

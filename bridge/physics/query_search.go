@@ -58,6 +58,7 @@ type search struct {
 	hits       []Hit
 	found      []Found
 
+	first        firstHits
 	surroundings surroundings
 	moves        mover.Scratch
 }
@@ -84,7 +85,9 @@ func (q *queryServer) take() *search {
 	defer q.mutex.Unlock()
 	last := len(q.idle) - 1
 	if last < 0 {
-		return &search{server: q}
+		s := &search{server: q}
+		s.first = firstHits{search: s, clip: s.first.testPushed}
+		return s
 	}
 	s := q.idle[last]
 	q.idle = q.idle[:last]
@@ -92,46 +95,50 @@ func (q *queryServer) take() *search {
 }
 
 func (s *search) end() {
-	s.pieces, s.hits = s.pieces[:0], s.hits[:0]
+	s.pieces = s.pieces[:0]
 	s.server.mutex.Lock()
 	defer s.server.mutex.Unlock()
 	s.server.idle = append(s.server.idle, s)
 }
 
-// cut makes the pieces those of a shape. Field is its name in an error.
-func (s *search) cut(field string, shape geom.Shape, pose geom.Pose) error {
+// beginShape is begin for a search whose pieces are those of a shape.
+func (q Queries) beginShape(shape geom.Shape, pose geom.Pose) (*search, error) {
+	s, err := q.begin()
+	if err != nil {
+		return nil, err
+	}
 	pieces, err := s.cutter.Cut(shape, geom.Identity())
 	if err != nil {
-		return badArgument(field, shape, err.Error())
+		s.end()
+		return nil, badArgument("shape", shape, err.Error())
 	}
 	at := pose.Affine()
 	for i := range pieces {
 		s.pieces = append(s.pieces, collide.Place(&pieces[i], at))
 	}
-	return nil
+	return s, nil
 }
 
 // eachNear visits every admitted shape that a piece may meet as it slides by sweep.
 func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int, shape shapeView)) error {
 	s.probes = s.probes[:0]
 	for i := range s.pieces {
-		s.probes = append(s.probes, driver.Probe{Bounds: s.pieces[i].Bounds().Grow(2 * collide.Tolerance), Sweep: sweep})
+		s.probes = append(s.probes, filter.probe(&s.pieces[i], sweep))
 	}
 	if err := s.server.backend.Query(s.probes, &s.candidates); err != nil {
 		return err
 	}
-	// The backend that stands for none finds nothing after a push, so nothing is found before one.
-	_, null := s.server.backend.Backend().(driver.Null)
+	pending := s.pendingShapes()
 	for i, probe := range s.probes {
 		for _, id := range s.candidates.Of(i) {
-			if shape := s.pushedShape(id); filter.admits(&shape) && (s.pending == nil || !s.pending.hides(shape.collider)) {
+			if shape, current := s.pushedShape(id); current && filter.admits(&shape) {
 				visit(i, shape)
 			}
 		}
-		if s.pending == nil || null {
+		if pending == nil {
 			continue
 		}
-		for shape := range s.pending.shapes.near(probe) {
+		for shape := range pending.near(probe) {
 			if filter.admits(&shape) {
 				visit(i, shape)
 			}
@@ -140,10 +147,21 @@ func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int,
 	return nil
 }
 
-func (s *search) pushedShape(id driver.ShapeID) shapeView {
+// pendingShapes returns those of the overlay, or nil if there are none to see.
+func (s *search) pendingShapes() *shapeIndex {
+	// The backend that stands for none finds nothing after a push, so nothing is found before one.
+	if _, null := s.server.backend.Backend().(driver.Null); null || s.pending == nil || len(s.pending.shapes.shapes) == 0 {
+		return nil
+	}
+	return &s.pending.shapes
+}
+
+// pushedShape returns one of the backend's shapes, and false if the overlay replaces it.
+func (s *search) pushedShape(id driver.ShapeID) (_ shapeView, current bool) {
 	shape := &s.server.mirror.colliders.shapes.Rows[id]
 	r := &s.server.mirror.bodies.Rows[shape.Body]
-	return shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}
+	view := shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}
+	return view, s.pending == nil || !s.pending.hides(shape.Collider)
 }
 
 // shapeView is one piece of a collider, as a query sees it.

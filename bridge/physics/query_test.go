@@ -190,6 +190,8 @@ func everyQuery(s *rig.Sim) func() int {
 	return func() int {
 		filter := physics.Filter{Exclude: []ecs.Entity{self}}
 		_, _, _ = q.Ray(geom.V(0, 5), down, filter)
+		_, _ = q.Blocked(geom.V(0, 5), down, filter)
+		hits, _ = q.Rays(hits[:0], []physics.Ray{{To: down, Filter: filter}})
 		_, _, _ = q.Cast(hook, geom.Pose{}, down, filter)
 		hits, _ = q.RayAll(hits[:0], geom.V(0, 5), down, filter)
 		hits, _ = q.CastAll(hits, hook, geom.Pose{}, down, filter)
@@ -220,4 +222,21 @@ func BenchmarkRay(b *testing.B) {
 	}
 	b.Run("serial", cast)
 	b.Run("parallel", func(b *testing.B) { s.Concurrently(1, func() { cast(b) }) })
+}
+
+func TestRaysTakeLinesOfNoLengthAndNameABadOne(t *testing.T) {
+	s := onBox2D(t)
+	box, q := s.Spawn(rig.UnitBox()), physics.QueriesOf(s)
+	rays := []physics.Ray{{}, {From: geom.V(3, 0), To: geom.V(3, 0)}}
+	for range 2 { // pending, and then pushed
+		hits, err := q.Rays(nil, rays)
+		s.Check(err)
+		rig.Want(s, "what a point in the box hits", hits[0].Collider, box)
+		rig.Want(s, "what a point beside it hits", hits[1], physics.Hit{Point: geom.V(3, 0), Fraction: 1})
+		s.Run(1)
+	}
+	hits, err := q.Rays(nil, append(rays, physics.Ray{To: geom.V(math.NaN(), 0)}))
+	if hits != nil || err == nil || !strings.Contains(err.Error(), "ray 2") {
+		t.Errorf("a ray to NaN gives %v, %v; want no hits, and an error that names it", hits, err)
+	}
 }

@@ -22,3 +22,7 @@ func BenchmarkPyramidStepAgainstChipmunk(b *testing.B) {
 	box2D, other := awakePyramid(nil).start(b), awakePyramid(newChipmunk(b)).start(b)
 	compare(b, func() time.Duration { return stepTime(box2D.measure(50)) }, func() time.Duration { return stepTime(other.measure(50)) })
 }
+
+func BenchmarkLevelAgainstLessOnChipmunk(b *testing.B) {
+	levelAgainstLess(b, func() driver.Backend { return newChipmunk(b) })
+}

@@ -33,7 +33,6 @@ type backend struct {
 	unusable error
 
 	outgoing outgoing
-	buffers  buffers
 }
 
 // outgoing tells C where the lists of a batch lie, so that none is copied.

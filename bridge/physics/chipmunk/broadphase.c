@@ -1,6 +1,6 @@
 //go:build chipmunk && cgo
 
-// The broad phase: one tree of all shapes, for finding pairs and for probes.
+// The broad phase: one tree of all shapes, for finding pairs. query.go searches it too.
 
 #include "world.h"
 
@@ -33,9 +33,10 @@ static node leaf_of(shape *s) {
 	cpVect ahead = cpvclamp(cpvmult(s->body->native.v, LOOK_AHEAD), MOST_AHEAD);
 	return (node){
 		.box = cpBBMerge(near, cpBBOffset(near, ahead)),
-		.filter = s->def.sensor ? (tc_filter){0} : s->def.filter,
-		.dynamic = is_dynamic(s->body),
-		.shape = s,
+		.filter = s->def.filter,
+		.kinds = s->def.sensor ? TC_SENSOR : is_dynamic(s->body) ? TC_ON_DYNAMIC : TC_ON_FIXED,
+		.bounds = &s->native.any.bb,
+		.id = s->def.id,
 	};
 }
 
@@ -80,20 +81,21 @@ static void create_pair(tc_world *w, shape *s, shape *other) {
 // may_hold_partner is false only if tc_may_collide is, for every leaf under n.
 static bool may_hold_partner(const node *n, const node *leaf) {
 	tc_filter f = leaf->filter, g = n->filter;
-	if (!leaf->dynamic && !n->dynamic) return false;
-	if (f.group > 0) return true;
+	if (!(n->kinds & (leaf->kinds == TC_ON_DYNAMIC ? TC_ON_DYNAMIC | TC_ON_FIXED : TC_ON_DYNAMIC))) return false;
+	if (f.group > 0 && g.group > 0) return true;
 	return (f.group == 0 || f.group != g.group) && (f.mask & g.layers) && (g.mask & f.layers);
 }
 
 static void find_partners(tc_world *w, const node *n, shape *s) {
 	w->out.nodes_searched++;
 	if (!cpBBIntersects(n->box, s->leaf.box) || !may_hold_partner(n, &s->leaf)) return;
-	if (!n->shape) {
+	if (n->height > 0) {
 		find_partners(w, n->child[0], s);
 		find_partners(w, n->child[1], s);
-	} else if (n->shape->mark != w->mark && tc_may_collide(s, n->shape)) {
-		APPEND(uint32_t, w, w->partners) = n->shape->def.id;
+		return;
 	}
+	shape *other = tc_find(&w->shapes, n->id);
+	if (other->mark != w->mark && tc_may_collide(s, other)) APPEND(uint32_t, w, w->partners) = n->id;
 }
 
 // Each new pair goes to the head of its lists, so this leaves the least id first.
@@ -105,54 +107,8 @@ void tc_find_pairs(tc_world *w, shape *s) {
 	w->mark++;
 	EACH(pair, p, s->pairs) other_shape(p, s)->mark = w->mark;
 	w->partners.count = 0;
-	find_partners(w, w->tree, s);
+	find_partners(w, w->out.tree, s);
 	// The order of the pairs is the solver's, and must not follow the tree's history.
 	if (w->partners.count > 1) qsort(w->partners.items, w->partners.count, sizeof(uint32_t), by_falling_id);
 	for (size_t i = 0; i < w->partners.count; i++) create_pair(w, s, tc_find(&w->shapes, ITEM(uint32_t, w->partners, i)));
-}
-
-typedef struct {
-	uint32_t *ids;
-	size_t count, room;
-} query_result;
-
-// A probe as a box that moves along a line.
-typedef struct {
-	cpBB bounds;         // of the whole way
-	cpVect from, across; // a point of the line, and a normal of any length
-	double width;        // how far the box reaches along that normal
-} sweep;
-
-static void add(query_result *to, uint32_t id) {
-	if (to->count < to->room) to->ids[to->count] = id;
-	to->count++;
-}
-
-static double radius_along(cpVect v, cpBB box) { return (cpfabs(v.x) * (box.r - box.l) + cpfabs(v.y) * (box.t - box.b)) / 2; }
-
-// meets tries the three axes that could separate the two.
-static bool meets(const sweep *way, cpBB box) {
-	return cpBBIntersects(way->bounds, box) &&
-	       cpfabs(cpvdot(way->across, cpvsub(cpBBCenter(box), way->from))) <= way->width + radius_along(way->across, box);
-}
-
-static void query_under(const node *n, const sweep *way, query_result *to) {
-	if (n->shape) {
-		if (meets(way, n->shape->native.any.bb)) add(to, n->shape->def.id);
-	} else if (meets(way, n->box)) {
-		query_under(n->child[0], way, to);
-		query_under(n->child[1], way, to);
-	}
-}
-
-size_t tc_query(const tc_world *w, const tc_probe *probes, size_t count, uint32_t *ids, size_t room) {
-	query_result to = {.ids = ids, .room = room};
-	for (const tc_probe *probe = probes; probe < probes + count; probe++) {
-		cpBB start = grown(cpBBNew(probe->min.x, probe->min.y, probe->max.x, probe->max.y), SKIN, SKIN);
-		cpVect across = cpvperp(probe->sweep);
-		sweep way = {cpBBMerge(start, cpBBOffset(start, probe->sweep)), cpBBCenter(start), across, radius_along(across, start)};
-		if (w->tree) query_under(w->tree, &way, &to);
-		add(&to, 0);
-	}
-	return to.count;
 }

@@ -38,8 +38,8 @@ func TestCrossingsDoNotDependOnTheWorldsSize(t *testing.T) {
 		frame := busyFrame(t, count)
 		before := runtime.NumCgoCall()
 		frame()
-		if crossings := runtime.NumCgoCall() - before; crossings != 22 {
-			t.Errorf("with %d boxes, a batch, 20 steps and a query crossed %d times, want 22", count, crossings)
+		if crossings := runtime.NumCgoCall() - before; crossings != 21 {
+			t.Errorf("with %d boxes, a batch, 20 steps and a query crossed %d times, want 21", count, crossings)
 		}
 	}
 }

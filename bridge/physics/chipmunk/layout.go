@@ -22,7 +22,6 @@ var (
 	_ = [1]int{}[unsafe.Sizeof(driver.Joint{})-C.sizeof_tc_joint]
 	_ = [1]int{}[unsafe.Sizeof(driver.Target{})-C.sizeof_tc_target]
 	_ = [1]int{}[unsafe.Sizeof(driver.Load{})-C.sizeof_tc_load]
-	_ = [1]int{}[unsafe.Sizeof(driver.Probe{})-C.sizeof_tc_probe]
 	_ = [1]int{}[unsafe.Sizeof(driver.BodyState{})-C.sizeof_tc_body_state]
 	_ = [1]int{}[unsafe.Sizeof(driver.Pair{})-C.sizeof_tc_pair]
 	_ = [1]int{}[unsafe.Sizeof(driver.Contact{})-C.sizeof_tc_contact]

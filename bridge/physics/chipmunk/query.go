@@ -6,59 +6,58 @@ package chipmunk
 import "C"
 
 import (
-	"sync"
-	"unsafe"
-
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// buffers lends each of the queries that run at once its own room for answers.
-type buffers struct {
-	lock  sync.Mutex
-	spare [][]driver.ShapeID
-}
-
-func (b *buffers) take() []driver.ShapeID {
-	b.lock.Lock()
-	defer b.lock.Unlock()
-	last := len(b.spare) - 1
-	if last < 0 {
-		return make([]driver.ShapeID, 256)
-	}
-	ids := b.spare[last]
-	b.spare = b.spare[:last]
-	return ids
-}
-
-func (b *buffers) giveBack(ids []driver.ShapeID) {
-	b.lock.Lock()
-	defer b.lock.Unlock()
-	b.spare = append(b.spare, ids)
-}
-
+// Query reads the tree where it lies, since out may shorten a probe at every leaf and
+// C could learn of that only by calling back.
 func (b *backend) Query(probes []driver.Probe, out *driver.Candidates) error {
 	out.Reset()
-	if b.unusable != nil || len(probes) == 0 {
+	if b.unusable != nil {
 		return b.unusable
 	}
-	ids := b.buffers.take()
-	count := b.query(probes, ids)
-	if count > len(ids) {
-		ids = make([]driver.ShapeID, 2*count)
-		b.query(probes, ids)
-	}
-	for _, id := range ids[:count] {
-		if id == 0 {
-			out.EndProbe()
-		} else {
-			out.Add(id)
+	for i := range probes {
+		if root := b.output.tree; root != nil {
+			p := prober{&probes[i], probes[i].Scan(), out}
+			p.visit(root, p.enter(&root.box))
 		}
+		out.EndProbe()
 	}
-	b.buffers.giveBack(ids)
 	return nil
 }
 
-func (b *backend) query(probes []driver.Probe, ids []driver.ShapeID) int {
-	first := (*C.tc_probe)(unsafe.Pointer(&probes[0]))
-	return int(C.tc_query(b.world, first, C.size_t(len(probes)), (*C.uint32_t)(&ids[0]), C.size_t(len(ids))))
+type prober struct {
+	probe *driver.Probe
+	scan  driver.Scan
+	out   *driver.Candidates
+}
+
+func (p *prober) enter(box *C.cpBB) float64 {
+	return p.scan.Enter(geom.Rect{Min: geom.V(float64(box.l), float64(box.b)), Max: geom.V(float64(box.r), float64(box.t))})
+}
+
+// visit takes the nearer child first.
+func (p *prober) visit(n *C.tc_node, entry float64) {
+	for entry <= p.out.Reach() {
+		filter := driver.Filter{Layers: uint32(n.filter.layers), Mask: uint32(n.filter.mask), Group: int32(n.filter.group)}
+		if !p.probe.Wants(filter, n.kinds&^C.TC_SENSOR != 0, n.kinds&C.TC_SENSOR != 0) {
+			return
+		}
+		if n.height == 0 {
+			if p.enter(n.bounds) <= p.out.Reach() {
+				p.out.Add(driver.ShapeID(n.id))
+			}
+			return
+		}
+		near, far := n.child[0], n.child[1]
+		nearEntry, farEntry := p.enter(&near.box), p.enter(&far.box)
+		if farEntry < nearEntry {
+			near, far, nearEntry, farEntry = far, near, farEntry, nearEntry
+		}
+		if n, entry = near, nearEntry; farEntry <= 1 {
+			p.visit(near, nearEntry)
+			n, entry = far, farEntry
+		}
+	}
 }

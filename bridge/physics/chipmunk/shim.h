@@ -76,12 +76,26 @@ typedef struct { uint32_t changed; tc_body body; } tc_body_edit;
 typedef struct { uint32_t changed; tc_shape shape; } tc_shape_edit;
 typedef struct { uint32_t body, steps; tc_pose pose; } tc_target;
 typedef struct { uint32_t body; bool at_point; cpVect point, linear; double angular; } tc_load;
-typedef struct { cpVect min, max, sweep; } tc_probe;
 
 typedef struct { uint32_t id; bool asleep; tc_pose pose; tc_velocity velocity; } tc_body_state;
 typedef struct { uint32_t a, b; } tc_pair;
 typedef struct { tc_pair pair; cpVect point, normal; double speed, impulse; } tc_contact;
 typedef struct { uint32_t id; bool broken; cpVect force; double torque; } tc_joint_state;
+
+// The kinds of shape: solid on a dynamic body, solid on any other, and not solid.
+enum { TC_ON_DYNAMIC = 1 << 0, TC_ON_FIXED = 1 << 1, TC_SENSOR = 1 << 2 };
+
+// A node of the tree. A leaf is part of its shape, and its box is the shape's fat box:
+// its bounds, with room to move.
+typedef struct tc_node {
+	cpBB box;
+	tc_filter filter; // with kinds, the sum of the leaves below, as driver.Probe.Wants describes
+	uint8_t kinds;
+	int16_t height; // 0 for a leaf
+	struct tc_node *child[2], *parent;
+	const cpBB *bounds; // of a leaf's shape
+	uint32_t id;        // likewise
+} tc_node;
 
 // A growing array. The zero value is empty.
 typedef struct { void *items; size_t count, capacity; } tc_list;
@@ -91,6 +105,7 @@ typedef struct {
 	tc_list states, began, ended, reactions;  // from tc_apply and tc_step
 	tc_list bodies, shapes, joints, contacts; // from tc_inspect
 	tc_settings settings;
+	tc_node *tree;           // the root, or NULL
 	uint64_t nodes_searched; // for pairs, since the world was made
 	char failure[200];       // why a call returned false
 } tc_output;
@@ -116,7 +131,3 @@ tc_output *tc_output_of(tc_world *w);
 bool tc_apply(tc_world *w, const tc_span lists[TC_LISTS]);
 bool tc_step(tc_world *w, double dt);
 bool tc_inspect(tc_world *w);
-
-// tc_query writes each probe's candidates and then a zero, as far as there is room,
-// and returns how many ids that takes. It only reads the world.
-size_t tc_query(const tc_world *w, const tc_probe *probes, size_t count, uint32_t *ids, size_t room);

@@ -1,7 +1,7 @@
 //go:build chipmunk && cgo
 
 // A dynamic bounding-box tree, balanced by height. Each branch also sums up the filters
-// of its leaves, so that a search for pairs can skip what it would only reject.
+// of its leaves, so that a search can skip what it would only reject.
 //
 // Chipmunk's own tree knows no filters and never rebalances: equal boxes make it a list.
 
@@ -22,12 +22,13 @@ static void fit(node *n) {
 	n->height = 1 + (a->height > b->height ? a->height : b->height);
 	n->filter.layers = a->filter.layers | b->filter.layers;
 	n->filter.mask = a->filter.mask | b->filter.mask;
-	n->filter.group = a->filter.group == b->filter.group ? a->filter.group : 0;
-	n->dynamic = a->dynamic || b->dynamic;
+	int32_t greatest = a->filter.group > b->filter.group ? a->filter.group : b->filter.group;
+	n->filter.group = a->filter.group == b->filter.group || greatest > 0 ? greatest : 0;
+	n->kinds = a->kinds | b->kinds;
 }
 
 // link_to returns the pointer that leads down to n.
-static node **link_to(tc_world *w, const node *n) { return n->parent ? &n->parent->child[n->parent->child[1] == n] : &w->tree; }
+static node **link_to(tc_world *w, const node *n) { return n->parent ? &n->parent->child[n->parent->child[1] == n] : &w->out.tree; }
 
 static void exchange(tc_world *w, node *a, node *b) {
 	node **to_a = link_to(w, a), **to_b = link_to(w, b), *above_a = a->parent;
@@ -75,11 +76,11 @@ static node *nearest_leaf(node *n, const node *leaf) {
 
 void tc_insert_leaf(tc_world *w, node *leaf) {
 	leaf->parent = NULL;
-	if (!w->tree) {
-		w->tree = leaf;
+	if (!w->out.tree) {
+		w->out.tree = leaf;
 		return;
 	}
-	node *sibling = nearest_leaf(w->tree, leaf), *branch = tc_allocate(w, sizeof *branch);
+	node *sibling = nearest_leaf(w->out.tree, leaf), *branch = tc_allocate(w, sizeof *branch);
 	*link_to(w, sibling) = branch;
 	*branch = (node){.parent = sibling->parent, .child = {sibling, leaf}};
 	sibling->parent = leaf->parent = branch;
@@ -89,7 +90,7 @@ void tc_insert_leaf(tc_world *w, node *leaf) {
 void tc_remove_leaf(tc_world *w, node *leaf) {
 	node *branch = leaf->parent;
 	if (!branch) {
-		w->tree = NULL;
+		w->out.tree = NULL;
 		return;
 	}
 	node *sibling = branch->child[branch->child[0] == leaf];

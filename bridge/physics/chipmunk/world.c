@@ -18,7 +18,7 @@ tc_output *tc_output_of(tc_world *w) { return &w->out; }
 
 // tc_free allocates nothing and asks Chipmunk no questions, so it is safe after a failure.
 void tc_free(tc_world *w) {
-	tc_free_tree(w->tree);
+	tc_free_tree(w->out.tree);
 	for (size_t id = 0; id < w->shapes.count; id++) {
 		shape *s = ITEM(shape *, w->shapes, id);
 		if (!s) continue;

@@ -13,6 +13,7 @@ typedef struct body body;
 typedef struct shape shape;
 typedef struct pair pair;
 typedef struct joint joint;
+typedef tc_node node;
 
 // A link of a doubly linked list, so that leaving it takes constant time.
 typedef struct edge {
@@ -26,17 +27,6 @@ typedef struct edge {
 
 #define ITEM(type, list, i) (((type *)(list).items)[i])
 #define APPEND(type, w, list) (*(type *)tc_append(w, &(list), sizeof(type)))
-
-// A node of the tree. A leaf is part of its shape, and its box is the shape's fat box:
-// its bounds, with room to move.
-typedef struct node {
-	cpBB box;
-	tc_filter filter; // the layers and masks of all leaves below, and their group if they share one
-	bool dynamic;     // some leaf below is a dynamic body's
-	int16_t height;   // 0 for a leaf
-	shape *shape;     // NULL for a branch
-	struct node *child[2], *parent;
-} node;
 
 struct body {
 	cpBody native;
@@ -120,7 +110,6 @@ struct tc_world {
 	tc_list awake;                  // of body pointers
 	tc_list stopped;                // ids of bodies whose stop is not yet reported
 	tc_list to_insert, to_pair;     // ids of shapes
-	node *tree;                     // the root, or NULL
 
 	tc_list partners;                                   // ids of shapes, for one search
 	tc_list solving_pairs, solving_joints, begun_pairs; // of pointers, for one step
@@ -132,7 +121,7 @@ static inline body *other_body(const joint *j, const body *b) { return j->a == b
 
 static inline bool same_filter(const node *a, const node *b) {
 	tc_filter f = a->filter, g = b->filter;
-	return f.layers == g.layers && f.mask == g.mask && f.group == g.group && a->dynamic == b->dynamic;
+	return f.layers == g.layers && f.mask == g.mask && f.group == g.group && a->kinds == b->kinds;
 }
 
 // guard.c

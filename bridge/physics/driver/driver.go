@@ -11,8 +11,8 @@
 // joints, steps them, and answers broad-phase queries.
 //
 //	to send changes     Batch: Body, Shape, Joint, Target, Load, World
-//	to read a step      Results: BodyState, Contact, Pair, JointState
-//	to find shapes      Probe, Candidates
+//	to read a step      Results: BodyState, Impact, Contact, Pair, JointState
+//	to find shapes      Probe, Scan, Candidates
 //	to look inside      Snapshot
 //	to declare limits   Info, Capability
 //
@@ -26,9 +26,10 @@
 //
 // # What a backend promises
 //
-// It calls nothing back and keeps no slice that it was handed. The same calls
-// give the same bits in the same order. It ignores fields that it does not know:
-// a field added later does nothing at its zero value, or comes with a capability.
+// It calls back only the methods of its outputs, and keeps no slice that it was
+// handed. The same calls give the same bits in the same order. It ignores fields
+// that it does not know: a field added later does nothing at its zero value, only
+// spares work, or comes with a capability.
 // [Backend] will gain no methods.
 //
 // Units are metres, kilograms, seconds and radians. Angles are never wrapped.

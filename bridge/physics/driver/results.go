@@ -23,11 +23,24 @@ type Results struct {
 
 	// Joints lists every joint that acted on an awake body.
 	Joints []JointState
+
+	// Impacts lists the corners in the paths of bodies that were stopped or turned
+	// back within the step, as continuous collision does. Sensors take each body to
+	// have gone straight from one to the next. Those of one body are in order of time.
+	Impacts []Impact
 }
 
 // Reset empties r and keeps its memory.
 func (r *Results) Reset() {
-	*r = Results{Bodies: r.Bodies[:0], Began: r.Began[:0], Ended: r.Ended[:0], Joints: r.Joints[:0]}
+	*r = Results{Bodies: r.Bodies[:0], Began: r.Began[:0], Ended: r.Ended[:0], Joints: r.Joints[:0], Impacts: r.Impacts[:0]}
+}
+
+// Impact is where a body was when it hit something.
+type Impact struct {
+	Body BodyID
+	// Time is the share of the step that had gone by.
+	Time float64
+	Pose geom.Pose
 }
 
 // BodyState is a body after a step. One that is asleep has no velocity.

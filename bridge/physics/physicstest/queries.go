@@ -3,6 +3,8 @@ package physicstest
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -16,6 +18,7 @@ import (
 func queryCases() []testCase {
 	return []testCase{
 		{name: "rays hit the nearest first", run: raysHitTheNearestFirst},
+		{name: "the first hit is the first of all", run: firstHitIsFirstOfAll},
 		{name: "a ray from inside says so", run: rayFromInside},
 		{name: "filters choose what is seen", run: filtersChooseWhatIsSeen},
 		{name: "the outer centimetre counts and the skin does not", run: outerCentimetreCounts},
@@ -48,6 +51,59 @@ func rayAlongX(s *rig.Sim) physics.Hit {
 func wantRayEnd(s *rig.Sim, when string, distance float64) {
 	s.T.Helper()
 	s.WantNear("the ray's distance "+when, rayAlongX(s).Distance, distance, rig.Exact)
+}
+
+// The single answers let a backend stop early and skip by filter. RayAll with no filter does neither.
+func firstHitIsFirstOfAll(s *rig.Sim) {
+	random, q := rand.New(rand.NewPCG(3, 4)), physics.QueriesOf(s)
+	// Whole numbers give ties, grazes and rays along the axes.
+	place := func() geom.Vec2 { return geom.V(float64(random.IntN(40)), float64(random.IntN(40))) }
+	var all []ecs.Entity
+	for i := range 300 {
+		c, at := physics.Solid([]geom.Shape{geom.Box(2, 2), geom.Circle(0.5)}[i%2]), place()
+		c.Sensor, c.Layers, c.Ignore = i%5 == 0, 1<<(15*(i%3)), physics.AllLayers
+		if all = append(all, s.Spawn(transform.At(at.X, at.Y), c)); i == 200 {
+			s.Run(1) // the rest stay pending
+		}
+	}
+	s.Locals.Edit(all[0]).Position.X++
+	var rays []physics.Ray
+	var wanted []physics.Hit
+	for i := range 300 {
+		from, to := place(), place().Add(geom.V(0, 0.5*float64(i%2)))
+		if from == to {
+			continue
+		}
+		filter := physics.Filter{Layers: physics.Layers(i%4/2) << 15, Sensors: physics.SensorChoice(i % 3), Exclude: all[i/2:][:50]}
+		firstOf := func(hits []physics.Hit, err error) physics.Hit {
+			s.Check(err)
+			hits = slices.DeleteFunc(hits, func(hit physics.Hit) bool {
+				c := s.Colliders.MustGet(hit.Collider)
+				return slices.Contains(filter.Exclude, hit.Collider) || filter.Layers != 0 && filter.Layers != c.Layers ||
+					filter.Sensors != physics.WithSensors && c.Sensor != (filter.Sensors == physics.OnlySensors)
+			})
+			return append(hits, physics.Hit{})[0]
+		}
+		everything := physics.Filter{Sensors: physics.WithSensors}
+		hook, start := geom.Polygon(geom.V(0, 0), geom.V(2, 0), geom.V(2, 2), geom.V(1.5, 0.5)), geom.Pose{Position: from}
+		hit, _, err := q.Cast(hook, start, to.Sub(from), filter)
+		s.Check(err)
+		rig.Want(s, "the cast's hit", hit, firstOf(q.CastAll(nil, hook, start, to.Sub(from), everything)))
+
+		hit, ok, err := q.Ray(from, to, filter)
+		s.Check(err)
+		rig.Want(s, "the ray's hit", hit, firstOf(q.RayAll(nil, from, to, everything)))
+		blocked, err := q.Blocked(from, to, filter)
+		s.Check(err)
+		rig.Want(s, "whether it is blocked", blocked, ok)
+		if !ok {
+			hit = physics.Hit{Point: to, Distance: to.Sub(from).Len(), Fraction: 1}
+		}
+		rays, wanted = append(rays, physics.Ray{From: from, To: to, Filter: filter}), append(wanted, hit)
+	}
+	got, err := q.Rays(nil, rays)
+	s.Check(err)
+	rig.Want(s, "whether the rays hit the same together", slices.Equal(got, wanted), true)
 }
 
 func foundAt(s *rig.Sim, x, y float64) []physics.Found {

@@ -3,6 +3,8 @@ package physicstest
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -25,6 +27,9 @@ func sensorCases() []testCase {
 		{name: "growing and re-parenting raise nothing", run: rebuiltSensorKeepsOccupant},
 		{name: "contact becomes an overlap and back", run: sensorFlagSwapsEvents},
 		{name: "fast body does not skip a thin sensor", run: fastBodyTripsThinSensor},
+		{name: "body that bounces back within a step trips a sensor at the wall", run: bounceTripsSensorAtWall},
+		{name: "fast sensor meets a fast body", run: fastSensorMeetsFastBody},
+		{name: "layers and groups decide in a crowd", run: filtersDecideInACrowd},
 		{name: "teleport skips what lies between", run: teleportSkipsSensor},
 		{name: "turning arm trips only what it sweeps", needs: driver.CapRotation, run: turningArmTripsWhatItSweeps},
 		{name: "concave sensor is one overlap", needs: driver.CapPolygons, run: concaveSensorIsOneOverlap},
@@ -183,6 +188,69 @@ func fastBodyTripsThinSensor(s *rig.Sim) {
 	log.want("afterwards")
 }
 
+func bounceTripsSensorAtWall(first *rig.Sim) {
+	for i := range 20 {
+		s, rubber := first.Twin(), physics.Solid(geom.Circle(0.1))
+		rubber.Restitution = 1
+		log := logEvents(s)
+		s.Spawn(transform.At(7, 0), physics.Solid(geom.Box(4, 9)))
+		wire := s.Spawn(transform.At(4.94, 0), physics.Sensor(geom.Box(0.1, 4)))
+		ball := s.Spawn(transform.At(3+float64(i)/40, 0), physics.Dynamic(), rubber, rig.Moving(30, 0))
+		s.Run(12)
+		var got []contact.Kind
+		for _, event := range log.take() {
+			if event.Collider == wire && event.Other == ball {
+				got = append(got, event.Kind)
+			}
+		}
+		// An engine without continuous collision may take the ball beyond the sensor and back.
+		if len(got) < 2 || len(got)%2 != 0 || s.Can(driver.CapBullets) && len(got) != 2 {
+			s.T.Fatalf("from start %d the sensor's events are %v, want an enter and an exit", i, got)
+		}
+	}
+}
+
+func fastSensorMeetsFastBody(first *rig.Sim) {
+	for i := range 50 {
+		s, lead := first.Twin(), 2+float64(i)/50
+		log, way := logEvents(s), geom.V(1, 0).Rotate(math.Pi/2+float64(i%3))
+		pellet := physics.Solid(geom.Circle(0.1))
+		pellet.Sensor = i%2 == 0
+		sensor := s.Spawn(transform.At(-lead, 0), physics.Kinematic(), zone(0.1), rig.Moving(60, 0))
+		body := s.Spawn(transform.At(-lead*way.X, -lead*way.Y), physics.Kinematic(), pellet, rig.Moving(60*way.X, 60*way.Y))
+		s.Spawn(transform.At(0, -lead-0.5), physics.Kinematic(), physics.Solid(geom.Circle(0.1)), rig.Moving(0, 60)) // comes too late
+		s.Run(5)
+		got := slices.DeleteFunc(log.take(), func(e contact.Event) bool { return e.Collider != sensor })
+		if len(got) != 2 || got[0].Other != body || got[1].Other != body {
+			s.T.Fatalf("from start %d the sensor's events are %v, want an enter and an exit of %v", i, got, body)
+		}
+	}
+}
+
+// A backend may skip whole groups of shapes by their filters, and must not skip too many.
+func filtersDecideInACrowd(s *rig.Sim) {
+	random, log := rand.New(rand.NewPCG(1, 2)), logEvents(s)
+	var crowd []ecs.Entity
+	for i := range 120 {
+		c := physics.Solid(geom.Circle(0.6))
+		c.Sensor, c.Group = i%3 == 0, random.Int32N(5)-2
+		c.Layers, c.Ignore = 1<<(15*random.IntN(3)), []physics.Layers{0, 1, 1 << 15, ^physics.Layers(1 << 30), physics.AllLayers}[random.IntN(5)]
+		crowd = append(crowd, s.Spawn(transform.At(float64(i%12), float64(i/12)), physics.Static(), c))
+		s.Run(i % 2) // so that old sensors are found by new solids too
+	}
+	filterOf := func(c physics.Collider) driver.Filter {
+		return driver.Filter{Layers: uint32(c.Layers), Mask: uint32(^c.Ignore), Group: c.Group}
+	}
+	for _, e := range crowd {
+		own := s.Colliders.MustGet(e)
+		wanted := slices.DeleteFunc(slices.Clone(crowd), func(other ecs.Entity) bool {
+			c := s.Colliders.MustGet(other)
+			return s.Position(e).Sub(s.Position(other)).Len() != 1 || !own.Sensor && !c.Sensor || !filterOf(own).Collides(filterOf(c))
+		})
+		log.wantOthers(fmt.Sprintf("what %v overlaps", e), log.Overlapping(e), wanted...)
+	}
+}
+
 func teleportSkipsSensor(s *rig.Sim) {
 	log := logEvents(s)
 	s.Spawn(zone(1))
@@ -207,6 +275,14 @@ func turningArmTripsWhatItSweeps(s *rig.Sim) {
 	arm := s.Under(hub, transform.At(2, 0), physics.Solid(geom.Box(4, 0.1)))
 	s.Run(2)
 	log.want("after two steps of half a radian", entered(swept, arm), exited(swept, arm))
+
+	s = s.Twin()
+	log, swept = logEvents(s), s.Spawn(transform.At(19.9, 0), zone(0.05)) // beyond its bounds before and after
+	s.Run(1)
+	hub = s.Spawn(transform.At(0, 0).Turned(-0.25), physics.Kinematic(), physics.Velocity{Angular: 30})
+	arm = s.Under(hub, transform.At(10, 0), physics.Solid(geom.Box(20, 0.1)))
+	s.Run(1)
+	log.want("after the tip has swung by", entered(swept, arm), exited(swept, arm))
 }
 
 func concaveSensorIsOneOverlap(s *rig.Sim) {

@@ -1,6 +1,7 @@
 package contacts
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,8 +16,14 @@ import (
 // cheaper than asking the backend about a solid shape.
 const fewSensors = 32
 
+// slowTravel is the farthest that a slow shape moves in a step, and so the margin of every probe.
+const slowTravel = 0.1
+
 // sensors finds overlaps. An overlap can only change if one of its colliders does, so
-// each step asks the backend what is near those that moved or were edited.
+// each step asks the backend what is near the routes of those that moved or were edited.
+//
+// The backend has each shape where it ended. That is near enough to where a slow one was
+// met, but two fast ones may both be far from their crossing, and are paired here.
 type sensors struct {
 	world    *ecs.World
 	mirror   Mirror
@@ -29,11 +36,13 @@ type sensors struct {
 	failing bool          // the last query failed, which has been reported
 
 	// Scratch.
-	onBody []ColliderID
-	bounds []geom.Rect // of the sensors' shapes, as long as they are few
-	probes []driver.Probe
-	probed []driver.ShapeID // by probe
-	found  driver.Candidates
+	onBody  []ColliderID
+	impacts []driver.Impact // by body, and then by time
+	bounds  []geom.Rect     // of the sensors' shapes, as long as they are few
+	probes  []driver.Probe
+	probed  []driver.ShapeID // by probe
+	found   driver.Candidates
+	fast    fastShapes
 }
 
 type sensorState struct {
@@ -85,8 +94,10 @@ func (s *sensors) markBodyMoved(body driver.BodyID) {
 
 // update brings the overlaps up to date after a step that moved these bodies, and
 // returns how many colliders and candidates it looked at.
-func (s *sensors) update(bodies []driver.BodyID) (visited int) {
+func (s *sensors) update(bodies []driver.BodyID, impacts []driver.Impact) (visited int) {
 	if len(s.all) > 0 {
+		s.impacts = append(s.impacts[:0], impacts...)
+		slices.SortStableFunc(s.impacts, func(a, b driver.Impact) int { return cmp.Compare(a.Body, b.Body) })
 		for _, id := range bodies {
 			s.markBodyMoved(id)
 		}
@@ -109,26 +120,33 @@ func (s *sensors) update(bodies []driver.BodyID) (visited int) {
 		visited += len(candidates)
 		s.testCandidates(s.mirror.Shape(id), candidates)
 	}
+	for shape, sensors := range s.fast.pairs() {
+		visited += len(sensors)
+		s.testCandidates(s.mirror.Shape(shape), sensors)
+	}
 	return visited
+}
+
+func (s *sensors) routeOf(body driver.BodyID) route {
+	first, _ := slices.BinarySearchFunc(s.impacts, body, func(i driver.Impact, id driver.BodyID) int { return cmp.Compare(i.Body, id) })
+	last := first
+	for last < len(s.impacts) && s.impacts[last].Body == body {
+		last++
+	}
+	return route{s.mirror.Path(body), s.impacts[first:last]}
 }
 
 // probeMoved makes the step's one query. If that fails, the overlaps stay as they
 // are and the next step asks again.
 func (s *sensors) probeMoved() bool {
 	s.probes, s.probed = s.probes[:0], s.probed[:0]
+	s.fast.reset()
 	few := s.boundSensors()
 	for _, id := range s.moved {
-		shapes := s.mirror.Collider(id).Shapes
-		if len(shapes) == 0 {
-			continue
-		}
-		way := s.mirror.Path(s.mirror.Shape(shapes[0]).Body)
-		from, to := way.From.Affine(), way.To.Affine()
-		for _, shapeID := range shapes {
-			shape := s.mirror.Shape(shapeID)
-			start, end := shape.Geometry.Bounds(from), shape.Geometry.Bounds(to)
-			if shape.Sensor || !few || slices.ContainsFunc(s.bounds, start.Union(end).Overlaps) {
-				s.probes, s.probed = append(s.probes, probeBetween(start, end)), append(s.probed, shapeID)
+		if shapes := s.mirror.Collider(id).Shapes; len(shapes) > 0 {
+			way := s.routeOf(s.mirror.Shape(shapes[0]).Body)
+			for _, shape := range shapes {
+				s.addProbes(s.mirror.Shape(shape), &way, few)
 			}
 		}
 	}
@@ -143,6 +161,30 @@ func (s *sensors) probeMoved() bool {
 	return err == nil
 }
 
+// addProbes adds one for each leg of a shape's route.
+func (s *sensors) addProbes(shape *Shape, way *route, few bool) {
+	if shape.Filter.Mask == 0 && shape.Filter.Group <= 0 {
+		return
+	}
+	var whole geom.Rect
+	for time, travel := 0.0, 0.0; time < 1; {
+		leg, end := way.legAt(time)
+		probe := leg.probe(&shape.Geometry, slowTravel+driver.Skin)
+		probe.Filter, probe.NoSolids = shape.Filter, !shape.Sensor
+		swept := probe.Bounds.Union(geom.Rect{Min: probe.Bounds.Min.Add(probe.Sweep), Max: probe.Bounds.Max.Add(probe.Sweep)})
+		if shape.Sensor || !few || slices.ContainsFunc(s.bounds, swept.Overlaps) {
+			s.probes, s.probed = append(s.probes, probe), append(s.probed, shape.ID)
+		}
+		if time == 0 {
+			whole = swept
+		}
+		whole, travel, time = whole.Union(swept), travel+leg.shift().Len()+leg.swing(&shape.Geometry), end
+		if time == 1 && travel > slowTravel {
+			s.fast.add(shape, whole)
+		}
+	}
+}
+
 // boundSensors fills bounds, and reports whether the sensors are few enough for that.
 func (s *sensors) boundSensors() (few bool) {
 	s.bounds = s.bounds[:0]
@@ -153,33 +195,28 @@ func (s *sensors) boundSensors() (few bool) {
 		}
 		at := s.mirror.Path(s.mirror.Shape(shapes[0]).Body).To.Affine()
 		for _, shape := range shapes {
-			s.bounds = append(s.bounds, s.mirror.Shape(shape).Geometry.Bounds(at).Grow(driver.Skin))
+			s.bounds = append(s.bounds, s.mirror.Shape(shape).Geometry.Bounds(at))
 		}
 	}
 	return true
 }
 
-// probeBetween covers a shape on its way from one place to another, and leaves room
-// for rounding.
-func probeBetween(start, end geom.Rect) driver.Probe {
-	sweep := end.Center().Sub(start.Center())
-	back := geom.Rect{Min: end.Min.Sub(sweep), Max: end.Max.Sub(sweep)}
-	return driver.Probe{Bounds: start.Union(back).Grow(driver.Skin), Sweep: sweep}
-}
-
 func (s *sensors) testCandidates(shape *Shape, candidates []driver.ShapeID) {
-	way := s.mirror.Path(shape.Body)
+	if len(candidates) == 0 {
+		return
+	}
+	way := s.routeOf(shape.Body)
 	hull := collide.Place(&shape.Geometry, way.To.Affine())
 	for _, id := range candidates {
 		other := s.mirror.Shape(id)
 		if !shape.Sensor && !other.Sensor || shape.Body == other.Body || !shape.Filter.Collides(other.Filter) {
 			continue
 		}
-		otherWay := s.mirror.Path(other.Body)
+		otherWay := s.routeOf(other.Body)
 		otherHull := collide.Place(&other.Geometry, otherWay.To.Affine())
 		if collide.Overlap(&hull, &otherHull) {
 			s.overlaps.between(shape.Collider, other.Collider).touching = 1
-		} else if crossed(&shape.Geometry, way, &other.Geometry, otherWay) {
+		} else if crossed(&shape.Geometry, &way, &other.Geometry, &otherWay) {
 			s.overlaps.between(shape.Collider, other.Collider).met = true
 		}
 	}

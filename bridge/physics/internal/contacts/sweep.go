@@ -16,8 +16,49 @@ const (
 	maxAdvances = 32
 )
 
-// Path is how a body moved in the last step. A teleport is no part of it.
+// Path is how a body moved in the last step, leaving out its impacts. A teleport is no part of it.
 type Path struct{ From, To geom.Pose }
+
+// route is a path with the impacts on it, between which the body went straight.
+type route struct {
+	Path
+	impacts []driver.Impact
+}
+
+// legAt returns the straight part that begins at a time, or goes on from then, and the time at which that ends.
+func (r *route) legAt(time float64) (leg Path, end float64) {
+	leg, start, end := r.Path, 0.0, 1.0
+	for _, impact := range r.impacts {
+		if impact.Time > time {
+			leg.To, end = impact.Pose, impact.Time
+			break
+		}
+		leg.From, start = impact.Pose, impact.Time
+	}
+	if time > start {
+		leg.From = leg.From.Lerp(leg.To, (time-start)/(end-start))
+	}
+	return leg, end
+}
+
+// until returns the first share of the path.
+func (p Path) until(share float64) Path {
+	if share < 1 {
+		p.To = p.From.Lerp(p.To, share)
+	}
+	return p
+}
+
+// probe covers a shape on the path, and a margin around it.
+func (p Path) probe(g *driver.Geometry, margin float64) driver.Probe {
+	start, end := g.Bounds(p.From.Affine()), g.Bounds(p.To.Affine())
+	sweep := end.Center().Sub(start.Center())
+	back := geom.Rect{Min: end.Min.Sub(sweep), Max: end.Max.Sub(sweep)}
+	// An arc strays from its chord by at most this, and never by more than its diameter.
+	turn := math.Abs(p.To.Rotation - p.From.Rotation)
+	bulge := p.swing(g) * min(turn/8, 2/turn)
+	return driver.Probe{Bounds: start.Union(back).Grow(margin + bulge), Sweep: sweep}
+}
 
 // swing returns the most that turning along the path can move g's outline.
 func (p Path) swing(g *driver.Geometry) float64 {
@@ -30,10 +71,23 @@ func (p Path) swing(g *driver.Geometry) float64 {
 
 func (p Path) shift() geom.Vec2 { return p.To.Position.Sub(p.From.Position) }
 
-// crossed reports whether two shapes overlapped somewhere along their paths. It
-// advances both by as much as their gap allows, and says yes only at poses where
-// they do overlap, so that a turning shape never trips a sensor that it just missed.
-func crossed(a *driver.Geometry, wayA Path, b *driver.Geometry, wayB Path) bool {
+// crossed reports whether two shapes overlapped somewhere along their routes.
+func crossed(a *driver.Geometry, wayA *route, b *driver.Geometry, wayB *route) bool {
+	for time := 0.0; time < 1; {
+		legA, endA := wayA.legAt(time)
+		legB, endB := wayB.legAt(time)
+		end := min(endA, endB)
+		if crossedOn(a, legA.until((end-time)/(endA-time)), b, legB.until((end-time)/(endB-time))) {
+			return true
+		}
+		time = end
+	}
+	return false
+}
+
+// crossedOn is crossed for straight paths. It advances both by as much as their gap allows, and says
+// yes only at poses where they do overlap, so that a turning shape never trips a sensor that it just missed.
+func crossedOn(a *driver.Geometry, wayA Path, b *driver.Geometry, wayB Path) bool {
 	closing, swing := wayA.shift().Sub(wayB.shift()), wayA.swing(a)+wayB.swing(b)
 	if closing == (geom.Vec2{}) && swing == 0 {
 		return false

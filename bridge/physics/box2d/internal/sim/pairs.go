@@ -59,7 +59,7 @@ type searchPairs pairs
 func (p *searchPairs) Run(from, to int) {
 	for i := from * fixturesPerSearch; i < min(to*fixturesPerSearch, len(p.moved)); i++ {
 		s, f := &p.searches[i/fixturesPerSearch], p.moved[i].item
-		s.Search(p.tree, &f.fat, f.mask(), func(proxy *b2.B2FixtureProxy) {
+		s.Search(&p.tree, &f.fat, f.partners(), f.shape.Filter, func(proxy *b2.B2FixtureProxy) {
 			other := fixtureOf(proxy.Fixture)
 			if other.inMoved != 0 && other.key <= f.key { // its own search finds the pair
 				return
@@ -100,34 +100,32 @@ func (p *pairs) refilter(f *fixture) {
 	p.markEdited(f)
 }
 
-// tags are the fixture's layers, folded into the low 16 bits, and into the high 16 too
-// if its body is dynamic. A sensor has none, which keeps it out of all contacts.
-func (f *fixture) tags() uint32 {
-	layers := f.fold(f.shape.Filter.Layers)
-	if f.body.dynamic() {
-		layers |= layers << 16
+func (f *fixture) tags() tree.Tags {
+	switch {
+	case f.shape.Sensor:
+		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Sensor}
+	case f.body.dynamic():
+		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Dynamic}
+	default:
+		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Fixed}
 	}
-	return layers
 }
 
-// mask has a bit in common with the tags of all that the fixture may collide with.
-func (f *fixture) mask() uint32 {
-	mask := f.fold(f.shape.Filter.Mask)
-	if f.body.kind != driver.DynamicBody {
-		mask <<= 16
-	}
-	return mask
-}
-
-func (f *fixture) fold(layers uint32) uint32 {
+// partners returns the kinds of shape that the fixture can have a contact with.
+func (f *fixture) partners() tree.Kinds {
 	switch {
 	case f.shape.Sensor:
 		return 0
-	case f.shape.Filter.Group > 0: // it overrides the layers
-		return 0xffff
+	case f.body.dynamic():
+		return tree.Dynamic | tree.Fixed
 	default:
-		return layers&0xffff | layers>>16
+		return tree.Dynamic
 	}
+}
+
+// Probe adds a probe's candidates to out. It only reads the world.
+func (w *World) Probe(probe *driver.Probe, out *driver.Candidates) {
+	w.pairs.tree.Probe(probe, out, func(proxy *b2.B2FixtureProxy) driver.ShapeID { return fixtureOf(proxy.Fixture).shape.ID })
 }
 
 // minSpare and the shares of the live contacts keep a count that swings from allocating, and let memory follow one that falls.

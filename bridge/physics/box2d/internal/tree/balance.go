@@ -5,7 +5,7 @@ import b2 "github.com/ByteArena/box2d"
 // What keeps the tree good: the sum of the sizes of its branches should be small.
 
 // bestSibling descends for as long as that promises to add less than pairing box with the whole node.
-func (t Tree) bestSibling(box *Box, index int) int {
+func (t *Tree) bestSibling(box *Box, index int) int {
 	nodes, size := t.M_nodes, Size(box)
 	leastAdded := func(node *b2.B2TreeNode) float64 {
 		if node.Child1 == none {
@@ -29,7 +29,7 @@ func (t Tree) bestSibling(box *Box, index int) int {
 }
 
 // refit mends the branches from index upwards, until one is as it was. To improve them pays only where a leaf arrives.
-func (t Tree) refit(index int, improve bool) {
+func (t *Tree) refit(index int, improve bool) {
 	for ; index != none; index = t.M_nodes[index].Parent {
 		if improve {
 			t.rotate(index)
@@ -41,17 +41,17 @@ func (t Tree) refit(index int, improve bool) {
 }
 
 // enclose derives a branch from its children, and reports whether that changed it.
-func (t Tree) enclose(index int) bool {
+func (t *Tree) enclose(index int) bool {
 	node := &t.M_nodes[index]
 	first, second := &t.M_nodes[node.Child1], &t.M_nodes[node.Child2]
-	box, height, tags := Union(&first.Aabb, &second.Aabb), 1+max(first.Height, second.Height), first.Next|second.Next
-	changed := height != node.Height || tags != node.Next || box != node.Aabb
-	node.Aabb, node.Height, node.Next = box, height, tags
+	box, height, tags := Union(&first.Aabb, &second.Aabb), 1+max(first.Height, second.Height), t.tags[node.Child1].union(t.tags[node.Child2])
+	changed := height != node.Height || tags != t.tags[index] || box != node.Aabb
+	node.Aabb, node.Height, t.tags[index] = box, height, tags
 	return changed
 }
 
 // rotate swaps a child of the branch with a child of its other child, if that shrinks the latter.
-func (t Tree) rotate(index int) {
+func (t *Tree) rotate(index int) {
 	nodes := t.M_nodes
 	children := [2]int{nodes[index].Child1, nodes[index].Child2}
 	gain, down, up := 0.0, none, none

@@ -3,30 +3,36 @@
 // The tree stays valid for the port's queries.
 //
 // Each leaf has tags, and each branch the union of those below it, so that a search
-// skips what its filter rules out. They are kept in a node's Next, which the port uses
-// only while the node is free.
+// skips what its filter rules out.
 package tree
 
 import b2 "github.com/ByteArena/box2d"
 
 const none = b2.B2_nullNode
 
-// Tree is a view of the port's tree.
+// Tree is the port's tree, with tags.
 type Tree struct {
 	*b2.B2DynamicTree
+	tags []Tags // by node
 }
 
 // Insert adds a leaf and returns its index.
-func (t Tree) Insert(box Box, tags uint32, proxy *b2.B2FixtureProxy) int {
-	leaf := t.AllocateNode()
+func (t *Tree) Insert(box Box, tags Tags, proxy *b2.B2FixtureProxy) int {
+	leaf := t.allocate()
 	node := &t.M_nodes[leaf]
-	node.Aabb, node.Next, node.UserData = box, int(tags), proxy
+	node.Aabb, node.UserData, t.tags[leaf] = box, proxy, tags
 	t.attach(leaf, t.M_root)
 	return leaf
 }
 
+func (t *Tree) allocate() int {
+	index := t.AllocateNode()
+	t.tags = append(t.tags, make([]Tags, len(t.M_nodes)-len(t.tags))...)
+	return index
+}
+
 // Remove frees a leaf.
-func (t Tree) Remove(leaf int) {
+func (t *Tree) Remove(leaf int) {
 	t.detach(leaf)
 	t.M_nodes[leaf].UserData = nil // or the free node keeps the body alive
 	t.FreeNode(leaf)
@@ -34,7 +40,7 @@ func (t Tree) Remove(leaf int) {
 
 // Move gives a leaf a new box. Its new place is sought from the old one, so a short
 // move costs the same in a tree of any size.
-func (t Tree) Move(leaf int, box Box) {
+func (t *Tree) Move(leaf int, box Box) {
 	near := t.detach(leaf)
 	for near != t.M_root && !Contains(&t.M_nodes[near].Aabb, &box) {
 		near = t.M_nodes[near].Parent
@@ -44,52 +50,23 @@ func (t Tree) Move(leaf int, box Box) {
 }
 
 // SetTags replaces a leaf's tags.
-func (t Tree) SetTags(leaf int, tags uint32) {
-	t.M_nodes[leaf].Next = int(tags)
+func (t *Tree) SetTags(leaf int, tags Tags) {
+	t.tags[leaf] = tags
 	t.refit(t.M_nodes[leaf].Parent, false)
 }
 
 // Retag repairs the tags of all branches, after the port itself has moved a leaf.
-func (t Tree) Retag() { t.retag(t.M_root) }
+func (t *Tree) Retag() { t.retag(t.M_root) }
 
-func (t Tree) retag(index int) int {
-	node := &t.M_nodes[index]
-	if node.Child1 != none {
-		node.Next = t.retag(node.Child1) | t.retag(node.Child2)
+func (t *Tree) retag(index int) Tags {
+	if node := &t.M_nodes[index]; node.Child1 != none {
+		t.tags[index] = t.retag(node.Child1).union(t.retag(node.Child2))
 	}
-	return node.Next
-}
-
-// Searcher is the memory of searches. Several may work on one tree while it stays as it is.
-type Searcher struct {
-	// Visited counts the nodes that it has looked at.
-	Visited int
-	stack   []int
-}
-
-// Search yields the leaves that overlap box and have a tag in mask.
-func (s *Searcher) Search(t Tree, box *Box, mask uint32, yield func(*b2.B2FixtureProxy)) {
-	if t.M_root == none {
-		return
-	}
-	nodes, stack, visited := t.M_nodes, s.stack, 0
-	stack = append(stack, t.M_root)
-	for len(stack) > 0 {
-		node := &nodes[stack[len(stack)-1]]
-		stack = stack[:len(stack)-1]
-		for visited++; uint32(node.Next)&mask != 0 && Overlap(&node.Aabb, box); visited++ {
-			if node.Child1 == none {
-				yield(node.UserData.(*b2.B2FixtureProxy))
-				break
-			}
-			stack, node = append(stack, node.Child2), &nodes[node.Child1]
-		}
-	}
-	s.stack, s.Visited = stack, s.Visited+visited
+	return t.tags[index]
 }
 
 // detach takes a leaf out, and returns the node that was beside it.
-func (t Tree) detach(leaf int) (sibling int) {
+func (t *Tree) detach(leaf int) (sibling int) {
 	parent := t.M_nodes[leaf].Parent
 	if parent == none {
 		t.M_root = none
@@ -104,12 +81,12 @@ func (t Tree) detach(leaf int) (sibling int) {
 }
 
 // attach puts a leaf somewhere below the node within.
-func (t Tree) attach(leaf, within int) {
+func (t *Tree) attach(leaf, within int) {
 	if within == none {
 		t.replace(none, none, leaf)
 		return
 	}
-	sibling, parent := t.bestSibling(&t.M_nodes[leaf].Aabb, within), t.AllocateNode()
+	sibling, parent := t.bestSibling(&t.M_nodes[leaf].Aabb, within), t.allocate()
 	nodes := t.M_nodes
 	t.replace(nodes[sibling].Parent, sibling, parent)
 	nodes[parent].Child1, nodes[parent].Child2 = sibling, leaf
@@ -118,7 +95,7 @@ func (t Tree) attach(leaf, within int) {
 }
 
 // replace makes a node the child of parent, or the root, in the place of old.
-func (t Tree) replace(parent, old, node int) {
+func (t *Tree) replace(parent, old, node int) {
 	t.M_nodes[node].Parent = parent
 	switch {
 	case parent == none:

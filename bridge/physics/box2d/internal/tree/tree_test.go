@@ -8,9 +8,10 @@ import (
 	b2 "github.com/ByteArena/box2d"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
 )
 
-func newTree() tree.Tree { return tree.Tree{B2DynamicTree: new(b2.MakeB2DynamicTree())} }
+func newTree() *tree.Tree { return &tree.Tree{B2DynamicTree: new(b2.MakeB2DynamicTree())} }
 
 func square(x, y, half float64) tree.Box {
 	return tree.Grow(&tree.Box{LowerBound: b2.B2Vec2{X: x, Y: y}, UpperBound: b2.B2Vec2{X: x, Y: y}}, half)
@@ -19,20 +20,23 @@ func square(x, y, half float64) tree.Box {
 func TestSearchAgreesWithAScanAfterAnyEdits(t *testing.T) {
 	random, index := rand.New(rand.NewPCG(1, 2)), newTree()
 	anyBox := func() tree.Box { return square(30*random.Float64(), 30*random.Float64(), 3*random.Float64()) }
-	anyTags := func() uint32 { return 1 << random.IntN(32) }
+	anyTags := func() tree.Tags {
+		filter := driver.Filter{Layers: 1 << random.IntN(32), Mask: random.Uint32(), Group: random.Int32N(5) - 2}
+		return tree.Tags{Filter: filter, Kinds: 1 << random.IntN(3)}
+	}
 	var leaves [100]struct {
 		b2.B2FixtureProxy
-		tags uint32 // zero while it is not in the tree
+		tags tree.Tags // zero while it is not in the tree
 	}
 	for range 5000 {
 		i := random.IntN(len(leaves))
 		switch leaf := &leaves[i]; {
-		case leaf.tags == 0:
+		case leaf.tags.Kinds == 0:
 			leaf.Aabb, leaf.tags, leaf.ChildIndex = anyBox(), anyTags(), i
 			leaf.ProxyId = index.Insert(leaf.Aabb, leaf.tags, &leaf.B2FixtureProxy)
 		case random.IntN(4) == 0:
 			index.Remove(leaf.ProxyId)
-			leaf.tags = 0
+			leaf.tags = tree.Tags{}
 		case random.IntN(3) == 0:
 			leaf.tags = anyTags()
 			index.SetTags(leaf.ProxyId, leaf.tags)
@@ -40,14 +44,18 @@ func TestSearchAgreesWithAScanAfterAnyEdits(t *testing.T) {
 			leaf.Aabb = anyBox()
 			index.Move(leaf.ProxyId, leaf.Aabb)
 		}
-		box, mask := anyBox(), random.Uint32()
+		box, kinds, filter := anyBox(), tree.Kinds(random.IntN(8)), anyTags().Filter
 		var got, want []int
-		new(tree.Searcher).Search(index, &box, mask, func(proxy *b2.B2FixtureProxy) { got = append(got, proxy.ChildIndex) })
+		new(tree.Searcher).Search(index, &box, kinds, filter, func(proxy *b2.B2FixtureProxy) { got = append(got, proxy.ChildIndex) })
 		for i := range leaves {
-			if leaves[i].tags&mask != 0 && tree.Overlap(&leaves[i].Aabb, &box) {
+			if tags := leaves[i].tags; tags.Kinds&kinds != 0 && filter.Collides(tags.Filter) && tree.Overlap(&leaves[i].Aabb, &box) {
 				want = append(want, i)
 			}
 		}
+		// Any two positive groups pass, for the caller to tell apart.
+		got = slices.DeleteFunc(got, func(i int) bool {
+			return filter.Group > 0 && leaves[i].tags.Group > 0 && !filter.Collides(leaves[i].tags.Filter)
+		})
 		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Fatalf("found %v, want %v", got, want)
 		}
@@ -73,7 +81,7 @@ func TestTreeStaysShallowWhateverComesFirst(t *testing.T) {
 	} {
 		index := newTree()
 		for i := range 20_000 {
-			index.Insert(place(float64(i)), 1, nil)
+			index.Insert(place(float64(i)), tree.Tags{}, nil)
 		}
 		if height := index.GetHeight(); height > 45 {
 			t.Errorf("%s is %d high", name, height)
