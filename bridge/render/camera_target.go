@@ -56,7 +56,7 @@ func (c *cameras) resolveClaim(t *texture) bool {
 	case !claimed:
 		// Its sprites may be going in this very frame, so only those that stay look for a file.
 		t.origin, c.abandoned = unloaded, true
-		c.textures.outdated = c.textures.outdated || c.textures.inUse(t)
+		c.textures.outdated = append(c.textures.outdated, t.id)
 	case t.origin != fromCamera || t.size != size:
 		c.textures.fill(t, fromCamera, size, nil)
 	}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
@@ -30,10 +31,11 @@ type source struct {
 
 	rowOf      []uint32 // by entity index, plus one: zero is noRow
 	rowCount   int
-	overflowed bool // the backend had no room for some entity
-	needsSweep bool // entities may have left while there was no change reader
-	outdated   bool // descriptions may have changed, though their components have not
-	panicked   bool // some component is left out because describing it did
+	overflowed bool         // the backend had no room for some entity
+	needsSweep bool         // entities may have left while there was no change reader
+	outdated   bool         // descriptions may have changed, though their components have not
+	panicked   bool         // some component is left out because describing it did
+	stale      []ecs.Entity // whose textures have changed, the newest first
 	visited    int
 
 	pool       *workers.Pool
@@ -84,7 +86,9 @@ func (s *source) push() int {
 	} else {
 		s.followEdits()
 		s.followMoves()
+		s.followTextures()
 	}
+	s.stale = nil
 	if s.overflowed && s.hasRoom() || outdated && s.edits != nil {
 		s.compareAll()
 	}
@@ -126,6 +130,15 @@ func (s *source) followEdits() {
 		for _, e := range batch.Entities() {
 			s.removeRow(e)
 		}
+	}
+}
+
+// followTextures describes the stale components that remain.
+func (s *source) followTextures() {
+	s.stale = slices.DeleteFunc(s.stale, func(e ecs.Entity) bool { return s.find(e) == noRow })
+	slices.Reverse(s.stale) // so that those spawned together form batches
+	for batch := range s.world.BatchesOf(s.stale) {
+		s.mirror(batch, false)
 	}
 }
 

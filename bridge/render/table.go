@@ -18,13 +18,13 @@ const noRow = math.MaxUint32
 // its place in the backend's instance table and its id in the visibility index,
 // so what a cull finds can be drawn without translation.
 type table struct {
-	instances   []driver.Instance
-	objects     []object
-	free        []uint32
-	dirty       rowSet // instances that the backend has yet to get
-	points      pointPool
-	textureUses []int32           // by texture, how many rows show it
-	rejected    map[uint32]string // the field for which a row was last reported
+	instances []driver.Instance
+	objects   []object
+	free      []uint32
+	dirty     rowSet // instances that the backend has yet to get
+	points    pointPool
+	users     textureUsers
+	rejected  map[uint32]string // the field for which a row was last reported
 
 	index   visibility.Index
 	moved   [128]visibility.Object // for the index, which is faster in bulk
@@ -32,6 +32,7 @@ type table struct {
 
 	spawnBounds geom.Rect // holds the places where objects first appeared, since the last time that all were replaced
 	newBounds   geom.Rect // the same for this round of changes
+	youngest    uint64    // the highest serial of any entity that has had a row
 	survivors   int       // objects from before this round
 }
 
@@ -97,6 +98,7 @@ func (t *table) reserve(n int) {
 
 // add returns a new row, which is left out until it is described and placed.
 func (t *table) add(e ecs.Entity, source uint16) uint32 {
+	t.youngest = max(t.youngest, e.Serial())
 	fresh := object{entity: e, source: source, state: leftOut}
 	if last := len(t.free) - 1; last >= 0 {
 		row := t.free[last]
@@ -129,16 +131,11 @@ func (t *table) undescribe(row uint32) {
 func (t *table) setTexture(row uint32, texture driver.TextureID) {
 	o := &t.objects[row]
 	if o.texture != 0 {
-		t.textureUses[o.texture]--
+		t.users.remove(o.texture, row)
 	}
 	if o.texture = texture; texture != 0 {
-		t.textureUses = lengthened(t.textureUses, int(texture)+1)
-		t.textureUses[texture]++
+		t.users.add(texture, row)
 	}
-}
-
-func (t *table) usesTexture(texture driver.TextureID) bool {
-	return int(texture) < len(t.textureUses) && t.textureUses[texture] > 0
 }
 
 func (t *table) leaveOut(row uint32, reason state) {

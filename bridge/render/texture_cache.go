@@ -28,7 +28,7 @@ type textureCache struct {
 	named    map[string]*texture // by key, and by every other spelling met
 	failures map[string]failure  // by key
 	frames   int
-	outdated bool // some sprites were described with a size or a placeholder that no longer holds
+	outdated []driver.TextureID // their sprites were described with a size or a placeholder that no longer holds
 }
 
 // texture keeps its id for as long as it is loaded, whatever its name comes to stand for.
@@ -107,8 +107,8 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 }
 
 func (c *textureCache) fill(t *texture, origin textureOrigin, size image.Point, pixels *image.RGBA) {
-	if (size != t.size || (origin == fromPlaceholder) != (t.origin == fromPlaceholder)) && t.origin != unloaded && c.inUse(t) {
-		c.outdated = true
+	if (size != t.size || (origin == fromPlaceholder) != (t.origin == fromPlaceholder)) && t.origin != unloaded {
+		c.outdated = append(c.outdated, t.id)
 	}
 	t.origin, t.size = origin, size
 	c.host.images.keep(driver.Texture{ID: t.id, Width: size.X, Height: size.Y, Pixels: pixels})
@@ -142,7 +142,7 @@ func (c *textureCache) reportFailure(t *texture, user ecs.Entity, err error) {
 
 func (c *textureCache) inUse(t *texture) bool {
 	for _, table := range c.tables {
-		if table.usesTexture(t.id) {
+		if table.users.has(t.id) {
 			return true
 		}
 	}
@@ -236,16 +236,17 @@ func (b *Bridge) pushTextures() {
 	c.followLibrary()
 	c.followScenes()
 	c.endFrame()
-	if c.outdated {
-		c.outdated = false
-		b.drawables.markOutdated()
-		b.effects.markOutdated()
+	for _, texture := range c.outdated {
+		b.drawables.markStale(texture)
+		b.effects.markStale(texture)
 	}
+	c.outdated = c.outdated[:0]
 }
 
-// markOutdated has the next push describe every component anew.
-func (g *group) markOutdated() {
-	for _, s := range g.sources {
-		s.outdated = true
+// markStale has the next push describe anew the components that show a texture.
+func (g *group) markStale(texture driver.TextureID) {
+	for row := range g.table.users.rows(texture) {
+		o := &g.table.objects[row]
+		g.sources[o.source].stale = append(g.sources[o.source].stale, o.entity)
 	}
 }

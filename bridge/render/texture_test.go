@@ -306,6 +306,41 @@ func TestAnimatingTexturesCostsWhatChanged(t *testing.T) {
 	wantCount(t, "bytes uploaded", c.upload.Bytes, sizeof.Instance+len(video.Pix))
 }
 
+func TestResizingATextureCostsItsSprites(t *testing.T) {
+	s := softStage(t)
+	resize := func(width int) int {
+		if err := s.textures().Set("sign", image.NewRGBA(image.Rect(0, 0, width, 1))); err != nil {
+			t.Fatal(err)
+		}
+		return s.frame().push.Visited
+	}
+	if err := s.textures().Set("wall", stripes(red)); err != nil {
+		t.Fatal(err)
+	}
+	var signs []ecs.Entity
+	for i := range 5000 {
+		if s.Spawn(transform.At(100, 0), render.Sprite{Texture: "wall"}); i%1000 == 0 {
+			signs = append(signs, s.Spawn(render.Sprite{Texture: "sign"}))
+		}
+	}
+	resize(1)
+	wantCount(t, "rows visited", resize(2), 5)
+
+	s.Destroy(signs[0])
+	s.SetActive(signs[2], false)
+	s.sprites.Edit(signs[4]).Texture = "wall"
+	resize(3)
+	wantCount(t, "rows visited once three have left", resize(4), 2)
+
+	s.SetActive(signs[2], true)
+	camera := s.Spawn(transform.At(0, 100), render.Camera{Target: "sign", Resolution: render.Resolution{Width: 4, Height: 1}})
+	s.frame()
+	s.cameras.Edit(camera).Resolution.Width = 8
+	c := s.frame()
+	wantCount(t, "rows visited for a camera's target", c.push.Visited, 3)
+	wantCount(t, "records sent", c.push.Sent, 3)
+}
+
 func TestTexturesFollowTheBackendAndItsLimits(t *testing.T) {
 	s := limitedStage(t, smallTextures)
 	s.textures().SetFS(fstest.MapFS{"long.png": pngOf(t, stripes(slices.Repeat([]render.Color{red}, 129)...))})

@@ -1,0 +1,52 @@
+package render
+
+import (
+	"iter"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+)
+
+// textureUsers has, for each texture, a linked list of the rows that show it. Rows are
+// stored plus one, so that zero ends a list.
+type textureUsers struct {
+	newest []uint32   // by texture
+	links  []userLink // by row
+}
+
+type userLink struct{ older, newer uint32 }
+
+func (u *textureUsers) add(texture driver.TextureID, row uint32) {
+	u.newest, u.links = lengthened(u.newest, int(texture)+1), lengthened(u.links, int(row)+1)
+	older := u.newest[texture]
+	if older != 0 {
+		u.links[older-1].newer = row + 1
+	}
+	u.links[row], u.newest[texture] = userLink{older: older}, row+1
+}
+
+func (u *textureUsers) remove(texture driver.TextureID, row uint32) {
+	link := u.links[row]
+	if u.links[row] = (userLink{}); link.older != 0 {
+		u.links[link.older-1].newer = link.newer
+	}
+	if link.newer != 0 {
+		u.links[link.newer-1].older = link.older
+	} else {
+		u.newest[texture] = link.older
+	}
+}
+
+func (u *textureUsers) has(texture driver.TextureID) bool {
+	return int(texture) < len(u.newest) && u.newest[texture] != 0
+}
+
+// rows yields those that show a texture, the newest first.
+func (u *textureUsers) rows(texture driver.TextureID) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		if u.has(texture) {
+			for at := u.newest[texture]; at != 0 && yield(at-1); {
+				at = u.links[at-1].older
+			}
+		}
+	}
+}
