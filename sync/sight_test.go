@@ -323,7 +323,10 @@ func TestViewersAfterManyCamerasStayOutOfThePicture(t *testing.T) {
 			g.w.Spawn(transform.At(10*float64(i), 0), viewer, render.Fill(unitBox, red))
 		}
 		g.run(1)
-		want(t, "seen", g.recorder.Last("visibility.cull").Sent, cameras+3)
+		sight := render.SightOf(g.w)
+		points := sight.Viewpoints()
+		last := points[len(points)-1].Entity
+		want(t, "who sees the last", fmt.Sprint(slices.Collect(sight.Bits(nil, last).All())), fmt.Sprint([]int{cameras + 1, cameras + 2}))
 		want(t, "indices listed", g.recorder.Last("render.draw").Sent, cameras)
 	}
 }
@@ -352,8 +355,54 @@ func TestAServersFrameCostsWhatMovedAndWhatIsNear(t *testing.T) {
 	g.run(1)
 	want(t, "sees the cargo", sight.Sees(client, cargo), true)
 	want(t, "rows visited", g.recorder.Last("render.push").Visited, 2)
-	want(t, "seen", g.recorder.Last("visibility.cull").Sent, 10)
+	want(t, "seen", len(sight.SeenBy(nil, client)), 10)
 	want(t, "under 1% are tested", g.recorder.Last("visibility.cull").Visited < 400, true)
+}
+
+func TestOnlyViewersThatChangeCostAFrameAnything(t *testing.T) {
+	g, sight := server(t)
+	var guards, props []ecs.Entity
+	for i := range 2000 {
+		at := transform.At(float64(i)*10, 0)
+		guards, props = append(guards, g.w.Spawn(at, render.Viewer{Shape: geom.Circle(3)})), append(props, g.prop(at.Position.X, 0))
+	}
+	visited := func() int {
+		g.run(1)
+		return g.recorder.Last("visibility.cull").Visited
+	}
+	want(t, "visited at first", visited(), 2000)
+	want(t, "visited at rest", visited(), 0)
+
+	transforms := ecs.Component[transform.Transform](g.w)
+	transforms.Set(props[1], transform.At(21, 0))
+	want(t, "visited when a prop moves", visited(), 0)
+	wantEntities(t, "its viewers", sight.ViewersOf(nil, props[1]), guards[2])
+
+	transforms.Set(guards[0], transform.At(20, 0))
+	g.w.Destroy(guards[2])
+	want(t, "visited when one moves and one goes", visited(), 2)
+	wantEntities(t, "its viewers", sight.ViewersOf(nil, props[1]), guards[0])
+
+	for i, full := range []bool{true, false} { // no reader hears of these
+		g.w.SetActive(guards[5+i], false)
+		g.SetFull(full)
+		want(t, "visited after a change of mode", visited(), 1998-i)
+		want(t, "viewers", len(sight.Viewpoints()), 1998-i)
+	}
+}
+
+func TestAViewerOnAFastBodySeesFromWhereItIsDrawn(t *testing.T) {
+	inBothModes(t, func(t *testing.T, g filmed) {
+		guard, err := transform.SpawnChild(g.w, g.mover(0, 60, red), transform.At(0, 5), render.Viewer{Shape: geom.Circle(0.1)})
+		g.must(err)
+		post := g.w.Spawn(transform.At(0.5, 5), render.Fill(geom.Circle(0.1), red))
+		g.tick(step)
+		for quarter := 1; quarter < 4; quarter++ {
+			g.tick(step / 4)
+			want(t, "sees it, only half way", g.sight.Sees(guard, post), quarter == 2)
+			want(t, "is its viewer, only half way", slices.Contains(g.sight.ViewersOf(nil, post), guard), quarter == 2)
+		}
+	})
 }
 
 func TestAViewerFromASceneFileSeesText(t *testing.T) {

@@ -1,7 +1,7 @@
 // Package visibility finds which objects each of many viewers sees. Bounds and
 // viewers go in; one bit per viewer per object comes out.
 //
-//   - Add, move or remove objects: [Index.Set], [Index.Remove].
+//   - Add, move, remove or look up objects: [Index.Set], [Index.Remove], [Index.Get].
 //   - Describe a camera, light or mirror: [Viewer], with a [Box], [Circle] or [Region].
 //   - Cull for all viewers in one traversal: [Index.Cull].
 //   - Walk what anyone sees: [Result.Objects], [Result.BitsAt].

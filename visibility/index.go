@@ -20,7 +20,7 @@ type Object struct {
 // it must not be copied afterwards.
 //
 // Set, Remove and Cull need the index to themselves. Between those calls any
-// number of goroutines may use Query and the [Result].
+// number of goroutines may use Get, Query and the [Result].
 type Index struct {
 	// Writes go to the table alone. The tree follows when a search needs it.
 	table   table
@@ -59,6 +59,16 @@ func (x *Index) Remove(ids ...uint32) {
 			x.backlog.writes++
 		}
 	}
+}
+
+// Get returns an object as the index holds it, with its bounds rounded and zero layers as
+// [AllLayers]. It returns false for one that it does not know, or that overlaps nothing.
+func (x *Index) Get(id uint32) (Object, bool) {
+	if !x.table.has(id) {
+		return Object{}, false
+	}
+	e := x.table.at(id)
+	return Object{id, e.layers, e.rect()}, !e.vacant()
 }
 
 // Cull finds what each viewer sees, in one traversal. The i-th viewer gets bit i.

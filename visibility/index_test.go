@@ -187,6 +187,19 @@ func TestEmptyIndexAndUnknownIDs(t *testing.T) {
 	}
 }
 
+func TestGetReturnsWhatTheIndexHolds(t *testing.T) {
+	index := row(0, 10)
+	index.Remove(0)
+	for _, id := range []uint32{0, 2, math.MaxUint32} {
+		if o, ok := index.Get(id); ok {
+			t.Errorf("id %d is %v", id, o)
+		}
+	}
+	if o, ok := index.Get(1); !ok || o != (Object{1, AllLayers, square(10, 0, 1)}) {
+		t.Errorf("id 1 is %v, %t", o, ok)
+	}
+}
+
 func TestQueryIsFreshAndLeavesTheResultAlone(t *testing.T) {
 	index := row(0, 20, 21)
 	result := index.Cull(span(-5, 5))

@@ -64,7 +64,7 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 		host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox},
 		effects: &b.effects, casters: casters{exempt: ecs.Read[NoCasting](w)}, shaders: shaders{bridge: b},
 	}
-	b.sight = sightings{link: ecs.WriteResource[sightLink](w), drawables: &b.drawables, components: newViewerReader(&b.host)}
+	b.sight = sightings{link: ecs.WriteResource[sightLink](w), drawables: &b.drawables, components: newViewerMirror(&b.host)}
 
 	// The built-in components join as a game's would, in the order in which they draw.
 	AddDrawable(b, sprites{})
@@ -81,6 +81,7 @@ func (b pipeline) SetFull(full bool) {
 	b.full = full
 	b.drawables.listen(!full)
 	b.effects.listen(!full)
+	b.sight.components.listen(!full)
 }
 
 // Push gathers what changed into one batch. It counts the rows looked at and the
@@ -154,12 +155,12 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	return seam.Counts{Visited: declared, Sent: len(b.frame.Passes)}, err
 }
 
-// Cull finds what every viewer sees, in one traversal. It counts the objects
-// tested and those that some viewer sees.
+// Cull finds what every viewer that draws sees, in one traversal. It counts the objects
+// tested and the [Viewer] components looked at, and then the objects that are seen.
 func (b pipeline) Cull() seam.Counts {
-	b.sight.cull(&b.graph)
+	viewers := b.sight.cull(&b.graph)
 	b.culled = true
-	return seam.Counts{Visited: b.drawables.result.Stats().Tested, Sent: len(b.drawables.result.Objects())}
+	return seam.Counts{Visited: b.drawables.result.Stats().Tested + viewers, Sent: len(b.drawables.result.Objects())}
 }
 
 // Draw turns the viewer bits into ordered draw lists. It counts the objects seen

@@ -85,6 +85,14 @@ func (c *Canvas) AddFor(viewer ViewerBit, style DrawStyle, instances ...driver.I
 	}
 }
 
+// Volume returns the part of the world that a viewer sees, for leaving out the rest of something large.
+func (c *Canvas) Volume(viewer ViewerBit) visibility.Volume {
+	if !c.exists(viewer) {
+		return visibility.Volume{}
+	}
+	return c.viewers[viewer].Volume
+}
+
 // SetShape makes an instance draw shape. It is valid for this frame only.
 func (c *Canvas) SetShape(in *driver.Instance, shape geom.Shape) {
 	in.SetShape(shape)

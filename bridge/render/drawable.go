@@ -90,9 +90,7 @@ type group struct {
 	visitors []func()           // by source
 	after    seam.Hooks[func()] // called after the visitors
 	result   *visibility.Result
-	drawing  int      // how many of the result's viewers have draw lists; they come first
 	found    []object // a copy of each of the result's objects
-	masked   []uint64 // the bits of the drawing viewers alone, if there are others
 	queried  []uint32 // scratch of EffectsIn
 }
 
@@ -117,30 +115,10 @@ func (g *group) listen(on bool) {
 	}
 }
 
-func (g *group) cull(viewers []visibility.Viewer) {
-	g.result, g.drawing = g.table.index.Cull(viewers...), len(viewers)
-}
+func (g *group) cull(viewers []visibility.Viewer) { g.result = g.table.index.Cull(viewers...) }
 
-// viewersAt returns the viewers that draw the object at a place in the result.
-func (g *group) viewersAt(place uint32) visibility.ViewerBits {
-	if len(g.masked) == 0 {
-		return g.result.BitsAt(int(place))
-	}
-	words := (g.drawing + 63) / 64
-	return slices.Clip(g.masked[int(place)*words:][:words])
-}
-
-// mask keeps the bits of the next object's drawing viewers, and reports whether it has any.
-func (g *group) mask(bits visibility.ViewerBits) bool {
-	var found uint64
-	for i, word := range bits[:(g.drawing+63)/64] {
-		if rest := g.drawing - 64*i; rest < 64 {
-			word &= 1<<rest - 1
-		}
-		g.masked, found = append(g.masked, word), found|word
-	}
-	return found != 0
-}
+// viewersAt returns the viewers that see the object at a place in the result.
+func (g *group) viewersAt(place uint32) visibility.ViewerBits { return g.result.BitsAt(int(place)) }
 
 // gather fills found. What is seen lies all over the table, and in a loop this short
 // the processor waits for many rows together.
@@ -159,12 +137,7 @@ func (g *group) visit() {
 	for _, s := range g.sources {
 		s.seen = s.seen[:0]
 	}
-	g.masked = g.masked[:0]
-	allDraw := g.drawing == len(g.result.Views())
 	for i := range g.gather() {
-		if !allDraw && !g.mask(g.result.BitsAt(i)) {
-			continue
-		}
 		s := g.sources[g.found[i].source]
 		s.seen = append(s.seen, uint32(i))
 	}

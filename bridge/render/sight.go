@@ -17,7 +17,8 @@ import (
 // water that no camera shows sees nothing.
 //
 // Any number of systems may ask at once. Lists are appended to the slice given,
-// the oldest entity first, so with room in it a call allocates nothing.
+// the oldest entity first, so with room in it a call allocates nothing. What a
+// Viewer component sees is searched for when asked, and parallel searches take turns.
 type Sight struct {
 	link  ecs.Resource[sightLink]
 	world ecs.View
@@ -45,7 +46,8 @@ func (s Sight) OnScreen(e ecs.Entity) bool {
 // Sees reports whether viewer sees e.
 func (s Sight) Sees(viewer, e ecs.Entity) bool {
 	seen := s.latest()
-	return s.world.Alive(e) && s.remains(viewer) && seen.anyBit(e, func(bit int) bool { return seen.points[bit].Entity == viewer })
+	return s.world.Alive(e) && s.remains(viewer) &&
+		(seen.anyBit(e, func(bit int) bool { return seen.points[bit].Entity == viewer }) || seen.componentSees(viewer, e))
 }
 
 // ViewersOf appends to dst the viewers that see e.
@@ -61,6 +63,11 @@ func (s Sight) ViewersOf(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
 			}
 		}
 	}
+	seen.eachComponentSeeing(e, func(id uint32) {
+		if viewer := seen.components.records[id].Entity; s.remains(viewer) {
+			dst = append(dst, viewer)
+		}
+	})
 	return oldestFirst(dst, start)
 }
 
@@ -79,23 +86,30 @@ func (s Sight) SeenBy(dst []ecs.Entity, viewer ecs.Entity) []ecs.Entity {
 			}
 		}
 	}
+	if point, ok := seen.components.find(viewer); ok {
+		dst = s.appendIn(dst, seen, point.Volume, point.Layers)
+	}
 	return oldestFirst(dst, start)
 }
 
 // InVolume appends to dst the entities that overlap a volume and are on one of
-// layers, whether or not any viewer sees them. Calls from parallel systems take turns.
+// layers, whether or not any viewer sees them.
 func (s Sight) InVolume(dst []ecs.Entity, volume visibility.Volume, layers Layers) []ecs.Entity {
 	seen, start := s.latest(), len(dst)
 	if seen == nil {
 		return dst
 	}
+	return oldestFirst(s.appendIn(dst, seen, volume, layers), start)
+}
+
+func (s Sight) appendIn(dst []ecs.Entity, seen *sightings, volume visibility.Volume, layers Layers) []ecs.Entity {
 	seen.searching.Lock()
 	defer seen.searching.Unlock()
 	seen.found = seen.drawables.table.index.Query(seen.found[:0], volume, layers)
 	for _, row := range seen.found {
 		dst = s.appendLive(dst, seen, row)
 	}
-	return oldestFirst(dst, start)
+	return dst
 }
 
 // Viewpoints returns every viewer, the i-th being bit i of [Sight.Bits]: the
@@ -103,7 +117,7 @@ func (s Sight) InVolume(dst []ecs.Entity, volume visibility.Volume, layers Layer
 // components, oldest first. The slice is for reading only, until the next picture.
 func (s Sight) Viewpoints() []Viewpoint {
 	if seen := s.latest(); seen != nil {
-		return slices.Clip(seen.points)
+		return seen.viewpoints()
 	}
 	return nil
 }
@@ -115,11 +129,20 @@ func (s Sight) Bits(dst visibility.ViewerBits, e ecs.Entity) visibility.ViewerBi
 	if !s.world.Alive(e) {
 		return dst
 	}
-	for bits := range s.latest().bitsOf(e) {
+	seen := s.latest()
+	for bits := range seen.bitsOf(e) {
 		dst = lengthened(dst, len(bits))
 		for i, word := range bits {
 			dst[i] |= word
 		}
+	}
+	seen.eachComponentSeeing(e, func(id uint32) {
+		bit := len(seen.points) + seen.components.rank(id)
+		dst = lengthened(dst, bit/64+1)
+		dst[bit/64] |= 1 << (bit % 64)
+	})
+	if len(dst) > 0 {
+		dst = lengthened(dst, (len(seen.points)+len(seen.components.ids)+63)/64)
 	}
 	return dst
 }
@@ -132,7 +155,7 @@ func (s Sight) latest() *sightings { return s.link.Get().latest }
 func (s Sight) remains(viewer ecs.Entity) bool { return viewer.IsZero() || s.world.Alive(viewer) }
 
 func (s Sight) appendLive(dst []ecs.Entity, seen *sightings, row uint32) []ecs.Entity {
-	if e := seen.drawables.table.objects[row].entity; s.world.Alive(e) {
+	if e := seen.drawables.table.objects[row].entity; s.world.Alive(e) && e.Serial() <= seen.youngest {
 		return append(dst, e)
 	}
 	return dst

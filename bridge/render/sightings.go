@@ -14,39 +14,88 @@ import (
 // sightLink is the resource that leads from a world to its latest picture.
 type sightLink struct{ latest *sightings }
 
-// sightings is the viewers of the last cull, by which a [Sight] reads its result.
+// sightings is the viewers of the latest picture. A [Sight] reads what those that draw see
+// from the cull's result, and searches for what a Viewer component sees.
 type sightings struct {
 	link       *sightLink
 	drawables  *group
-	components viewerReader
+	components *viewerMirror
 
-	points  []Viewpoint
-	viewers []visibility.Viewer // the same, for the index
-	cameras int                 // of points
-	byOwner []int               // bits, sorted by their entities
+	points  []Viewpoint // of those that draw
+	cameras int         // of points
+	byOwner []int       // bits, sorted by their entities
+	// youngest is the serial up to which entities are in the picture. A change of backend adds later ones.
+	youngest uint64
 
-	searching sync.Mutex
+	searching sync.Mutex // guards what follows, and the order of the components
 	found     []uint32
+	all       []Viewpoint // points and the components; empty until asked for
 }
 
-// cull finds what the graph's viewers and the world's see.
-func (s *sightings) cull(g *Graph) {
-	s.points, s.cameras = s.points[:0], len(g.views)
+// cull finds what the graph's viewers see, and returns how many Viewer components it looked at.
+func (s *sightings) cull(g *Graph) (visited int) {
+	s.points, s.byOwner, s.all, s.cameras = s.points[:0], s.byOwner[:0], s.all[:0], len(g.views)
 	for bit, viewer := range g.canvas.viewers {
-		s.points = append(s.points, Viewpoint{g.owners[bit], viewer.Volume, viewer.Layers})
-	}
-	drawing := len(s.points)
-	s.points = s.components.appendTo(s.points, g.canvas.frame.Alpha)
-
-	s.viewers, s.byOwner = s.viewers[:0], s.byOwner[:0]
-	for bit := range s.points {
-		s.viewers = append(s.viewers, visibility.Viewer{Volume: s.points[bit].Volume, Layers: s.points[bit].Layers})
-		s.byOwner = append(s.byOwner, bit)
+		s.points, s.byOwner = append(s.points, Viewpoint{g.owners[bit], viewer.Volume, viewer.Layers}), append(s.byOwner, bit)
 	}
 	slices.SortFunc(s.byOwner, func(a, b int) int { return cmp.Or(s.points[a].Entity.Compare(s.points[b].Entity), a-b) })
-	s.drawables.cull(s.viewers)
-	s.drawables.drawing = drawing
-	s.link.latest = s
+	s.drawables.cull(g.canvas.viewers)
+	s.link.latest, s.youngest = s, s.drawables.table.youngest
+	return s.components.push(g.canvas.frame.Alpha)
+}
+
+func (s *sightings) viewpoints() []Viewpoint {
+	s.searching.Lock()
+	defer s.searching.Unlock()
+	if len(s.all) == 0 {
+		s.all = append(s.all, s.points...)
+		for _, id := range s.components.oldestFirst() {
+			s.all = append(s.all, s.components.at(id))
+		}
+	}
+	return slices.Clip(s.all)
+}
+
+// objectsOf yields the bounds and layers of each of e's drawables. With no picture, s is nil.
+func (s *sightings) objectsOf(e ecs.Entity) iter.Seq[visibility.Object] {
+	return func(yield func(visibility.Object) bool) {
+		if s == nil || e.Serial() > s.youngest {
+			return
+		}
+		for _, source := range s.drawables.sources {
+			if o, ok := s.drawables.table.index.Get(source.find(e)); ok && !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+// componentSees reports whether viewer has a Viewer component that sees e.
+func (s *sightings) componentSees(viewer, e ecs.Entity) bool {
+	for o := range s.objectsOf(e) {
+		point, ok := s.components.find(viewer)
+		if ok && (point.Layers == 0 || point.Layers&o.Layers != 0) && point.Volume.Overlaps(o.Bounds) {
+			return true
+		}
+	}
+	return false
+}
+
+// eachComponentSeeing visits the Viewer components that see e, by id, once for each of its drawables.
+func (s *sightings) eachComponentSeeing(e ecs.Entity, visit func(id uint32)) {
+	if s == nil || len(s.components.ids) == 0 {
+		return
+	}
+	s.searching.Lock()
+	defer s.searching.Unlock()
+	for o := range s.objectsOf(e) {
+		s.found = s.components.index.Query(s.found[:0], visibility.Region(o.Bounds), o.Layers)
+		for _, id := range s.found {
+			if s.components.at(id).Volume.Overlaps(o.Bounds) {
+				visit(id)
+			}
+		}
+	}
 }
 
 func (s *sightings) bitsOwnedBy(viewer ecs.Entity) []int {

@@ -79,14 +79,13 @@ type texts struct {
 	*glyphRenderer
 	bridge  *Bridge
 	world   *ecs.World
-	sight   Sight
 	views   []View // of this frame
 	content []byte
 }
 
 // addText plugs in the Text component. Pens share the glyph renderer, and with it one atlas.
 func addText(b *Bridge, w *ecs.World) *glyphRenderer {
-	t := &texts{glyphRenderer: &glyphRenderer{fonts: ecs.WriteResource[fonts](w)}, bridge: b, world: w, sight: SightOf(w)}
+	t := &texts{glyphRenderer: &glyphRenderer{fonts: ecs.WriteResource[fonts](w)}, bridge: b, world: w}
 	t.fonts.onAdd = func() { Remirror[Text](b) }
 	b.BeforeGraph(func(views []View) {
 		t.views = views
@@ -126,7 +125,7 @@ func (t *texts) layOut(text *Text) (size float64) {
 
 func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 	// A reflection has no pixels of its own to go by, so it gets those of the closest camera.
-	views, viewpoints, closest := t.views, t.sight.Viewpoints(), 0.0
+	views, closest := t.views, 0.0
 	for i := range views {
 		closest = max(closest, views[i].PixelsPerMeter())
 	}
@@ -143,7 +142,7 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 				pixelsPerMetre = views[viewer].PixelsPerMeter()
 			}
 			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
-			line.visible, _ = viewpoints[viewer].Volume.Bounds()
+			line.visible, _ = c.Volume(line.viewer).Bounds()
 			t.draw(c, &line)
 		}
 	}

@@ -90,13 +90,18 @@ func diversifying(_ *testing.B, w *ecs.World, n int) func() {
 	}
 }
 
-// watching has n viewers each see about 100 of 100,000 sprites.
+// watching asks n viewers what they see, which is about 100 each of 100,000 sprites.
 func watching(_ *testing.B, w *ecs.World, n int) func() {
 	spawnSprites(w, 100_000)
-	for i := range n {
-		w.Spawn(transform.At(float64(i*37%2000), float64(i*53%200)), render.Viewer{Shape: geom.Box(20, 20)})
+	viewers, sight, seen := make([]ecs.Entity, n), render.SightOf(w), []ecs.Entity(nil)
+	for i := range viewers {
+		viewers[i] = w.Spawn(transform.At(float64(i*37%2000), float64(i*53%200)), render.Viewer{Shape: geom.Box(20, 20)})
 	}
-	return func() {}
+	return func() {
+		for _, viewer := range viewers {
+			seen = sight.SeenBy(seen[:0], viewer)
+		}
+	}
 }
 
 func (j job) time(b *testing.B, n int) time.Duration {
