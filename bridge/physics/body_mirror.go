@@ -112,7 +112,7 @@ func (m *bodyMirror) stretchOf(e ecs.Entity, r *bodyRecord, in *bodyInput) geom.
 // admit starts simulating a body from its components alone.
 func (m *bodyMirror) admit(r *bodyRecord) {
 	in := &r.synced
-	r.valid, r.massDirty = true, true
+	r.valid, r.massDirty, r.target.jumpedAt = true, true, m.step
 	r.copySettings()
 	m.copyForce(r)
 	r.Pose, r.Velocity = in.pose, in.driverVelocity()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
 	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
 	"github.com/tandem2d/tandem/ecs"
@@ -59,7 +60,8 @@ func (m *Mover) Wall() (Hit, bool) { return hitOf(m.state.Wall) }
 func (m *Mover) Ceiling() (Hit, bool) { return hitOf(m.state.Ceiling) }
 
 // Stuck reports whether the last move found the character inside colliders with no
-// near way out, as when it is crushed between a lift and a ceiling.
+// near way out, as when it is crushed between a lift and a ceiling. It is
+// squeezed through neither, and stays stuck until there is room or it is teleported.
 func (m *Mover) Stuck() bool { return m.state.Stuck }
 
 func hitOf(c mover.Contact) (Hit, bool) {
@@ -72,8 +74,12 @@ func hitOf(c mover.Contact) (Hit, bool) {
 //
 // The character is pushed out of what it overlaps, slides along what it meets, and
 // keeps to the ground unless it jumps. Platforms that move or turn and conveyors
-// carry it, and it keeps their speed when it leaves them, until it lands. On an error
-// the position and the mover stay as they were.
+// carry it, and it keeps their speed when it leaves them, until it lands. A platform
+// that teleports leaves it behind. If from is over half its height away from where the
+// last move ended, it has been teleported itself, and keeps nothing but its Velocity.
+//
+// Give platforms their targets before the call: the character overshoots by one step
+// a change of speed that it cannot yet see. On an error the position and the mover stay as they were.
 func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (geom.Vec2, error) {
 	if err := q.checkMove(m, self, from, dt); err != nil || dt == 0 {
 		return from, err
@@ -159,9 +165,35 @@ func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
 	} else if seen.dynamic {
 		center = r.Mass.Center
 	}
-	body := mover.Body{Pose: seen.pose, Velocity: seen.velocity, Pivot: seen.pose.Position}
+	body := mover.Body{Pose: seen.pose, Velocity: seen.velocity, Pivot: seen.pose.Position, PlacedAt: m.step, Static: r == nil || r.Type == driver.StaticBody}
 	if seen.dynamic {
 		body.Pivot = seen.pose.Apply(center)
 	}
+	if r != nil && seen.valid && seen.pose == r.Pose { // or else the next push places it
+		body.PlacedAt = r.target.jumpedAt
+		if s.pending != nil && r.Type == driver.KinematicBody {
+			s.foresee(r, &body)
+		}
+	}
 	return body, seen.valid
+}
+
+// foresee tells of the target that a kinematic body will have after the next push.
+func (s *surroundings) foresee(r *bodyRecord, body *mover.Body) {
+	m := s.server.mirror
+	m.hierarchy.forget()
+	in, _ := m.bodies.read(r.entity)
+	target := r.target
+	if in.pose != r.synced.pose || target.queued {
+		target.send(m.step, in.pose)
+	}
+	switch state := target.state(m.step); {
+	case !in.takesTargets():
+	case state == targetMoving:
+		goal, rate := r.nearest(in.pose), 1/(m.settings.source.Step()*float64(target.arrival-m.step))
+		body.Target = mover.TargetAhead
+		body.ToTarget = driver.Velocity{Linear: goal.Position.Sub(r.Pose.Position).Mul(rate), Angular: (goal.Rotation - r.Pose.Rotation) * rate}
+	case state == targetArrived && in.velocity == r.synced.velocity:
+		body.Target = mover.TargetReached
+	}
 }

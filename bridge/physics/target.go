@@ -125,10 +125,12 @@ func (r *bodyRecord) driverTarget(step uint64) driver.Target {
 	return driver.Target{Body: r.ID, Steps: uint32(max(r.target.arrival, step) - step), Pose: r.goal()}
 }
 
-// goal is where the Transform puts the body. The backend's angle counts whole turns and the
-// Transform's need not, so of the angles that look the same it takes the nearest.
-func (r *bodyRecord) goal() geom.Pose {
-	goal := r.synced.pose
+// goal is where the Transform puts the body.
+func (r *bodyRecord) goal() geom.Pose { return r.nearest(r.synced.pose) }
+
+// nearest returns, of the poses that look like goal, the one with the least turn from the
+// body's. The backend's angle counts whole turns, and a Transform's need not.
+func (r *bodyRecord) nearest(goal geom.Pose) geom.Pose {
 	if turn := goal.Rotation - r.Pose.Rotation; math.Abs(turn) > math.Pi {
 		goal.Rotation -= 2 * math.Pi * math.Round(turn/(2*math.Pi))
 	}

@@ -1,6 +1,7 @@
 package mover
 
 import (
+	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -8,7 +9,7 @@ import (
 // groundAttachment ties a character to the body that it stands on.
 //
 // A move comes before the step that moves the body, so it ends by going ahead as far
-// as the body's velocity promises, and the next begins by making good the difference.
+// as the body's target or velocity promises, and the next begins by making good the difference.
 // The character thus neither trails its platform by a step nor drifts on it.
 type groundAttachment struct {
 	body     ecs.Entity
@@ -16,16 +17,26 @@ type groundAttachment struct {
 	expected geom.Vec2 // where that point is if the character has kept up with it
 	velocity geom.Vec2 // of the surface there, its belt included
 	belt     float64
+	placedAt uint64 // the body's
+	// forewarned says that the game gives the body its targets before it moves the character.
+	// Otherwise a body that has reached one is about to get the next.
+	forewarned bool
 }
 
 // attach ties the character to its ground, and moves it ahead with that.
-func (m *move) attach() error {
+func (m *move) attach(before *groundAttachment) error {
 	body, _ := m.world.Body(m.Ground.Body)
+	switch {
+	case body.Target == TargetAhead:
+		body.Velocity = body.ToTarget
+	case body.Target == TargetReached && before.forewarned && before.body == m.Ground.Body:
+		body.Velocity = driver.Velocity{}
+	}
 	point, start := m.Ground.Point, m.position
 	ahead, belt := body.shiftAt(point, m.dt), m.footing.obstacle.SurfaceSpeed
 	err := m.carry(ahead, m.Ground.Body)
 	m.attachment = groundAttachment{
-		body: m.Ground.Body, belt: belt,
+		body: m.Ground.Body, belt: belt, placedAt: body.PlacedAt, forewarned: body.Target == TargetAhead,
 		anchor:   point.Sub(body.Pose.Position).Rotate(-body.Pose.Rotation),
 		expected: point.Add(m.position.Sub(start)),
 		velocity: ahead.Mul(1 / m.dt).Add(clockwise(m.Ground.Normal).Mul(belt)),
@@ -34,13 +45,18 @@ func (m *move) attach() error {
 	return err
 }
 
-// catchUp moves the character by as much as its ground is not where it expected.
+// catchUp moves the character by as much as its ground is not where it expected. A
+// teleport leaves it behind, but for the short ones that are a static body's only way to move.
 func (m *move) catchUp(ground *groundAttachment) error {
 	body, ok := m.world.Body(ground.body)
 	if !ok {
 		return nil
 	}
-	return m.carry(body.Pose.Apply(ground.anchor).Sub(ground.expected), ground.body)
+	shift := body.Pose.Apply(ground.anchor).Sub(ground.expected)
+	if body.PlacedAt != ground.placedAt && (!body.Static || shift.Len() > m.height()/4) {
+		return nil
+	}
+	return m.carry(shift, ground.body)
 }
 
 // leave gives the character the speed of the ground that it has left, unless downwards.

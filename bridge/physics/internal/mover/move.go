@@ -35,9 +35,18 @@ type move struct {
 	up, right geom.Vec2
 	flat      float64 // the least cosine between Up and the normal of ground
 	footing   touch   // the contact behind Ground
+	cleared   float64 // the height, along Up, up to which the corners of one-way platforms bear it
+	passing   bool    // it is inside a one-way platform, or drops through them
 }
 
 func (m *move) run() error {
+	if m.position.Sub(m.ended).Len() > m.height()/2 { // no nudge, but a respawn or a teleport
+		m.State = State{}
+	}
+	peak := m.sole() + m.fallen
+	if m.cleared = peak; m.onGround() && m.Velocity.Dot(m.up) <= 0 {
+		m.cleared = math.Inf(1)
+	}
 	stood, attached := m.Ground, m.attachment
 	m.Ground, m.Wall, m.Ceiling, m.attachment = Contact{}, Contact{}, Contact{}, groundAttachment{}
 	if err := m.catchUp(&attached); err != nil {
@@ -63,11 +72,14 @@ func (m *move) run() error {
 	if !m.onGround() && m.Velocity.Dot(m.up) <= 0 {
 		m.snap(2 * slop)
 	}
-	if !m.onGround() {
+	if m.fallen = 0; !m.onGround() {
+		if !m.passing && m.Velocity.Dot(m.up) <= 0 {
+			m.fallen = max(peak-m.sole(), 0)
+		}
 		return nil
 	}
 	m.Velocity, m.drift = m.across(m.Velocity), geom.Vec2{}
-	return m.attach()
+	return m.attach(&attached)
 }
 
 // moveOnGround is the move of a character that starts on ground with this normal.

@@ -42,7 +42,24 @@ type Body struct {
 	Velocity driver.Velocity
 	// Pivot is the point of the world that it turns about.
 	Pivot geom.Vec2
+	// PlacedAt differs whenever it has been teleported.
+	PlacedAt uint64
+	Static   bool
+
+	Target Target
+	// ToTarget is its velocity in the coming step, if Target is TargetAhead.
+	ToTarget driver.Velocity
 }
+
+// Target says whether a kinematic body is being steered by its Transform.
+type Target uint8
+
+// The states of a target.
+const (
+	NoTarget      Target = iota
+	TargetAhead          // the coming step moves the body towards it
+	TargetReached        // the coming step stops the body, unless it is given another first
+)
 
 // Character is the input and the result of a move. See physics.Mover for the fields.
 type Character struct {
@@ -57,7 +74,10 @@ type State struct {
 	Ground, Wall, Ceiling Contact
 	Stuck                 bool
 
+	ended      geom.Vec2 // its position
+	fallen     float64   // since its highest point in the clear
 	attachment groundAttachment
+	press      Contact   // what it is stuck in, and the side from which that came
 	drift      geom.Vec2 // the velocity, across Up, of the ground that it left
 	dropping   bool      // still inside a platform that DropThrough let it into
 }
@@ -84,5 +104,6 @@ func (s *Scratch) Move(world World, c *Character, shape *driver.Geometry, from g
 		return from, err
 	}
 	*c = m.Character
+	c.ended = m.position
 	return m.position, nil
 }

@@ -23,8 +23,25 @@ func (c *touch) contact(normal geom.Vec2) Contact {
 	return Contact{Collider: c.obstacle.Collider, Body: c.obstacle.Body, Point: c.Point, Normal: normal}
 }
 
-func (o *Obstacle) solidFrom(normal geom.Vec2) bool {
-	return o.OneWay == geom.Vec2{} || normal.Dot(o.OneWay) >= driver.OneWayCos
+// solid reports whether an obstacle stops the character at a point of its outline.
+//
+// A round foot can meet the corner of a one-way platform from below the top, with a normal that
+// leans outwards. That is ground for a character that came from above, and otherwise nothing.
+func (m *move) solid(o *Obstacle, point, normal geom.Vec2) bool {
+	if o.OneWay == (geom.Vec2{}) {
+		return true
+	}
+	if normal.Dot(o.OneWay) < driver.OneWayCos {
+		return false
+	}
+	faces, count := o.Hull.Faces(point)
+	for _, face := range faces[:count] {
+		leansNoMore := m.up.Cross(normal)*normal.Cross(face) >= -1e-12
+		if leansNoMore && face.Dot(o.OneWay) >= driver.OneWayCos {
+			return true
+		}
+	}
+	return m.isGround(normal) && point.Dot(m.up) <= max(m.cleared, m.sole())+slop
 }
 
 // gather lists the obstacles within reach of the character, but for those of one body.
@@ -39,7 +56,7 @@ func (m *move) gather(reach float64, except ecs.Entity) error {
 		switch o.bounds = o.Hull.Bounds(); {
 		case o.Body == except || !o.bounds.Overlaps(region):
 		case o.OneWay != geom.Vec2{} && (m.DropThrough || m.isPassing(&here, o)):
-			dropping = dropping || m.dropping
+			dropping, m.passing = dropping || m.dropping, true
 		default:
 			m.obstacles = append(m.obstacles, *o)
 		}
@@ -60,7 +77,7 @@ func (m *move) isPassing(here *collide.Hull, o *Obstacle) bool {
 	if apart.Distance >= -collide.Tolerance {
 		return false
 	}
-	if m.dropping || !o.solidFrom(apart.Normal) {
+	if m.dropping || !m.solid(o, apart.A, apart.Normal) {
 		return true
 	}
 	body, _ := m.world.Body(o.Body)
@@ -82,7 +99,7 @@ func (m *move) advance(motion geom.Vec2) (first touch, blocked bool) {
 		if !o.bounds.Overlaps(swept) {
 			continue
 		}
-		hit, ok := o.blocks(&here, motion)
+		hit, ok := m.blocks(o, &here, motion)
 		if !ok {
 			continue
 		}
@@ -100,11 +117,15 @@ func (m *move) advance(motion geom.Vec2) (first touch, blocked bool) {
 }
 
 // blocks returns where a hull must stop for o, if o does more than graze it.
-func (o *Obstacle) blocks(hull *collide.Hull, motion geom.Vec2) (collide.Hit, bool) {
+func (m *move) blocks(o *Obstacle, hull *collide.Hull, motion geom.Vec2) (collide.Hit, bool) {
 	slim := *hull
 	slim.Radius -= slop
 	deep, ok := collide.Cast(&slim, motion, &o.Hull)
-	if !ok || deep.Normal.Dot(motion) > -collide.Tolerance || !o.solidFrom(deep.Normal) {
+	if deep.Depth > 0 && o.Collider == m.press.Collider {
+		deep.Normal = m.press.Normal
+		return deep, deep.Normal.Dot(motion) < -collide.Tolerance
+	}
+	if !ok || deep.Normal.Dot(motion) > -collide.Tolerance || !m.solid(o, deep.Point, deep.Normal) {
 		return collide.Hit{}, false
 	}
 	if hit, ok := collide.Cast(hull, motion, &o.Hull); ok && hit.Normal.Dot(motion) < -collide.Tolerance {
@@ -115,9 +136,12 @@ func (o *Obstacle) blocks(hull *collide.Hull, motion geom.Vec2) (collide.Hit, bo
 
 // depenetrate takes the character out of what it overlaps, or finds it stuck.
 func (m *move) depenetrate() {
+	if m.Stuck && !m.backOut() {
+		return
+	}
 	start := m.position
 	pushes, freed := m.pushOut()
-	if m.Stuck = false; freed && pushes <= 1 {
+	if m.Stuck, m.press = false, (Contact{}); freed && pushes <= 1 {
 		return
 	}
 	pushed := m.position
@@ -127,14 +151,33 @@ func (m *move) depenetrate() {
 		m.position = pushed
 	case !lifted:
 		m.position, m.Stuck = start, true
+		deepest := m.deepest()
+		m.press = deepest.contact(deepest.Normal)
 	}
+}
+
+// backOut takes a stuck character out of the press by the way that it came in, and reports whether
+// there was room. Once a press is halfway through, the shortest way out is on its far side.
+func (m *move) backOut() bool {
+	here, depth := m.hull.Shifted(m.position), 0.0
+	for i := range m.obstacles {
+		if o := &m.obstacles[i]; o.Collider == m.press.Collider && collide.Overlap(&o.Hull, &here) {
+			depth = max(depth, -collide.Gap(&o.Hull, &here, m.press.Normal))
+		}
+	}
+	if depth <= gap || depth > m.height() {
+		return depth <= gap
+	}
+	_, blocked := m.advance(m.press.Normal.Mul(depth))
+	return !blocked
 }
 
 // pushOut undoes the deepest overlap, time and again, going no farther than the
 // character is high. It reports how many pushes it made and whether they sufficed.
 func (m *move) pushOut() (pushes int, freed bool) {
 	for start := m.position; m.position.Sub(start).Len() <= m.height(); pushes++ {
-		depth, out := m.deepest()
+		deepest := m.deepest()
+		depth, out := deepest.Depth, deepest.Normal
 		if depth <= collide.Tolerance || pushes == maxPushes {
 			return pushes, depth <= gap // a tight fit is no overlap
 		}
@@ -146,18 +189,18 @@ func (m *move) pushOut() (pushes int, freed bool) {
 	return pushes, false
 }
 
-// deepest returns the character's deepest overlap and the direction out of it.
-func (m *move) deepest() (depth float64, out geom.Vec2) {
+// deepest returns the character's deepest overlap, which has no Depth if there is none.
+func (m *move) deepest() (c touch) {
 	here := m.hull.Shifted(m.position)
 	bounds := here.Bounds()
 	for i := range m.obstacles {
 		if o := &m.obstacles[i]; o.bounds.Overlaps(bounds) {
-			if apart := collide.Distance(&o.Hull, &here); -apart.Distance > depth && o.solidFrom(apart.Normal) {
-				depth, out = -apart.Distance, apart.Normal
+			if apart := collide.Distance(&o.Hull, &here); -apart.Distance > c.Depth && m.solid(o, apart.A, apart.Normal) {
+				c = touch{collide.Hit{Point: apart.A, Normal: apart.Normal, Depth: -apart.Distance}, o}
 			}
 		}
 	}
-	return depth, out
+	return c
 }
 
 // liftOut lifts a character that is sunk among tiles, each of which would only push
@@ -165,7 +208,7 @@ func (m *move) deepest() (depth float64, out geom.Vec2) {
 func (m *move) liftOut() bool {
 	lift := m.up.Mul(m.height() / 2) // too little to get through a ceiling
 	m.position = m.position.Add(lift)
-	if depth, _ := m.deepest(); depth > slop {
+	if m.deepest().Depth > slop {
 		return false
 	}
 	m.advance(lift.Neg())
