@@ -15,24 +15,24 @@ type limiter struct {
 	period time.Duration // 0 for no limit
 	due    time.Time     // when the next frame may start
 
-	refreshRate func() int // nil unless it follows the display
-	checked     time.Time
+	display surface // nil unless it follows that
+	checked time.Time
 }
 
-func newLimiter(cfg Config, refreshRate func() int, now time.Time) limiter {
+func newLimiter(cfg Config, display surface, now time.Time) limiter {
 	switch {
 	case cfg.Unpaced:
 		return limiter{}
 	case cfg.MaxFPS > 0:
 		return limiter{period: time.Second / time.Duration(cfg.MaxFPS)}
 	}
-	l := limiter{refreshRate: refreshRate}
+	l := limiter{display: display}
 	l.followDisplay(now)
 	return l
 }
 
 func (l *limiter) followDisplay(now time.Time) {
-	rate := l.refreshRate()
+	rate := l.display.refreshRate()
 	if rate <= 1 { // Windows reports the hardware's default as 0 or 1
 		rate = assumedRefreshRate
 	}
@@ -49,7 +49,7 @@ func (l *limiter) delay(start, end time.Time) time.Duration {
 		l.due = start
 	}
 	// Asking is a round trip to the display server, so it waits until the limit holds a frame back.
-	if l.refreshRate != nil && l.due.Add(l.period).After(end) && end.Sub(l.checked) >= recheckAfter {
+	if l.display != nil && l.due.Add(l.period).After(end) && end.Sub(l.checked) >= recheckAfter {
 		l.followDisplay(end)
 	}
 	l.due = l.due.Add(l.period)

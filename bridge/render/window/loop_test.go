@@ -47,7 +47,7 @@ func (f *fakeSystem) sleep(d time.Duration) {
 func newFake(cfg Config, refreshRate int) (*Window, *fakeSystem) {
 	f := &fakeSystem{time: time.Unix(1e9, 0), framebuffer: image.Pt(8, 6), onPoll: func() {}, onPresent: func() {}}
 	f.rate = refreshRate
-	return &Window{surface: f, clock: f, limiter: newLimiter(cfg, f.refreshRate, f.time)}, f
+	return &Window{surface: f, clock: f, limiter: newLimiter(cfg, f, f.time)}, f
 }
 
 // runFrames runs n frames that each call work, and returns their elapsed times.

@@ -103,7 +103,7 @@ func Open(cfg Config) (*Window, error) {
 	if w.surface, err = openSurface(cfg, &w.input, w.Stop); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	w.limiter = newLimiter(cfg, w.surface.refreshRate, w.clock.now())
+	w.limiter = newLimiter(cfg, w.surface, w.clock.now())
 	return w, nil
 }
 
