@@ -138,7 +138,7 @@ func TestBackendThatFailsOnceLosesNothing(t *testing.T) {
 	s.WantReport(1, "rebuilt: solver panic")
 	rig.Want(s, "the rebuilds", s.Backend.Resets, 1)
 	s.WantPoint("the platform later", s.Position(platform), 1, 9)
-	s.WantNear("the box's height", s.Position(box).Y, 0.5, rig.Resting)
+	s.WantNear("the box's height", s.Position(box).Y, 0.5+rig.TwoSkins, rig.Resting)
 }
 
 func TestBodyThatBreaksTheBackendIsFound(t *testing.T) {

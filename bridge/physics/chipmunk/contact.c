@@ -50,12 +50,31 @@ static bool smooth_join(const shape *s, struct cpCollisionInfo *hit) {
 	return cpvdot(outward, cpTransformVect(s->body->native.transform, onward)) <= 0;
 }
 
+// collide_shapes is cpCollide. Against a circle, version 7.0.3 puts a polygon's skin on its inside.
+// So there the circle wears the skin instead, which every version gets right.
+static struct cpCollisionInfo collide_shapes(const shape *a, const shape *b, cpCollisionID hint, struct cpContact *found) {
+	const shape *round = a->def.geometry.kind == TC_CIRCLE ? a : b, *flat = round == a ? b : a;
+	if (round->def.geometry.kind != TC_CIRCLE || flat->native.any.klass->type != CP_POLY_SHAPE) {
+		return cpCollide(&a->native.any, &b->native.any, hint, found);
+	}
+	cpCircleShape circle = round->native.circle;
+	cpPolyShape polygon = flat->native.polygon;
+	circle.r += polygon.r, polygon.r = 0;
+	struct cpCollisionInfo hit = cpCollide(&circle.shape, &polygon.shape, hint, found); // which keeps this order
+	hit.a = &round->native.any, hit.b = &flat->native.any;
+	for (int i = 0; i < hit.count; i++) {
+		cpVect back = cpvmult(hit.n, -flat->native.polygon.r);
+		found[i].r1 = cpvadd(found[i].r1, back), found[i].r2 = cpvadd(found[i].r2, back);
+	}
+	return hit;
+}
+
 // collide fills the pair's arbiter. Points that last keep their impulses, for the solver to start from.
 static bool collide(pair *p) {
 	const cpShape *a = &p->a->native.any, *b = &p->b->native.any;
 	if (!cpBBIntersects(a->bb, b->bb) || tc_joint_disables_collision(p->a->body, p->b->body)) return false;
 	struct cpContact found[CP_MAX_CONTACTS_PER_ARBITER];
-	struct cpCollisionInfo hit = cpCollide(a, b, p->hint, found);
+	struct cpCollisionInfo hit = collide_shapes(p->a, p->b, p->hint, found);
 	p->hint = hit.id;
 	if (hit.count == 0 || !smooth_join(p->a, &hit) || !smooth_join(p->b, &hit)) return false;
 

@@ -13,6 +13,8 @@
 // that moves further in a step than it and a wall are thick can pass through.
 // Speeds are not capped. Joints give under a heavy load more than Box2D's do;
 // [WithIterations] stiffens them. A tall stack takes longer to fall asleep.
+// In a static link the library keeps its own handler of assertions, so the one that
+// rests on rounding, in its collision code, ends the process and is no error.
 // The world is in C memory, which only Close frees.
 //
 // # How it drives the library

@@ -37,7 +37,8 @@ void tc_fail(tc_world *w, const char *format, ...) {
 // Chipmunk calls this just before it aborts. Every assertion that input can decide is
 // checked for beforehand, but one in its collision code rests on rounding. Where the
 // dynamic linker prefers this definition to the library's, that too is only an error.
-void cpMessage(const char *condition, const char *file, int line, int is_error, int is_hard, const char *message, ...) {
+// It is weak, since a static link brings the library's along.
+__attribute__((weak)) void cpMessage(const char *condition, const char *file, int line, int is_error, int is_hard, const char *message, ...) {
 	(void)is_hard;
 	char text[120];
 	va_list values;

@@ -78,13 +78,23 @@ static void integrate_velocity(const tc_world *w, body *b) {
 	native->f = cpvzero, native->t = 0;
 }
 
+// prepare_contact lets a bounce count towards the push out of an overlap. On top of
+// it, that push would make up for what an imperfect bounce loses, for ever.
+static void prepare_contact(const tc_world *w, pair *p) {
+	cpArbiterPreStep(&p->arbiter, w->dt, SLOP, BAUMGARTE);
+	for (int i = 0; i < p->arbiter.count; i++) {
+		struct cpContact *point = &p->points[i];
+		if (point->bounce < 0) point->bias = cpfmax(point->bias + point->bounce, 0);
+	}
+}
+
 static void solve(tc_world *w) {
 	pair **pairs = w->solving_pairs.items;
 	joint **joints = w->solving_joints.items;
 	size_t pair_count = w->solving_pairs.count, joint_count = w->solving_joints.count;
 
 	// Bounces are measured before gravity acts, or each would gain a step's worth of speed.
-	for (size_t i = 0; i < pair_count; i++) cpArbiterPreStep(&pairs[i]->arbiter, w->dt, SLOP, BAUMGARTE);
+	for (size_t i = 0; i < pair_count; i++) prepare_contact(w, pairs[i]);
 	for (size_t i = 0; i < w->awake.count; i++) {
 		body *b = ITEM(body *, w->awake, i);
 		if (is_dynamic(b)) integrate_velocity(w, b);

@@ -27,7 +27,7 @@ func bareLiteralsFallAndLand(s *rig.Sim) {
 	s.Spawn(physics.Collider{Shape: geom.Box(10, 1)})
 	ball := s.Spawn(transform.Transform{Position: geom.V(0, 3)}, physics.Body{}, physics.Collider{Shape: geom.Circle(0.5)})
 	s.Run(120)
-	s.WantNear("the ball's height", s.Position(ball).Y, 1, rig.Resting)
+	s.WantNear("the ball's height", s.Position(ball).Y, 1+rig.OneSkin, rig.Resting)
 	s.WantNear("its mass", s.Mass(ball).Total, 1, 0)
 	s.WantNear("its inertia", s.Mass(ball).Inertia, 0.125, rig.Exact)
 }

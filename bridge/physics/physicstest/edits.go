@@ -47,7 +47,7 @@ func typeChangesWhileRunning(s *rig.Sim) {
 
 	s.Bodies.Edit(e).Type = physics.DynamicBody
 	s.Run(240)
-	s.WantNear("the dynamic body's height", s.Position(e).Y, 0.5, rig.Resting)
+	s.WantNear("the dynamic body's height", s.Position(e).Y, 0.5+rig.TwoSkins, rig.Resting)
 }
 
 // Engines approximate the decay in different ways, which agree to about 1%.
@@ -144,10 +144,10 @@ func shapeEditedUnderASleeper(s *rig.Sim) {
 	box, _ := s.SleeperOnFloor()
 	s.Colliders.Edit(box).Shape = geom.Circle(0.2)
 	s.Run(90)
-	s.WantNear("the height as a small ball", s.Position(box).Y, 0.2, rig.Resting)
+	s.WantNear("the height as a small ball", s.Position(box).Y, 0.2+rig.OneSkin, rig.Resting)
 	s.Colliders.Edit(box).Shape = geom.Box(2, 0.6)
 	s.Run(90)
-	s.WantNear("the height as a plank", s.Position(box).Y, 0.3, rig.Resting)
+	s.WantNear("the height as a plank", s.Position(box).Y, 0.3+rig.TwoSkins, rig.Resting)
 }
 
 func teleportKeepsTheVelocity(s *rig.Sim) {

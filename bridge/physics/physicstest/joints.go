@@ -192,7 +192,7 @@ func jointSuppressesContact(s *rig.Sim) {
 	editJoint(s, joint).CollideConnected = true
 	s.Locals.Edit(bob).Position = geom.V(0, -2.8)
 	s.Run(120)
-	s.WantPointNear("the bob with CollideConnected", s.Position(bob), 0, -3, rig.Resting)
+	s.WantPointNear("the bob with CollideConnected", s.Position(bob), 0, -3+rig.OneSkin, rig.Resting)
 }
 
 func jointKeepsRest(s *rig.Sim) {

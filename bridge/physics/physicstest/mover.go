@@ -93,7 +93,7 @@ func (h *hero) jump(speed float64) { h.Mover.Velocity.Y = speed }
 
 func (h *hero) wantStanding(when string, x, y float64) {
 	h.T.Helper()
-	h.WantPointNear("the feet "+when, h.at.Sub(geom.V(0, 1)), x, y, 1.5*rig.Resting)
+	h.WantPointNear("the feet "+when, h.at.Sub(geom.V(0, 1+moverGap)), x, y, rig.Resting)
 	rig.Want(h.Sim, "OnGround "+when, h.OnGround(), true)
 }
 
@@ -126,7 +126,7 @@ func heroMeetsAWall(h *hero) {
 	h.StepHeight = 0.3
 	h.Run(20)
 	h.walk(4, 60)
-	h.wantStanding("at the wall", 1.7, 0)
+	h.wantStanding("at the wall", 1.7-moverGap, 0)
 	wall, _ := h.Wall()
 	h.WantPoint("the wall's normal", wall.Normal, -1, 0)
 
@@ -136,7 +136,7 @@ func heroMeetsAWall(h *hero) {
 	h.Run(57)
 	rig.Want(h.Sim, "the steps that the jump has taken", h.airborne, 117)
 	h.Run(5)
-	h.wantStanding("after the jump", 1.7, 0)
+	h.wantStanding("after the jump", 1.7-moverGap, 0)
 }
 
 func heroCrossesTiles(h *hero) {
@@ -180,7 +180,7 @@ func heroMindsTheSlopeLimit(h *hero) {
 
 	h.MaxSlope, h.speed = 40*math.Pi/180, 4
 	h.Run(120)
-	h.WantNear("the feet's height though it pushes uphill", h.at.Y-1, 0, rig.Resting)
+	h.WantNear("the feet's height though it pushes uphill", h.feet(), 0, rig.Resting)
 	h.walk(4, 30)
 	wall, _ := h.Wall()
 	h.WantPoint("the wall's normal", wall.Normal, -math.Sqrt(0.5), math.Sqrt(0.5))
@@ -203,7 +203,7 @@ func heroTakesStairs(h *hero) {
 	h.Run(20)
 	for _, speed := range []float64{0.5, 6} {
 		h.walk(speed, int(360/speed))
-		h.wantStanding("before the step that is too high", 4.7, 1)
+		h.wantStanding("before the step that is too high", 4.7-moverGap, 1)
 		h.walk(-speed, int(300/speed))
 		h.WantPointNear("the place downstairs", h.at, -0.3, 1, 0.1)
 	}
@@ -235,7 +235,7 @@ func heroDoesNotTunnel(h *hero) {
 	h.block(50, -50, 50.02, 50)
 	h.speed = 9000
 	h.Run(1)
-	h.WantNear("x", h.at.X, 49.7, rig.Resting)
+	h.WantNear("x", h.at.X, 49.7-moverGap, rig.Resting)
 }
 
 func heroWalksOnAWall(h *hero) {
@@ -243,7 +243,7 @@ func heroWalksOnAWall(h *hero) {
 	h.Up = geom.V(-1, 0)
 	h.Run(40)
 	h.walk(2, 60)
-	h.WantPointNear("the place", h.at, 0.7, 3.1, rig.Resting)
+	h.WantPointNear("the place", h.at, 0.7-moverGap, 3.1, rig.Resting)
 }
 
 func heroUsesOneWayPlatforms(h *hero) {
@@ -303,7 +303,7 @@ func heroRidesATurningPlatform(h *hero) {
 	h.walk(0, 60)
 	ground, _ := h.Ground()
 	h.WantNear("how far out it stands", ground.Point.Sub(h.Position(beam)).Rotate(-0.5).X, 4.2, 0.2)
-	h.WantPointNear("the ground's normal", ground.Normal, -math.Sin(0.5), math.Cos(0.5), rig.Resting)
+	h.WantPointNear("the ground's normal", ground.Normal, -math.Sin(0.5), math.Cos(0.5), 0.01)
 }
 
 func heroRidesAConveyor(h *hero) {
@@ -337,5 +337,5 @@ func heroPassesWhatItIgnores(h *hero) {
 	h.Colliders.Edit(h.block(6, 0, 7, 2)).Layers = 3
 	h.Run(20)
 	h.walk(4, 120)
-	h.wantStanding("at the wall that is on two layers", 5.7, 0)
+	h.wantStanding("at the wall that is on two layers", 5.7-moverGap, 0)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // moverGap is how far a character keeps from what it touches.
-const moverGap = 0.015
+const moverGap = rig.TwoSkins
 
 // fresh returns a hero like h, in an empty world of its own.
 func (h *hero) fresh() *hero {
@@ -175,11 +175,11 @@ func heroIsCrushedAgainstAWall(h *hero) {
 	h.Velocities.Edit(ram).Linear.X = 0
 	h.Run(5)
 	rig.Want(h.Sim, "Stuck", h.Stuck(), true)
-	h.wantStanding("against the wall", 0.185, 0)
+	h.wantStanding("against the wall", 0.2-moverGap, 0)
 	h.Destroy(wall)
 	h.Run(1)
 	rig.Want(h.Sim, "Stuck once the wall is gone", h.Stuck(), false)
-	h.wantStanding("before the ram", 0.715, 0)
+	h.wantStanding("before the ram", 0.7+moverGap, 0)
 }
 
 func heroMissesOneWayTiles(h *hero) {

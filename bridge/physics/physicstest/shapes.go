@@ -37,6 +37,13 @@ type specimen struct {
 	reach float64
 }
 
+func skinOf(shape geom.Shape) float64 {
+	if shape.Radius() > 0 {
+		return 0
+	}
+	return driver.Skin
+}
+
 // landingCases drop every kind of shape on every kind of floor.
 func landingCases() (cases []testCase) {
 	var manySided []geom.Vec2
@@ -63,7 +70,7 @@ func landingCases() (cases []testCase) {
 				s.Spawn(physics.Solid(floor.shape))
 				e := s.Spawn(transform.At(0, floor.reach+body.reach+0.5), physics.Dynamic(), physics.Solid(body.shape))
 				s.Run(120)
-				s.WantNear("the height", s.Position(e).Y, floor.reach+body.reach, rig.Resting)
+				s.WantNear("the height", s.Position(e).Y, floor.reach+body.reach+rig.NoSkin+skinOf(floor.shape)+skinOf(body.shape), rig.Resting)
 			}})
 		}
 	}
@@ -80,7 +87,7 @@ func ballRestsInsideAConcavePolygon(s *rig.Sim) {
 	s.Spawn(physics.Solid(cup()))
 	ball := s.Spawn(transform.At(0, 5), physics.Dynamic(), rig.Ball())
 	s.Run(150)
-	s.WantNear("the ball's height", s.Position(ball).Y, 0.5, rig.Resting)
+	s.WantNear("the ball's height", s.Position(ball).Y, 0.5+rig.OneSkin, rig.Resting)
 }
 
 func concaveBodyStraddlesAPost(s *rig.Sim) {
@@ -88,7 +95,7 @@ func concaveBodyStraddlesAPost(s *rig.Sim) {
 	s.Spawn(transform.At(0, 1), physics.Solid(geom.Box(2, 2)))
 	arch := s.Spawn(transform.At(0, 4).Scaled(1, -1), physics.Dynamic(), physics.Solid(cup()))
 	s.Run(120)
-	s.WantNear("the height of the upturned cup", s.Position(arch).Y, 3, rig.Resting)
+	s.WantNear("the height of the upturned cup", s.Position(arch).Y, 3+rig.TwoSkins, rig.Resting)
 	s.WantNear("its mass", s.Mass(arch).Total, 12, rig.Exact)
 }
 
@@ -217,8 +224,8 @@ func compoundBodyStandsOnItsChildren(s *rig.Sim) {
 	s.Under(s.Under(table, transform.At(1.5, 0)), transform.At(0, -1), physics.Solid(geom.Box(0.5, 2)))
 	ball := s.Spawn(transform.At(0, 0.5), physics.Dynamic(), rig.Ball())
 	s.Run(120)
-	s.WantPointNear("the table", s.Position(table), 0, 2, rig.Resting)
-	s.WantPointNear("the ball under it", s.Position(ball), 0, 0.5, rig.Resting)
+	s.WantPointNear("the table", s.Position(table), 0, 2+rig.TwoSkins, rig.Resting)
+	s.WantPointNear("the ball under it", s.Position(ball), 0, 0.5+rig.OneSkin, rig.Resting)
 }
 
 func compoundBodyTipsTowardsItsWeight(s *rig.Sim) {
@@ -236,8 +243,8 @@ func scaleResizesShapes(s *rig.Sim) {
 	box := s.Spawn(transform.At(-5, 2).Scaled(-4, 3), physics.Dynamic(), rig.UnitBox())
 	ball := s.Under(s.Spawn(transform.At(5, 2).Scaled(3, 3)), physics.Dynamic(), rig.Ball())
 	s.Run(120)
-	s.WantPointNear("the stretched box", s.Position(box), -5, 1.5, rig.Resting)
-	s.WantPointNear("the ball under a scaled parent", s.Position(ball), 5, 1.5, rig.Resting)
+	s.WantPointNear("the stretched box", s.Position(box), -5, 1.5+rig.TwoSkins, rig.Resting)
+	s.WantPointNear("the ball under a scaled parent", s.Position(ball), 5, 1.5+rig.OneSkin, rig.Resting)
 }
 
 func stretchedCircleCollidesAsAnEllipse(s *rig.Sim) {
@@ -245,8 +252,8 @@ func stretchedCircleCollidesAsAnEllipse(s *rig.Sim) {
 	above := s.Spawn(transform.At(0, 3), physics.Body{FixedRotation: true}, rig.UnitBox(), rig.Moving(0, -2))
 	beside := s.Spawn(transform.At(5, 0), physics.Body{FixedRotation: true}, rig.UnitBox(), rig.Moving(-2, 0))
 	s.Run(120)
-	s.WantNear("the y of the box from above", s.Position(above).Y, 1.5, 2*rig.Resting)
-	s.WantNear("the x of the box from the side", s.Position(beside).X, 3.5, 2*rig.Resting)
+	s.WantNear("the y of the box from above", s.Position(above).Y, 1.5+rig.TwoSkins, rig.Resting)
+	s.WantNear("the x of the box from the side", s.Position(beside).X, 3.5+rig.TwoSkins, rig.Resting)
 }
 
 func mirroredRampSlopesTheOtherWay(s *rig.Sim) {
@@ -266,5 +273,5 @@ func fastBodyStopsAtAThinWall(s *rig.Sim) {
 	s.Spawn(transform.At(10.7, 0), physics.Solid(geom.Box(0.1, 4)))
 	shot := s.Spawn(physics.Dynamic(), physics.Solid(geom.Circle(0.05)), rig.Moving(90, 0))
 	s.Run(20)
-	s.WantPointNear("the shot", s.Position(shot), 10.6, 0, rig.Resting)
+	s.WantPointNear("the shot", s.Position(shot), 10.6-rig.OneSkin, 0, rig.Resting)
 }

@@ -83,11 +83,11 @@ func jumpAtShelf(s *rig.Sim, speed float64) geom.Vec2 {
 }
 
 func jumpUpThroughAndLand(s *rig.Sim) {
-	s.WantPointNear("the box", jumpAtShelf(s, 8), 0, 2.75, rig.Resting)
+	s.WantPointNear("the box", jumpAtShelf(s, 8), 0, 2.75+rig.TwoSkins, rig.Resting)
 }
 
 func shortJumpFallsBack(s *rig.Sim) {
-	s.WantPointNear("a box that got half way through", jumpAtShelf(s, 6), 0, 0.5, rig.Resting)
+	s.WantPointNear("a box that got half way through", jumpAtShelf(s, 6), 0, 0.5+rig.TwoSkins, rig.Resting)
 }
 
 func oneWayPlatformIsOpenFromTheSide(s *rig.Sim) {
@@ -114,12 +114,12 @@ func dropThroughAPlatform(s *rig.Sim) {
 	s.Spawn(transform.At(0, 2), shelf)
 	box := s.Spawn(transform.At(0, 3), physics.Dynamic(), rig.UnitBox())
 	s.Run(90)
-	s.WantNear("the height on the platform", s.Position(box).Y, 2.75, rig.Resting)
+	s.WantNear("the height on the platform", s.Position(box).Y, 2.75+rig.TwoSkins, rig.Resting)
 	s.Colliders.Edit(box).Ignore = shelves
 	s.Run(15)
 	s.Colliders.Edit(box).Ignore = 0 // while it is still inside the platform
 	s.Run(120)
-	s.WantNear("the height after the drop", s.Position(box).Y, 0.5, rig.Resting)
+	s.WantNear("the height after the drop", s.Position(box).Y, 0.5+rig.TwoSkins, rig.Resting)
 }
 
 func conveyorCarries(s *rig.Sim) {

@@ -52,7 +52,7 @@ func swapKeepsJoints(s *rig.Sim) {
 		s.Run(10)
 		s.Swap(s.Create())
 	}
-	s.WantNear("the length of the rod", s.Position(bob).Len(), 2, rig.Resting)
+	s.WantNear("the length of the rod", s.Position(bob).Len(), 2, 0.02)
 	s.WantAbove("how far the bob has swung down", -s.Position(bob).Y, 1)
 }
 

@@ -5,14 +5,23 @@ import (
 	"math"
 	"strings"
 
+	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 // Tolerances, in metres.
 const (
-	Exact   = 1e-4 // where only rounding is allowed
-	Resting = 0.02 // at a contact, where engines keep different gaps
+	Exact   = 1e-4  // where only rounding is allowed
+	Resting = 0.006 // about the gaps below, which leaves an engine its own slop, up to a whole skin
+)
+
+// The gaps between outlines that rest on each other: their skins, less half a skin of slop.
+// Circles and capsules have none.
+const (
+	NoSkin   = -0.5 * driver.Skin
+	OneSkin  = 0.5 * driver.Skin
+	TwoSkins = 1.5 * driver.Skin
 )
 
 // Want fails the test unless got is wanted.
