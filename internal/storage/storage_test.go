@@ -1,0 +1,146 @@
+package storage
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestIDsComeLowestFirst(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var ids IDs
+		used := make([]bool, 1<<20)
+		claim := func(id uint32) {
+			if lowest := slices.Index(used, false); int(id) != lowest {
+				t.Fatalf("got id %d, want %d", id, lowest)
+			}
+			used[id] = true
+		}
+		count, end := 0, 0
+		t.Repeat(map[string]func(*rapid.T){
+			"take": func(*rapid.T) { claim(ids.Take()); count++ },
+			"take many": func(t *rapid.T) {
+				for n := rapid.SampledFrom([]int{3, 64, 4200}).Draw(t, "n"); n > 0; {
+					first, got := ids.TakeRun(n)
+					claim(first)
+					for i := 1; i < got; i++ {
+						if used[int(first)+i] {
+							t.Fatalf("id %d is in use", int(first)+i)
+						}
+						used[int(first)+i] = true
+					}
+					n, count = n-got, count+got
+				}
+			},
+			"free": func(t *rapid.T) {
+				for id := max(end-rapid.IntRange(1, 5000).Draw(t, "back"), 0); id < end; id += 1 + id%7/6 {
+					if used[id] {
+						ids.Free(uint32(id))
+						used[id], count = false, count-1
+					}
+				}
+			},
+			"": func(t *rapid.T) {
+				for end += 4200; end > 0 && !used[end-1]; {
+					end--
+				}
+				if ids.Len() != count || ids.End() != end {
+					t.Fatalf("%d ids end at %d, want %d that end at %d", ids.Len(), ids.End(), count, end)
+				}
+			},
+		})
+	})
+}
+
+func TestArrayGivesBackOnlyPagesThatStayBlank(t *testing.T) {
+	const live, busy, blank = 10 * PageLen, 11 * PageLen, 12 * PageLen
+	var a Array[int]
+	*a.Make(live + 7) = 1
+	a.Make(blank)
+	page := a.Make(busy)
+	for frame := range 2 * Patience {
+		if a.Trim(); frame%100 == 0 && a.Make(busy) != page {
+			t.Fatalf("in frame %d a page in use was given back", frame)
+		}
+		if frame < Patience && a.At(blank) == nil {
+			t.Fatalf("a page was given back after only %d frames", frame)
+		}
+	}
+	if a.Get(live+7) != 1 || a.At(blank) != nil || a.Cap() != 2*PageLen {
+		t.Errorf("it holds %d elements, want the live page and the busy one", a.Cap())
+	}
+}
+
+func TestGaugeWaitsOutASwing(t *testing.T) {
+	var g Gauge
+	var ebbs []int
+	for frame := range 3000 {
+		if g.Note(10); frame <= 1000 && frame%200 == 0 {
+			g.Note(100_000)
+		}
+		if g.Ebbed() {
+			ebbs = append(ebbs, frame)
+		}
+	}
+	if want := []int{1000 + Patience}; !slices.Equal(ebbs, want) {
+		t.Errorf("it ebbed in frames %v, want %v", ebbs, want)
+	}
+}
+
+type meter struct{ capacity, copied, allocations int }
+
+func (m *meter) Allocate(capacity int) { m.capacity, m.allocations = capacity, m.allocations+1 }
+func (m *meter) Copy(lo, hi int)       { m.copied += hi - lo }
+func (m *meter) Swap()                 {}
+
+func TestResizerNeverCopiesMuchInOneFrame(t *testing.T) {
+	const rowBytes, added, most = 96, 200, 1 << 20
+	var m meter
+	r, rows := Resizer{RowBytes: rowBytes}, 0
+	frame := func(n int) {
+		m.copied = 0
+		if r.Resize(&m, rows, n); m.copied*rowBytes > most || r.Room() < n {
+			t.Fatalf("from %d rows to %d it copied %d, and has room for %d", rows, n, m.copied, r.Room())
+		}
+		rows = n
+	}
+	for frame(500_000); rows < 2_000_000; {
+		frame(rows + added)
+	}
+	for range 200 {
+		frame(100_000)
+	}
+	if r.Room() > 120_000 || m.capacity != r.Room() || m.allocations > 7 {
+		t.Errorf("after %d allocations it has room for %d rows", m.allocations, r.Room())
+	}
+}
+
+func TestFlatKeepsItsRowsWhileItMoves(t *testing.T) {
+	type row [128]int // so that few of them are worth moving in steps
+	rapid.Check(t, func(t *rapid.T) {
+		var f Flat[row]
+		var want []int
+		setLen := func(n int) {
+			f.SetLen(n)
+			want = append(want, make([]int, max(n-len(want), 0))...)[:n]
+			f.Reserve(0)
+		}
+		for step := 1; step < 60; step++ {
+			setLen(rapid.SampledFrom([]int{len(want), len(want) + 5, len(want) + 15, len(want) + 15, 700, len(want) * 2 / 5}).Draw(t, "length"))
+			for at := step % 9; at < len(want); at += 9 {
+				if want[at] = step; at%2 == 0 {
+					f.Write(at, []row{{step}})
+				} else {
+					f.At(uint32(at))[0] = step
+					f.Publish(at, 1)
+				}
+			}
+			for at := range want {
+				if f.At(uint32(at))[0] != want[at] || f.Rows()[at][0] != want[at] {
+					t.Fatalf("row %d holds %d and shows %d, want %d", at, f.At(uint32(at))[0], f.Rows()[at][0], want[at])
+				}
+			}
+		}
+	})
+}
