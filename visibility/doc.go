@@ -20,7 +20,8 @@
 // same objects. The first cull after filling an empty index sorts everything.
 //
 // An object takes about 57 bytes, and 4 more once [Result.BitsOf] is used. Steady
-// use allocates nothing. On amd64 the inner loops use AVX2 if the processor has
+// use allocates nothing, growing copies no table, and memory that goes unused for
+// some hundreds of culls is given back. On amd64 the inner loops use AVX2 if the processor has
 // it; the purego build tag turns that off.
 //
 // # Precision and bad numbers

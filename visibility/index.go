@@ -4,11 +4,12 @@ import (
 	"sync"
 
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Object is something that can be seen.
 type Object struct {
-	// ID is chosen by the caller. Keep ids dense: memory follows the largest.
+	// ID is chosen by the caller. Keep ids dense: memory is taken for 1,024 at a time.
 	ID uint32
 	// Layers says which viewers may see it.
 	Layers Layers
@@ -38,13 +39,13 @@ type Index struct {
 func (x *Index) Set(objects ...Object) {
 	x.backlog.writes += len(objects)
 	for {
-		objects = objects[store(x.table, &x.backlog.pending, objects):]
+		objects = objects[store(&x.table, &x.backlog.pending, objects):]
 		if len(objects) == 0 {
 			return
 		}
-		x.table = extend(x.table, int(objects[0].ID/blockLen)+1)
-		x.backlog.pending.reserve(x.table.size())
-		x.result.removed.reserve(x.table.size())
+		x.table.admit(objects[0].ID)
+		x.backlog.pending.reserve(x.table.end)
+		x.result.removed.reserve(x.table.end)
 	}
 }
 
@@ -53,7 +54,7 @@ func (x *Index) Set(objects ...Object) {
 func (x *Index) Remove(ids ...uint32) {
 	for _, id := range ids {
 		if x.table.has(id) {
-			x.table.at(id).extent = extent{}
+			x.table.entries.Make(id).extent = extent{} // Make keeps the page for a while
 			x.backlog.pending.add(id)
 			x.result.removed.add(id)
 			x.backlog.writes++
@@ -75,6 +76,7 @@ func (x *Index) Get(id uint32) (Object, bool) {
 // Every call returns the same Result, overwriting what it held. Cull panics if
 // two tracked viewers share an ID.
 func (x *Index) Cull(viewers ...Viewer) *Result {
+	x.trim()
 	x.search(&x.result.pass, viewers)
 	x.result.publish(viewers)
 	return &x.result
@@ -98,10 +100,25 @@ func (x *Index) search(p *pass, viewers []Viewer) {
 	if len(p.probes) == 0 {
 		return
 	}
-	p.stats.Reindexed = x.backlog.catchUp(&x.tree, x.table, len(p.probes))
+	p.stats.Reindexed = x.backlog.catchUp(&x.tree, &x.table, len(p.probes))
 	if !x.backlog.pending.empty() {
-		p.scan(x.table)
+		p.scan(&x.table)
 	} else if x.tree.root != none {
 		p.descend(&x.tree, x.tree.root, p.probes)
+	}
+	p.found.Note(len(p.objects))
+}
+
+// trim gives back memory that has gone unused for some hundreds of culls.
+func (x *Index) trim() {
+	x.table.entries.Trim()
+	x.tree.nodes.Trim()
+	x.tree.blocks.entries.Trim()
+	if x.query.trim() {
+		x.querySorter = idSorter{}
+	}
+	if x.result.pass.trim() {
+		x.result.rows = storage.Array[uint32]{}
+		x.result.tracker.shed()
 	}
 }

@@ -2,6 +2,13 @@
 
 package visibility
 
+// These are for the assembly.
+const (
+	pageShift = 10
+	pageMask  = len(page{}) - 1
+	_         = uint(1<<pageShift-len(page{})) + uint(len(page{})-1<<pageShift) // fails unless they agree
+)
+
 // hasAVX2 is set once, at start-up.
 var hasAVX2 = detectAVX2()
 
@@ -12,9 +19,9 @@ func firstHit(blocks []block, probes []probe) int {
 	return firstHitPortable(blocks, probes)
 }
 
-func store(t table, written *idSet, objects []Object) int {
+func store(t *table, written *idSet, objects []Object) int {
 	if hasAVX2 {
-		return storeAVX2(t, written, objects)
+		return storeAVX2(t.entries.Pages, t.end, written, objects)
 	}
 	return storePortable(t, written, objects)
 }
@@ -26,4 +33,4 @@ func detectAVX2() bool
 func firstHitAVX2(blocks []block, probes []probe) int
 
 //go:noescape
-func storeAVX2(t table, written *idSet, objects []Object) int
+func storeAVX2(pages []*page, end int, written *idSet, objects []Object) int

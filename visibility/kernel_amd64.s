@@ -151,8 +151,8 @@ GLOBL negateMax32<>(SB), RODATA|NOPTR, $16
 #define ROUND_DOWN $(1<<13)
 #define SLICE_LEN 8
 
-// func storeAVX2(t table, written *idSet, objects []Object) int
-TEXT ·storeAVX2(SB), NOSPLIT, $8-64
+// func storeAVX2(pages []*page, end int, written *idSet, objects []Object) int
+TEXT ·storeAVX2(SB), NOSPLIT, $8-72
 	// Assembly is never preempted, so no other code meets the changed rounding mode.
 	VSTMXCSR saved-8(SP)
 	MOVL     saved-8(SP), AX
@@ -160,13 +160,12 @@ TEXT ·storeAVX2(SB), NOSPLIT, $8-64
 	MOVL     AX, changed-4(SP)
 	VLDMXCSR changed-4(SP)
 
-	MOVQ    t_base+0(FP), DI
-	MOVQ    t_len+8(FP), R8
-	IMULQ   $const_blockLen, R8 // the first id without room
-	MOVQ    written+24(FP), R9
+	MOVQ    pages_base+0(FP), R14
+	MOVQ    end+24(FP), R8
+	MOVQ    written+32(FP), R9
 	MOVQ    idSet_words(R9), R10
-	MOVQ    objects_base+32(FP), SI
-	MOVQ    objects_len+40(FP), R11
+	MOVQ    objects_base+40(FP), SI
+	MOVQ    objects_len+48(FP), R11
 	VMOVUPD negateMax64<>(SB), Y2
 	VMOVUPS negateMax32<>(SB), X3
 	MOVL    $-1, R13 // AllLayers
@@ -178,6 +177,12 @@ object:
 	MOVL Object_ID(SI), CX
 	CMPQ CX, R8
 	JAE  done
+
+	MOVL  CX, DX
+	SHRL  $const_pageShift, DX
+	MOVQ  (R14)(DX*8), DI
+	TESTQ DI, DI
+	JZ    done
 
 	MOVL  CX, DX
 	SHRL  $6, DX
@@ -203,6 +208,7 @@ listed:
 	CMOVLEQ    R13, BX
 
 write:
+	ANDL    $const_pageMask, CX
 	IMULQ   $entry__size, CX
 	PREFETCHT0 AHEAD(DI)(CX*1)
 	VMOVUPS X0, extent_minX(DI)(CX*1)
@@ -217,7 +223,7 @@ next:
 done:
 	VLDMXCSR saved-8(SP)
 	VZEROUPPER
-	MOVQ     AX, ret+56(FP)
+	MOVQ     AX, ret+64(FP)
 	RET
 
 listWord:

@@ -176,10 +176,10 @@ func checkTree(t fataler, x *Index) {
 	var visit func(at uint32)
 	visit = func(at uint32) {
 		nodes++
-		n := &tree.nodes[at]
+		n := tree.nodes.At(at)
 		if n.branch {
 			for side, ref := range n.refs[:2] {
-				child := &tree.nodes[ref]
+				child := tree.nodes.At(ref)
 				if child.parent != at || child.depth <= n.depth || !n.admits(child.prefix()) ||
 					child.prefix().bit(n.depth) != uint32(side) || !n.holds(&child.extent) {
 					t.Fatalf("node %+v does not fit on side %d of %+v", child, side, n)
@@ -202,10 +202,10 @@ func checkTree(t fataler, x *Index) {
 	if tree.root != none {
 		visit(tree.root)
 	}
-	for id := range uint32(x.table.size()) {
-		entries -= int(oneIf(x.table.at(id).link != none))
+	for id := range uint32(x.table.end) {
+		entries -= int(oneIf(x.table.entries.Get(id).link != none))
 	}
-	nodes, blocks = max(len(tree.nodes)-1, 0)-len(tree.freeNodes)-nodes, int(tree.blocks.made)-len(tree.blocks.free)-blocks
+	nodes, blocks = max(tree.ids.Len()-1, 0)-nodes, tree.blocks.refs.Len()-blocks
 	if nodes != 0 || blocks != 0 || entries != 0 {
 		t.Fatalf("unaccounted for: %d nodes, %d blocks, %d entries", nodes, blocks, entries)
 	}

@@ -3,6 +3,8 @@ package visibility
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // pass is one traversal: its viewers and what they have seen so far.
@@ -15,6 +17,7 @@ type pass struct {
 	stride  int
 	lists   [][]uint32 // by viewer
 	stats   Stats
+	found   storage.Gauge
 }
 
 func (p *pass) begin(viewers []Viewer) {
@@ -36,16 +39,33 @@ func (p *pass) begin(viewers []Viewer) {
 	}
 }
 
+// trim gives back the lists of a crowd that is long gone, and reports whether there was one.
+func (p *pass) trim() bool {
+	if !p.found.Ebbed() {
+		return false
+	}
+	p.objects, p.bits, p.lists = nil, nil, nil
+	return true
+}
+
 // scan tests every object in the table.
-func (p *pass) scan(table table) {
-	p.stats.Tested += table.size()
+func (p *pass) scan(table *table) {
+	for at, page := range table.entries.Pages {
+		if first := at * len(page); page != nil {
+			p.scanBlocks(blocksOf(page[:min(len(page), table.end-first)]), first)
+		}
+	}
+}
+
+func (p *pass) scanBlocks(blocks []block, firstID int) {
+	p.stats.Tested += len(blocks) * blockLen
 	for i := 0; ; i++ {
-		if i += firstHit(table[i:], p.probes); i == len(table) {
+		if i += firstHit(blocks[i:], p.probes); i == len(blocks) {
 			return
 		}
-		seen := p.refine(&table[i], p.probes)
+		seen := p.refine(&blocks[i], p.probes)
 		for rest := seen; rest != 0; rest &= rest - 1 {
-			p.objects = append(p.objects, uint32(i*blockLen+bits.TrailingZeros32(rest)))
+			p.objects = append(p.objects, uint32(firstID+i*blockLen+bits.TrailingZeros32(rest)))
 		}
 		p.credit(seen, p.probes)
 	}
@@ -53,7 +73,7 @@ func (p *pass) scan(table table) {
 
 // descend tests the objects below a node, for those of probes that reach it.
 func (p *pass) descend(t *tree, at uint32, probes []probe) {
-	n := &t.nodes[at]
+	n := t.nodes.At(at)
 	p.stats.Nodes++
 	start := len(p.probes)
 	for i := range probes {

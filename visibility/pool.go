@@ -1,32 +1,29 @@
 package visibility
 
-const pageLen = 64
+import (
+	"unsafe"
 
-// blockPool hands out vacant blocks. It grows a page at a time, so it never
-// copies and keeps little spare.
+	"github.com/tandem2d/tandem/internal/storage"
+)
+
+// blockPool hands out vacant blocks.
 type blockPool struct {
-	pages [][]block // slices, since the nil check of an array pointer would be a cache miss
-	made  uint32
-	free  []uint32
+	entries storage.Array[entry]
+	refs    storage.IDs
 }
 
-func (p *blockPool) at(ref uint32) *block { return &p.pages[ref/pageLen][ref%pageLen] }
+func (p *blockPool) at(ref uint32) *block {
+	return (*block)(unsafe.Pointer(p.entries.At(ref * blockLen)))
+}
 
 // slice returns a slice of the one block at ref.
-func (p *blockPool) slice(ref uint32) []block { return p.pages[ref/pageLen][ref%pageLen:][:1] }
+func (p *blockPool) slice(ref uint32) []block { return unsafe.Slice(p.at(ref), 1) }
 
 func (p *blockPool) get() uint32 {
-	if last := len(p.free) - 1; last >= 0 {
-		ref := p.free[last]
-		p.free = p.free[:last]
-		return ref
-	}
-	if p.made%pageLen == 0 {
-		p.pages = append(p.pages, make([]block, pageLen))
-	}
-	p.made++
-	return p.made - 1
+	ref := p.refs.Take()
+	p.entries.Make(ref * blockLen)
+	return ref
 }
 
 // put takes back a block whose entries are all vacant.
-func (p *blockPool) put(ref uint32) { p.free = append(p.free, ref) }
+func (p *blockPool) put(ref uint32) { p.refs.Free(ref) }

@@ -149,7 +149,11 @@ func TestKernelsMatchThePortableLoops(t *testing.T) {
 			objects = append(objects, s.object(id))
 		}
 		blocks := rapid.IntRange(idLimit/blockLen-4, idLimit/blockLen+1).Draw(t, "blocks")
-		got, want := make(table, blocks), make(table, blocks)
+		got, want := &table{}, &table{}
+		for id := range uint32(blocks * blockLen) {
+			got.admit(id)
+			want.admit(id)
+		}
 		var gotIDs, wantIDs idSet
 		gotIDs.reserve(got.size())
 		wantIDs.reserve(want.size())
@@ -166,8 +170,9 @@ func TestKernelsMatchThePortableLoops(t *testing.T) {
 		var p, portable pass
 		p.begin(viewers)
 		portable.begin(viewers)
-		for i := range want {
-			a, b := firstHit(want[i:], p.probes), firstHitPortable(want[i:], portable.probes)
+		stored := blocksOf(want.entries.Pages[0][:])
+		for i := range stored {
+			a, b := firstHit(stored[i:], p.probes), firstHitPortable(stored[i:], portable.probes)
 			for j := range p.probes {
 				if p.probes[j] != portable.probes[j] {
 					t.Fatalf("from block %d, probe %+v should be %+v", i, p.probes[j], portable.probes[j])

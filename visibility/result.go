@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Result is what a cull found. It and every slice it hands out belong to the
@@ -20,7 +22,7 @@ type Result struct {
 
 	// rows finds an id in pass.objects. It is filled on first use and never
 	// cleared: a row counts only if it holds the id that led to it.
-	rows     []uint32
+	rows     storage.Array[uint32]
 	fillRows sync.Once
 }
 
@@ -57,15 +59,11 @@ func (r *Result) BitsAt(i int) ViewerBits {
 // nil if none did, or if the object has been removed since.
 func (r *Result) BitsOf(id uint32) ViewerBits {
 	r.fillRows.Do(func() {
-		r.rows = extend(r.rows, len(r.removed.words)*wordBits)
 		for row, seen := range r.pass.objects {
-			r.rows[seen] = uint32(row)
+			*r.rows.Make(seen) = uint32(row)
 		}
 	})
-	if uint(id) >= uint(len(r.rows)) {
-		return nil
-	}
-	row := int(r.rows[id])
+	row := int(r.rows.Get(id))
 	if row >= len(r.pass.objects) || r.pass.objects[row] != id || r.removed.has(id) {
 		return nil
 	}

@@ -56,6 +56,15 @@ func (t *tracker) update(views []View, removed *idSet) {
 	}
 }
 
+// shed gives back all but what the next update compares with.
+func (t *tracker) shed() {
+	now := snapshot{sightings: t.now.sightings}
+	for i := range now.sightings {
+		now.sightings[i].objects = slices.Clone(now.sightings[i].objects)
+	}
+	*t = tracker{now: now}
+}
+
 func (s *snapshot) take(views []View, sorter *idSorter) {
 	s.sightings, s.storage = s.sightings[:0], s.storage[:0]
 	for i := range views {

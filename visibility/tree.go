@@ -1,5 +1,7 @@
 package visibility
 
+import "github.com/tandem2d/tandem/internal/storage"
+
 const (
 	leafBlocks = 6
 	leafCap    = leafBlocks * blockLen
@@ -37,17 +39,20 @@ func (n *node) admits(k key) bool { return k.shared(n.prefix()) >= n.depth }
 //
 // Methods that take the table keep its links pointing at the tree's entries.
 type tree struct {
-	root      uint32
-	nodes     []node
-	freeNodes []uint32
-	blocks    blockPool
+	root   uint32
+	nodes  storage.Array[node]
+	ids    storage.IDs // of nodes
+	blocks blockPool
 
 	prefetched uint32 // keeps the compiler from dropping prefetch's reads
 }
 
 // update makes the tree agree with the table about one object.
-func (t *tree) update(table table, id uint32) {
+func (t *tree) update(table *table, id uint32) {
 	current := table.at(id)
+	if current == nil { // it was removed before the tree heard of it, and long ago
+		return
+	}
 	leaf, position := current.link/slotsPerLeaf, current.link%slotsPerLeaf
 	if current.vacant() {
 		if leaf != none {
@@ -58,15 +63,15 @@ func (t *tree) update(table table, id uint32) {
 	}
 	k, start := keyOf(&current.extent, id), t.root
 	if leaf != none {
-		if n := &t.nodes[leaf]; n.admits(k) {
+		if n := t.nodes.At(leaf); n.admits(k) {
 			t.entry(n, position).extent = current.extent
 			t.enlarge(leaf, &current.extent)
 			return
 		}
 		// Most moves are short, so the new leaf is closer from here than from the root.
 		start = t.remove(table, leaf, position)
-		for start != t.root && !t.nodes[start].admits(k) {
-			start = t.nodes[start].parent
+		for start != t.root && !t.nodes.At(start).admits(k) {
+			start = t.nodes.At(start).parent
 		}
 	}
 	t.push(table, t.leafFor(table, k, start), entry{current.extent, id})
@@ -78,13 +83,13 @@ func (t *tree) entry(leaf *node, position uint32) *entry {
 
 // leafFor returns a leaf with room that admits k. It searches down from at,
 // whose ancestors must admit k.
-func (t *tree) leafFor(table table, k key, at uint32) uint32 {
+func (t *tree) leafFor(table *table, k key, at uint32) uint32 {
 	if at == none {
 		t.root = t.newNode(node{})
 		return t.root
 	}
 	for {
-		n := &t.nodes[at]
+		n := t.nodes.At(at)
 		switch shared := k.shared(n.prefix()); {
 		case shared < n.depth:
 			return t.fork(at, k, shared)
@@ -101,21 +106,21 @@ func (t *tree) leafFor(table table, k key, at uint32) uint32 {
 // fork puts a branch above at, where k parts from it after depth bits, and
 // returns the empty leaf on k's side.
 func (t *tree) fork(at uint32, k key, depth uint8) uint32 {
-	branch := t.newNode(node{place: k.place, id: k.id, depth: depth, branch: true, extent: t.nodes[at].extent})
+	branch := t.newNode(node{place: k.place, id: k.id, depth: depth, branch: true, extent: t.nodes.At(at).extent})
 	leaf := t.newNode(node{place: k.place, id: k.id, depth: depth + 1, parent: branch})
 	t.replace(at, branch)
-	t.nodes[at].parent = branch
+	t.nodes.At(at).parent = branch
 	side := k.bit(depth)
-	t.nodes[branch].refs[side], t.nodes[branch].refs[1-side] = leaf, at
+	t.nodes.At(branch).refs[side], t.nodes.At(branch).refs[1-side] = leaf, at
 	return leaf
 }
 
 // split divides a full leaf at the first bit in which its keys differ, and
 // returns the branch above the halves.
-func (t *tree) split(table table, leaf uint32) uint32 {
+func (t *tree) split(table *table, leaf uint32) uint32 {
 	var entries [leafCap]entry
 	var keys [leafCap]key
-	n := &t.nodes[leaf]
+	n := t.nodes.At(leaf)
 	depth, other := ^uint8(0), 0
 	for i := range entries {
 		entries[i] = t.pop(n)
@@ -125,17 +130,17 @@ func (t *tree) split(table table, leaf uint32) uint32 {
 		}
 	}
 	n.place, n.id, n.depth, n.extent = keys[0].place, keys[0].id, depth+1, extent{}
-	branch := t.nodes[t.fork(leaf, keys[other], depth)].parent
+	branch := t.nodes.At(t.fork(leaf, keys[other], depth)).parent
 	for i := range entries {
-		t.push(table, t.nodes[branch].refs[keys[i].bit(depth)], entries[i])
+		t.push(table, t.nodes.At(branch).refs[keys[i].bit(depth)], entries[i])
 	}
 	return branch
 }
 
 // remove takes an entry out of a leaf. It returns the leaf, or the node that
 // took over from it.
-func (t *tree) remove(table table, leaf, position uint32) uint32 {
-	n := &t.nodes[leaf]
+func (t *tree) remove(table *table, leaf, position uint32) uint32 {
+	n := t.nodes.At(leaf)
 	if last := t.pop(n); position < uint32(n.count) {
 		*t.entry(n, position) = last
 		table.at(last.link).link = leaf*slotsPerLeaf + position
@@ -148,17 +153,18 @@ func (t *tree) remove(table table, leaf, position uint32) uint32 {
 
 // merge dissolves a sparse leaf into its sibling if there is room to spare. It
 // returns the node that then holds the leaf's entries.
-func (t *tree) merge(table table, leaf uint32) uint32 {
-	n := &t.nodes[leaf]
+func (t *tree) merge(table *table, leaf uint32) uint32 {
+	n := t.nodes.At(leaf)
 	if leaf == t.root {
 		if n.count == 0 {
-			t.root, t.freeNodes = none, append(t.freeNodes, leaf)
+			t.freeNode(leaf)
+			t.root = none
 		}
 		return t.root
 	}
-	parent := &t.nodes[n.parent]
+	parent := t.nodes.At(n.parent)
 	heir := parent.refs[0] ^ parent.refs[1] ^ leaf
-	sibling := &t.nodes[heir]
+	sibling := t.nodes.At(heir)
 	if n.count > 0 && (sibling.branch || n.count+sibling.count > leafCap*3/4) {
 		return leaf
 	}
@@ -169,13 +175,14 @@ func (t *tree) merge(table table, leaf uint32) uint32 {
 	for n.count > 0 {
 		t.push(table, heir, t.pop(n))
 	}
-	t.freeNodes = append(t.freeNodes, leaf, n.parent)
+	t.freeNode(n.parent)
+	t.freeNode(leaf)
 	return heir
 }
 
 // push appends an entry to a leaf that has room.
-func (t *tree) push(table table, leaf uint32, e entry) {
-	n := &t.nodes[leaf]
+func (t *tree) push(table *table, leaf uint32, e entry) {
+	n := t.nodes.At(leaf)
 	position := uint32(n.count)
 	if position%blockLen == 0 {
 		n.refs[position/blockLen] = t.blocks.get()
@@ -200,16 +207,21 @@ func (t *tree) pop(leaf *node) entry {
 
 // enlarge makes at and its ancestors hold e.
 func (t *tree) enlarge(at uint32, e *extent) {
-	for ; at != none && !t.nodes[at].holds(e); at = t.nodes[at].parent {
-		t.nodes[at].include(e)
+	for at != none {
+		n := t.nodes.At(at)
+		if n.holds(e) {
+			return
+		}
+		n.include(e)
+		at = n.parent
 	}
 }
 
 // replace hangs heir where old hangs.
 func (t *tree) replace(old, heir uint32) {
-	parent := t.nodes[old].parent
-	t.nodes[heir].parent = parent
-	switch refs := &t.nodes[parent].refs; {
+	parent := t.nodes.At(old).parent
+	t.nodes.At(heir).parent = parent
+	switch refs := &t.nodes.At(parent).refs; {
 	case parent == none:
 		t.root = heir
 	case refs[0] == old:
@@ -219,13 +231,16 @@ func (t *tree) replace(old, heir uint32) {
 	}
 }
 
-// newNode stores n. It may move the nodes, so pointers to them go stale.
 func (t *tree) newNode(n node) uint32 {
-	if last := len(t.freeNodes) - 1; last >= 0 {
-		at := t.freeNodes[last]
-		t.freeNodes, t.nodes[at] = t.freeNodes[:last], n
-		return at
+	if t.ids.Len() == 0 {
+		t.ids.Take() // none
 	}
-	t.nodes = append(extend(t.nodes, none+1), n)
-	return uint32(len(t.nodes) - 1)
+	at := t.ids.Take()
+	*t.nodes.Make(at) = n
+	return at
+}
+
+func (t *tree) freeNode(at uint32) {
+	*t.nodes.At(at) = node{}
+	t.ids.Free(at)
 }

@@ -42,7 +42,7 @@ func (b *backlog) budget(objects, viewers int) int {
 
 // catchUp makes the tree updates that pay before a search for some viewers, and
 // returns how many it made.
-func (b *backlog) catchUp(t *tree, table table, viewers int) (updates int) {
+func (b *backlog) catchUp(t *tree, table *table, viewers int) (updates int) {
 	budget := b.budget(table.size(), viewers)
 	if t.root == none {
 		// Loading is the time for a hitch.
@@ -65,10 +65,10 @@ func (b *backlog) catchUp(t *tree, table table, viewers int) (updates int) {
 
 // prefetch reads what updating ids will touch. An update is a chain of cache
 // misses; in a loop this short the processor follows many chains at once.
-func (t *tree) prefetch(table table, ids []uint32) {
+func (t *tree) prefetch(table *table, ids []uint32) {
 	for _, id := range ids {
-		if slot := table.at(id).link; slot != none {
-			t.prefetched += t.entry(&t.nodes[slot/slotsPerLeaf], slot%slotsPerLeaf).link
+		if slot := table.entries.Get(id).link; slot != none {
+			t.prefetched += t.entry(t.nodes.At(slot/slotsPerLeaf), slot%slotsPerLeaf).link
 		}
 	}
 }
