@@ -23,17 +23,16 @@ func (w *World) runBirths(end int) {
 }
 
 func (w *World) runBirth(index uint32) {
-	r := &w.records[index]
+	r := w.records.At(index)
 	if nursery := w.tables[r.table]; nursery.nursery > 0 {
 		if w.dying(index) {
 			return // never seen, so never announced
 		}
-		home := w.table(tableKey{mask: nursery.mask})
+		home := w.archetype(archetypeKey{mask: nursery.mask})
 		if home.hooked || nursery.anyFlag(destroyedFlag) { // a hook may yet destroy the others unseen
-			home.reserve(len(nursery.entities))
 			w.move(r, home)
 		} else {
-			w.moveAll(nursery, home)
+			w.moveAll(nursery, w.tableFor(home, len(nursery.entities)))
 		}
 	}
 	if t := w.tables[r.table]; t.hooked {
@@ -43,13 +42,10 @@ func (w *World) runBirth(index uint32) {
 	}
 }
 
-// moveAll empties a nursery into the ordinary table of its archetype.
+// moveAll empties a nursery into a table of its archetype.
 func (w *World) moveAll(nursery, home *table) {
 	first, n := len(home.entities), len(nursery.entities)
-	for row, e := range nursery.entities {
-		r := &w.records[e.index]
-		r.table, r.row = home.id, uint32(first+row)
-	}
+	w.redirect(nursery.entities, home.id, first)
 	for f := range flag(len(nursery.flags)) {
 		for row := 0; nursery.anyFlag(f); row++ {
 			row = nursery.flags[f].bits.next(row)
@@ -71,7 +67,7 @@ func (w *World) moveAll(nursery, home *table) {
 func (t *table) takeStorage(from *table) {
 	t.entities = from.entities
 	for i := range t.columns {
-		t.columns[i].data = from.columns[i].data
+		t.columns[i].setData(t.id, from.columns[i].data)
 	}
 	from.dropStorage()
 }
@@ -85,13 +81,7 @@ func (t *table) takeRows(from *table) {
 		c.typ.copyMany(c.at(first), old.data, n)
 		c.typ.forgetMany(old.data, n)
 	}
-}
-
-func (t *table) dropStorage() {
-	t.entities, t.flags = nil, nil
-	for i := range t.columns {
-		t.columns[i].data = nil
-	}
+	from.retire()
 }
 
 // forgetBirths ends a safe point, after which every nursery is empty.

@@ -27,8 +27,9 @@ func (b bitset) remove(i int)   { b[i>>6] &^= 1 << (i & 63) }
 
 // take removes i and reports whether it was there.
 func (b bitset) take(i int) bool {
-	had := b.has(i)
-	b.remove(i)
+	word, bit := &b[i>>6], uint64(1)<<(i&63)
+	had := *word&bit != 0
+	*word &^= bit
 	return had
 }
 

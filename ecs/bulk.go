@@ -1,7 +1,5 @@
 package ecs
 
-import "unsafe"
-
 // DestroyAll is [World.Destroy] for every entity of the query. Archetypes
 // without hooks, relatives or flags go whole, which is many times faster.
 func (w *World) DestroyAll(q *Query) {
@@ -27,9 +25,7 @@ func (s Store[T]) AddAll(q *Query, value T) {
 		if to.hooked {
 			return false
 		}
-		first := len(to.entities)
-		w.moveTable(from, to, typ)
-		added := unsafe.Slice((*T)(typ.columns[to.id].data), len(to.entities))[first:]
+		added := s.Reader.Of(w.moveTable(from, to, typ))
 		for i := range added {
 			added[i] = value
 		}
@@ -77,28 +73,29 @@ func (w *World) reclaimTable(t *table) {
 			w.events.forget(e)
 		}
 	}
-	first, n, records := len(w.free), len(t.entities), w.records
-	w.free = grown(w.free, n)
-	freed := w.free[first:]
-	for i, e := range t.entities {
-		records[e.index].serial = 0
-		freed[n-1-i] = e.index // so that they are issued again in the same order
+	for rest := t.entities; len(rest) > 0; {
+		first, n := rest[0].index, 1
+		for longest := min(len(rest), int(64-first%64)); n < longest && rest[n].index == first+uint32(n); {
+			n++
+		}
+		clear(w.records.MakeRun(first)[:n])
+		w.indices.FreeRun(first, n)
+		rest = rest[n:]
 	}
-	w.alive -= n
+	w.alive -= len(t.entities)
 	t.empty()
 }
 
-// moveTable is move for all the rows of a table that has no flags set. The caller fills the column of unfilled.
-func (w *World) moveTable(from, to *table, unfilled *Type) {
-	first, n, records := len(to.entities), len(from.entities), w.records
-	for row, e := range from.entities {
-		r := &records[e.index]
-		r.table, r.row = to.id, uint32(first+row)
-	}
+// moveTable is move for all the rows of a table that has no flags set, and returns where they
+// are now. The caller fills the column of unfilled.
+func (w *World) moveTable(from *table, a *archetype, unfilled *Type) Batch {
+	to := w.tableFor(a, len(from.entities))
+	first, n := len(to.entities), len(from.entities)
+	w.redirect(from.entities, to.id, first)
 	if w.probe != nil {
 		w.probe.moved(from, to, n)
 	}
-	if first == 0 && n > cap(from.entities)/2 { // equal capacities let the columns change hands uncopied
+	if first == 0 && n > cap(from.entities)/2 && cap(from.entities) <= max(to.bulk, pageRows) { // equal capacities let the columns change hands uncopied
 		to.reserve(cap(from.entities))
 	}
 	to.reserve(n)
@@ -107,7 +104,9 @@ func (w *World) moveTable(from, to *table, unfilled *Type) {
 		c := &to.columns[i]
 		switch old := c.typ.columnIn(from.id); {
 		case old != nil && first == 0 && cap(to.entities) == cap(from.entities):
-			c.data, old.data = old.data, c.data
+			unused := c.data
+			c.setData(to.id, old.data)
+			old.setData(from.id, unused)
 		case old != nil:
 			c.typ.copyMany(c.at(first), old.data, n)
 		case c.typ != unfilled:
@@ -118,6 +117,7 @@ func (w *World) moveTable(from, to *table, unfilled *Type) {
 		next.inherit(next.reader.marksOf(from.id), first, n)
 	}
 	from.empty()
+	return Batch{to, first, first + n}
 }
 
 // empty is vacate for all the rows of a table that has no flags set.
@@ -129,6 +129,7 @@ func (t *table) empty() {
 		t.columns[i].typ.forgetMany(t.columns[i].data, len(t.entities))
 	}
 	t.entities = t.entities[:0]
+	t.retire()
 }
 
 // inherit is carryMarks for all n rows of old, which may be nil, arriving at first.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Change says what happened to a batch of entities since a reader's last drain.
@@ -44,9 +46,11 @@ type Changes struct {
 	variants   map[mask]int
 	removed    []Entity
 	reported   table // lends the last removals to a Batch
+	removals   storage.Gauge
 	muted      bool
 	overhearer overhearer // set if the reader is muted for good, and only stands in for one
 	draining   bool
+	regained   bool           // some of removed are zero
 	lapsed     map[Entity]int // live entities that left during this drain, and their places in removed
 }
 
@@ -160,11 +164,22 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 }
 
 func (c *Changes) takeRemoved() Batch {
-	c.reconcile()
+	if c.regained || c.pending.next(0) >= 0 { // one that came back is dirty
+		c.reconcile()
+	}
 	clear(c.lapsed)
 	gone := c.removed
+	c.removals.Note(len(gone))
 	c.removed, c.reported.entities = c.reported.entities[:0], gone
 	return Batch{&c.reported, 0, len(gone)}
+}
+
+func (c *Changes) trim() {
+	if c.removals.Ebbed() {
+		c.reported.entities = c.reported.entities[:0]
+		storage.Shed(&c.reported.entities)
+		storage.Shed(&c.removed)
+	}
 }
 
 // reconcile turns the entities that left the query and came back from removed into changed.
@@ -181,17 +196,23 @@ func (c *Changes) reconcile() {
 			gone = append(gone, e)
 		}
 	}
-	c.removed = gone
+	c.removed, c.regained = gone, false
 }
 
 func (c *Changes) lose(e Entity) {
-	if c.draining && c.query.world.Alive(e) {
+	if c.draining {
+		c.lapse(e)
+	}
+	c.removed = append(c.removed, e)
+}
+
+func (c *Changes) lapse(e Entity) {
+	if c.query.world.Alive(e) {
 		if c.lapsed == nil {
 			c.lapsed = map[Entity]int{}
 		}
 		c.lapsed[e] = len(c.removed)
 	}
-	c.removed = append(c.removed, e)
 }
 
 // regain takes back the removal of an entity that left during this drain, and
@@ -199,7 +220,7 @@ func (c *Changes) lose(e Entity) {
 func (c *Changes) regain(e Entity) bool {
 	at, left := c.lapsed[e]
 	if left {
-		c.removed[at] = Entity{}
+		c.removed[at], c.regained = Entity{}, true
 		delete(c.lapsed, e)
 	}
 	return left

@@ -1,7 +1,7 @@
 // Package ecs is an archetype entity-component store that knows what changed.
 //
 // A component is a plain Go struct. Entities with the same set of component
-// types share a table with one contiguous column per type, and queries hand
+// types share tables with one contiguous column per type, and queries hand
 // those columns out as slices. Typed handles give all access, which is how the
 // store knows what was written and a scheduler knows what may run in parallel.
 //
@@ -19,6 +19,7 @@
 //	share one value           [ReadResource], [WriteResource]
 //	send events               [SenderOf], [Subscribe], [NewInbox], [World.Deliver]
 //	change from parallel code [Commands]
+//	give memory back          [World.Trim]
 //	hear of problems          [World.SetErrorHandler], [View.Report]
 //
 // Bad data never panics; it is returned or reported as an error. Only misuse of

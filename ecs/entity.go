@@ -3,6 +3,8 @@ package ecs
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Entity names one thing in one world. It is a comparable value, and the zero
@@ -35,9 +37,9 @@ func (e Entity) String() string {
 	return fmt.Sprintf("entity %d", e.serial)
 }
 
-// record says where the entity with a given index lives.
+// record says where the entity with a given index lives. It is zero while the index is free.
 type record struct {
-	serial uint64 // 0 while the index is free; has dyingBit from Destroy until the row is reclaimed
+	serial uint64 // has dyingBit from Destroy until the row is reclaimed
 	table  uint32
 	row    uint32
 }
@@ -46,59 +48,54 @@ const dyingBit = 1 << 63
 
 // live returns e's record, or nil unless e is a live entity of w.
 func (w *World) live(e Entity) *record {
-	if e.world == w.id && int(e.index) < len(w.records) {
-		if r := &w.records[e.index]; r.serial == e.serial {
-			return r
-		}
+	if r := w.records.At(e.index); r != nil && e.world == w.id && r.serial == e.serial {
+		return r
 	}
 	return nil
 }
 
 // readable is live, except that hooks also see entities that are being destroyed.
 func (w *World) readable(e Entity) *record {
-	if e.world == w.id && int(e.index) < len(w.records) {
-		if r := &w.records[e.index]; r.serial&^w.overlooked == e.serial {
-			return r
-		}
+	if r := w.records.At(e.index); r != nil && e.world == w.id && (r.serial^e.serial)&w.compared == 0 {
+		return r
 	}
 	return nil
 }
 
-// changeable is live for calls that change e. They tolerate a dead entity,
-// which any game meets, but not one of another world, which is a bug.
+// changeable is live for calls that change e. The most frequent of them spell it out.
 func (w *World) changeable(e Entity) *record {
+	r := w.live(e)
+	if r == nil || w.concurrent {
+		w.refuse(e)
+	}
+	return r
+}
+
+// refuse tolerates a change to a dead entity, which any game meets, but not those that are bugs.
+func (w *World) refuse(e Entity) {
 	if w.concurrent {
 		panic(fmt.Sprintf("ecs: %v was changed through the world from parallel code; queue the change on the system's Commands", e))
 	}
-	r := w.live(e)
-	if r == nil && e.world != w.id && !e.IsZero() {
+	if e.world != w.id && !e.IsZero() {
 		panic(fmt.Sprintf("ecs: %v belongs to another world; use it with the world that spawned it", e))
 	}
-	return r
 }
 
 func (w *World) entityAt(index uint32) Entity {
 	if index == 0 {
 		return Entity{}
 	}
-	return Entity{w.records[index].serial &^ dyingBit, index, w.id}
+	return Entity{w.records.At(index).serial &^ dyingBit, index, w.id}
 }
 
-func (w *World) dying(index uint32) bool { return w.records[index].serial&dyingBit != 0 }
+func (w *World) dying(index uint32) bool { return w.records.At(index).serial&dyingBit != 0 }
 
 // issue makes a new entity and gives it the next row of t, whose components the caller must fill.
 func (w *World) issue(t *table) Entity {
 	w.spawned++
 	w.alive++
-	r := record{w.spawned, t.id, uint32(len(t.entities))}
-	e := Entity{serial: w.spawned, world: w.id}
-	if n := len(w.free); n > 0 {
-		e.index, w.free = w.free[n-1], w.free[:n-1]
-		w.records[e.index] = r
-	} else {
-		e.index = uint32(len(w.records))
-		w.records = append(w.records, r)
-	}
+	e := Entity{w.spawned, w.indices.Take(), w.id}
+	*w.records.Make(e.index) = record{w.spawned, t.id, uint32(len(t.entities))}
 	t.push(e)
 	return e
 }
@@ -106,17 +103,27 @@ func (w *World) issue(t *table) Entity {
 // issueMany is issue n times.
 func (w *World) issueMany(t *table, n int) {
 	t.reserve(n)
-	first, fresh, reused := len(t.entities), len(w.records), min(n, len(w.free))
-	t.entities, w.records = t.entities[:first+n], grown(w.records, n-reused)
-	entities, records, free := t.entities[first:], w.records, w.free[len(w.free)-reused:]
-	serial, world, table := w.spawned, w.id, t.id
-	for i := range entities {
-		index := uint32(fresh + i - reused)
-		if i < len(free) {
-			index = free[len(free)-1-i]
+	row, serial, world, table := len(t.entities), w.spawned, w.id, t.id
+	t.entities = t.entities[:row+n]
+	for row < len(t.entities) {
+		first, count := w.indices.TakeRun(len(t.entities) - row)
+		entities, records := t.entities[row:][:count], w.records.MakeRun(first)[:count]
+		for i := range entities {
+			serial++
+			entities[i], records[i] = Entity{serial, first + uint32(i), world}, record{serial, table, uint32(row + i)}
 		}
-		serial++
-		entities[i], records[index] = Entity{serial, index, world}, record{serial, table, uint32(first + i)}
+		row += count
 	}
-	w.spawned, w.alive, w.free = serial, w.alive+n, w.free[:len(w.free)-reused]
+	w.spawned, w.alive = serial, w.alive+n
+}
+
+// redirect points the records of some entities at the rows of a table from first on.
+func (w *World) redirect(entities []Entity, table uint32, first int) {
+	for i := 0; i < len(entities); {
+		at := entities[i].index / storage.PageLen
+		for page := w.records.Pages[at][:]; i < len(entities) && entities[i].index/storage.PageLen == at; i++ {
+			r := &page[entities[i].index%storage.PageLen]
+			r.table, r.row = table, uint32(first+i)
+		}
+	}
 }

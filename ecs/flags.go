@@ -84,11 +84,11 @@ func carryFlags(from *table, row int, to *table, newRow int) {
 	}
 }
 
-func (t *table) vacateFlags(row, last int) {
-	for f := range flag(len(t.flags)) {
-		if t.anyFlag(f) {
-			t.storeFlag(f, row, t.hasFlag(f, last))
-			t.storeFlag(f, last, false)
+func (t *table) vacateFlags(row int, end *table, last int) {
+	for f := range flag(max(len(t.flags), len(end.flags))) {
+		if t.anyFlag(f) || end.anyFlag(f) {
+			t.storeFlag(f, row, end.hasFlag(f, last))
+			end.storeFlag(f, last, false)
 		}
 	}
 }

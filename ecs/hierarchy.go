@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // HasParent is a component that the world keeps on every entity that has a
@@ -25,7 +27,7 @@ var (
 // that any change to them takes constant time. Destroyed entities stay linked
 // until they are reclaimed, which lets a walk carry on past them.
 type hierarchy struct {
-	links                  []link // by entity index, as far as any entity was ever linked
+	links                  storage.Array[link] // by entity index
 	hasParent, hasChildren *Type
 	walks                  atomic.Int32
 	journal                journal
@@ -34,15 +36,11 @@ type hierarchy struct {
 // link holds entity indices; 0 is none.
 type link struct{ parent, first, last, previous, next uint32 }
 
-func (h *hierarchy) at(index uint32) link {
-	if int(index) < len(h.links) {
-		return h.links[index]
-	}
-	return link{}
-}
+func (h *hierarchy) at(index uint32) link { return h.links.Get(index) }
 
 func (h *hierarchy) linked(index uint32) bool {
-	return int(index) < len(h.links) && h.links[index].parent|h.links[index].first != 0
+	l := h.links.At(index)
+	return l != nil && l.parent|l.first != 0
 }
 
 // SetParent makes child the last child of parent, or a root if parent is the
@@ -105,7 +103,6 @@ func (h *hierarchy) after(moment int, node, root uint32, descend bool) uint32 {
 
 func (w *World) relink(child, parent Entity) {
 	h := &w.hierarchy
-	h.links = lengthened(h.links, int(max(child.index, parent.index))+1)
 	w.unlink(child.index)
 	if parent.IsZero() {
 		h.hasParent.displace(child, w.live(child))
@@ -126,7 +123,7 @@ func (w *World) relink(child, parent Entity) {
 // unlink takes a node from its parent; its own children stay with it.
 func (w *World) unlink(node uint32) {
 	h := &w.hierarchy
-	l := h.links[node]
+	l := h.at(node)
 	if l.parent == 0 {
 		return
 	}
@@ -143,7 +140,7 @@ func (w *World) unlink(node uint32) {
 	}
 	*h.edit(node) = link{first: l.first, last: l.last}
 	if above.first == 0 && !w.dying(l.parent) {
-		h.hasChildren.displace(w.entityAt(l.parent), &w.records[l.parent])
+		h.hasChildren.displace(w.entityAt(l.parent), w.records.At(l.parent))
 	}
 }
 
@@ -152,7 +149,7 @@ func (w *World) condemnTree(root uint32) {
 	h := &w.hierarchy
 	deepest := func(node uint32) uint32 {
 		for h.at(node).first != 0 && !w.dying(node) {
-			node = h.links[node].first
+			node = h.at(node).first
 		}
 		return node
 	}
@@ -160,10 +157,10 @@ func (w *World) condemnTree(root uint32) {
 		if !w.dying(node) {
 			w.condemn(node)
 		}
-		if next := h.links[node].next; next != 0 {
+		if next := h.at(node).next; next != 0 {
 			node = deepest(next)
 		} else {
-			node = h.links[node].parent
+			node = h.at(node).parent
 		}
 	}
 	w.condemn(root)

@@ -27,6 +27,8 @@ func (in internals) NewLateWrites(components []reflect.Type, queries []Scope) pl
 	return newLateWrites(in.world, components, queries)
 }
 
+func (in internals) OnTrim(trim func()) { in.world.trims = append(in.world.trims, trim) }
+
 func (in internals) TakeHandlerPanic() (err error) {
 	err, in.world.errors.panicked = in.world.errors.panicked, nil
 	return err

@@ -1,10 +1,12 @@
 package ecs
 
+import "github.com/tandem2d/tandem/internal/storage"
+
 // journal keeps the links that were overwritten while a walk was in progress, so
 // that each walk can follow the hierarchy as it was when that walk began.
 type journal struct {
 	entries []journalEntry
-	latest  []int32 // by entity index: position in entries, plus 1
+	latest  storage.Array[int32] // by entity index: position in entries, plus 1
 }
 
 type journalEntry struct {
@@ -16,11 +18,10 @@ type journalEntry struct {
 // edit returns a node's link for writing.
 func (h *hierarchy) edit(node uint32) *link {
 	if j := &h.journal; h.walks.Load() > 0 {
-		j.latest = lengthened(j.latest, int(node)+1)
-		j.entries = append(j.entries, journalEntry{h.links[node], node, j.latest[node]})
-		j.latest[node] = int32(len(j.entries))
+		j.entries = append(j.entries, journalEntry{h.at(node), node, j.latest.Get(node)})
+		*j.latest.Make(node) = int32(len(j.entries))
 	}
-	return &h.links[node]
+	return h.links.Make(node)
 }
 
 // now returns the present moment, for asOf.
@@ -29,8 +30,8 @@ func (h *hierarchy) now() int { return len(h.journal.entries) }
 // asOf returns a node's link as it was at the given moment.
 func (h *hierarchy) asOf(moment int, node uint32) link {
 	l, j := h.at(node), &h.journal
-	if moment < len(j.entries) && int(node) < len(j.latest) {
-		for at := j.latest[node]; int(at) > moment; at = j.entries[at-1].previous {
+	if moment < len(j.entries) {
+		for at := j.latest.Get(node); int(at) > moment; at = j.entries[at-1].previous {
 			l = j.entries[at-1].was
 		}
 	}
@@ -42,7 +43,7 @@ func (j *journal) reset() {
 		*j = journal{}
 	}
 	for _, entry := range j.entries {
-		j.latest[entry.node] = 0
+		*j.latest.At(entry.node) = 0
 	}
 	j.entries = j.entries[:0]
 }

@@ -121,14 +121,16 @@ func (m *marks) leave(row int) {
 	}
 }
 
-// vacate mirrors the table's moving its last row into row.
-func (m *marks) vacate(row, last int) {
-	m.leave(row)
+// vacate mirrors the move of the last row of end's table into row.
+func (m *marks) vacate(row int, end *marks, last int) {
+	if m.known.take(row) {
+		m.reader.lose(m.table.entities[row])
+	}
 	m.dirty.remove(row)
-	if m.known.take(last) {
+	if end.known.take(last) {
 		m.known.add(row)
 	}
-	if m.dirty.take(last) {
+	if end.dirty.take(last) {
 		m.mark(row)
 	}
 }

@@ -97,7 +97,7 @@ func (p *probe) Moves() []plumbing.Moves {
 
 // marked is told of rows that are about to be written.
 func (p *probe) marked(t *table, c *column, lo, hi int) {
-	if p.world.overlooked == 0 { // the queue marks after it has written
+	if p.world.compared == allBits { // the queue marks after it has written
 		p.byType[c.typ.id].sample.offer(t, c, lo, hi, p.phase)
 	}
 }

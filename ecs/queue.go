@@ -111,14 +111,14 @@ func (w *World) settle() {
 func (w *World) flush() {
 	q := &w.queue
 	w.holds.Add(1)
-	w.overlooked = dyingBit
+	w.compared = allBits &^ dyingBit
 	for q.next < len(q.ops) {
 		q.next++
 		w.run(q.ops[q.next-1])
 	}
 	q.reset()
 	w.forgetBirths()
-	w.overlooked = 0
+	w.compared = allBits
 	w.holds.Add(-1)
 
 	// Only now, so that the handler finds the world whole.
@@ -213,18 +213,19 @@ func (w *World) runRemove(o op) {
 		if from.hooked && from.nursery == 0 {
 			w.callRemoved(o.entity, from, &to.mask)
 		}
-		w.move(&w.records[o.entity.index], to) // a hook that spawns may have moved the records
+		w.move(r, to)
 	}
 	w.queue.done(o) // last, so that the hooks see the component as leaving
 }
 
 func (w *World) runDestroy(e Entity) {
-	if t := w.tables[w.records[e.index].table]; t.hooked && t.nursery == 0 {
+	r := w.records.At(e.index)
+	if t := w.tables[r.table]; t.hooked && t.nursery == 0 {
 		w.callRemoved(e, t, &mask{})
 		w.call(&w.lifecycle.destroyed, e, nil)
 	}
 	if w.hierarchy.linked(e.index) {
 		w.unlink(e.index)
 	}
-	w.reclaim(e)
+	w.reclaim(e, r, w.tables[r.table])
 }

@@ -15,7 +15,7 @@ func (w *World) Spawn(components ...any) Entity {
 		return w.spawnPatched(components)
 	}
 	var given mask
-	t := w.cradle(w.tableFor(components, &given))
+	t := w.tableFor(w.cradle(w.archetypeOf(components, &given)), 1)
 	row := len(t.entities)
 	e := w.issue(t)
 	for i := range t.columns {
@@ -32,9 +32,9 @@ func (w *World) Spawn(components ...any) Entity {
 	return e
 }
 
-// tableFor returns the table for an entity with these components, and adds their types to given.
-func (w *World) tableFor(components []any, given *mask) *table {
-	var key tableKey
+// archetypeOf returns the archetype of an entity with these components, and adds their types to given.
+func (w *World) archetypeOf(components []any, given *mask) *archetype {
+	var key archetypeKey
 	for _, value := range components {
 		typ := w.Type(reflect.TypeOf(value))
 		typ.checkNotDerived()
@@ -44,7 +44,7 @@ func (w *World) tableFor(components []any, given *mask) *table {
 		given.add(typ)
 		typ.addTo(&key.mask)
 	}
-	return w.table(key)
+	return w.archetype(key)
 }
 
 func givenTwice(t *Type) string {
@@ -59,21 +59,29 @@ func indexOfType(components []any, t *Type) int {
 	return slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == t.reflected })
 }
 
-// cradle returns where an entity of t's archetype starts out.
-func (w *World) cradle(t *table) *table {
-	if !w.held() {
-		return t
+// cradle returns where an entity of an archetype starts out.
+func (w *World) cradle(a *archetype) *archetype {
+	if w.held() {
+		return w.nurseryOf(a)
 	}
+	return a
+}
+
+func (w *World) nurseryOf(a *archetype) *archetype {
 	if w.concurrent {
 		panic("ecs: an entity was spawned through the world from parallel code; queue it on the system's Commands")
 	}
-	return w.table(tableKey{t.mask, w.filling + 1})
+	return w.archetype(archetypeKey{a.mask, w.filling + 1})
 }
 
 // born tells readers and hooks of the new rows of t, which start at first.
 func (w *World) born(t *table, first int) {
 	for _, m := range t.marks {
-		m.markRange(first, len(t.entities))
+		if first+1 == len(t.entities) {
+			m.mark(first)
+		} else {
+			m.markRange(first, len(t.entities))
+		}
 	}
 	if t.hooked || t.nursery > 0 {
 		w.queue.pushBirths(t.entities[first:])
@@ -82,17 +90,17 @@ func (w *World) born(t *table, first int) {
 
 // Spawner creates entities of one archetype without allocating.
 type Spawner struct {
-	world  *World
-	table  *table
-	values []unsafe.Pointer // by column
+	world     *World
+	archetype *archetype
+	values    []unsafe.Pointer // by column
 }
 
 // NewSpawner returns a spawner whose entities start with shallow copies of the given components.
 // It takes values only, and no [Patch].
 func NewSpawner(w *World, components ...any) *Spawner {
-	s := &Spawner{world: w, table: w.tableFor(components, &mask{})}
-	for i := range s.table.columns {
-		typ := s.table.columns[i].typ
+	s := &Spawner{world: w, archetype: w.archetypeOf(components, &mask{})}
+	for _, c := range s.archetype.top.columns {
+		typ := c.typ
 		value := typ.resized(typ.initial, 1, 1)
 		if at := indexOfType(components, typ); at >= 0 {
 			typ.assign(value, components[at])
@@ -105,14 +113,16 @@ func NewSpawner(w *World, components ...any) *Spawner {
 // Spawn creates one entity.
 func (s *Spawner) Spawn() Entity {
 	w := s.world
-	t := w.cradle(s.table)
+	t := w.tableFor(w.cradle(s.archetype), 1)
 	row := len(t.entities)
 	e := w.issue(t)
 	for i, value := range s.values {
 		c := &t.columns[i]
 		c.typ.copyOne(c.at(row), value)
 	}
-	w.born(t, row)
+	if len(t.marks) > 0 || t.hooked || t.nursery > 0 {
+		w.born(t, row)
+	}
 	w.settle()
 	return e
 }
@@ -124,7 +134,7 @@ func (s *Spawner) SpawnMany(n int, fill func(Batch)) {
 		return
 	}
 	w := s.world
-	t := w.cradle(s.table)
+	t := w.tableFor(w.cradle(s.archetype), n)
 	first := len(t.entities)
 	w.issueMany(t, n)
 	for i, value := range s.values {

@@ -9,8 +9,9 @@ func (w *World) pinned(t *table) bool { return w.held() && t.nursery <= w.fillin
 // there is nothing to write. The caller writes the value, then calls settle.
 func (t *Type) slot(e Entity, replace bool) unsafe.Pointer {
 	w := t.world
-	r := w.changeable(e)
-	if r == nil {
+	r := w.live(e)
+	if r == nil || w.concurrent {
+		w.refuse(e)
 		return nil
 	}
 	if t.columnIn(r.table) == nil {
@@ -39,14 +40,15 @@ func (t *Type) place(e Entity, r *record, replace bool) unsafe.Pointer {
 		return w.queue.pushSet(e, t)
 	}
 	w.move(r, to)
-	return t.columns[to.id].at(int(r.row))
+	return t.columns[r.table].at(int(r.row))
 }
 
 // Remove is [Store.Remove].
 func (t *Type) Remove(e Entity) bool {
 	t.checkNotDerived()
-	r := t.world.changeable(e)
-	if r == nil {
+	r := t.world.live(e)
+	if r == nil || t.world.concurrent {
+		t.world.refuse(e)
 		return false
 	}
 	removed := t.displace(e, r)
@@ -72,13 +74,14 @@ func (t *Type) displace(e Entity, r *record) bool {
 // safe anywhere, and twice. They are dead at once; their hooks run, children
 // first, and their storage is reclaimed when no iteration is in progress.
 func (w *World) Destroy(e Entity) bool {
-	r := w.changeable(e)
-	if r == nil {
+	r := w.live(e)
+	if r == nil || w.concurrent {
+		w.refuse(e)
 		return false
 	}
-	if !w.held() && !w.tables[r.table].hooked && !w.hierarchy.linked(e.index) {
+	if t := w.tables[r.table]; !w.held() && !t.hooked && !w.hierarchy.linked(e.index) {
 		w.alive--
-		w.reclaim(e)
+		w.reclaim(e, r, t)
 		return true
 	}
 	w.condemnTree(e.index)
@@ -88,22 +91,23 @@ func (w *World) Destroy(e Entity) bool {
 
 // condemn makes an entity dead and queues the rest of its destruction.
 func (w *World) condemn(index uint32) {
-	r := &w.records[index]
+	r := w.records.At(index)
 	r.serial |= dyingBit
 	w.alive--
 	w.tables[r.table].toggle(destroyedFlag, int(r.row), true)
 	w.queue.push(op{kind: opDestroy, entity: w.entityAt(index)})
 }
 
-func (w *World) reclaim(e Entity) {
+func (w *World) reclaim(e Entity, r *record, t *table) {
 	if len(w.tags.ofEntity) > 0 {
 		w.tags.forget(e)
 	}
 	if len(w.events.ofEntity) > 0 {
 		w.events.forget(e)
 	}
-	r := &w.records[e.index]
-	w.vacate(w.tables[r.table], int(r.row))
+	w.vacate(t, int(r.row))
 	*r = record{}
-	w.free = append(w.free, e.index)
+	if w.indices.Free(e.index); t.bulk > 0 {
+		w.drain(t)
+	}
 }

@@ -2,29 +2,21 @@ package ecs
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 )
 
-// table stores the entities of one archetype, one contiguous column per type.
+// table stores some entities of an archetype, one contiguous column per type.
 type table struct {
+	*archetype
 	id       uint32
+	pointers bool     // some column holds one
+	idle     bool     // it has been empty since Trim last came by
 	entities []Entity // its capacity is that of every column
 	columns  []column
-	marks    []*marks // one for each change reader whose query matches
+	marks    []*marks // one for each change reader whose query matches, oldest first
 	flags    []rowSet // by flag, as far as any was ever set here
 	flagged  int      // set bits in all of flags
-	hooked   bool     // whether spawning or destroying here may run a hook
-	edges    []*table // by type id: where adding or removing that type leads
-	tableKey
-}
-
-type tableKey struct {
-	mask mask
-	// Entities spawned while rows must stay put wait in a nursery, which no
-	// query matches. Level 0 is an ordinary table; each nested SpawnMany
-	// callback needs a level of its own, so that its batch stays put too.
-	nursery int
+	bulk     int      // the most rows that a bulk table was given; 0 in an ordinary one
 }
 
 // noTable is the id of the stand-in table behind a batch of removed entities.
@@ -39,14 +31,13 @@ type column struct {
 
 func (c *column) at(row int) unsafe.Pointer { return unsafe.Add(c.data, uintptr(row)*c.size) }
 
-func (w *World) table(key tableKey) *table {
-	if t := w.tableKeys[key]; t != nil {
-		return t
-	}
-	t := &table{id: uint32(len(w.tables)), tableKey: key}
+func (c *column) setData(table uint32, data unsafe.Pointer) { c.data, c.typ.data[table] = data, data }
+
+func (w *World) newTable(a *archetype) *table {
+	t := &table{archetype: a, id: uint32(len(w.tables))}
 	for _, typ := range w.types {
-		if key.mask.has(typ) {
-			t.columns = append(t.columns, column{size: typ.size, typ: typ})
+		if typ.data = append(typ.data, nil); a.mask.has(typ) {
+			t.columns, t.pointers = append(t.columns, column{size: typ.size, typ: typ}), t.pointers || typ.pointers
 		}
 	}
 	for i := range t.columns {
@@ -54,8 +45,6 @@ func (w *World) table(key tableKey) *table {
 		c.typ.columns = append(lengthened(c.typ.columns, int(t.id)), c)
 	}
 	w.tables = append(w.tables, t)
-	w.tableKeys[key] = t
-	w.noteHooks(t)
 	for _, reader := range w.readers {
 		reader.follow(t)
 	}
@@ -70,45 +59,48 @@ func lengthened[T any](s []T, n int) []T {
 	return s
 }
 
-// grown returns s with n more elements, whose values are unspecified.
-func grown[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
-
-// neighbour returns the table that an entity of t goes to when typ is added, or removed if t has it.
-func (w *World) neighbour(t *table, typ *Type) *table {
-	if int(typ.id) < len(t.edges) && t.edges[typ.id] != nil {
-		return t.edges[typ.id]
-	}
-	key := t.tableKey
-	if key.mask.has(typ) {
-		typ.removeFrom(&key.mask)
-	} else {
-		typ.addTo(&key.mask)
-	}
-	t.edges = lengthened(t.edges, int(typ.id)+1)
-	t.edges[typ.id] = w.table(key)
-	return t.edges[typ.id]
-}
-
 // reserve makes room for n more rows.
 func (t *table) reserve(n int) {
-	const firstCapacity, doublingLimit = 8, 1 << 15
-	rows, capacity := len(t.entities), cap(t.entities)
-	if rows+n <= capacity {
+	const firstCapacity = 8
+	rows := len(t.entities)
+	if rows+n <= cap(t.entities) {
 		return
 	}
-	if capacity < doublingLimit || t.nursery > 0 { // a large nursery's slack is not kept
-		capacity *= 2
-	} else {
-		capacity += capacity / 4
+	capacity := max(2*cap(t.entities), rows+n, firstCapacity)
+	switch {
+	case t.nursery > 0:
+	case t.bulk > 0:
+		capacity = n
+	case rows == 0 && len(t.below) > 0: // more of the same are likely to follow
+		capacity = pageRows / n * n
+	default:
+		capacity = min(capacity, pageRows)
 	}
-	capacity = max(capacity, rows+n, firstCapacity)
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 	for i := range t.columns {
 		c := &t.columns[i]
-		c.data = c.typ.resized(c.data, rows, capacity)
+		c.setData(t.id, c.typ.resized(c.data, rows, capacity))
 	}
 	for _, m := range t.marks {
 		m.resize()
+	}
+}
+
+// trim frees a table that has stayed empty since the last call, unless it is small.
+func (t *table) trim() {
+	if len(t.entities) == 0 && t.idle && cap(t.entities) > pageRows/8 {
+		t.dropStorage()
+	}
+	t.idle = true
+}
+
+func (t *table) dropStorage() {
+	t.entities, t.flags = nil, nil
+	for i := range t.columns {
+		t.columns[i].setData(t.id, nil)
+	}
+	for _, m := range t.marks {
+		m.dirty, m.summary, m.known = nil, nil, nil
 	}
 }
 
@@ -119,8 +111,9 @@ func (t *table) push(e Entity) {
 	t.entities = append(t.entities, e)
 }
 
-// move takes an entity to another table. Components that it gains start at their defaults.
-func (w *World) move(r *record, to *table) {
+// move takes an entity to another archetype. Components that it gains start at their defaults.
+func (w *World) move(r *record, a *archetype) {
+	to := w.tableFor(a, 1)
 	from, row, newRow := w.tables[r.table], int(r.row), len(to.entities)
 	if w.probe != nil {
 		w.probe.moved(from, to, 1)
@@ -145,28 +138,40 @@ func (w *World) move(r *record, to *table) {
 	}
 	w.vacate(from, row)
 	r.table, r.row = to.id, uint32(newRow)
+	if from.bulk > 0 && from.archetype != a {
+		w.drain(from)
+	}
 }
 
 // vacate removes a row by moving the last one into it. Readers that still know the row learn that it is gone.
 func (w *World) vacate(t *table, row int) {
-	last := len(t.entities) - 1
-	for _, m := range t.marks {
-		m.vacate(row, last)
+	end := t.top
+	if t.bulk > 0 {
+		end = t
 	}
-	if t.flagged > 0 {
-		t.vacateFlags(row, last)
+	last := len(end.entities) - 1
+	for i, m := range t.marks {
+		m.vacate(row, end.marks[i], last)
 	}
-	for i := range t.columns {
-		c := &t.columns[i]
-		if row != last && c.size != 0 {
-			c.typ.copyOne(c.at(row), c.at(last))
+	if t.flagged+end.flagged > 0 {
+		t.vacateFlags(row, end, last)
+	}
+	if row != last || t != end {
+		columns, sources := t.columns, end.columns[:len(t.columns)]
+		for i := range columns {
+			if c := &columns[i]; c.size != 0 {
+				c.typ.copyOne(c.at(row), sources[i].at(last))
+			}
 		}
-		c.typ.forget(c.at(last))
-	}
-	if row != last {
-		moved := t.entities[last]
+		moved := end.entities[last]
 		t.entities[row] = moved
-		w.records[moved.index].row = uint32(row)
+		r := w.records.At(moved.index)
+		r.table, r.row = t.id, uint32(row)
 	}
-	t.entities = t.entities[:last]
+	for i := 0; t.pointers && i < len(end.columns); i++ {
+		end.columns[i].typ.forget(end.columns[i].at(last))
+	}
+	if end.entities = end.entities[:last]; last == 0 {
+		end.retire()
+	}
 }

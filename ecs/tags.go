@@ -119,7 +119,7 @@ func (w *World) tagFlag(tag string) flag {
 		}
 		w.tags.flags[tag] = w.newFlag()
 		for e := range w.tags.members[tag] {
-			w.flagTag(&w.records[e.index], tag, true)
+			w.flagTag(w.records.At(e.index), tag, true)
 		}
 	}
 	return w.tags.flags[tag]

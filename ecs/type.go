@@ -5,6 +5,8 @@ import (
 	"iter"
 	"reflect"
 	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // maxTypes is the number of component types that one world can hold. Using one
@@ -18,7 +20,8 @@ type Type struct {
 	layout
 
 	world   *World
-	columns []*column // by table id; nil where the table lacks the type
+	columns []*column        // by table id; nil where the table lacks the type
+	data    []unsafe.Pointer // by table id, for every table: the column's, which saves a random read a load
 	id      uint16
 
 	initial   unsafe.Pointer
@@ -60,6 +63,10 @@ func (w *World) Type(reflected reflect.Type) *Type {
 	}
 	initial := reflect.New(reflected)
 	t := &Type{layout: reflectedLayout(reflected), world: w, id: uint16(len(w.types)), initial: initial.UnsafePointer()}
+	t.data = make([]unsafe.Pointer, len(w.tables))
+	for _, a := range w.archetypes {
+		a.edges = append(a.edges, nil)
+	}
 	w.types = append(w.types, t)
 	w.typeIndex[reflected] = t
 	if declarer, ok := initial.Interface().(Declarer); ok {
@@ -209,18 +216,18 @@ func (t *Type) find(e Entity) (*column, int) {
 	return t.columnIn(r.table), int(r.row)
 }
 
-// address is the whole of a random read. It is spelt out, and not generic, so that
-// it makes no call and the processor can have several in flight.
-func (t *Type) address(e Entity) unsafe.Pointer {
-	w := t.world
-	if e.world != w.id || int(e.index) >= len(w.records) {
-		return nil
+// address is the whole of a random read. It is spelt out so that Peek just fits the compiler's
+// budget for inlining, and the processor can have several in flight.
+func (t *Type) address(e Entity) (p unsafe.Pointer) {
+	if e.world == t.world.id {
+		if page := t.world.records.Pages[e.index/storage.PageLen]; page != nil {
+			r := &page[e.index%storage.PageLen]
+			if (r.serial^e.serial)&t.world.compared == 0 && t.data[r.table] != nil {
+				p = unsafe.Add(t.data[r.table], uintptr(r.row)*t.size)
+			}
+		}
 	}
-	r := &w.records[e.index]
-	if r.serial&^w.overlooked != e.serial || int(r.table) >= len(t.columns) || t.columns[r.table] == nil {
-		return nil
-	}
-	return unsafe.Add(t.columns[r.table].data, uintptr(r.row)*t.size)
+	return p
 }
 
 func (t *Type) markedAddress(e Entity) unsafe.Pointer {

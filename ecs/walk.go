@@ -28,7 +28,7 @@ func (w *World) climb(e Entity) (root Entity, depth int) {
 	}
 	node := e.index
 	for ; w.hierarchy.at(node).parent != 0; depth++ {
-		node = w.hierarchy.links[node].parent
+		node = w.hierarchy.at(node).parent
 	}
 	return w.entityAt(node), depth
 }
@@ -56,7 +56,7 @@ func (w *World) walk(root Entity, deep bool, yield func(Entity) bool) {
 	h.walks.Add(1)
 	defer w.endWalk()
 	began := h.now()
-	for node := h.links[root.index].first; node != 0; {
+	for node := h.at(root.index).first; node != 0; {
 		if !w.dying(node) && !yield(w.entityAt(node)) {
 			return
 		}

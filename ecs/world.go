@@ -3,6 +3,8 @@ package ecs
 import (
 	"reflect"
 	"sync/atomic"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 var lastWorldID atomic.Uint32
@@ -19,20 +21,20 @@ var lastWorldID atomic.Uint32
 type World struct {
 	View
 
-	id         uint32
-	records    []record // by entity index; index 0 is never used
-	overlooked uint64   // dyingBit while hooks run, else 0
-	free       []uint32
-	spawned    uint64
-	alive      int
+	id       uint32
+	records  storage.Array[record] // by entity index
+	indices  storage.IDs
+	compared uint64 // the bits of a serial that a read checks: all, but for dyingBit while hooks run
+	spawned  uint64
+	alive    int
 
-	types     []*Type
-	typeIndex map[reflect.Type]*Type
-	tables    []*table
-	tableKeys map[tableKey]*table
-	readers   []*Changes
-	flagCount flag
-	probe     *probe // the one that is running
+	types      []*Type
+	typeIndex  map[reflect.Type]*Type
+	tables     []*table
+	archetypes map[archetypeKey]*archetype
+	readers    []*Changes
+	flagCount  flag
+	probe      *probe // the one that is running
 
 	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
 	slicesOut  atomic.Bool  // a lateWrites has heard of a slice since the last outermost iteration ended
@@ -48,6 +50,10 @@ type World struct {
 	resources map[reflect.Type]any
 	events    eventBus
 	errors    errorLog
+
+	turn   int           // of Trim
+	trims  []func()      // of the resources
+	listed storage.Gauge // of the entities that have tags or subscribers
 }
 
 // View is the part of a world's API that only looks. [World] embeds it, and
@@ -57,14 +63,15 @@ type View struct{ w *World }
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := &World{
-		id:        lastWorldID.Add(1),
-		records:   make([]record, 1),
-		typeIndex: map[reflect.Type]*Type{},
-		tableKeys: map[tableKey]*table{},
-		resources: map[reflect.Type]any{},
-		flagCount: builtInFlags,
+		id:         lastWorldID.Add(1),
+		typeIndex:  map[reflect.Type]*Type{},
+		archetypes: map[archetypeKey]*archetype{},
+		resources:  map[reflect.Type]any{},
+		compared:   allBits,
+		flagCount:  builtInFlags,
 	}
 	w.View = View{w}
+	w.indices.Take() // index 0 is never used
 	w.names = TypeOf[Name](w)
 	w.hierarchy.hasParent, w.hierarchy.hasChildren = TypeOf[HasParent](w), TypeOf[HasChildren](w)
 	w.hierarchy.hasParent.derived, w.hierarchy.hasChildren.derived = true, true

@@ -164,6 +164,7 @@ func (f *Frame) end() error {
 	f.warnOfMissingPhysics()
 	f.world.Deliver()
 	if f.now.simulated {
+		f.world.Trim()
 		f.time.Frames++
 	}
 	if f.profile != nil {

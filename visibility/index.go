@@ -54,7 +54,7 @@ func (x *Index) Set(objects ...Object) {
 func (x *Index) Remove(ids ...uint32) {
 	for _, id := range ids {
 		if x.table.has(id) {
-			x.table.entries.Make(id).extent = extent{} // Make keeps the page for a while
+			x.table.entries.Make(id).extent = extent{} // Make tells Trim, which may never see the object
 			x.backlog.pending.add(id)
 			x.result.removed.add(id)
 			x.backlog.writes++

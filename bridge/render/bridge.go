@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Bridge mirrors one world into one backend. A frame makes and runs it: see sync.Frame.Render.
@@ -36,6 +37,7 @@ type Bridge struct {
 	planned canvasMark // what the graph's passes drew
 	culled  bool       // since the last Push or Graph
 	lists   drawLists
+	drawn   storage.Gauge // of the canvas's commands
 	frame   driver.Frame
 }
 
@@ -95,7 +97,7 @@ func (b pipeline) Push() seam.Counts {
 	for hook := range b.pushed.All {
 		hook()
 	}
-	b.drawables.table.fillBatch(&b.outbox.batch)
+	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
 	stats := backendStats(b.outbox.batch.Stats())
 	stats.Visited = visited
 	return stats
@@ -124,6 +126,7 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	if alpha := b.time.Get().Alpha; alpha < 1 {
 		b.frame.Alpha = max(alpha, 0)
 	}
+	b.trimLists()
 	g := &b.graph
 	views := b.cameras.collectViews(b.frame.Width, b.frame.Height, b.frame.Alpha, b.drawables.table.spawnBounds)
 	for prepare := range b.beforeGraph.All {
@@ -159,6 +162,9 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 // tested and the [Viewer] components looked at, and then the objects that are seen.
 func (b pipeline) Cull() seam.Counts {
 	viewers := b.sight.cull(&b.graph)
+	if t := b.drawables.table; t.compacting || t.shrunk {
+		t.fillBatch(&b.outbox.batch, b.host.info.Capabilities) // for Submit to upload
+	}
 	b.culled = true
 	return seam.Counts{Visited: b.drawables.result.Stats().Tested + viewers, Sent: len(b.drawables.result.Objects())}
 }

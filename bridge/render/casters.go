@@ -31,6 +31,6 @@ func (c *casters) casts(index driver.Index, retained *table) bool {
 	if index&driver.Transient != 0 {
 		return int(index&^driver.Transient) < c.byHand
 	}
-	o := &retained.objects[index]
+	o := retained.objects.At(index)
 	return o.blend == BlendAlpha && !c.exempt.Enabled(o.entity)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -69,7 +70,7 @@ func EffectsIn[T any](g *Graph, dst []ecs.Entity, volume visibility.Volume, laye
 	effects, component, start := g.effects, ecs.TypeOf[T](g.world), len(dst)
 	effects.queried = effects.table.index.Query(effects.queried[:0], volume, layers)
 	for _, row := range effects.queried {
-		if o := &effects.table.objects[row]; effects.sources[o.source].typ == component {
+		if o := effects.table.objects.At(row); effects.sources[o.source].typ == component {
 			dst = append(dst, o.entity)
 		}
 	}
@@ -90,8 +91,9 @@ type group struct {
 	visitors []func()           // by source
 	after    seam.Hooks[func()] // called after the visitors
 	result   *visibility.Result
-	found    []object // a copy of each of the result's objects
-	queried  []uint32 // scratch of EffectsIn
+	found    []object      // a copy of each of the result's objects
+	queried  []uint32      // scratch of EffectsIn
+	seen     storage.Gauge // of found
 }
 
 func (g *group) push() (visited int) {
@@ -115,7 +117,10 @@ func (g *group) listen(on bool) {
 	}
 }
 
-func (g *group) cull(viewers []visibility.Viewer) { g.result = g.table.index.Cull(viewers...) }
+func (g *group) cull(viewers []visibility.Viewer) {
+	g.trim()
+	g.result = g.table.index.Cull(viewers...)
+}
 
 // viewersAt returns the viewers that see the object at a place in the result.
 func (g *group) viewersAt(place uint32) visibility.ViewerBits { return g.result.BitsAt(int(place)) }
@@ -123,10 +128,10 @@ func (g *group) viewersAt(place uint32) visibility.ViewerBits { return g.result.
 // gather fills found. What is seen lies all over the table, and in a loop this short
 // the processor waits for many rows together.
 func (g *group) gather() []object {
-	rows, objects := g.result.Objects(), g.table.objects
+	rows, objects := g.result.Objects(), &g.table.objects
 	found := slices.Grow(g.found[:0], len(rows))[:len(rows)]
 	for i, row := range rows {
-		found[i] = objects[row]
+		found[i] = *objects.At(row)
 	}
 	g.found = found
 	return found
@@ -174,13 +179,13 @@ func (s Seen[T]) Viewers(i int) visibility.ViewerBits { return s.group.viewersAt
 
 // Placement returns the map from the i-th one's space to the world's, as drawn.
 func (s Seen[T]) Placement(i int) geom.Affine {
-	return s.group.table.instances[s.row(i)].Placement(s.alpha)
+	return s.group.table.instances.At(s.row(i)).Placement(s.alpha)
 }
 
 // Instance returns an instance that moves with the i-th one's entity, to be
 // given a shape by [Canvas.SetShape] and a colour.
 func (s Seen[T]) Instance(i int) driver.Instance {
-	in := &s.group.table.instances[s.row(i)]
+	in := s.group.table.instances.At(s.row(i))
 	return driver.Instance{From: in.From, To: in.To, Local: in.Local}
 }
 

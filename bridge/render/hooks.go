@@ -51,7 +51,7 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscrip
 		rows = t.dirty.appendRanges(rows[:0])
 		for _, run := range rows {
 			for row := run.First; row < run.First+run.Count; row++ {
-				if !yield(t.objects[row].entity) {
+				if !yield(t.objects.At(row).entity) {
 					return
 				}
 			}

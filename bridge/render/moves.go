@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/workers"
 )
 
 // shortRun is the length below which a run of moved rows is too short for the processor to read ahead.
@@ -23,9 +24,9 @@ func (s *source) followMoves() {
 		s.visited += batch.Len()
 		worlds, entities := s.worlds.Of(batch), batch.Entities()
 		switch {
-		case worlds != nil && len(entities) >= shortRun:
-			s.placeLongRun(batch)
-		case worlds == nil || s.motions.Of(batch) != nil:
+		case worlds != nil && len(entities) >= workers.LongRun:
+			s.long = workers.Cut(s.long, batch)
+		case worlds == nil || len(entities) >= shortRun || s.motions.Of(batch) != nil:
 			s.placeRun(batch)
 		default:
 			for i := range worlds {
@@ -37,6 +38,7 @@ func (s *source) followMoves() {
 		}
 	}
 	s.placeScattered()
+	s.placeLongRuns()
 }
 
 func (s *source) placeRun(batch ecs.Batch) {
@@ -66,8 +68,8 @@ func (s *source) placeScattered() {
 	}
 	for i := range s.scattered {
 		if row := s.scattered[i].row; row != noRow {
-			in := &s.table.instances[row]
-			sum += uint32(in.From.X) + uint32(in.Kind) + uint32(s.table.objects[row].state)
+			in := s.table.instances.At(row)
+			sum += uint32(in.From.X) + uint32(in.Kind) + uint32(s.table.objects.At(row).state)
 		}
 	}
 	s.prefetched = sum
@@ -84,7 +86,7 @@ func (s *source) place(row uint32, placed *transform.World) {
 	}
 	if from, to, local, ok := placementOf(&s.drawn, placed); ok {
 		s.table.place(row, from, to, local)
-	} else if o := &s.table.objects[row]; o.state&misplaced == 0 {
+	} else if o := s.table.objects.At(row); o.state&misplaced == 0 {
 		s.table.leaveOut(row, unplaced|misplaced)
 		s.reportFlaw(o.entity, "Transform", transformFlaw(placed))
 	}

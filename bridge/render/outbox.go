@@ -48,7 +48,7 @@ func (o *outbox) forgetTextures() {
 
 func (o *outbox) empty() bool {
 	b := &o.batch
-	return len(b.DirtyInstances)+len(b.DirtyPoints)+len(b.CreateTextures)+len(b.Patches)+
+	return !b.Shrink && len(b.DirtyInstances)+len(b.DirtyPoints)+len(b.CreateTextures)+len(b.Patches)+
 		len(b.CreateEffects)+len(b.DestroyTextures)+len(b.DestroyEffects) == 0
 }
 
@@ -60,6 +60,7 @@ func (o *outbox) send(backend driver.Backend) (driver.Stats, error) {
 	b := &o.batch
 	stats, err := uploadTo(backend, b)
 	if _, restApplied := errors.AsType[*driver.EffectError](err); err == nil || restApplied {
+		b.Shrink = false
 		clear(b.CreateTextures)
 		clear(b.Patches)
 		b.DirtyInstances, b.DirtyPoints, b.CreateTextures, b.Patches = b.DirtyInstances[:0], b.DirtyPoints[:0], b.CreateTextures[:0], b.Patches[:0]

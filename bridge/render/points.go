@@ -2,15 +2,17 @@ package render
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // pointPool is the backend's table of points. Equal shapes share one block of
 // it. Blocks come in powers of two, so a freed one soon finds a new use.
 type pointPool struct {
-	points     []driver.Point
+	points     storage.Flat[driver.Point]
 	dirty      rowSet
 	geometries map[geom.Shape]geometry
 	blocks     map[uint32]pointBlock // by first point
@@ -36,15 +38,16 @@ func (p *pointPool) store(shape geom.Shape, limit int) (geometry, bool) {
 	if free := p.free[class]; len(free) > 0 {
 		f.firstPoint, p.free[class] = free[len(free)-1], free[:len(free)-1]
 	} else {
-		end := len(p.points) + 1<<class
+		end := p.points.Len() + 1<<class
 		if limit > 0 && end > limit {
 			return geometry{}, false
 		}
-		f.firstPoint, p.points = uint32(len(p.points)), lengthened(p.points, end)
+		f.firstPoint = uint32(p.points.Len())
+		p.points.SetLen(end)
 		p.dirty.grow(end)
 	}
 	for i := range f.pointCount {
-		p.points[f.firstPoint+i] = driver.PointOf(shape.Point(int(i)))
+		*p.points.At(f.firstPoint + i) = driver.PointOf(shape.Point(int(i)))
 		p.dirty.add(f.firstPoint + i)
 	}
 	p.geometries[shape], p.blocks[f.firstPoint] = f, pointBlock{shape: shape}
@@ -72,6 +75,29 @@ func (p *pointPool) release(first, count uint32) {
 	delete(p.geometries, block.shape)
 	class := sizeClass(count)
 	p.free[class] = append(p.free[class], first)
+}
+
+// trim cuts the table after the last block in use, unless there are too many to look at.
+func (p *pointPool) trim() {
+	if len(p.blocks) > movesPerFrame {
+		return
+	}
+	end := uint32(0)
+	for first, block := range p.blocks {
+		end = max(end, first+1<<sizeClass(p.geometries[block.shape].pointCount))
+	}
+	for class := range p.free {
+		p.free[class] = slices.DeleteFunc(p.free[class], func(first uint32) bool { return first >= end })
+		storage.Shed(&p.free[class])
+	}
+	for _, r := range p.dirty.appendRanges(nil) {
+		for point := max(r.First, end); point < r.First+r.Count; point++ {
+			p.dirty.remove(point)
+		}
+	}
+	p.points.SetLen(int(end))
+	storage.ShedMap(&p.blocks)
+	storage.ShedMap(&p.geometries)
 }
 
 func geometryOf(shape geom.Shape) geometry {

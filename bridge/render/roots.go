@@ -64,7 +64,7 @@ func (s *source) placeRoot(row uint32, r *roots, i int, placed *transform.World)
 		return
 	}
 	t := s.table
-	o, in := &t.objects[row], &t.instances[row]
+	o, in := t.objects.At(row), t.instances.At(row)
 	switch changed := r.place(i, in); {
 	case o.state == 0 && changed:
 		t.dirty.add(row)

@@ -155,7 +155,7 @@ func (s Sight) latest() *sightings { return s.link.Get().latest }
 func (s Sight) remains(viewer ecs.Entity) bool { return viewer.IsZero() || s.world.Alive(viewer) }
 
 func (s Sight) appendLive(dst []ecs.Entity, seen *sightings, row uint32) []ecs.Entity {
-	if e := seen.drawables.table.objects[row].entity; s.world.Alive(e) && e.Serial() <= seen.youngest {
+	if e := seen.drawables.table.objects.Get(row).entity; s.world.Alive(e) && e.Serial() <= seen.youngest {
 		return append(dst, e)
 	}
 	return dst

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/internal/workers"
 )
 
@@ -29,7 +30,7 @@ type source struct {
 	describe     func(*Mirror, ecs.Batch)
 	edits, moves *ecs.Changes // nil in full mode
 
-	rowOf      []uint32 // by entity index, plus one: zero is noRow
+	rowOf      storage.Array[uint32] // by entity index, plus one: zero is noRow
 	rowCount   int
 	overflowed bool         // the backend had no room for some entity
 	needsSweep bool         // entities may have left while there was no change reader
@@ -40,6 +41,7 @@ type source struct {
 
 	pool       *workers.Pool
 	parallel   parallelRun
+	long       []ecs.Batch // pieces of long runs, waiting to be placed
 	scattered  []move
 	prefetched uint32 // keeps the compiler from dropping reads made to warm the cache
 
@@ -85,7 +87,7 @@ func (s *source) push() int {
 		s.compareAll()
 	} else {
 		s.followEdits()
-		s.followMoves()
+		s.world.Defer(s.followMoves) // so that the waiting batches outlast the loop that yields them
 		s.followTextures()
 	}
 	s.stale = nil
@@ -109,8 +111,8 @@ func (s *source) compareAll() {
 
 // sweep removes the objects whose entities have left the query.
 func (s *source) sweep() {
-	for row := range s.table.objects {
-		if o := &s.table.objects[row]; o.source == s.id && !o.entity.IsZero() && !s.query.Matches(o.entity) {
+	for row := range uint32(s.table.instances.Len()) {
+		if o := s.table.objects.Get(row); o.source == s.id && !o.entity.IsZero() && !s.query.Matches(o.entity) {
 			s.removeRow(o.entity)
 		}
 	}
@@ -149,10 +151,10 @@ func (s *source) mirror(batch ecs.Batch, place bool) (withRows int) {
 		chunk := batch.Slice(start, min(start+chunkRows, batch.Len()))
 		s.entities, s.rows = chunk.Entities(), s.rows[:0]
 		added := false
-		for i, e := range s.entities {
+		for _, e := range s.entities {
 			row := s.find(e)
 			if row == noRow {
-				row, added = s.addRow(e, batch.Len()-start-i), true
+				row, added = s.addRow(e), true
 			}
 			if s.rows = append(s.rows, row); row != noRow {
 				withRows++
@@ -193,23 +195,20 @@ func (s *source) describeRun(chunk ecs.Batch) {
 
 // find returns the row that e holds, or noRow.
 func (s *source) find(e ecs.Entity) uint32 {
-	if row := s.rowAt(e.Index()); row != noRow && s.table.objects[row].entity == e {
+	if row := s.rowAt(e.Index()); row != noRow && s.table.objects.At(row).entity == e {
 		return row
 	}
 	return noRow
 }
 
-func (s *source) rowAt(index int) uint32 {
-	if index < len(s.rowOf) {
-		return s.rowOf[index] - 1
-	}
-	return noRow
-}
+func (s *source) rowAt(index int) uint32 { return s.rowOf.Get(uint32(index)) - 1 }
 
-// addRow gives e a row if there is room. It is the first of some coming entities.
-func (s *source) addRow(e ecs.Entity, coming int) uint32 {
+func (s *source) setRow(e ecs.Entity, row uint32) { *s.rowOf.Make(uint32(e.Index())) = row + 1 }
+
+// addRow gives e a row if there is room.
+func (s *source) addRow(e ecs.Entity) uint32 {
 	if row := s.rowAt(e.Index()); row != noRow {
-		s.removeRow(s.table.objects[row].entity) // it had the index before, so it is dead
+		s.removeRow(s.table.objects.At(row).entity) // it had the index before, so it is dead
 	}
 	if !s.hasRoom() {
 		if !s.overflowed {
@@ -219,12 +218,11 @@ func (s *source) addRow(e ecs.Entity, coming int) uint32 {
 		s.overflowed = true
 		return noRow
 	}
-	if len(s.table.objects) == cap(s.table.objects) {
-		s.table.reserve(coming)
+	if t := s.table; t.live() == t.instances.Len() && t.instances.Full() {
+		t.instances.Reserve(max(s.query.Count()-s.rowCount, 1)) // at once, so that loading a world leaves little slack
 	}
 	row := s.table.add(e, s.id)
-	s.rowOf = lengthened(s.rowOf, e.Index()+1)
-	s.rowOf[e.Index()] = row + 1
+	s.setRow(e, row)
 	s.rowCount++
 	return row
 }
@@ -237,7 +235,7 @@ func (s *source) hasRoom() bool {
 func (s *source) removeRow(e ecs.Entity) {
 	if row := s.find(e); row != noRow {
 		s.table.remove(row)
-		s.rowOf[e.Index()] = 0
+		s.setRow(e, noRow)
 		s.rowCount--
 	}
 }

@@ -32,7 +32,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	if err != nil {
 		_ = b.mirrorFor(oldInfo) // it finds only what has been reported before
 		b.host.textures.dropUnused()
-		b.drawables.table.fillBatch(&b.outbox.batch)
+		b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
 		return fmt.Errorf("cannot change from the %s renderer to %s: %w", oldInfo.Name, info.Name, err)
 	}
 
@@ -40,7 +40,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	b.graph.pool.drop()
 	b.outbox.forgetTextures()
 	b.drawables.table.markUploaded()
-	b.drawables.table.fillBatch(&b.outbox.batch)
+	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
 	b.host.textures.retry()
 	b.graph.shaders.list, b.canvas.validator.reported = nil, 0
 	if err := closeBackend(old); err != nil {
@@ -52,9 +52,9 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 // mirrorFor mirrors every component anew for a backend, and returns the first that it newly leaves out.
 func (b *Bridge) mirrorFor(info driver.Info) (first error) {
 	t, limits := b.drawables.table, info.Limits
-	if limits.Instances > 0 && len(t.instances) > limits.Instances || limits.Points > 0 && len(t.points.points) > limits.Points {
+	if limits.Instances > 0 && t.instances.Len() > limits.Instances || limits.Points > 0 && t.points.points.Len() > limits.Points {
 		return fmt.Errorf("the world needs %d objects and %d points, which is beyond its limits of %d and %d",
-			len(t.instances), len(t.points.points), limits.Instances, limits.Points)
+			t.instances.Len(), t.points.points.Len(), limits.Instances, limits.Points)
 	}
 	report := b.host.report
 	defer func() { b.host.report = report }()
@@ -71,9 +71,10 @@ func (b *Bridge) mirrorFor(info driver.Info) (first error) {
 // fill gives an empty backend all that the bridge expects it to retain.
 func (b *Bridge) fill(backend driver.Backend) error {
 	t := b.drawables.table
+	instances, points := allRows(t.instances.Len()), allRows(t.points.points.Len())
 	_, err := uploadTo(backend, &driver.Batch{
-		Instances: t.instances, DirtyInstances: allRows(len(t.instances)),
-		Points: t.points.points, DirtyPoints: allRows(len(t.points.points)),
+		Instances: publish(&t.instances, instances), DirtyInstances: instances,
+		Points: publish(&t.points.points, points), DirtyPoints: points,
 		CreateTextures: b.host.images.all(),
 	})
 	return err

@@ -3,11 +3,11 @@ package render
 import (
 	"image/color"
 	"math"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -18,13 +18,17 @@ const noRow = math.MaxUint32
 // its place in the backend's instance table and its id in the visibility index,
 // so what a cull finds can be drawn without translation.
 type table struct {
-	instances []driver.Instance
-	objects   []object
-	free      []uint32
+	instances storage.Flat[driver.Instance]
+	objects   storage.Array[object]
+	rows      storage.IDs
 	dirty     rowSet // instances that the backend has yet to get
 	points    pointPool
 	users     textureUsers
 	rejected  map[uint32]string // the field for which a row was last reported
+
+	demand     storage.Gauge // of live rows
+	compacting bool
+	shrunk     bool // since the last upload
 
 	index   visibility.Index
 	moved   [128]visibility.Object // for the index, which is faster in bulk
@@ -36,9 +40,10 @@ type table struct {
 	survivors   int       // objects from before this round
 }
 
-// object is what the backend does not need to know of a row. It fills half a cache line.
+// object is what the backend does not need to know of a row. It fills half a cache line,
+// and is zero in a free row.
 type object struct {
-	entity  ecs.Entity // zero in a free row
+	entity  ecs.Entity
 	order   int32
 	layers  Layers
 	texture driver.TextureID
@@ -88,33 +93,25 @@ func newTable() *table {
 	return &table{rejected: map[uint32]string{}, points: newPointPool(), spawnBounds: nowhere(), newBounds: nowhere()}
 }
 
-func (t *table) live() int { return len(t.objects) - len(t.free) }
-
-// reserve makes room for n more objects at once, so that loading a world leaves no slack.
-func (t *table) reserve(n int) {
-	n = max(n-len(t.free), 0)
-	t.instances, t.objects = slices.Grow(t.instances, n), slices.Grow(t.objects, n)
-}
+func (t *table) live() int { return t.rows.Len() }
 
 // add returns a new row, which is left out until it is described and placed.
 func (t *table) add(e ecs.Entity, source uint16) uint32 {
 	t.youngest = max(t.youngest, e.Serial())
-	fresh := object{entity: e, source: source, state: leftOut}
-	if last := len(t.free) - 1; last >= 0 {
-		row := t.free[last]
-		t.free, t.objects[row] = t.free[:last], fresh
-		return row
+	row := t.rows.Take()
+	*t.objects.Make(row) = object{entity: e, source: source, state: leftOut}
+	if int(row) == t.instances.Len() {
+		t.instances.SetLen(int(row) + 1)
+		t.dirty.grow(int(row) + 1)
 	}
-	t.objects, t.instances = append(t.objects, fresh), append(t.instances, driver.Instance{})
-	t.dirty.grow(len(t.objects))
-	return uint32(len(t.objects) - 1)
+	return row
 }
 
 func (t *table) remove(row uint32) {
 	t.undescribe(row)
 	delete(t.rejected, row)
-	t.objects[row] = object{state: leftOut}
-	t.free = append(t.free, row)
+	*t.objects.At(row) = object{}
+	t.rows.Free(row)
 	t.survivors--
 }
 
@@ -122,14 +119,14 @@ func (t *table) remove(row uint32) {
 func (t *table) undescribe(row uint32) {
 	t.leaveOut(row, undescribed)
 	t.setTexture(row, 0)
-	in := &t.instances[row]
+	in := t.instances.At(row)
 	t.points.release(in.FirstPoint, in.PointCount)
 	in.Kind, in.FirstPoint, in.PointCount = driver.KindNone, 0, 0
 }
 
 // setTexture gives a row its texture, or none.
 func (t *table) setTexture(row uint32, texture driver.TextureID) {
-	o := &t.objects[row]
+	o := t.objects.At(row)
 	if o.texture != 0 {
 		t.users.remove(o.texture, row)
 	}
@@ -139,7 +136,7 @@ func (t *table) setTexture(row uint32, texture driver.TextureID) {
 }
 
 func (t *table) leaveOut(row uint32, reason state) {
-	o := &t.objects[row]
+	o := t.objects.At(row)
 	if o.state&leftOut == 0 {
 		t.flush()
 		t.index.Remove(row)
@@ -150,7 +147,7 @@ func (t *table) leaveOut(row uint32, reason state) {
 
 // describe gives a row its appearance, and passes on only what that changes.
 func (t *table) describe(row uint32, l *appearance) {
-	o, in := &t.objects[row], &t.instances[row]
+	o, in := t.objects.At(row), t.instances.At(row)
 	o.order, o.blend = l.order, l.blend
 	if o.texture != l.texture {
 		t.setTexture(row, l.texture)
@@ -194,7 +191,7 @@ func (t *table) describe(row uint32, l *appearance) {
 
 // place gives a row its placement, and passes it on if it is a new one.
 func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
-	if in := &t.instances[row]; in.To != to || in.From != from || in.Local != local || t.objects[row].state&unplaced != 0 {
+	if in := t.instances.At(row); in.To != to || in.From != from || in.Local != local || t.objects.At(row).state&unplaced != 0 {
 		in.From, in.To, in.Local = from, to, local
 		t.placementChanged(row)
 	}
@@ -202,7 +199,7 @@ func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
 
 // placementChanged passes on the placement that a row was just given.
 func (t *table) placementChanged(row uint32) {
-	o := &t.objects[row]
+	o := t.objects.At(row)
 	joins := o.state&unplaced != 0
 	if o.state &^= unplaced | misplaced; o.state&leftOut == 0 {
 		t.markDirty(row)
@@ -211,15 +208,15 @@ func (t *table) placementChanged(row uint32) {
 }
 
 func (t *table) markDirty(row uint32) {
-	if t.objects[row].state&shapeless == 0 {
+	if t.objects.At(row).state&shapeless == 0 {
 		t.dirty.add(row)
 	}
 }
 
 func (t *table) updateBounds(row uint32, joins bool) {
-	o, bounds := &t.objects[row], everywhere()
+	o, bounds := t.objects.At(row), everywhere()
 	if o.state&boundless == 0 {
-		if bounds = sweptBounds(&t.instances[row]); joins {
+		if bounds = sweptBounds(t.instances.At(row)); joins {
 			t.newBounds = t.newBounds.Union(bounds)
 		}
 	}
@@ -228,7 +225,7 @@ func (t *table) updateBounds(row uint32, joins bool) {
 
 func (t *table) setBounds(row uint32, bounds geom.Rect) {
 	next := &t.moved[t.waiting]
-	next.ID, next.Layers, next.Bounds.Min, next.Bounds.Max = row, t.objects[row].layers, bounds.Min, bounds.Max
+	next.ID, next.Layers, next.Bounds.Min, next.Bounds.Max = row, t.objects.At(row).layers, bounds.Min, bounds.Max
 	if t.waiting++; t.waiting == len(t.moved) {
 		t.flush()
 	}
@@ -242,6 +239,8 @@ func (t *table) flush() {
 // endUpdate ends a round of changes.
 func (t *table) endUpdate() {
 	t.flush()
+	t.instances.Reserve(0)
+	t.points.points.Reserve(0)
 	if t.survivors == 0 {
 		t.spawnBounds = nowhere()
 	}
@@ -249,13 +248,23 @@ func (t *table) endUpdate() {
 }
 
 // fillBatch puts in batch what the backend has yet to get.
-func (t *table) fillBatch(batch *driver.Batch) {
-	batch.Instances, batch.DirtyInstances = t.instances, t.dirty.appendRanges(batch.DirtyInstances[:0])
-	batch.Points, batch.DirtyPoints = t.points.points, t.points.dirty.appendRanges(batch.DirtyPoints[:0])
+func (t *table) fillBatch(batch *driver.Batch, can driver.Capability) {
+	batch.Shrink = t.shrunk && can.Has(driver.CapShrink)
+	batch.DirtyInstances, batch.DirtyPoints = t.dirty.appendRanges(batch.DirtyInstances[:0]), t.points.dirty.appendRanges(batch.DirtyPoints[:0])
+	batch.Instances, batch.Points = publish(&t.instances, batch.DirtyInstances), publish(&t.points.points, batch.DirtyPoints)
+}
+
+// publish returns a whole table, with the dirty rows up to date.
+func publish[Row any](table *storage.Flat[Row], dirty []driver.Range) []Row {
+	for _, r := range dirty {
+		table.Publish(int(r.First), int(r.Count))
+	}
+	return table.Rows()
 }
 
 // markUploaded records that the backend is up to date.
 func (t *table) markUploaded() {
+	t.shrunk = false
 	t.dirty.clear()
 	t.points.dirty.clear()
 }

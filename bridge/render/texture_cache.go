@@ -246,7 +246,7 @@ func (b *Bridge) pushTextures() {
 // markStale has the next push describe anew the components that show a texture.
 func (g *group) markStale(texture driver.TextureID) {
 	for row := range g.table.users.rows(texture) {
-		o := &g.table.objects[row]
+		o := g.table.objects.At(row)
 		g.sources[o.source].stale = append(g.sources[o.source].stale, o.entity)
 	}
 }

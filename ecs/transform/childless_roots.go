@@ -14,16 +14,14 @@ const (
 	scatteredAtOnce = 64
 )
 
-// parallelRoots is the task of placing one long batch of childless roots on several workers.
-type parallelRoots struct {
+// longRuns is the task of placing long batches of childless roots, a piece each.
+type longRuns struct {
 	*Propagator
-	batch  ecs.Batch
-	pieces int
+	pieces []ecs.Batch
+	rows   int
 }
 
-func (s *parallelRoots) Work(piece int) {
-	s.placeChildlessRoots(s.batch.Slice(workers.Bounds(piece, s.pieces, s.batch.Len())))
-}
+func (r *longRuns) Work(piece int) { r.placeChildlessRoots(r.pieces[piece]) }
 
 // visitChildlessRoots places entities that have neither a parent nor children.
 func (p *Propagator) visitChildlessRoots(batch ecs.Batch) {
@@ -34,12 +32,22 @@ func (p *Propagator) visitChildlessRoots(batch ecs.Batch) {
 		}
 		return
 	}
-	if pieces := p.pool.Pieces(batch.Len()); pieces > 1 {
-		p.parallel = parallelRoots{p, batch, pieces}
-		p.pool.Run(&p.parallel, pieces)
+	if batch.Len() < workers.LongRun {
+		p.placeChildlessRoots(batch)
 		return
 	}
-	p.placeChildlessRoots(batch)
+	p.long.pieces, p.long.rows = workers.Cut(p.long.pieces, batch), p.long.rows+batch.Len()
+}
+
+func (p *Propagator) placeLongRuns() {
+	if p.pool.Pays(p.long.rows) {
+		p.pool.Run(&p.long, len(p.long.pieces))
+	} else {
+		for _, piece := range p.long.pieces {
+			p.placeChildlessRoots(piece)
+		}
+	}
+	p.long.pieces, p.long.rows = p.long.pieces[:0], 0
 }
 
 // placeScattered places short runs that lie far apart. It first reads a little of each,

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // dirtySet is the entities whose subtrees must be placed again. It yields the dirty roots,
@@ -11,9 +12,10 @@ import (
 // walk up the parent chain, and so looks at an ancestor once however many lie below it.
 type dirtySet struct {
 	added   []ecs.Entity
-	states  []dirtyState          // by entity index
-	touched []ecs.Entity          // whose state is to be reset
-	spaces  map[ecs.Entity]*World // what spaceOf found above entities that have no World
+	states  storage.Array[dirtyState] // by entity index
+	touched []ecs.Entity              // whose state is to be reset
+	sizes   storage.Gauge             // of touched
+	spaces  map[ecs.Entity]*World     // what spaceOf found above entities that have no World
 }
 
 type dirtyState uint8
@@ -32,11 +34,13 @@ func (d *dirtySet) add(e ecs.Entity) {
 	}
 }
 
-func (d *dirtySet) state(e ecs.Entity) *dirtyState {
-	if missing := e.Index() + 1 - len(d.states); missing > 0 {
-		d.states = append(d.states, make([]dirtyState, missing)...)
+func (d *dirtySet) state(e ecs.Entity) *dirtyState { return d.states.Make(uint32(e.Index())) }
+
+// trim gives back what a large tree once needed. The set is empty.
+func (d *dirtySet) trim() {
+	if d.states.Trim(); d.sizes.Ebbed() {
+		d.added, d.touched, d.spaces = nil, nil, nil
 	}
-	return &d.states[e.Index()]
 }
 
 // drain yields the dirty roots and empties the set.
@@ -48,8 +52,9 @@ func (d *dirtySet) drain(w *ecs.World) iter.Seq[ecs.Entity] {
 			}
 		}
 		for _, e := range d.touched {
-			d.states[e.Index()] = unvisited
+			*d.state(e) = unvisited
 		}
+		d.sizes.Note(len(d.touched))
 		d.added, d.touched = d.added[:0], d.touched[:0]
 		clear(d.spaces)
 	}
@@ -66,7 +71,7 @@ func (d *dirtySet) parentState(w *ecs.World, e ecs.Entity) dirtyState {
 		d.touched = append(d.touched, e)
 	}
 	for _, passed := range d.touched[start:] {
-		d.states[passed.Index()] = result
+		*d.state(passed) = result
 	}
 	return result
 }

@@ -2,6 +2,7 @@ package transform
 
 import (
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/workers"
 )
 
@@ -23,7 +24,7 @@ type Propagator struct {
 	visited           int
 
 	pool       *workers.Pool
-	parallel   parallelRoots
+	long       longRuns
 	scattered  []ecs.Batch // of childless roots, waiting to be placed
 	prefetched float64     // keeps the compiler from dropping reads made to warm the cache
 }
@@ -40,7 +41,8 @@ func PropagatorOf(w *ecs.World) *Propagator {
 		return p
 	}
 	p.world, p.placed, p.groups = w, ecs.NewQuery(w), ecs.NewQuery(w)
-	p.pool = ecs.WriteResource[workers.Pool](w)
+	ecs.Internals(plumbing.Key{}, w).OnTrim(p.dirty.trim)
+	p.pool, p.long.Propagator = ecs.WriteResource[workers.Pool](w), p
 	p.placed.IncludeInactive()
 	p.locals, p.worlds = ecs.Read[Transform](p.placed), ecs.Write[World](p.placed)
 	p.motions, p.hasParent, p.hasChildren = ecs.Read[Motion](w), ecs.Read[ecs.HasParent](w), ecs.Read[ecs.HasChildren](w)
@@ -68,7 +70,7 @@ func (p *Propagator) SetFull(full bool) {
 // Run brings every World up to date, and returns how many entities it visited.
 func (p *Propagator) Run() (visited int) {
 	p.visited = 0
-	p.world.Defer(p.visitMoved) // so that the scattered batches outlast the loops that yield them
+	p.world.Defer(p.visitMoved) // so that the waiting batches outlast the loops that yield them
 	for root := range p.dirty.drain(p.world) {
 		p.placeTree(root)
 	}
@@ -93,6 +95,7 @@ func (p *Propagator) visitMoved() {
 		}
 	}
 	p.placeScattered()
+	p.placeLongRuns()
 }
 
 // markSubtreesDirty is for entities without a Transform, whose descendants may still have moved.

@@ -19,6 +19,9 @@ type World[Scope, Commands, Entity any] interface {
 	// A world can have one at a time.
 	NewLateWrites(components []reflect.Type, queries []Scope) LateWrites[Entity]
 
+	// OnTrim adds a function for World.Trim to call, for as long as the world lasts.
+	OnTrim(trim func())
+
 	// TakeHandlerPanic returns the error handler's first panic since the last call, or nil.
 	TakeHandlerPanic() error
 	// Undelivered reports whether any event or error waits for the next delivery.

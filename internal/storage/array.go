@@ -10,10 +10,10 @@ const keptPages = 4
 // memory. Elements never move. To give a page back, zero its elements.
 type Array[T comparable] struct {
 	// Pages has nil for those that take no memory, and never gets shorter. It is for reading.
-	Pages []*[PageLen]T
-	made  []bool // by page: Make has been called since Trim last came by
-	held  int    // pages
-	turn  int    // of Trim
+	Pages  []*[PageLen]T
+	recent []bool // by page: it has been in use since Trim last came by, or was then
+	held   int    // pages
+	turn   int    // of Trim
 }
 
 // At returns an element, or nil if it is zero for lack of a page.
@@ -40,29 +40,32 @@ func (a *Array[T]) MakeRun(i uint32) []T { return a.page(i / PageLen)[i%PageLen:
 
 func (a *Array[T]) page(at uint32) *[PageLen]T {
 	for int(at) >= len(a.Pages) {
-		a.Pages, a.made = append(a.Pages, nil), append(a.made, false)
+		a.Pages, a.recent = append(a.Pages, nil), append(a.recent, false)
 	}
 	if a.Pages[at] == nil {
 		a.Pages[at] = new([PageLen]T)
 		a.held++
 	}
-	a.made[at] = true
+	a.recent[at] = true
 	return a.Pages[at]
 }
 
 // Cap returns how many elements take memory.
 func (a *Array[T]) Cap() int { return a.held * PageLen }
 
-// Trim gives back pages that hold only zeros and that Make has left alone for a while.
+// Trim gives back pages that have held only zeros, with no call of Make, for a while.
 // It looks at each page once in [Patience] calls.
 func (a *Array[T]) Trim() {
 	a.turn = (a.turn + 1) % Patience
 	for at := keptPages + a.turn; at < len(a.Pages); at += Patience {
-		if a.made[at] {
-			a.made[at] = false
-		} else if a.Pages[at] != nil && blank(a.Pages[at][:]) {
+		if a.Pages[at] == nil {
+			continue
+		}
+		inUse := !blank(a.Pages[at][:])
+		if !inUse && !a.recent[at] {
 			a.drop(at)
 		}
+		a.recent[at] = inUse
 	}
 }
 

@@ -12,18 +12,23 @@ type Pool struct {
 	Run func(task Task, pieces int)
 }
 
-// RowsPerPiece is about 50 µs of the cheapest pass, which is what waking a worker is worth.
-const RowsPerPiece = 8192
+const (
+	// RowsPerPiece is about 50 µs of the cheapest pass, which is what waking a worker is worth.
+	RowsPerPiece = 8192
+	// LongRun is the length from which a run of rows is worth putting aside as a piece.
+	LongRun = RowsPerPiece / 8
+)
 
-// Pieces returns how many pieces to cut a number of rows into. It is 1 if running in parallel would not pay.
-func (p *Pool) Pieces(rows int) int {
-	if p.Size < 2 {
-		return 1
+// Cut appends a run of rows to pieces, in parts of at most RowsPerPiece.
+func Cut[Run interface {
+	Len() int
+	Slice(i, j int) Run
+}](pieces []Run, run Run) []Run {
+	for lo := 0; lo < run.Len(); lo += RowsPerPiece {
+		pieces = append(pieces, run.Slice(lo, min(lo+RowsPerPiece, run.Len())))
 	}
-	return max(rows/RowsPerPiece, 1)
+	return pieces
 }
 
-// Bounds returns the rows of one piece.
-func Bounds(piece, pieces, rows int) (lo, hi int) {
-	return int(int64(rows) * int64(piece) / int64(pieces)), int(int64(rows) * int64(piece+1) / int64(pieces))
-}
+// Pays reports whether so many rows are worth sharing among the workers.
+func (p *Pool) Pays(rows int) bool { return p.Size > 1 && rows >= 2*RowsPerPiece }

@@ -75,6 +75,8 @@ const (
 	CapEffects
 	// CapReadPixels is [Backend.ReadPixels].
 	CapReadPixels
+	// CapShrink is [Batch.Shrink]. A backend that keeps its rows in [Tables] can declare it.
+	CapShrink
 )
 
 // Has reports whether c holds every feature of want.
@@ -83,7 +85,7 @@ func (c Capability) Has(want Capability) bool { return c&want == want }
 // String lists the features, such as "textures, lights", or says "none".
 func (c Capability) String() string {
 	var held []string
-	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels"} {
+	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels", "shrinking"} {
 		if c.Has(1 << bit) {
 			held = append(held, name)
 		}

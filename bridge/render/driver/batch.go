@@ -8,8 +8,8 @@ import "image"
 type Batch struct {
 	// Instances is the sender's whole table, of which the backend copies the
 	// DirtyInstances. The backend's table grows to this length, keeps its rows
-	// when it does, and never shrinks. A row is sent before it is first drawn; one
-	// that is no longer needed is simply left out of the draw lists.
+	// when it does, and shrinks only if told to. A row is sent before it is first
+	// drawn; one that is no longer needed is simply left out of the draw lists.
 	Instances      []Instance
 	DirtyInstances []Range
 
@@ -17,6 +17,10 @@ type Batch struct {
 	// Any number of instances can share the same points.
 	Points      []Point
 	DirtyPoints []Range
+
+	// Shrink cuts both of the backend's tables to the lengths of Instances and Points, so
+	// that it can free the rest. It needs [CapShrink].
+	Shrink bool
 
 	// DestroyTextures and DestroyEffects are freed. Unknown ids are ignored.
 	DestroyTextures []TextureID

@@ -32,10 +32,15 @@ func (l *Ledger) Admit(b *Batch) error {
 		l.checkTextures(b),
 		l.checkEffects(b.CreateEffects),
 	)
+	if err == nil && b.Shrink {
+		err = l.need(CapShrink)
+	}
 	if err != nil {
 		return err
 	}
-	l.instances = max(l.instances, len(b.Instances))
+	if b.Shrink || len(b.Instances) > l.instances {
+		l.instances = len(b.Instances)
+	}
 	for _, id := range b.DestroyTextures {
 		delete(l.textures, id)
 	}

@@ -1,40 +1,42 @@
 package driver
 
-import "slices"
+import "github.com/tandem2d/tandem/internal/storage"
 
 // Tables is a backend's own copy of the retained instances and points. The zero
 // value is empty. It trusts its input, so put a [Ledger] in front of it.
 type Tables struct {
-	instances []Instance
-	points    []Point
+	instances storage.Array[Instance]
+	points    storage.Flat[Point]
 }
 
-// Update grows the tables to the lengths of b's, and copies b's dirty ranges.
+// Update grows the tables to the lengths of b's, or shrinks them if b says so, and copies b's dirty ranges.
 func (t *Tables) Update(b *Batch) {
-	t.instances = mirror(t.instances, b.Instances, b.DirtyInstances)
-	t.points = mirror(t.points, b.Points, b.DirtyPoints)
-}
-
-func mirror[Row any](table, source []Row, dirty []Range) []Row {
-	if missing := len(source) - len(table); missing > 0 {
-		table = slices.Grow(table, missing)[:len(source)]
+	if b.Shrink {
+		t.instances.Truncate(len(b.Instances))
 	}
-	for _, r := range dirty {
-		copy(table[r.First:], source[r.First:][:r.Count])
+	for _, r := range b.DirtyInstances {
+		for at, end := r.First, r.First+r.Count; at < end; {
+			at += uint32(copy(t.instances.MakeRun(at), b.Instances[at:end]))
+		}
 	}
-	return table
+	if b.Shrink || len(b.Points) > t.points.Len() {
+		t.points.SetLen(len(b.Points))
+	}
+	t.points.Reserve(0)
+	for _, r := range b.DirtyPoints {
+		t.points.Write(int(r.First), b.Points[r.First:][:r.Count])
+	}
 }
 
 // Lookup returns the instance that an index of f names, retained or transient,
 // with the points of a polygon, chain or loop. It reports false if the instance
 // has no shape to draw. The results are valid until the next Update.
 func (t *Tables) Lookup(f *Frame, index Index) (*Instance, []Point, bool) {
-	instances, points := t.instances, t.points
+	in, points := t.instances.At(index), t.points.Rows()
 	if index&Transient != 0 {
-		instances, points = f.Instances, f.Points
+		in, points = &f.Instances[index&^Transient], f.Points
 	}
-	in := &instances[index&^Transient]
-	if !in.Min.Vec2().Finite() || !in.Max.Vec2().Finite() {
+	if in == nil || !in.Min.Vec2().Finite() || !in.Max.Vec2().Finite() {
 		return nil, nil, false
 	}
 	hasArea := in.Min.X < in.Max.X && in.Min.Y < in.Max.Y

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // texelBytes is the size of the widest texel, of which an instance takes six.
@@ -27,13 +29,20 @@ const (
 type buffer struct {
 	name, texture uint32
 	unit, format  uint32
-	// size and limit are in bytes.
-	size, limit int
+	size          int // in bytes
+	// next is the buffer that this one is moving to, or 0.
+	next     uint32
+	nextSize int
+	resizer  storage.Resizer
 }
 
+// rowBytes is the unit in which a buffer is resized: the narrowest texel of a table.
+const rowBytes = 8
+
 func newBuffer(unit, format uint32, limit int) buffer {
-	b := buffer{texture: generate(gl.GenTextures), unit: unit, format: format, limit: limit}
-	b.reserve(texelBytes)
+	b := buffer{texture: generate(gl.GenTextures), unit: unit, format: format}
+	b.resizer = storage.Resizer{RowBytes: rowBytes, Limit: limit / rowBytes}
+	b.resize(0)
 	return b
 }
 
@@ -43,33 +52,42 @@ func (b *buffer) bind() {
 	gl.TexBuffer(gl.TEXTURE_BUFFER, b.format, b.name)
 }
 
-// reserve grows the buffer to hold size bytes. The device copies what it holds,
-// so growing uploads nothing.
-func (b *buffer) reserve(size int) {
-	if size <= b.size {
-		return
-	}
-	size = max(size, min(b.size+b.size/2, b.limit))
-	name := generate(gl.GenBuffers)
-	gl.BindBuffer(gl.COPY_WRITE_BUFFER, name)
-	gl.BufferData(gl.COPY_WRITE_BUFFER, size, nil, gl.DYNAMIC_DRAW)
-	if b.name != 0 {
-		gl.BindBuffer(gl.COPY_READ_BUFFER, b.name)
-		gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 0, 0, b.size)
-		discard(gl.DeleteBuffers, b.name)
-	}
-	b.name, b.size = name, size
+// resize makes the buffer hold size bytes, and takes any move a step further. The device
+// copies what it holds, so moving uploads nothing.
+func (b *buffer) resize(size int) {
+	b.resizer.Resize(b, b.size/rowBytes, max(size, texelBytes)/rowBytes)
+}
+
+func (b *buffer) Allocate(rows int) {
+	b.next, b.nextSize = generate(gl.GenBuffers), rows*rowBytes
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.next)
+	gl.BufferData(gl.COPY_WRITE_BUFFER, b.nextSize, nil, gl.DYNAMIC_DRAW)
+}
+
+func (b *buffer) Copy(lo, hi int) {
+	gl.BindBuffer(gl.COPY_READ_BUFFER, b.name)
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.next)
+	gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, lo*rowBytes, lo*rowBytes, (hi-lo)*rowBytes)
+}
+
+func (b *buffer) Swap() {
+	discard(gl.DeleteBuffers, b.name)
+	b.name, b.size, b.next = b.next, b.nextSize, 0
 	b.bind()
 }
 
 // write overwrites part of the buffer.
 func (b *buffer) write(offset int, data []byte, via *scratch) {
 	const piece = 1 << 20 // bounds the scratch memory
+	lo, hi := offset/rowBytes, min((offset+len(data))/rowBytes, b.resizer.Moved())
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.name)
 	for len(data) > 0 {
 		size := min(len(data), piece)
 		gl.BufferSubData(gl.COPY_WRITE_BUFFER, offset, size, via.hold(data[:size]))
 		offset, data = offset+size, data[size:]
+	}
+	if lo < hi {
+		b.Copy(lo, hi)
 	}
 }
 
@@ -87,6 +105,7 @@ func (b *buffer) replace(data []byte, via *scratch) {
 func (b *buffer) release() {
 	discard(gl.DeleteTextures, b.texture)
 	discard(gl.DeleteBuffers, b.name)
+	discard(gl.DeleteBuffers, b.next)
 }
 
 // scratch is the memory that data crosses to C in. A caller's slice may be part

@@ -43,6 +43,7 @@ func (b *Backend) beginFrame(frame *driver.Frame) {
 	gl.BindVertexArray(b.quads.vertexArray)
 	b.transient.replace(frame, &b.scratch)
 	b.transient.bind()
+	b.retained.resize() // a still world uploads nothing
 	b.retained.bind()
 	b.drawCalls = 0
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // pointsPerGroup is GROUP in the shaders.
@@ -21,10 +22,10 @@ type group struct{ min, max driver.Point }
 // tables is an instance table with the points that it refers to.
 type tables struct {
 	instances, points, groups buffer
-	pointCount                int
+	instanceCount, pointCount int
 	// kept is a copy of the retained points. A group's bounds take in points beside
 	// the dirty ones, and the sender's table need not still hold those.
-	kept []driver.Point
+	kept storage.Flat[driver.Point]
 }
 
 func newTables(firstUnit uint32, texels int) tables {
@@ -37,22 +38,31 @@ func newTables(firstUnit uint32, texels int) tables {
 
 // update writes a batch's dirty ranges.
 func (t *tables) update(batch *driver.Batch, via *scratch) {
-	t.instances.reserve(len(batch.Instances) * sizeof.Instance)
+	if batch.Shrink {
+		t.instanceCount, t.pointCount = 0, 0
+	}
+	t.instanceCount, t.pointCount = max(t.instanceCount, len(batch.Instances)), max(t.pointCount, len(batch.Points))
+	t.resize()
 	for _, r := range batch.DirtyInstances {
 		t.instances.write(int(r.First)*sizeof.Instance, bytesOf(batch.Instances[r.First:][:r.Count]), via)
 	}
-	t.pointCount = max(t.pointCount, len(batch.Points))
-	t.kept = append(t.kept, make([]driver.Point, t.pointCount-len(t.kept))...)
-	t.points.reserve(t.pointCount * sizeof.Point)
-	t.groups.reserve((t.pointCount/pointsPerGroup + 1) * texelBytes)
 	for _, r := range batch.DirtyPoints {
 		t.points.write(int(r.First)*sizeof.Point, bytesOf(batch.Points[r.First:][:r.Count]), via)
-		copy(t.kept[r.First:], batch.Points[r.First:][:r.Count])
+		t.kept.Write(int(r.First), batch.Points[r.First:][:r.Count])
 		// A point also ends the last edge of the group before.
 		first := max(int(r.First)-1, 0) / pointsPerGroup
-		via.groups = appendGroups(via.groups[:0], t.kept, first*pointsPerGroup, int(r.First+r.Count))
+		via.groups = appendGroups(via.groups[:0], t.kept.Rows(), first*pointsPerGroup, int(r.First+r.Count))
 		t.groups.write(first*texelBytes, bytesOf(via.groups), via)
 	}
+}
+
+// resize fits the retained buffers to their tables, a step at a time.
+func (t *tables) resize() {
+	t.instances.resize(t.instanceCount * sizeof.Instance)
+	t.points.resize(t.pointCount * sizeof.Point)
+	t.groups.resize((t.pointCount/pointsPerGroup + 1) * texelBytes)
+	t.kept.SetLen(t.pointCount)
+	t.kept.Reserve(0)
 }
 
 // replace makes the tables those of a frame.

@@ -52,6 +52,31 @@ func tableCases() []testCase {
 			s.Batch = driver.Batch{}
 			s.show()
 		}},
+		{name: "tables that grow by little keep all that is written meanwhile", run: func(s *studio) {
+			s.landmarks()
+			first, rows := len(s.Batch.Instances), within(12_000, s.kit.info.Limits.Instances)
+			s.upload()
+			for round := 0; len(s.Batch.Instances) < rows-1; round++ {
+				s.Batch.Instances = append(s.Batch.Instances, make([]driver.Instance, min(50, rows-1-len(s.Batch.Instances)))...)
+				s.Batch.Instances[round%first].Color = rgb(hue(round))
+				s.Batch.DirtyInstances = []driver.Range{{First: uint32(round % first), Count: 1}}
+				if s.upload(); round%8 == 0 {
+					s.submit()
+					s.check()
+				}
+			}
+		}},
+		{name: "tables shrink when told to, and grow again", needs: driver.CapShrink, run: func(s *studio) {
+			s.landmarks()
+			rows, points := s.Batch.Instances, s.Batch.Points
+			s.Batch.Instances = append(s.Batch.Instances, make([]driver.Instance, within(9000, s.kit.info.Limits.Instances)-len(rows))...)
+			s.Batch.Points = append(s.Batch.Points, make([]driver.Point, within(90_000, s.kit.info.Limits.Points)-len(points))...)
+			s.show()
+			s.Batch = driver.Batch{Instances: rows, Points: points, Shrink: true}
+			s.show()
+			s.put(geom.Polygon(ell()...), at(40, 14, hue(3)))
+			s.show()
+		}},
 		{name: "uploads add up between frames, and frames need none", run: func(s *studio) {
 			putGrid(s, 6)
 			s.upload()
