@@ -102,6 +102,7 @@ func (f *Frame) begin(call string) {
 	if f.profile != nil {
 		f.beginProfile()
 	}
+	f.zeroes.Check()
 	f.fail(f.swapBackends()) // those that the last frame asked for
 	f.startLap()
 }
@@ -162,6 +163,7 @@ func (f *Frame) endStep() (handled bool) {
 
 func (f *Frame) end() error {
 	f.warnOfMissingPhysics()
+	f.zeroes.Check()
 	f.world.Deliver()
 	if f.now.simulated {
 		f.world.Trim()

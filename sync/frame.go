@@ -18,6 +18,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/internal/zeroes"
 	"github.com/tandem2d/tandem/sync/internal/physicsdraw"
 	"github.com/tandem2d/tandem/sync/profile"
 )
@@ -39,7 +40,8 @@ type Config struct {
 	// slower one; the time beyond it is dropped. 0 means 8.
 	MaxSteps int
 	// Audit is the slow debug mode in which Tick returns an error for any
-	// component that was written without being marked.
+	// component that was written without being marked. It also warns the world's error
+	// handler of an edit to a zero that means a default, such as a Scale that is faded out.
 	Audit bool
 	// Profile, if set, is given the time and counts of every pass and system. Those then
 	// run under pprof labels of their own, which replace any that the goroutine had.
@@ -60,6 +62,7 @@ type Frame struct {
 	labels     [passCount]context.Context
 
 	physicsOverlay *physicsdraw.Overlay
+	zeroes         *zeroes.Watcher // nil without Audit
 
 	settings *physics.Settings
 	time     *schedule.Time
@@ -127,6 +130,9 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	f.SetFull(config.Full)
 
 	f.systems = schedule.New(w, schedule.Config{Workers: config.Workers, Audit: config.Audit})
+	if config.Audit {
+		f.zeroes = zeroes.Watch(w)
+	}
 	if config.Profile != nil {
 		f.attachProfile(config.Profile)
 	}
@@ -179,6 +185,7 @@ func (f *Frame) Close() error {
 func (f *Frame) release() error {
 	script.DetachAll(f.world)
 	f.systems.Close()
+	f.zeroes.Close()
 	f.world.Deliver() // what they sent and reported on the way out
 	*ecs.WriteResource[claim](f.world) = claim{simulated: f.clock.simulated}
 	return errors.Join(f.nextPhysics.drop(), f.nextRender.drop(), f.physics.Close(), f.render.Close())

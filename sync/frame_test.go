@@ -121,6 +121,21 @@ func TestBuiltInPassesMarkAllThatTheyWrite(t *testing.T) {
 	}
 }
 
+func TestAuditWarnsOfAFadeToZero(t *testing.T) {
+	for audit, wanted := range map[bool]string{
+		false: "[]",
+		true:  `[entity 1 "lamp": Light.Radius was set to 0, which means 10 m; stop just short of 0, or disable the component]`,
+	} {
+		g := newGame(t, sync.Config{Audit: audit})
+		var warnings []error
+		g.w.SetErrorHandler(func(err error) { warnings = append(warnings, err) })
+		lamp := g.w.Spawn(ecs.Name("lamp"), render.Light{Radius: 1})
+		g.on(schedule.PostPhysics, func(*schedule.Context) { ecs.Write[render.Light](g.w).Edit(lamp).Radius = 0 })
+		g.run(1)
+		want(t, "warnings", fmt.Sprint(warnings), wanted)
+	}
+}
+
 func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	for _, full := range []bool{false, true} {
 		g := newGame(t, sync.Config{Full: full}).build(scenes.Field(), 5000, 100)

@@ -78,6 +78,7 @@ func (a *app) tick(elapsed time.Duration, in *input.State, size image.Point) {
 	if err := a.frame.Tick(elapsed, in, size); err != nil {
 		a.problems.frameFailed(err)
 	}
+	a.zeroes.Check()
 }
 
 // step runs frames of exactly one step each, off screen, until ctx ends.

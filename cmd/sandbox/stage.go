@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/zeroes"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
 )
@@ -20,6 +21,8 @@ type stage struct {
 	renderer renderdriver.Backend
 	// reloader is nil without -watch.
 	reloader *reloader
+	// zeroes is nil if only a built-in scene can edit the world.
+	zeroes *zeroes.Watcher
 }
 
 // openStage loads a scene on the present backends. The recorder may be nil.
@@ -70,6 +73,9 @@ func (a *app) loadScene(s *stage, act act) error {
 		return err
 	}
 	a.overrideSettings(s.world)
+	if file != nil || a.scripts != "" || !a.headless {
+		s.zeroes = zeroes.Watch(s.world)
+	}
 	if s.reloader == nil || file == nil {
 		return nil
 	}

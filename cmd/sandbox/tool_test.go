@@ -14,6 +14,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
@@ -272,4 +273,12 @@ func TestEveryKeyIsBoundOnceAndDocumented(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnEditToAZeroThatMeansADefaultIsAWarning(t *testing.T) {
+	onBench(t, func(b *bench) {
+		ecs.Write[transform.Transform](b.world).Edit(b.world.Find("box")).Scale = geom.Vec2{}
+		b.advance(2)
+		wantText(t, strings.Join(b.problems.recent, "\n"), "warning", `"box"`, "Transform.Scale was set to 0")
+	})
 }

@@ -34,7 +34,7 @@ var layout = [][]string{
 	{"bridge/render"},
 	{"bridge/render/opengl", "bridge/render/soft", "bridge/render/rendertest"},
 	{"bridge/render/window"},
-	{"sync/profile"},
+	{"sync/profile", "internal/zeroes"},
 	{"sync"},
 	{"bridge/physics/internal/rig"},
 	{"bridge/physics/physicstest", "internal/scenes"},

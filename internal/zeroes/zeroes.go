@@ -1,0 +1,112 @@
+// Package zeroes warns of edits that take a field to a zero which stands for something else,
+// as when a light that is faded out snaps back to full. It costs what changes.
+package zeroes
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// Watcher follows the built-in components of one world. A nil Watcher does nothing.
+type Watcher struct {
+	checks  []func()
+	readers []*ecs.Changes
+}
+
+// Watch starts from the values that the world has now.
+func Watch(w *ecs.World) *Watcher {
+	z := &Watcher{}
+	watchBuiltIns(z, w)
+	z.Check()
+	return z
+}
+
+// Check reports to the world the fields that have become zero since the last call. Each is
+// reported for one entity only, since a fade is seldom just one's.
+func (z *Watcher) Check() {
+	if z != nil {
+		for _, check := range z.checks {
+			check()
+		}
+	}
+}
+
+// Close stops following the world.
+func (z *Watcher) Close() {
+	if z != nil {
+		for _, reader := range z.readers {
+			reader.Close()
+		}
+		*z = Watcher{}
+	}
+}
+
+// field is one field of a component T.
+type field[T any] struct {
+	name, means, remedy string
+	// size is 0 when the field is, and NaN when that would do no harm.
+	size func(*T) float64
+	// resets, if set, says when a jump to zero is taken as meant. The end of a fade never is.
+	resets func(before sample, now *T) bool
+	// rest, if set, is a fingerprint of the other fields, for resets.
+	rest func(*T) float64
+
+	samples  []sample // by entity index
+	reported bool
+}
+
+// sample is what a field was at the last check.
+type sample struct {
+	size, rest float64
+	shrinking  bool
+}
+
+func watch[T any](z *Watcher, w *ecs.World, fields ...*field[T]) {
+	q := ecs.NewQuery(w)
+	q.IncludeInactive()
+	components := ecs.Read[T](q)
+	changes := q.Changes(components)
+	var warnings []error // a handler may edit the world, so they wait for the drain to end
+	z.readers, z.checks = append(z.readers, changes), append(z.checks, func() {
+		for change, batch := range changes.Drain() {
+			if change == ecs.Removed {
+				continue
+			}
+			values := components.Of(batch)
+			for i, e := range batch.Entities() {
+				for _, f := range fields {
+					if !f.reported && f.becameZero(e.Index(), &values[i], change == ecs.Added) {
+						f.reported, f.samples = true, nil
+						warnings = append(warnings, fmt.Errorf("%s: %v.%s was set to 0, which means %s; %s",
+							w.Describe(e), ecs.TypeOf[T](w), f.name, f.means, f.remedy))
+					}
+				}
+			}
+		}
+		for ; len(warnings) > 0; warnings = warnings[1:] {
+			w.Report(warnings[0])
+		}
+	})
+}
+
+// becameZero takes a new sample, and reports whether it deserves a warning.
+func (f *field[T]) becameZero(index int, value *T, added bool) bool {
+	now := sample{size: math.Abs(f.size(value))}
+	if index >= len(f.samples) {
+		if !(now.size > 0) {
+			return false
+		}
+		f.samples = append(f.samples, make([]sample, index+1-len(f.samples))...)
+	}
+	before := f.samples[index]
+	if added {
+		before = sample{}
+	}
+	if now.shrinking = now.size < before.size || now.size == before.size && before.shrinking; f.rest != nil {
+		now.rest = f.rest(value)
+	}
+	f.samples[index] = now
+	return now.size == 0 && before.size > 0 && (before.shrinking || f.resets == nil || !f.resets(before, value))
+}
