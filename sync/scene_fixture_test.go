@@ -209,7 +209,11 @@ func appendUnused(unused []string, path string, base reflect.Value, values []ref
 }
 
 func TestVersion1SetsEveryField(t *testing.T) {
-	w := loadVersion1(t).w
+	g := loadVersion1(t)
+	w := g.w
+	// The first file never changes, so the fields that came later have one of their own.
+	_, err := sync.NewRegistry().LoadFile(w, "testdata/version1-added.json")
+	g.must(err)
 	unused := appendUnused(nil, "physics", reflect.ValueOf(physics.DefaultSettings()), []reflect.Value{reflect.ValueOf(*physics.SettingsOf(w))})
 	for _, component := range sync.NewRegistry().Components() {
 		typ := w.Type(component.Type)

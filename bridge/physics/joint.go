@@ -75,6 +75,9 @@ type Rest struct {
 	// Paired says that there was an A. A scene file has no name for one that has
 	// been destroyed, and this keeps such a joint from tying B to the world instead.
 	Paired bool
+	// Reaction is the load that the joint bore when it was saved, so that it need not take
+	// that up again with a jerk. The bridge clears it once the joint acts.
+	Reaction Reaction
 }
 
 // Limit bounds a revolute joint's angle, or the distance in metres from AnchorA to

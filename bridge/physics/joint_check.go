@@ -58,6 +58,8 @@ func (c *check) jointFields(j *Joint) {
 	c.amount("Joint", "BreakForce", j.BreakForce, maxEffort)
 	c.amount("Joint", "BreakTorque", j.BreakTorque, maxEffort)
 	c.number("Joint", "Rest.Angle", j.Rest.Angle, maxAngle)
+	c.number("Joint", "Rest.Reaction.Force", j.Rest.Reaction.Force.Len(), maxEffort)
+	c.number("Joint", "Rest.Reaction.Torque", j.Rest.Reaction.Torque, maxEffort)
 	if !c.passed() {
 		return
 	}

@@ -120,6 +120,9 @@ func (m *jointMirror) reconcile(e ecs.Entity) {
 		c.jointFields(&j)
 	}
 	record, acts := m.attach(r, &j, &c)
+	if acts && j.Rest.Reaction != (Reaction{}) {
+		r.reaction, j.Rest.Reaction = j.Rest.Reaction, Reaction{}
+	}
 	r.synced, r.fault = j, c.found
 	if forgot || acts && j != component {
 		*m.components.joints.Edit(e) = j
@@ -175,6 +178,9 @@ func (m *jointMirror) send(r *jointRecord, to *driver.Joint) {
 	switch {
 	case !r.inBackend:
 		m.batch.CreateJoints = append(m.batch.CreateJoints, *to)
+		if start, ok := r.warmStart(); ok {
+			m.batch.Reactions = append(m.batch.Reactions, start)
+		}
 	case *to != r.Joint:
 		m.batch.EditJoints = append(m.batch.EditJoints, *to)
 	default:
@@ -182,6 +188,16 @@ func (m *jointMirror) send(r *jointRecord, to *driver.Joint) {
 	}
 	r.Joint, r.inBackend = *to, true
 	m.wakeBodies(r)
+}
+
+// warmStart returns the load from which a backend that is new to the joint starts, if it has one.
+func (r *jointRecord) warmStart() (driver.JointState, bool) {
+	return driver.JointState{ID: r.ID, Force: r.reaction.Force, Torque: r.reaction.Torque}, r.reaction.startsSolver()
+}
+
+// startsSolver reports whether there is a load, and it is not that of a solver that has blown up.
+func (r Reaction) startsSolver() bool {
+	return r != Reaction{} && r.Force.Len()+math.Abs(r.Torque) <= maxEffort
 }
 
 func (m *jointMirror) destroy(r *jointRecord) {

@@ -91,7 +91,7 @@ func countsOf(batch *driver.Batch) seam.Counts {
 	counts := seam.Counts{Sent: batch.Len()}
 	counts.Bytes = bytesOf(batch.DestroyJoints) + bytesOf(batch.DestroyShapes) + bytesOf(batch.DestroyBodies) +
 		bytesOf(batch.CreateBodies) + bytesOf(batch.EditBodies) + bytesOf(batch.CreateShapes) + bytesOf(batch.EditShapes) +
-		bytesOf(batch.CreateJoints) + bytesOf(batch.EditJoints) +
+		bytesOf(batch.CreateJoints) + bytesOf(batch.EditJoints) + bytesOf(batch.Reactions) +
 		bytesOf(batch.Targets) + bytesOf(batch.Impulses) + bytesOf(batch.Forces)
 	if batch.SetWorld {
 		counts.Bytes += int(unsafe.Sizeof(batch.World))

@@ -24,7 +24,11 @@ func (v rebuildView) Contents() *supervisor.Contents {
 	}
 	for i := range v.joints.Rows {
 		if r := &v.joints.Rows[i]; r.inBackend {
-			contents.Joints = append(contents.Joints, supervisor.Joint{Entity: r.entity, Joint: &r.Joint})
+			joint := supervisor.Joint{Entity: r.entity, Joint: &r.Joint}
+			if start, ok := r.warmStart(); ok {
+				joint.Reaction = start
+			}
+			contents.Joints = append(contents.Joints, joint)
 		}
 	}
 	slices.SortFunc(contents.Bodies, func(x, y supervisor.Body) int { return x.Entity.Compare(y.Entity) })

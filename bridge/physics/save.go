@@ -23,6 +23,7 @@ func AdjustSaves(key plumbing.Key, r *scene.Registry) {
 		func(w *ecs.World, loaded []ecs.Entity) { ecs.WriteResource[baselines](w).addLoaded(w, loaded) },
 		func(w *ecs.World) { ecs.WriteResource[baselines](w).findDisturbed(transientIn(w)) })
 	scene.BeforeSave(r, saveLostBody)
+	scene.BeforeSave(r, saveReaction)
 	scene.BeforeSave(r, saveAwake)
 	scene.BeforeSave(r, saveStopped)
 }
@@ -38,6 +39,13 @@ func transientIn(w *ecs.World) func(ecs.Entity) bool {
 func saveLostBody(w *ecs.World, _ ecs.Entity, j *Joint) {
 	if !j.A.IsZero() && j.Type != MouseJoint {
 		j.Rest.Paired = !w.Alive(j.A) || transientIn(w)(j.A)
+	}
+}
+
+// saveReaction saves the load of a joint that is acting.
+func saveReaction(w *ecs.World, e ecs.Entity, j *Joint) {
+	if reaction := ecs.Read[Reaction](w).MustGet(e); reaction.startsSolver() {
+		j.Rest.Reaction = reaction
 	}
 }
 

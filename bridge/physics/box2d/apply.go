@@ -46,6 +46,9 @@ func (b *Backend) Apply(batch *driver.Batch, out *driver.Results) (err error) {
 	for i := range batch.EditJoints {
 		b.editJoint(&batch.EditJoints[i])
 	}
+	for _, reaction := range batch.Reactions {
+		b.joints.get(reaction.ID).sim.StartFrom(reaction.Force, reaction.Torque)
+	}
 
 	for _, target := range batch.Targets {
 		b.setTarget(target)

@@ -117,6 +117,7 @@ func (o *outgoing) pin(batch *driver.Batch) {
 		C.TC_EDIT_SHAPES:    pin(&o.pins, batch.EditShapes),
 		C.TC_CREATE_JOINTS:  pin(&o.pins, batch.CreateJoints),
 		C.TC_EDIT_JOINTS:    pin(&o.pins, batch.EditJoints),
+		C.TC_REACTIONS:      pin(&o.pins, batch.Reactions),
 		C.TC_TARGETS:        pin(&o.pins, batch.Targets),
 		C.TC_IMPULSES:       pin(&o.pins, batch.Impulses),
 		C.TC_FORCES:         pin(&o.pins, batch.Forces),

@@ -48,6 +48,11 @@ func checkBatch(batch *driver.Batch) error {
 			c.joint(&joints[i])
 		}
 	}
+	for _, reaction := range batch.Reactions {
+		c.noun, c.id = "reaction of joint", uint32(reaction.ID)
+		c.vector("Force", reaction.Force, largest)
+		c.signed("Torque", reaction.Torque)
+	}
 	for _, target := range batch.Targets {
 		c.noun, c.id = "target of body", uint32(target.Body)
 		c.between("Steps", float64(target.Steps), 1, math.MaxUint32)

@@ -88,6 +88,28 @@ static impulse impulse_of(const part *p) {
 	}
 }
 
+// tc_start_joint shares out the reaction to start from. Each part takes what it can of what is left.
+void tc_start_joint(const tc_world *w, joint *j) {
+	cpVect linear = cpvmult(j->start.force, w->dt);
+	double angular = j->start.torque * w->dt;
+	// A weld's pivot is not at its anchor. It is the last part, and takes all of the force.
+	if (j->def.kind == TC_WELD) angular -= cpvcross(cpvsub(impulse_of(&j->parts[j->part_count - 1]).lever, j->lever), linear);
+	for (part *p = j->parts; p < j->parts + j->part_count; p++) {
+		double most = p->any.maxForce * w->dt, turn = cpfclamp(angular, -most, most);
+		switch (p->kind) {
+		case PIVOT: p->pivot.jAcc = cpvclamp(linear, most); break;
+		case PIN: p->pin.jnAcc = cpfclamp(cpvdot(linear, p->pin.n), -most, most); break;
+		case SLIDE: p->slide.jnAcc = cpfmin(cpvdot(linear, p->slide.n), 0); break;
+		case GEAR: p->gear.jAcc = turn; break;
+		case STOP: p->stop.jAcc = p->stop.bias ? turn : 0; break;
+		case SPIN: p->spin.jAcc = turn; break;
+		default: break; // a spring's impulse follows from its stretch
+		}
+		impulse took = impulse_of(p);
+		linear = cpvsub(linear, took.linear), angular -= took.angular;
+	}
+}
+
 void tc_report_joint(tc_world *w, joint *j) {
 	tc_joint_state state = {.id = j->def.id};
 	for (int i = 0; i < j->part_count; i++) {

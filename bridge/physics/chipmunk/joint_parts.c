@@ -201,12 +201,20 @@ static void slide_along_axis(const joint_builder *s) {
 	lock_axis(s, cpvperp(axis), cpvcross(axis, apart));
 }
 
+// rope acts while it is slack too, and then lets the ends part by that slack, the last of it gently. Chipmunk's own
+// would drop its impulse at a hair's slack, so a chain of them would never come to rest.
+static void rope(const joint_builder *s, cpVect direction, double slack) {
+	limit_distance(s, direction, 0, -INFINITY, -0.5);
+	double dt = s->world->dt;
+	s->joint->parts[0].slide.bias = limit_bias(cpfmin(slack, SLOP) / dt) + cpfmax(slack - SLOP, 0) / dt;
+}
+
 static void keep_distance(const joint_builder *s) {
 	cpVect apart = cpvsub(s->at_b, s->at_a);
 	double length = cpvlength(apart);
 	cpVect direction = length > 1e-9 ? cpvmult(apart, 1 / length) : cpv(0, -1);
 	if (s->def->kind == TC_ROPE) {
-		limit_distance(s, direction, length, -INFINITY, s->def->length);
+		rope(s, direction, s->def->length - length);
 	} else if (s->def->spring.hertz > 0) {
 		spring(s, direction, length - s->def->length);
 	} else {

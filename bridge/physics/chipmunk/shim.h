@@ -113,8 +113,8 @@ typedef struct {
 // The lists of a batch, in the order in which they are applied.
 typedef enum {
 	TC_SETTINGS, TC_DESTROY_JOINTS, TC_DESTROY_SHAPES, TC_DESTROY_BODIES, TC_CREATE_BODIES, TC_EDIT_BODIES,
-	TC_CREATE_SHAPES, TC_EDIT_SHAPES, TC_CREATE_JOINTS, TC_EDIT_JOINTS, TC_TARGETS, TC_IMPULSES, TC_FORCES,
-	TC_LISTS,
+	TC_CREATE_SHAPES, TC_EDIT_SHAPES, TC_CREATE_JOINTS, TC_EDIT_JOINTS, TC_REACTIONS,
+	TC_TARGETS, TC_IMPULSES, TC_FORCES, TC_LISTS,
 } tc_list_name;
 
 // Where one list lies. The address is of Go memory that is pinned for the call.

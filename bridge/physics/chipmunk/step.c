@@ -106,9 +106,11 @@ static void solve(tc_world *w) {
 	double scale = w->dt <= 1.5 * w->last_dt ? w->dt / w->last_dt : 1;
 	for (size_t i = 0; i < pair_count; i++) cpArbiterApplyCachedImpulse(&pairs[i]->arbiter, scale);
 	for (size_t i = 0; i < joint_count; i++) {
+		if (joints[i]->start.id) tc_start_joint(w, joints[i]);
 		for (part *p = joints[i]->parts; p < joints[i]->parts + joints[i]->part_count; p++) {
-			p->any.klass->applyCachedImpulse(&p->any, scale);
+			p->any.klass->applyCachedImpulse(&p->any, joints[i]->start.id ? 1 : scale);
 		}
+		joints[i]->start.id = 0;
 	}
 	for (int round = 0; round < w->iterations; round++) {
 		for (size_t i = 0; i < joint_count; i++) {

@@ -67,6 +67,7 @@ static void apply(tc_world *w, const void *argument) {
 	FOR(tc_shape_edit, TC_EDIT_SHAPES) tc_edit_shape(w, it);
 	FOR(tc_joint, TC_CREATE_JOINTS) tc_create_joint(w, it);
 	FOR(tc_joint, TC_EDIT_JOINTS) tc_edit_joint(w, it);
+	FOR(tc_joint_state, TC_REACTIONS) ((joint *)tc_get(w, &w->joints, "joint", it->id))->start = *it;
 	FOR(tc_target, TC_TARGETS) tc_set_target(w, it);
 	FOR(tc_load, TC_IMPULSES) tc_load_body(w, it, true);
 	FOR(tc_load, TC_FORCES) tc_load_body(w, it, false);

@@ -93,6 +93,7 @@ struct joint {
 	edge in_a, in_b;
 	uint64_t solved_in;
 	cpVect lever; // from B's centre of mass to its anchor, as the step began
+	tc_joint_state start; // the reaction that its first solve starts from; it has no id if there is none
 	int part_count;
 	part parts[4];
 };
@@ -188,6 +189,7 @@ void tc_edit_joint(tc_world *w, const tc_joint *def);
 void tc_destroy_joint(tc_world *w, uint32_t id);
 bool tc_joint_disables_collision(const body *a, const body *b);
 bool tc_motor_is_running(const joint *j);
+void tc_start_joint(const tc_world *w, joint *j);
 void tc_report_joint(tc_world *w, joint *j);
 
 // joint_parts.c

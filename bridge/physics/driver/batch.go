@@ -33,6 +33,10 @@ type Batch struct {
 	// EditJoints replace every field of the joints with these ids. Kind, A and B
 	// stay as they were; to change those, destroy and create.
 	EditJoints []Joint
+	// Reactions are what joints of CreateJoints last applied, before a save or in another
+	// backend. A solver that starts a step from the last one's impulses starts from these,
+	// or a chain would take up its load with a jerk. None is Broken.
+	Reactions []JointState
 
 	Targets []Target
 	// Impulses change velocities at once. Forces add up, over batches too, and
@@ -46,7 +50,7 @@ type Batch struct {
 func (b *Batch) Len() int {
 	count := len(b.DestroyJoints) + len(b.DestroyShapes) + len(b.DestroyBodies) +
 		len(b.CreateBodies) + len(b.EditBodies) + len(b.CreateShapes) + len(b.EditShapes) +
-		len(b.CreateJoints) + len(b.EditJoints) + len(b.Targets) + len(b.Impulses) + len(b.Forces)
+		len(b.CreateJoints) + len(b.EditJoints) + len(b.Reactions) + len(b.Targets) + len(b.Impulses) + len(b.Forces)
 	if b.SetWorld {
 		count++
 	}
@@ -59,7 +63,7 @@ func (b *Batch) Reset() {
 		DestroyJoints: b.DestroyJoints[:0], DestroyShapes: b.DestroyShapes[:0], DestroyBodies: b.DestroyBodies[:0],
 		CreateBodies: b.CreateBodies[:0], EditBodies: b.EditBodies[:0],
 		CreateShapes: b.CreateShapes[:0], EditShapes: b.EditShapes[:0],
-		CreateJoints: b.CreateJoints[:0], EditJoints: b.EditJoints[:0],
+		CreateJoints: b.CreateJoints[:0], EditJoints: b.EditJoints[:0], Reactions: b.Reactions[:0],
 		Targets: b.Targets[:0], Impulses: b.Impulses[:0], Forces: b.Forces[:0],
 	}
 }

@@ -3,6 +3,7 @@ package physicstest
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -22,7 +23,59 @@ func restoredCases() (cases []testCase) {
 			sleepersFall(s, restorations[name], spawnLamp, lampEdits)
 		}})
 	}
-	return cases
+	for _, kind := range []physics.JointType{
+		physics.RevoluteJoint, physics.PrismaticJoint, physics.DistanceJoint, physics.RopeJoint, physics.WeldJoint, physics.WheelJoint, physics.MotorJoint,
+	} {
+		needs := driver.CapRotation | driver.CapRevoluteJoints<<kind
+		cases = append(cases, testCase{name: "chain of " + kind.String() + " joints keeps its load", needs: needs, run: func(s *rig.Sim) {
+			loadIsKept(s, physics.Joint{Type: kind, Correction: 0.05}, 10, geom.V(0, -1))
+		}})
+	}
+	return append(cases, testCase{name: "arm keeps its load", needs: driver.CapRotation | driver.CapWeldJoints | driver.CapRevoluteJoints, run: func(s *rig.Sim) {
+		for _, joint := range []physics.Joint{{Type: physics.WeldJoint}, {Motor: physics.Motor{Max: 500}}, {Limit: physics.Limit{Upper: 1}}} {
+			loadIsKept(s, joint, 2, geom.V(1, 0))
+		}
+	}})
+}
+
+// loadIsKept lets a row of 1 kg links come to rest, and has the first joint break at a little more than it then bears.
+func loadIsKept(first *rig.Sim, joint physics.Joint, links int, along geom.Vec2) {
+	s := first.Twin()
+	s.Settings.Gravity, s.Settings.NeverSleep = geom.V(0, -10), true
+	for i := range links {
+		joint.A, joint.B = joint.B, s.Spawn(transform.Transform{Position: along.Mul(float64(i + 1))},
+			physics.Body{Mass: 1, LinearDamping: 2, AngularDamping: 2}, physics.Solid(geom.Box(0.8, 0.8)))
+		if joint.Type == physics.WheelJoint {
+			joint.Axis = geom.V(1, 0)
+		}
+		s.AddTag(s.Spawn(joint), "joint")
+	}
+	s.Frame(400)
+	top := func() ecs.Entity { return slices.MinFunc(s.FindTagged("joint"), ecs.Entity.Compare) }
+	load := ecs.Read[physics.Reaction](s.World).MustGet(top())
+	s.WantNear("the load on the first joint", load.Force.Len(), 10*float64(links), 0.5*float64(links))
+	limited := ecs.Write[physics.Joint](s.World).Edit(top())
+	limited.BreakForce, limited.BreakTorque = 1.1*load.Force.Len(), 1+1.1*math.Abs(load.Torque)
+	wantBroken := func(after string, broken bool) {
+		s.Frame(30)
+		rig.Want(s, fmt.Sprintf("Broken of a %v joint after %s", joint.Type, after), ecs.Read[physics.Joint](s.World).MustGet(top()).Broken, broken)
+	}
+	wantBroken("a while", false)
+	s = s.Reloaded()
+	wantBroken("a load", false)
+	s.Swap(s.Create())
+	wantBroken("a swap", false)
+	s.Reconnect()
+	wantBroken("a new frame", false)
+	s.Settings.NeverSleep = false
+	s.Frame(60)
+	s = s.Reloaded()
+	s.Frame(5)
+	s.Settings.NeverSleep = true
+	wantBroken("a load in its sleep", false)
+	s = s.Reloaded()
+	s.Settings.Gravity.Y *= 1.2
+	wantBroken("a load, with a fifth more weight", true)
 }
 
 // A restoration gives a world to a new backend, makes an edit on the way, and returns the Sim that carries on.

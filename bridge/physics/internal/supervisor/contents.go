@@ -34,6 +34,8 @@ type Shape struct {
 type Joint struct {
 	Entity ecs.Entity
 	*driver.Joint
+	// Reaction is the one to start from, unless that has no ID.
+	Reaction driver.JointState
 }
 
 func (c *Contents) len() int { return len(c.Bodies) + len(c.Joints) }
@@ -58,6 +60,9 @@ func (c *Contents) batch(n int, loads *driver.Batch) *driver.Batch {
 	}
 	for _, joint := range c.Joints[:max(n-len(c.Bodies), 0)] {
 		batch.CreateJoints = append(batch.CreateJoints, *joint.Joint)
+		if joint.Reaction.ID != 0 {
+			batch.Reactions = append(batch.Reactions, joint.Reaction)
+		}
 	}
 	if loads != nil {
 		unsent := func(l driver.Load) bool { return !sent[l.Body] }

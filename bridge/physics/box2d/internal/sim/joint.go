@@ -21,6 +21,7 @@ type Joint struct {
 	inOfUser seat
 	// slotA and slotB are where this step has the bodies.
 	slotA, slotB int
+	start        *reaction // see StartFrom
 }
 
 const firstUserKey = 1 << 32

@@ -87,7 +87,13 @@ func (d *dynamics) prepareJoint(j *Joint) {
 	if gear, ok := j.Native.(*b2.B2GearJoint); ok {
 		gear.M_bodyC.M_islandIndex, gear.M_bodyD.M_islandIndex = d.slotOf(BodyOf(gear.M_bodyC)), d.slotOf(BodyOf(gear.M_bodyD))
 	}
-	j.Native.InitVelocityConstraints(d.solverData())
+	data := d.solverData()
+	j.Native.InitVelocityConstraints(data)
+	if j.start != nil { // it has applied nothing so far, but has found its axes and limits
+		j.setImpulses(d.time.Dt)
+		j.start, data.Step.DtRatio = nil, 1
+		j.Native.InitVelocityConstraints(data)
+	}
 }
 
 // solvePositions also counts a joint as solved if it moves nothing. The port leaves one that
