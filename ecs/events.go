@@ -132,6 +132,7 @@ func (w *World) Deliver() {
 	}
 	bus.order, bus.overflowed = slices.Delete(bus.order, 0, count), false
 	w.errors.deliver()
+	w.byName.update(w)
 }
 
 func (bus *eventBus) forget(e Entity) {

@@ -3,7 +3,6 @@ package ecs
 import (
 	"fmt"
 	"slices"
-	"unsafe"
 )
 
 // Name is the component that names an entity. Names need not be unique.
@@ -26,13 +25,15 @@ func describe(e Entity, name string) string {
 }
 
 // Find returns the oldest entity with the name, active or not, or the zero
-// Entity. It looks at every named entity, so keep the result.
+// Entity. A search looks at every named entity, until there have been some dozens;
+// from the next [World.Deliver] on, an index answers.
 func (v View) Find(name string) Entity {
 	var oldest Entity
-	v.w.eachNamed(name, func(e Entity) {
+	v.w.byName.search(v.w, Name(name), func(e Entity) bool {
 		if oldest.IsZero() || e.serial < oldest.serial {
 			oldest = e
 		}
+		return false
 	})
 	return oldest
 }
@@ -40,9 +41,12 @@ func (v View) Find(name string) Entity {
 // FindAll returns every entity with the name, oldest first.
 func (v View) FindAll(name string) []Entity {
 	var found []Entity
-	v.w.eachNamed(name, func(e Entity) { found = append(found, e) })
+	v.w.byName.search(v.w, Name(name), func(e Entity) bool {
+		found = append(found, e)
+		return true
+	})
 	slices.SortFunc(found, Entity.Compare)
-	return found
+	return slices.Compact(found)
 }
 
 // FindDescendant returns the first entity below e, depth first, with the name, or the zero Entity.
@@ -53,18 +57,4 @@ func (v View) FindDescendant(e Entity, name string) Entity {
 		}
 	}
 	return Entity{}
-}
-
-func (w *World) eachNamed(name string, visit func(Entity)) {
-	for id, c := range w.names.columns {
-		if c == nil {
-			continue
-		}
-		entities := w.tables[id].entities
-		for row, candidate := range unsafe.Slice((*Name)(c.data), len(entities)) {
-			if string(candidate) == name && w.Alive(entities[row]) {
-				visit(entities[row])
-			}
-		}
-	}
 }

@@ -46,6 +46,7 @@ type World struct {
 	hierarchy hierarchy
 	tags      tagIndex
 	names     *Type
+	byName    nameIndex
 	lifecycle lifecycle
 	resources map[reflect.Type]any
 	events    eventBus
