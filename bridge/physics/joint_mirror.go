@@ -23,9 +23,10 @@ type jointMirror struct {
 	opened    openedGap
 
 	// Scratch.
-	dirty []ecs.Entity
-	broke []JointBroke
-	poses []geom.Pose // by body id
+	dirty    []ecs.Entity
+	followed int // how many of a push's were marked for their bodies' sake
+	broke    []JointBroke
+	poses    []geom.Pose // by body id
 }
 
 type jointRecord struct {
@@ -78,6 +79,7 @@ func (m *jointMirror) compare(batch ecs.Batch) (known int) {
 func (m *jointMirror) markDirtyOn(e ecs.Entity) {
 	for id := range m.byEntity.Of(e) {
 		m.dirty = append(m.dirty, m.Rows[id].entity)
+		m.followed++
 	}
 }
 

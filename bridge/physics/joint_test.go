@@ -188,3 +188,21 @@ func TestJointsAreTheSameInFullModeAndUnderANewBridge(t *testing.T) {
 		rig.Want(dirty, "what a new bridge sends", held(), before)
 	})
 }
+
+func TestEditingALevelsColliderLeavesItsJointsAlone(t *testing.T) {
+	s := onBox2D(t)
+	level := s.Spawn(physics.Static())
+	kept, dug := s.Under(level, transform.At(0, -5), rig.UnitBox()), s.Under(level, transform.At(2, -5), rig.UnitBox())
+	for i := range 100 {
+		s.Spawn(physics.Joint{A: level, B: ballAt(s, float64(2*i), 0)})
+	}
+	s.Run(2)
+	s.Colliders.Edit(kept).Friction = 0.1
+	s.Destroy(dug)
+	s.Run(1)
+	rig.Want(s, "the rows pushed", s.Visited.Pushed, 2)
+
+	s.Locals.Edit(level).Position.Y = 1
+	s.Run(1)
+	rig.Want(s, "whether a move of the level reaches its joints", s.Visited.Pushed > 100, true)
+}

@@ -130,8 +130,12 @@ func (m *mirror) commit() {
 		if r.valid && r.massDirty {
 			m.bodies.setMass(r, m.colliders.massOf(r))
 		}
-		m.bodies.commit(r, r.valid && (!r.synced.implicit || len(m.colliders.Of(r.entity).shapes) > 0))
-		m.joints.markDirtyOn(r.entity)
+		wanted := r.valid && (!r.synced.implicit || len(m.colliders.Of(r.entity).shapes) > 0)
+		// The shapes of a body without mass are nothing to its joints, of which a level may have many.
+		if r.Type == driver.DynamicBody || wanted != r.inBackend || r.changed != 0 || r.jumpedIn(m.step) {
+			m.joints.markDirtyOn(r.entity)
+		}
+		m.bodies.commit(r, wanted)
 	}
 	m.joints.reconcileDirty()
 }

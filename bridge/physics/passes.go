@@ -19,6 +19,7 @@ func (b pipeline) TimeTargets(steps int) seam.Counts {
 
 func (b pipeline) Push(paused bool) seam.Counts {
 	visited := b.mirror.collect()
+	b.mirror.joints.followed = 0
 	if paused {
 		b.forces.dropForces()
 		b.reconcile(jumpToTargets)
@@ -26,7 +27,7 @@ func (b pipeline) Push(paused bool) seam.Counts {
 		b.reconcile(sendTargets)
 	}
 	counts := countsOf(&b.mirror.batch)
-	counts.Visited = visited
+	counts.Visited = visited + b.mirror.joints.followed
 	return counts
 }
 
