@@ -97,6 +97,7 @@ func (b *Bridge) apply() (seam.Counts, error) {
 	}
 	ended, err := b.backend.Apply(batch)
 	b.contacts.ShapesDestroyed(ended)
+	b.mirror.colliders.forgetDestroyed()
 	b.mirror.resetBatch()
 	return counts, err
 }

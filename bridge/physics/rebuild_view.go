@@ -14,6 +14,19 @@ type rebuildView struct {
 	resetContacts func()
 }
 
+func (v rebuildView) HoldsBody(id driver.BodyID) bool {
+	return uint(id) < uint(len(v.bodies.Rows)) && v.bodies.Rows[id].inBackend
+}
+
+func (v rebuildView) HoldsShape(id driver.ShapeID) bool {
+	rows := v.colliders.shapes.Rows
+	return uint(id) < uint(len(rows)) && rows[id].ID != 0
+}
+
+func (v rebuildView) HoldsJoint(id driver.JointID) bool {
+	return uint(id) < uint(len(v.joints.Rows)) && v.joints.Rows[id].inBackend
+}
+
 // Contents lists the bodies as BackendReset leaves them.
 func (v rebuildView) Contents() *supervisor.Contents {
 	contents := &supervisor.Contents{World: v.settings.sent}
@@ -71,6 +84,7 @@ func (v rebuildView) Quarantine(faults []supervisor.Fault) {
 		}
 	}
 	v.commit()
+	v.colliders.forgetDestroyed()
 	v.batch.Reset()
 }
 

@@ -50,6 +50,13 @@ func (m *colliderMirror) destroyShapes(c *colliderRecord, keep int) {
 	m.bodies.shapesChanged(c.body)
 }
 
+// forgetDestroyed clears the ids of the shapes that the batch has destroyed, so that a stale record can be told from a live one.
+func (m *colliderMirror) forgetDestroyed() {
+	for _, id := range m.batch.DestroyShapes {
+		m.shapes.Rows[id].ID = 0
+	}
+}
+
 // collider requires valid fields, and a usable map into its body's space.
 func (c *check) collider(in *colliderInput, toBody geom.Affine) {
 	collider := &in.collider

@@ -15,14 +15,20 @@ func infoOf(backend driver.Backend) (info driver.Info, err error) {
 	return backend.Info(), nil
 }
 
-func apply(backend driver.Backend, batch *driver.Batch, out *driver.Results) (err error) {
+func (s *Supervisor) apply(backend driver.Backend, batch *driver.Batch, out *driver.Results) (err error) {
 	defer seam.Catch("Apply", &err)
-	return backend.Apply(batch, out)
+	if err := backend.Apply(batch, out); err != nil {
+		return err
+	}
+	return checkPairs(s.mirror, "Apply", out.Ended...)
 }
 
-func step(backend driver.Backend, dt float64, out *driver.Results) (err error) {
+func (s *Supervisor) step(backend driver.Backend, dt float64, out *driver.Results) (err error) {
 	defer seam.Catch("Step", &err)
-	return backend.Step(dt, out)
+	if err := backend.Step(dt, out); err != nil {
+		return err
+	}
+	return checkStep(s.mirror, out)
 }
 
 func query(backend driver.Backend, probes []driver.Probe, out *driver.Candidates) (err error) {
@@ -46,12 +52,12 @@ func closeBackend(backend driver.Backend, name string) (err error) {
 }
 
 // refill empties a backend and sends it a batch. Unless dt is 0 it then takes a step.
-func refill(backend driver.Backend, batch *driver.Batch, dt float64, out *driver.Results) error {
+func (s *Supervisor) refill(backend driver.Backend, batch *driver.Batch, dt float64, out *driver.Results) error {
 	if err := reset(backend); err != nil {
 		return err
 	}
-	if err := apply(backend, batch, out); err != nil || dt == 0 {
+	if err := s.apply(backend, batch, out); err != nil || dt == 0 {
 		return err
 	}
-	return step(backend, dt, out)
+	return s.step(backend, dt, out)
 }

@@ -30,6 +30,7 @@ func (s *Supervisor) recoverFrom(cause error, dt float64) error {
 // rebuild fills the backend afresh with the last good state, and steps it by dt unless
 // that is 0. After an error the backend is lost: the world stands still until a rebuild succeeds.
 func (s *Supervisor) rebuild(dt float64) error {
+	s.misled.Store(nil)
 	if s.lost = s.refillWithoutFaults(dt); s.lost != nil {
 		s.stepped.Reset()
 	}
@@ -46,7 +47,7 @@ func (s *Supervisor) refillWithoutFaults(dt float64) error {
 	for unexplained := 0; ; {
 		s.mirror.BackendReset()
 		contents := s.mirror.Contents()
-		try := func(n int) error { return refill(s.backend, contents.batch(n, loads), dt, out) }
+		try := func(n int) error { return s.refill(s.backend, contents.batch(n, loads), dt, out) }
 		cause := try(contents.len())
 		if cause == nil {
 			if dt == 0 || !s.quarantineRunaways() {

@@ -21,7 +21,7 @@ func (s *Supervisor) Replace(backend driver.Backend, dt float64) error {
 		err = s.trialStep(backend, contents, dt)
 	}
 	if err == nil {
-		err = refill(backend, contents.batch(contents.len(), nil), 0, &s.applied)
+		err = s.refill(backend, contents.batch(contents.len(), nil), 0, &s.applied)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot change from %s physics to %s: %w", s.info.Name, info.Name, err)
@@ -30,6 +30,7 @@ func (s *Supervisor) Replace(backend driver.Backend, dt float64) error {
 		s.world.Report(err)
 	}
 	s.backend, s.info, s.lost = backend, info, nil
+	s.misled.Store(nil)
 	s.mirror.BackendReset()
 	return nil
 }
@@ -50,7 +51,7 @@ func (s *Supervisor) findUnsupported(info driver.Info, contents *Contents) error
 // trialStep has a backend take a step that is thrown away.
 func (s *Supervisor) trialStep(backend driver.Backend, contents *Contents, dt float64) error {
 	var out driver.Results
-	try := func(n int) error { return refill(backend, contents.batch(n, nil), dt, &out) }
+	try := func(n int) error { return s.refill(backend, contents.batch(n, nil), dt, &out) }
 	failsOn := func(record int, cause error) error {
 		e, _ := contents.blame(record, cause)
 		return fmt.Errorf("it fails on %s: %w", s.world.Describe(e), cause)

@@ -9,6 +9,7 @@ package supervisor
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -16,6 +17,7 @@ import (
 
 // Mirror is the bridge's side of a rebuild.
 type Mirror interface {
+	Held
 	// Contents lists what an empty backend must be given. It changes nothing.
 	Contents() *Contents
 	// BackendReset says that the backend has lost all that it alone remembered.
@@ -40,6 +42,8 @@ type Supervisor struct {
 	backend driver.Backend
 	info    driver.Info
 	lost    error // why the last rebuild failed
+	// misled is the wrong answer of a query, which may have been one of many at once. The next Step rebuilds for it.
+	misled atomic.Pointer[error]
 
 	// Of the step in hand, which a rebuild takes again.
 	dt      float64
@@ -80,7 +84,7 @@ func (s *Supervisor) Apply(batch *driver.Batch) (ended []driver.Pair, err error)
 	case batch.Len() == 0:
 		return nil, nil
 	}
-	if err := apply(s.backend, batch, &s.applied); err != nil {
+	if err := s.apply(s.backend, batch, &s.applied); err != nil {
 		return nil, s.recoverFrom(err, 0)
 	}
 	return s.applied.Ended, nil
@@ -92,11 +96,14 @@ func (s *Supervisor) Step(dt float64, loads *driver.Batch) (err error) {
 	if s.lost != nil {
 		return s.rebuild(dt)
 	}
+	if cause := s.misled.Load(); cause != nil {
+		return s.recoverFrom(*cause, dt)
+	}
 	if loads.Len() > 0 {
-		err = apply(s.backend, loads, &s.applied)
+		err = s.apply(s.backend, loads, &s.applied)
 	}
 	if err == nil {
-		err = step(s.backend, dt, &s.stepped)
+		err = s.step(s.backend, dt, &s.stepped)
 	}
 	if err != nil {
 		return s.recoverFrom(err, dt)
@@ -118,7 +125,20 @@ func (s *Supervisor) Query(probes []driver.Probe, out *driver.Candidates) error 
 	if s.lost != nil {
 		return s.lost
 	}
-	if err := query(s.backend, probes, out); err != nil {
+	out.Reset()
+	err := query(s.backend, probes, out)
+	if err != nil {
+		out.EndProbe() // to check the last shape too, which may be what made the caller's Clip panic
+	}
+	wrong := checkCandidates(s.mirror, out)
+	if wrong == nil && err == nil && out.Len() != len(probes) {
+		wrong = fmt.Errorf("%d probes got %d answers", len(probes), out.Len())
+	}
+	if wrong != nil {
+		err = wrong
+		s.misled.Store(new(wrong))
+	}
+	if err != nil {
 		return fmt.Errorf("physics: the %s backend failed in a query: %w", s.info.Name, err)
 	}
 	return nil
