@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -389,6 +390,21 @@ func TestOnlyViewersThatChangeCostAFrameAnything(t *testing.T) {
 		want(t, "visited after a change of mode", visited(), 1998-i)
 		want(t, "viewers", len(sight.Viewpoints()), 1998-i)
 	}
+}
+
+func TestMemoryComesBackAfterViewersGo(t *testing.T) {
+	const n = 40_000
+	c := newPopulation(t, sync.Config{}, n, render.Viewer{Shape: unitBox})
+	empty := liveBytes()
+	c.spawn(n)
+	c.run(1)
+	loaded := liveBytes() - empty
+	c.thin(n)
+	c.run(600)
+	if left := liveBytes() - empty; left > loaded/5 {
+		t.Errorf("%d of %d bytes are left", left, loaded)
+	}
+	runtime.KeepAlive(c)
 }
 
 func TestAViewerOnAFastBodySeesFromWhereItIsDrawn(t *testing.T) {

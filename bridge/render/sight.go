@@ -64,7 +64,7 @@ func (s Sight) ViewersOf(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
 		}
 	}
 	seen.eachComponentSeeing(e, func(id uint32) {
-		if viewer := seen.components.records[id].Entity; s.remains(viewer) {
+		if viewer := seen.components.records.At(id).Entity; s.remains(viewer) {
 			dst = append(dst, viewer)
 		}
 	})
@@ -142,7 +142,7 @@ func (s Sight) Bits(dst visibility.ViewerBits, e ecs.Entity) visibility.ViewerBi
 		dst[bit/64] |= 1 << (bit % 64)
 	})
 	if len(dst) > 0 {
-		dst = lengthened(dst, (len(seen.points)+len(seen.components.ids)+63)/64)
+		dst = lengthened(dst, (len(seen.points)+seen.components.ids.Len()+63)/64)
 	}
 	return dst
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -52,6 +53,7 @@ func (s *sightings) viewpoints() []Viewpoint {
 		for _, id := range s.components.oldestFirst() {
 			s.all = append(s.all, s.components.at(id))
 		}
+		storage.Shed(&s.all)
 	}
 	return slices.Clip(s.all)
 }
@@ -83,7 +85,7 @@ func (s *sightings) componentSees(viewer, e ecs.Entity) bool {
 
 // eachComponentSeeing visits the Viewer components that see e, by id, once for each of its drawables.
 func (s *sightings) eachComponentSeeing(e ecs.Entity, visit func(id uint32)) {
-	if s == nil || len(s.components.ids) == 0 {
+	if s == nil || s.components.ids.Len() == 0 {
 		return
 	}
 	s.searching.Lock()

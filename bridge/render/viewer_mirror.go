@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -19,10 +20,10 @@ type viewerMirror struct {
 	worlds  ecs.Reader[transform.World]
 	changes *ecs.Changes // nil in full mode
 
-	ids     map[ecs.Entity]uint32
-	records []viewerRecord // by id
-	free    []uint32
-	index   visibility.Index // all that each valid one may cover during the last step
+	ids     storage.IDs
+	idOf    storage.Array[uint32]       // by entity index, plus one
+	records storage.Array[viewerRecord] // by id
+	index   visibility.Index            // all that each valid one may cover during the last step
 	alpha   float64
 
 	needsSweep bool     // entities may have left while there was no change reader
@@ -40,7 +41,7 @@ type viewerRecord struct {
 func newViewerMirror(h *host) *viewerMirror {
 	q := ecs.NewQuery(h.world)
 	ecs.WithEnabled[Viewer](q)
-	m := &viewerMirror{host: h, query: q, viewers: ecs.Read[Viewer](q), worlds: ecs.Read[transform.World](q.Optional()), ids: map[ecs.Entity]uint32{}}
+	m := &viewerMirror{host: h, query: q, viewers: ecs.Read[Viewer](q), worlds: ecs.Read[transform.World](q.Optional())}
 	m.listen(true)
 	return m
 }
@@ -58,6 +59,9 @@ func (m *viewerMirror) listen(on bool) {
 
 // push brings the records up to date, and returns how many rows it looked at.
 func (m *viewerMirror) push(alpha float64) (visited int) {
+	m.idOf.Trim()
+	m.records.Trim()
+	m.index.Cull() // which is when an index gives back memory
 	if m.alpha = alpha; m.needsSweep || m.changes == nil {
 		m.sweep()
 	}
@@ -82,8 +86,8 @@ func (m *viewerMirror) push(alpha float64) (visited int) {
 
 func (m *viewerMirror) sweep() {
 	m.needsSweep = false
-	for id := range m.records {
-		if e := m.records[id].Entity; !e.IsZero() && !m.query.Matches(e) {
+	for id := range uint32(m.ids.End()) {
+		if e := m.records.Get(id).Entity; !e.IsZero() && !m.query.Matches(e) {
 			m.remove(e)
 		}
 	}
@@ -103,8 +107,12 @@ func (m *viewerMirror) mirror(batch ecs.Batch) (visited int) {
 
 // set records a viewer, or leaves it out and says once why.
 func (m *viewerMirror) set(e ecs.Entity, v Viewer, placed *transform.World) {
-	id := m.idOf(e)
-	r := &m.records[id]
+	id, r := m.record(e)
+	if r == nil {
+		id, m.byAge = m.ids.Take(), m.byAge[:0]
+		r = m.records.Make(id)
+		r.Entity, *m.idOf.Make(uint32(e.Index())) = e, id+1
+	}
 	r.from, r.to, r.local = m.drawn.Span(placed)
 	component, f := "Viewer", v.flaw()
 	if _, _, _, ok := placementOf(&m.drawn, placed); !ok && f.field == "" {
@@ -122,25 +130,20 @@ func (m *viewerMirror) set(e ecs.Entity, v Viewer, placed *transform.World) {
 	}
 }
 
-func (m *viewerMirror) idOf(e ecs.Entity) uint32 {
-	id, known := m.ids[e]
-	if known {
-		return id
+// record returns e's record, or nil.
+func (m *viewerMirror) record(e ecs.Entity) (id uint32, r *viewerRecord) {
+	id = m.idOf.Get(uint32(e.Index())) - 1
+	if r = m.records.At(id); r == nil || r.Entity != e {
+		return 0, nil
 	}
-	if last := len(m.free) - 1; last >= 0 {
-		id, m.free = m.free[last], m.free[:last]
-	} else {
-		id, m.records = uint32(len(m.records)), append(m.records, viewerRecord{})
-	}
-	m.ids[e], m.records[id].Entity, m.byAge = id, e, m.byAge[:0]
-	return id
+	return id, r
 }
 
 func (m *viewerMirror) remove(e ecs.Entity) {
-	if id, known := m.ids[e]; known {
-		delete(m.ids, e)
+	if id, r := m.record(e); r != nil {
 		m.index.Remove(id)
-		m.records[id], m.free, m.byAge = viewerRecord{}, append(m.free, id), m.byAge[:0]
+		m.ids.Free(id)
+		*m.records.Make(id), *m.idOf.Make(uint32(e.Index())), m.byAge = viewerRecord{}, 0, m.byAge[:0]
 	}
 }
 
@@ -157,7 +160,7 @@ func (r *viewerRecord) sweptBounds() geom.Rect {
 
 // at returns a valid viewer as it is drawn.
 func (m *viewerMirror) at(id uint32) Viewpoint {
-	r := &m.records[id]
+	r := m.records.At(id)
 	if r.from == r.to {
 		return r.Viewpoint
 	}
@@ -166,7 +169,7 @@ func (m *viewerMirror) at(id uint32) Viewpoint {
 
 // find returns e's viewer, if it has a valid one.
 func (m *viewerMirror) find(e ecs.Entity) (Viewpoint, bool) {
-	if id, known := m.ids[e]; known && m.records[id].rejected == "" {
+	if id, r := m.record(e); r != nil && r.rejected == "" {
 		return m.at(id), true
 	}
 	return Viewpoint{}, false
@@ -175,12 +178,13 @@ func (m *viewerMirror) find(e ecs.Entity) (Viewpoint, bool) {
 // oldestFirst returns the ids of the valid ones.
 func (m *viewerMirror) oldestFirst() []uint32 {
 	if len(m.byAge) == 0 {
-		for id := range m.records {
-			if r := &m.records[id]; !r.Entity.IsZero() && r.rejected == "" {
-				m.byAge = append(m.byAge, uint32(id))
+		for id := range uint32(m.ids.End()) {
+			if r := m.records.At(id); r != nil && !r.Entity.IsZero() && r.rejected == "" {
+				m.byAge = append(m.byAge, id)
 			}
 		}
 		slices.SortFunc(m.byAge, m.compare)
+		storage.Shed(&m.byAge)
 	}
 	return m.byAge
 }
@@ -192,5 +196,5 @@ func (m *viewerMirror) rank(id uint32) int {
 }
 
 func (m *viewerMirror) compare(a, b uint32) int {
-	return m.records[a].Entity.Compare(m.records[b].Entity)
+	return m.records.At(a).Entity.Compare(m.records.At(b).Entity)
 }

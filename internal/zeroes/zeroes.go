@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Watcher follows the built-in components of one world. A nil Watcher does nothing.
@@ -53,7 +54,7 @@ type field[T any] struct {
 	// rest, if set, is a fingerprint of the other fields, for resets.
 	rest func(*T) float64
 
-	samples  []sample // by entity index
+	samples  storage.Array[sample] // by entity index
 	reported bool
 }
 
@@ -68,45 +69,48 @@ func watch[T any](z *Watcher, w *ecs.World, fields ...*field[T]) {
 	q.IncludeInactive()
 	components := ecs.Read[T](q)
 	changes := q.Changes(components)
-	var warnings []error // a handler may edit the world, so they wait for the drain to end
 	z.readers, z.checks = append(z.readers, changes), append(z.checks, func() {
 		for change, batch := range changes.Drain() {
-			if change == ecs.Removed {
-				continue
-			}
-			values := components.Of(batch)
-			for i, e := range batch.Entities() {
-				for _, f := range fields {
-					if !f.reported && f.becameZero(e.Index(), &values[i], change == ecs.Added) {
-						f.reported, f.samples = true, nil
-						warnings = append(warnings, fmt.Errorf("%s: %v.%s was set to 0, which means %s; %s",
-							w.Describe(e), ecs.TypeOf[T](w), f.name, f.means, f.remedy))
-					}
+			for _, f := range fields {
+				if change == ecs.Removed {
+					f.forget(batch.Entities())
+				} else {
+					f.follow(w, batch.Entities(), components.Of(batch))
 				}
 			}
 		}
-		for ; len(warnings) > 0; warnings = warnings[1:] {
-			w.Report(warnings[0])
+		for _, f := range fields {
+			f.samples.Trim()
 		}
 	})
 }
 
-// becameZero takes a new sample, and reports whether it deserves a warning.
-func (f *field[T]) becameZero(index int, value *T, added bool) bool {
-	now := sample{size: math.Abs(f.size(value))}
-	if index >= len(f.samples) {
-		if !(now.size > 0) {
-			return false
+func (f *field[T]) forget(entities []ecs.Entity) {
+	for _, e := range entities {
+		if last := f.samples.At(uint32(e.Index())); last != nil {
+			*last = sample{}
 		}
-		f.samples = append(f.samples, make([]sample, index+1-len(f.samples))...)
 	}
-	before := f.samples[index]
-	if added {
-		before = sample{}
+}
+
+func (f *field[T]) follow(w *ecs.World, entities []ecs.Entity, values []T) {
+	for i, e := range entities {
+		if !f.reported && f.becameZero(uint32(e.Index()), &values[i]) {
+			f.reported = true
+			w.Report(fmt.Errorf("%s: %v.%s was set to 0, which means %s; %s", w.Describe(e), ecs.TypeOf[T](w), f.name, f.means, f.remedy))
+		}
+	}
+}
+
+// becameZero takes a new sample, and reports whether it deserves a warning.
+func (f *field[T]) becameZero(index uint32, value *T) bool {
+	before, now := f.samples.Get(index), sample{size: math.Abs(f.size(value))}
+	if !(before.size > 0 || now.size > 0) {
+		return false
 	}
 	if now.shrinking = now.size < before.size || now.size == before.size && before.shrinking; f.rest != nil {
 		now.rest = f.rest(value)
 	}
-	f.samples[index] = now
-	return now.size == 0 && before.size > 0 && (before.shrinking || f.resets == nil || !f.resets(before, value))
+	*f.samples.Make(index) = now
+	return now.size == 0 && (before.shrinking || f.resets == nil || !f.resets(before, value))
 }
