@@ -4,6 +4,10 @@ import b2 "github.com/ByteArena/box2d"
 
 // What keeps the tree good: the sum of the sizes of its branches should be small.
 
+// maxLean is how much taller than its sibling a node may grow. By sizes alone, a level that is
+// laid row by row gives a tree whose height follows the number of rows.
+const maxLean = 8
+
 // bestSibling descends for as long as that promises to add less than pairing box with the whole node.
 func (t *Tree) bestSibling(box *Box, index int) int {
 	nodes, size := t.M_nodes, Size(box)
@@ -50,7 +54,8 @@ func (t *Tree) enclose(index int) bool {
 	return changed
 }
 
-// rotate swaps a child of the branch with a child of its other child, if that shrinks the latter.
+// rotate swaps a child of the branch with a child of its other child, if that shrinks the latter
+// or that is too tall.
 func (t *Tree) rotate(index int) {
 	nodes := t.M_nodes
 	children := [2]int{nodes[index].Child1, nodes[index].Child2}
@@ -59,6 +64,12 @@ func (t *Tree) rotate(index int) {
 		other := &nodes[children[1-side]]
 		if other.Child1 == none {
 			continue
+		}
+		if other.Height > nodes[child].Height+maxLean {
+			if down, up = child, other.Child1; nodes[other.Child2].Height > nodes[up].Height {
+				up = other.Child2
+			}
+			break
 		}
 		size, box := Size(&other.Aabb), &nodes[child].Aabb
 		if g := size - unionSize(box, &nodes[other.Child2].Aabb); g > gain {

@@ -63,12 +63,12 @@ func (s *Searcher) Search(t *Tree, box *Box, kinds Kinds, filter driver.Filter, 
 	s.stack, s.Visited = stack, s.Visited+visited
 }
 
-// Probe adds a probe's candidates to out, the nearer branch first. The port's own queries
+// Probe adds a probe's candidates to out, the nearest first. The port's own queries
 // allocate for every node, cannot sweep a box, and panic on a ray of no length.
 func (t *Tree) Probe(probe *driver.Probe, out *driver.Candidates, shapeOf func(*b2.B2FixtureProxy) driver.ShapeID) {
 	if t.M_root != none {
 		p := prober{t, probe, probe.Scan(), out, shapeOf}
-		p.visit(t.M_root, p.enter(t.M_root))
+		p.visit(p.enter(t.M_root))
 	}
 }
 
@@ -80,29 +80,45 @@ type prober struct {
 	shapeOf func(*b2.B2FixtureProxy) driver.ShapeID
 }
 
-func (p *prober) enter(index int) float64 {
+func (p *prober) enter(index int) branch {
 	box := &p.M_nodes[index].Aabb
-	return p.scan.Enter(geom.Rect{Min: geom.Vec2(box.LowerBound), Max: geom.Vec2(box.UpperBound)})
+	return branch{index, p.scan.Enter(geom.Rect{Min: geom.Vec2(box.LowerBound), Max: geom.Vec2(box.UpperBound)})}
 }
 
-func (p *prober) visit(index int, entry float64) {
-	for entry <= p.out.Reach() {
-		node, tags := &p.M_nodes[index], &p.tags[index]
-		if !p.probe.Wants(tags.Filter, tags.Kinds&^Sensor != 0, tags.Kinds&Sensor != 0) {
+// branch is a node that a probe enters at some share of its sweep.
+type branch struct {
+	index int
+	entry float64
+}
+
+// visit always goes on with the nearest branch. Depth first, a ray that starts in two
+// branches might go to the far end of one before it found the hit that is next to it in the other.
+func (p *prober) visit(root branch) {
+	var room [48]branch
+	for waiting := append(room[:0], root); len(waiting) > 0; { // the nearest last
+		next := waiting[len(waiting)-1]
+		if waiting = waiting[:len(waiting)-1]; next.entry > p.out.Reach() {
 			return
+		}
+		node, tags := &p.M_nodes[next.index], &p.tags[next.index]
+		if !p.probe.Wants(tags.Filter, tags.Kinds&^Sensor != 0, tags.Kinds&Sensor != 0) {
+			continue
 		}
 		if node.Child1 == none {
 			p.out.Add(p.shapeOf(node.UserData.(*b2.B2FixtureProxy)))
-			return
+			continue
 		}
-		near, far := node.Child1, node.Child2
-		nearEntry, farEntry := p.enter(near), p.enter(far)
-		if farEntry < nearEntry {
-			near, far, nearEntry, farEntry = far, near, farEntry, nearEntry
-		}
-		if index, entry = near, nearEntry; farEntry <= 1 {
-			p.visit(near, nearEntry)
-			index, entry = far, farEntry
+		for _, child := range [...]branch{p.enter(node.Child2), p.enter(node.Child1)} {
+			switch at := len(waiting); {
+			case child.entry > p.out.Reach():
+			case at == len(room):
+				p.visit(child)
+			default:
+				for waiting = waiting[:at+1]; at > 0 && waiting[at-1].entry < child.entry; at-- {
+					waiting[at] = waiting[at-1]
+				}
+				waiting[at] = child
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 func newTree() *tree.Tree { return &tree.Tree{B2DynamicTree: new(b2.MakeB2DynamicTree())} }
@@ -71,6 +72,7 @@ func TestTreeStaysShallowWhateverComesFirst(t *testing.T) {
 		"a line with gaps":     func(i float64) tree.Box { return square(-7*i, 3*i, 0.5) },
 		"a line that overlaps": func(i float64) tree.Box { return square(i/1000, 0, 0.5) },
 		"rows":                 func(i float64) tree.Box { return square(float64(int(i)%200), float64(int(i)/200), 0.5) },
+		"rows with gaps":       func(i float64) tree.Box { return square(float64(int(i)%141*4), float64(int(i)/141*4), 0.51) },
 		"one spot":             func(float64) tree.Box { return square(0.1, 0.7, 0.3) },
 		"a line in a huge box": func(i float64) tree.Box {
 			if i == 0 {
@@ -86,5 +88,30 @@ func TestTreeStaysShallowWhateverComesFirst(t *testing.T) {
 		if height := index.GetHeight(); height > 45 {
 			t.Errorf("%s is %d high", name, height)
 		}
+	}
+}
+
+func TestARayMeetsLeavesInOrder(t *testing.T) {
+	random, index := rand.New(rand.NewPCG(3, 4)), newTree()
+	proxies := make([]b2.B2FixtureProxy, 3000)
+	for i := range proxies {
+		proxies[i].ChildIndex, proxies[i].Aabb = i, square(200*random.Float64(), 200*random.Float64(), 0.5)
+		index.Insert(proxies[i].Aabb, tree.Tags{Kinds: 1}, &proxies[i])
+	}
+	for range 500 {
+		from := geom.V(200*random.Float64(), 200*random.Float64())
+		probe := driver.Probe{Bounds: geom.Rect{Min: from, Max: from}, Sweep: geom.V(300, 0).Rotate(7 * random.Float64())}
+		scan, last := probe.Scan(), 0.0
+		out := driver.Candidates{Clip: func(_ int, id driver.ShapeID) float64 {
+			box := proxies[id].Aabb
+			entry := scan.Enter(geom.Rect{Min: geom.Vec2(box.LowerBound), Max: geom.Vec2(box.UpperBound)})
+			if entry < last {
+				t.Fatalf("%v met a leaf at %v after one at %v", probe, entry, last)
+			}
+			last = entry
+			return 1
+		}}
+		out.Reset()
+		index.Probe(&probe, &out, func(proxy *b2.B2FixtureProxy) driver.ShapeID { return driver.ShapeID(proxy.ChildIndex) })
 	}
 }
