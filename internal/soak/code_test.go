@@ -82,6 +82,7 @@ func (g *game) addHooks() {
 	g.frame.Physics().OnPush(g.observer("observer of physics pushes"))
 	g.frame.Physics().OnWriteBack(func(written iter.Seq[ecs.Entity]) {
 		g.unpushed, g.stepped = false, true
+		g.checkSleeper()
 		g.observer("observer of write-backs")(written)
 	})
 	g.frame.Render().OnPush(g.observer("observer of render pushes"))

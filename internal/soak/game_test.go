@@ -72,6 +72,7 @@ type game struct {
 	unpushed   bool            // there has been an edit since the last step or paused push
 	stepped    bool            // since the last edit, swap or paused push
 	aside      map[string]bool // the entities that the solver is reported to have lost
+	perch      perchState
 	touching   map[[2]ecs.Entity]bool
 	tally      map[string]int
 	failure    error
@@ -186,6 +187,7 @@ func (g *game) play() {
 	g.frames++
 	g.cast = slices.DeleteFunc(g.cast, func(e ecs.Entity) bool { return !g.w.Alive(e) })
 	g.reap()
+	g.setPerch()
 	g.edit(g.IntN(3))
 	g.direct()
 	if g.plant.frame != nil {
@@ -264,7 +266,9 @@ func (g *game) direct() {
 	case 8:
 		g.reload()
 	case 9, 10:
-		g.swap()
+		if g.swap(); g.oneIn(2) {
+			g.undermine()
+		}
 	case 11:
 		*physics.SettingsOf(g.w) = physics.Settings{
 			Gravity: geom.V(g.between(-2, 2), pick(g.dice, -10, -10, -10, 0, g.badNumber())),
@@ -328,8 +332,11 @@ func (g *game) save() []byte {
 	return first.Bytes()
 }
 
-// reload replaces the world with its own save.
+// reload replaces the world with its own save, and edits that before any step.
 func (g *game) reload() {
+	if g.oneIn(4) {
+		g.undermine()
+	}
 	g.files[sceneName] = &fstest.MapFile{Data: g.save()}
 	g.cast = nil
 	for _, e := range g.oldestFirst() {
@@ -346,6 +353,13 @@ func (g *game) reload() {
 	g.cast = slices.DeleteFunc(g.oldestFirst(), func(e ecs.Entity) bool { return g.w.Name(e) != "" })
 	g.edited()
 	g.tally["reloads"]++
+	if paused := g.frame.Paused(); g.oneIn(2) { // so that the backend has the world as it was loaded
+		g.frame.SetPaused(true)
+		g.tick(0)
+		g.frame.SetPaused(paused)
+	}
+	g.undermine()
+	g.edit(g.IntN(4))
 }
 
 func (g *game) oldestFirst() []ecs.Entity {
