@@ -137,3 +137,37 @@ func TestAGamesOwnBeforeSaveKeepsTheBuiltInOne(t *testing.T) {
 	g.must(registry.Save(g.w, &saved, levelName))
 	want(t, "the file", saved.String(), savedText(t, g.w))
 }
+
+func TestSavedJointKeepsTurnsThatNoTransformShows(t *testing.T) {
+	onEveryEngine(t, func(t *testing.T, create engine) {
+		for name, c := range map[string]struct {
+			joint   physics.Joint
+			becomes physics.BodyType
+		}{
+			"a limit of several turns": {physics.Joint{Limit: physics.Limit{Lower: -7, Upper: 1}, Motor: physics.Motor{Speed: 4}}, physics.KinematicBody},
+			"a limit of one turn":      {physics.Joint{Limit: physics.Limit{Lower: -math.Pi, Upper: math.Pi}, Motor: physics.Motor{Speed: 4}}, physics.KinematicBody},
+			"a platform made static":   {physics.Joint{Type: physics.WeldJoint}, physics.StaticBody},
+			"a platform made dynamic":  {physics.Joint{Type: physics.WeldJoint}, physics.DynamicBody},
+		} {
+			g := weightlessOn(t, create)
+			c.joint.A = g.w.Spawn(physics.Kinematic(), physics.Solid(unitBox))
+			c.joint.B = g.w.Spawn(ecs.Name("arm"), physics.Body{NeverSleep: true}, physics.Solid(unitBox))
+			g.w.Spawn(c.joint)
+			for i := range 80 {
+				ecs.Write[transform.Transform](g.w).Edit(c.joint.A).Rotation = math.Remainder(-0.05*float64(i), 2*math.Pi)
+				g.run(1)
+			}
+			g.run(60)
+			ecs.Write[physics.Body](g.w).Edit(c.joint.A).Type = c.becomes
+			angle := func() float64 { return ecs.Read[transform.Transform](g.w).MustGet(g.w.Find("arm")).Rotation }
+			before := angle()
+			for range 2 {
+				g = g.reloadedOn(t, create)
+				g.run(60)
+				if turned := angle() - before; math.Abs(turned) > 0.1 {
+					t.Errorf("with %s, the arm turned by %.2f after a load", name, turned)
+				}
+			}
+		}
+	})
+}

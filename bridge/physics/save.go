@@ -24,6 +24,7 @@ func AdjustSaves(key plumbing.Key, r *scene.Registry) {
 		func(w *ecs.World) { ecs.WriteResource[baselines](w).findDisturbed(transientIn(w)) })
 	scene.BeforeSave(r, saveLostBody)
 	scene.BeforeSave(r, saveReaction)
+	scene.BeforeSave(r, saveTurns)
 	scene.BeforeSave(r, saveAwake)
 	scene.BeforeSave(r, saveStopped)
 }
@@ -46,6 +47,18 @@ func saveLostBody(w *ecs.World, _ ecs.Entity, j *Joint) {
 func saveReaction(w *ecs.World, e ecs.Entity, j *Joint) {
 	if reaction := ecs.Read[Reaction](w).MustGet(e); reaction.startsSolver() {
 		j.Rest.Reaction = reaction
+	}
+}
+
+// saveTurns puts in Rest.Angle the whole turns that a joint would otherwise be out by after a load.
+func saveTurns(w *ecs.World, e ecs.Entity, j *Joint) {
+	m := ecs.ReadResource[baselines](w).Peek().mirror
+	if m == nil {
+		return
+	}
+	if r := m.joints.Of(e); r != nil && r.inBackend && r.synced.A == j.A && r.synced.B == j.B && j.Rest.Known {
+		first := m.colliders.endOf(j.first())
+		j.Rest.Angle += first.handedness() * m.joints.unrecoverableTurns(r)
 	}
 }
 
