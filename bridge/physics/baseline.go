@@ -64,8 +64,8 @@ func (c *baselineSolid) body() ecs.Entity { return cmp.Or(c.owner, c.entity) }
 
 // baselines is the resource that holds those which the next push must compare.
 type baselines struct {
-	reader  *shared // the bridge's, if there is one
-	mirror  *mirror // nil while the world has no bridge
+	reader  *shared // the mirror's, if there is one
+	mirror  *mirror // of the last bridge, or nil
 	pending []*baseline
 
 	saveAwake map[ecs.Entity]bool // scratch of one save
@@ -90,12 +90,20 @@ func (s *baselines) addLoaded(w *ecs.World, loaded []ecs.Entity) {
 	s.pending = append(s.pending, b)
 }
 
-// addPushed takes the baseline of a mirror that is closing.
-func (s *baselines) addPushed() {
+// attach is told of a new mirror, which carries on from any that has closed.
+func (s *baselines) attach(m *mirror) {
 	if b := s.mirror.baseline(); b != nil {
 		s.pending = append(s.pending, b)
 	}
-	s.reader, s.mirror = newShared(s.reader.world), nil // the mirror's would keep its batch alive
+	s.reader, s.mirror = m.shared, m
+}
+
+// detach lets go of a mirror that has closed, unless it has sleepers. Few worlds
+// get another, so the baseline is not worth taking yet.
+func (s *baselines) detach(m *mirror) {
+	if s.mirror == m && !m.anyAsleep() {
+		s.reader, s.mirror = newShared(m.world), nil
+	}
 }
 
 // wakeDisturbed comes before a push reconciles. It clears Asleep, as a game would.
@@ -118,27 +126,32 @@ func (s *baselines) findDisturbed(omitted func(ecs.Entity) bool) {
 	for _, b := range s.pending {
 		b.eachDisturbed(s.reader, omitted, note)
 	}
-	if s.mirror != nil {
-		if b := s.mirror.baseline(); b != nil {
-			b.eachDisturbed(s.reader, omitted, note)
-		}
+	if b := s.mirror.baseline(); b != nil {
+		b.eachDisturbed(s.reader, omitted, note)
 	}
 }
 
-// baseline returns the world as of the last push, or nil if nothing slept in it.
-func (m *mirror) baseline() *baseline {
-	b := &baseline{gravity: m.settings.sent.Gravity, sleepers: map[ecs.Entity]bool{}, joints: map[ecs.Entity]Joint{}}
+func (m *mirror) anyAsleep() bool {
 	for i := range m.bodies.Rows {
 		if r := &m.bodies.Rows[i]; r.inBackend && r.Asleep {
-			b.sleepers[r.entity] = true
+			return true
 		}
 	}
-	if len(b.sleepers) == 0 {
+	return false
+}
+
+// baseline returns the world as of the last push, or nil if there is no mirror or nothing slept in it.
+func (m *mirror) baseline() *baseline {
+	if m == nil || !m.anyAsleep() {
 		return nil
 	}
+	b := &baseline{gravity: m.settings.sent.Gravity, sleepers: map[ecs.Entity]bool{}, joints: map[ecs.Entity]Joint{}}
 	for i := range m.bodies.Rows {
 		if r := &m.bodies.Rows[i]; r.inBackend {
 			b.bodies = append(b.bodies, baselineBody{r.entity, r.synced.stance()})
+			if r.Asleep {
+				b.sleepers[r.entity] = true
+			}
 		}
 	}
 	for i := range m.colliders.Rows {

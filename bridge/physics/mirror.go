@@ -56,7 +56,7 @@ func newMirror(w *ecs.World) *mirror {
 	m.colliders = &colliderMirror{shared: s, bodies: m.bodies}
 	m.joints = &jointMirror{shared: s, bodies: m.bodies, colliders: m.colliders}
 	m.baselines = ecs.WriteResource[baselines](w)
-	m.baselines.reader, m.baselines.mirror = s, m
+	m.baselines.attach(m)
 	return m
 }
 
@@ -169,7 +169,7 @@ func (m *mirror) close() {
 	m.watch.close()
 	m.bodies.backendReset()
 	m.bodies.wakes.clear()
-	m.baselines.addPushed()
+	m.baselines.detach(m)
 }
 
 // markColliders marks those of the entities dirty that have a collider.
