@@ -132,8 +132,8 @@ func (s *baselines) findDisturbed(omitted func(ecs.Entity) bool) {
 }
 
 func (m *mirror) anyAsleep() bool {
-	for i := range m.bodies.Rows {
-		if r := &m.bodies.Rows[i]; r.inBackend && r.Asleep {
+	for _, r := range m.bodies.All() {
+		if r.inBackend && r.Asleep {
 			return true
 		}
 	}
@@ -146,21 +146,21 @@ func (m *mirror) baseline() *baseline {
 		return nil
 	}
 	b := &baseline{gravity: m.settings.sent.Gravity, sleepers: map[ecs.Entity]bool{}, joints: map[ecs.Entity]Joint{}}
-	for i := range m.bodies.Rows {
-		if r := &m.bodies.Rows[i]; r.inBackend {
+	for _, r := range m.bodies.All() {
+		if r.inBackend {
 			b.bodies = append(b.bodies, baselineBody{r.entity, r.synced.stance()})
 			if r.Asleep {
 				b.sleepers[r.entity] = true
 			}
 		}
 	}
-	for i := range m.colliders.Rows {
-		if c := &m.colliders.Rows[i]; len(c.shapes) > 0 && !c.synced.collider.Sensor {
-			b.solids = append(b.solids, solidOf(c.entity, c.synced, m.bodies.Rows[c.body].Pose.Affine().Mul(c.toBody)))
+	for _, c := range m.colliders.All() {
+		if len(c.shapes) > 0 && !c.synced.collider.Sensor {
+			b.solids = append(b.solids, solidOf(c.entity, c.synced, m.bodies.At(c.body).Pose.Affine().Mul(c.toBody)))
 		}
 	}
-	for i := range m.joints.Rows {
-		if r := &m.joints.Rows[i]; m.joints.Of(r.entity) == r {
+	for _, r := range m.joints.All() {
+		if m.joints.Of(r.entity) == r {
 			b.joints[r.entity] = r.synced
 		}
 	}

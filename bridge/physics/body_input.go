@@ -106,8 +106,8 @@ func (m *bodyMirror) read(e ecs.Entity) (in bodyInput, ok bool) {
 
 // appendRemoved appends the entities that have a record, but that no scan would meet.
 func (m *bodyMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
-	for i := range m.Rows {
-		if r := &m.Rows[i]; m.Of(r.entity) == r && !r.synced.implicit && !m.components.liveBodies.Matches(r.entity) {
+	for _, r := range m.All() {
+		if m.Of(r.entity) == r && !r.synced.implicit && !m.components.liveBodies.Matches(r.entity) {
 			entities = append(entities, r.entity)
 		}
 	}

@@ -221,7 +221,7 @@ func (m *bodyMirror) markEdited(r *bodyRecord) {
 
 // shapesChanged notes that a body's mass must be worked out again.
 func (m *bodyMirror) shapesChanged(id driver.BodyID) {
-	r := &m.Rows[id]
+	r := m.At(id)
 	r.massDirty = true
 	m.markEdited(r)
 }
@@ -230,7 +230,7 @@ func (m *bodyMirror) shapesChanged(id driver.BodyID) {
 func (m *bodyMirror) takeEdited() []driver.BodyID {
 	ids := m.edited
 	m.edited = ids[:0]
-	slices.SortFunc(ids, func(x, y driver.BodyID) int { return m.Rows[x].entity.Compare(m.Rows[y].entity) })
+	slices.SortFunc(ids, func(x, y driver.BodyID) int { return m.At(x).entity.Compare(m.At(y).entity) })
 	return ids
 }
 
@@ -259,8 +259,8 @@ func (m *bodyMirror) commit(r *bodyRecord, wanted bool) {
 // backendReset writes to the components what only the backend knew: whom it has woken,
 // and who is about to stop.
 func (m *bodyMirror) backendReset() {
-	for i := range m.Rows {
-		if r := &m.Rows[i]; r.inBackend {
+	for _, r := range m.All() {
+		if r.inBackend {
 			if r.Asleep && m.wakes.isWoken(r) {
 				m.writeAsleep(r, false)
 				m.wakes.mixed = true
@@ -272,8 +272,7 @@ func (m *bodyMirror) backendReset() {
 
 // retryInvalid marks dirty the bodies that a new backend may be able to take.
 func (m *bodyMirror) retryInvalid() {
-	for i := range m.Rows {
-		r := &m.Rows[i]
+	for _, r := range m.All() {
 		if m.Of(r.entity) != r {
 			continue
 		}

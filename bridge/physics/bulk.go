@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // A batch of bulkRecords or more is most often a level being loaded, and its memory
@@ -25,7 +26,7 @@ func (m *mirror) resetBatch() {
 }
 
 // reserveForBulk makes room for many new records at once, which saves growing, and
-// so copying, the mirror dozens of times while a level loads.
+// so copying, the batch dozens of times while a level loads.
 func (m *mirror) reserveForBulk() {
 	if len(m.dirty) < bulkRecords {
 		return
@@ -39,9 +40,23 @@ func (m *mirror) reserveForBulk() {
 			colliders++
 		}
 	}
-	m.bodies.Reserve(bodies)
-	m.colliders.Reserve(colliders)
-	m.colliders.shapes.Reserve(colliders)
 	m.batch.CreateBodies = slices.Grow(m.batch.CreateBodies, bodies)
 	m.batch.CreateShapes = slices.Grow(m.batch.CreateShapes, colliders)
+}
+
+// trim gives back what a level that is long gone has left. It runs after an Apply, when
+// no list holds anything that matters.
+func (m *mirror) trim() {
+	bodies, colliders, joints := m.bodies.Trim(), m.colliders.Trim(), m.joints.Trim()
+	m.colliders.shapes.Trim()
+	m.colliders.contacts.Trim()
+	m.joints.byEntity.Trim()
+	if bodies || colliders || joints {
+		m.batch, m.joints.poses = driver.Batch{}, nil
+		storage.Shed(&m.dirty)
+		storage.Shed(&m.bodies.edited)
+		storage.Shed(&m.joints.dirty)
+		m.hierarchy.chains.Release()
+		m.hierarchy.worlds.Release()
+	}
 }

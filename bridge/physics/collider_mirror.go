@@ -84,8 +84,8 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 
 // appendRemoved appends the entities that have a record, but that no scan would meet.
 func (m *colliderMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
-	for i := range m.Rows {
-		if c := &m.Rows[i]; m.Of(c.entity) == c && !m.components.liveColliders.Matches(c.entity) {
+	for _, c := range m.All() {
+		if m.Of(c.entity) == c && !m.components.liveColliders.Matches(c.entity) {
 			entities = append(entities, c.entity)
 		}
 	}
@@ -151,7 +151,7 @@ func (m *colliderMirror) reshape(c *colliderRecord, recut bool) {
 		m.setShapes(c, &shape, pieces)
 	} else {
 		for _, id := range c.shapes {
-			shape.Geometry = m.shapes.Rows[id].Geometry
+			shape.Geometry = m.shapes.At(id).Geometry
 			m.editShape(id, &shape)
 		}
 	}
@@ -184,7 +184,7 @@ func (m *colliderMirror) massOf(r *bodyRecord) Mass {
 
 func (m *colliderMirror) addMass(sum *massSum, c *colliderRecord) {
 	for _, id := range c.shapes {
-		sum.add(&m.shapes.Rows[id].Geometry, &c.synced.collider)
+		sum.add(&m.shapes.At(id).Geometry, &c.synced.collider)
 	}
 }
 
@@ -193,8 +193,8 @@ func (m *colliderMirror) endOf(e ecs.Entity) end {
 	if r := m.bodies.simulated(e); r != nil {
 		return end{r, r.stretch}
 	}
-	if c := m.Of(e); c != nil && c.body != 0 && m.bodies.Rows[c.body].inBackend && (c.synced.owner == e || len(c.shapes) > 0) {
-		return end{&m.bodies.Rows[c.body], c.toBody}
+	if c := m.Of(e); c != nil && c.body != 0 && m.bodies.At(c.body).inBackend && (c.synced.owner == e || len(c.shapes) > 0) {
+		return end{m.bodies.At(c.body), c.toBody}
 	}
 	return end{toBody: geom.Identity()}
 }
@@ -202,8 +202,8 @@ func (m *colliderMirror) endOf(e ecs.Entity) end {
 // retryInvalid marks dirty the colliders that a new backend may be able to take, and
 // has the sensors look again for what the old one did not find.
 func (m *colliderMirror) retryInvalid() {
-	for i := range m.Rows {
-		switch c := &m.Rows[i]; {
+	for _, c := range m.All() {
+		switch {
 		case m.Of(c.entity) != c:
 		case c.fault != (fault{}): // it has no shapes, so it can be taken off its body
 			c.body, m.dirty = 0, append(m.dirty, c.entity)

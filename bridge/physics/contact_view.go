@@ -12,26 +12,26 @@ type contactView struct{ *mirror }
 func (v contactView) ColliderOf(e ecs.Entity) contacts.ColliderID { return v.colliders.IDOf(e) }
 
 func (v contactView) Collider(id contacts.ColliderID) contacts.Collider {
-	c := &v.colliders.Rows[id]
+	c := v.colliders.At(id)
 	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.step-1}
 }
 
 func (v contactView) AppendColliders(ids []contacts.ColliderID, body driver.BodyID) []contacts.ColliderID {
-	for c := range v.colliders.on(&v.bodies.Rows[body]) {
+	for c := range v.colliders.on(v.bodies.At(body)) {
 		ids = append(ids, c.id)
 	}
 	return ids
 }
 
-func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return &v.colliders.shapes.Rows[id] }
+func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return v.colliders.shapes.At(id) }
 
 func (v contactView) Body(id driver.BodyID) contacts.Body {
-	r := &v.bodies.Rows[id]
+	r := v.bodies.At(id)
 	return contacts.Body{Entity: r.entity, Dynamic: r.Type == driver.DynamicBody}
 }
 
 func (v contactView) Path(id driver.BodyID) contacts.Path {
-	r := &v.bodies.Rows[id]
+	r := v.bodies.At(id)
 	if r.movedAt == v.step {
 		if motion := v.components.motions.Peek(r.entity); motion != nil {
 			return contacts.Path{From: motion.From, To: r.Pose}
@@ -41,5 +41,5 @@ func (v contactView) Path(id driver.BodyID) contacts.Path {
 }
 
 func (v contactView) JointFilters(a, b driver.BodyID) bool {
-	return v.joints.filters(&v.bodies.Rows[a], &v.bodies.Rows[b])
+	return v.joints.filters(v.bodies.At(a), v.bodies.At(b))
 }

@@ -43,8 +43,8 @@ type jointRecord struct {
 
 // appendRemoved appends the entities that have a record, but that no scan would meet.
 func (m *jointMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
-	for i := range m.Rows {
-		if r := &m.Rows[i]; m.Of(r.entity) == r && !m.components.liveJoints.Matches(r.entity) {
+	for _, r := range m.All() {
+		if m.Of(r.entity) == r && !m.components.liveJoints.Matches(r.entity) {
 			entities = append(entities, r.entity)
 		}
 	}
@@ -53,8 +53,8 @@ func (m *jointMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
 
 // retryInvalid marks dirty the joints that a new backend may be able to take.
 func (m *jointMirror) retryInvalid() {
-	for i := range m.Rows {
-		if r := &m.Rows[i]; m.Of(r.entity) == r && r.fault != (fault{}) {
+	for _, r := range m.All() {
+		if m.Of(r.entity) == r && r.fault != (fault{}) {
 			m.dirty = append(m.dirty, r.entity)
 		}
 	}
@@ -78,7 +78,7 @@ func (m *jointMirror) compare(batch ecs.Batch) (known int) {
 // markDirtyOn marks the joints that a change of e's body or collider may affect.
 func (m *jointMirror) markDirtyOn(e ecs.Entity) {
 	for id := range m.byEntity.Of(e) {
-		m.dirty = append(m.dirty, m.Rows[id].entity)
+		m.dirty = append(m.dirty, m.At(id).entity)
 		m.followed++
 	}
 }
@@ -212,8 +212,8 @@ func (m *jointMirror) destroy(r *jointRecord) {
 }
 
 func (m *jointMirror) wakeBodies(r *jointRecord) {
-	m.bodies.wakes.wake(&m.bodies.Rows[r.A]) // row 0, the world's, is spare
-	m.bodies.wakes.wake(&m.bodies.Rows[r.B])
+	m.bodies.wakes.wake(m.bodies.At(r.A)) // row 0, the world's, is spare
+	m.bodies.wakes.wake(m.bodies.At(r.B))
 }
 
 // filters reports whether a joint keeps two bodies from colliding.
@@ -222,7 +222,7 @@ func (m *jointMirror) filters(x, y *bodyRecord) bool {
 		x, y = y, x
 	}
 	for id := range m.byEntity.Of(x.entity) {
-		if j := &m.Rows[id]; j.inBackend && !j.CollideConnected && (j.A == x.ID && j.B == y.ID || j.A == y.ID && j.B == x.ID) {
+		if j := m.At(id); j.inBackend && !j.CollideConnected && (j.A == x.ID && j.B == y.ID || j.A == y.ID && j.B == x.ID) {
 			return true
 		}
 	}
@@ -233,7 +233,7 @@ func (m *jointMirror) filters(x, y *bodyRecord) bool {
 func (m *jointMirror) writeResults(states []driver.JointState) {
 	for i := range states {
 		state := &states[i]
-		r, reaction := &m.Rows[state.ID], Reaction{state.Force, state.Torque}
+		r, reaction := m.At(state.ID), Reaction{state.Force, state.Torque}
 		if !state.Force.Finite() || !(math.Abs(state.Torque) <= math.MaxFloat64) {
 			reaction = r.reaction
 		}

@@ -126,7 +126,7 @@ func (m *mirror) commit() {
 	}
 	m.dirty = m.dirty[:0]
 	for _, id := range m.bodies.takeEdited() {
-		r := &m.bodies.Rows[id]
+		r := m.bodies.At(id)
 		if r.valid && r.massDirty {
 			m.bodies.setMass(r, m.colliders.massOf(r))
 		}

@@ -257,11 +257,11 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs boo
 	}
 	toBody := body.stretch.Mul(in.toOwner)
 	switch same := c != nil && in == c.synced && c.body != 0 && toBody == c.toBody; {
-	case same && body.pose == o.bodies.Rows[c.body].Pose:
+	case same && body.pose == o.bodies.At(c.body).Pose:
 		return false
 	case same:
 		for _, id := range c.shapes {
-			o.pieces = append(o.pieces, o.colliders.shapes.Rows[id].Geometry)
+			o.pieces = append(o.pieces, o.colliders.shapes.At(id).Geometry)
 		}
 	default:
 		check := o.silentCheck(view.collider)

@@ -36,6 +36,7 @@ func (b pipeline) Apply() (seam.Counts, error) {
 	if b.paused {
 		b.contacts.EndImpossible()
 	}
+	b.mirror.trim()
 	return counts, errors.Join(err, b.observers.takePanic())
 }
 

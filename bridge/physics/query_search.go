@@ -158,8 +158,8 @@ func (s *search) pendingShapes() *shapeIndex {
 
 // pushedShape returns one of the backend's shapes, and false if the overlay replaces it.
 func (s *search) pushedShape(id driver.ShapeID) (_ shapeView, current bool) {
-	shape := &s.server.mirror.colliders.shapes.Rows[id]
-	r := &s.server.mirror.bodies.Rows[shape.Body]
+	shape := s.server.mirror.colliders.shapes.At(id)
+	r := s.server.mirror.bodies.At(shape.Body)
 	view := shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}
 	return view, s.pending == nil || !s.pending.hides(shape.Collider)
 }

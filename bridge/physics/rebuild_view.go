@@ -15,28 +15,27 @@ type rebuildView struct {
 }
 
 func (v rebuildView) HoldsBody(id driver.BodyID) bool {
-	return uint(id) < uint(len(v.bodies.Rows)) && v.bodies.Rows[id].inBackend
+	return v.bodies.At(id).inBackend
 }
 
 func (v rebuildView) HoldsShape(id driver.ShapeID) bool {
-	rows := v.colliders.shapes.Rows
-	return uint(id) < uint(len(rows)) && rows[id].ID != 0
+	return v.colliders.shapes.At(id).ID != 0
 }
 
 func (v rebuildView) HoldsJoint(id driver.JointID) bool {
-	return uint(id) < uint(len(v.joints.Rows)) && v.joints.Rows[id].inBackend
+	return v.joints.At(id).inBackend
 }
 
 // Contents lists the bodies as BackendReset leaves them.
 func (v rebuildView) Contents() *supervisor.Contents {
 	contents := &supervisor.Contents{World: v.settings.sent}
-	for i := range v.bodies.Rows {
-		if r := &v.bodies.Rows[i]; r.inBackend {
+	for _, r := range v.bodies.All() {
+		if r.inBackend {
 			contents.Bodies = append(contents.Bodies, v.contentsOf(r))
 		}
 	}
-	for i := range v.joints.Rows {
-		if r := &v.joints.Rows[i]; r.inBackend {
+	for _, r := range v.joints.All() {
+		if r.inBackend {
 			joint := supervisor.Joint{Entity: r.entity, Joint: &r.Joint}
 			if start, ok := r.warmStart(); ok {
 				joint.Reaction = start
@@ -57,7 +56,7 @@ func (v rebuildView) contentsOf(r *bodyRecord) supervisor.Body {
 	}
 	for c := range v.colliders.on(r) {
 		for _, id := range c.shapes {
-			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.Rows[id].Shape})
+			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.At(id).Shape})
 		}
 	}
 	return body
@@ -74,11 +73,11 @@ func (v rebuildView) Quarantine(faults []supervisor.Fault) {
 	const format = "%s is out of the simulation until its %s is edited: %w"
 	for _, fault := range faults {
 		if fault.Joint != 0 {
-			r := &v.joints.Rows[fault.Joint]
+			r := v.joints.At(fault.Joint)
 			v.world.Report(fmt.Errorf(format, v.world.Describe(r.entity), "Joint", fault.Cause))
 			r.quarantined = true
 			v.joints.destroy(r)
-		} else if r := &v.bodies.Rows[fault.Body]; r.valid {
+		} else if r := v.bodies.At(fault.Body); r.valid {
 			v.world.Report(fmt.Errorf(format, v.world.Describe(r.entity), "Body, Transform or Velocity", fault.Cause))
 			v.bodies.withdraw(r)
 		}

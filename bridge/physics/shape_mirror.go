@@ -26,7 +26,7 @@ func (m *colliderMirror) setShapes(c *colliderRecord, template *driver.Shape, pi
 }
 
 func (m *colliderMirror) editShape(id driver.ShapeID, to *driver.Shape) {
-	s := &m.shapes.Rows[id].Shape
+	s := &m.shapes.At(id).Shape
 	changed := update(&s.Geometry, to.Geometry, driver.FieldGeometry) |
 		update(&s.Sensor, to.Sensor, driver.FieldSensor) |
 		update(&s.Filter, to.Filter, driver.FieldFilter) |
@@ -53,7 +53,7 @@ func (m *colliderMirror) destroyShapes(c *colliderRecord, keep int) {
 // forgetDestroyed clears the ids of the shapes that the batch has destroyed, so that a stale record can be told from a live one.
 func (m *colliderMirror) forgetDestroyed() {
 	for _, id := range m.batch.DestroyShapes {
-		m.shapes.Rows[id].ID = 0
+		m.shapes.At(id).ID = 0
 	}
 }
 

@@ -59,11 +59,11 @@ func (w *writeBack) run(results *driver.Results) seam.Counts {
 // writeStates is the path of every awake body in every step. It returns how many
 // of those that moved had also moved in the step before.
 func (w *writeBack) writeStates(states []driver.BodyState) (stillMoving int) {
-	rows, step, anyChildren := w.bodies.Rows, w.step, w.children.exist()
+	rows, step, anyChildren := &w.bodies.Pool, w.step, w.children.exist()
 	roots, rootStates := w.roots[:0], w.rootStates[:0]
 	for i := range states {
 		state := &states[i]
-		r := &rows[state.ID]
+		r := rows.At(state.ID)
 		if state.Asleep != r.Asleep {
 			w.bodies.writeAsleep(r, state.Asleep)
 		}
@@ -104,10 +104,10 @@ func (w *writeBack) writeStates(states []driver.BodyState) (stillMoving int) {
 
 // writeRoots is writeVelocity and writeMove for bodies that lie side by side.
 func (w *writeBack) writeRoots(batch ecs.Batch, states []*driver.BodyState) {
-	c, rows := &w.components, w.bodies.Rows
+	c, rows := &w.components, &w.bodies.Pool
 	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Of(batch)
 	for i, state := range states {
-		r := &rows[state.ID]
+		r := rows.At(state.ID)
 		if motions != nil {
 			motions[i].From, motions[i].To, motions[i].Mode = r.Pose, state.Pose, r.motionMode()
 		}
@@ -143,7 +143,7 @@ func (w *writeBack) writeMove(r *bodyRecord, pose geom.Pose, driven, isParent bo
 // before but not in this one, and returns how many there were.
 func (w *writeBack) settleMotions() (settled int) {
 	for _, id := range w.movedBefore {
-		if r := &w.bodies.Rows[id]; r.movedAt == w.step-1 && r.valid {
+		if r := w.bodies.At(id); r.movedAt == w.step-1 && r.valid {
 			w.bodies.writeAtRest(r)
 			settled++
 		}

@@ -16,6 +16,9 @@ type IDs struct {
 // Len returns how many ids are in use.
 func (s *IDs) Len() int { return s.count }
 
+// Has reports whether an id is in use.
+func (s *IDs) Has(id uint32) bool { return int(id/64) < len(s.used) && s.used[id/64]&(1<<(id%64)) != 0 }
+
 // Take returns an id.
 func (s *IDs) Take() uint32 {
 	if s.low == len(s.used) || s.used[s.low] == full {

@@ -119,7 +119,7 @@ func (b *Backend) Native(id driver.BodyID) *b2.B2Body {
 		return nil
 	}
 	b.world.Lend()
-	return &b.bodies[id].Native
+	return &b.bodies.get(id).Native
 }
 
 // contain, when deferred, turns a panic into the error of this and later calls.

@@ -35,10 +35,8 @@ func (b *Backend) Inspect(out *driver.Snapshot) (err error) {
 	out.Shapes = slices.Compact(out.Shapes) // a capsule's fixtures are neighbours
 	slices.SortFunc(out.Shapes, func(x, y driver.Shape) int { return cmp.Compare(x.ID, y.ID) })
 
-	for _, j := range b.joints {
-		if j != nil {
-			out.Joints = append(out.Joints, j.Joint)
-		}
+	for j := range b.joints.all {
+		out.Joints = append(out.Joints, j.Joint)
 	}
 	out.Contacts = b.world.Contacts(out.Contacts)
 	return nil

@@ -57,7 +57,7 @@ func (s *scene) editJoint(to *driver.Joint) {
 // reportJoints lists the joints that the step solved, and breaks the overloaded.
 func (s *scene) reportJoints(perSecond float64, out *driver.Results) {
 	for id := range s.world.Joints.Solved() {
-		j := s.joints[id]
+		j := s.joints.get(id)
 		native := j.sim.Native.(nativeJoint)
 		force, torque := geom.Vec2(native.GetReactionForce(perSecond)), native.GetReactionTorque(perSecond)
 		if revolute, ok := native.(*b2.B2RevoluteJoint); ok {

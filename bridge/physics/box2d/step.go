@@ -18,6 +18,9 @@ func (b *Backend) Step(dt float64, out *driver.Results) (err error) {
 	}
 	defer b.contain("Step", &err)
 
+	b.bodies.Trim()
+	b.shapes.Trim()
+	b.joints.Trim()
 	b.steer(dt)
 	b.world.Step(dt)
 	b.arrive()

@@ -1,32 +1,43 @@
 package box2d
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/tandem2d/tandem/internal/storage"
+)
 
 // table maps the bridge's dense ids to records. Misuse panics, which Apply
 // returns as an error before the port can destroy anything twice.
-type table[ID ~uint32, Record any] []*Record
+type table[ID ~uint32, Record any] struct{ storage.Array[*Record] }
 
-func (t table[ID, Record]) has(id ID) bool { return uint64(id) < uint64(len(t)) && t[id] != nil }
+func (t *table[ID, Record]) has(id ID) bool { return t.Get(uint32(id)) != nil }
 
-func (t table[ID, Record]) get(id ID) *Record {
-	if !t.has(id) {
+func (t *table[ID, Record]) get(id ID) *Record {
+	record := t.Get(uint32(id))
+	if record == nil {
 		panic(fmt.Sprintf("%T %d does not exist", id, id))
 	}
-	return t[id]
+	return record
 }
 
 func (t *table[ID, Record]) add(id ID, record *Record) {
 	if id == 0 || t.has(id) {
 		panic(fmt.Sprintf("%T %d is not free", id, id))
 	}
-	for len(*t) <= int(id) {
-		*t = append(*t, nil)
-	}
-	(*t)[id] = record
+	*t.Make(uint32(id)) = record
 }
 
-func (t table[ID, Record]) take(id ID) *Record {
+func (t *table[ID, Record]) take(id ID) *Record {
 	record := t.get(id)
-	t[id] = nil
+	*t.Make(uint32(id)) = nil
 	return record
+}
+
+// all yields the records in order of id.
+func (t *table[ID, Record]) all(yield func(*Record) bool) {
+	for id := range uint32(len(t.Pages) * storage.PageLen) {
+		if record := t.Get(id); record != nil && !yield(record) {
+			return
+		}
+	}
 }

@@ -26,7 +26,7 @@ type pairTest func(*pairRecord) (contact.Pair, bool)
 // appendTransitions appends those of the dirty pairs, oldest pair first.
 func appendTransitions(list []transition, set *pairSet, test pairTest) []transition {
 	for _, id := range set.dirty {
-		p := &set.Rows[id]
+		p := set.At(id)
 		pair, touching := test(p)
 		brief := p.met && !p.open && pair != contact.Pair{}
 		if touching != p.open || brief || touching && pair != p.Pair {
@@ -95,7 +95,7 @@ func (o *outlet[T]) send(counts *seam.Counts, to ecs.Entity, event T) {
 func (m *emitter) emit(now stage, set *pairSet, list []transition, begin, end contact.Kind) {
 	for i := range list {
 		t := &list[i]
-		p := &set.Rows[t.id]
+		p := set.At(t.id)
 		changedBodies := t.wasOpen && t.touching
 		switch {
 		case now == ends && changedBodies:

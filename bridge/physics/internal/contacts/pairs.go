@@ -4,6 +4,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 type pairID uint32
@@ -60,7 +61,7 @@ type pairSet struct {
 }
 
 // between returns the record of two colliders, marked dirty. A new one is seen from
-// the older. Pointers to other records are no longer valid.
+// the older.
 func (s *pairSet) between(a, b ecs.Entity) *pairRecord {
 	key := keyOf(a, b)
 	id, known := s.byKey[key]
@@ -76,11 +77,11 @@ func (s *pairSet) between(a, b ecs.Entity) *pairRecord {
 		*p, s.byKey[key] = pairRecord{Pair: contact.Pair{Collider: a, Other: b}}, id
 	}
 	s.markDirty(id)
-	return &s.Rows[id]
+	return s.At(id)
 }
 
 func (s *pairSet) markDirty(id pairID) {
-	if p := &s.Rows[id]; !p.dirty {
+	if p := s.At(id); !p.dirty {
 		p.dirty, s.dirty = true, append(s.dirty, id)
 	}
 }
@@ -96,17 +97,17 @@ func (s *pairSet) markDirtyAround(e ecs.Entity) (found bool) {
 
 // clearTouching marks every pair dirty, and takes none of their shapes to touch.
 func (s *pairSet) clearTouching() {
-	for i := range s.Rows {
-		if p := &s.Rows[i]; !p.Collider.IsZero() {
+	for id, p := range s.All() {
+		if !p.Collider.IsZero() {
 			p.touching = 0
-			s.markDirty(pairID(i))
+			s.markDirty(id)
 		}
 	}
 }
 
 // setPair gives a record its entities, and makes it the latest pair of each.
 func (s *pairSet) setPair(id pairID, pair contact.Pair) {
-	p := &s.Rows[id]
+	p := s.At(id)
 	p.Pair = pair
 	s.byEntity.Clear(id)
 	s.byEntity.Set(id, p.entities())
@@ -125,7 +126,7 @@ func (s *pairSet) setAssumed(p *pairRecord, assumed bool) {
 // endStep empties the dirty list, and drops the records of which nothing is left.
 func (s *pairSet) endStep() {
 	for _, id := range s.dirty {
-		p := &s.Rows[id]
+		p := s.At(id)
 		p.dirty, p.met, p.parted = false, false, false
 		p.impact.Speed, p.impact.Impulse = 0, 0
 		if !p.open && p.touching == 0 {
@@ -137,6 +138,15 @@ func (s *pairSet) endStep() {
 	}
 	s.dirty = s.dirty[:0]
 	s.Recycle()
+}
+
+func (s *pairSet) trim() (ebbed bool) {
+	s.byEntity.Trim()
+	if ebbed = s.Trim(); ebbed {
+		storage.ShedMap(&s.byKey)
+		storage.Shed(&s.dirty)
+	}
+	return ebbed
 }
 
 // Pairs is what touches and overlaps what in one world. It knows entities only, so it
@@ -161,7 +171,7 @@ func (p *Pairs) Overlapping(e ecs.Entity, yield func(contact.Pair) bool) {
 
 func (p *Pairs) yieldOpen(set *pairSet, e ecs.Entity, yield func(contact.Pair) bool) {
 	for id, slot := range set.byEntity.Of(e) {
-		record := &set.Rows[id]
+		record := set.At(id)
 		pair := record.Pair
 		if slot >= otherSlot {
 			pair = pair.Flip()

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
-	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // fewSensors is the most sensor shapes for which looking at each one's bounds is
@@ -30,10 +30,10 @@ type sensors struct {
 	query    Query
 	overlaps *pairSet
 
-	all     []ColliderID  // the sensors that are simulated
-	moved   []ColliderID  // moved or edited since the last step
-	states  []sensorState // by collider; grown on demand
-	failing bool          // the last query failed, which has been reported
+	all     []ColliderID               // the sensors that are simulated
+	moved   []ColliderID               // moved or edited since the last step
+	states  storage.Array[sensorState] // by collider
+	failing bool                       // the last query failed, which has been reported
 
 	// Scratch.
 	onBody  []ColliderID
@@ -51,8 +51,7 @@ type sensorState struct {
 }
 
 func (s *sensors) state(id ColliderID) *sensorState {
-	s.states = dense.Lengthened(s.states, int(id)+1)
-	return &s.states[id]
+	return s.states.Make(uint32(id))
 }
 
 // set says whether a collider is a simulated sensor.
@@ -66,7 +65,7 @@ func (s *sensors) set(id ColliderID, sensor bool) {
 		state.place = int32(len(s.all))
 	case !sensor && state.place != 0:
 		last := s.all[len(s.all)-1]
-		s.all[state.place-1], s.states[last].place = last, state.place
+		s.all[state.place-1], s.state(last).place = last, state.place
 		state.place, s.all = 0, s.all[:len(s.all)-1]
 	}
 }
@@ -106,10 +105,10 @@ func (s *sensors) update(bodies []driver.BodyID, impacts []driver.Impact) (visit
 		return 0
 	}
 	for _, id := range s.moved {
-		s.states[id].moved = false
+		s.state(id).moved = false
 		for pair, slot := range s.overlaps.byEntity.Of(s.mirror.Collider(id).Entity) {
 			if slot == colliderSlot || slot == otherSlot {
-				s.overlaps.Rows[pair].touching = 0
+				s.overlaps.At(pair).touching = 0
 				s.overlaps.markDirty(pair)
 			}
 		}

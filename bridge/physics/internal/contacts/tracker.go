@@ -165,3 +165,14 @@ func (t *Tracker) emit(stages ...stage) seam.Counts {
 	}
 	return t.emitter.counts
 }
+
+// Trim gives back memory that has gone unused. Call it once a step.
+func (t *Tracker) Trim() {
+	if t.pairs.contacts.trim() {
+		t.contactChanges = nil
+	}
+	if t.pairs.overlaps.trim() {
+		t.overlapChanges = nil
+	}
+	t.sensors.states.Trim()
+}

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Slots is how many entities a record of an [Adjacency] can name.
@@ -12,21 +13,20 @@ const Slots = 4
 // Adjacency finds the records that name an entity, as a joint names its bodies. It keeps
 // a doubly linked list for each entity index, so a record leaves a long one in constant time.
 type Adjacency[ID ~uint32] struct {
-	heads []int32 // by entity index; a dead entity shares its list with its successors
-	nodes []node  // Slots for each id, so that node 0 is never in use
+	heads storage.Array[uint32] // by entity index; a dead entity shares its list with its successors
+	nodes storage.Array[node]   // Slots for each id, so that node 0 is never in use
 }
 
 type node struct {
 	entity         ecs.Entity
-	previous, next int32
+	previous, next uint32
 }
 
 // Set replaces the entities that a record names. Zero ones are skipped.
 func (a *Adjacency[ID]) Set(id ID, entities [Slots]ecs.Entity) {
-	first := int32(id) * Slots
-	a.nodes = Lengthened(a.nodes, int(first)+Slots)
+	first := uint32(id) * Slots
 	for slot, e := range entities {
-		if at := first + int32(slot); a.nodes[at].entity != e {
+		if at := first + uint32(slot); a.nodes.Get(at).entity != e {
 			a.unlink(at)
 			a.link(at, e)
 		}
@@ -39,11 +39,8 @@ func (a *Adjacency[ID]) Clear(id ID) { a.Set(id, [Slots]ecs.Entity{}) }
 // Of yields the records that name e, the latest first, once for each slot that does.
 func (a *Adjacency[ID]) Of(e ecs.Entity) iter.Seq2[ID, int] {
 	return func(yield func(ID, int) bool) {
-		if e.Index() >= len(a.heads) {
-			return
-		}
-		for at := a.heads[e.Index()]; at != 0; at = a.nodes[at].next {
-			if a.nodes[at].entity == e && !yield(ID(at/Slots), int(at%Slots)) {
+		for at := a.heads.Get(uint32(e.Index())); at != 0; at = a.nodes.At(at).next {
+			if a.nodes.At(at).entity == e && !yield(ID(at/Slots), int(at%Slots)) {
 				return
 			}
 		}
@@ -58,30 +55,36 @@ func (a *Adjacency[ID]) Has(e ecs.Entity) bool {
 	return false
 }
 
-func (a *Adjacency[ID]) link(at int32, e ecs.Entity) {
+// Trim gives back memory that has gone unused. Call it once a step.
+func (a *Adjacency[ID]) Trim() {
+	a.heads.Trim()
+	a.nodes.Trim()
+}
+
+func (a *Adjacency[ID]) link(at uint32, e ecs.Entity) {
 	if e.IsZero() {
 		return
 	}
-	a.heads = Lengthened(a.heads, e.Index()+1)
-	next := a.heads[e.Index()]
-	a.nodes[at], a.heads[e.Index()] = node{entity: e, next: next}, at
+	head := a.heads.Make(uint32(e.Index()))
+	next := *head
+	*a.nodes.Make(at), *head = node{entity: e, next: next}, at
 	if next != 0 {
-		a.nodes[next].previous = at
+		a.nodes.At(next).previous = at
 	}
 }
 
-func (a *Adjacency[ID]) unlink(at int32) {
-	n := a.nodes[at]
+func (a *Adjacency[ID]) unlink(at uint32) {
+	n := a.nodes.Get(at)
 	if n.entity.IsZero() {
 		return
 	}
 	if n.previous == 0 {
-		a.heads[n.entity.Index()] = n.next
+		*a.heads.Make(uint32(n.entity.Index())) = n.next
 	} else {
-		a.nodes[n.previous].next = n.next
+		a.nodes.At(n.previous).next = n.next
 	}
 	if n.next != 0 {
-		a.nodes[n.next].previous = n.previous
+		a.nodes.At(n.next).previous = n.previous
 	}
-	a.nodes[at] = node{}
+	*a.nodes.Make(at) = node{}
 }

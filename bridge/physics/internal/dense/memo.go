@@ -1,32 +1,35 @@
 package dense
 
-import "github.com/tandem2d/tandem/ecs"
+import (
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
+)
 
 // Memo remembers a value for some entities, and forgets them all in constant
 // time. It lets a pass climb a deep hierarchy once rather than once for each entity in it.
 type Memo[T any] struct {
 	entities []ecs.Entity
 	values   []T
-	at       []uint32 // by entity index; stale unless that place is the entity's
+	at       storage.Array[uint32] // by entity index; stale unless that place is the entity's
 }
 
 // Forget empties m.
 func (m *Memo[T]) Forget() { m.entities, m.values = m.entities[:0], m.values[:0] }
 
+// Release is Forget that also gives back the memory.
+func (m *Memo[T]) Release() { *m = Memo[T]{} }
+
 // Find returns e's value, or nil. It is valid until the next Remember.
 func (m *Memo[T]) Find(e ecs.Entity) *T {
-	if e.Index() < len(m.at) {
-		if at := int(m.at[e.Index()]); at < len(m.entities) && m.entities[at] == e {
-			return &m.values[at]
-		}
+	if at := int(m.at.Get(uint32(e.Index()))); at < len(m.entities) && m.entities[at] == e {
+		return &m.values[at]
 	}
 	return nil
 }
 
 // Remember gives a value to an entity that has none.
 func (m *Memo[T]) Remember(e ecs.Entity, value T) {
-	m.at = Lengthened(m.at, e.Index()+1)
-	m.at[e.Index()] = uint32(len(m.entities))
+	*m.at.Make(uint32(e.Index())) = uint32(len(m.entities))
 	m.entities, m.values = append(m.entities, e), append(m.values, value)
 }
 

@@ -2,39 +2,62 @@
 package dense
 
 import (
-	"slices"
+	"iter"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Pool holds records under small, dense ids, of which zero is never one. A retired
 // id keeps its record until Recycle, so what a backend says of it can still be read.
+//
+// Records are large and their ids cannot change, so each is an object of its own:
+// none ever moves, and one that lives on keeps no others in memory.
 type Pool[ID ~uint32, T any] struct {
-	// Rows holds the records by id, with stale ones under the ids that are not in use.
-	Rows          []T
-	free, retired []ID
-	count         int
+	rows    storage.Array[*T] // with stale records under some of the free ids
+	ids     storage.IDs
+	retired []ID
+	count   int
+	blank   T
+
+	demand  storage.Gauge
+	unswept uint32 // the ids below this may have stale records that Trim is to free
 }
 
-// Add returns an id and its record, which holds whatever it last did. Pointers to
-// other records are no longer valid.
+// At returns the record of an id. For one that is not in use it is stale or blank.
+func (p *Pool[ID, T]) At(id ID) *T {
+	if record := p.rows.Get(uint32(id)); record != nil {
+		return record
+	}
+	return &p.blank
+}
+
+// End returns a number above every id that is in use or retired.
+func (p *Pool[ID, T]) End() ID { return ID(p.ids.End()) }
+
+// All yields the ids that are in use or retired, with their records.
+func (p *Pool[ID, T]) All() iter.Seq2[ID, *T] {
+	return func(yield func(ID, *T) bool) {
+		for id, end := ID(1), p.End(); id < end; id++ {
+			if p.ids.Has(uint32(id)) && !yield(id, p.At(id)) {
+				return
+			}
+		}
+	}
+}
+
+// Add returns an id and its record, which holds whatever it last did.
 func (p *Pool[ID, T]) Add() (ID, *T) {
+	if p.ids.Len() == 0 {
+		p.ids.Take() // zero
+	}
+	id := p.ids.Take()
+	record := p.rows.Make(id)
+	if *record == nil {
+		*record = new(T)
+	}
 	p.count++
-	if last := len(p.free) - 1; last >= 0 {
-		id := p.free[last]
-		p.free = p.free[:last]
-		return id, &p.Rows[id]
-	}
-	id := max(len(p.Rows), 1)
-	p.Rows = Lengthened(p.Rows, id+1)
-	return ID(id), &p.Rows[id]
-}
-
-// Reserve makes room for n more records.
-func (p *Pool[ID, T]) Reserve(n int) {
-	if n > len(p.free) {
-		p.Rows = slices.Grow(p.Rows, n-len(p.free)+1) // one more for the unused row 0
-	}
+	return ID(id), *record
 }
 
 // Len returns the number of ids in use.
@@ -48,13 +71,36 @@ func (p *Pool[ID, T]) Retire(id ID) {
 
 // Recycle frees the retired ids.
 func (p *Pool[ID, T]) Recycle() {
-	p.free, p.retired = append(p.free, p.retired...), p.retired[:0]
+	p.demand.Note(p.ids.Len())
+	for _, id := range p.retired {
+		p.ids.Free(uint32(id))
+	}
+	p.retired = p.retired[:0]
+}
+
+// Trim gives back the records of a population that is long gone, and reports when it
+// starts to. Call it once a step.
+func (p *Pool[ID, T]) Trim() (ebbed bool) {
+	const sweptAtOnce = 8192
+	p.demand.Note(p.ids.Len())
+	if ebbed = p.demand.Ebbed(); ebbed {
+		p.unswept = uint32(len(p.rows.Pages) * storage.PageLen)
+		storage.Shed(&p.retired)
+	}
+	for range min(p.unswept, sweptAtOnce) {
+		p.unswept--
+		if record := p.rows.At(p.unswept); record != nil && !p.ids.Has(p.unswept) {
+			*record = nil
+		}
+	}
+	p.rows.Trim()
+	return ebbed
 }
 
 // Table is a Pool with at most one record for each entity.
 type Table[ID ~uint32, T any] struct {
 	Pool[ID, T]
-	slots []slot[ID] // by entity index
+	slots storage.Array[slot[ID]] // by entity index
 }
 
 type slot[ID ~uint32] struct {
@@ -64,8 +110,8 @@ type slot[ID ~uint32] struct {
 
 // IDOf returns the id of e's record, or zero.
 func (t *Table[ID, T]) IDOf(e ecs.Entity) ID {
-	if i := e.Index(); i < len(t.slots) && t.slots[i].serial == e.Serial() {
-		return t.slots[i].id
+	if s := t.slots.At(uint32(e.Index())); s != nil && s.serial == e.Serial() {
+		return s.id
 	}
 	return 0
 }
@@ -73,7 +119,7 @@ func (t *Table[ID, T]) IDOf(e ecs.Entity) ID {
 // Of returns e's record, or nil.
 func (t *Table[ID, T]) Of(e ecs.Entity) *T {
 	if id := t.IDOf(e); id != 0 {
-		return &t.Rows[id]
+		return t.At(id)
 	}
 	return nil
 }
@@ -81,28 +127,19 @@ func (t *Table[ID, T]) Of(e ecs.Entity) *T {
 // Insert is Add for e. The entity that had its index before must have been removed.
 func (t *Table[ID, T]) Insert(e ecs.Entity) (ID, *T) {
 	id, record := t.Add()
-	t.slots = Lengthened(t.slots, e.Index()+1)
-	t.slots[e.Index()] = slot[ID]{e.Serial(), id}
+	*t.slots.Make(uint32(e.Index())) = slot[ID]{e.Serial(), id}
 	return id, record
 }
 
 // Remove retires the record that e has.
 func (t *Table[ID, T]) Remove(e ecs.Entity) {
-	t.Retire(t.slots[e.Index()].id)
-	t.slots[e.Index()] = slot[ID]{}
+	s := t.slots.At(uint32(e.Index()))
+	t.Retire(s.id)
+	*s = slot[ID]{}
 }
 
-// doublingLimit is the length from which a slice grows as append has it, by a
-// quarter. Doubling a million records would leave hundreds of megabytes unused.
-const doublingLimit = 1 << 14
-
-// Lengthened returns s with zeros added up to length n. It must never have been longer.
-func Lengthened[T any](s []T, n int) []T {
-	if n <= len(s) {
-		return s
-	}
-	if n > cap(s) {
-		s = slices.Grow(s, max(n-len(s), min(len(s), doublingLimit)))
-	}
-	return s[:n]
+// Trim is [Pool.Trim].
+func (t *Table[ID, T]) Trim() (ebbed bool) {
+	t.slots.Trim()
+	return t.Pool.Trim()
 }
