@@ -7,6 +7,7 @@ func (w *World) Step(dt float64) {
 
 	w.AdoptNative() // native.go: what a user did behind the world's back
 	w.adoptWakes()
+	w.pairs.tree.Trim()
 	w.pairs.find()               // pairs.go: contacts for the fixtures that have moved or were edited
 	w.narrow.collide()           // collide.go: manifolds; what an awake body touches wakes too
 	w.dynamics.buildIslands()    // islands.go: slots, islands and graph colours

@@ -51,6 +51,7 @@ func (t *Tree) enclose(index int) bool {
 	box, height, tags := Union(&first.Aabb, &second.Aabb), 1+max(first.Height, second.Height), t.tags[node.Child1].union(t.tags[node.Child2])
 	changed := height != node.Height || tags != t.tags[index] || box != node.Aabb
 	node.Aabb, node.Height, t.tags[index] = box, height, tags
+	t.touch(index)
 	return changed
 }
 

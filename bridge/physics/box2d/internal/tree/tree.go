@@ -14,6 +14,7 @@ const none = b2.B2_nullNode
 type Tree struct {
 	*b2.B2DynamicTree
 	tags []Tags // by node
+	memory
 }
 
 // Insert adds a leaf and returns its index.
@@ -25,17 +26,11 @@ func (t *Tree) Insert(box Box, tags Tags, proxy *b2.B2FixtureProxy) int {
 	return leaf
 }
 
-func (t *Tree) allocate() int {
-	index := t.AllocateNode()
-	t.tags = append(t.tags, make([]Tags, len(t.M_nodes)-len(t.tags))...)
-	return index
-}
-
 // Remove frees a leaf.
 func (t *Tree) Remove(leaf int) {
 	t.detach(leaf)
 	t.M_nodes[leaf].UserData = nil // or the free node keeps the body alive
-	t.FreeNode(leaf)
+	t.free(leaf)
 }
 
 // Move gives a leaf a new box. Its new place is sought from the old one, so a short
@@ -46,17 +41,22 @@ func (t *Tree) Move(leaf int, box Box) {
 		near = t.M_nodes[near].Parent
 	}
 	t.M_nodes[leaf].Aabb = box
+	t.touch(leaf)
 	t.attach(leaf, near)
 }
 
 // SetTags replaces a leaf's tags.
 func (t *Tree) SetTags(leaf int, tags Tags) {
 	t.tags[leaf] = tags
+	t.touch(leaf)
 	t.refit(t.M_nodes[leaf].Parent, false)
 }
 
 // Retag repairs the tags of all branches, after the port itself has moved a leaf.
-func (t *Tree) Retag() { t.retag(t.M_root) }
+func (t *Tree) Retag() {
+	t.retag(t.M_root)
+	(*buffer)(t).Copy(0, t.resizer.Moved())
+}
 
 func (t *Tree) retag(index int) Tags {
 	if node := &t.M_nodes[index]; node.Child1 != none {
@@ -75,7 +75,7 @@ func (t *Tree) detach(leaf int) (sibling int) {
 	branch := &t.M_nodes[parent]
 	sibling = branch.Child1 + branch.Child2 - leaf
 	t.replace(branch.Parent, parent, sibling)
-	t.FreeNode(parent)
+	t.free(parent)
 	t.refit(branch.Parent, false)
 	return sibling
 }
@@ -91,18 +91,22 @@ func (t *Tree) attach(leaf, within int) {
 	t.replace(nodes[sibling].Parent, sibling, parent)
 	nodes[parent].Child1, nodes[parent].Child2 = sibling, leaf
 	nodes[sibling].Parent, nodes[leaf].Parent = parent, parent
+	t.touch(sibling)
+	t.touch(leaf)
 	t.refit(parent, true)
 }
 
 // replace makes a node the child of parent, or the root, in the place of old.
 func (t *Tree) replace(parent, old, node int) {
 	t.M_nodes[node].Parent = parent
-	switch {
-	case parent == none:
+	t.touch(node)
+	if parent == none {
 		t.M_root = node
-	case t.M_nodes[parent].Child1 == old:
+		return
+	}
+	if t.touch(parent); t.M_nodes[parent].Child1 == old {
 		t.M_nodes[parent].Child1 = node
-	default:
+	} else {
 		t.M_nodes[parent].Child2 = node
 	}
 }
