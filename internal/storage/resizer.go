@@ -17,6 +17,8 @@ type Resizer struct {
 	RowBytes int
 	// Limit is the most rows that the buffer can have, unless it is zero.
 	Limit int
+	// OnDevice says that the memory is not the garbage collector's.
+	OnDevice bool
 
 	length, capacity int
 	next             int // the capacity being moved to, or zero
@@ -41,6 +43,7 @@ func (r *Resizer) Resize(b Buffer, held, n int) {
 	// A table is loaded with twice the margin at which it starts to move.
 	const margin = 32
 	added, few, roomy := max(n-r.length, 0), fewBytes/r.RowBytes, n+2*n/margin
+	r.lookAhead(n)
 	r.length, held = n, min(held, n)
 	if r.next > 0 && n > r.Room() {
 		r.advance(b, held, held)
@@ -58,6 +61,14 @@ func (r *Resizer) Resize(b Buffer, held, n int) {
 	if r.next > 0 {
 		share := int64(max(held-r.moved, 0)) * int64(added) / int64(r.Room()-n+added+1)
 		r.advance(b, held, few+added+int(share))
+	}
+}
+
+// lookAhead readies the heap as the table grows into its last eighth.
+func (r *Resizer) lookAhead(n int) {
+	mark, bytes := r.capacity-r.capacity/8, (r.capacity+r.capacity/2)*r.RowBytes
+	if r.length < mark && mark <= n && n <= r.capacity && bytes >= manyBytes && !r.OnDevice {
+		go collectAhead(bytes)
 	}
 }
 

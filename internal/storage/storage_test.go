@@ -97,7 +97,7 @@ func (m *meter) Swap()                 {}
 func TestResizerNeverCopiesMuchInOneFrame(t *testing.T) {
 	const rowBytes, added, most = 96, 200, 1 << 20
 	var m meter
-	r, rows := Resizer{RowBytes: rowBytes}, 0
+	r, rows := Resizer{RowBytes: rowBytes, OnDevice: true}, 0
 	frame := func(n int) {
 		m.copied = 0
 		if r.Resize(&m, rows, n); m.copied*rowBytes > most || r.Room() < n {

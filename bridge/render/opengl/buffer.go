@@ -41,7 +41,7 @@ const rowBytes = 8
 
 func newBuffer(unit, format uint32, limit int) buffer {
 	b := buffer{texture: generate(gl.GenTextures), unit: unit, format: format}
-	b.resizer = storage.Resizer{RowBytes: rowBytes, Limit: limit / rowBytes}
+	b.resizer = storage.Resizer{RowBytes: rowBytes, Limit: limit / rowBytes, OnDevice: true}
 	b.resize(0)
 	return b
 }
