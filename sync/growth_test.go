@@ -8,6 +8,9 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/box2d"
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/soft"
@@ -97,30 +100,49 @@ func TestGrowingWorldReplacesNoTableInOneFrame(t *testing.T) {
 	}
 }
 
-func TestMemoryComesBackAfterUnloading(t *testing.T) {
-	const n = 80_000
-	meter := &uploadMeter{Backend: soft.New()}
-	c := newPopulation(t, sync.Config{Render: meter}, n, render.Sprite{})
-	empty := liveBytes()
-	c.spawn(n)
-	c.run(1)
-	loaded := liveBytes() - empty
-	c.thin(20)
-	meter.most = 0
-	c.run(600)
-	if left := liveBytes() - empty; left > loaded/5 || meter.most > 1024 {
-		t.Errorf("%d of %d bytes are left, and a frame uploaded %d rows", left, loaded, meter.most)
+// A frame's work is its new bodies, and now and then a page of their components or the tree's next memory.
+func TestGrowingSimulationReplacesNoTableInOneFrame(t *testing.T) {
+	const n, most = 16_000, 7 << 20
+	c := newPopulation(t, sync.Config{Physics: box2d.New()}, n, tile...)
+	for len(c.all) < n {
+		before := allocatedBytes()
+		c.spawn(200)
+		if c.run(1); allocatedBytes()-before > most {
+			t.Fatalf("at %d bodies a frame allocated %d bytes", len(c.all), allocatedBytes()-before)
+		}
 	}
-	runtime.KeepAlive(c)
+}
+
+var tile = []any{physics.Static(), physics.Collider{Shape: geom.Box(1, 1)}}
+
+func TestMemoryComesBackAfterUnloading(t *testing.T) {
+	for name, level := range map[string]struct {
+		n          int
+		components []any
+	}{"sprites": {80_000, []any{render.Sprite{}}}, "bodies": {16_000, tile}} {
+		meter := &uploadMeter{Backend: soft.New()}
+		c := newPopulation(t, sync.Config{Render: meter, Physics: box2d.New()}, level.n, level.components...)
+		empty := liveBytes()
+		c.spawn(level.n)
+		c.run(1)
+		loaded := liveBytes() - empty
+		c.thin(20)
+		meter.most = 0
+		c.run(600)
+		if left := liveBytes() - empty; left > loaded/5 || meter.most > 1024 {
+			t.Errorf("%s: %d of %d bytes are left, and a frame uploaded %d rows", name, left, loaded, meter.most)
+		}
+		runtime.KeepAlive(c)
+	}
 }
 
 func TestSwingingPopulationAllocatesNothing(t *testing.T) {
-	const n = 12_000
-	c := newPopulation(t, sync.Config{Render: soft.New()}, n, render.Sprite{})
+	const n = 10_000
+	c := newPopulation(t, sync.Config{Render: soft.New(), Physics: physicsdriver.Null{}}, n, tile[0], tile[1], render.Sprite{})
 	swings := func() {
 		for range 3 {
 			c.spawn(n)
-			c.run(20)
+			c.run(40)
 			c.thin(n)
 			c.run(200)
 		}

@@ -12,17 +12,27 @@ import (
 // sends that much all the time does not allocate.
 const (
 	bulkRecords = 1 << 14
-	bulkMemory  = 120
+	bulkMemory  = storage.Patience
 )
 
 func (m *mirror) resetBatch() {
 	if m.batch.Len() >= bulkRecords {
-		if m.bulkAt == 0 || m.step-m.bulkAt > bulkMemory {
-			m.batch, m.dirty, m.bodies.edited = driver.Batch{}, nil, nil
+		if m.bulkAt == 0 {
+			m.releaseBatch()
 		}
 		m.bulkAt = m.step
+	} else if m.bulkAt != 0 && m.step-m.bulkAt > bulkMemory {
+		m.releaseBatch()
+		m.bulkAt = 0
 	}
 	m.batch.Reset()
+}
+
+func (m *mirror) releaseBatch() {
+	m.batch = driver.Batch{}
+	storage.Shed(&m.dirty)
+	storage.Shed(&m.bodies.edited)
+	storage.Shed(&m.joints.dirty)
 }
 
 // reserveForBulk makes room for many new records at once, which saves growing, and
@@ -44,18 +54,15 @@ func (m *mirror) reserveForBulk() {
 	m.batch.CreateShapes = slices.Grow(m.batch.CreateShapes, colliders)
 }
 
-// trim gives back what a level that is long gone has left. It runs after an Apply, when
-// no list holds anything that matters.
+// trim gives back what a level that is long gone has left. It runs after an Apply, when the batch is empty.
 func (m *mirror) trim() {
 	bodies, colliders, joints := m.bodies.Trim(), m.colliders.Trim(), m.joints.Trim()
 	m.colliders.shapes.Trim()
 	m.colliders.contacts.Trim()
 	m.joints.byEntity.Trim()
 	if bodies || colliders || joints {
-		m.batch, m.joints.poses = driver.Batch{}, nil
-		storage.Shed(&m.dirty)
-		storage.Shed(&m.bodies.edited)
-		storage.Shed(&m.joints.dirty)
+		m.releaseBatch()
+		m.joints.poses = nil
 		m.hierarchy.chains.Release()
 		m.hierarchy.worlds.Release()
 	}

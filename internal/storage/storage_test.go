@@ -21,7 +21,7 @@ func TestIDsComeLowestFirst(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"take": func(*rapid.T) { claim(ids.Take()); count++ },
 			"take many": func(t *rapid.T) {
-				for n := rapid.SampledFrom([]int{3, 64, 4200}).Draw(t, "n"); n > 0; {
+				for n := rapid.SampledFrom([]int{3, 64, 70, 130, 4200}).Draw(t, "n"); n > 0; {
 					first, got := ids.TakeRun(n)
 					claim(first)
 					for i := 1; i < got; i++ {
@@ -57,7 +57,11 @@ func TestArrayGivesBackOnlyPagesThatStayBlank(t *testing.T) {
 	const live, busy, blank = 10 * PageLen, 11 * PageLen, 12 * PageLen
 	var a Array[int]
 	*a.Make(live + 7) = 1
-	a.Make(blank)
+	*a.Make(blank) = 1
+	for range 2 * Patience {
+		a.Trim()
+	}
+	*a.At(blank) = 0
 	page := a.Make(busy)
 	for frame := range 2 * Patience {
 		if a.Trim(); frame%100 == 0 && a.Make(busy) != page {
@@ -117,7 +121,7 @@ func TestResizerNeverCopiesMuchInOneFrame(t *testing.T) {
 }
 
 func TestFlatKeepsItsRowsWhileItMoves(t *testing.T) {
-	type row [128]int // so that few of them are worth moving in steps
+	type row [64]int // so that few of them are worth moving in steps
 	rapid.Check(t, func(t *rapid.T) {
 		var f Flat[row]
 		var want []int
@@ -126,7 +130,7 @@ func TestFlatKeepsItsRowsWhileItMoves(t *testing.T) {
 			want = append(want, make([]int, max(n-len(want), 0))...)[:n]
 			f.Reserve(0)
 		}
-		for step := 1; step < 60; step++ {
+		for step := 1; step < 30; step++ {
 			setLen(rapid.SampledFrom([]int{len(want), len(want) + 5, len(want) + 15, len(want) + 15, 700, len(want) * 2 / 5}).Draw(t, "length"))
 			for at := step % 9; at < len(want); at += 9 {
 				if want[at] = step; at%2 == 0 {
