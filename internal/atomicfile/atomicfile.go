@@ -52,9 +52,10 @@ func write(name string, fill func(io.Writer) error, store func(name string, old 
 	case ReadOnly(old):
 		return fs.ErrPermission
 	}
+	identifiable := isDescriptor || old.Mode().IsRegular() // Windows cannot tell one device from another
 	// Opened again, these would have a second position, from which the program's own output would overwrite this.
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-		if info, err := stream.Stat(); err == nil && os.SameFile(info, old) {
+		if info, err := stream.Stat(); err == nil && identifiable && os.SameFile(info, old) {
 			return fillFile(stream, fill)
 		}
 	}
