@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -8,49 +9,44 @@ import (
 )
 
 func TestIDsComeLowestFirst(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var ids IDs
-		used := make([]bool, 1<<20)
-		claim := func(id uint32) {
-			if lowest := slices.Index(used, false); int(id) != lowest {
-				t.Fatalf("got id %d, want %d", id, lowest)
+	var ids IDs
+	var free []int // sorted, and below end
+	end, random := 0, rand.New(rand.NewPCG(1, 2))
+	for round := range 40 {
+		for n := random.IntN(6000); n > 0; {
+			first, count := uint32(0), 1
+			if round%2 == 0 {
+				first = ids.Take()
+			} else {
+				first, count = ids.TakeRun(n)
 			}
-			used[id] = true
+			for id := int(first); id < int(first)+count; id, n = id+1, n-1 {
+				if len(free) == 0 {
+					free, end = append(free, end), end+1
+				}
+				if id != free[0] {
+					t.Fatalf("got id %d, want %d", id, free[0])
+				}
+				free = free[1:]
+			}
 		}
-		count, end := 0, 0
-		t.Repeat(map[string]func(*rapid.T){
-			"take": func(*rapid.T) { claim(ids.Take()); count++ },
-			"take many": func(t *rapid.T) {
-				for n := rapid.SampledFrom([]int{3, 64, 70, 130, 4200}).Draw(t, "n"); n > 0; {
-					first, got := ids.TakeRun(n)
-					claim(first)
-					for i := 1; i < got; i++ {
-						if used[int(first)+i] {
-							t.Fatalf("id %d is in use", int(first)+i)
-						}
-						used[int(first)+i] = true
-					}
-					n, count = n-got, count+got
-				}
-			},
-			"free": func(t *rapid.T) {
-				for id := max(end-rapid.IntRange(1, 5000).Draw(t, "back"), 0); id < end; id += 1 + id%7/6 {
-					if used[id] {
-						ids.Free(uint32(id))
-						used[id], count = false, count-1
-					}
-				}
-			},
-			"": func(t *rapid.T) {
-				for end += 4200; end > 0 && !used[end-1]; {
-					end--
-				}
-				if ids.Len() != count || ids.End() != end {
-					t.Fatalf("%d ids end at %d, want %d that end at %d", ids.Len(), ids.End(), count, end)
-				}
-			},
-		})
-	})
+		for id := max(end-random.IntN(6000), 0); id < end; id += 1 + round%3*random.IntN(20) {
+			at, freed := slices.BinarySearch(free, id)
+			if freed == ids.Has(uint32(id)) {
+				t.Fatalf("id %d is free: %v, and Has says otherwise", id, freed)
+			}
+			if !freed {
+				ids.Free(uint32(id))
+				free = slices.Insert(free, at, id)
+			}
+		}
+		for len(free) > 0 && free[len(free)-1] == end-1 {
+			free, end = free[:len(free)-1], end-1
+		}
+		if ids.Len() != end-len(free) || ids.End() != end {
+			t.Fatalf("%d ids end at %d, want %d that end at %d", ids.Len(), ids.End(), end-len(free), end)
+		}
+	}
 }
 
 func TestArrayGivesBackOnlyPagesThatStayBlank(t *testing.T) {
