@@ -187,10 +187,10 @@ func heroMissesOneWayTiles(h *hero) {
 	for x := range 8 {
 		h.Colliders.Edit(h.block(float64(x+3), 1.5, float64(x+4), 2)).OneWay = true
 	}
-	h.speed = 4
-	for _, height := range []float64{1.85, 1.95} {
+	for _, c := range []struct{ speed, height float64 }{{4, 1.85}, {4, 1.95}, {9, 1.9}, {9, 1.96}} {
+		height := c.height
 		for try := range 24 {
-			h.at = geom.V(0.11*float64(try), 1)
+			h.at, h.speed = geom.V(0.11*float64(try), 1), c.speed
 			h.Run(1)
 			for h.jump(math.Sqrt(20*height) + 5*h.Settings.Step()); ; {
 				h.Run(1)

@@ -128,6 +128,9 @@ func (m *move) blocks(o *Obstacle, hull *collide.Hull, motion geom.Vec2) (collid
 	if !ok || deep.Normal.Dot(motion) > -collide.Tolerance || !m.solid(o, deep.Point, deep.Normal) {
 		return collide.Hit{}, false
 	}
+	if deep.Depth > 0 && o.OneWay != (geom.Vec2{}) && m.isPassing(hull, o) { // this move came in by its side
+		return collide.Hit{}, false
+	}
 	if hit, ok := collide.Cast(hull, motion, &o.Hull); ok && hit.Normal.Dot(motion) < -collide.Tolerance {
 		return hit, true
 	}
