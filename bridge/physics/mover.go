@@ -78,8 +78,9 @@ func hitOf(c mover.Contact) (Hit, bool) {
 // that teleports leaves it behind. If from is over half its height away from where the
 // last move ended, it has been teleported itself, and keeps nothing but its Velocity.
 //
-// Give platforms their targets before the call: the character overshoots by one step
-// a change of speed that it cannot yet see. On an error the position and the mover stay as they were.
+// Give platforms their targets before the call, or before the parallel system that makes it:
+// the character overshoots by one step a change of speed that it cannot yet see.
+// On an error the position and the mover stay as they were.
 func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (geom.Vec2, error) {
 	if err := q.checkMove(m, self, from, dt); err != nil || dt == 0 {
 		return from, err
@@ -97,9 +98,12 @@ func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (ge
 		return from, q.badMover(self, "Shape", m.Shape, "be convex, with at most 8 points")
 	}
 	c := mover.Character{Velocity: m.Velocity, Up: m.Up, MaxSlope: m.MaxSlope, StepHeight: m.StepHeight, DropThrough: m.DropThrough, State: m.state}
-	s.surroundings = surroundings{s, self, m.Ignore}
+	s.surroundings = surroundings{s, self, m.state.Ground.Body, m.Ignore}
 	to, err := s.moves.Move(&s.surroundings, &c, &pieces[0], from, dt)
 	m.Velocity, m.state = c.Velocity, c.State
+	if s.pending == nil {
+		s.server.ridden.add(s.server.mirror, c.Ground.Body)
+	}
 	return to, err
 }
 
@@ -130,6 +134,7 @@ func (q Queries) badMover(self ecs.Entity, field string, value any, want string)
 type surroundings struct {
 	*search
 	self   ecs.Entity
+	ground ecs.Entity // the body that it stood on before the move
 	ignore Layers
 }
 
@@ -171,29 +176,14 @@ func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
 	}
 	if r != nil && seen.valid && seen.pose == r.Pose { // or else the next push places it
 		body.PlacedAt = r.target.jumpedAt
-		if s.pending != nil && r.Type == driver.KinematicBody {
-			s.foresee(r, &body)
+		switch {
+		case r.Type != driver.KinematicBody:
+		case s.pending != nil:
+			m.hierarchy.forget()
+			body.Target, body.ToTarget = m.nextTarget(r)
+		case e == s.ground: // of others it would know only while another character rode them
+			s.server.ridden.tell(e, m.step, &body)
 		}
 	}
 	return body, seen.valid
-}
-
-// foresee tells of the target that a kinematic body will have after the next push.
-func (s *surroundings) foresee(r *bodyRecord, body *mover.Body) {
-	m := s.server.mirror
-	m.hierarchy.forget()
-	in, _ := m.bodies.read(r.entity)
-	target := r.target
-	if in.pose != r.synced.pose || target.queued {
-		target.send(m.step, in.pose)
-	}
-	switch state := target.state(m.step); {
-	case !in.takesTargets():
-	case state == targetMoving:
-		goal, rate := r.nearest(in.pose), 1/(m.settings.source.Step()*float64(target.arrival-m.step))
-		body.Target = mover.TargetAhead
-		body.ToTarget = driver.Velocity{Linear: goal.Position.Sub(r.Pose.Position).Mul(rate), Angular: (goal.Rotation - r.Pose.Rotation) * rate}
-	case state == targetArrived && in.velocity == r.synced.velocity:
-		body.Target = mover.TargetReached
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/workers"
 )
 
 var errNoBridge = errors.New("physics: the world has no bridge to query; make its frame first, with sync.New")
@@ -27,6 +28,7 @@ type queryServer struct {
 	mirror  *mirror
 	backend *supervisor.Supervisor
 	overlay *overlay
+	ridden  riddenBodies
 
 	mutex sync.Mutex
 	idle  []*search // as many as have ever run at once
@@ -36,12 +38,14 @@ type queryServer struct {
 func (q *queryServer) attach() (asked bool) {
 	link := ecs.WriteResource[queryLink](q.mirror.world)
 	link.server = q
+	ecs.WriteResource[workers.Prologue](q.mirror.world).Run = func() { q.ridden.foresee(q.overlay) }
 	return link.asked
 }
 
 func (q *queryServer) detach() {
 	link := ecs.WriteResource[queryLink](q.mirror.world)
 	*link = queryLink{asked: link.asked || len(q.idle) > 0}
+	ecs.WriteResource[workers.Prologue](q.mirror.world).Run = nil
 	q.overlay.reset()
 	q.overlay.late.Close()
 }

@@ -61,6 +61,9 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 		}
 	}
 	s.wave.systems = due
+	if len(due) > 0 && !due[0].serial {
+		s.runPrologue()
+	}
 
 	if s.pool.size > 1 && s.auditor == nil && total-longest >= worthSharing {
 		s.world.Concurrently(s.pool.size, func() { s.pool.run(&s.wave.job, &s.wave, len(due), 0) })

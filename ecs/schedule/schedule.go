@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/workers"
 )
 
 // Config holds a schedule's options. The zero value is the usual choice.
@@ -28,6 +29,7 @@ type Schedule struct {
 	mode  ecs.Resource[modeResource]
 	pool  *pool
 
+	prologue *workers.Prologue
 	auditor  plumbing.Auditor // nil unless auditing
 	observer plumbing.Observer
 
@@ -51,6 +53,7 @@ func New(w *ecs.World, config Config) *Schedule {
 		time:     ecs.ReadResource[Time](w),
 		mode:     ecs.ReadResource[modeResource](w),
 		pool:     &pool{size: config.Workers},
+		prologue: ecs.WriteResource[workers.Prologue](w),
 		known:    map[string]bool{},
 		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
 	}

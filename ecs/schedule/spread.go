@@ -101,6 +101,9 @@ func (c *Context) share(rows int) {
 		}
 		s.parts[i].commands = commands
 	}
+	if c.system.serial {
+		schedule.runPrologue()
+	}
 	c.system.access.SetFrozen(true)
 	defer c.system.access.SetFrozen(false)
 	schedule.world.Concurrently(workers, func() {

@@ -23,3 +23,9 @@ func (s *Schedule) publishPool() {
 }
 
 func (s *Schedule) withdrawPool() { *ecs.WriteResource[workers.Pool](s.world) = workers.Pool{} }
+
+func (s *Schedule) runPrologue() {
+	if s.prologue.Run != nil {
+		s.prologue.Run()
+	}
+}

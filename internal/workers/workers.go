@@ -12,6 +12,10 @@ type Pool struct {
 	Run func(task Task, pieces int)
 }
 
+// Prologue is a resource. A schedule calls Run, if it is set, before each wave of parallel
+// systems and each Spread of a serial one, whatever the number of workers.
+type Prologue struct{ Run func() }
+
 const (
 	// RowsPerPiece is about 50 µs of the cheapest pass, which is what waking a worker is worth.
 	RowsPerPiece = 8192

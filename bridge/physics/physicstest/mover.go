@@ -36,6 +36,7 @@ func moverCases() (cases []testCase) {
 		{"stays behind when its platform teleports", 0, heroIsLeftBehind},
 		{"keeps no platform's speed when it teleports", 0, heroRespawnsAtRest},
 		{"keeps to a lift that reverses", 0, heroKeepsToAReversingLift},
+		{"keeps to a lift from parallel code", 0, heroRidesInParallel},
 		{"rocks on a seesaw and slides off it", driver.CapRotation, heroRidesASeesaw},
 		{"is carried off a wheel", driver.CapRotation, heroIsCarriedOffAWheel},
 		{"is swept along by a paddle", driver.CapRotation, heroIsSweptByAPaddle},
@@ -68,13 +69,15 @@ type hero struct {
 	airborne int     // moves that ended off the ground
 }
 
-func (h *hero) move() {
+func (h *hero) move() { h.moveBy(physics.QueriesOf(h.World)) }
+
+func (h *hero) moveBy(queries physics.Queries) {
 	dt, up := h.Settings.Step(), geom.V(0, 1)
 	if h.Up != (geom.Vec2{}) {
 		up = h.Up
 	}
 	h.Mover.Velocity = up.Perp().Mul(-h.speed).Add(up.Mul(h.Mover.Velocity.Dot(up) - 10*dt))
-	at, err := physics.QueriesOf(h.World).Move(&h.Mover, h.self, h.at, dt)
+	at, err := queries.Move(&h.Mover, h.self, h.at, dt)
 	h.Check(err)
 	if h.at = at; !h.OnGround() {
 		h.airborne++

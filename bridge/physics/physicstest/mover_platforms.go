@@ -6,7 +6,9 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
@@ -86,6 +88,46 @@ func heroKeepsToAReversingLift(first *hero) {
 	}
 	h.Run(10)
 	h.WantPoint("the place on a steady lift that is steered after the move", h.at.Sub(h.Position(lift)), 0, 1.5+moverGap)
+}
+
+// heroRidesInParallel moves the hero where a query sees only the last push.
+func heroRidesInParallel(first *hero) {
+	for _, serial := range []bool{false, true} {
+		for _, byVelocity := range []bool{false, true} {
+			h := first.fresh()
+			carrier := h.Spawn(physics.Kinematic())
+			lift := h.block(-2, -1, 2, 0, physics.Kinematic())
+			h.Adopt(lift, carrier)
+			h.Run(12)
+			h.Fixed = nil
+			queries := physics.QueriesOf(h.World)
+			h.Check(h.Runner.Systems().Add(schedule.System{Name: "hero", Phase: schedule.Fixed, Setup: func(s *schedule.Setup) schedule.Run {
+				if serial {
+					s.World()
+					return func(c *schedule.Context) { c.SpreadRange(1, func(int, int, *ecs.Commands) { h.moveBy(queries) }) }
+				}
+				return func(*schedule.Context) { h.moveBy(queries) }
+			}}))
+			h.Run(1)
+			for _, speed := range []geom.Vec2{{Y: 3}, {Y: -3}, {}, {X: 3}, {X: -3, Y: 3}, {}} {
+				h.Fixed = func() {
+					if byVelocity {
+						h.Velocities.Edit(lift).Linear = speed
+					} else {
+						h.Locals.Edit(lift).Position = h.Position(lift).Add(speed.Mul(h.Settings.Step()))
+					}
+				}
+				for range 4 {
+					h.Run(1)
+					h.WantPoint("the place on the lift", h.at.Sub(h.Position(lift)), 0, 1.5+moverGap)
+				}
+			}
+			before := h.at
+			h.Fixed, h.Bodies.Edit(carrier).Teleport, h.Locals.Edit(carrier).Position.X = nil, true, 40
+			h.Run(3)
+			h.WantNear("x after the lift's parent has jumped", h.at.X, before.X, rig.Exact)
+		}
+	}
 }
 
 // gapTo returns how far the hero can sink along a direction.

@@ -1,0 +1,89 @@
+package physics
+
+import (
+	"sync"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
+	"github.com/tandem2d/tandem/ecs"
+)
+
+// nextTarget tells of the target that a kinematic body will have after the next push.
+func (m *mirror) nextTarget(r *bodyRecord) (_ mover.Target, toTarget driver.Velocity) {
+	in, _ := m.bodies.read(r.entity)
+	target := r.target
+	if in.pose != r.synced.pose || target.queued {
+		target.send(m.step, in.pose)
+	}
+	switch state := target.state(m.step); {
+	case !in.takesTargets():
+	case state == targetMoving:
+		goal, rate := r.nearest(in.pose), 1/(m.settings.source.Step()*float64(target.arrival-m.step))
+		return mover.TargetAhead, driver.Velocity{Linear: goal.Position.Sub(r.Pose.Position).Mul(rate), Angular: (goal.Rotation - r.Pose.Rotation) * rate}
+	case state == targetArrived && in.velocity == r.synced.velocity:
+		return mover.TargetReached, driver.Velocity{}
+	}
+	return mover.NoTarget, driver.Velocity{}
+}
+
+// riddenBodies is the kinematic bodies that characters stand on in parallel code. That may
+// not read their components, so how they are steered is noted just before it runs.
+type riddenBodies struct {
+	mutex  sync.Mutex
+	bodies map[ecs.Entity]riddenBody
+}
+
+type riddenBody struct {
+	riddenAt uint64 // the last step in which a character stood on it
+
+	foreseenUntil      uint64 // the step after the one that the rest is about, or 0
+	target             mover.Target
+	velocity, toTarget driver.Velocity
+}
+
+// add notes a character's ground, which may be zero.
+func (b *riddenBodies) add(m *mirror, e ecs.Entity) {
+	if r := m.bodies.simulated(e); r == nil || r.Type != driver.KinematicBody {
+		return
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.bodies == nil {
+		b.bodies = map[ecs.Entity]riddenBody{}
+	}
+	body := b.bodies[e]
+	body.riddenAt = m.step
+	b.bodies[e] = body
+}
+
+// foresee runs before parallel code does. It forgets the bodies that were not ridden in the last step.
+func (b *riddenBodies) foresee(o *overlay) {
+	if len(b.bodies) == 0 {
+		b.bodies = nil
+		return
+	}
+	o.hierarchy.forget()
+	for e, was := range b.bodies {
+		r := o.bodies.simulated(e)
+		if r == nil || !o.world.Alive(e) || was.riddenAt+1 < o.step {
+			delete(b.bodies, e)
+			continue
+		}
+		body := riddenBody{riddenAt: was.riddenAt}
+		p, takesTarget := o.predict(e)
+		if jumps := p.pose != r.Pose || takesTarget && o.belowTeleport(e); p.valid && !jumps {
+			body.foreseenUntil, body.velocity = o.step+1, p.velocity
+			body.target, body.toTarget = o.nextTarget(r)
+		}
+		b.bodies[e] = body
+	}
+}
+
+// tell fills in what has been foreseen of e in this step, if anything.
+func (b *riddenBodies) tell(e ecs.Entity, step uint64, to *mover.Body) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if body := b.bodies[e]; body.foreseenUntil == step+1 {
+		to.Velocity, to.Target, to.ToTarget = body.velocity, body.target, body.toTarget
+	}
+}
