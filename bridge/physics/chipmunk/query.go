@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -20,7 +21,7 @@ func (b *backend) Query(probes []driver.Probe, out *driver.Candidates) error {
 	for i := range probes {
 		if root := b.output.tree; root != nil {
 			p := prober{&probes[i], probes[i].Scan(), out}
-			p.visit(root, p.enter(&root.box))
+			p.search(root)
 		}
 		out.EndProbe()
 	}
@@ -33,31 +34,29 @@ type prober struct {
 	out   *driver.Candidates
 }
 
-func (p *prober) enter(box *C.cpBB) float64 {
+// enter goes by a leaf's tight bounds.
+func (p *prober) enter(n *C.tc_node) float64 {
+	box := &n.box
+	if n.height == 0 {
+		box = n.bounds
+	}
 	return p.scan.Enter(geom.Rect{Min: geom.V(float64(box.l), float64(box.b)), Max: geom.V(float64(box.r), float64(box.t))})
 }
 
-// visit takes the nearer child first.
-func (p *prober) visit(n *C.tc_node, entry float64) {
-	for entry <= p.out.Reach() {
+func (p *prober) search(root *C.tc_node) {
+	var frontier collide.Frontier[*C.tc_node]
+	for n, ok := root, p.enter(root) <= p.out.Reach(); ok; n, ok = frontier.Pop(p.out.Reach()) {
 		filter := driver.Filter{Layers: uint32(n.filter.layers), Mask: uint32(n.filter.mask), Group: int32(n.filter.group)}
-		if !p.probe.Wants(filter, n.kinds&^C.TC_SENSOR != 0, n.kinds&C.TC_SENSOR != 0) {
-			return
-		}
-		if n.height == 0 {
-			if p.enter(n.bounds) <= p.out.Reach() {
-				p.out.Add(driver.ShapeID(n.id))
+		switch {
+		case !p.probe.Wants(filter, n.kinds&^C.TC_SENSOR != 0, n.kinds&C.TC_SENSOR != 0):
+		case n.height == 0:
+			p.out.Add(driver.ShapeID(n.id))
+		default:
+			for _, child := range n.child {
+				if !frontier.Push(child, p.enter(child), p.out.Reach()) {
+					p.search(child)
+				}
 			}
-			return
-		}
-		near, far := n.child[0], n.child[1]
-		nearEntry, farEntry := p.enter(&near.box), p.enter(&far.box)
-		if farEntry < nearEntry {
-			near, far, nearEntry, farEntry = far, near, farEntry, nearEntry
-		}
-		if n, entry = near, nearEntry; farEntry <= 1 {
-			p.visit(near, nearEntry)
-			n, entry = far, farEntry
 		}
 	}
 }

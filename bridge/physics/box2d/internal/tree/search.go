@@ -4,6 +4,7 @@ import (
 	b2 "github.com/ByteArena/box2d"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -68,7 +69,7 @@ func (s *Searcher) Search(t *Tree, box *Box, kinds Kinds, filter driver.Filter, 
 func (t *Tree) Probe(probe *driver.Probe, out *driver.Candidates, shapeOf func(*b2.B2FixtureProxy) driver.ShapeID) {
 	if t.M_root != none {
 		p := prober{t, probe, probe.Scan(), out, shapeOf}
-		p.visit(p.enter(t.M_root))
+		p.search(t.M_root)
 	}
 }
 
@@ -80,44 +81,23 @@ type prober struct {
 	shapeOf func(*b2.B2FixtureProxy) driver.ShapeID
 }
 
-func (p *prober) enter(index int) branch {
+func (p *prober) enter(index int) float64 {
 	box := &p.M_nodes[index].Aabb
-	return branch{index, p.scan.Enter(geom.Rect{Min: geom.Vec2(box.LowerBound), Max: geom.Vec2(box.UpperBound)})}
+	return p.scan.Enter(geom.Rect{Min: geom.Vec2(box.LowerBound), Max: geom.Vec2(box.UpperBound)})
 }
 
-// branch is a node that a probe enters at some share of its sweep.
-type branch struct {
-	index int
-	entry float64
-}
-
-// visit always goes on with the nearest branch. Depth first, a ray that starts in two
-// branches might go to the far end of one before it found the hit that is next to it in the other.
-func (p *prober) visit(root branch) {
-	var room [48]branch
-	for waiting := append(room[:0], root); len(waiting) > 0; { // the nearest last
-		next := waiting[len(waiting)-1]
-		if waiting = waiting[:len(waiting)-1]; next.entry > p.out.Reach() {
-			return
-		}
-		node, tags := &p.M_nodes[next.index], &p.tags[next.index]
-		if !p.probe.Wants(tags.Filter, tags.Kinds&^Sensor != 0, tags.Kinds&Sensor != 0) {
-			continue
-		}
-		if node.Child1 == none {
+func (p *prober) search(root int) {
+	var frontier collide.Frontier[int]
+	for index, ok := root, p.enter(root) <= p.out.Reach(); ok; index, ok = frontier.Pop(p.out.Reach()) {
+		switch node, tags := &p.M_nodes[index], &p.tags[index]; {
+		case !p.probe.Wants(tags.Filter, tags.Kinds&^Sensor != 0, tags.Kinds&Sensor != 0):
+		case node.Child1 == none:
 			p.out.Add(p.shapeOf(node.UserData.(*b2.B2FixtureProxy)))
-			continue
-		}
-		for _, child := range [...]branch{p.enter(node.Child2), p.enter(node.Child1)} {
-			switch at := len(waiting); {
-			case child.entry > p.out.Reach():
-			case at == len(room):
-				p.visit(child)
-			default:
-				for waiting = waiting[:at+1]; at > 0 && waiting[at-1].entry < child.entry; at-- {
-					waiting[at] = waiting[at-1]
+		default:
+			for _, child := range [...]int{node.Child2, node.Child1} {
+				if !frontier.Push(child, p.enter(child), p.out.Reach()) {
+					p.search(child)
 				}
-				waiting[at] = child
 			}
 		}
 	}
