@@ -66,10 +66,11 @@ func (s *source) placeScattered() {
 			sum++
 		}
 	}
-	for i := range s.scattered {
-		if row := s.scattered[i].row; row != noRow {
-			in := s.table.instances.At(row)
-			sum += uint32(in.From.X) + uint32(in.Kind) + uint32(s.table.objects.At(row).state)
+	instances, objects := &s.table.instances, &s.table.objects
+	for _, m := range s.scattered {
+		if m.row != noRow {
+			in := instances.At(m.row)
+			sum += uint32(in.From.X) + uint32(in.Kind) + uint32(objects.At(m.row).state)
 		}
 	}
 	s.prefetched = sum

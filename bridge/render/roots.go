@@ -68,7 +68,7 @@ func (s *source) placeRoot(row uint32, r *roots, i int, placed *transform.World)
 	switch changed := r.place(i, in); {
 	case o.state == 0 && changed:
 		t.dirty.add(row)
-		t.setBounds(row, rootBounds(in, placed))
+		t.setBounds(row, o.layers, rootBounds(in, placed))
 	case changed || o.state&unplaced != 0:
 		t.placementChanged(row)
 	}

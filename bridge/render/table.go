@@ -191,8 +191,14 @@ func (t *table) describe(row uint32, l *appearance) {
 
 // place gives a row its placement, and passes it on if it is a new one.
 func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
-	if in := t.instances.At(row); in.To != to || in.From != from || in.Local != local || t.objects.At(row).state&unplaced != 0 {
-		in.From, in.To, in.Local = from, to, local
+	o, in := t.objects.At(row), t.instances.At(row)
+	if in.To == to && in.From == from && in.Local == local && o.state&unplaced == 0 {
+		return
+	}
+	if in.From, in.To, in.Local = from, to, local; o.state == 0 { // the common case looks the row up once
+		t.dirty.add(row)
+		t.setBounds(row, o.layers, sweptBounds(in))
+	} else {
 		t.placementChanged(row)
 	}
 }
@@ -220,12 +226,12 @@ func (t *table) updateBounds(row uint32, joins bool) {
 			t.newBounds = t.newBounds.Union(bounds)
 		}
 	}
-	t.setBounds(row, bounds)
+	t.setBounds(row, o.layers, bounds)
 }
 
-func (t *table) setBounds(row uint32, bounds geom.Rect) {
+func (t *table) setBounds(row uint32, layers Layers, bounds geom.Rect) {
 	next := &t.moved[t.waiting]
-	next.ID, next.Layers, next.Bounds.Min, next.Bounds.Max = row, t.objects.At(row).layers, bounds.Min, bounds.Max
+	next.ID, next.Layers, next.Bounds.Min, next.Bounds.Max = row, layers, bounds.Min, bounds.Max
 	if t.waiting++; t.waiting == len(t.moved) {
 		t.flush()
 	}
