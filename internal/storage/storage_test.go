@@ -12,14 +12,10 @@ func TestIDsComeLowestFirst(t *testing.T) {
 	var ids IDs
 	var free []int // sorted, and below end
 	end, random := 0, rand.New(rand.NewPCG(1, 2))
+	takes := [...]func(int) (uint32, int){ids.TakeRun, func(int) (uint32, int) { return ids.Take(), 1 }}
 	for round := range 40 {
 		for n := random.IntN(6000); n > 0; {
-			first, count := uint32(0), 1
-			if round%2 == 0 {
-				first = ids.Take()
-			} else {
-				first, count = ids.TakeRun(n)
-			}
+			first, count := takes[round%2](n)
 			for id := int(first); id < int(first)+count; id, n = id+1, n-1 {
 				if len(free) == 0 {
 					free, end = append(free, end), end+1
