@@ -23,8 +23,10 @@ func (b pipeline) SkipPicture() { b.pens.next.reset() }
 // and what they draw until EndSimulate, shows in every picture until the next one.
 func (b pipeline) BeginSimulate() {
 	d := b.pens.drawing
-	d.simulated, d.next, d.simulating = d.next, d.simulated, true
-	d.next.reset()
+	d.simulating = true
+	if d.simulated.reset(); len(d.next.commands) > 0 { // or each buffer in turn would have to grow
+		d.simulated, d.next = d.next, d.simulated
+	}
 }
 
 // EndSimulate has pens draw for one picture again.
