@@ -12,7 +12,7 @@ import (
 // The null backend stays last.
 func init() {
 	physicsBackends = slices.Insert(physicsBackends, len(physicsBackends)-1, physicsBackend{
-		name: "chipmunk", summary: "Chipmunk2D in C; faster, but has no bullets",
+		name: "chipmunk", summary: "Chipmunk2D in C; has no bullets",
 		open: func() (driver.Backend, error) { return chipmunk.New() },
 	})
 }
