@@ -37,14 +37,14 @@ func (r *Resizer) Room() int {
 	return r.capacity
 }
 
-// Resize makes room for n rows in a buffer that holds some, and takes any move a step
-// further. Call it at least once a frame.
+// Resize makes room for n rows in a buffer that holds at most so many, and takes any move
+// a step further. Call it at least once a frame.
 func (r *Resizer) Resize(b Buffer, held, n int) {
 	// A table is loaded with twice the margin at which it starts to move.
 	const margin = 32
 	added, few, roomy := max(n-r.length, 0), fewBytes/r.RowBytes, n+2*n/margin
 	r.lookAhead(n)
-	r.length, held = n, min(held, n)
+	r.length, held = n, min(held, n, r.Room()) // the next memory may be the smaller
 	if r.next > 0 && n > r.Room() {
 		r.advance(b, held, held)
 	}

@@ -112,6 +112,27 @@ func TestResizerNeverCopiesMuchInOneFrame(t *testing.T) {
 	}
 }
 
+// block is a buffer whose copies panic if they pass the end of either memory.
+type block struct{ rows, next []int }
+
+func (b *block) Allocate(capacity int) { b.next = make([]int, capacity) }
+func (b *block) Copy(lo, hi int)       { copy(b.next[lo:hi], b.rows[lo:hi]) }
+func (b *block) Swap()                 { b.rows, b.next = b.next, nil }
+
+func TestResizerGrowsABufferThatIsShrinking(t *testing.T) {
+	const many, few = 100_000, 40_000
+	var b block
+	r := Resizer{RowBytes: 8}
+	r.Resize(&b, 0, many)
+	b.rows[few-1] = 1
+	if r.Resize(&b, len(b.rows), few); b.next == nil {
+		t.Fatal("it is not on its way to smaller memory")
+	}
+	if r.Resize(&b, len(b.rows), many); len(b.rows) < many || b.rows[few-1] != 1 {
+		t.Errorf("it has %d rows, and the last that was kept holds %d", len(b.rows), b.rows[few-1])
+	}
+}
+
 func TestFlatKeepsItsRowsWhileItMoves(t *testing.T) {
 	type row [64]int // so that few of them are worth moving in steps
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,6 +1,8 @@
 package rendertest
 
 import (
+	"slices"
+
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -75,6 +77,19 @@ func tableCases() []testCase {
 			s.Batch = driver.Batch{Instances: rows, Points: points, Shrink: true}
 			s.show()
 			s.put(geom.Polygon(ell()...), at(40, 14, hue(3)))
+			s.show()
+		}},
+		{name: "tables keep their rows when they grow right after shrinking", needs: driver.CapShrink, run: func(s *studio) {
+			most := within(12_000, s.kit.info.Limits.Instances)
+			s.Batch.Instances = make([]driver.Instance, most/3) // so that the landmarks are the last to be moved
+			s.landmarks()
+			few := s.Batch.Instances
+			many := slices.Concat(few, make([]driver.Instance, most-len(few)))
+			s.Batch.Instances = many
+			s.show()
+			s.Batch.Instances, s.Batch.Shrink = few, true
+			s.upload()
+			s.Batch.Instances = many
 			s.show()
 		}},
 		{name: "uploads add up between frames, and frames need none", run: func(s *studio) {
