@@ -15,6 +15,9 @@ type probe struct {
 	byTable []*marks
 	byType  []*typeProbe
 	phase   int // which row of each stride is sampled; it moves on so that patterns average out
+	// Rows are numbered through their archetype, so that a stride can be longer than a table.
+	firstRow []int // by table
+	rows     map[*archetype]int
 
 	// The results, with room for every type, so that a new kind of waste allocates nothing.
 	writes []plumbing.Writes
@@ -27,7 +30,7 @@ type typeProbe struct {
 }
 
 func newProbe(w *World) *probe {
-	p := &probe{world: w}
+	p := &probe{world: w, rows: map[*archetype]int{}}
 	p.ear = Changes{muted: true, overhearer: p}
 	return p
 }
@@ -51,7 +54,11 @@ func (p *probe) Start() {
 	for _, t := range w.tables[len(p.byTable):] {
 		p.byTable = append(p.byTable, &marks{reader: &p.ear, table: t})
 	}
+	p.firstRow = p.firstRow[:0]
+	clear(p.rows)
 	for _, m := range p.byTable {
+		p.firstRow = append(p.firstRow, p.rows[m.table.archetype])
+		p.rows[m.table.archetype] += len(m.table.entities)
 		for i := range m.table.columns {
 			// A mark costs nothing where nobody reads it.
 			if c := &m.table.columns[i]; len(c.watchers) > 0 && p.byType[c.typ.id].sample.fields != nil {
@@ -98,7 +105,7 @@ func (p *probe) Moves() []plumbing.Moves {
 // marked is told of rows that are about to be written.
 func (p *probe) marked(t *table, c *column, lo, hi int) {
 	if p.world.compared == allBits { // the queue marks after it has written
-		p.byType[c.typ.id].sample.offer(t, c, lo, hi, p.phase)
+		p.byType[c.typ.id].sample.offer(t, c, lo, hi, p.firstRow[t.id]+p.phase)
 	}
 }
 

@@ -27,7 +27,7 @@ type writeSample struct {
 
 type sampledRow struct {
 	entity  Entity
-	place   int // the row plus the probe's phase
+	place   int // the row in its archetype, plus the probe's phase
 	excused bool
 }
 
@@ -63,13 +63,13 @@ func (s *writeSample) reset() {
 	s.skip.Store(0)
 }
 
-func (s *writeSample) offer(t *table, c *column, lo, hi, phase int) {
-	for place := lo + phase; ; place++ {
+func (s *writeSample) offer(t *table, c *column, lo, hi, offset int) {
+	for place := lo + offset; ; place++ {
 		skip := int(s.skip.Load())
-		if place = (place + skip) &^ skip; place-phase >= hi {
+		if place = (place + skip) &^ skip; place-offset >= hi {
 			return
 		}
-		s.keep(t.entities[place-phase], place, c.at(place-phase))
+		s.keep(t.entities[place-offset], place, c.at(place-offset))
 	}
 }
 
@@ -88,7 +88,7 @@ func (s *writeSample) keep(e Entity, place int, value unsafe.Pointer) {
 	}
 }
 
-// thin doubles the stride, unless no row would go: many tables share a row number.
+// thin doubles the stride, unless no row would go: many archetypes share a row number.
 func (s *writeSample) thin() {
 	skip, kept := int(s.skip.Load())<<1|1, 0
 	if !slices.ContainsFunc(s.rows, func(row sampledRow) bool { return row.place != s.rows[0].place }) {

@@ -56,7 +56,7 @@ func TestProbeTellsIdleWritesFromChanges(t *testing.T) {
 }
 
 func TestProbeEstimatesABulkWriteFromASample(t *testing.T) {
-	const n, probes = 20_000, 8
+	const n, probes = 320_000, 8 // in more tables than the sample has rows
 	w, p, _ := probed(n)
 	q := ecs.NewQuery(w)
 	gauges := ecs.Write[gauge](q)
