@@ -5,11 +5,11 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/inspector"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/inspector"
 )
 
 // hand drags an entity: by a mouse joint while time runs, and by its Transform while it stands still.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // The help overlay's measures, in points.

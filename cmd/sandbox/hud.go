@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/sync/profile"
 	"github.com/tandem2d/tandem/sync/profile/hud"
 )

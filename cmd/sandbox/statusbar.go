@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // The status bar's measures, in points.

@@ -6,10 +6,10 @@ import (
 	"image"
 	"time"
 
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/inspector"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/inspector"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // The hierarchy shows this much at once, so its cost does not grow with the tree.

@@ -10,11 +10,11 @@ package inspector
 
 import (
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // Width is that of the panel, in points.

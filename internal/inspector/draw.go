@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // inset is the room, in points, between a cell's edge and its text.

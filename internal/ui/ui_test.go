@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
+	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"

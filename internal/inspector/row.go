@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // row is one line of the panel.

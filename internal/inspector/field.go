@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tandem2d/tandem/cmd/sandbox/internal/ui"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // Beyond these a value is only summed up, so a large or circular one costs little.
