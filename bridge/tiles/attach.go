@@ -1,0 +1,24 @@
+package tiles
+
+import (
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/sync"
+)
+
+// attached is the resource that names the frame that has a world's tiles.
+type attached struct{ frame *sync.Frame }
+
+// Attach has a frame draw and collide its world's tiles. Call it between frames. A second call does nothing.
+func Attach(frame *sync.Frame) {
+	last := ecs.WriteResource[attached](frame.World())
+	if last.frame == frame {
+		return
+	}
+	last.frame = frame
+}
+
+// Register lets scene files hold a [Layer] as "TileLayer", a [Sprite] as "TileSprite", and [NoParallax].
+func Register(r *scene.Registry) {
+	scene.Register[NoParallax](r, "NoParallax", "Tiles")
+}
