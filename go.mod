@@ -10,10 +10,10 @@ require (
 	github.com/google/go-cmp v0.7.0
 	golang.org/x/image v0.48.0
 	golang.org/x/sys v0.50.0
+	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )
 
 require (
 	github.com/pmezard/go-difflib v1.0.0 // indirect
-	golang.org/x/text v0.44.0 // indirect
 )

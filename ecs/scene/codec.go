@@ -74,6 +74,8 @@ func (b codecBuilder) choose(f form) (codec, error) {
 	case f.path || f.list:
 	case t == reflect.TypeFor[script.Scripts]():
 		return scriptsCodec{}, nil
+	case t == reflect.TypeFor[script.Encoded]():
+		return propertyCodec{}, nil
 	case implements[Marshaler](t) != implements[Unmarshaler](t):
 		return nil, fmt.Errorf("%v needs both MarshalScene and UnmarshalScene", t)
 	case implements[Marshaler](t):
@@ -156,5 +158,6 @@ type decoder struct {
 	targets  []*node // by slot in ids; nil until the entities exist
 	referred bool    // whether a reference was met
 
-	within *property // whose text is being decoded, in place of a file's
+	within *property                  // whose text is being decoded, in place of a file's
+	find   func(id string) ecs.Entity // in place of ids, for imported text
 }

@@ -25,6 +25,9 @@ func (boolCodec) encode(e *encoder, src, _ reflect.Value) error {
 type stringCodec struct{}
 
 func (stringCodec) decode(d *decoder, v value, dst reflect.Value) error {
+	if name, marked := d.importedPath(v); marked {
+		return assetCodec{}.decode(d, name, dst)
+	}
 	text, err := d.unmarked(v).asString()
 	dst.SetString(strings.Clone(text))
 	return err
@@ -132,7 +135,7 @@ func (c assetCodec) isPath(text string) bool {
 }
 
 func (c assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
-	if d.within != nil || v.kind() == stringKind && !c.isPath(v.text()) {
+	if _, marked := d.importedPath(v); marked || d.within != nil || v.kind() == stringKind && !c.isPath(v.text()) {
 		return stringCodec{}.decode(d, v, dst)
 	}
 	text, err := v.asString()

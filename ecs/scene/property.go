@@ -56,7 +56,7 @@ func (d *decoder) property(v value) (property, error) {
 			e.marked(key, resolved)
 			return err
 		}
-		target, err := decodeAs[ecs.Entity](d, referenceCodec{}, member)
+		target, err := d.target(member)
 		e.marked(key, strconv.Itoa(len(p.entities)))
 		p.entities = append(p.entities, target)
 		return err
@@ -64,6 +64,14 @@ func (d *decoder) property(v value) (property, error) {
 	err := e.transcribe(v, value.text)
 	p.text = string(e.out)
 	return p, err
+}
+
+// target returns the entity of the id in a reference's marker.
+func (d *decoder) target(id value) (ecs.Entity, error) {
+	if d.find != nil {
+		return d.found(id)
+	}
+	return decodeAs[ecs.Entity](d, referenceCodec{}, id)
 }
 
 // Decode lays the value over what into points to. On an error that is as it was.

@@ -36,6 +36,11 @@ func (referenceCodec) decode(d *decoder, v value, dst reflect.Value) error {
 		*pointerTo[ecs.Entity](dst) = target
 		return err
 	}
+	if d.find != nil {
+		target, err := d.imported(v)
+		*pointerTo[ecs.Entity](dst) = target
+		return err
+	}
 	slot, err := d.ids.lookUp(v)
 	d.referred = true
 	if err == nil && d.targets != nil {

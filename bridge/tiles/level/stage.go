@@ -1,0 +1,113 @@
+package level
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
+
+// stages is the resource in which a world remembers the levels that it holds.
+type stages map[*Project]*stage
+
+// stage is the levels that one project has in one world.
+type stage struct {
+	world  *ecs.World
+	levels map[string]*instance
+	ids    map[string]ecs.Entity // of all of them
+	whole  bool                  // whether all were asked for
+}
+
+func (p *Project) stageIn(w *ecs.World) *stage {
+	all := ecs.WriteResource[stages](w)
+	if *all == nil {
+		*all = stages{}
+	}
+	if (*all)[p] == nil {
+		(*all)[p] = &stage{world: w, levels: map[string]*instance{}, ids: map[string]ecs.Entity{}}
+	}
+	return (*all)[p]
+}
+
+func (s *stage) names() []string { return slices.Sorted(maps.Keys(s.levels)) }
+
+func (s *stage) find(id string) ecs.Entity { return s.ids[id] }
+
+// add loads levels, all or none, beside those that are there or in place of them.
+func (s *stage) add(registry *scene.Registry, source *draft.Source, levels []draft.Level, replace bool) (err error) {
+	if len(levels) == 0 && !replace {
+		return nil
+	}
+	contents := make([]draft.Content, len(levels))
+	for i, l := range levels {
+		if contents[i], err = l.Read(); err != nil {
+			return err
+		}
+	}
+	b := newBuilder(s.world, registry, source)
+	find := func(id string) ecs.Entity {
+		if e, isNew := b.ids[id]; isNew || replace {
+			return e
+		}
+		return s.ids[id]
+	}
+	ecs.Internals(plumbing.Key{}, s.world).Replace(func() bool {
+		err = b.build(contents, find)
+		return err == nil
+	}, func() {
+		if whole := s.whole; replace {
+			s.remove(s.names())
+			s.whole = whole
+		}
+		maps.Copy(s.ids, b.ids)
+		for _, name := range s.names() {
+			s.levels[name].relink(b.ids, s.find)
+		}
+		for i, l := range b.instances {
+			l.scene.Commit(l.ids, source.Assets())
+			s.levels[levels[i].Name] = l
+		}
+	})
+	return err
+}
+
+func (s *stage) remove(names []string) {
+	s.world.Defer(func() {
+		for _, name := range names {
+			if l := s.levels[name]; l != nil {
+				for id := range l.ids {
+					delete(s.ids, id)
+				}
+				delete(s.levels, name)
+				s.whole = false
+				l.scene.Unload()
+			}
+		}
+	})
+}
+
+// instance is a level in a world.
+type instance struct {
+	file  string
+	scene plumbing.Importer[ecs.Entity]
+	root  ecs.Entity
+	ids   map[string]ecs.Entity
+	links []link
+}
+
+// link is a property that refers to other levels, and is set again when one of them is loaded.
+type link struct {
+	setting
+	targets []string
+}
+
+func (l *instance) relink(arrived map[string]ecs.Entity, find func(string) ecs.Entity) {
+	for _, k := range l.links {
+		if slices.ContainsFunc(k.targets, func(id string) bool { return !arrived[id].IsZero() }) {
+			_ = k.apply(l.scene, find) // it has been applied before, with other entities
+		}
+	}
+}
