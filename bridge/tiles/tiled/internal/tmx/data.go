@@ -10,6 +10,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
@@ -41,11 +42,25 @@ type Chunk struct {
 	Data                Data
 }
 
-// A Decoder decodes the tile layers of one map, and holds them to [MaxCells]. Its zero is ready for use.
+// Parts returns a tile layer's chunks, or one for all of a finite layer.
+func (l *Layer) Parts() []Chunk {
+	parts := slices.Concat(l.Chunks, l.Data.chunks)
+	if len(l.Data.text) > 0 {
+		parts = []Chunk{{X: l.StartX, Y: l.StartY, Width: l.Width, Height: l.Height, Data: l.Data}}
+	}
+	for i := range parts {
+		parts[i].X += int(l.X)
+		parts[i].Y += int(l.Y)
+	}
+	return parts
+}
+
+// A Decoder decodes the tile layers of one map, and holds them to the limits. Its zero is ready for use.
 type Decoder struct {
-	cells int
+	inMap, inLayer int64 // cells so far
 
 	// Kept between chunks, of which a map has thousands.
+	band  []GID
 	run   [1024]GID
 	bytes [4 * 1024]byte
 	gzip  gzip.Reader
@@ -53,22 +68,17 @@ type Decoder struct {
 	zstd  *zstd.Decoder
 }
 
-// Decode calls put with each run of tiles in a row of the layer, and the cell at which the run starts.
-// The run is valid during the call.
-func (d *Decoder) Decode(l *Layer, put func(at image.Point, run []GID) error) error {
-	chunks := l.Chunks
-	if chunks == nil {
-		chunks = l.Data.chunks
-	}
-	whole := len(l.Data.text) > 0
-	if whole {
-		chunks = []Chunk{{X: l.StartX, Y: l.StartY, Width: l.Width, Height: l.Height, Data: l.Data}}
-	}
-	for _, c := range chunks {
+// bandRows is the height of the chunks of a tile layer, each of which is then written once.
+const bandRows = 16
+
+// Decode calls put with each band of a few rows of the layer. Its tiles are row by row, and valid during the call.
+func (d *Decoder) Decode(l *Layer, put func(area image.Rectangle, tiles []GID) error) error {
+	d.inLayer = 0
+	for _, c := range l.Parts() {
 		c.Data.encoding = cmp.Or(l.Data.encoding, l.Encoding, c.Data.encoding)
 		c.Data.compression = cmp.Or(l.Data.compression, l.Compression)
 		if err := d.decode(c, put); err != nil {
-			if !whole {
+			if len(l.Data.text) == 0 {
 				err = fmt.Errorf("chunk at %d,%d: %w", c.X, c.Y, err)
 			}
 			return err
@@ -77,7 +87,7 @@ func (d *Decoder) Decode(l *Layer, put func(at image.Point, run []GID) error) er
 	return nil
 }
 
-func (d *Decoder) decode(c Chunk, put func(image.Point, []GID) error) error {
+func (d *Decoder) decode(c Chunk, put func(image.Rectangle, []GID) error) error {
 	if err := d.admit(c); err != nil {
 		return err
 	}
@@ -85,6 +95,8 @@ func (d *Decoder) decode(c Chunk, put func(image.Point, []GID) error) error {
 	if err != nil {
 		return err
 	}
+	d.band = d.band[:0]
+	area := image.Rect(c.X, c.Y, c.X+c.Width, c.Y)
 	for y := range c.Height {
 		for x := 0; x < c.Width; x += len(d.run) {
 			run := d.run[:min(c.Width-x, len(d.run))]
@@ -93,9 +105,13 @@ func (d *Decoder) decode(c Chunk, put func(image.Point, []GID) error) error {
 			} else if err != nil {
 				return fmt.Errorf("cell %d,%d: %w", c.X+x+n, c.Y+y, err)
 			}
-			if err := put(image.Pt(c.X+x, c.Y+y), run); err != nil {
+			d.band = append(d.band, run...)
+		}
+		if area.Max.Y++; area.Max.Y%bandRows == 0 || y == c.Height-1 {
+			if err := put(area, d.band); err != nil {
 				return err
 			}
+			d.band, area.Min.Y = d.band[:0], area.Max.Y
 		}
 	}
 	// Reading on also checks a compressed stream's sum.
@@ -108,18 +124,21 @@ func (d *Decoder) decode(c Chunk, put func(image.Point, []GID) error) error {
 	return nil
 }
 
+// admit counts a chunk's cells, in whole squares of the size that a layer stores.
 func (d *Decoder) admit(c Chunk) error {
 	if min(c.Width, c.Height) < 0 {
 		return fmt.Errorf("its size is %dx%d; it must not be negative", c.Width, c.Height)
 	}
-	if min(c.X, c.Y) < -MaxCell || max(c.X, c.Y, c.Width, c.Height) > MaxCell {
+	if min(c.X, c.Y) < -MaxCell || max(c.X, c.Y, c.Width, c.Height) > MaxCell || max(c.X+c.Width, c.Y+c.Height) > MaxCell {
 		return fmt.Errorf("its %dx%d cells at %d,%d are past the limit of %d each way", c.Width, c.Height, c.X, c.Y, MaxCell)
 	}
-	cells := int64(max(c.Width, 1)) * int64(c.Height)
-	if cells > int64(MaxCells-d.cells) {
-		return fmt.Errorf("with its %dx%d cells the map has over %d; split it, and join the parts in a world", c.Width, c.Height, MaxCells)
+	padded := func(n int) int64 { return int64(max(n, 1)+bandRows-1) / bandRows * bandRows }
+	cells := padded(c.Width) * padded(c.Height)
+	d.inMap, d.inLayer = d.inMap+cells, d.inLayer+cells
+	if d.inMap > MaxMapCells || d.inLayer > MaxLayerCells {
+		return fmt.Errorf("its %dx%d cells are past the limit of %d in a layer, or %d in a map; split the map, and join the parts in a world",
+			c.Width, c.Height, MaxLayerCells, MaxMapCells)
 	}
-	d.cells += int(cells)
 	return nil
 }
 

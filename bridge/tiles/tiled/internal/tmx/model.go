@@ -83,6 +83,7 @@ type Tileset struct {
 	FirstGID        GID    `xml:"firstgid,attr"`
 	Source          string `xml:"source,attr"`
 	Name            string `xml:"name,attr"`
+	Class           string `xml:"class,attr"`
 	TileWidth       int    `xml:"tilewidth,attr"`
 	TileHeight      int    `xml:"tileheight,attr"`
 	Spacing         int    `xml:"spacing,attr"`
@@ -189,15 +190,19 @@ type Template struct {
 // A World is a .world file, which is always JSON.
 type World struct {
 	Maps []struct {
-		FileName            string
-		X, Y, Width, Height int
+		FileName      string
+		X, Y          float64
+		Width, Height int
 	}
-	Patterns []struct {
-		Regexp                   string
-		MultiplierX, MultiplierY *int
-		OffsetX, OffsetY         int
-		MapWidth, MapHeight      *int
-	}
+	Patterns []Pattern
+}
+
+// A Pattern places the maps beside a world by two numbers in their names.
+type Pattern struct {
+	Regexp                   string
+	MultiplierX, MultiplierY *float64
+	OffsetX, OffsetY         float64
+	MapWidth, MapHeight      *int
 }
 
 // Classed is the class of a tile or an object, which Tiled 1.9 alone saved as "class".

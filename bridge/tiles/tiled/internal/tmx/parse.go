@@ -4,27 +4,31 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 )
 
 // Limits on one file. What is past them is refused before it takes much memory or time.
 const (
-	MaxDepth    = 100       // of XML elements within each other, and of layers and properties in either form
-	MaxElements = 2_000_000 // XML elements or JSON objects, apart from tile data
-	MaxCells    = 1 << 28   // in the tile layers of a map, empty or not
-	MaxCell     = 1 << 24   // a cell's distance from the origin
+	MaxDepth      = 100       // of XML elements within each other, and of layers and properties in either form
+	MaxElements   = 2_000_000 // XML elements or JSON objects, apart from tile data
+	MaxMapCells   = 1 << 28   // in all tile layers, empty or not
+	MaxLayerCells = 1 << 26   // in one
+	MaxCell       = 1 << 19   // a cell's distance from the origin
 )
 
-// An Error is a mistake at a known line of a file.
+// An Error is a mistake at a known place in a file.
 type Error struct {
-	Line int
-	Err  error
+	Line, Column int // from 1
+	Err          error
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
 
 func errorAt(file []byte, offset int, err error) error {
-	return &Error{Line: 1 + bytes.Count(file[:min(offset, len(file))], []byte("\n")), Err: err}
+	before := file[:min(offset, len(file))]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return &Error{Line: 1 + bytes.Count(before, []byte("\n")), Column: max(1, utf8.RuneCount(line)), Err: err}
 }
 
 // A File is what a whole file holds.

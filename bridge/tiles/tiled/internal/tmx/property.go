@@ -93,7 +93,9 @@ func fromJSON(value any, depth int) (Property, error) {
 			if err != nil {
 				return class, err
 			}
-			member.Name = name
+			if member.Name = name; isColor(member.Value) {
+				member.Type = "color"
+			}
 			class.Parts = append(class.Parts, member)
 		}
 		return class, nil
@@ -124,4 +126,9 @@ func entryFromJSON(entry any, depth int) (Property, error) {
 		p.Type = named
 	}
 	return p, err
+}
+
+// isColor reports whether a string is spelled as Tiled spells a colour: "#aarrggbb".
+func isColor(s string) bool {
+	return len(s) == 9 && s[0] == '#' && strings.Trim(s[1:], "0123456789abcdef") == ""
 }

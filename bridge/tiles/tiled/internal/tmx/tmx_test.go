@@ -57,10 +57,10 @@ func cells(file string) (map[image.Point]GID, error) {
 	found := map[image.Point]GID{}
 	var d Decoder
 	for i := range m.Layers {
-		err := d.Decode(&m.Layers[i], func(at image.Point, run []GID) error {
-			for x, gid := range run {
+		err := d.Decode(&m.Layers[i], func(area image.Rectangle, band []GID) error {
+			for i, gid := range band {
 				if gid != 0 {
-					found[at.Add(image.Pt(x, 0))] = gid
+					found[area.Min.Add(image.Pt(i%area.Dx(), i/area.Dx()))] = gid
 				}
 			}
 			return nil
@@ -107,9 +107,9 @@ func TestEveryEncodingGivesTheSameTiles(t *testing.T) {
 	}
 }
 
-func TestARowLongerThanOneRunKeepsItsColumns(t *testing.T) {
-	got, err := cells(`<map><layer width="2500" height="2"><data encoding="csv">` + strings.Repeat("0,", 4999) + `7</data></layer></map>`)
-	if err != nil || len(got) != 1 || got[image.Pt(2499, 1)] != 7 {
+func TestALayerOfSeveralRunsAndBandsKeepsItsPlaces(t *testing.T) {
+	got, err := cells(`<map><layer width="2500" height="20"><data encoding="csv">` + strings.Repeat("0,", 49999) + `7</data></layer></map>`)
+	if err != nil || len(got) != 1 || got[image.Pt(2499, 19)] != 7 {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -140,7 +140,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{xmlLayer(`<data encoding="base64" compression="zlib">` + whole[:len(whole)-4] + `</data>`), "the data is damaged"},
 		{xmlLayer(`<data encoding="csv"><chunk x="-16" y="0" width="2" height="1">1</chunk></data>`), "chunk at -16,0: the data has 1 tiles"},
 		{xmlLayer(`<data encoding="csv"><chunk x="2000000000" width="1" height="1">1</chunk></data>`), "past the limit"},
-		{`<map><layer width="100000" height="100000"><data encoding="csv">1</data></layer></map>`, "the map has over 268435456"},
+		{`<map><layer width="100000" height="100000"><data encoding="csv">1</data></layer></map>`, "past the limit of 67108864 in a layer"},
 		{`<map><layer width="-1" height="-1"><data encoding="csv">1</data></layer></map>`, "must not be negative"},
 		{"<map>" + strings.Repeat("<group>", 1000), "nested over 100 deep"},
 		{`{"properties": ` + strings.Repeat("[", 1000) + strings.Repeat("]", 1000) + "}", "nested over 100 deep"},
@@ -170,6 +170,7 @@ const propertiesXML = `<map><properties>
 	<property name="a" type="class" propertytype="Gun"><properties>
 		<property name="ammo" type="float" value="3"/>
 		<property name="on" type="bool" value="true"/>
+		<property name="tint" type="color" value="#80ff0000"/>
 	</properties></property>
 	<property name="b" type="list"><item type="object" value="4"/><item type="list"><item value="x"/></item></property>
 	<property name="c">two
@@ -177,13 +178,15 @@ lines</property>
 </properties></map>`
 
 const propertiesJSON = `{"properties": [
-	{"name": "a", "type": "class", "propertytype": "Gun", "value": {"on": true, "ammo": 3}},
+	{"name": "a", "type": "class", "propertytype": "Gun", "value": {"on": true, "ammo": 3, "tint": "#80ff0000"}},
 	{"name": "b", "type": "list", "value": [{"type": "object", "value": 4}, {"type": "list", "value": [{"type": "string", "value": "x"}]}]},
 	{"name": "c", "type": "string", "value": "two\nlines"}]}`
 
 func TestPropertiesAreTheSameInEveryForm(t *testing.T) {
 	nested := Properties{
-		{Name: "a", Type: "class", Parts: Properties{{Name: "ammo", Type: "float", Value: "3"}, {Name: "on", Type: "bool", Value: "true"}}},
+		{Name: "a", Type: "class", Parts: Properties{
+			{Name: "ammo", Type: "float", Value: "3"}, {Name: "on", Type: "bool", Value: "true"}, {Name: "tint", Type: "color", Value: "#80ff0000"},
+		}},
 		{Name: "b", Type: "list", Parts: Properties{{Type: "object", Value: "4"}, {Type: "list", Parts: Properties{{Type: "string", Value: "x"}}}}},
 		{Name: "c", Type: "string", Value: "two\nlines"},
 	}
@@ -213,7 +216,7 @@ func FuzzParse(f *testing.F) {
 		if m, err := Parse[Map](text); err == nil {
 			var d Decoder
 			for i := range m.Layers {
-				_ = d.Decode(&m.Layers[i], func(image.Point, []GID) error { return nil })
+				_ = d.Decode(&m.Layers[i], func(image.Rectangle, []GID) error { return nil })
 			}
 		}
 		if string(text) != file {
