@@ -1,11 +1,14 @@
 package level
 
 import (
+	"cmp"
 	"path"
 	"reflect"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -50,7 +53,7 @@ func (b *builder) build(contents []draft.Content, find func(string) ecs.Entity) 
 func (b *builder) spawnLevel(c *draft.Content) (err error) {
 	l := &instance{
 		file: c.File, ids: map[string]ecs.Entity{},
-		scene: scene.Import(plumbing.Key{}, b.registry, b.world, b.source.FS, path.Dir(c.File)),
+		scene: scene.Import(plumbing.Key{}, b.registry, b.world, b.source.FS, cmp.Or(c.Dir, path.Dir(c.File))),
 	}
 	b.instances = append(b.instances, l)
 	s := spawner{builder: b, level: l, separator: c.Separator}
@@ -163,8 +166,9 @@ func (s *spawner) complete(list []any, d *draft.Entity, outline geom.Shape, coll
 	}
 	place, _ := get[transform.Transform](list)
 	list = put(list, placed(place, d.Transform))
+	_, drawn := get[render.Sprite](list)
 	for _, component := range d.Components {
-		if indexOf(list, reflect.TypeOf(component)) < 0 {
+		if indexOf(list, reflect.TypeOf(component)) < 0 && (!drawn || !isTiles(component)) {
 			list = append(list, component)
 		}
 	}
@@ -183,6 +187,14 @@ func (s *spawner) complete(list []any, d *draft.Entity, outline geom.Shape, coll
 		}
 	}
 	return list
+}
+
+func isTiles(component any) bool {
+	switch component.(type) {
+	case tiles.Sprite, tiles.Layer:
+		return true
+	}
+	return false
 }
 
 // placed returns a prefab's transform, moved to an object and turned and scaled with it.

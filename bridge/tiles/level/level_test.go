@@ -14,6 +14,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/ecs"
@@ -90,18 +91,9 @@ func object(name string, properties ...any) draft.Entity {
 	return o
 }
 
-func named(w *ecs.World, name string) ecs.Entity {
-	for e := range ecs.NewQuery(w).Entities() {
-		if w.Name(e) == name {
-			return e
-		}
-	}
-	return ecs.Entity{}
-}
-
 func get[T any](e *editor, name string) T {
 	e.t.Helper()
-	value, ok := ecs.Read[T](e.w).Get(named(e.w, name))
+	value, ok := ecs.Read[T](e.w).Get(e.w.Find(name))
 	if !ok {
 		e.t.Fatalf("%s has no %T", name, value)
 	}
@@ -110,7 +102,7 @@ func get[T any](e *editor, name string) T {
 
 func property[T any](e *editor, name, key string) T {
 	e.t.Helper()
-	value, err := level.Property[T](e.w, named(e.w, name), key)
+	value, err := level.Property[T](e.w, e.w.Find(name), key)
 	must(e.t, err)
 	return value
 }
@@ -153,7 +145,7 @@ func TestPropertiesSetFieldsAndBringComponents(t *testing.T) {
 	want(t, "a key that holds the separator", get[door](e, "crate").MaxHP, 7)
 	want(t, "a whole component", get[physics.GravityScale](e, "crate").Factor, 0.5)
 	get[render.NoCasting](e, "crate")
-	want(t, "an empty field brings its component", ecs.Read[render.Light](e.w).Has(named(e.w, "crate")), false)
+	want(t, "an empty field brings its component", ecs.Read[render.Light](e.w).Has(e.w.Find("crate")), false)
 	want(t, "assets come from the project's files", scene.AssetFS(e.w, "art/crate.png") != nil, true)
 }
 
@@ -165,11 +157,11 @@ func TestNamesThatOnlyResembleFieldsStayReadable(t *testing.T) {
 	want(t, "Light_flicker", property[int](e, "lamp", "Light_flicker"), 2)
 	want(t, "path", property[[]geom.Vec2](e, "lamp", "path"), []geom.Vec2{geom.V(1, 2)})
 	want(t, "cry", property[string](e, "lamp", "cry"), "a.wav")
-	want(t, "self", property[ecs.Entity](e, "lamp", "self"), named(e.w, "lamp"))
+	want(t, "self", property[ecs.Entity](e, "lamp", "self"), e.w.Find("lamp"))
 	want(t, "warnings", len(e.Warnings()), 3)
-	_, err := level.Property[int](e.w, named(e.w, "lamp"), "watts")
+	_, err := level.Property[int](e.w, e.w.Find("lamp"), "watts")
 	want(t, "a missing property", errors.Is(err, level.ErrNoProperty), true)
-	_, err = level.Property[int](e.w, named(e.w, "lamp"), "Light")
+	_, err = level.Property[int](e.w, e.w.Find("lamp"), "Light")
 	want(t, "one of another type", err != nil && !errors.Is(err, level.ErrNoProperty), true)
 }
 
@@ -184,10 +176,10 @@ func TestAnObjectWithAPhysicalPropertyCollidesByItsOutline(t *testing.T) {
 	want(t, "ball", get[physics.Collider](e, "ball").Shape, geom.Circle(3))
 	colliders := ecs.Read[physics.Collider](e.w)
 	for _, name := range []string{"mark", "point", "cart"} {
-		want(t, name+" has a collider", colliders.Has(named(e.w, name)), false)
+		want(t, name+" has a collider", colliders.Has(e.w.Find(name)), false)
 	}
 	var parts []physics.Collider
-	for child := range e.w.Children(named(e.w, "cart")) {
+	for child := range e.w.Children(e.w.Find("cart")) {
 		parts = append(parts, colliders.MustGet(child))
 	}
 	want(t, "the cart's parts", parts, []physics.Collider{
@@ -199,7 +191,7 @@ func TestAClassNamesAPrefab(t *testing.T) {
 	guard, zone, other := object("bob", "Door.uses", 2, "mood", "calm"), object(""), object("other")
 	guard.Class, zone.Class, other.Class = "Guard", "zone", "Unknown"
 	guard.Transform = transform.At(3, 4).Turned(1).Scaled(-1, 1)
-	guard.Components = []any{render.Sprite{Texture: "editor.png"}, render.NoCasting{}}
+	guard.Components = []any{render.Sprite{Texture: "editor.png"}, render.NoCasting{}, tiles.Sprite{}}
 	e := open(t, []draft.Entity{guard, zone, other})
 	_, err := newRegistry().Load(e.w, fstest.MapFS{"game/prefabs.json": {Data: []byte(`{"version": 1, "prefabs": {
 		"guard": {"components": {
@@ -210,14 +202,15 @@ func TestAClassNamesAPrefab(t *testing.T) {
 	must(t, err)
 	must(t, e.Load(e.w))
 	want(t, "transform", get[transform.Transform](e, "bob"), transform.At(3, 4).Turned(1).Scaled(-2, 2))
-	want(t, "door", get[door](e, "bob"), door{named(e.w, "hat"), 2, 9})
+	want(t, "door", get[door](e, "bob"), door{e.w.Find("hat"), 2, 9})
 	want(t, "texture", get[render.Sprite](e, "bob").Texture, "game/guard.png")
 	get[render.NoCasting](e, "bob")
+	want(t, "the editor's tile beside the prefab's sprite", ecs.Read[tiles.Sprite](e.w).Has(e.w.Find("bob")), false)
 	want(t, "the prefab's shape", get[physics.Collider](e, "bob").Shape, geom.Circle(1))
 	want(t, "a prefab without a shape", get[physics.Collider](e, "zone"), physics.Sensor(geom.Box(2, 1)))
 	want(t, "mood", property[string](e, "bob", "mood"), "calm")
 	want(t, "rank", property[int](e, "bob", "rank"), 3)
-	want(t, "a class without a prefab", e.w.Tags(named(e.w, "other")), []string{"Unknown"})
+	want(t, "a class without a prefab", e.w.Tags(e.w.Find("other")), []string{"Unknown"})
 	e.Unload(e.w)
 	want(t, "entities left", e.w.Len(), 0)
 }
@@ -231,14 +224,14 @@ func TestReferencesFollowLevelsAsTheyComeAndGo(t *testing.T) {
 	frame, err := sync.New(e.w, sync.Config{})
 	must(t, err)
 	must(t, e.Load(e.w, "a"))
-	in := named(e.w, "in")
+	in := e.w.Find("in")
 	want(t, "before the other level", get[door](e, "in").To, ecs.Entity{})
 	ecs.Write[door](e.w).Edit(in).Uses = 5
 	for range 2 {
 		must(t, frame.Simulate(time.Second/60, nil))
 		must(t, e.Load(e.w, "a", "b"))
 		must(t, frame.Simulate(time.Second/60, nil))
-		out := named(e.w, "out")
+		out := e.w.Find("out")
 		want(t, "forwards", get[door](e, "in"), door{To: out, Uses: 5})
 		want(t, "backwards", get[door](e, "out").To, in)
 		want(t, "in a list", property[[]ecs.Entity](e, "in", "exits"), []ecs.Entity{out, in, {}})
@@ -294,7 +287,7 @@ func TestAFailedReloadLeavesTheOldLevelsStanding(t *testing.T) {
 
 	e.files["maps/c"] = &fstest.MapFile{}
 	must(t, e.Reload(e.w))
-	want(t, "old and new", []bool{named(e.w, "old").IsZero(), named(e.w, "new").IsZero()}, []bool{true, false})
+	want(t, "old and new", []bool{e.w.Find("old").IsZero(), e.w.Find("new").IsZero()}, []bool{true, false})
 	want(t, "entities, with the added levels", e.w.Len(), 4)
 
 	e.Unload(e.w, "b")
@@ -310,7 +303,7 @@ func TestASavedLevelLoadsToTheSameWorld(t *testing.T) {
 	_, err := newRegistry().Load(e.w, fstest.MapFS{"save.json": {Data: []byte(text)}}, "save.json")
 	must(t, err)
 	want(t, "the second save", saved(t, e.w), text)
-	want(t, "next", property[ecs.Entity](e, "in", "next"), named(e.w, "out"))
+	want(t, "next", property[ecs.Entity](e, "in", "next"), e.w.Find("out"))
 	want(t, "cry", property[string](e, "in", "cry"), "maps/a.wav")
 }
 

@@ -44,6 +44,9 @@ type Info struct {
 	Pixels image.Point
 	// Background is the zero Color if the level has none.
 	Background render.Color
+	// World and Depth are the level's in LDtk. Levels that differ in either may overlap.
+	World string
+	Depth int
 }
 
 // Open is for Tandem's own packages; not part of the API. A nil fsys is the operating system's.
@@ -70,7 +73,7 @@ func (p *Project) read(fsys fs.FS) (e edition, err error) {
 func (p *Project) Levels() []Info {
 	list := make([]Info, len(p.levels))
 	for i, l := range p.levels {
-		list[i] = Info{l.Name, l.Bounds, l.Pixels, l.Background}
+		list[i] = Info{l.Name, l.Bounds, l.Pixels, l.Background, l.World, l.Depth}
 	}
 	return list
 }

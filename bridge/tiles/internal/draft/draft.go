@@ -7,6 +7,7 @@ package draft
 import (
 	"encoding/json"
 	"image"
+	"math"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -22,6 +23,8 @@ type Level struct {
 	Bounds     geom.Rect
 	Pixels     image.Point
 	Background render.Color
+	World      string
+	Depth      int
 
 	// Read is called for each load, and must not return a tile layer twice: the world owns it.
 	Read func() (Content, error)
@@ -29,8 +32,10 @@ type Level struct {
 
 // Content is what a level holds.
 type Content struct {
-	// File is named in errors, and a [Path] is relative to it.
+	// File is named in errors.
 	File string
+	// Dir is what a [Path] is relative to, if that is not the folder of File.
+	Dir string
 	// Separator may stand for the dot in "Component.field", where the editor allows no dot.
 	Separator string
 	// Root stands for the level: it has its name and properties, and its layers as children.
@@ -50,7 +55,7 @@ type Entity struct {
 	// Transform gives the position. Its rotation and scale are combined with the prefab's.
 	Transform transform.Transform
 	// Components are those that the editor implies, such as a Sprite or a tile layer.
-	// One of the same type in the prefab takes its place.
+	// One of the same type in the prefab takes its place, and a render.Sprite that of tiles.
 	Components []any
 	// Outline is what the entity collides by, if it is Solid or has a Body or Collider property.
 	// One shape at the entity's origin goes on the entity, and any others on children.
@@ -69,6 +74,19 @@ type Shape struct {
 	Properties []Property          // of this part alone; the entity's Collider properties come after them
 }
 
+// Ellipse returns the shape of an ellipse of a full size around the origin: a circle if it is one, or else a polygon.
+func Ellipse(size geom.Vec2) geom.Shape {
+	if size.X == size.Y {
+		return geom.Circle(size.X / 2)
+	}
+	var corners [16]geom.Vec2
+	for i := range corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(corners)))
+		corners[i] = geom.V(cos*size.X/2, sin*size.Y/2)
+	}
+	return geom.Polygon(corners[:]...)
+}
+
 // Property is a custom property, or a field.
 type Property struct {
 	Name string
@@ -83,7 +101,7 @@ type Ref string
 // MarshalJSON writes r as a script's property is written in a scene file.
 func (r Ref) MarshalJSON() ([]byte, error) { return json.Marshal(map[string]string{"$ref": string(r)}) }
 
-// Path names a file, relative to the folder of [Content.File].
+// Path names a file; see [Content.Dir].
 type Path string
 
 // MarshalJSON writes p as a script's property is written in a scene file.
