@@ -2,7 +2,6 @@ package tiles
 
 import (
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/sync"
 )
 
@@ -16,9 +15,4 @@ func Attach(frame *sync.Frame) {
 		return
 	}
 	last.frame = frame
-}
-
-// Register lets scene files hold a [Layer] as "TileLayer", a [Sprite] as "TileSprite", and [NoParallax].
-func Register(r *scene.Registry) {
-	scene.Register[NoParallax](r, "NoParallax", "Tiles")
 }

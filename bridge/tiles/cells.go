@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"fmt"
 	"image"
 	"iter"
 )
@@ -23,6 +24,9 @@ const (
 type Cells struct {
 	root *node `ecs:"shared"`
 }
+
+// String gives the size of the area that has tiles.
+func (c Cells) String() string { return fmt.Sprintf("%d×%d cells", c.bounds().Dx(), c.bounds().Dy()) }
 
 // node is a square of the grid that holds at least one tile: a chunk, or a branch of smaller squares.
 type node struct {

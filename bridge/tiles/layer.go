@@ -10,7 +10,8 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// MaxArea is the most cells that one call can fill or paint, and that one layer of a scene file can have.
+// MaxArea is the most cells that one call can fill or paint. It also bounds a layer of a
+// scene file, where each chunk of 16 x 16 cells that has a tile counts in full.
 const MaxArea = 1 << 26
 
 // Layer is the component that holds a grid of tiles. It is drawn, and collides, in its
@@ -20,7 +21,7 @@ const MaxArea = 1 << 26
 type Layer struct {
 	Grid Grid
 	// Tilesets are those that the tiles name by index. A tile of any other is left out.
-	Tilesets []Tileset
+	Tilesets []Tileset `scene:",shared"`
 	// Offset moves the tiles and their collision shapes, in metres.
 	Offset geom.Vec2
 	Style
@@ -30,7 +31,7 @@ type Layer struct {
 	// NoCollision makes the layer ignore its tiles' colliders.
 	NoCollision bool
 	// Cells is what Get reads and Set writes. Assigning an earlier value undoes the edits since.
-	Cells Cells
+	Cells Cells `scene:",shared"`
 }
 
 // NewLayer returns an empty, opaque layer with the nearest filter. Its grid is

@@ -9,7 +9,7 @@ import (
 // Sprite is the component that draws one tile off any grid, centred on its entity: an object
 // with a tile's animation, or a backdrop that repeats. It does not collide.
 type Sprite struct {
-	Tileset Tileset
+	Tileset Tileset `scene:",shared"`
 	// ID is the tile's.
 	ID   int
 	Flip Flip

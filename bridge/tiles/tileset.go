@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -91,7 +92,15 @@ func Property[T any](properties Properties, name string) (value T, ok bool) {
 // Tileset says what tiles look like and how they collide. It is a small, immutable value
 // that any number of layers and worlds can share. The zero Tileset has no pictures and no shapes.
 type Tileset struct {
-	def *TilesetDef `ecs:"shared"`
+	data *tileset `ecs:"shared"`
+}
+
+// tileset is a definition, with what the mirrors need to know of all its tiles at once.
+type tileset struct {
+	TilesetDef
+	textured bool
+	// The largest of any tile, along either axis: its size, its offset, and its offset over its size.
+	longest, farthest, farthestShare float64
 }
 
 // NewTileset checks def and makes a tileset of a copy of it. It reads no image.
@@ -99,8 +108,23 @@ func NewTileset(def TilesetDef) (Tileset, error) {
 	if err := def.check(); err != nil {
 		return Tileset{}, fmt.Errorf("tileset %q: %w", cmp.Or(def.Name, def.Image), err)
 	}
-	return Tileset{new(def.clone())}, nil
+	set := &tileset{TilesetDef: def.clone()}
+	set.include(&TileDef{})
+	for _, t := range set.Tiles {
+		set.include(&t)
+	}
+	return Tileset{set}, nil
 }
+
+func (s *tileset) include(t *TileDef) {
+	size, offset := s.size(t), s.Offset.Add(t.Offset)
+	far := max(math.Abs(offset.X), math.Abs(offset.Y))
+	s.textured = s.textured || s.Image != "" || t.Image != ""
+	s.longest, s.farthest, s.farthestShare = max(s.longest, size.X, size.Y), max(s.farthest, far), max(s.farthestShare, far/min(size.X, size.Y))
+}
+
+// String returns the tileset's name, or else its image's.
+func (s Tileset) String() string { return cmp.Or(s.peek().Name, s.peek().Image, "tileset") }
 
 // Def returns a copy of what the tileset was made of, from which to make a changed one.
 func (s Tileset) Def() TilesetDef { return s.peek().clone() }
@@ -108,14 +132,14 @@ func (s Tileset) Def() TilesetDef { return s.peek().clone() }
 // Tile returns what the tileset says of an id, which may be nothing. Its slices and properties are for reading only.
 func (s Tileset) Tile(id int) TileDef { return s.peek().Tiles[id] }
 
-func (s Tileset) peek() *TilesetDef {
-	if s.def == nil {
+func (s Tileset) peek() *tileset {
+	if s.data == nil {
 		return &noTileset
 	}
-	return s.def
+	return s.data
 }
 
-var noTileset = TilesetDef{TileWidth: 1, TileHeight: 1}
+var noTileset = tileset{TilesetDef: TilesetDef{TileWidth: 1, TileHeight: 1}}
 
 func (d *TilesetDef) clone() TilesetDef {
 	c := *d

@@ -28,6 +28,7 @@ type form struct {
 	typ        reflect.Type
 	path, list bool
 	endings    string // of the strings that are paths, between bars; empty for all
+	shared     bool
 }
 
 // codecCache has a lock because a [Marshaler] can bring up new types at any time.
@@ -71,6 +72,10 @@ func (b codecBuilder) build(f form) (codec, error) {
 func (b codecBuilder) choose(f form) (codec, error) {
 	t := f.typ
 	switch {
+	case f.shared && t.Kind() != reflect.Slice:
+		f.shared = false
+		whole, err := b.build(f)
+		return sharedCodec{whole}, err
 	case f.path || f.list:
 	case t == reflect.TypeFor[script.Scripts]():
 		return scriptsCodec{}, nil
@@ -153,6 +158,7 @@ type decoder struct {
 	dir    string          // of the file
 	assets map[value]bool  // if not nil, learns which strings are asset paths
 	named  map[string]bool // if not nil, learns the paths that they stand for
+	shared *sharedValues   // nil where names do not stand for values
 
 	ids      idTable // of the file or prefab that the value is written in
 	targets  []*node // by slot in ids; nil until the entities exist

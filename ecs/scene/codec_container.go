@@ -14,7 +14,7 @@ func (b codecBuilder) containerCodec(f form) (codec, error) {
 	if isOpaque(f.typ.Elem()) {
 		return nil, formless(f.typ.Elem())
 	}
-	element, err := b.build(form{f.typ.Elem(), f.path, f.list, f.endings})
+	element, err := b.build(form{f.typ.Elem(), f.path, f.list, f.endings, f.shared})
 	if err != nil {
 		return nil, err
 	}
@@ -184,6 +184,9 @@ func (c mapCodec) encode(e *encoder, src, _ reflect.Value) error {
 		e.out = e.out[:start]
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+	// Elements are laid over zero, whatever the map is laid over.
+	defer func(was bool) { e.complete = was }(e.complete)
+	e.complete = e.complete && e.inProperty
 	return e.nest("{", "}", func() error {
 		for _, entry := range entries {
 			e.separate()

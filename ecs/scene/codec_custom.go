@@ -89,6 +89,9 @@ func (rawCodec) encode(e *encoder, src, _ reflect.Value) error {
 
 // transcribe writes a parsed value on one line. The text function gives each string's contents.
 func (e *encoder) transcribe(v value, text func(value) string) error {
+	if whole, ok := e.inPlace[v]; ok {
+		v = whole
+	}
 	if key, member, ok := v.marker(); ok && e.onMarker != nil {
 		if v.len() != 2 {
 			return v.errorf("an object with the key %q can have no other", key)

@@ -75,11 +75,13 @@ func (b codecBuilder) field(declared reflect.StructField, tag string) (f field, 
 			shape.path, shape.endings = true, argument
 		case option == "list":
 			shape.list = true
+		case option == "shared":
+			shape.shared = true
 		case option == "omitzero":
 			f.zeroIsDefault = true
 		default:
 			if f.order, err = strconv.Atoi(argument); name != "order" || err != nil {
-				return f, fmt.Errorf("unknown tag option %q; there are path, list, omitzero and order=N", option)
+				return f, fmt.Errorf("unknown tag option %q; there are path, list, shared, omitzero and order=N", option)
 			}
 		}
 	}

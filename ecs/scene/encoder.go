@@ -12,9 +12,11 @@ type encoder struct {
 	dir       string // of the file
 	ids       *idChooser
 	out       []byte
-	depth     int          // of brackets
-	complete  bool         // whether to write fields that have their default values too
-	component reflect.Type // being written
+	depth     int             // of brackets
+	complete  bool            // whether to write fields that have their default values too
+	component reflect.Type    // being written
+	shared    *sharedTexts    // nil where every value is written in full
+	inPlace   map[value]value // what transcribe writes for the names of shared values
 
 	inProperty bool                                 // of a script, where references and paths are marked
 	onMarker   func(key string, member value) error // if set, writes the markers that transcribe meets

@@ -13,7 +13,7 @@ import (
 // Import is for Tandem's own packages; not part of the API. Assets are relative to dir,
 // which is in files or, if that is nil, a path of the operating system.
 func Import(_ plumbing.Key, r *Registry, w *ecs.World, files fs.FS, dir string) plumbing.Importer[ecs.Entity] {
-	none, _ := r.readPrefabs(w, value{}, dir) // there is nothing to fail on
+	none, _ := r.readPrefabs(w, value{}, value{}, dir) // there is nothing to fail on
 	return importer{&Scene{registry: r, world: w, source: source{dir: dir, files: files}, prefabs: none}}
 }
 

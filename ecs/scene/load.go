@@ -96,7 +96,7 @@ func (r *Registry) check(w *ecs.World, data, dir string) (*checkedFile, error) {
 		return nil, err
 	}
 	f := &checkedFile{ids: idTable{}, sections: parts[firstSectionKey:]}
-	if f.prefabs, err = r.readPrefabs(w, parts[prefabsKey], dir); err != nil {
+	if f.prefabs, err = r.readPrefabs(w, parts[prefabsKey], parts[sharedKey], dir); err != nil {
 		return nil, err
 	}
 	f.plan = newPlan(w, f.prefabs)
@@ -110,7 +110,7 @@ func (r *Registry) check(w *ecs.World, data, dir string) (*checkedFile, error) {
 // decodeSections passes on the value of each section that the file has.
 func (f *checkedFile) decodeSections(targets instance, use func(section, reflect.Value)) error {
 	r := f.prefabs.registry
-	d := decoder{codecs: &r.codecs, dir: f.prefabs.dir, named: f.prefabs.named, ids: f.ids, targets: targets}
+	d := decoder{codecs: &r.codecs, dir: f.prefabs.dir, named: f.prefabs.named, shared: f.prefabs.shared, ids: f.ids, targets: targets}
 	for i, v := range f.sections {
 		if !v.given() {
 			continue

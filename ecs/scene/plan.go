@@ -43,7 +43,7 @@ func newInstance(u *unit) instance { return make(instance, len(u.ids)) }
 
 func newPlan(w *ecs.World, prefabs *prefabSet) *plan {
 	r := prefabs.registry
-	return &plan{world: w, registry: r, decoder: decoder{codecs: &r.codecs, dir: prefabs.dir}, makers: make([]*maker, len(r.components))}
+	return &plan{world: w, registry: r, decoder: decoder{codecs: &r.codecs, dir: prefabs.dir, shared: prefabs.shared}, makers: make([]*maker, len(r.components))}
 }
 
 // add plans the entity of s and its descendants.

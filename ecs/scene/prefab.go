@@ -16,6 +16,7 @@ type prefabSet struct {
 	all      []*prefab       // in the order of names
 	assets   map[value]bool  // the strings that must be rewritten if the prefabs are saved elsewhere
 	named    map[string]bool // every asset path of the whole file, resolved and clean
+	shared   *sharedValues
 }
 
 type prefab struct {
@@ -27,8 +28,12 @@ type prefab struct {
 func (p *prefab) root() *spec { return p.specs[0] }
 
 // readPrefabs checks every prefab, used or not, without expanding any.
-func (r *Registry) readPrefabs(w *ecs.World, v value, dir string) (*prefabSet, error) {
-	set := &prefabSet{registry: r, dir: dir, names: newVocabulary("prefab"), assets: map[value]bool{}, named: map[string]bool{}}
+func (r *Registry) readPrefabs(w *ecs.World, v, sharedPart value, dir string) (*prefabSet, error) {
+	shared, err := readShared(sharedPart)
+	if err != nil {
+		return nil, err
+	}
+	set := &prefabSet{registry: r, dir: dir, names: newVocabulary("prefab"), assets: map[value]bool{}, named: map[string]bool{}, shared: shared}
 	if !v.given() {
 		return set, nil
 	}
@@ -62,7 +67,7 @@ func (r *Registry) readPrefabs(w *ecs.World, v value, dir string) (*prefabSet, e
 }
 
 func (p *prefab) checkValues(w *ecs.World) error {
-	d := decoder{codecs: &p.set.registry.codecs, dir: p.set.dir, assets: p.set.assets, named: p.set.named, ids: p.ids}
+	d := decoder{codecs: &p.set.registry.codecs, dir: p.set.dir, assets: p.set.assets, named: p.set.named, shared: p.set.shared, ids: p.ids}
 	for _, s := range p.specs {
 		for _, c := range s.components {
 			entry := p.set.registry.components[c.entry]

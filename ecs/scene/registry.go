@@ -56,15 +56,19 @@ const (
 	versionKey = iota
 	prefabsKey
 	entitiesKey
+	sharedKey
 	firstSectionKey
 )
+
+// sharedName has a mark, so that it is no game's section.
+const sharedName = "$shared"
 
 // NewRegistry returns a registry that knows [transform.Transform] and [script.Scripts], and omits [transform.Motion].
 func NewRegistry() *Registry {
 	r := &Registry{
 		aliases:    newVocabulary("component"),
 		byType:     map[reflect.Type]*componentEntry{},
-		fileKeys:   newVocabulary("key", "version", "prefabs", "entities"),
+		fileKeys:   newVocabulary("key", "version", "prefabs", "entities", sharedName),
 		entityKeys: newEntityKeys(),
 		limits:     defaultLimits(),
 	}
@@ -88,6 +92,7 @@ func NewRegistry() *Registry {
 //	`scene:",path"`     a string, or strings, naming an asset relative to the file
 //	`scene:",path=.a|.b"` the same, but only strings with one of these endings
 //	`scene:",list"`     a struct written as the list of its fields' values
+//	`scene:",shared"`   an immutable struct, or each of a slice, written once for all that have it; it must hold no entity
 //
 // It panics if T or the alias is already registered, or if a field has no form
 // in a file, as a function has none.

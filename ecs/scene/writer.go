@@ -37,6 +37,7 @@ func newWriter(r *Registry, w *ecs.World, dir string) *writer {
 		registry: r, world: w, names: ecs.Read[ecs.Name](w),
 		defaults: map[*componentEntry]reflect.Value{}, unregistered: map[string]ecs.Entity{},
 	}
+	wr.shared = &sharedTexts{byText: map[string]int{}, byValue: map[any]int{}}
 	shelf := libraryOf(w)
 	if shelf.everything == nil {
 		shelf.everything = ecs.NewQuery(w)
@@ -104,6 +105,7 @@ func (wr *writer) pass() error {
 		}
 	}
 	wr.close(1, "]")
+	wr.sharedValues()
 	wr.write("\n}\n")
 	return wr.checkRegistered()
 }

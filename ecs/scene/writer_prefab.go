@@ -11,6 +11,7 @@ func (wr *writer) prefabs() error {
 	wr.open("{")
 	for _, p := range all {
 		wr.lineKey(topIndent, p.prefab)
+		wr.inPlace = p.set.shared.inPlace
 		if err := wr.spec(p.set, p.root(), topIndent); err != nil {
 			return inEntity(err, p.root().String())
 		}
