@@ -28,6 +28,7 @@ var (
 // until they are reclaimed, which lets a walk carry on past them.
 type hierarchy struct {
 	links                  storage.Array[link] // by entity index
+	parented               storage.Bits        // by entity index, so that tools can skip to the next root
 	hasParent, hasChildren *Type
 	walks                  atomic.Int32
 	journal                journal
@@ -117,6 +118,7 @@ func (w *World) relink(child, parent Entity) {
 	}
 	below.parent, below.previous = parent.index, above.last
 	above.last = child.index
+	h.parented.Put(int(child.index), true)
 	h.hasParent.place(child, w.live(child), true)
 }
 
@@ -139,6 +141,7 @@ func (w *World) unlink(node uint32) {
 		h.edit(l.next).previous = l.previous
 	}
 	*h.edit(node) = link{first: l.first, last: l.last}
+	h.parented.Put(int(node), false)
 	if above.first == 0 && !w.dying(l.parent) {
 		h.hasChildren.displace(w.entityAt(l.parent), w.records.At(l.parent))
 	}

@@ -56,6 +56,8 @@ func (in internals) Replace(prepare func() bool, commit func()) {
 	})
 }
 
+func (in internals) Browser() plumbing.Browser[Entity] { return browser(in) }
+
 func (in internals) Knows(component reflect.Type) bool { return in.world.typeIndex[component] != nil }
 
 func (in internals) Peek(component reflect.Type, e Entity) unsafe.Pointer {

@@ -31,6 +31,8 @@ type World[Scope, Commands, Entity any] interface {
 	// is carried out first, so hooks hear of the old entities' end before the new ones' birth.
 	Replace(prepare func() bool, commit func())
 
+	// Browser returns the listing of all that the world holds.
+	Browser() Browser[Entity]
 	// Knows reports whether the world has met a component type.
 	Knows(component reflect.Type) bool
 	// Peek returns the address of e's component, or nil. Unlike making a handle it

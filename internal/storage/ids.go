@@ -16,6 +16,9 @@ type IDs struct {
 // Len returns how many ids are in use.
 func (s *IDs) Len() int { return s.count }
 
+// Used returns the ids in use, for reading.
+func (s *IDs) Used() Bits { return s.used }
+
 // Has reports whether an id is in use.
 func (s *IDs) Has(id uint32) bool { return int(id/64) < len(s.used) && s.used[id/64]&(1<<(id%64)) != 0 }
 
