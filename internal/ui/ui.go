@@ -7,6 +7,7 @@ package ui
 import (
 	"math"
 	"sort"
+	"unicode/utf8"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -102,7 +103,12 @@ func (p Painter) Label(r geom.Rect, text string, s Style) {
 	case render.AlignRight:
 		at.X = r.Max.X
 	}
-	p.Pen.Text(p.Fit(text, r.Size().X, s), at.Mul(p.Scale), p.TextStyle(s))
+	if kept := p.fitting(text, r.Size().X, s); len(kept) < len(text) {
+		var buffer [128]byte
+		p.Pen.TextBytes(append(append(buffer[:0], kept...), ellipsis...), at.Mul(p.Scale), p.TextStyle(s))
+		return
+	}
+	p.Pen.Text(text, at.Mul(p.Scale), p.TextStyle(s))
 }
 
 // Button draws a button, lit if on, and reports whether it has just been clicked.
@@ -140,6 +146,16 @@ func (p Painter) TextStyle(s Style) render.TextStyle {
 
 // Fit returns text, or as much of its first line as fits in a width and an ellipsis.
 func (p Painter) Fit(text string, width float64, s Style) string {
+	if kept := p.fitting(text, width, s); len(kept) < len(text) {
+		return kept + ellipsis
+	}
+	return text
+}
+
+const ellipsis = "…"
+
+// fitting is Fit without the ellipsis, and allocates nothing.
+func (p Painter) fitting(text string, width float64, s Style) string {
 	const narrowestGlyph = TextSize / 5.0
 	kept := text
 	for i, r := range text {
@@ -152,9 +168,14 @@ func (p Painter) Fit(text string, width float64, s Style) string {
 	if len(kept) == len(text) && p.Width(text, s) <= width+0.5 {
 		return text
 	}
-	runes := []rune(kept)
-	n := sort.Search(len(runes), func(n int) bool { return p.Width(string(runes[:n+1])+"…", s) > width })
-	return string(runes[:n]) + "…"
+	upTo := func(n int) string {
+		for n > 0 && n < len(kept) && !utf8.RuneStart(kept[n]) {
+			n--
+		}
+		return kept[:n]
+	}
+	width -= p.Width(ellipsis, s)
+	return upTo(sort.Search(len(kept), func(n int) bool { return p.Width(upTo(n+1), s) > width }))
 }
 
 // pixels puts a rectangle's edges on those of pixels, so that it is crisp at any scale.

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 func painter() ui.Painter { return ui.Painter{Pen: render.ScreenPen(ecs.NewWorld()), Scale: 2} }
