@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
+// commandLine selects and edits by name.
+type commandLine struct{ form *form }
+
 // run carries out "entity", which selects, "field=value", which edits, or "entity:field=value".
-func (p *Inspector) run(command string) error {
+func (l commandLine) run(command string) error {
+	selection := l.form.selection
 	name, value, assigns := strings.Cut(command, "=")
 	path := ""
 	if assigns {
@@ -15,35 +19,34 @@ func (p *Inspector) run(command string) error {
 		name, path = name[:max(colon, 0)], strings.TrimSpace(name[colon+1:])
 	}
 	if name = strings.TrimSpace(name); name != "" {
-		e, err := p.named(name)
+		e, err := named(selection.world, name)
 		if err != nil {
 			return err
 		}
-		p.Select(e)
+		selection.set(e)
 	}
 	if !assigns {
 		return nil
 	}
-	if !p.world.Alive(p.selected) {
+	if selection.isEmpty() {
 		return errors.New("nothing is selected; write entity:field=value")
 	}
-	c, err := p.lookUp(path)
+	c, err := l.lookUp(path)
 	if err != nil {
 		return err
 	}
 	if err := c.assign(strings.TrimSpace(value)); err != nil {
 		return err
 	}
-	p.adding = false
-	p.refresh()
-	p.reveal(c.path)
+	l.form.reveal(c.path)
 	return nil
 }
 
 // lookUp returns the editable cell, folded away or not, whose path is the given one or alone ends in it.
-func (p *Inspector) lookUp(path string) (*cell, error) {
-	s := sheet{Inspector: p, unfolded: true}
-	s.entity()
+func (l commandLine) lookUp(path string) (*cell, error) {
+	s := newSheet(l.form)
+	s.unfolded = true
+	s.selection()
 	var found *cell
 	var candidates []string
 	for _, r := range s.list {
@@ -59,7 +62,7 @@ func (p *Inspector) lookUp(path string) (*cell, error) {
 	}
 	switch len(candidates) {
 	case 0:
-		return nil, fmt.Errorf("%s has no field %q that can be edited", p.title(p.selected), path)
+		return nil, fmt.Errorf("%s has no field %q that can be edited", l.form.selection.title(), path)
 	case 1:
 		return found, nil
 	}

@@ -3,7 +3,6 @@ package inspector
 import (
 	"cmp"
 	"fmt"
-	"go/token"
 	"reflect"
 	"slices"
 
@@ -11,80 +10,39 @@ import (
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/script"
-	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/ui"
 )
 
-// component is one of the selected entity's, with where it stands in the panel.
-type component struct {
-	*ecs.Type
-	title string
-	rank  int
-}
-
-// components adds the Transform, the registered ones as the registry sorts them, the rest, and last the computed.
 func (s *sheet) components() {
-	registered := s.registry.Components()
-	var list []component
-	for t := range s.world.Types(s.selected) {
-		c := component{t, t.String(), slices.IndexFunc(registered, func(c scene.Component) bool { return c.Type == t.Reflect() })}
-		switch {
-		case isBookkeeping(t):
-			continue
-		case t.Reflect() == reflect.TypeFor[transform.Transform]():
-			c.rank = -1
-		case c.rank >= 0:
-			c.title = registered[c.rank].Alias
-		case isComputed(t):
-			c.rank = len(registered) + 1
-		default:
-			c.rank = len(registered)
+	for _, c := range s.form.types.all() {
+		if c.Has(s.selected) {
+			s.component(c)
 		}
-		list = append(list, c)
 	}
-	slices.SortFunc(list, func(a, b component) int { return cmp.Or(a.rank-b.rank, cmp.Compare(a.title, b.title)) })
-	for _, c := range list {
-		s.component(c)
-	}
-}
-
-// isBookkeeping reports whether a type is shown in another way, or is a package's private tag.
-func isBookkeeping(t *ecs.Type) bool {
-	switch t.Reflect() {
-	case reflect.TypeFor[ecs.Name](), reflect.TypeFor[ecs.HasParent](), reflect.TypeFor[ecs.HasChildren]():
-		return true
-	}
-	return t.Derived() && !token.IsExported(t.String())
-}
-
-func isComputed(t *ecs.Type) bool {
-	return t.Derived() || t.Reflect() == reflect.TypeFor[transform.Motion]()
 }
 
 func (s *sheet) component(c component) {
 	e := s.selected
-	f := field{path: c.title, value: copyOf(reflect.ValueOf(c.Get(e)))}
+	f := whole(c.title, c.of(e))
 	var open bool
 	if isComputed(c.Type) {
-		open = s.section(c.title, false, cell{kind: plainCell, text: "derived", color: ui.Faint, width: 54})
+		open = s.section(c.title, false, derivedMark())
 	} else {
-		f.commit = always(func() { c.Set(e, f.value.Interface()) })
+		f.write = func(v reflect.Value) error {
+			c.Set(e, v.Interface())
+			return nil
+		}
 		open = s.section(c.title, true,
 			toggle(c.title+".enabled", c.Enabled(e), func(on bool) { c.SetEnabled(e, on) }),
 			cross(c.title+".remove", func() error { return s.remove(c) }))
 	}
-	if !open {
-		return
-	}
-	if scripts, ok := f.value.Interface().(script.Scripts); ok {
-		s.scripts(scripts)
-	} else if f.value.Kind() == reflect.Struct {
-		s.members(f, 0)
-	} else {
-		f.label = "Value"
-		s.field(f)
+	switch {
+	case !open:
+	case c.Reflect() == reflect.TypeFor[script.Scripts]():
+		s.scripts(scriptsOf(s.world, e))
+	default:
+		s.contents(f)
 	}
 }
 
@@ -95,6 +53,13 @@ func (s *sheet) remove(c component) error {
 		}
 	}
 	c.Remove(s.selected)
+	return nil
+}
+
+func scriptsOf(w *ecs.World, e ecs.Entity) script.Scripts {
+	if scripts := peek[script.Scripts](w, e); scripts != nil {
+		return *scripts
+	}
 	return nil
 }
 
@@ -122,7 +87,7 @@ func (s *sheet) property(class string, p script.Property) {
 		s.leaf(f, plain("unused", ui.Warning))
 	} else {
 		f.value = copyOf(reflect.ValueOf(p.Value))
-		f.commit = func() error { return script.SetProperty(w, e, class, p.Name, f.value.Interface()) }
+		f.write = func(v reflect.Value) error { return script.SetProperty(w, e, class, p.Name, v.Interface()) }
 		s.field(f)
 	}
 	if p.Overridden && first < len(s.list) {
@@ -135,40 +100,51 @@ func (s *sheet) property(class string, p script.Property) {
 // catalogue adds the components and script classes that the entity could be given.
 func (s *sheet) catalogue() {
 	w, e, category := s.world, s.selected, ""
-	offer := func(under, name string, add func()) {
+	offer := func(under, name string, add func() error) {
 		if under != category {
 			category = under
 			s.add(row{heading: true, cells: []cell{plain(under, ui.Text)}})
 		}
-		s.add(row{indent: 1, cells: []cell{{kind: linkCell, path: "add " + name, text: name, color: ui.Dim, click: always(func() {
-			add()
-			s.adding = false
-			s.refresh()
-			s.reveal(name, name+".state")
-		})}}})
+		s.add(row{indent: 1, cells: []cell{{kind: linkCell, path: "add " + name, text: name, color: ui.Dim, click: func() error {
+			defer s.form.reveal(name, name+".state")
+			return add()
+		}}}})
 	}
-	for _, c := range s.registry.Components() {
-		if t := w.Type(c.Type); !t.Has(e) && !t.Derived() && c.Type != reflect.TypeFor[script.Scripts]() {
-			offer(cmp.Or(c.Category, "Other"), c.Alias, func() { t.Set(e, s.initial(t)) })
+	met := s.form.types.all()
+	for _, c := range s.form.types.registry.Components() {
+		i := slices.IndexFunc(met, func(other component) bool { return other.Reflect() == c.Type })
+		if (i < 0 || !met[i].Has(e) && !met[i].Derived()) && c.Type != reflect.TypeFor[script.Scripts]() {
+			offer(cmp.Or(c.Category, "Other"), c.Alias, func() error { return give(e, w.Type(c.Type)) })
 		}
 	}
-	scripts, _ := ecs.Read[script.Scripts](w).Get(e)
+	for _, c := range met {
+		if !c.registered && !c.Has(e) && !isComputed(c.Type) {
+			offer("Not in the registry", c.title, func() error { return give(e, c.Type) })
+		}
+	}
+	if !knows[script.Scripts](w) {
+		return
+	}
 	for _, class := range script.Classes(w) {
-		if !slices.ContainsFunc(scripts, func(one script.Script) bool { return one.Class == class.Name() }) {
-			offer("Script classes", class.Name(), func() { script.Add(w, e, class.Name()) })
+		if !slices.ContainsFunc(scriptsOf(w, e), func(one script.Script) bool { return one.Class == class.Name() }) {
+			offer("Script classes", class.Name(), always(func() { script.Add(w, e, class.Name()) }))
 		}
 	}
 }
 
-// initial returns a type's default. A collider has no shape by default, so it takes the sprite's.
-func (p *Inspector) initial(t *ecs.Type) any {
-	collider, ok := t.Default().(physics.Collider)
-	if !ok {
-		return t.Default()
+// give adds a component at its default. A collider has no shape by default, so it takes the sprite's.
+func give(e ecs.Entity, t *ecs.Type) error {
+	if t.Derived() { // which shows only once the world has met it
+		return fmt.Errorf("%s is derived; add what it is derived from", t)
 	}
-	collider.Shape = geom.Box(1, 1)
-	if sprite := ecs.Read[render.Sprite](p.world).Peek(p.selected); sprite != nil {
-		collider.Shape = shapeOf(sprite)
+	value := t.Default()
+	if collider, ok := value.(physics.Collider); ok {
+		collider.Shape = geom.Box(1, 1)
+		if sprite := peek[render.Sprite](t.World(), e); sprite != nil {
+			collider.Shape = shapeOf(sprite)
+		}
+		value = collider
 	}
-	return collider
+	t.Set(e, value)
+	return nil
 }

@@ -52,7 +52,7 @@ func TestBadTextIsRefusedWithAReason(t *testing.T) {
 		d.retype(c.path, c.text)
 		d.wantProblem(c.path)
 		d.wantProblem(c.reason)
-		want(t, "the text left to correct", string(d.line.text), c.text)
+		want(t, "the text left to correct", string(d.editor.line.text), c.text)
 		d.tap(input.KeyEscape)
 		want(t, c.path, d.shown(c.path), before)
 	}
@@ -110,7 +110,7 @@ func TestFlagsEnumsAndTheMode(t *testing.T) {
 func TestAddingAndRemovingComponents(t *testing.T) {
 	d := newDesk(t)
 	d.click("add")
-	if _, c := d.find("add Body"); c != nil {
+	if _, c := d.form.find("add Body"); c != nil {
 		t.Error("it offers a component that the entity has")
 	}
 	d.click("add GravityScale")

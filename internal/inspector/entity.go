@@ -1,7 +1,6 @@
 package inspector
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,24 +12,6 @@ import (
 
 // The hierarchy shows this much at once, so its cost does not grow with the tree.
 const ancestorsShown, childrenShown = 4, 6
-
-// sheet collects the rows of the selected entity.
-type sheet struct {
-	*Inspector
-	list     []row
-	unfolded bool // list folded sections too
-}
-
-func (s *sheet) add(r row) { s.list = append(s.list, r) }
-
-// section adds a heading, and reports whether what belongs under it is wanted.
-func (s *sheet) section(title string, openAtFirst bool, controls ...cell) bool {
-	open := openAtFirst != s.toggled[title]
-	fold := cell{kind: foldCell, path: title, text: title, on: open}
-	fold.click = always(func() { s.toggled[title] = !s.toggled[title] })
-	s.add(row{heading: true, cells: append([]cell{fold}, controls...)})
-	return open || s.unfolded
-}
 
 func (s *sheet) entity() {
 	w, e := s.world, s.selected
@@ -83,50 +64,48 @@ func (s *sheet) ancestors() int {
 	for depth, e := range chain {
 		s.relative(e, depth)
 	}
-	s.add(row{indent: len(chain), cells: []cell{{kind: linkCell, text: s.title(s.selected), color: ui.Text}}})
+	s.add(row{indent: len(chain), cells: []cell{{kind: linkCell, text: titleOf(s.world, s.selected), color: ui.Text}}})
 	return len(chain)
 }
 
 func (s *sheet) children(indent int) {
 	seen, more := 0, false
 	for child := range s.world.Children(s.selected) {
-		if more = seen == s.firstChild+childrenShown; more {
+		if more = seen == s.form.firstChild+childrenShown; more {
 			break
 		}
-		if seen++; seen > s.firstChild {
+		if seen++; seen > s.form.firstChild {
 			s.relative(child, indent)
 		}
 	}
-	if s.firstChild > 0 && seen <= s.firstChild { // this page's children have gone
-		s.firstChild = 0
+	if s.form.firstChild > 0 && seen <= s.form.firstChild { // this page's children have gone
+		s.form.firstChild = 0
 		s.children(indent)
 		return
 	}
-	if s.firstChild == 0 && !more {
+	if s.form.firstChild == 0 && !more {
 		return
 	}
-	pager := []cell{plain(fmt.Sprintf("%d–%d", s.firstChild+1, seen), ui.Faint), {}, {}}
-	if s.firstChild > 0 {
-		pager[1] = button("Hierarchy.previous", "Previous", func() { s.firstChild -= childrenShown })
+	pager := []cell{plain(fmt.Sprintf("%d–%d", s.form.firstChild+1, seen), ui.Faint), {}, {}}
+	if s.form.firstChild > 0 {
+		pager[1] = button("Hierarchy.previous", "Previous", func() { s.form.firstChild -= childrenShown })
 	}
 	if more {
-		pager[2] = button("Hierarchy.next", "Next", func() { s.firstChild += childrenShown })
+		pager[2] = button("Hierarchy.next", "Next", func() { s.form.firstChild += childrenShown })
 	}
 	s.add(row{indent: indent, cells: pager})
 }
 
 func (s *sheet) relative(e ecs.Entity, indent int) {
-	link := cell{kind: linkCell, path: e.String(), text: s.title(e), color: ui.Accent, click: always(func() { s.Select(e) })}
+	link := cell{kind: linkCell, path: e.String(), text: titleOf(s.world, e), color: ui.Accent, click: always(func() { s.form.selection.set(e) })}
 	s.add(row{indent: indent, cells: []cell{link}})
 }
-
-func (p *Inspector) title(e ecs.Entity) string { return cmp.Or(p.world.Name(e), e.String()) }
 
 // reference adds a field that holds an entity. Typing a name points it at another.
 func (s *sheet) reference(f field, target ecs.Entity) {
 	text := ""
 	if s.world.Alive(target) {
-		text = s.title(target)
+		text = titleOf(s.world, target)
 	} else if !target.IsZero() {
 		text = "destroyed"
 	}
@@ -134,22 +113,14 @@ func (s *sheet) reference(f field, target ecs.Entity) {
 		if name == "" {
 			return f.store(reflect.ValueOf(ecs.Entity{}))
 		}
-		e, err := s.named(name)
+		e, err := named(s.world, name)
 		if err != nil {
 			return err
 		}
 		return f.store(reflect.ValueOf(e))
 	})}
 	if s.world.Alive(target) {
-		cells = append(cells, cell{kind: arrowCell, path: f.path + ".select", width: iconWidth, click: always(func() { s.Select(target) })})
+		cells = append(cells, cell{kind: arrowCell, path: f.path + ".select", width: iconWidth, click: always(func() { s.form.selection.set(target) })})
 	}
 	s.leaf(f, cells...)
-}
-
-func (p *Inspector) named(name string) (ecs.Entity, error) {
-	e := p.world.Find(name)
-	if e.IsZero() {
-		return e, fmt.Errorf("no entity is named %q", name)
-	}
-	return e, nil
 }

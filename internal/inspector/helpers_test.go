@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"image"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -26,30 +27,38 @@ type spin struct {
 // desk is a crate on a floor, with an inspector open on it and a user's hands.
 type desk struct {
 	*Inspector
-	t            *testing.T
+	t            testing.TB
+	world        *ecs.World
 	frame        *sync.Frame
 	in           input.State
 	size         image.Point
+	ticks        int
 	scale        float64
 	crate, floor ecs.Entity
 }
 
 func newDesk(t *testing.T) *desk {
 	t.Helper()
+	return newDeskWith(t, sync.Config{Audit: true})
+}
+
+func newDeskWith(tb testing.TB, config sync.Config) *desk {
+	tb.Helper()
 	w := ecs.NewWorld()
-	w.SetErrorHandler(func(err error) { t.Errorf("the world reported: %v", err) })
-	frame, err := sync.New(w, sync.Config{Physics: box2d.New(), Workers: 1, Audit: true})
+	w.SetErrorHandler(func(err error) { tb.Errorf("the world reported: %v", err) })
+	config.Physics, config.Workers = box2d.New(), 1
+	frame, err := sync.New(w, config)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	t.Cleanup(func() { _ = frame.Close() })
+	tb.Cleanup(func() { _ = frame.Close() })
 	if err := script.Register(w, script.NewClass("Spin", func() *spin { return &spin{Speed: 2} })); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	d := &desk{Inspector: New(w, sync.NewRegistry()), t: t, frame: frame, size: image.Pt(640, 400), scale: 1}
+	d := &desk{Inspector: New(w, sync.NewRegistry()), t: tb, world: w, frame: frame, size: image.Pt(640, 400), scale: 1}
 	draw := schedule.Serial("inspector", schedule.Mirror, func(*ecs.World, *schedule.Context) { d.Draw() })
 	if err := frame.Systems().Add(draw); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	d.floor = w.Spawn(ecs.Name("floor"), transform.At(0, -0.5), physics.Solid(geom.Box(20, 1)))
 	d.crate = w.Spawn(ecs.Name("crate"), transform.At(0, 0.515), physics.Dynamic(),
@@ -63,7 +72,9 @@ func newDesk(t *testing.T) *desk {
 func (d *desk) tick() {
 	d.t.Helper()
 	d.Update(&d.in, geom.Rect{Max: geom.V(float64(d.size.X), float64(d.size.Y))}, d.scale)
-	if err := d.frame.Tick(time.Second/60, &d.in, d.size); err != nil {
+	if d.ticks++; d.frame == nil {
+		d.Draw()
+	} else if err := d.frame.Tick(time.Second/60, &d.in, d.size); err != nil {
 		d.t.Fatal(err)
 	}
 	d.in.ClearEvents()
@@ -79,8 +90,8 @@ func (d *desk) tap(k input.Key) {
 func (d *desk) hover(path string) {
 	d.t.Helper()
 	d.tick()
-	d.reveal(path)
-	for r, box := range d.visible() {
+	d.form.scrollToCell(path)
+	for r, box := range d.form.visible() {
 		for c, place := range r.placed(box) {
 			if c.path == path {
 				d.in.MoveCursor(place.Center().Mul(d.scale))
@@ -123,25 +134,33 @@ func (d *desk) dragBy(path string, points float64) {
 func (d *desk) shown(path string) string {
 	d.t.Helper()
 	d.tick()
-	i, c := d.find(path)
+	i, c := d.form.find(path)
 	if c == nil {
 		d.t.Fatalf("the panel has no %q", path)
 	}
-	return strings.TrimSpace(c.text + " " + d.rows[i].unit)
+	return strings.TrimSpace(c.text + " " + d.form.rows[i].unit)
 }
 
 func (d *desk) wantProblem(part string) {
 	d.t.Helper()
-	if !strings.Contains(d.problem, part) {
-		d.t.Errorf("the panel says %q, want it to mention %q", d.problem, part)
+	if !strings.Contains(d.editor.problem, part) {
+		d.t.Errorf("the panel says %q, want it to mention %q", d.editor.problem, part)
 	}
 }
 
 func get[T any](d *desk) T { return ecs.Read[T](d.world).MustGet(d.crate) }
 
-func want[T comparable](t *testing.T, what string, got, wanted T) {
-	t.Helper()
+func bytesAllocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func want[T comparable](tb testing.TB, what string, got, wanted T) {
+	tb.Helper()
 	if got != wanted {
-		t.Errorf("%s: got %v, want %v", what, got, wanted)
+		tb.Errorf("%s: got %v, want %v", what, got, wanted)
 	}
 }

@@ -32,9 +32,8 @@ func TestFieldsHaveUnitsAndDerivedOnesAreReadOnly(t *testing.T) {
 func TestEveryRegisteredComponentCanBeShown(t *testing.T) {
 	d := newDesk(t)
 	d.world.SetErrorHandler(func(error) {}) // some defaults are incomplete, such as a joint's
-	for _, c := range d.registry.Components() {
-		component := d.world.Type(c.Type)
-		component.Set(d.crate, d.initial(component))
+	for _, c := range d.types.registry.Components() {
+		want(t, "adding "+c.Alias, give(d.crate, d.world.Type(c.Type)), nil)
 		want(t, "heading", d.shown(c.Alias), c.Alias)
 	}
 	want(t, "a hinge's motor", d.shown("Joint.Motor.Speed"), "0 rad/s")
@@ -88,8 +87,8 @@ func TestTheHierarchyIsWalkedByClicking(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		d.refresh()
-		return len(d.rows)
+		d.form.refresh()
+		return len(d.form.rows)
 	}
 	want(t, "rows with 100,000 children", adopt(10), adopt(99_990))
 	d.click("Hierarchy.next")
@@ -137,18 +136,18 @@ func TestAReloadFindsTheSelectionByName(t *testing.T) {
 
 func TestScrollingAndWhoHasThePointer(t *testing.T) {
 	d := newDesk(t)
-	last := float64(len(d.rows) - d.rowsShown())
+	last := float64(len(d.form.rows) - d.form.layout().rows)
 	d.hover("Name")
 	d.in.AddScroll(geom.V(0, -1000))
 	d.tick()
-	want(t, "scroll after the wheel", d.scroll, last)
-	d.in.MoveCursor(d.trackBox().Min.Add(geom.V(5, 1)))
+	want(t, "scroll after the wheel", d.form.scroll, last)
+	d.in.MoveCursor(d.form.layout().trackBox().Min.Add(geom.V(5, 1)))
 	d.in.Press(input.MouseLeft)
 	d.tick()
-	want(t, "scroll at the top of the bar", d.scroll, 0)
+	want(t, "scroll at the top of the bar", d.form.scroll, 0)
 	d.in.MoveCursor(geom.V(10, 1000))
 	d.tick()
-	want(t, "scroll at the bottom", d.scroll, last)
+	want(t, "scroll at the bottom", d.form.scroll, last)
 	want(t, "keeps its own drag", d.WantsPointer(), true)
 	d.in.Release(input.MouseLeft)
 	d.tick()

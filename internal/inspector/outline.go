@@ -19,51 +19,60 @@ const (
 	farthest = 1e9
 )
 
-// drawOutline marks the selected entity's origin and traces its shape, where it is drawn.
-func (p *Inspector) drawOutline() {
-	if !p.trace(p.selected) {
+// outline shows the selection in the world.
+type outline struct {
+	world *ecs.World
+	scale float64
+}
+
+// draw marks an entity's origin and traces its shape, where it is drawn.
+func (o outline) draw(e ecs.Entity) {
+	if !knows[transform.World](o.world) || !knows[transform.Motion](o.world) { // a frame has met both
+		return
+	}
+	if !o.trace(e) {
 		traced := 0
-		for child := range p.world.Children(p.selected) {
-			p.trace(child)
+		for child := range o.world.Children(e) {
+			o.trace(child)
 			if traced++; traced == childrenOutlined {
 				break
 			}
 		}
 	}
-	if ecs.Read[transform.World](p.world).Has(p.selected) {
-		origin := transform.DrawnOf(p.world).Affine(p.selected).Origin
-		p.stroke([]geom.Vec2{origin, origin.Add(geom.V(1e-4, 0))}, 6)
+	if ecs.Read[transform.World](o.world).Has(e) {
+		origin := transform.DrawnOf(o.world).Affine(e).Origin
+		o.stroke([]geom.Vec2{origin, origin.Add(geom.V(1e-4, 0))}, 6)
 	}
 }
 
 // trace outlines an entity's collider or else its sprite, and reports whether it has either.
-func (p *Inspector) trace(e ecs.Entity) bool {
+func (o outline) trace(e ecs.Entity) bool {
 	var shape geom.Shape
-	if collider := ecs.Read[physics.Collider](p.world).Peek(e); collider != nil {
+	if collider := peek[physics.Collider](o.world, e); collider != nil {
 		shape = collider.Shape
-	} else if sprite := ecs.Read[render.Sprite](p.world).Peek(e); sprite != nil {
+	} else if sprite := peek[render.Sprite](o.world, e); sprite != nil {
 		shape = shapeOf(sprite)
 	}
 	points := edge(shape)
 	if len(points) < 2 {
 		return false
 	}
-	place := transform.DrawnOf(p.world).Affine(e)
+	place := transform.DrawnOf(o.world).Affine(e)
 	for i, point := range points {
 		points[i] = place.Apply(point)
 	}
-	p.stroke(points, 2)
+	o.stroke(points, 2)
 	return true
 }
 
 // stroke draws a bright line on a dark one, which shows on any background.
-func (p *Inspector) stroke(points []geom.Vec2, width float64) {
+func (o outline) stroke(points []geom.Vec2, width float64) {
 	if slices.ContainsFunc(points, func(v geom.Vec2) bool { return !(v.Len() < farthest) }) {
 		return
 	}
-	pen := render.WorldPen(p.world).InPixels().WithOrder(penOrder)
-	pen.Polyline(points, render.Ink{Color: render.Hex(uint32(ui.Well)), Width: (width + 2) * p.painter.Scale})
-	pen.Polyline(points, render.Ink{Color: render.Hex(uint32(ui.Accent)), Width: width * p.painter.Scale})
+	pen := render.WorldPen(o.world).InPixels().WithOrder(penOrder)
+	pen.Polyline(points, render.Ink{Color: render.Hex(uint32(ui.Well)), Width: (width + 2) * o.scale})
+	pen.Polyline(points, render.Ink{Color: render.Hex(uint32(ui.Accent)), Width: width * o.scale})
 }
 
 // edge returns the line round a shape, or along it if it is open.

@@ -29,6 +29,9 @@ func Pick(w *ecs.World, point geom.Vec2, layers render.Layers) ecs.Entity {
 }
 
 func pickSprite(w *ecs.World, point geom.Vec2, layers render.Layers) (top ecs.Entity) {
+	if !knows[render.Sprite](w) {
+		return top
+	}
 	q := ecs.NewQuery(w)
 	ecs.WithEnabled[render.Sprite](q)
 	sprites, places := ecs.Read[render.Sprite](q), ecs.Read[transform.World](q)

@@ -16,11 +16,24 @@ const (
 	pointsPerWhole = 8
 )
 
-// drag is what the mouse has held since a button went down.
-type drag struct {
-	inside, outside bool // where it began
-	scrollbar       bool
+// grab says whether a panel has the pointer. A drag stays with the side on which it began.
+type grab struct {
+	pointing  bool
+	held      bool // a button was down at the end of the last frame
+	scrollbar bool // it went down on the scroll bar
+}
 
+// update takes a frame's input, and reports whether a drag or a click has begun.
+func (g *grab) update(in *input.State, over bool) (pressed bool) {
+	if !g.held {
+		*g, pressed = grab{pointing: over}, anyButton(in.Pressed)
+	}
+	g.held = (g.held || pressed) && anyButton(in.Down)
+	return pressed
+}
+
+// drag is the scrubbing of a number.
+type drag struct {
 	path      string // of the number pressed, if any
 	number    number // as it was then
 	x         float64
@@ -28,71 +41,67 @@ type drag struct {
 	travelled float64 // points, of which those with Shift down count for a tenth
 }
 
-// takePointer acts on the mouse, and reports whether it was the panel's.
-func (p *Inspector) takePointer(in *input.State) bool {
-	cursor := p.painter.Cursor(in)
-	over := p.isOpen() && p.panelBox().Contains(cursor)
-	held := p.drag.inside || p.drag.outside
-	if !held && anyButton(in.Pressed) {
-		p.drag = drag{inside: over, outside: !over}
-		p.press(in, cursor, over)
+// takePointer acts on the mouse, and reports whether it was the form's.
+func (e *editor) takePointer(in *input.State, cursor geom.Vec2) bool {
+	f := e.form
+	if e.grab.update(in, e.isOpen() && f.layout().panelBox().Contains(cursor)) {
+		e.press(in, cursor)
 	}
-	mine := p.drag.inside || over && !p.drag.outside
-	if mine {
-		p.scrollTo(p.scroll - rowsPerNotch*in.Scroll().Y)
+	if e.grab.pointing {
+		f.scrollTo(f.scroll - rowsPerNotch*in.Scroll().Y)
 	}
-	switch {
-	case p.drag.scrollbar:
-		track := p.trackBox()
-		p.scrollTo((cursor.Y-track.Min.Y)/track.Size().Y*float64(len(p.rows)) - float64(p.rowsShown())/2)
-	case p.drag.path != "":
-		p.scrub(in, cursor)
+	switch l := f.layout(); {
+	case e.grab.scrollbar && l.rows < len(f.rows):
+		f.scrollTo(l.scrolledAt(cursor, float64(l.rows)/float64(len(f.rows))) * float64(len(f.rows)-l.rows))
+	case e.drag.path != "":
+		e.scrub(in, cursor)
 	}
-	if !anyButton(in.Down) {
-		p.drag = drag{}
+	if !e.grab.held {
+		e.drag = drag{}
 	}
-	return mine
+	return e.grab.pointing
 }
 
 func anyButton(is func(input.Key) bool) bool {
 	return is(input.MouseLeft) || is(input.MouseRight) || is(input.MouseMiddle)
 }
 
-func (p *Inspector) press(in *input.State, cursor geom.Vec2, over bool) {
-	p.refresh()
-	if !over {
-		p.leaveLine()
+func (e *editor) press(in *input.State, cursor geom.Vec2) {
+	e.refresh()
+	if !e.grab.pointing {
+		e.leaveLine()
 		return
 	}
-	if c := p.cellAt(cursor); p.line.open && c != nil && c.path == p.line.path {
+	if c := e.form.cellAt(cursor); e.line.open && c != nil && c.path == e.line.path ||
+		e.line.isCommand() && e.form.layout().footerBox().Contains(cursor) {
 		return
 	}
-	if !p.leaveLine() || !p.isOpen() {
+	if !e.leaveLine() || !e.isOpen() {
 		return
 	}
-	c, left := p.cellAt(cursor), in.Pressed(input.MouseLeft)
+	c, left := e.form.cellAt(cursor), in.Pressed(input.MouseLeft)
 	switch {
 	case c == nil:
-		p.drag.scrollbar = left && len(p.rows) > p.rowsShown() && p.trackBox().Contains(cursor)
+		e.grab.scrollbar = left && e.form.layout().trackBox().Contains(cursor)
 	case !left:
 		if c.back != nil && in.Pressed(input.MouseRight) {
-			p.report(c.back())
+			e.report(c.back())
 		}
 	case c.kind == numberCell:
-		p.drag.path, p.drag.number, p.drag.x = c.path, c.number, cursor.X
+		e.drag.path, e.drag.number, e.drag.x = c.path, c.number, cursor.X
 	case c.kind == textCell:
-		p.startTyping(c)
+		e.startTyping(c)
 	case c.click != nil:
-		p.report(c.click())
+		e.report(c.click())
 	}
-	p.refresh()
+	e.refresh()
 }
 
 // scrub changes the pressed number as the cursor moves sideways. If it never does, the press was a click.
-func (p *Inspector) scrub(in *input.State, cursor geom.Vec2) {
-	p.refresh()
-	d := &p.drag
-	_, c := p.find(d.path)
+func (e *editor) scrub(in *input.State, cursor geom.Vec2) {
+	e.refresh()
+	d := &e.drag
+	_, c := e.form.find(d.path)
 	if c == nil || c.kind != numberCell {
 		d.path = ""
 		return
@@ -105,9 +114,9 @@ func (p *Inspector) scrub(in *input.State, cursor geom.Vec2) {
 			moved /= 10
 		}
 		d.x, d.travelled = cursor.X, d.travelled+moved
-		p.report(c.assign(d.number.after(d.travelled)))
+		e.report(c.assign(d.number.after(d.travelled)))
 	case !in.Down(input.MouseLeft):
-		p.startTyping(c)
+		e.startTyping(c)
 	}
 }
 

@@ -2,8 +2,10 @@ package inspector
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/ui"
 )
 
@@ -69,16 +71,40 @@ func (c *cell) assign(text string) error {
 	return nil
 }
 
-// find returns the cell with a path and the index of its row, or nil.
-func (p *Inspector) find(path string) (int, *cell) {
-	for i := range p.rows {
-		for j := range p.rows[i].cells {
-			if c := &p.rows[i].cells[j]; c.path == path && path != "" {
-				return i, c
-			}
+// placed yields a row's cells, each with its place in the row's box.
+func (r row) placed(box geom.Rect) iter.Seq2[*cell, geom.Rect] {
+	left, right := box.Min.X+float64(r.indent)*indentWidth, box.Max.X
+	if r.label != "" {
+		left = box.Min.X + labelWidth
+	}
+	if r.hasUnitColumn() {
+		right -= unitWidth
+	}
+	spare, sharing := right-left+gap, 0.0
+	for _, c := range r.cells {
+		spare -= c.width + gap
+		if c.width == 0 {
+			sharing++
 		}
 	}
-	return 0, nil
+	return func(yield func(*cell, geom.Rect) bool) {
+		x := left
+		for i := range r.cells {
+			width := r.cells[i].width
+			if width == 0 {
+				width = spare / sharing
+			}
+			if !yield(&r.cells[i], ui.Box(x, box.Min.Y+2, width, box.Size().Y-4)) {
+				return
+			}
+			x += width + gap
+		}
+	}
+}
+
+// hasUnitColumn keeps all numbers in line, whether or not they have a unit.
+func (r row) hasUnitColumn() bool {
+	return r.unit != "" || len(r.cells) > 0 && r.cells[0].kind == numberCell
 }
 
 // always adapts an action that cannot fail.
@@ -90,6 +116,9 @@ func always(action func()) func() error {
 }
 
 func plain(text string, color ui.Color) cell { return cell{text: text, color: color} }
+
+// derivedMark is for the heading of what Tandem computes.
+func derivedMark() cell { return cell{text: "derived", color: ui.Faint, width: 54} }
 
 func button(path, text string, action func()) cell {
 	return cell{kind: buttonCell, path: path, text: text, click: always(action)}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // maxChoices is the most names that an integer type can have and still be cycled through.
@@ -24,7 +25,7 @@ type spelled interface {
 // scalar returns the cell for a value that fits in one.
 func scalar(f field) (cell, bool) {
 	v := f.value
-	if _, ok := v.Addr().Interface().(spelled); ok {
+	if _, ok := v.Addr().Interface().(spelled); ok && isSmall(v) {
 		return spelledCell(f), true
 	}
 	switch {
@@ -32,6 +33,8 @@ func scalar(f field) (cell, bool) {
 		return numeric(f), true
 	case v.Kind() == reflect.Bool:
 		return flag(f.path, v.Bool(), func(on bool) error { return f.store(reflect.ValueOf(on).Convert(v.Type())) }), true
+	case v.Kind() == reflect.String && v.Len() > maxBytes:
+		return plain(fmt.Sprintf("%d bytes of text", v.Len()), ui.Faint), true
 	case v.Kind() == reflect.String:
 		return textual(f.path, v.String(), func(text string) error { return f.store(reflect.ValueOf(text).Convert(v.Type())) }), true
 	}
@@ -112,7 +115,7 @@ func spelledCell(f field) cell {
 	text, _ := spell(f.value)
 	c := textual(f.path, text, func(text string) error {
 		v := reflect.New(f.value.Type())
-		if err := v.Interface().(spelled).UnmarshalText([]byte(strings.TrimSpace(text))); err != nil {
+		if err := guarded(func() error { return v.Interface().(spelled).UnmarshalText([]byte(strings.TrimSpace(text))) }); err != nil {
 			return err
 		}
 		return f.store(v.Elem())
@@ -127,14 +130,25 @@ func spelledCell(f field) cell {
 	return c
 }
 
+// spell asks a copy, in case the method writes to its receiver.
 func spell(v reflect.Value) (text string, ok bool) {
-	defer func() { // enums commonly index a table of names unchecked
-		if recover() != nil {
-			text, ok = "?", false
+	text = "?"
+	err := guarded(func() error {
+		data, err := copyOf(v).Addr().Interface().(spelled).MarshalText()
+		text = string(data)
+		return err
+	})
+	return text, err == nil
+}
+
+// guarded calls a game's method. Enums, for one, commonly index a table of names unchecked.
+func guarded(call func() error) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("it panicked: %v", problem)
 		}
 	}()
-	data, err := v.Addr().Interface().(spelled).MarshalText()
-	return string(data), err == nil
+	return call()
 }
 
 // choicesOf finds the names of an enum by trying the small values of its type.
@@ -144,7 +158,7 @@ func choicesOf(v reflect.Value) []string {
 	}
 	var names []string
 	for n := range maxChoices + 1 {
-		name, ok := spell(copyOf(reflect.ValueOf(n).Convert(v.Type())))
+		name, ok := spell(reflect.ValueOf(n).Convert(v.Type()))
 		if ok && name != "" && !strings.Contains(name, "(") && !slices.Contains(names, name) { // not "Kind(7)"
 			names = append(names, name)
 		} else if n > 0 { // an enum may start at 1

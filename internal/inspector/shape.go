@@ -20,28 +20,22 @@ func (s *sheet) shape(f field, shape geom.Shape) {
 		s.group(f, shape.String())
 		return
 	}
-	store := func(shape geom.Shape) error { return f.store(reflect.ValueOf(shape)) }
 	f.unit = ""
 	s.leaf(f, textual(f.path, spellShape(shape), func(text string) error {
 		parsed, err := parseShape(text)
 		if err != nil {
 			return err
 		}
-		return store(parsed)
+		return f.store(reflect.ValueOf(parsed))
 	}))
 
 	resize := func(name string, now reflect.Value, build func(reflect.Value) (geom.Shape, error)) field {
-		part := f.part(name, copyOf(now))
+		part := f.with(copyOf(now), func(outer, v reflect.Value) error {
+			resized, err := build(v)
+			outer.Set(reflect.ValueOf(resized))
+			return err
+		}).named(name)
 		part.quantity = quantity{"m", true}
-		if f.commit != nil {
-			part.commit = func() error {
-				resized, err := build(part.value)
-				if err != nil {
-					return err
-				}
-				return store(resized)
-			}
-		}
 		return part
 	}
 	switch kind := shape.Kind(); kind {

@@ -2,10 +2,8 @@ package inspector
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/tandem2d/tandem/bridge/physics"
-	"github.com/tandem2d/tandem/ecs"
 )
 
 // quantity is what a number measures.
@@ -19,15 +17,14 @@ func (s *sheet) quantityOf(owner reflect.Type, f reflect.StructField) quantity {
 	if unit, ok := f.Tag.Lookup("unit"); ok {
 		return quantity{unit: unit}
 	}
-	library, _, _ := strings.Cut(reflect.TypeFor[ecs.Entity]().PkgPath(), "/ecs")
-	if !strings.HasPrefix(owner.PkgPath(), library) {
+	if !isBuiltIn(owner) {
 		return quantity{}
 	}
 	if f.Type.Name() == "Layers" {
 		return quantity{unit: "bits"}
 	}
 	name := owner.Name() + "." + f.Name
-	if joint := ecs.Read[physics.Joint](s.world).Peek(s.selected); joint != nil && joint.Type == physics.PrismaticJoint {
+	if joint := peek[physics.Joint](s.world, s.selected); joint != nil && joint.Type == physics.PrismaticJoint {
 		switch name {
 		case "Limit.Lower", "Limit.Upper":
 			return quantity{unit: "m"}
@@ -64,11 +61,11 @@ func magnitudeUnit(name string) (unit string, ok bool) {
 		return "N", true
 	case "Joint.MaxTorque", "Joint.BreakTorque", "Motor.Max":
 		return "N·m", true
-	case "Spring.Hz":
+	case "Spring.Hz", "Settings.Hz":
 		return "Hz", true
 	case "Mover.MaxSlope":
 		return "rad", true
-	case "Water.Period":
+	case "Water.Period", "Time.Delta", "Time.Step", "Time.Elapsed":
 		return "s", true
 	}
 	return "", false
@@ -83,6 +80,8 @@ func signedUnit(name string) string {
 		return "rad"
 	case "Velocity.Linear", "Mover.Velocity", "Collider.SurfaceSpeed":
 		return "m/s"
+	case "Settings.Gravity":
+		return "m/s²"
 	case "Velocity.Angular", "Motor.Speed":
 		return "rad/s"
 	case "ConstantForce.Force", "Reaction.Force":

@@ -113,15 +113,20 @@ func (p Painter) Label(r geom.Rect, text string, s Style) {
 
 // Button draws a button, lit if on, and reports whether it has just been clicked.
 func (p Painter) Button(r geom.Rect, text string, on bool, in *input.State) bool {
+	p.Face(r, text, on, r.Contains(p.Cursor(in)))
+	return p.Clicked(r, in)
+}
+
+// Face draws a button for a caller that handles the pointer itself.
+func (p Painter) Face(r geom.Rect, text string, on, hovered bool) {
 	face, ink := Raised, Text
 	if on {
 		face, ink = Accent, Well
-	} else if r.Contains(p.Cursor(in)) {
+	} else if hovered {
 		face = Hovered
 	}
 	p.Fill(r, face)
 	p.Label(r, text, Style{Color: ink, Align: render.AlignCenter})
-	return p.Clicked(r, in)
 }
 
 // Width returns how wide a label's text is.
