@@ -15,6 +15,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
@@ -195,6 +196,21 @@ func TestAnyTypeOfAGameIsShownAtLittleCost(t *testing.T) {
 		d.wantProblem(reason)
 		d.tap(input.KeyEscape)
 	}
+}
+
+func TestATileLayerIsSummedUp(t *testing.T) {
+	d := newDesk(t)
+	d.world.SetErrorHandler(func(error) {}) // they have no tileset
+	layer := tiles.NewLayer()
+	layer.Fill(image.Rect(0, 0, 1000, 1000), tiles.TileOf(0, 1))
+	d.Select(d.world.Spawn(layer, tiles.Sprite{}))
+	want(t, "sections", d.headings(), "Transform Layer tiles.Sprite World")
+	i := slices.IndexFunc(d.form.rows, func(r row) bool { return r.label == "Cells" })
+	want(t, "the cells", d.form.rows[i].cells[0].text, summary(reflect.ValueOf(&layer.Cells).Elem()))
+	want(t, "rows below them", d.form.rows[i+1].indent, 0)
+	d.retype("Layer.Opacity", "0.5")
+	edited := ecs.Read[tiles.Layer](d.world).Peek(d.Selected())
+	want(t, "an edit keeps them", edited.Opacity == 0.5 && edited.Cells == layer.Cells, true)
 }
 
 // inventory is all that a game could tell about a world: its types in order, and each entity's id, components and row.

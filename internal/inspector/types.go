@@ -64,7 +64,7 @@ func (t *typeTable) all() []component {
 		t.list = append(t.list, c)
 	}
 	for i, c := range t.list {
-		if !c.registered && !c.builtIn && uses[c.title] > 1 { // a title names its cells, so it must be its own
+		if !c.registered && uses[c.title] > 1 { // a title names its cells, so it must be its own
 			t.list[i].title = c.Reflect().String()
 		}
 	}
