@@ -27,7 +27,7 @@ type layer struct {
 
 // top returns what the layers outside any group inherit.
 func (m *tileMap) top() layer {
-	return layer{in: m, style: tiles.Style{Opacity: 1, Parallax: geom.V(1, 1), Filter: m.Filter}}
+	return layer{in: m, style: tiles.Style{Opacity: 1, Parallax: geom.V(1, 1), Filter: draft.Filter(m.Smooth)}}
 }
 
 func (group layer) child(doc *tmx.Layer) layer {

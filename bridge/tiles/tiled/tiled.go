@@ -12,7 +12,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
@@ -25,8 +24,8 @@ type Options struct {
 	// TileHeight is the height of a cell in metres, 1 if left out. In a world it is
 	// that of the first map's cells, and the other maps have the same pixels to a metre.
 	TileHeight float64
-	// Filter is that of all tiles and images.
-	Filter render.Filter
+	// Smooth reads images with the linear filter, rather than the nearest, which suits pixel art.
+	Smooth bool
 }
 
 // OpenFile opens a map, or a world if the name ends in ".world". A level is named after

@@ -108,3 +108,11 @@ type Path string
 func (p Path) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string]string{"$path": string(p)})
 }
+
+// Filter returns the filter for a loader's option Smooth.
+func Filter(smooth bool) render.Filter {
+	if smooth {
+		return render.FilterLinear
+	}
+	return render.FilterNearest
+}

@@ -1,0 +1,49 @@
+package ldtk
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+
+	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+func (r *levelReader) addEntities(l *layer) error {
+	if err := checkRange("the number of entities", 0, maxEntities, len(l.EntityInstances)); err != nil {
+		return err
+	}
+	for _, e := range l.EntityInstances {
+		made := draft.Entity{
+			Label: fmt.Sprintf("%s, entity %q at %d, %d", l.label, e.Identifier, e.Px[0], e.Px[1]),
+			ID:    e.IID, Name: e.Identifier, Class: e.Identifier,
+		}
+		if err := r.describe(&made, &e, l); err != nil {
+			return draft.At(r.content.File, made.Label, err)
+		}
+		r.content.Objects = append(r.content.Objects, made)
+	}
+	return nil
+}
+
+func (r *levelReader) describe(made *draft.Entity, e *entityJSON, l *layer) (err error) {
+	def := r.entities[e.DefUID]
+	size := image.Pt(or(e.Width, def.Width), or(e.Height, def.Height))
+	if err := cmp.Or(checkRange("its size", 0, maxPixels, size.X, size.Y), checkRange("its place", -maxPixels, maxPixels, e.Px[:]...)); err != nil {
+		return err
+	}
+	anchor := r.corner.Add(vec(l.offset.Add(image.Pt(e.Px[0], e.Px[1]))))
+	made.Transform = r.at(anchor.Add(times(geom.V(0.5, 0.5).Sub(pivot(def.PivotX, def.PivotY)), vec(size))))
+	made.Tags = def.Tags
+	if made.Properties, err = r.fields(e.FieldInstances, l); err != nil || size.X == 0 || size.Y == 0 {
+		return err
+	}
+	metres := r.scale.size(vec(size))
+	if made.Outline = []draft.Shape{{Shape: geom.Box(metres.X, metres.Y)}}; def.RenderMode == "Ellipse" {
+		made.Outline[0].Shape = draft.Ellipse(metres)
+	}
+	if e.Tile != nil {
+		made.Components, err = r.entityPicture(*e.Tile, &def, size, l.style)
+	}
+	return err
+}

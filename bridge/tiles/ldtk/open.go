@@ -1,0 +1,74 @@
+package ldtk
+
+import (
+	"cmp"
+	_ "image/gif" // LDtk takes these besides PNG
+	_ "image/jpeg"
+	"io/fs"
+
+	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
+	"github.com/tandem2d/tandem/bridge/tiles/level"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
+
+// Options adjusts how a project is loaded.
+type Options struct {
+	// TileHeight is that of a cell of the project's grid, in metres. It is 1 if left out.
+	TileHeight float64
+	// Smooth reads images with the linear filter, rather than the nearest, which suits pixel art.
+	Smooth bool
+	// Collision says how each value of each IntGrid layer collides. If it is nil, none does.
+	Collision func(Value) Collision
+
+	// ShowIntGrid draws the IntGrid layers that have no tileset, in their values' colours.
+	ShowIntGrid bool
+	// NoBackground leaves out the levels' background colours and images.
+	NoBackground bool
+	// NoParallax ignores the layers' parallax and the scaling that goes with it, as the editor's exports do.
+	NoParallax bool
+}
+
+// Value is one of the values that an IntGrid layer's cells can hold.
+type Value struct {
+	Layer  string
+	Number int
+	// Name and Group are empty unless they have been given in the editor.
+	Name, Group string
+}
+
+// Collision is how the cells of a [Value] collide.
+type Collision uint8
+
+const (
+	// Passable cells have no collider.
+	Passable Collision = iota
+	// Solid cells stop everything.
+	Solid
+	// OneWay cells stop only what lands on them.
+	OneWay
+	// Sensor cells stop nothing, and notice what enters them.
+	Sensor
+)
+
+// AllSolid is an [Options.Collision] that makes every value solid.
+func AllSolid(Value) Collision { return Solid }
+
+// Open reads the project in the named file. Its separate level files are read when those
+// levels are loaded, and its images when they are drawn, all from fsys.
+//
+// The registry says which components fields can set, and must have been given to [level.Register].
+func Open(registry *scene.Registry, fsys fs.FS, name string, options Options) (*level.Project, error) {
+	options.TileHeight = cmp.Or(options.TileHeight, 1)
+	if h := options.TileHeight; !(h >= minTileHeight && h <= maxTileHeight) {
+		return nil, draft.Errorf(name, "", "Options.TileHeight is %v; it must be from %v to %v, or 0", h, minTileHeight, maxTileHeight)
+	}
+	return level.Open(plumbing.Key{}, registry, fsys, name, func(source *draft.Source, name string) ([]draft.Level, error) {
+		return readProject(source, name, options)
+	})
+}
+
+// OpenFile is [Open] for a path of the operating system.
+func OpenFile(registry *scene.Registry, name string, options Options) (*level.Project, error) {
+	return Open(registry, nil, name, options)
+}
