@@ -206,7 +206,7 @@ func TestATileLayerIsSummedUp(t *testing.T) {
 	d.Select(d.world.Spawn(layer, tiles.Sprite{}))
 	want(t, "sections", d.headings(), "Transform Layer tiles.Sprite World")
 	i := slices.IndexFunc(d.form.rows, func(r row) bool { return r.label == "Cells" })
-	want(t, "the cells", d.form.rows[i].cells[0].text, summary(reflect.ValueOf(&layer.Cells).Elem()))
+	want(t, "the cells", d.form.rows[i].cells[0].text, "1000×1000 cells")
 	want(t, "rows below them", d.form.rows[i+1].indent, 0)
 	d.retype("Layer.Opacity", "0.5")
 	edited := ecs.Read[tiles.Layer](d.world).Peek(d.Selected())
