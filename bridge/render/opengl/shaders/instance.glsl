@@ -10,6 +10,7 @@ uniform vec4 viewAnchor; // a world point, and where the view puts it
 struct Instance {
     mat2 toView;
     vec2 middle;           // in the view
+    vec2 vertex;           // this vertex's corner of the bounds, in the view
     vec2 center, halfSize; // in shape space
     uint kind, flags;      // the kind is NONE if there is nothing to draw
     uvec2 points;          // first, count
@@ -59,6 +60,8 @@ Instance pullInstance() {
     mat2 view = mat2(viewAxes);
     it.toView = view * turn * local;
     it.middle = view * (pose.xy + turn * (uintBitsToFloat(row[2].zw) + local * it.center)) + viewAnchor.zw;
+    vec2 vertex = mix(bounds.xy, bounds.zw, greaterThan(quadCorner(), vec2(0)));
+    it.vertex = view * (pose.xy + turn * (uintBitsToFloat(row[2].zw) + local * vertex)) + viewAnchor.zw;
 
     uint stored = transient ? pointCounts.y : pointCounts.x;
     bool lacksPoints = it.points.y < 2u || it.points.y > stored || it.points.x > stored - it.points.y;

@@ -9,12 +9,6 @@ flat in vec2 center;
 
 out vec4 fragment;
 
-// Hard-edged shapes grow by this, so that rounding cannot part neighbours.
-const float HARD_EDGE_BIAS = 0.01;
-// They are sampled this far right of and below a pixel's centre, which is the
-// top-left rule: an edge through centres gives those pixels to one side only.
-const float HARD_EDGE_NUDGE = 2.0 * HARD_EDGE_BIAS;
-
 float boxDistance(vec2 p, vec2 offset, vec2 ownPerPixel) {
     float corner = sizes.x;
     vec2 beyond = abs(p) - middleAndHalf.zw, q = beyond + corner;
@@ -65,7 +59,7 @@ float edgeDistance(vec2 p, mat2 toPixels, vec2 ownPerPixel) {
 }
 
 float coverage(float d) {
-    return has(shape.y, HARD_EDGES) ? float(d < HARD_EDGE_BIAS) : clamp(0.5 - d, 0.0, 1.0);
+    return has(shape.y, HARD_EDGES) ? float(d < HARD_EDGE_BIAS || has(shape.y, WATERTIGHT)) : clamp(0.5 - d, 0.0, 1.0);
 }
 
 #ifdef WITH_TEXTURE

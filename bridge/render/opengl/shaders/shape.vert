@@ -55,6 +55,9 @@ void main() {
         toPixels = widen(toPixels, halfSize);
     }
 
+    bool upright = vec2(it.toView[0].y, it.toView[1].x) == vec2(0) || vec2(it.toView[0].x, it.toView[1].y) == vec2(0);
+    if (!(upright && it.kind == BOX && has(it.flags, HARD_EDGES) && it.stroke == 0.0 && it.corner == 0.0)) it.flags &= ~WATERTIGHT;
+
     mat2 toOwn = inverse(toPixels), slopes = transpose(toOwn);
     vec2 x = toPixels[0] * halfSize.x, y = toPixels[1] * halfSize.y;
     vec4 color = vec4(uvec4(it.color) >> uvec4(0, 8, 16, 24) & 0xffu) / 255.0;
@@ -70,6 +73,8 @@ void main() {
 
     vec2 padded = halfSize + vec2(length(slopes[0]), length(slopes[1])) * (lineHalf + 0.5);
     vec2 pixel = it.middle + toPixels * (padded * quadCorner());
+    // The quad itself is then the shape. Neighbours round a corner that they share alike.
+    if (has(it.flags, WATERTIGHT)) pixel = ceil(it.vertex - 0.5 - HARD_EDGE_NUDGE);
     bool drawn = it.kind != NONE && finite(toOwnAxes) && finite(vec4(padded, sizes.zw));
     gl_Position = drawn ? vec4(pixel / targetSize * 2.0 - 1.0, 0, 1) : NOWHERE;
 }
