@@ -17,7 +17,7 @@ type Sprite struct {
 	// Shape is in the entity's own space, so its scale stretches it. If left out it
 	// is a box 1 m high: square, or with the proportions of what it shows of a texture.
 	Shape geom.Shape
-	// Texture is the path of a PNG file, or another name that [Textures] knows. It is
+	// Texture is the path of an image file, or another name that [Textures] knows. It is
 	// stretched over the shape's bounds, and the shape cuts it out. A segment takes none.
 	Texture string `scene:",path"`
 	// Region is the part of the texture shown, all of it if left out. The pixels

@@ -67,11 +67,31 @@ func (f *Filter) UnmarshalText(text []byte) error {
 // in pixels. Ask while drawing, in every frame, which keeps it loaded. The id is
 // 0 if the backend has no textures.
 func (b *Bridge) Texture(name string) (driver.TextureID, image.Point) {
-	if b.closed || name == "" || !b.host.info.Capabilities.Has(driver.CapTextures) {
-		return 0, image.Point{}
+	found := b.FindTexture(ecs.Entity{}, name, Color{})
+	return found.ID, found.Size
+}
+
+// TextureInfo is a texture as it is loaded.
+type TextureInfo struct {
+	ID   driver.TextureID
+	Size image.Point
+	// Missing says that it is the placeholder. Show all of that, untinted and with the nearest filter.
+	Missing bool
+}
+
+// FindTexture is [Bridge.Texture] with more to say: the report of a missing one names its user, and
+// with a colour key the opaque pixels of that colour are transparent. A camera's target takes no key.
+func (b *Bridge) FindTexture(user ecs.Entity, name string, colorKey Color) TextureInfo {
+	var t *texture
+	switch {
+	case b.closed || name == "" || !b.host.info.Capabilities.Has(driver.CapTextures):
+		return TextureInfo{}
+	case colorKey.set:
+		t = b.host.textures.findKeyed(keyedName{name, colorKey}, user)
+	default:
+		t = b.host.textures.find(name, user)
 	}
-	t := b.host.textures.find(name, ecs.Entity{})
-	return t.id, t.size
+	return TextureInfo{t.id, t.size, t.origin == fromPlaceholder}
 }
 
 // setTexture puts a sprite's texture on l and returns the width over the height of

@@ -25,8 +25,9 @@ type textureCache struct {
 	latest     knownFS  // that of the last loaded scene
 
 	loaded   []*texture
-	named    map[string]*texture // by key, and by every other spelling met
-	failures map[string]failure  // by key
+	named    map[string]*texture    // by key, and by every other spelling met
+	keyed    map[keyedName]*texture // those with a colour key
+	failures map[string]failure     // by key
 	frames   int
 	outdated []driver.TextureID // their sprites were described with a size or a placeholder that no longer holds
 }
@@ -35,6 +36,7 @@ type textureCache struct {
 type texture struct {
 	key       string
 	spellings []string
+	colorKey  Color
 	id        driver.TextureID
 	size      image.Point
 	origin    textureOrigin
@@ -56,7 +58,7 @@ const (
 )
 
 func newTextureCache(h *host, tables ...*table) *textureCache {
-	return &textureCache{host: h, library: TexturesOf(h.world), tables: tables, named: map[string]*texture{}, failures: map[string]failure{}}
+	return &textureCache{host: h, library: TexturesOf(h.world), tables: tables, named: map[string]*texture{}, keyed: map[keyedName]*texture{}, failures: map[string]failure{}}
 }
 
 // find returns a texture, loaded. A failure names the user, unless that is zero.
@@ -65,6 +67,24 @@ func (c *textureCache) find(name string, user ecs.Entity) *texture {
 	if t.origin == unloaded {
 		c.load(t, user)
 	}
+	return t
+}
+
+// keyedName names a texture in which a colour stands for transparent.
+type keyedName struct {
+	name string
+	key  Color
+}
+
+// findKeyed is find for a texture with a colour key, which is loaded apart from the plain one.
+func (c *textureCache) findKeyed(name keyedName, user ecs.Entity) *texture {
+	t := c.keyed[name]
+	if t == nil {
+		t = &texture{key: textureKey(name.name), spellings: []string{name.name}, colorKey: name.key, id: c.host.images.outbox.newTextureID()}
+		c.loaded, c.keyed[name] = append(c.loaded, t), t
+		c.load(t, user)
+	}
+	t.wanted = true
 	return t
 }
 
@@ -94,13 +114,16 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 	} else {
 		files := c.library.filesFor(c.host.world, t.spellings[0])
 		t.files = know(files)
-		pixels, err = readPNG(files, t.spellings[0], c.maxSide())
+		pixels, err = readImage(files, t.spellings[0], c.maxSide())
 	}
 	if err != nil {
 		pixels, origin = placeholder(), fromPlaceholder
 		c.reportFailure(t, user, err)
 	} else {
 		delete(c.failures, t.key)
+		if t.colorKey.set {
+			pixels = keyedOut(pixels, t.colorKey)
+		}
 	}
 	t.loadedAt = c.library.changes
 	c.fill(t, origin, pixels.Rect.Size(), pixels)
@@ -205,9 +228,13 @@ func (c *textureCache) drop(chosen func(*texture) bool) {
 		if t.origin == fromCamera || c.inUse(t) || !chosen(t) {
 			return false
 		}
-		delete(c.named, t.key)
-		for _, name := range t.spellings {
-			delete(c.named, name)
+		if t.colorKey.set {
+			delete(c.keyed, keyedName{t.spellings[0], t.colorKey})
+		} else {
+			delete(c.named, t.key)
+			for _, name := range t.spellings {
+				delete(c.named, name)
+			}
 		}
 		c.host.images.release(t.id)
 		return true

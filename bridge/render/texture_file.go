@@ -14,6 +14,8 @@ import (
 	"os"
 	"path"
 	"reflect"
+	"slices"
+	"strings"
 )
 
 const (
@@ -37,9 +39,9 @@ func checkImageSize(size image.Point, maxSide int) error {
 	return fmt.Errorf("it is %dx%d pixels; it must have at most %d in all", size.X, size.Y, maxTexturePixels)
 }
 
-// readPNG reads a file of fsys, or of the operating system if that is nil. It
+// readImage reads a file of fsys, or of the operating system if that is nil. It
 // checks the size by the header, before any memory is spent on pixels.
-func readPNG(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
+func readImage(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
 	file, err := openRegular(fsys, name)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err // the caller names the file
@@ -51,26 +53,42 @@ func readPNG(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
 
 	var header bytes.Buffer
 	rest := bufio.NewReader(file)
-	config, err := png.DecodeConfig(io.TeeReader(rest, &header))
+	config, format, err := image.DecodeConfig(io.TeeReader(rest, &header))
+	if errors.Is(err, image.ErrFormat) {
+		_, err = png.DecodeConfig(&header) // for its reason
+		return nil, fmt.Errorf("it is not a valid PNG: %w; another format needs its decoder imported, such as image/jpeg", err)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("it is not a valid PNG: %w", err)
+		return nil, fmt.Errorf("it is not a valid %s: %w", strings.ToUpper(format), err)
 	}
 	if err := checkImageSize(image.Pt(config.Width, config.Height), maxSide); err != nil {
 		return nil, err
 	}
-	decoded, err := png.Decode(io.MultiReader(&header, rest))
+	decoded, _, err := image.Decode(io.MultiReader(&header, rest))
 	if err != nil {
-		return nil, fmt.Errorf("it is not a valid PNG: %w", err)
+		return nil, fmt.Errorf("it is not a valid %s: %w", strings.ToUpper(format), err)
 	}
 	pixels, ok := decoded.(*image.RGBA)
-	if !ok {
-		pixels = image.NewRGBA(decoded.Bounds())
+	if whole := image.Rect(0, 0, config.Width, config.Height); !ok || pixels.Rect != whole { // a GIF's first frame may be smaller
+		pixels = image.NewRGBA(whole)
 		draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
 	}
 	return pixels, nil
 }
 
-// Open opens a file that a component names, from where [Textures] would read a PNG of that name.
+// keyedOut returns a copy of an image in which the opaque pixels of a colour are transparent.
+func keyedOut(pixels *image.RGBA, key Color) *image.RGBA {
+	c := key.NRGBA()
+	pixels = &image.RGBA{Pix: slices.Clone(pixels.Pix), Stride: pixels.Stride, Rect: pixels.Rect}
+	for pixel := range slices.Chunk(pixels.Pix, 4) {
+		if [4]uint8(pixel) == [4]uint8{c.R, c.G, c.B, 0xff} {
+			clear(pixel)
+		}
+	}
+	return pixels
+}
+
+// Open opens a file that a component names, from where [Textures] would read an image of that name.
 func (b *Bridge) Open(name string) (fs.File, error) {
 	return openRegular(b.host.textures.library.filesFor(b.host.world, name), name)
 }
