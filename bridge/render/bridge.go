@@ -39,6 +39,7 @@ type Bridge struct {
 	lists   drawLists
 	drawn   storage.Gauge // of the canvas's commands
 	frame   driver.Frame
+	sent    driver.Frame // the frame with its shifts made passes
 }
 
 // pipeline is the side of a Bridge that only the frame gets.
@@ -177,19 +178,25 @@ func (b pipeline) Draw() seam.Counts {
 	}
 	b.canvas.rewind(b.planned)
 	b.drawables.visit()
+	if t := b.drawables.table; t.retained.changed {
+		t.fillBatch(&b.outbox.batch, b.host.info.Capabilities) // for Submit to upload
+	}
 	indices := b.lists.fill(&b.canvas)
 	b.graph.attach(b.lists.lists)
 	return seam.Counts{Visited: len(b.drawables.result.Objects()), Sent: indices, Bytes: indices * sizeof.Index}
 }
 
-// Submit has the backend draw the picture. It counts the transient records and the draw calls.
+// Submit has the backend draw the picture. It counts the records made while drawing, and the draw calls.
 func (b pipeline) Submit() (seam.Counts, error) {
-	late, uploadErr := b.Upload() // the graph's new targets
+	late, uploadErr := b.Upload() // the graph's new targets, and what drawables have retained
 	if !b.outbox.empty() {
 		return seam.Counts{}, uploadErr
 	}
-	stats, err := submitTo(b.backend, &b.frame)
-	stats.Bytes += late.Bytes
+	passes := b.graph.appendShifted(b.sent.Passes[:0])
+	b.sent = b.frame
+	b.sent.Passes = passes
+	stats, err := submitTo(b.backend, &b.sent)
+	stats.Instances, stats.Bytes = stats.Instances+late.Sent, stats.Bytes+late.Bytes
 	return backendStats(stats), errors.Join(uploadErr, b.wrapError(err))
 }
 

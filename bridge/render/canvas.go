@@ -28,6 +28,9 @@ type DrawStyle struct {
 	// Texture is what instances with [driver.Textured] show, wavering by Ripple.
 	Texture driver.TextureID
 	Ripple  driver.Ripple
+	// Shift moves the instances by so many metres, but not their shadows. It lets [Retained] ones
+	// scroll without being sent. Each change of it along a viewer's list takes a pass of the backend.
+	Shift geom.Vec2
 }
 
 // Canvas collects what a frame draws, in any order. It is sorted once, for all viewers.
@@ -36,7 +39,9 @@ type Canvas struct {
 	retained  *table
 	viewers   []visibility.Viewer
 	commands  []command
-	ripples   []driver.Ripple // the first is the zero Ripple
+	shownBy   []*node // by viewer: a pass that draws its list, or nil
+	views     []View
+	warps     []warp // the first is the zero warp
 	validator validator
 	images    imageCache
 }
@@ -54,12 +59,19 @@ type command struct {
 // paint is what instances must agree on to share a draw call.
 type paint struct {
 	texture driver.TextureID
-	ripple  uint16
+	warp    uint16
 	blend   Blend
+	shifted bool
+}
+
+// warp is the parts of a style that few draws have.
+type warp struct {
+	ripple driver.Ripple
+	shift  geom.Vec2
 }
 
 // canvasMark is how full a canvas was at some time.
-type canvasMark struct{ commands, ripples, instances, points int }
+type canvasMark struct{ commands, warps, instances, points int }
 
 // Add draws instances for a set of viewers, in this frame only. One that is not
 // finite, or is beyond the backend's limits or capabilities, is left out, and the
@@ -93,6 +105,18 @@ func (c *Canvas) Volume(viewer ViewerBit) visibility.Volume {
 	return c.viewers[viewer].Volume
 }
 
+// Shows reports whether a pass draws a viewer's list, as none does a light's. Ask from a [Drawable].
+func (c *Canvas) Shows(viewer ViewerBit) bool { return c.exists(viewer) && c.shownBy[viewer] != nil }
+
+// View returns the camera in whose picture a viewer's list is drawn: its own, or for a
+// reflection the one that sees it. It returns nil if there is none. Ask from a [Drawable].
+func (c *Canvas) View(viewer ViewerBit) *View {
+	if !c.Shows(viewer) || c.shownBy[viewer].at == AtHUD {
+		return nil
+	}
+	return &c.views[c.shownBy[viewer].camera]
+}
+
 // SetShape makes an instance draw shape. It is valid for this frame only.
 func (c *Canvas) SetShape(in *driver.Instance, shape geom.Shape) {
 	in.SetShape(shape)
@@ -118,23 +142,28 @@ func (c *Canvas) exists(viewer ViewerBit) bool {
 func (c *Canvas) transient(style *DrawStyle, instances []driver.Instance) command {
 	start := len(c.frame.Instances)
 	c.validator.admit(c.frame, style, instances)
+	cmd := c.commandFor(style)
+	cmd.first, cmd.count = driver.Transient|uint32(start), uint32(len(c.frame.Instances)-start)
+	return cmd
+}
+
+func (c *Canvas) commandFor(style *DrawStyle) command {
 	cmd := command{
 		serial: style.Entity.Serial(),
-		first:  driver.Transient | uint32(start),
-		count:  uint32(len(c.frame.Instances) - start),
 		order:  int32(min(max(style.Order, math.MinInt32), math.MaxInt32)),
 		paint:  paint{texture: style.Texture, blend: style.Blend},
 	}
-	if style.Ripple != (driver.Ripple{}) {
-		if style.Ripple != c.ripples[len(c.ripples)-1] && len(c.ripples) <= math.MaxUint16 {
-			c.ripples = append(c.ripples, style.Ripple)
+	if w := (warp{style.Ripple, style.Shift}); w != (warp{}) {
+		if w != c.warps[len(c.warps)-1] && len(c.warps) <= math.MaxUint16 {
+			c.warps = append(c.warps, w)
 		}
-		cmd.ripple = uint16(len(c.ripples) - 1)
+		cmd.warp = uint16(len(c.warps) - 1)
+		cmd.shifted = c.warps[cmd.warp].shift != geom.Vec2{}
 	}
 	return cmd
 }
 
-func (c *Canvas) addRetained(g *group, places []uint32) {
+func (c *Canvas) addSprites(g *group, places []uint32) {
 	if g.table != c.retained {
 		panic("render: DrawRetained was called for an effect, which the backend does not hold; draw Seen.Instance with Canvas.Add")
 	}
@@ -158,20 +187,20 @@ func (c *Canvas) addRetained(g *group, places []uint32) {
 }
 
 func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
-	c.viewers = append(c.viewers, v)
+	c.viewers, c.shownBy = append(c.viewers, v), append(c.shownBy, nil)
 	return ViewerBit(len(c.viewers) - 1)
 }
 
-func (c *Canvas) reset() {
-	c.viewers, c.ripples = c.viewers[:0], lengthened(c.ripples, 1)
-	c.rewind(canvasMark{ripples: 1})
+func (c *Canvas) reset(views []View) {
+	c.views, c.viewers, c.shownBy, c.warps = views, c.viewers[:0], c.shownBy[:0], lengthened(c.warps, 1)
+	c.rewind(canvasMark{warps: 1})
 }
 
 func (c *Canvas) mark() canvasMark {
-	return canvasMark{len(c.commands), len(c.ripples), len(c.frame.Instances), len(c.frame.Points)}
+	return canvasMark{len(c.commands), len(c.warps), len(c.frame.Instances), len(c.frame.Points)}
 }
 
 func (c *Canvas) rewind(to canvasMark) {
-	c.commands, c.ripples = c.commands[:to.commands], c.ripples[:to.ripples]
+	c.commands, c.warps = c.commands[:to.commands], c.warps[:to.warps]
 	c.frame.Instances, c.frame.Points = c.frame.Instances[:to.instances], c.frame.Points[:to.points]
 }

@@ -17,6 +17,7 @@
 //	ask who sees what             [SightOf], [Tracker], [Viewer]
 //	run a frame                   package sync
 //	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas], [Remirror]
+//	keep many instances for one   [Retained], [Canvas.Retain], [Canvas.AddRetained]
 //	add an effect of your own     [Effect], [AddEffect], [Graph], [Run], [Bridge.OnGraph], [Bridge.BeforeGraph]
 //	give either its assets        [Bridge.Texture], [Canvas.Image], [Graph.Shader], [Bridge.Open]
 //	show what the bridge does     [Bridge.OnPush], [Bridge.OnDraw], [Sight.Viewpoints]

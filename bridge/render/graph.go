@@ -174,7 +174,7 @@ func (g *Graph) tooLate() string {
 func (g *Graph) begin(views []View, width, height int) {
 	g.views, g.width, g.height, g.nodes, g.open = views, width, height, g.nodes[:0], true
 	g.owners = g.owners[:0]
-	g.canvas.reset()
+	g.canvas.reset(views)
 	for i := range views {
 		g.canvas.addViewer(views[i].viewer())
 		g.owners = append(g.owners, views[i].Entity)

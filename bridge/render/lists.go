@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 // drawList is what one viewer draws, in order.
@@ -55,10 +56,11 @@ func (d *drawLists) fill(c *Canvas) (indices int) {
 // repaint starts a new span only if it must: flat colour can share a call with any texture.
 func (l *drawList) repaint(next paint) {
 	last := &l.spans[len(l.spans)-1]
+	alike := last.blend == next.blend && (!last.shifted && !next.shifted || last.warp == next.warp)
 	switch {
-	case last.blend == next.blend && next.texture == 0:
+	case alike && next.texture == 0:
 		return
-	case last.blend == next.blend && last.texture == 0, last.start == len(l.indices):
+	case alike && last.texture == 0, last.start == len(l.indices):
 		last.paint = next
 	default:
 		l.spans = append(l.spans, span{len(l.indices), next})
@@ -66,7 +68,8 @@ func (l *drawList) repaint(next paint) {
 	l.current = next
 }
 
-func (l *drawList) appendDraws(draws []driver.Draw, ripples []driver.Ripple) []driver.Draw {
+// appendDraws appends the list's draws, and the shift of each.
+func (l *drawList) appendDraws(draws []driver.Draw, shifts []geom.Vec2, warps []warp) ([]driver.Draw, []geom.Vec2) {
 	for i, s := range l.spans {
 		end := len(l.indices)
 		if i+1 < len(l.spans) {
@@ -74,9 +77,10 @@ func (l *drawList) appendDraws(draws []driver.Draw, ripples []driver.Ripple) []d
 		}
 		if s.start < end {
 			draws = append(draws, driver.Draw{
-				Indices: l.indices[s.start:end], Texture: s.texture, Blend: driver.Blend(s.blend), Ripple: ripples[s.ripple],
+				Indices: l.indices[s.start:end], Texture: s.texture, Blend: driver.Blend(s.blend), Ripple: warps[s.warp].ripple,
 			})
+			shifts = append(shifts, warps[s.warp].shift)
 		}
 	}
-	return draws
+	return draws, shifts
 }

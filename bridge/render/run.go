@@ -24,6 +24,7 @@ type Run struct {
 type passUses struct {
 	drawn   []ViewerBit
 	casters []ViewerBit // by light
+	shifts  []geom.Vec2 // by draw, once the lists are attached
 }
 
 // Camera returns the place of the pass's camera in [Graph.Views], or -1 at [AtHUD].
@@ -108,7 +109,7 @@ func (r *Run) Light(light driver.Light, casters ViewerBit) {
 // Draw draws a viewer's list, over those of earlier calls.
 func (r *Run) Draw(viewer ViewerBit) {
 	if r.graph.canvas.exists(viewer) {
-		r.uses.drawn = append(r.uses.drawn, viewer)
+		r.uses.drawn, r.graph.canvas.shownBy[viewer] = append(r.uses.drawn, viewer), r.node
 	}
 }
 
@@ -162,7 +163,7 @@ func (g *Graph) startPass(n *node) {
 	r.graph, r.node = g, n
 	frame.Passes, r.pass = recycled(frame.Passes)
 	g.uses, r.uses = recycled(g.uses)
-	*r.uses = passUses{r.uses.drawn[:0], r.uses.casters[:0]}
+	*r.uses = passUses{r.uses.drawn[:0], r.uses.casters[:0], r.uses.shifts[:0]}
 
 	fresh := n.surface != screenSurface && s.texture == 0
 	if fresh {
@@ -183,11 +184,11 @@ func (g *Graph) startPass(n *node) {
 // attach gives the frame's passes the lists that they were waiting for.
 func (g *Graph) attach(lists []drawList) {
 	g.casters.indices = g.casters.indices[:0]
-	for i, uses := range g.uses {
-		pass := &g.canvas.frame.Passes[i]
-		pass.Draws = pass.Draws[:0]
+	for i := range g.uses {
+		pass, uses := &g.canvas.frame.Passes[i], &g.uses[i]
+		pass.Draws, uses.shifts = pass.Draws[:0], uses.shifts[:0]
 		for _, viewer := range uses.drawn {
-			pass.Draws = lists[viewer].appendDraws(pass.Draws, g.canvas.ripples)
+			pass.Draws, uses.shifts = lists[viewer].appendDraws(pass.Draws, uses.shifts, g.canvas.warps)
 		}
 		for light, viewer := range uses.casters {
 			if viewer != NoViewer {

@@ -16,7 +16,7 @@ const noRow = math.MaxUint32
 
 // table holds one object for each mirrored component. An object's row is at once
 // its place in the backend's instance table and its id in the visibility index,
-// so what a cull finds can be drawn without translation.
+// so what a cull finds can be drawn without translation. The instances of [Retained] lists have rows too.
 type table struct {
 	instances storage.Flat[driver.Instance]
 	objects   storage.Array[object]
@@ -24,6 +24,7 @@ type table struct {
 	dirty     rowSet // instances that the backend has yet to get
 	points    pointPool
 	users     textureUsers
+	retained  retainedRows
 	rejected  map[uint32]string // the field for which a row was last reported
 
 	demand     storage.Gauge // of live rows
@@ -250,11 +251,12 @@ func (t *table) endUpdate() {
 	if t.survivors == 0 {
 		t.spawnBounds = nowhere()
 	}
-	t.spawnBounds, t.newBounds, t.survivors = t.spawnBounds.Union(t.newBounds), nowhere(), t.live()
+	t.spawnBounds, t.newBounds, t.survivors = t.spawnBounds.Union(t.newBounds), nowhere(), t.live()-t.retained.count
 }
 
 // fillBatch puts in batch what the backend has yet to get.
 func (t *table) fillBatch(batch *driver.Batch, can driver.Capability) {
+	t.retained.changed = false
 	batch.Shrink = t.shrunk && can.Has(driver.CapShrink)
 	batch.DirtyInstances, batch.DirtyPoints = t.dirty.appendRanges(batch.DirtyInstances[:0]), t.points.dirty.appendRanges(batch.DirtyPoints[:0])
 	batch.Instances, batch.Points = publish(&t.instances, batch.DirtyInstances), publish(&t.points.points, batch.DirtyPoints)

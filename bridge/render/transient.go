@@ -51,17 +51,34 @@ func (v *validator) admit(frame *driver.Frame, style *DrawStyle, instances []dri
 			}
 			break
 		}
-		if wellFormed(in, len(frame.Points)) && style.Blend <= BlendMultiply {
+		if wellFormed(in, len(frame.Points)) {
 			frame.Instances, flags = append(frame.Instances, *in), flags|in.Flags
-		} else if v.isNew(malformedInstance) {
-			v.report(fmt.Errorf("%s is left out: its numbers must be finite, its kind and blend known, and its points this frame's", v.describe(style.Entity)))
+		} else {
+			v.reportMalformed(style.Entity)
 		}
 	}
-	if lacking := featuresOf(style, flags) &^ v.info.Capabilities; lacking != 0 {
-		if frame.Instances = frame.Instances[:start]; v.isNew(faultSet(lacking)) {
-			v.report(fmt.Errorf("%s needs %v, which the %s renderer lacks: %w", v.describe(style.Entity), lacking, v.info.Name, errors.ErrUnsupported))
-		}
+	if len(frame.Instances) > start && !v.supports(style, flags) {
+		frame.Instances = frame.Instances[:start]
 	}
+}
+
+func (v *validator) reportMalformed(e ecs.Entity) {
+	if v.isNew(malformedInstance) {
+		v.report(fmt.Errorf("%s is left out: its numbers must be finite, its kind and blend known, and its points this frame's", v.describe(e)))
+	}
+}
+
+// supports reports whether the backend can draw instances with some flags in a style.
+func (v *validator) supports(style *DrawStyle, flags driver.Flags) bool {
+	if style.Blend > BlendMultiply || !style.Shift.Finite() {
+		v.reportMalformed(style.Entity)
+		return false
+	}
+	lacking := featuresOf(style, flags) &^ v.info.Capabilities
+	if v.isNew(faultSet(lacking)) {
+		v.report(fmt.Errorf("%s needs %v, which the %s renderer lacks: %w", v.describe(style.Entity), lacking, v.info.Name, errors.ErrUnsupported))
+	}
+	return lacking == 0
 }
 
 func featuresOf(style *DrawStyle, flags driver.Flags) (needed driver.Capability) {

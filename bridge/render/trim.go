@@ -16,6 +16,7 @@ func (g *group) trim() {
 	}
 	t.objects.Trim()
 	t.users.links.Trim()
+	t.retained.holders.Trim()
 	if t.demand.Note(t.live()); t.demand.Ebbed() {
 		t.compacting = true
 	}
@@ -39,13 +40,18 @@ func (g *group) compact() {
 			t.instances.SetLen(end)
 			t.objects.Truncate(end)
 			t.users.links.Truncate(end)
+			t.retained.holders.Truncate(end)
 			t.points.trim()
 			storage.ShedMap(&t.rejected)
 			t.compacting, t.shrunk = false, true
 			break
 		}
-		o := *t.objects.At(uint32(end - 1))
-		g.sources[o.source].setRow(o.entity, t.relocate(uint32(end-1)))
+		last := uint32(end - 1)
+		if o := *t.objects.At(last); o.source == retainedSource {
+			t.relocateRetained(last)
+		} else {
+			g.sources[o.source].setRow(o.entity, t.relocate(last))
+		}
 	}
 	t.flush()
 }
