@@ -15,4 +15,5 @@ func Attach(frame *sync.Frame) {
 		return
 	}
 	last.frame = frame
+	addDrawables(frame)
 }

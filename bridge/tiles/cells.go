@@ -68,14 +68,16 @@ func (n *node) child(i int) *node {
 }
 
 // leaf returns the node of a chunk, or nil if that is empty.
-func (c Cells) leaf(key image.Point) *node {
-	const half = MaxCell / chunkSide
-	x, y := uint(key.X+half), uint(key.Y+half)
-	if x|y >= 2*half {
+func (c Cells) leaf(key image.Point) *node { return c.nodeOver(key.Mul(chunkSide), chunkSide) }
+
+// nodeOver returns the smallest node that has a cell and is at least side cells wide, or nil if that is empty.
+func (c Cells) nodeOver(cell image.Point, side int) *node {
+	x, y := uint(cell.X+MaxCell), uint(cell.Y+MaxCell)
+	if x|y >= 2*MaxCell {
 		return nil
 	}
 	n := c.root
-	for shift := branchBits * (treeDepth - 1); shift >= 0 && n != nil; shift -= branchBits {
+	for shift := chunkBits + branchBits*(treeDepth-1); 1<<shift >= side && n != nil; shift -= branchBits {
 		n = n.children[y>>shift%branchSide*branchSide+x>>shift%branchSide]
 	}
 	return n

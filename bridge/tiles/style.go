@@ -23,7 +23,7 @@ type Style struct {
 	Layers render.Layers
 	Blend  render.Blend
 	Filter render.Filter
-	// CastShadows makes the tiles block lights, as sprites do.
+	// CastShadows makes the tiles block lights with their rectangles, even at an opacity of 0. Those with parallax never do.
 	CastShadows bool
 }
 

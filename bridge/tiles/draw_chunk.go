@@ -1,0 +1,84 @@
+package tiles
+
+import (
+	"image"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// drawnChunk is a chunk's tiles as instances in the backend.
+type drawnChunk struct {
+	instances render.Retained
+	runs      []run
+	seenAt    int
+
+	// It holds while the layer has this node and version, and no animation has moved on.
+	source  *node
+	version int
+	during  interval
+}
+
+// run is the neighbours in a row of a chunk that show the same image.
+type run struct {
+	instances  *render.Retained
+	first, end int
+	image      *sheetImage
+	bounds     geom.Rect // in the entity's space
+	rank       rank      // of its first tile
+	depth      int       // in the layer's own grid
+}
+
+// chunkID names a chunk of a layer. At each level above 0, one cell stands for twice as many each way.
+type chunkID struct {
+	layer ecs.Entity
+	key   image.Point
+	level int
+}
+
+func (id chunkID) cells() image.Rectangle {
+	area := chunkArea(id.key)
+	return image.Rectangle{area.Min.Mul(1 << id.level), area.Max.Mul(1 << id.level)}
+}
+
+func coarsened(cell image.Point, bits int) image.Point { return image.Pt(cell.X>>bits, cell.Y>>bits) }
+
+// chunkCache holds the chunks that have been seen lately.
+type chunkCache struct {
+	held  map[chunkID]*drawnChunk
+	seen  int           // in this picture
+	spare []*drawnChunk // so that scrolling allocates nothing
+}
+
+func (c *chunkCache) find(id chunkID, picture int) *drawnChunk {
+	chunk := c.held[id]
+	if chunk == nil {
+		if last := len(c.spare) - 1; last >= 0 {
+			chunk, c.spare = c.spare[last], slices.Delete(c.spare, last, last+1)
+		} else {
+			chunk = &drawnChunk{}
+		}
+		c.held[id] = chunk
+	}
+	if chunk.seenAt != picture {
+		chunk.seenAt = picture
+		c.seen++
+	}
+	return chunk
+}
+
+func (c *chunkCache) dropBefore(picture int) {
+	const maxSpare = 64
+	for id, chunk := range c.held {
+		if chunk.seenAt >= picture {
+			continue
+		}
+		delete(c.held, id)
+		chunk.instances.Release()
+		if chunk.source = nil; len(c.spare) < maxSpare {
+			c.spare = append(c.spare, chunk)
+		}
+	}
+}

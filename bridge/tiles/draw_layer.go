@@ -1,0 +1,160 @@
+package tiles
+
+import (
+	"image"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+)
+
+// layerDrawable draws layers. The bridge culls each as a whole. For each viewer that sees one, this
+// finds the chunks in view, bakes those that are new or have changed, and lists their rows.
+type layerDrawable struct {
+	*stage
+	layers   map[ecs.Entity]*drawnLayer
+	chunks   chunkCache
+	versions int // of all layers so far
+
+	baker baker
+	runs  []*run // scratch
+}
+
+// drawnLayer is what a layer's chunks were baked from, apart from their tiles.
+type drawnLayer struct {
+	entity   ecs.Entity
+	settings layerSettings
+	tilesets []Tileset
+	version  int // changes with those
+
+	looks    map[Tile]look
+	overhang float64
+	seenAt   int
+	reported bool // that a tile has no tileset
+}
+
+type layerSettings struct {
+	grid       Grid
+	offset     geom.Vec2
+	sortByRow  bool
+	brush      brush
+	artVersion int
+}
+
+func newLayerDrawable(s *stage) *layerDrawable {
+	return &layerDrawable{stage: s, layers: map[ecs.Entity]*drawnLayer{}, chunks: chunkCache{held: map[chunkID]*drawnChunk{}}, baker: baker{stage: s}}
+}
+
+func (d *layerDrawable) Mirror(m *render.Mirror, layers []Layer) {
+	for i := range layers {
+		l := &layers[i]
+		switch textured := slices.ContainsFunc(l.Tilesets, func(s Tileset) bool { return s.peek().textured }); {
+		case !l.admit(m, i, l.checkPlacement(), textured):
+		case l.hasParallax():
+			m.Everywhere(i, l.Layers)
+		default:
+			m.Bound(i, l.extent(l.Bounds()).Grow(l.overhang()), 0, l.Layers)
+		}
+	}
+}
+
+func (d *layerDrawable) Draw(c *render.Canvas, seen render.Seen[Layer]) {
+	for i := range seen.Len() {
+		l, placed := seen.Component(i), seen.Placement(i)
+		drawn := d.update(seen.Entity(i), l, l.brush(seen.Instance(i)))
+		for bit := range seen.Viewers(i).All() {
+			if v, ok := d.sightOf(c, render.ViewerBit(bit), &l.Style, placed); ok {
+				d.gather(c, l, drawn, &v, placed)
+				d.list(c, l, drawn.entity, &v)
+			}
+		}
+	}
+}
+
+func (d *layerDrawable) update(e ecs.Entity, l *Layer, b brush) *drawnLayer {
+	drawn := d.layers[e]
+	if drawn == nil {
+		drawn = &drawnLayer{entity: e, looks: map[Tile]look{}}
+		d.layers[e] = drawn
+	}
+	settings := layerSettings{l.Grid, l.Offset, l.SortByRow, b, d.art.version}
+	if settings != drawn.settings || !slices.Equal(l.Tilesets, drawn.tilesets) || d.full {
+		d.versions++
+		drawn.settings, drawn.tilesets = settings, append(drawn.tilesets[:0], l.Tilesets...)
+		drawn.version, drawn.overhang = d.versions, l.overhang()
+		clear(drawn.looks)
+	}
+	drawn.seenAt = d.picture
+	return drawn
+}
+
+// gather fills runs with what a viewer sees of a layer.
+func (d *layerDrawable) gather(c *render.Canvas, l *Layer, drawn *drawnLayer, v *sight, placed geom.Affine) {
+	d.runs = d.runs[:0]
+	cells := l.cellsIn(v.area.Grow(drawn.overhang)).Intersect(l.Bounds())
+	if cells.Empty() {
+		return
+	}
+	cellPixels := math.Inf(1)
+	if v.camera != nil {
+		cellPixels = v.camera.PixelsPerMeter() * math.Sqrt(math.Abs(placed.Det())*l.Grid.CellSize.X*l.Grid.CellSize.Y) / l.Grid.scale()
+	}
+	level := levelFor(cells, cellPixels)
+	first, last := coarsened(cells.Min, chunkBits+level), coarsened(cells.Max.Sub(image.Pt(1, 1)), chunkBits+level)
+	for y := first.Y; y <= last.Y; y++ {
+		for x := first.X; x <= last.X; x++ {
+			id := chunkID{drawn.entity, image.Pt(x, y), level}
+			source := l.Cells.nodeOver(id.cells().Min, chunkSide<<level)
+			if source == nil || !l.extent(source.bounds.Intersect(id.cells())).Grow(drawn.overhang).Overlaps(v.area) {
+				continue
+			}
+			chunk := d.chunks.find(id, d.picture)
+			if chunk.source != source || chunk.version != drawn.version || !chunk.during.has(d.art.now) {
+				chunk.source, chunk.version = source, drawn.version
+				d.baker.bake(c, l, drawn, id, chunk)
+			}
+			for i := range chunk.runs {
+				if r := &chunk.runs[i]; r.bounds.Overlaps(v.area) {
+					d.runs = append(d.runs, r)
+				}
+			}
+		}
+	}
+}
+
+// levelFor returns how many times to halve a layer's detail. That keeps a view of a whole large map,
+// whose cells are too small to tell apart, from costing much more than the screen has pixels.
+func levelFor(cells image.Rectangle, cellPixels float64) (level int) {
+	const plenty, most, smallestCell = 1 << 18, 1 << 22, 2
+	for count := float64(cells.Dx()) * float64(cells.Dy()); count > most || count > plenty && cellPixels < smallestCell; level++ {
+		count, cellPixels = count/4, cellPixels*2
+	}
+	return level
+}
+
+// list draws the runs, across chunks in the order in which their tiles cover each other.
+func (d *layerDrawable) list(c *render.Canvas, l *Layer, e ecs.Entity, v *sight) {
+	slices.SortFunc(d.runs, func(a, b *run) int { return a.rank.compare(b.rank) })
+	for _, r := range d.runs {
+		style := render.DrawStyle{Order: l.rowOrder(r.depth), Entity: e, Blend: l.Blend, Texture: r.image.texture(), Shift: v.shift}
+		c.AddRetained(v.viewer, style, r.instances, r.first, r.end)
+	}
+	clear(d.runs)
+}
+
+func (d *layerDrawable) sweep() {
+	maps.DeleteFunc(d.layers, func(_ ecs.Entity, l *drawnLayer) bool { return l.seenAt < d.picture-keepFrames })
+	d.chunks.dropBefore(d.picture - keepFrames)
+}
+
+// shed keeps a camera that jumps about from leaving a large map in memory.
+func (d *layerDrawable) shed() {
+	const spareChunks = 256
+	if len(d.chunks.held) > 2*d.chunks.seen+spareChunks {
+		d.chunks.dropBefore(d.picture - 1)
+	}
+	d.chunks.seen = 0
+}
