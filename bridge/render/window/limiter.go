@@ -1,6 +1,10 @@
 package window
 
-import "time"
+import (
+	"time"
+
+	"github.com/tandem2d/tandem/internal/finetime"
+)
 
 const (
 	// assumedRefreshRate stands in for a display that does not report its own.
@@ -64,5 +68,5 @@ type clock interface {
 
 type wallClock struct{}
 
-func (wallClock) now() time.Time        { return time.Now() }
+func (wallClock) now() time.Time        { return finetime.Now() }
 func (wallClock) sleep(d time.Duration) { time.Sleep(d) }

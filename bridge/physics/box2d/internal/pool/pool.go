@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"github.com/tandem2d/tandem/internal/finetime"
 )
 
 // Task is a loop whose iterations are independent.
@@ -72,7 +74,7 @@ func (p *Pool) Start(workers int) {
 	if workers < 2 {
 		return
 	}
-	if p.started = time.Now(); p.started.Before(p.aloneTill) {
+	if p.started = finetime.Now(); p.started.Before(p.aloneTill) {
 		return
 	}
 	p.workers = min(workers, maxWorkers, runtime.GOMAXPROCS(0))
@@ -95,7 +97,7 @@ func (p *Pool) Stop() {
 	}
 	p.open.Store(false)
 	// Rough shares of the time: what a helper saves, and what one costs that had no core of its own.
-	now := time.Now()
+	now := finetime.Now()
 	if busy := now.Sub(p.started) - p.stalled; p.helped >= p.pieces/8 {
 		p.saved += busy / 4
 	} else {
@@ -132,14 +134,14 @@ func (p *Pool) wait() {
 	var since time.Time
 	for spins := 1; p.unfinished.Load() != 0; spins++ {
 		if spins == spinsToYield {
-			since = time.Now()
+			since = finetime.Now()
 		}
 		if spins%spinsToYield == 0 {
 			runtime.Gosched()
 		}
 	}
 	if !since.IsZero() {
-		p.stalled += time.Since(since)
+		p.stalled += finetime.Since(since)
 	}
 }
 
