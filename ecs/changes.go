@@ -50,6 +50,7 @@ type Changes struct {
 	muted      bool
 	overhearer overhearer // set if the reader is muted for good, and only stands in for one
 	draining   bool
+	yielded    bool           // some rows, since a probe last looked
 	regained   bool           // some of removed are zero
 	lapsed     map[Entity]int // live entities that left during this drain, and their places in removed
 }
@@ -153,6 +154,7 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 				change = Added
 			}
 			c.query.access.visit(hi - lo)
+			c.yielded = true
 			if !yield(change, Batch{m.table, lo, hi}) || c.tables == nil {
 				return
 			}

@@ -27,6 +27,17 @@ func (in internals) NewLateWrites(components []reflect.Type, queries []Scope) pl
 	return newLateWrites(in.world, components, queries)
 }
 
+func (in internals) Meter() *plumbing.Meter { return &in.world.meter }
+
+func (in internals) AccessOf(s Scope) plumbing.Access {
+	if a := s.bind().access; a != nil {
+		return a
+	}
+	return nil
+}
+
+func (in internals) Spawned() uint64 { return in.world.spawned }
+
 func (in internals) OnTrim(trim func()) { in.world.trims = append(in.world.trims, trim) }
 
 func (in internals) TakeHandlerPanic() (err error) {

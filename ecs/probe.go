@@ -22,6 +22,7 @@ type probe struct {
 	// The results, with room for every type, so that a new kind of waste allocates nothing.
 	writes []plumbing.Writes
 	moves  []plumbing.Moves
+	reads  []string
 }
 
 type typeProbe struct {
@@ -47,6 +48,10 @@ func (p *probe) Start() {
 		p.byType[t.id].sample.prepare(t)
 	}
 	p.writes, p.moves = slices.Grow(p.writes[:0], len(p.byType)), slices.Grow(p.moves[:0], len(p.byType))
+	p.reads = slices.Grow(p.reads[:0], len(p.byType))
+	for _, reader := range w.readers {
+		reader.yielded = false
+	}
 	for _, measured := range p.byType {
 		measured.added, measured.removed = 0, 0
 		measured.sample.reset()
@@ -90,6 +95,23 @@ func (p *probe) TakeWrites() []plumbing.Writes {
 		}
 	}
 	return p.writes
+}
+
+func (p *probe) TakeReads(system plumbing.Access) []string {
+	owner, _ := system.(*access)
+	p.reads = p.reads[:0]
+	for _, reader := range p.world.readers {
+		if reader.query.access != owner || !reader.yielded {
+			continue
+		}
+		reader.yielded = false
+		for _, t := range p.world.types {
+			if reader.watched.has(t) && !slices.Contains(p.reads, t.String()) {
+				p.reads = append(p.reads, t.String())
+			}
+		}
+	}
+	return p.reads
 }
 
 func (p *probe) Moves() []plumbing.Moves {

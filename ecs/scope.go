@@ -43,6 +43,7 @@ type access struct {
 	sealed   bool
 	counting bool
 	visited  atomic.Int64 // the workers of a Spread may run queries too
+	queries  plumbing.QueryTally
 }
 
 type usage struct {
@@ -92,6 +93,8 @@ func (a *access) TakeVisited() int {
 	a.counting = true
 	return int(a.visited.Swap(0))
 }
+
+func (a *access) Queries() *plumbing.QueryTally { return &a.queries }
 
 func (a *access) visit(rows int) {
 	if a != nil && a.counting {

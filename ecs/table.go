@@ -3,6 +3,8 @@ package ecs
 import (
 	"math"
 	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // table stores some entities of an archetype, one contiguous column per type.
@@ -75,6 +77,9 @@ func (t *table) reserve(n int) {
 		capacity = pageRows / n * n
 	default:
 		capacity = min(capacity, pageRows)
+	}
+	if capacity > plumbing.SmallTable && len(t.columns) > 0 {
+		t.columns[0].typ.world.meter.Events.Note(plumbing.TableGrown, 1, "")
 	}
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 	for i := range t.columns {

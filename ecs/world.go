@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -55,6 +56,8 @@ type World struct {
 	turn   int           // of Trim
 	trims  []func()      // of the resources
 	listed storage.Gauge // of the entities that have tags or subscribers
+
+	meter plumbing.Meter
 }
 
 // View is the part of a world's API that only looks. [World] embeds it, and

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
@@ -27,6 +28,13 @@ func crowd(t *testing.T, n int) (*game, []ecs.Entity) {
 		g.w.Spawn(ecs.Name("bystander"))
 	}
 	return g, all
+}
+
+// runTimeless runs a subtest in which the clock moves only for a sleep. So a finding that
+// rests on counts is never too cheap to show, and a busy machine causes no hitch.
+func runTimeless(t *testing.T, name string, test func(*testing.T)) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
 }
 
 // wantFindings checks the report and the live view, each finding given as "kind system component".
@@ -94,7 +102,7 @@ func TestIdleWritesAreLaidAtTheRightDoor(t *testing.T) {
 			})
 		}, nil},
 	} {
-		t.Run(name, func(t *testing.T) {
+		runTimeless(t, name, func(t *testing.T) {
 			g, all := crowd(t, 300)
 			g.must(g.Systems().Add(move))
 			c.add(g, all)
@@ -128,7 +136,7 @@ func TestChurnIsFoundButNotTogglingOrSpawning(t *testing.T) {
 			w.Destroy(e)
 		}, nil},
 	} {
-		t.Run(name, func(t *testing.T) {
+		runTimeless(t, name, func(t *testing.T) {
 			g, all := crowd(t, 100)
 			store := ecs.Component[stunned](g.w)
 			g.on(schedule.PrePhysics, func(context *schedule.Context) {
@@ -143,25 +151,29 @@ func TestChurnIsFoundButNotTogglingOrSpawning(t *testing.T) {
 }
 
 func TestDroppedStepsAreFoundButNotCatchingUp(t *testing.T) {
-	g := newGame(t, sync.Config{MaxSteps: 4})
-	g.tick(4 * step)
-	g.wantFindings()
-	g.tick(10 * step)
-	g.wantFindings("dropped-steps")
-	if problem := g.recorder.Report().Findings[0].Problem; !strings.Contains(problem, "6 of the 14") {
-		t.Error(problem)
-	}
-	g.run(120)
-	want(t, "live findings two seconds later", len(g.recorder.Recent().Findings), 0)
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, sync.Config{MaxSteps: 4})
+		g.tick(4 * step)
+		g.wantFindings()
+		g.tick(10 * step)
+		g.wantFindings("dropped-steps")
+		if problem := g.recorder.Report().Findings[0].Problem; !strings.Contains(problem, "6 of the 14") {
+			t.Error(problem)
+		}
+		g.run(120)
+		want(t, "live findings two seconds later", len(g.recorder.Recent().Findings), 0)
+	})
 }
 
 func TestFullIsSuggestedOnlyWhenNearlyAllChanges(t *testing.T) {
-	play := func(moving int, full bool) *game {
-		g := newGame(t, sync.Config{Full: full}).build(scenes.Field(), 600, moving)
-		g.run(5)
-		return g
-	}
-	play(600, false).wantFindings("full-as-fast")
-	play(200, false).wantFindings()
-	play(600, true).wantFindings()
+	synctest.Test(t, func(t *testing.T) {
+		play := func(moving int, full bool) *game {
+			g := newGame(t, sync.Config{Full: full}).build(scenes.Field(), 600, moving)
+			g.run(5)
+			return g
+		}
+		play(600, false).wantFindings("full-as-fast")
+		play(200, false).wantFindings()
+		play(600, true).wantFindings()
+	})
 }

@@ -59,6 +59,7 @@ type Frame struct {
 	render     renderBridge
 	profile    plumbing.Feed[profile.Kind] // nil without a recorder
 	probe      plumbing.Probe              // likewise
+	meter      *plumbing.Meter
 	labels     [passCount]context.Context
 
 	physicsOverlay *physicsdraw.Overlay
@@ -108,6 +109,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	}
 	f := &Frame{
 		world:      w,
+		meter:      ecs.Internals(plumbing.Key{}, w).Meter(),
 		workers:    cmp.Or(config.Workers, runtime.GOMAXPROCS(0)),
 		transforms: transform.PropagatorOf(w),
 		settings:   physics.SettingsOf(w),

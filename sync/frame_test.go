@@ -195,7 +195,7 @@ func TestProfileHasEveryPassAndSystem(t *testing.T) {
 		rows = append(rows, pass.Name+":"+string(pass.Kind))
 	}
 	want(t, "rows", strings.Join(rows, " "), "transform.propagate:bridge physics.push:bridge physics.apply:backend physics.step:backend "+
-		"physics.writeback:bridge physics.events:bridge render.push:bridge render.upload:backend render.graph:bridge "+
+		"physics.writeback:bridge physics.events:bridge physics.query:bridge render.push:bridge render.upload:backend render.graph:bridge "+
 		"visibility.cull:bridge render.draw:bridge render.submit:backend test Fixed:user other:bridge")
 	want(t, "runs of the system", g.recorder.Last("test Fixed").Visited, 3)
 }

@@ -22,6 +22,7 @@ const (
 	physicsStep
 	physicsWriteBack
 	physicsEvents
+	physicsQuery // never run: it is a row for the queries of all the others
 	renderPush
 	renderUpload
 	renderGraph
@@ -34,7 +35,7 @@ const (
 func (p pass) name() string {
 	return [passCount]string{
 		"transform.propagate",
-		"physics.push", "physics.apply", "physics.step", "physics.writeback", "physics.events",
+		"physics.push", "physics.apply", "physics.step", "physics.writeback", "physics.events", plumbing.QueryPass,
 		"render.push", "render.upload", "render.graph", "visibility.cull", "render.draw", "render.submit",
 	}[p]
 }
@@ -49,8 +50,10 @@ func (p pass) kind() profile.Kind {
 // progress is the state of the frame being run.
 type progress struct {
 	started, lap time.Time // only while profiling
-	simulated    bool      // it is not a Draw alone
-	switched     bool      // SetFull was called
+	spawned      uint64    // likewise: the entities ever spawned, and those alive, at the start
+	alive        int
+	simulated    bool // it is not a Draw alone
+	switched     bool // SetFull was called
 	size         image.Point
 	totals       plumbing.Totals
 	err          error
@@ -131,13 +134,6 @@ func (f *Frame) runPhase(phase schedule.Phase) (busy bool) {
 }
 
 func (f *Frame) undelivered() bool { return ecs.Internals(plumbing.Key{}, f.world).Undelivered() }
-
-// startLap reads the clock once for the end of one pass and the start of the next.
-func (f *Frame) startLap() {
-	if f.profile != nil {
-		f.now.lap = f.now.started.Add(time.Since(f.now.started)) // half the cost of time.Now
-	}
-}
 
 func (f *Frame) fail(err error) {
 	if err != nil {

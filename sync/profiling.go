@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/finetime"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/sync/profile"
@@ -20,8 +21,10 @@ func (f *Frame) attachProfile(recorder *profile.Recorder) {
 	schedule.Observe(key, f.systems, plumbing.Observer{
 		Ran:   func(span plumbing.Span) { f.profile.Record(profile.User, span) },
 		Wrote: f.profile.RecordWrites,
+		Read:  func(name, component string) { f.profile.RecordRead(profile.User, name, component) },
 		Probe: f.probe,
 	})
+	f.profile.Keep(f) // in place of any earlier frame
 	for p := range passCount {
 		f.profile.Declare(p.kind(), p.name())
 		f.labels[p] = pprof.WithLabels(context.Background(), pprof.Labels("pass", p.name(), "kind", string(p.kind())))
@@ -32,17 +35,42 @@ func (f *Frame) recordPass(p pass, work seam.Counts) {
 	f.now.totals.DrawCalls += work.DrawCalls
 	f.now.totals.GPUTime += work.GPUTime
 	start := f.now.lap
-	f.startLap()
+	f.readClock() // once, for the end of this pass and the start of the next
 	f.profile.Record(p.kind(), plumbing.Span{
-		Name: p.name(), Start: start, Duration: f.now.lap.Sub(start), Visited: work.Visited, Sent: work.Sent, Bytes: work.Bytes,
+		Name: p.name(), Start: start, Duration: f.now.lap.Sub(start),
+		Visited: work.Visited, Sent: work.Sent, Bytes: work.Bytes, Used: f.meter.Take(),
 	})
+	if f.probe.Running() {
+		for _, component := range f.probe.TakeReads(nil) {
+			f.profile.RecordRead(p.kind(), p.name(), component)
+		}
+		f.readClock() // sampling is no part of the next pass
+	}
 }
 
+// startLap follows whatever is no pass, and so must not count for the next one.
+func (f *Frame) startLap() {
+	if f.profile == nil {
+		return
+	}
+	f.meter.Skip()
+	if f.probe.Running() {
+		f.probe.TakeReads(nil)
+	}
+	f.readClock()
+}
+
+func (f *Frame) readClock() { f.now.lap = f.now.started.Add(finetime.Since(f.now.started)) } // half the cost of Now
+
 func (f *Frame) beginProfile() {
-	f.now.started = time.Now()
+	f.now.started = finetime.Now()
+	f.now.spawned, f.now.alive = ecs.Internals(plumbing.Key{}, f.world).Spawned(), f.world.Len()
+	f.profile.Keep(f)
+	f.profile.BeginFrame(f.now.started)
 	if f.profile.Sampling() {
 		f.probe.Start()
 	}
+	f.meter.Start(f.probe.Running())
 }
 
 func (f *Frame) endProfile() {
@@ -53,7 +81,12 @@ func (f *Frame) endProfile() {
 	}
 	totals := &f.now.totals
 	totals.Step, totals.Entities = time.Duration(f.clock.step*float64(time.Second)), f.world.Len()
-	totals.Start, totals.Duration = f.now.started, time.Since(f.now.started)
+	spawned := int(ecs.Internals(plumbing.Key{}, f.world).Spawned() - f.now.spawned)
+	totals.Unclaimed, totals.Events = f.meter.Stop(), f.meter.Events
+	totals.Events.Note(plumbing.EntitySpawned, spawned, "")
+	totals.Events.Note(plumbing.EntityDestroyed, f.now.alive+spawned-totals.Entities, "")
+	totals.Events.Note(plumbing.StepRun, totals.Steps, "")
+	totals.Start, totals.Duration = f.now.started, finetime.Since(f.now.started)
 	f.profile.EndFrame(*totals)
 }
 

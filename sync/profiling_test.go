@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -128,15 +129,17 @@ func TestASystemVisitsWhatItsQueriesYieldUnlessItCounts(t *testing.T) {
 }
 
 func TestSamplingAndTracingAllocateNothing(t *testing.T) {
-	g := newGame(t, sync.Config{Workers: 1})
-	for range 200 {
-		g.w.Spawn(transform.At(0, 0))
-	}
-	g.must(g.Systems().Add(eachRow("idle", func(*transform.Transform) {})))
-	stop := g.recorder.Trace(io.Discard)
-	want(t, "allocations in 130 frames", alloctest.Count(func() { g.run(130) }), 0)
-	g.must(stop())
-	g.wantFindings("idle-writes idle Transform")
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, sync.Config{Workers: 1})
+		for range 200 {
+			g.w.Spawn(transform.At(0, 0))
+		}
+		g.must(g.Systems().Add(eachRow("idle", func(*transform.Transform) {})))
+		stop := g.recorder.Trace(io.Discard)
+		want(t, "allocations in 130 frames", alloctest.Count(func() { g.run(130) }), 0)
+		g.must(stop())
+		g.wantFindings("idle-writes idle Transform")
+	})
 }
 
 // BenchmarkProfilingOverhead runs the same field with and without a recorder, frame

@@ -9,6 +9,7 @@ import (
 
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -75,6 +76,7 @@ func (f *Frame) swapRender() error {
 		if f.closed {
 			return errClosed
 		}
+		f.meter.Events.Note(plumbing.BackendRebuilt, 1, "")
 		return f.render.SetBackend(backend)
 	})
 }

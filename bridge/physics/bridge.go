@@ -20,21 +20,28 @@ type Bridge struct {
 	teleports teleportPreview
 	queries   queryServer
 	observers observers
+	meter     *plumbing.Meter
 	paused    bool // the push in hand is that of a frame that stands still
 }
 
 // New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
-func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics[driver.Backend]) {
+func New(key plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics[driver.Backend]) {
 	m := newMirror(w)
 	b := &Bridge{mirror: m, forces: newForceMirror(m), writeBack: newWriteBack(m), teleports: newTeleportPreview(m)}
-	b.backend = supervisor.New(w, rebuildView{m, func() { b.contacts.BackendReset() }}, backend)
+	b.meter = ecs.Internals(key, w).Meter()
+	b.backend = supervisor.New(w, rebuildView{m, b.backendReset}, backend)
 	b.contacts = contacts.NewTracker(pairsOf(w), contactView{m}, b.backend.Query)
 	m.info, m.colliders.contacts = b.backend.Info(), b.contacts
-	b.queries = queryServer{mirror: m, backend: b.backend, overlay: newOverlay(m)}
+	b.queries = queryServer{mirror: m, backend: b.backend, overlay: newOverlay(m), meter: b.meter}
 	if b.queries.attach() { // the parallel systems of a world that has run before must not find it empty
 		b.report(b.flush())
 	}
 	return b, pipeline{b}
+}
+
+func (b *Bridge) backendReset() {
+	b.contacts.BackendReset()
+	b.meter.Events.Note(plumbing.BackendRebuilt, 1, "")
 }
 
 // Backend returns the present backend.
@@ -92,6 +99,8 @@ func (b *Bridge) apply() (seam.Counts, error) {
 	batch := &b.mirror.batch
 	counts := countsOf(batch)
 	if counts.Sent > 0 {
+		b.meter.Events.Note(plumbing.BodyCreated, len(batch.CreateBodies), "")
+		b.meter.Events.Note(plumbing.BodyDestroyed, len(batch.DestroyBodies), "")
 		b.observers.notify("an OnPush observer", &b.observers.pushed)
 		b.contacts.Pushing(batch)
 	}

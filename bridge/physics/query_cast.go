@@ -22,14 +22,15 @@ import (
 //
 // A query sends nothing to the backend, so asking does not change a run.
 type Queries struct {
-	view ecs.View
-	link ecs.Resource[queryLink]
+	scope ecs.Scope // tells the profiler which of several running systems asks
+	view  ecs.View
+	link  ecs.Resource[queryLink]
 }
 
 // QueriesOf returns the queries of the scope's world. They are answered by whichever
 // bridge the world has at the time, and give an error while it has none.
 func QueriesOf(s ecs.Scope) Queries {
-	return Queries{view: ecs.ViewOf(s), link: ecs.ReadResource[queryLink](s)}
+	return Queries{scope: s, view: ecs.ViewOf(s), link: ecs.ReadResource[queryLink](s)}
 }
 
 // Hit is where a ray or a moving shape first meets a collider.
@@ -103,7 +104,7 @@ func (q Queries) Rays(hits []Hit, rays []Ray) ([]Hit, error) {
 			return hits, fmt.Errorf("%w (ray %d)", err, i)
 		}
 	}
-	s, err := q.begin()
+	s, err := q.beginMany(len(rays))
 	if err != nil {
 		return hits, err
 	}

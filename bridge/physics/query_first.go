@@ -86,6 +86,7 @@ func (f *firstHits) run() error {
 					break
 				}
 				for shape := range pending.near(leg) {
+					f.cost.candidates++
 					f.test(i, &shape)
 				}
 			}

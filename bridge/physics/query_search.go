@@ -11,6 +11,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/workers"
 )
 
@@ -30,8 +31,10 @@ type queryServer struct {
 	overlay *overlay
 	ridden  riddenBodies
 
-	mutex sync.Mutex
-	idle  []*search // as many as have ever run at once
+	meter *plumbing.Meter
+
+	mutex sync.Mutex // guards the tallies of queries too
+	idle  []*search  // as many as have ever run at once
 }
 
 // attach has the world's queries come here, and reports whether it has had any before.
@@ -54,6 +57,7 @@ func (q *queryServer) detach() {
 type search struct {
 	server  *queryServer
 	pending *overlay // nil in parallel code, which sees the last push
+	cost    queryCost
 
 	cutter     outline.Cutter
 	pieces     []collide.Hull // what is asked about
@@ -68,7 +72,10 @@ type search struct {
 }
 
 // begin returns a search, which the caller must end.
-func (q Queries) begin() (*search, error) {
+func (q Queries) begin() (*search, error) { return q.beginMany(1) }
+
+// beginMany is begin for a search that counts as so many queries.
+func (q Queries) beginMany(queries int) (*search, error) {
 	if q.view == (ecs.View{}) {
 		panic("physics: the zero Queries was used; get one from QueriesOf")
 	}
@@ -76,7 +83,8 @@ func (q Queries) begin() (*search, error) {
 	if server == nil {
 		return nil, errNoBridge
 	}
-	s := server.take()
+	s := server.take(server.tallyFor(q.scope), queries)
+	s.cost.start()
 	if s.pending = nil; !q.view.Concurrent() {
 		s.pending = server.overlay
 		s.pending.update()
@@ -84,24 +92,25 @@ func (q Queries) begin() (*search, error) {
 	return s, nil
 }
 
-func (q *queryServer) take() *search {
+func (q *queryServer) take(tally *plumbing.QueryTally, queries int) (s *search) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	last := len(q.idle) - 1
-	if last < 0 {
-		s := &search{server: q}
+	if last := len(q.idle) - 1; last >= 0 {
+		s, q.idle = q.idle[last], q.idle[:last]
+	} else {
+		s = &search{server: q}
 		s.first = firstHits{search: s, clip: s.first.testPushed}
-		return s
 	}
-	s := q.idle[last]
-	q.idle = q.idle[:last]
+	s.cost.open(tally, queries)
 	return s
 }
 
 func (s *search) end() {
 	s.pieces = s.pieces[:0]
+	took := s.cost.stop()
 	s.server.mutex.Lock()
 	defer s.server.mutex.Unlock()
+	s.cost.close(took)
 	s.server.idle = append(s.server.idle, s)
 }
 
@@ -143,7 +152,7 @@ func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int,
 			continue
 		}
 		for shape := range pending.near(probe) {
-			if filter.admits(&shape) {
+			if s.cost.candidates++; filter.admits(&shape) {
 				visit(i, shape)
 			}
 		}
@@ -162,6 +171,7 @@ func (s *search) pendingShapes() *shapeIndex {
 
 // pushedShape returns one of the backend's shapes, and false if the overlay replaces it.
 func (s *search) pushedShape(id driver.ShapeID) (_ shapeView, current bool) {
+	s.cost.candidates++
 	shape := s.server.mirror.colliders.shapes.At(id)
 	r := s.server.mirror.bodies.At(shape.Body)
 	view := shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}

@@ -93,12 +93,16 @@ func (b pipeline) Push() seam.Counts {
 	b.culled = false
 	clear(b.host.misplaced)
 	b.pushTextures()
+	room := cap(b.drawables.table.instances.Rows())
 	visited := b.drawables.push() + b.effects.push()
 	b.cameras.releaseTargets()
 	for hook := range b.pushed.All {
 		hook()
 	}
 	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
+	if grown := cap(b.drawables.table.instances.Rows()); grown > max(room, plumbing.SmallTable) {
+		b.host.note(plumbing.TableGrown, "")
+	}
 	stats := backendStats(b.outbox.batch.Stats())
 	stats.Visited = visited
 	return stats

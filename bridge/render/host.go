@@ -4,6 +4,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // host is what all parts of a bridge need to know of the world and the backend.
@@ -18,6 +19,11 @@ type host struct {
 	// misplaced is whose Transform has been reported in this frame. An entity has
 	// a row for each of its components, and each of those finds the flaw.
 	misplaced map[ecs.Entity]bool
+}
+
+// note tells the profiler of something that can cause a hitch.
+func (h *host) note(event plumbing.Event, name string) {
+	ecs.Internals(plumbing.Key{}, h.world).Meter().Events.Note(event, 1, name)
 }
 
 func (h *host) reportFlaw(e ecs.Entity, component string, f flaw) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Shader returns the id by which [Run.Effect] runs GLSL code, which is as for
@@ -60,6 +61,7 @@ func (s *shaders) compile(id driver.EffectID, source string) error {
 	if lacking := (driver.CapTextures | driver.CapTargets | driver.CapEffects) &^ info.Capabilities; lacking != 0 {
 		return fmt.Errorf("needs %v, which the %s renderer lacks: %w", lacking, info.Name, errors.ErrUnsupported)
 	}
+	s.bridge.host.note(plumbing.ShaderCompiled, "")
 	if _, err := uploadTo(s.bridge.backend, &driver.Batch{CreateEffects: []driver.Effect{{ID: id, Source: source}}}); err != nil {
 		return fmt.Errorf("is refused by the %s renderer: %w", info.Name, err)
 	}

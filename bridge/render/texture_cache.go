@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // sweepFrames is how often unused textures are looked for. One goes at the second
@@ -114,7 +115,9 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 	} else {
 		files := c.library.filesFor(c.host.world, t.spellings[0])
 		t.files = know(files)
-		pixels, err = readImage(files, t.spellings[0], c.maxSide())
+		if pixels, err = readImage(files, t.spellings[0], c.maxSide()); err == nil {
+			c.host.note(plumbing.TextureDecoded, t.spellings[0])
+		}
 	}
 	if err != nil {
 		pixels, origin = placeholder(), fromPlaceholder

@@ -16,6 +16,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 const (
@@ -90,6 +92,7 @@ func keyedOut(pixels *image.RGBA, key Color) *image.RGBA {
 
 // Open opens a file that a component names, from where [Textures] would read an image of that name.
 func (b *Bridge) Open(name string) (fs.File, error) {
+	b.host.note(plumbing.FileOpened, name)
 	return openRegular(b.host.textures.library.filesFor(b.host.world, name), name)
 }
 

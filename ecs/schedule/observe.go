@@ -5,8 +5,8 @@ import (
 	"context"
 	"runtime/pprof"
 	"runtime/trace"
-	"time"
 
+	"github.com/tandem2d/tandem/internal/finetime"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -35,7 +35,7 @@ func (c *Context) Section(name string) {
 		s.schedule.takeWrites(s)
 	}
 	s.endSection()
-	now := time.Now()
+	now := finetime.Now()
 	s.last.Duration = now.Sub(s.last.Start)
 	s.sections = append(s.sections, s.last)
 	s.last = plumbing.Span{Name: name, Worker: s.last.Worker, Start: now}
@@ -45,6 +45,11 @@ func (c *Context) Section(name string) {
 func (s *system) endSection() {
 	s.labels.leave()
 	s.last.Visited = cmp.Or(s.last.Visited, s.access.TakeVisited())
+	if meter := s.schedule.meter; !meter.Shared {
+		earlier := s.last.Used.Queries
+		s.last.Used = meter.Take()
+		s.last.Used.Queries.Add(earlier)
+	}
 }
 
 // maxLabels bounds the labels kept by a system whose sections keep changing their names.
@@ -111,6 +116,11 @@ func (s *Schedule) reportRun(system *system) {
 			s.observer.Ran(section)
 		}
 		s.observer.Ran(system.last)
+		if probe := s.observer.Probe; probe != nil && probe.Running() {
+			for _, component := range probe.TakeReads(system.access) {
+				s.observer.Read(system.Name, component)
+			}
+		}
 	}
 	for _, piece := range system.pieces {
 		s.observer.Ran(piece)

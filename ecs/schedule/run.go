@@ -47,9 +47,10 @@ func (s *Schedule) conclude(system *system) error {
 type wave struct {
 	job
 	systems []*system
+	shared  []*system // those on the workers
 }
 
-func (w *wave) work(i, worker int) { w.systems[i].execute(worker) }
+func (w *wave) work(i, worker int) { w.shared[i].execute(worker) }
 
 func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 	due := s.wave.systems[:0]
@@ -66,7 +67,7 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 	}
 
 	if s.pool.size > 1 && s.auditor == nil && total-longest >= worthSharing {
-		s.world.Concurrently(s.pool.size, func() { s.pool.run(&s.wave.job, &s.wave, len(due), 0) })
+		s.world.Concurrently(s.pool.size, s.shareWave)
 		return nil
 	}
 	for _, system := range due {
@@ -78,6 +79,17 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 		err = errors.Join(err, s.audit(system))
 	}
 	return err
+}
+
+// shareWave runs the systems of the wave on the workers.
+func (s *Schedule) shareWave() {
+	shared := s.wave.systems
+	if s.observed() {
+		shared = s.runOneAlone(shared)
+		defer s.shareOutUsage(shared, s.shareMeter())
+	}
+	s.wave.shared = shared
+	s.pool.run(&s.wave.job, &s.wave, len(shared), 0)
 }
 
 func (s *Schedule) audit(after *system) error {

@@ -32,6 +32,7 @@ type Schedule struct {
 	prologue *workers.Prologue
 	auditor  plumbing.Auditor // nil unless auditing
 	observer plumbing.Observer
+	meter    *plumbing.Meter
 
 	systems  []*system // in the order of adding
 	plans    [phaseCount]*plan
@@ -54,6 +55,7 @@ func New(w *ecs.World, config Config) *Schedule {
 		mode:     ecs.ReadResource[modeResource](w),
 		pool:     &pool{size: config.Workers},
 		prologue: ecs.WriteResource[workers.Prologue](w),
+		meter:    ecs.Internals(plumbing.Key{}, w).Meter(),
 		known:    map[string]bool{},
 		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
 	}

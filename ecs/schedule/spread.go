@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/finetime"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -110,7 +111,7 @@ func (c *Context) share(rows int) {
 		if workers == 1 {
 			s.runTimed(s.parts)
 		} else {
-			schedule.pool.run(&s.job, s, len(s.parts), c.system.last.Worker)
+			s.runShared()
 		}
 	})
 	perRow.observe(time.Duration(s.busy.Load()) * 1024 / time.Duration(rows))
@@ -152,11 +153,11 @@ func (s *spread) work(i, worker int) {
 }
 
 func (s *spread) runTimed(parts []part) (start time.Time, took time.Duration) {
-	start = time.Now()
+	start = finetime.Now()
 	for i := range parts {
 		s.runPart(&parts[i])
 	}
-	took = time.Since(start)
+	took = finetime.Since(start)
 	s.busy.Add(int64(took))
 	return start, took
 }

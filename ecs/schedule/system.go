@@ -15,9 +15,9 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/finetime"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -116,13 +116,14 @@ type system struct {
 	serial     bool
 	removed    bool
 
-	spread   spread
-	cost     cost
-	last     plumbing.Span
-	sections []plumbing.Span // those before last
-	pieces   []plumbing.Span // of its calls to Spread
-	labels   labels
-	err      error // of the last run
+	spread    spread
+	cost      cost
+	last      plumbing.Span
+	sections  []plumbing.Span // those before last
+	pieces    []plumbing.Span // of its calls to Spread
+	labels    labels
+	unsampled int   // the sampled runs in a row whose allocations were mixed up with other systems'
+	err       error // of the last run
 }
 
 // guard runs f and returns its panic, if any, as an error that names the system.
@@ -145,9 +146,10 @@ func (s *system) execute(worker int) {
 	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
 	if s.schedule.observed() {
 		s.labels.enter(s.Name)
+		s.schedule.skipUsage()
 		defer s.endSection()
 	}
-	start := time.Now()
+	start := finetime.Now()
 	s.last = plumbing.Span{Name: s.Name, Worker: worker, Start: start}
 	s.err = s.guard("", func() {
 		for _, p := range s.processors {
@@ -155,7 +157,7 @@ func (s *system) execute(worker int) {
 		}
 		s.run(&s.context)
 	})
-	s.last.Duration = time.Since(s.last.Start)
+	s.last.Duration = finetime.Since(s.last.Start)
 	s.cost.observe(s.last.Start.Sub(start) + s.last.Duration)
 	if s.err != nil {
 		s.commands.Discard()

@@ -19,6 +19,13 @@ type World[Scope, Commands, Entity any] interface {
 	// A world can have one at a time.
 	NewLateWrites(components []reflect.Type, queries []Scope) LateWrites[Entity]
 
+	// Meter returns the world's meter, which lasts as long as it does.
+	Meter() *Meter
+	// AccessOf returns the record of the system that a scope belongs to, or nil.
+	AccessOf(Scope) Access
+	// Spawned returns how many entities the world has ever had.
+	Spawned() uint64
+
 	// OnTrim adds a function for World.Trim to call, for as long as the world lasts.
 	OnTrim(trim func())
 
@@ -56,6 +63,8 @@ type Access interface {
 	// TakeVisited returns how many rows the system's queries and change readers have
 	// yielded since the last call. They are not counted until the first.
 	TakeVisited() int
+	// Queries returns the system's own tally, for use while the [Meter] is shared.
+	Queries() *QueryTally
 	// Close closes the system's change readers and inboxes.
 	Close()
 }
@@ -97,6 +106,9 @@ type Probe interface {
 	// those that no change reader watches, derived ones, and those with a pointer, slice
 	// or map, behind which a change could hide.
 	TakeWrites() []Writes
+	// TakeReads returns the types watched by those of a system's change readers that have yielded
+	// rows since the last call. Nil stands for the readers that belong to no system.
+	TakeReads(system Access) []string
 	// Moves returns the types that were added or removed since Start, but for derived ones.
 	Moves() []Moves
 }

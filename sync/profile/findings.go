@@ -1,10 +1,8 @@
 package profile
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 )
 
@@ -22,11 +20,23 @@ const (
 	Churn FindingKind = "churn"
 	// FullAsFast is a world of which so much changes that the dirty flags save little.
 	FullAsFast FindingKind = "full-as-fast"
+	// QueryBound is a frame of which much goes to rays, casts, overlaps and movers.
+	QueryBound FindingKind = "query-bound"
+	// Allocation is a row that allocates in frame after frame.
+	Allocation FindingKind = "allocation"
+	// Hitching is a run with frames that are far slower than the rest: see [Hitch].
+	Hitching FindingKind = "hitching"
+	// SlowRow is a row that dominates a slow frame, for none of the other reasons.
+	SlowRow FindingKind = "slow-row"
 )
 
 // Finding is one reason why a frame is slower than it could be, in plain words.
 type Finding struct {
 	Kind FindingKind `json:"kind"`
+	// Cost is the time at stake in a mean frame, which is at least 1% of it.
+	Cost time.Duration `json:"cost_ns"`
+	// Pass names the row that holds most of that time, where it is known.
+	Pass string `json:"pass,omitempty"`
 	// System and Component name the culprit, where there is one.
 	System    string `json:"system,omitempty"`
 	Component string `json:"component,omitempty"`
@@ -35,114 +45,92 @@ type Finding struct {
 	Advice  string `json:"advice"`
 }
 
-// Below these, waste is not worth a reader's attention.
-const (
-	minIdleRows    = 50
-	minIdleShare   = 0.5
-	minChurn       = 20
-	minFullRows    = 500
-	minFullShare   = 0.9
-	minSolverShare = 0.6
-	minSolverLoad  = 0.25 // of the time that a step simulates
-
-	maxVerdicts = maxWaste + 3
-)
-
-// verdict is a finding before it is worded: so many of so many.
-type verdict struct {
-	kind              FindingKind
-	system, component string
-	part, whole       float64
-}
-
-func (v verdict) resembles(other verdict) bool {
-	near := func(a, b float64) bool { return math.Abs(a-b) <= max(a, b)/4 }
-	return v.kind == other.kind && v.system == other.system && v.component == other.component &&
-		near(v.part, other.part) && near(v.whole, other.whole)
-}
-
-// judge appends what is wrong with the period, the gravest first.
-func (p *period) judge(report *Report, verdicts []verdict) []verdict {
-	if p.dropping > 0 {
-		due := p.total.Steps + p.total.DroppedSteps
-		verdicts = append(verdicts, verdict{kind: DroppedSteps, part: float64(p.total.DroppedSteps), whole: float64(due)})
-	}
-	solver, frame := float64(report.pass("physics.step").Mean), float64(report.Frame.Mean)
-	if solver > minSolverShare*frame && solver > minSolverLoad*report.Frame.Steps*float64(p.total.Step) {
-		verdicts = append(verdicts, verdict{kind: SolverBound, part: solver, whole: frame})
-	}
-	first := len(verdicts)
-	for i := range p.waste {
-		if v, guilty := p.waste[i].judge(p.sampled); guilty {
-			verdicts = append(verdicts, v)
-		}
-	}
-	slices.SortStableFunc(verdicts[first:], func(a, b verdict) int { return cmp.Compare(b.part, a.part) })
-
-	// The mode is beside the point where rows are dirty for nothing, or the time goes to the solver.
-	moot := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.kind == IdleWrites || v.kind == SolverBound })
-	visited, entities := report.pass("render.push").Visited, p.mean(p.total.Entities)
-	if !moot && p.full == 0 && entities >= minFullRows && visited >= minFullShare*entities {
-		verdicts = append(verdicts, verdict{kind: FullAsFast, part: min(visited, entities), whole: entities})
-	}
-	return verdicts
-}
-
-func (w *waste) judge(sampled int) (v verdict, guilty bool) {
-	mean := func(total int) float64 { return float64(total) / float64(max(sampled, 1)) }
-	v = verdict{w.kind, w.system, w.component, mean(w.wasted()), mean(w.sides[0].total)}
-	if !w.sides[0].habitual(sampled) || !w.sides[1].habitual(sampled) {
-		return v, false
-	}
-	if w.kind == Churn {
-		return v, v.part >= minChurn
-	}
-	return v, v.part >= minIdleRows && v.part >= minIdleShare*v.whole
-}
-
-func (r *Report) pass(name string) PassReport {
-	if i := slices.IndexFunc(r.Passes, func(p PassReport) bool { return p.Name == name && p.Kind != User }); i >= 0 {
-		return r.Passes[i]
-	}
-	return PassReport{}
-}
-
-func word(verdicts []verdict) []Finding {
+func (r *Recorder) word(verdicts []verdict) []Finding {
 	findings := make([]Finding, len(verdicts))
-	for i, v := range verdicts {
-		findings[i] = Finding{Kind: v.kind, System: v.system, Component: v.component}
-		findings[i].Problem, findings[i].Advice = v.words()
+	for i := range verdicts {
+		v := &verdicts[i]
+		findings[i] = Finding{Kind: v.kind, Cost: v.cost, Pass: v.pass.name, System: v.system, Component: v.component}
+		findings[i].Problem, findings[i].Advice = r.words(v)
 	}
 	return findings
 }
 
-func (v verdict) words() (problem, advice string) {
-	percent := 100 * v.part / v.whole
+func (r *Recorder) words(v *verdict) (problem, advice string) {
+	stake := fmt.Sprintf("%s, %.0f%% of the frame", short(v.cost), min(100*ratio(v.cost, v.frame), 100))
 	switch v.kind {
 	case DroppedSteps:
-		return fmt.Sprintf("Catch-up steps are being dropped: %.0f of the %.0f that were due, so the game runs slower than real time.", v.part, v.whole),
+		return fmt.Sprintf("Catch-up steps are being dropped: %.0f of the %.0f that were due, so the game runs slower than real time. It loses %s.", v.part, v.whole, stake),
 			"Shorten the slowest rows, or lower the step rate or the time scale. Raise Config.MaxSteps only if the slow frames are rare."
 	case SolverBound:
-		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, %.0f%% of it.", short(time.Duration(v.part)), percent),
-			"Only awake bodies cost: let them sleep, put those that need not collide on layers that ignore each other, allow more workers, or lower the step rate."
+		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, with about %s bodies awake.", stake, rough(v.part)), adviceFor(stepKey)
 	case IdleWrites:
-		share := fmt.Sprintf("about %.0f%%", percent)
-		if percent >= 99 { // a sample cannot tell this from all
+		share := fmt.Sprintf("about %.0f%%", 100*v.part/v.whole)
+		if v.part >= 0.99*v.whole { // a sample cannot tell this from all
 			share = "all or nearly all"
 		}
-		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves %s of them unchanged.", v.system, rough(v.whole), v.component, share),
+		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves %s of them unchanged. Going through those takes about %s.",
+				v.system, rough(v.whole), v.component, share, stake),
 			"Asking for write access marks a row. Look through Reader.Of or Get, and call At or Edit only for rows that change."
 	case Churn:
-		return fmt.Sprintf("%s is added and removed about %s times a frame, and each time the entity moves to another table.", v.component, rough(v.part)),
+		return fmt.Sprintf("%s is added and removed about %s times a frame, and each time the entity moves to another table. That takes about %s.", v.component, rough(v.part), stake),
 			"Leave it on the entity and switch it with SetEnabled, or keep the state in a field."
-	default:
-		return fmt.Sprintf("%.0f%% of the %.0f entities change in every frame, so the dirty flags skip next to nothing: here full mode comes closest to being as fast.", percent, v.whole),
+	case FullAsFast:
+		return fmt.Sprintf("%.0f%% of the %.0f entities change in every frame, so the dirty flags skip next to nothing: here full mode comes closest to being as fast. Mirroring them takes %s.",
+				100*v.part/v.whole, v.whole, stake),
 			"Change fewer rows a frame, or have fewer entities. SetFull shows what the flags still save."
+	case QueryBound:
+		return fmt.Sprintf("Physics queries take %s: about %s a frame, which test %s candidates. The most time is for those of %s.", stake, rough(v.part), rough(v.whole), v.culprit.title()),
+			"Ask less often, or for a few entities in each frame. Shorten the rays, narrow Filter.Layers, use Blocked where any hit will do, or share them among the workers with Spread."
+	case Allocation:
+		return fmt.Sprintf("About %s objects a frame (%s) are allocated by %s. With collecting them, that takes up to %s.", rough(v.part), byteSize(v.whole), v.pass.title(), stake),
+			"Keep slices, maps and closures from frame to frame, and format text only when it changes. A heap profile (runtime/pprof) shows the lines."
+	case Hitching:
+		worst := r.hitchAt(v.place)
+		return fmt.Sprintf("Frame %d took %s rather than %s: %s. %s Hitches (%.0f in all) add a mean of %s.",
+				worst.Frame, short(worst.Duration), short(worst.Usual), worst.where(), worst.why(), v.part, stake),
+			"Load and spawn ahead of time, or a little in each frame. If the frame was a loading screen, call Recorder.Reset after it."
+	default:
+		if v.part >= 1 {
+			stake += ", and visits about " + rough(v.part) + " rows"
+		}
+		return fmt.Sprintf("The time goes to %s, which takes %s.", v.pass.title(), stake), adviceFor(v.pass)
+	}
+}
+
+// title names a row in a sentence.
+func (k rowKey) title() string {
+	switch {
+	case k == otherKey:
+		return "the code between the rows (event handlers, hooks and queued commands)"
+	case k.kind == User:
+		return fmt.Sprintf("%q", k.name)
+	}
+	return k.name
+}
+
+// adviceFor says how to shorten a row.
+func adviceFor(k rowKey) string {
+	if k.kind == User {
+		return "Visit only what changed with a change reader, or share the work with Spread. Context.Section splits the row, and a CPU profile shows its lines under the label pass."
+	}
+	switch k.name {
+	case Other:
+		return "Spawn, destroy and send less in a frame, or move the handlers' work into a system, which has a row of its own."
+	case stepKey.name:
+		return "Only awake bodies cost: let them sleep, put those that need not collide on layers that ignore each other, allow more workers, or lower the step rate."
+	case "physics.push", "physics.apply":
+		return "Edit, create and destroy fewer bodies and colliders in a frame. Steer bodies by forces or velocities, and reuse them rather than spawn new ones."
+	case "physics.writeback", "physics.events":
+		return "This grows with the bodies that move and the contacts that they make: let bodies sleep, and put those that need not collide on layers that ignore each other."
+	case propagateKey.name, renderPushKey.name, "render.upload":
+		return "This grows with the rows that change, and with the children of those that move. Change fewer in a frame, and leave full mode off."
+	default:
+		return "This grows with what is drawn: show fewer or smaller things at once, and use fewer cameras, lights, effects and pen strokes."
 	}
 }
 
 // rough rounds an estimate to two digits.
 func rough(n float64) string {
 	unit := math.Pow(10, max(math.Floor(math.Log10(n))-1, 0))
-	return fmt.Sprintf("%.0f", math.Round(n/unit)*unit)
+	return grouped(int(math.Round(n/unit) * unit))
 }

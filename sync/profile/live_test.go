@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -54,14 +55,16 @@ func TestRowsAndFindingsAreBoundedWhenNamesKeepChanging(t *testing.T) {
 		if feed.Sampling() {
 			feed.RecordWrites(name, plumbing.Writes{Component: "Sprite", Marked: 100, Unchanged: 100})
 			feed.RecordWrites("steady", plumbing.Writes{Component: "Sprite", Marked: 100, Unchanged: 100})
+			feed.RecordRead(profile.Bridge, "push", "Sprite")
 		}
-		feed.EndFrame(plumbing.Totals{Duration: 2000 * µs})
+		feed.Record(profile.Bridge, plumbing.Span{Name: "push", Duration: 1000 * µs, Visited: 200})
+		feed.EndFrame(plumbing.Totals{Duration: 3000 * µs})
 	}
 	report := r.Report()
 	if len(report.Passes) != 258 || report.Total(profile.User) != 2000*µs {
 		t.Errorf("%d rows hold %v of user time, want 258 and all of it", len(report.Passes), report.Total(profile.User))
 	}
-	if len(report.Findings) != 1 || report.Findings[0].System != "steady" {
+	if f := report.Findings; len(f) != 2 || f[0].System != "(more systems)" || f[1].System != "steady" {
 		t.Errorf("findings = %+v", report.Findings)
 	}
 	r.Reset()
@@ -73,12 +76,12 @@ func TestRowsAndFindingsAreBoundedWhenNamesKeepChanging(t *testing.T) {
 func TestSolverBoundsOnlyAFrameThatItFillsAndMakesSlow(t *testing.T) {
 	for _, c := range []struct {
 		solver, frame time.Duration
-		found         int
-	}{{12000 * µs, 14000 * µs, 1}, {6000 * µs, 14000 * µs, 0}, {120 * µs, 140 * µs, 0}} {
+		found         bool
+	}{{12000 * µs, 14000 * µs, true}, {2400 * µs, 2800 * µs, true}, {6000 * µs, 14000 * µs, false}, {120 * µs, 140 * µs, false}} {
 		r, feed := newRecorder()
 		feed.Record(profile.Backend, span("physics.step", 0, c.solver, 0))
 		feed.EndFrame(plumbing.Totals{Duration: c.frame, Steps: 1, Step: time.Second / 60})
-		if got := r.Report().Findings; len(got) != c.found || c.found > 0 && got[0].Kind != profile.SolverBound {
+		if got := r.Report().Findings; slices.ContainsFunc(got, func(f profile.Finding) bool { return f.Kind == profile.SolverBound }) != c.found {
 			t.Errorf("%v of %v gives %+v", c.solver, c.frame, got)
 		}
 	}
@@ -90,6 +93,8 @@ func TestEveryFormatHasTheFindingsAndKeepsNamesAsText(t *testing.T) {
 	for range 3 {
 		feed.Record(profile.User, span(name, 0, 10*µs, 0))
 		feed.RecordWrites(name, plumbing.Writes{Component: "<img src=x>", Marked: 400, Unchanged: 300})
+		feed.Record(profile.Bridge, plumbing.Span{Name: "push", Duration: 4 * µs, Visited: 400})
+		feed.RecordRead(profile.Bridge, "push", "<img src=x>")
 		feed.EndFrame(plumbing.Totals{Duration: 20 * µs, DrawCalls: 7, GPUTime: 1500 * µs})
 	}
 	runtime.GC()

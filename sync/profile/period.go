@@ -1,6 +1,10 @@
 package profile
 
-import "time"
+import (
+	"time"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
 
 // A recorder sums up two periods at once.
 const (
@@ -11,22 +15,25 @@ const (
 
 // period holds the sums over some frames, but for those of the rows.
 type period struct {
-	whole, other histogram
-	total        Moment
-	dropping     int // frames in which steps were dropped
-	full         int // frames in full mode
-	sampled      int // frames in which waste was measured
-	waste        []waste
+	whole    histogram
+	total    Moment
+	steady   steadySums
+	hitches  int // but for any among the first frames
+	dropping int // frames in which steps were dropped
+	full     int // frames in full mode
+	sampled  int // frames in which waste was measured
+	waste    []waste
 }
 
-type rowPeriod struct {
-	times histogram
-	total Counts
+// steadySums leaves out the hitches, and the first frames once there are others.
+type steadySums struct {
+	frames int
+	time   time.Duration
+	events [plumbing.EventCount]int
 }
 
-func (p *period) add(m *Moment, sampled bool) {
+func (p *period) add(m *Moment, events *plumbing.Events, class frameClass, sampled bool) {
 	p.whole.add(m.Duration, 1)
-	p.other.add(m.Other, 1)
 	p.total.Step = m.Step
 	p.total.Steps += m.Steps
 	p.total.DroppedSteps += m.DroppedSteps
@@ -42,14 +49,37 @@ func (p *period) add(m *Moment, sampled bool) {
 	if sampled {
 		p.sampled++
 	}
+	if class == hitchFrame {
+		p.hitches++
+		return
+	}
+	if class == settledFrame {
+		p.steady = steadySums{}
+	}
+	p.steady.frames++
+	p.steady.time += m.Duration
+	for event := range events {
+		p.steady.events[event] += events[event].Count
+	}
 }
 
 func (p *period) frames() int { return max(p.whole.count, 1) }
 
 func (p *period) mean(total int) float64 { return float64(total) / float64(p.frames()) }
 
+// usual returns the length of a steady frame.
+func (p *period) usual() time.Duration { return p.steady.time / time.Duration(max(p.steady.frames, 1)) }
+
+// usual returns what a row does in a steady frame. A nil row does nothing.
+func (r *Recorder) usual(which int, row *row) work {
+	if row == nil {
+		return work{}
+	}
+	return row.periods[which].steady.over(r.periods[which].steady.frames)
+}
+
 func (r *Recorder) resetPeriod(which int) {
-	for _, row := range r.rows {
+	for row := range r.allRows {
 		row.periods[which] = rowPeriod{}
 	}
 	p := &r.periods[which]
@@ -62,15 +92,18 @@ func (r *Recorder) resetPeriod(which int) {
 // sumUp returns the times and counts of a period, with the rows appended to passes.
 func (r *Recorder) sumUp(which int, passes []PassReport) Report {
 	p := &r.periods[which]
-	for _, row := range r.rows {
-		sums := &row.periods[which]
+	for row := range r.allRows {
+		total := &row.periods[which].total
 		passes = append(passes, PassReport{
-			row.name, row.kind, sums.times.times(), p.mean(sums.total.Visited), p.mean(sums.total.Sent), p.mean(sums.total.Bytes),
+			Name: row.name, Kind: row.kind, Times: row.periods[which].times.times(),
+			Visited: p.mean(total.Visited), Sent: p.mean(total.Sent), Bytes: p.mean(total.Bytes),
+			Allocs: p.mean(total.allocs.Objects), AllocBytes: p.mean(total.allocs.Bytes),
+			Queries: p.mean(total.queries), QueryTime: total.queryTime / time.Duration(p.frames()),
 		})
 	}
 	return Report{
 		Frames: p.whole.count,
-		Passes: append(passes, PassReport{Name: Other, Kind: Bridge, Times: p.other.times()}),
+		Passes: passes,
 		Frame: FrameReport{
 			Times:        p.whole.times(),
 			Steps:        p.mean(p.total.Steps),

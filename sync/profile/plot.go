@@ -16,28 +16,28 @@ const (
 )
 
 type plot struct {
-	Columns []plotColumn
-	Ticks   []plotTick
+	columns []plotColumn
+	ticks   []plotTick
 }
 
 type plotColumn struct {
-	X, Width float64
-	Tip      string
-	Parts    []plotPart
+	x, width float64
+	tip      string
+	parts    []plotPart
 }
 
 type plotPart struct {
-	Class     string
-	Y, Height float64
+	class     string
+	y, height float64
 }
 
 type plotTick struct {
-	At    float64
-	Label string
+	at    float64
+	label string
 }
 
 // timeline stacks the latest frames. Its scale ignores the slowest 2%, which are cut off and marked.
-func timeline(r Report) (p plot) {
+func timeline(r *Report) (p plot) {
 	if len(r.history) == 0 {
 		return p
 	}
@@ -48,29 +48,29 @@ func timeline(r Report) (p plot) {
 	slices.Sort(durations)
 	tick := roundUp(durations[len(durations)-1-len(durations)/50] / 4)
 	for i := range 5 {
-		p.Ticks = append(p.Ticks, plotTick{plotHeight * (1 - float64(i)/4), (tick * time.Duration(i)).String()})
+		p.ticks = append(p.ticks, plotTick{plotHeight * (1 - float64(i)/4), (tick * time.Duration(i)).String()})
 	}
 	width := timelineWidth / float64(len(r.history))
 	for i, m := range r.history {
-		column := plotColumn{X: float64(i) * width, Width: width, Tip: fmt.Sprintf(
+		column := plotColumn{x: float64(i) * width, width: width, tip: fmt.Sprintf(
 			"frame %d: %s\nbridge %s, backend %s, user %s, other %s\nsteps %d, dropped %d",
 			r.Frames-len(r.history)+i, short(m.Duration), short(m.Bridge), short(m.Backend), short(m.User), short(m.Other), m.Steps, m.DroppedSteps)}
 		room := plotHeight
 		for layer, d := range [...]time.Duration{m.Bridge, m.Backend, m.User, m.Other} {
 			height := min(plotHeight*float64(d)/float64(4*tick), room)
 			room -= height
-			column.Parts = append(column.Parts, plotPart{layerNames()[layer], room, height})
+			column.parts = append(column.parts, plotPart{layerNames()[layer], room, height})
 		}
 		if m.Duration > 4*tick || m.DroppedSteps > 0 {
-			column.Parts = append(column.Parts, plotPart{"alarm", -6, 4})
+			column.parts = append(column.parts, plotPart{"alarm", -6, 4})
 		}
-		p.Columns = append(p.Columns, column)
+		p.columns = append(p.columns, column)
 	}
 	return p
 }
 
 // distribution counts all the frames by their duration. The last bin holds those beyond the axis too.
-func distribution(r Report) (p plot) {
+func distribution(r *Report) (p plot) {
 	if r.durations == nil || r.Frames == 0 {
 		return p
 	}
@@ -80,15 +80,15 @@ func distribution(r Report) (p plot) {
 		bins[min(middleOf(bucket)*distributionBins/(2*half), distributionBins-1)] += int(n)
 	}
 	for i := range 3 {
-		p.Ticks = append(p.Ticks, plotTick{distributionWidth * float64(i) / 2, (half * time.Duration(i)).String()})
+		p.ticks = append(p.ticks, plotTick{distributionWidth * float64(i) / 2, (half * time.Duration(i)).String()})
 	}
 	const pitch = distributionWidth / distributionBins
 	for i, n := range bins {
 		if n > 0 {
 			height := max(plotHeight*float64(n)/float64(slices.Max(bins[:])), 1)
-			p.Columns = append(p.Columns, plotColumn{
-				X: float64(i) * pitch, Width: pitch - 1, Parts: []plotPart{{"frames", plotHeight - height, height}},
-				Tip: fmt.Sprintf("%d frames from %s", n, short(2*half*time.Duration(i)/distributionBins)),
+			p.columns = append(p.columns, plotColumn{
+				x: float64(i) * pitch, width: pitch - 1, parts: []plotPart{{"frames", plotHeight - height, height}},
+				tip: fmt.Sprintf("%d frames from %s", n, short(2*half*time.Duration(i)/distributionBins)),
 			})
 		}
 	}

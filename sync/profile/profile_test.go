@@ -73,7 +73,7 @@ func TestReportAsTableAndJSON(t *testing.T) {
 	text := strings.Join(strings.Fields(table.String()), " ") + string(encoded)
 	for _, want := range []string{
 		"idle backend 0.0 µs", "push bridge 1.50 ms", "75.0% 0 12 0", "other bridge 500.0 µs",
-		`{"name":"push","kind":"bridge","mean_ns":1500000,`, `"visited":0,"sent":12,"bytes":0}`, `"frame":{"mean_ns":2000000,`,
+		`{"name":"push","kind":"bridge","mean_ns":1500000,`, `"visited":0,"sent":12,"bytes":0,`, `"frame":{"mean_ns":2000000,`,
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from\n%s", want, text)

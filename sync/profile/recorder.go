@@ -2,8 +2,9 @@
 //
 // Give a [Recorder] to a frame and run it. Then:
 //
-//   - [Recorder.Report] sums up the run, with a [Finding] for each known kind of waste.
-//     It prints as a table, encodes as JSON, and [WriteHTML] makes a page of it.
+//   - [Recorder.Report] sums up the run, with a [Finding] for each cause of lost time
+//     and a [Hitch] for each of the slowest frames. It prints as a table, encodes as JSON,
+//     and [WriteHTML] makes a page of it.
 //   - [Recorder.Recent] and [Recorder.History] feed a live display, such as package hud.
 //   - [Recorder.Trace] streams every span to a file for Perfetto.
 //
@@ -11,9 +12,9 @@
 package profile
 
 import (
+	"io"
 	"runtime"
 	"slices"
-	"time"
 )
 
 // Kind says whose time a pass is.
@@ -41,34 +42,27 @@ const (
 type Counts struct{ Visited, Sent, Bytes int }
 
 // Recorder gathers the times and counts of a frame's passes and systems. One goroutine uses it at a time.
+// It keeps the world that it last recorded alive until a Reset, so that a report's heap includes it.
 type Recorder struct {
 	rows   []*row
 	byName map[rowKey]*row
+	other  row
 	busy   intervals
+	frame  io.Closer // only to keep it alive
 
 	periods [periodCount]period
 	history history
+	settled bool // a steady frame has followed the first ones
+	slow    slowFrames
+	memory  memoryWatch
 	recent  recent
 	tracer  *tracer
 	since   runtime.MemStats
 }
 
-type rowKey struct {
-	name string
-	kind Kind
-}
-
-type row struct {
-	rowKey
-	declared         bool
-	open             time.Duration // in the frame being recorded
-	openCounts, last Counts
-	periods          [periodCount]rowPeriod
-}
-
 // NewRecorder returns a recorder with no frames.
 func NewRecorder() *Recorder {
-	r := &Recorder{byName: map[rowKey]*row{}}
+	r := &Recorder{byName: map[rowKey]*row{}, other: row{rowKey: otherKey}}
 	r.recent.prepare()
 	r.Reset()
 	return r
@@ -90,12 +84,22 @@ func (r *Recorder) row(key rowKey) *row {
 	return found
 }
 
+// allRows yields the rows, and last the one for the time that they leave.
+func (r *Recorder) allRows(yield func(*row) bool) {
+	for _, row := range r.rows {
+		if !yield(row) {
+			return
+		}
+	}
+	yield(&r.other)
+}
+
 // Last returns the counts of the named pass in the latest frame. It panics if
 // there is no such pass, so that a misspelt name never reads as no work.
 func (r *Recorder) Last(name string) Counts {
 	for _, row := range r.rows {
 		if row.name == name {
-			return row.last
+			return row.last.Counts
 		}
 	}
 	panic("profile: no pass is named " + name + "; Report lists those that there are")
@@ -109,8 +113,8 @@ func (r *Recorder) Reset() {
 	}
 	r.resetPeriod(run)
 	r.resetPeriod(window)
-	r.history.added = 0
-	r.recent.reset()
+	r.history.added, r.settled, r.slow, r.frame = 0, false, slowFrames{}, nil
+	r.recent.reset(r.memory.update())
 	runtime.ReadMemStats(&r.since)
 }
 
@@ -120,10 +124,4 @@ func (r *Recorder) dropRows() {
 	for _, row := range r.rows {
 		r.byName[row.rowKey] = row
 	}
-}
-
-func (c *Counts) add(more Counts) {
-	c.Visited += more.Visited
-	c.Sent += more.Sent
-	c.Bytes += more.Bytes
 }

@@ -14,8 +14,10 @@ type Report struct {
 	Frame     FrameReport `json:"frame"`
 	// Passes ends with the row named [Other].
 	Passes []PassReport `json:"passes"`
-	// Findings has the gravest first.
+	// Findings has the costliest first.
 	Findings []Finding `json:"findings"`
+	// Hitches holds the slowest of them, up to 8, the slowest first.
+	Hitches []Hitch `json:"hitches"`
 
 	// For the plots of a page.
 	history   []Moment
@@ -55,6 +57,12 @@ type PassReport struct {
 	Visited float64 `json:"visited"`
 	Sent    float64 `json:"sent"`
 	Bytes   float64 `json:"bytes"`
+	// Allocs and AllocBytes estimate what the process allocated while it ran, from a sample of the frames.
+	Allocs     float64 `json:"allocs"`
+	AllocBytes float64 `json:"alloc_bytes"`
+	// Queries counts the physics queries that it asked. Their time is in the row physics.query, not in this one.
+	Queries   float64       `json:"queries"`
+	QueryTime time.Duration `json:"query_ns"`
 }
 
 // Report returns the statistics so far. It runs the garbage collector to
@@ -63,7 +71,8 @@ func (r *Recorder) Report() Report {
 	var now runtime.MemStats
 	runtime.ReadMemStats(&now)
 	p, report := &r.periods[run], r.sumUp(run, nil)
-	report.Findings, report.durations = word(p.judge(&report, nil)), new(p.whole)
+	report.Findings, report.Hitches = r.word(r.judge(run, nil)), r.hitchesAt(r.appendHitches(nil, run))
+	report.durations = new(p.whole)
 	for _, moment := range r.History() {
 		report.history = append(report.history, moment)
 	}
@@ -79,6 +88,7 @@ func (r *Recorder) Report() Report {
 	runtime.GC()
 	runtime.ReadMemStats(&now)
 	report.HeapBytes = now.HeapAlloc
+	runtime.KeepAlive(r) // and the world with it, which the caller may be done with
 	return report
 }
 

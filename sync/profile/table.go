@@ -3,6 +3,7 @@ package profile
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -12,7 +13,7 @@ import (
 
 const textWidth = 100
 
-// WriteTable prints the report for people, with its findings.
+// WriteTable prints the report for people, with its hitches and findings.
 func (r Report) WriteTable(w io.Writer) error {
 	width := len("frame")
 	for _, p := range r.Passes {
@@ -23,10 +24,10 @@ func (r Report) WriteTable(w io.Writer) error {
 	line := func(name string, cells ...string) {
 		fmt.Fprintf(table, "%-*s\t%s\t\n", width, printable(name), strings.Join(cells, "\t"))
 	}
-	line("pass", "kind", "mean", "p50", "p99", "max", "share", "visited", "sent", "bytes")
+	line("pass", "kind", "mean", "p50", "p99", "max", "share", "visited", "sent", "bytes", "allocs")
 	for _, p := range r.Passes {
 		line(p.Name, string(p.Kind), short(p.Mean), short(p.P50), short(p.P99), short(p.Max), r.share(p.Mean),
-			count(p.Visited), count(p.Sent), count(p.Bytes))
+			count(p.Visited), count(p.Sent), count(p.Bytes), count(p.Allocs))
 	}
 	f := r.Frame
 	line("frame", "", short(f.Mean), short(f.P50), short(f.P99), short(f.Max))
@@ -40,10 +41,32 @@ func (r Report) WriteTable(w io.Writer) error {
 		count(f.Steps), count(f.DroppedSteps), count(f.DrawCalls), f.gpu())
 	fmt.Fprintf(&text, "  per frame: allocations %s (%s bytes), GC pauses %s\n", count(f.Allocs), count(f.AllocBytes), short(f.GCPause))
 	fmt.Fprintf(&text, "  in all: GC cycles %d, longest pause %s, live heap %s\n", f.GCCycles, short(f.GCMaxPause), megabytes(r.HeapBytes))
+	r.writeAskers(&text)
+	r.writeHitches(&text)
 	if _, err := io.WriteString(w, text.String()); err != nil {
 		return err
 	}
 	return r.WriteFindings(w)
+}
+
+// writeAskers says whose the row physics.query is.
+func (r Report) writeAskers(text *strings.Builder) {
+	heading := "\n  Physics queries:\n"
+	for _, p := range r.Passes {
+		if p.Queries > 0 {
+			text.WriteString(heading + wrapped("  * ", fmt.Sprintf("%s asks %s a frame, which take %s.", p.Name, count(p.Queries), short(p.QueryTime))))
+			heading = ""
+		}
+	}
+}
+
+func (r Report) writeHitches(text *strings.Builder) {
+	if len(r.Hitches) > 0 {
+		fmt.Fprintf(text, "\n  Hitches, where a frame usually takes %s:\n", short(r.Hitches[0].Usual))
+	}
+	for _, h := range r.Hitches {
+		text.WriteString(wrapped("  * ", fmt.Sprintf("Frame %d took %s: %s. %s", h.Frame, short(h.Duration), h.where(), h.why())))
+	}
 }
 
 // WriteFindings prints the findings alone, after an empty line.
@@ -92,6 +115,21 @@ func (r Report) share(d time.Duration) string {
 }
 
 func megabytes(n uint64) string { return fmt.Sprintf("%.1f MB", float64(n)/1e6) }
+
+func byteSize(n float64) string {
+	if n < 1e6 {
+		return fmt.Sprintf("%.0f kB", n/1e3)
+	}
+	return megabytes(uint64(n))
+}
+
+// grouped writes a count with commas.
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
 
 func short(d time.Duration) string {
 	if d < time.Millisecond {

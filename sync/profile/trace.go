@@ -72,6 +72,10 @@ func (t *tracer) endFrame(f *Moment) {
 			t.number(`,"sent":`, s.Sent)
 			t.number(`,"bytes":`, s.Bytes)
 		}
+		if queries := s.Used.Queries; queries.Count > 0 {
+			t.number(`,"queries":`, queries.Count)
+			t.microseconds(`,"query µs":`, queries.Time)
+		}
 		t.put("}}")
 	}
 	t.frames, t.spans = t.frames+1, t.spans[:0]

@@ -16,6 +16,8 @@ type waste struct {
 	system, component string
 	// sides are the rows marked and those unchanged, or the additions and the removals.
 	sides [2]tally
+	// readers are the first rows that were seen to go through the component's changes.
+	readers [6]*row
 }
 
 // tally is a count over the sampled frames.
@@ -32,7 +34,7 @@ func (t *tally) add(n, frame int) {
 }
 
 // habitual tells a habit from a burst. A fixed step may run in only some of the frames.
-func (t tally) habitual(sampled int) bool { return t.frames >= max(2, sampled/3) }
+func habitual(frames, sampled int) bool { return frames >= max(2, sampled/3) }
 
 func (r *Recorder) recordWaste(about waste, first, second int) {
 	for i := range r.periods {
@@ -40,6 +42,17 @@ func (r *Recorder) recordWaste(about waste, first, second int) {
 		evidence := p.evidence(about)
 		evidence.sides[0].add(first, p.sampled+1)
 		evidence.sides[1].add(second, p.sampled+1)
+	}
+}
+
+func (r *Recorder) recordReader(reader *row, component string) {
+	for i := range r.periods {
+		for k := range r.periods[i].waste {
+			w := &r.periods[i].waste[k]
+			if free := slices.Index(w.readers[:], nil); w.component == component && free >= 0 && !slices.Contains(w.readers[:], reader) {
+				w.readers[free] = reader
+			}
+		}
 	}
 }
 

@@ -30,13 +30,12 @@ func layersOf(m profile.Moment) [4]layer {
 
 func (p *Panel) drawGraph() {
 	p.fill(0, p.y, inner, graphHeight, render.Hex(well))
-	ceiling, frames := p.ceiling(), 0
+	ceiling := p.ceiling()
 	legend := layersOf(profile.Moment{})
 	for age, m := range p.recorder.History() {
 		if age >= bars {
 			continue
 		}
-		frames++
 		x, room := float64(inner-(age+1)*barWidth), float64(graphHeight)
 		for i, l := range layersOf(m) {
 			legend[i].time += l.time
@@ -50,15 +49,23 @@ func (p *Panel) drawGraph() {
 		}
 	}
 	p.fill(0, p.y+graphHeight/2, inner, 1, render.Hex(bright).WithAlpha(50))
-	p.fill(0, p.y, 54, lineHeight, render.Hex(well).WithAlpha(220))
-	p.time(ceiling).left(4, dim)
+	p.fill(0, p.y, p.time(ceiling).width()+8, lineHeight, render.Hex(well).WithAlpha(220))
+	p.left(4, dim)
 
 	p.y += graphHeight + 6
-	x := 0.0
-	for i, l := range legend {
+	p.drawLegend(legend)
+}
+
+// drawLegend gives each layer its share of the frames, which is short whatever they take.
+func (p *Panel) drawLegend(sums [4]layer) {
+	var total time.Duration
+	for _, l := range sums {
+		total += l.time
+	}
+	for i, l := range sums {
+		x := [...]float64{0, 92, 196, 280}[i] // by the length of the names
 		p.fill(x, p.y+4, 7, 7, render.Hex(l.color))
-		p.put(l.name).put(" ").time(l.time/time.Duration(max(frames, 1))).left(x+10, dim)
-		x += [...]float64{98, 108, 84, 0}[i] // by the length of the name
+		p.put(l.name).put(" ").number(100*float64(l.time)/float64(max(total, 1)), 0).put("%").left(x+10, dim)
 	}
 	p.y += lineHeight + 6
 }

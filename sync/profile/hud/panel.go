@@ -1,13 +1,10 @@
 // Package hud draws a live profile over a game's picture: a stacked graph of the
-// latest frames, the slowest passes and systems, and the findings.
+// latest frames, the slowest passes and systems, the hitches and the findings.
 //
 // Add [System] to a frame, or keep a [Panel] to choose where and when it shows.
 package hud
 
 import (
-	"strconv"
-	"time"
-
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -21,7 +18,10 @@ const (
 	inner      = panelWidth - 2*margin
 	lineHeight = 16
 	textSize   = 12
-	maxShown   = 3 // findings
+	indent     = 10 // of hitches and findings
+
+	findingsShown = 3
+	hitchesShown  = 2
 
 	// The backdrop is drawn last, when its height is known.
 	backdropOrder = 1 << 10
@@ -34,6 +34,7 @@ const (
 	bright   = 0xe8edf4
 	dim      = 0x93a0b2
 	alarm    = 0xff7b72
+	warning  = 0xe3c15b
 
 	bridgeColor  = 0x58a6ff
 	backendColor = 0xf2a65a
@@ -42,7 +43,7 @@ const (
 )
 
 // Panel shows a recorder's latest frames. Drawing it allocates nothing, but for
-// a glyph's first use and the words of a new finding.
+// a glyph's first use and the words of a new hitch or finding.
 type Panel struct {
 	recorder *profile.Recorder
 	pen      render.Pen
@@ -55,7 +56,7 @@ type Panel struct {
 
 // New returns a panel for the recorder, which should be the one in the frame's Config.
 func New(scope ecs.Scope, recorder *profile.Recorder) *Panel {
-	return &Panel{recorder: recorder, pen: render.ScreenPen(scope).WithOrder(contentOrder), line: make([]byte, 0, 256)}
+	return &Panel{recorder: recorder, pen: render.ScreenPen(scope).WithOrder(contentOrder), line: make([]byte, 0, 512)}
 }
 
 // System returns the system "profile.hud", which draws a panel at the picture's top left.
@@ -75,6 +76,7 @@ func (p *Panel) Draw(topLeft geom.Vec2, scale float64) geom.Rect {
 	p.drawGraph()
 	p.drawSlowest(&report)
 	p.drawCounters(&report.Frame)
+	p.drawHitches(report.Hitches)
 	p.drawFindings(report.Findings)
 
 	covered := geom.Rect{Min: topLeft, Max: topLeft.Add(geom.V(panelWidth, p.y+margin).Mul(scale))}
@@ -92,36 +94,51 @@ func (p *Panel) drawHeading(f *profile.FrameReport) {
 
 func (p *Panel) drawCounters(f *profile.FrameReport) {
 	p.y += 6
-	p.put("steps ").number(f.Steps, 1).put("   draw calls ").number(f.DrawCalls, 0)
-	p.put("   allocs ").number(f.Allocs, 0).put("   GCs ").number(float64(f.GCCycles), 0)
+	p.put("steps ").number(f.Steps, 1).put("   draw calls ").count(f.DrawCalls)
+	p.put("   allocs ").count(f.Allocs).put("   GCs ").count(float64(f.GCCycles))
 	if f.GPUTime > 0 {
 		p.put("   GPU ").time(f.GPUTime)
 	}
-	p.left(0, dim)
-	p.y += lineHeight
+	p.paragraph(0, dim)
+}
+
+func (p *Panel) drawHitches(hitches []profile.Hitch) {
+	for _, h := range hitches[:min(len(hitches), hitchesShown)] {
+		p.y += 8
+		top, worst := p.y, &h.Passes[0]
+		p.put("Hitch of ").time(h.Duration).put(": ").time(worst.Duration).put(" in ").clipped(worst.Name, inner-indent)
+		p.paragraph(indent, bright)
+		for i, cause := range h.Causes {
+			if i > 0 {
+				p.put(", ")
+			}
+			p.put(cause)
+		}
+		if len(h.Causes) > 0 {
+			p.paragraph(indent, dim)
+		}
+		p.fill(0, top, 3, p.y-top, render.Hex(warning))
+	}
 }
 
 func (p *Panel) drawFindings(findings []profile.Finding) {
-	const indent = 10
-	for _, f := range findings[:min(len(findings), maxShown)] {
-		p.y += 8
-		top := p.y
-		p.paragraph(f.Problem, indent, bright)
-		p.paragraph(f.Advice, indent, dim)
-		p.fill(0, top, 3, p.y-top, render.Hex(alarm))
+	count := 0
+	for _, f := range findings {
+		if f.Kind == profile.Hitching { // they are shown one by one, and for longer
+			continue
+		}
+		if count++; count <= findingsShown {
+			p.y += 8
+			top := p.y
+			p.put(f.Problem).paragraph(indent, bright)
+			p.put(f.Advice).paragraph(indent, dim)
+			p.fill(0, top, 3, p.y-top, render.Hex(alarm))
+		}
 	}
-	if more := len(findings) - maxShown; more > 0 {
+	if more := count - findingsShown; more > 0 {
 		p.y += 6
-		p.put("and ").number(float64(more), 0).put(" more in the report").left(indent, dim)
-		p.y += lineHeight
+		p.put("and ").number(float64(more), 0).put(" more in the report").paragraph(indent, dim)
 	}
-}
-
-func (p *Panel) paragraph(text string, x float64, color uint32) {
-	style := p.style(color)
-	style.Wrap = (inner - x) * p.scale
-	p.pen.Text(text, p.at(x, p.y), style)
-	p.y += p.pen.Measure(text, style).Y/p.scale + 2
 }
 
 // at returns the pixel of a point in the panel, with x measured from the margin.
@@ -129,41 +146,4 @@ func (p *Panel) at(x, y float64) geom.Vec2 { return p.origin.Add(geom.V(margin+x
 
 func (p *Panel) fill(x, y, width, height float64, color render.Color) {
 	p.pen.Rect(geom.Rect{Min: p.at(x, y), Max: p.at(x+width, y+height)}, render.Ink{Color: color})
-}
-
-func (p *Panel) style(color uint32) render.TextStyle {
-	return render.TextStyle{Size: textSize * p.scale, Color: render.Hex(color)}
-}
-
-// put, number and time add to the text being built; left and right draw it on the present line.
-func (p *Panel) put(text string) *Panel {
-	p.line = append(p.line, text...)
-	return p
-}
-
-func (p *Panel) number(n float64, decimals int) *Panel {
-	p.line = strconv.AppendFloat(p.line, n, 'f', decimals, 64)
-	return p
-}
-
-func (p *Panel) time(d time.Duration) *Panel {
-	if d < time.Millisecond {
-		return p.number(float64(d)/1e3, 0).put(" µs")
-	}
-	return p.number(float64(d)/1e6, 1).put(" ms")
-}
-
-func (p *Panel) take() (text []byte) {
-	text, p.line = p.line, p.line[:0]
-	return text
-}
-
-func (p *Panel) left(x float64, color uint32) {
-	p.pen.TextBytes(p.take(), p.at(x, p.y), p.style(color))
-}
-
-func (p *Panel) right(x float64, color uint32) {
-	style := p.style(color)
-	style.Align = render.AlignRight
-	p.pen.TextBytes(p.take(), p.at(x, p.y), style)
 }

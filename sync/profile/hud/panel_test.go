@@ -46,7 +46,7 @@ func record(r *profile.Recorder, dropped int) {
 		feed.Record(kind, plumbing.Span{Name: string(kind), Start: start, Duration: 2 * ms << i})
 		start = start.Add(2 * ms << i)
 	}
-	feed.EndFrame(plumbing.Totals{Duration: 14 * ms, Steps: 1, DroppedSteps: dropped})
+	feed.EndFrame(plumbing.Totals{Duration: 14 * ms, Step: time.Second / 60, Steps: 1, DroppedSteps: dropped})
 }
 
 func TestTheGraphStacksEachKindInProportion(t *testing.T) {

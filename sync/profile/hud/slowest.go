@@ -7,7 +7,7 @@ import (
 
 const (
 	rowsShown = 6
-	nameRunes = 24
+	nameWidth = 146
 
 	// The right edges of the columns.
 	meanEdge    = 204
@@ -36,7 +36,7 @@ func (p *Panel) drawRow(pass *profile.PassReport, share float64) {
 	color := render.Hex(colorOf(pass))
 	p.fill(0, p.y-1, share*inner, lineHeight, color.WithAlpha(60))
 	p.fill(0, p.y-1, 2, lineHeight, color)
-	p.name(pass.Name).left(6, bright)
+	p.clipped(pass.Name, nameWidth).left(6, bright)
 	p.time(pass.Mean).right(meanEdge, bright)
 	p.time(pass.Max).right(maxEdge, dim)
 	p.count(pass.Visited).right(visitedEdge, dim)
@@ -66,26 +66,5 @@ func colorOf(pass *profile.PassReport) uint32 {
 		return otherColor
 	default:
 		return bridgeColor
-	}
-}
-
-func (p *Panel) name(name string) *Panel {
-	runes := 0
-	for at := range name {
-		if runes++; runes > nameRunes {
-			return p.put(name[:at]).put("…")
-		}
-	}
-	return p.put(name)
-}
-
-func (p *Panel) count(n float64) *Panel {
-	switch {
-	case n >= 1e6:
-		return p.number(n/1e6, 1).put("M")
-	case n >= 1e4:
-		return p.number(n/1e3, 0).put("k")
-	default:
-		return p.number(n, 0)
 	}
 }
