@@ -7,7 +7,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // figure is an object's outline around its centre, with +y up. Unlike a [geom.Shape]
@@ -100,7 +99,7 @@ func (f figure) shape(a geom.Affine) (geom.Shape, geom.Pose) {
 // part is shape for the outline of an entity.
 func (f figure) part(a geom.Affine) draft.Shape {
 	shape, pose := f.shape(a)
-	return draft.Shape{Shape: shape, Transform: transform.Transform{Position: pose.Position, Rotation: pose.Rotation}}
+	return draft.Shape{Shape: shape, Transform: at(pose.Position).Turned(pose.Rotation)}
 }
 
 // arcSteps is the number of edges for a quarter of an ellipse. They stray under 1% from it.

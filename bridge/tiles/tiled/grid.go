@@ -23,6 +23,9 @@ type grid struct {
 }
 
 func newGrid(m *tmx.Map) (g grid, err error) {
+	if m.TileWidth == 0 && m.TileHeight == 0 && m.Orientation == "" {
+		return g, errors.New("not a Tiled map: it has no orientation and no size of tiles")
+	}
 	if min(m.TileWidth, m.TileHeight) < 1 || max(m.TileWidth, m.TileHeight) > maxPixels {
 		return g, fmt.Errorf("its tiles are %dx%d pixels; they must be from 1 to %d each way", m.TileWidth, m.TileHeight, maxPixels)
 	}

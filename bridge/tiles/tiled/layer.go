@@ -13,7 +13,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // layer is one of a map, with what it inherits from the groups around it.
@@ -86,7 +85,7 @@ func (m *tileMap) layers(group layer, within tmx.Layers) ([]draft.Entity, error)
 		l := group.child(&within[i])
 		entities[i] = draft.Entity{
 			Label: l.label, Name: l.Name, Class: l.Class,
-			Transform: transform.Transform{Position: m.metres(l.offset.Sub(group.offset))},
+			Transform: at(m.metres(l.offset.Sub(group.offset))),
 		}
 		if err := m.fill(&entities[i], l); err != nil {
 			return nil, draft.At(m.file, l.label, err)

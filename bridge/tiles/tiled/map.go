@@ -79,44 +79,25 @@ func (l *loader) levelAt(p place, picture image.Rectangle) draft.Level {
 	}
 }
 
-// picture returns the pixels that Tiled exports: those of the cells and of the
-// image layers, and as many more on each side as a tile layer is offset.
+// picture returns the pixels that Tiled exports: those of the cells, and as many more on each side as a layer is offset.
 func (m *tileMap) picture() image.Rectangle {
 	var cells image.Rectangle
 	var margins geom.Rect
-	var images []layer
 	for l := range m.top().leaves(m.doc.Layers) {
-		switch l.Type {
-		case tmx.TileLayer:
-			margins = margins.Union(geom.Rect{Min: l.offset, Max: l.offset})
-			for _, c := range l.Parts() {
-				const side = 16 // of the chunks that Tiled keeps
-				cells = cells.Union(image.Rect(c.X&-side, c.Y&-side, (c.X+c.Width+side-1)&-side, (c.Y+c.Height+side-1)&-side))
-			}
-		case tmx.ImageLayer:
-			images = append(images, l)
+		margins = margins.Union(geom.Rect{Min: l.offset, Max: l.offset})
+		for _, c := range l.Parts() {
+			const side = 16 // of the chunks that Tiled keeps
+			cells = cells.Union(image.Rect(c.X&-side, c.Y&-side, (c.X+c.Width+side-1)&-side, (c.Y+c.Height+side-1)&-side))
 		}
 	}
 	if !bool(m.doc.Infinite) || cells.Empty() {
 		cells = image.Rect(0, 0, max(m.doc.Width, 1), max(m.doc.Height, 1))
 	}
 	box := m.grid.around(cells)
-	for _, l := range images {
-		if l.Image().Source == "" {
-			continue
-		}
-		_, size := m.image(m.file, l.label, l.Image())
-		grown := box.Union(geom.Rect{Min: l.offset, Max: l.offset.Add(vector(size))})
-		if !l.RepeatX {
-			box.Min.X, box.Max.X = grown.Min.X, grown.Max.X
-		}
-		if !l.RepeatY {
-			box.Min.Y, box.Max.Y = grown.Min.Y, grown.Max.Y
-		}
-	}
-	first, end := box.Min.Add(margins.Min), box.Max.Add(margins.Max)
-	return image.Rect(int(math.Floor(first.X)), int(math.Floor(first.Y)), int(math.Ceil(end.X)), int(math.Ceil(end.Y)))
+	return image.Rectangle{floor(box.Min).Add(floor(margins.Min)), floor(box.Max).Sub(floor(margins.Max.Neg()))}
 }
+
+func floor(v geom.Vec2) image.Point { return image.Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
 func (m *tileMap) content() (c draft.Content, err error) {
 	if m.palette, err = m.newPalette(m.file, m.doc.Tilesets); err != nil {
@@ -130,10 +111,12 @@ func (m *tileMap) content() (c draft.Content, err error) {
 			m.order = -i
 		}
 	}
-	root := draft.Entity{Name: m.name, Class: m.doc.Class, Transform: transform.Transform{Position: m.metres(m.at)}}
+	root := draft.Entity{Name: m.name, Class: m.doc.Class, Transform: at(m.metres(m.at))}
 	if root.Properties, err = m.properties(owned(m.file, m.doc.All())); err != nil {
 		return c, draft.At(m.file, "", err)
 	}
 	root.Children, err = m.layers(m.top(), m.doc.Layers)
 	return draft.Content{File: m.file, Root: root, Objects: m.objects}, err
 }
+
+func at(position geom.Vec2) transform.Transform { return transform.At(position.X, position.Y) }

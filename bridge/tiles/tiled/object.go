@@ -13,7 +13,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // objectLayer adds a layer's objects in the order in which they are drawn: they share an Order, so the younger is on top.
@@ -70,7 +69,7 @@ func (m *tileMap) describe(e *draft.Entity, o *object, l layer, material []prope
 // put places an object's entity. Pose is in the picture of its layer, and the result in the map's space.
 func (m *tileMap) put(e *draft.Entity, l layer, pose geom.Pose) geom.Pose {
 	inMap := geom.Pose{Position: m.metres(l.offset.Add(pose.Position)), Rotation: 0 - pose.Rotation}
-	e.Transform = transform.Transform{Position: inMap.Position.Add(m.metres(m.at)), Rotation: inMap.Rotation}
+	e.Transform = at(inMap.Position.Add(m.metres(m.at))).Turned(inMap.Rotation)
 	return inMap
 }
 
@@ -109,7 +108,7 @@ func (m *tileMap) textObject(e *draft.Entity, o *object, l layer) {
 	case "bottom":
 		text.Anchor, side.Y = render.AnchorBottom, 0.5
 	}
-	e.Children = []draft.Entity{{Label: e.Label, Transform: transform.Transform{Position: m.metres(times(side, size))}, Components: []any{text}}}
+	e.Children = []draft.Entity{{Label: e.Label, Transform: at(m.metres(times(side, size))), Components: []any{text}}}
 }
 
 func (m *tileMap) tileObject(e *draft.Entity, o *object, l layer) error {
