@@ -114,7 +114,7 @@ func loadMap(t *testing.T, text string, more ...string) loaded {
 
 func loadSample(t *testing.T, name string) loaded {
 	t.Helper()
-	l := load(t, os.DirFS("testdata"), name, tiled.Options{Filter: render.FilterNearest})
+	l := load(t, os.DirFS("testdata"), name, tiled.Options{})
 	equal(t, "warnings", l.Warnings(), nil)
 	return l
 }

@@ -164,8 +164,8 @@ func TestNoLineShowsBetweenTilesUnderASlowCamera(t *testing.T) {
 	text := fmt.Sprintf(`<map width="40" height="40" tilewidth="8" tileheight="8">
 		<tileset firstgid="1" tilewidth="8" tileheight="8"><image source="art/solid.png"/></tileset>
 		<layer width="40" height="40"><data encoding="csv">%s</data></layer></map>`, strings.Repeat("1,2147483649,536870913,1,", 400))
-	for _, filter := range []render.Filter{render.FilterNearest, render.FilterLinear} {
-		l := load(t, files(t, "a.tmx", text), "a.tmx", tiled.Options{Filter: filter})
+	for _, smooth := range []bool{false, true} {
+		l := load(t, files(t, "a.tmx", text), "a.tmx", tiled.Options{Smooth: smooth})
 		camera := l.w.Spawn(transform.At(16, -16), render.Camera{Height: 2 * math.Pi, Background: render.Hex(0x0000ff)})
 		frame := l.frame(sync.Config{Render: soft.New()})
 		for step := range 20 {
@@ -175,7 +175,7 @@ func TestNoLineShowsBetweenTilesUnderASlowCamera(t *testing.T) {
 			must(t, err)
 			for _, p := range pixels("", got) {
 				if c := got.RGBAAt(p.X, p.Y); distance(c, color.RGBA{40, 200, 80, 255}) > 1 {
-					t.Fatalf("%v, frame %d: pixel %v is %v", filter, step, p, c)
+					t.Fatalf("smooth %v, frame %d: pixel %v is %v", smooth, step, p, c)
 				}
 			}
 		}
