@@ -53,6 +53,7 @@ type errorLog struct {
 	reported []report
 	dropped  int
 	handler  func(error)
+	watchers []func(error)
 	panicked error       // the handler's first panic since a frame last asked
 	parallel atomic.Bool // the world's concurrent flag, for goroutines that may not read that
 }
@@ -84,6 +85,9 @@ func (v View) Report(err error) {
 func (w *World) SetErrorHandler(handler func(error)) { w.errors.handler = handler }
 
 func (log *errorLog) handle(err error) {
+	for _, watch := range log.watchers {
+		watch(err)
+	}
 	if log.handler == nil {
 		slog.Error(err.Error())
 		return

@@ -40,6 +40,10 @@ func (in internals) Spawned() uint64 { return in.world.spawned }
 
 func (in internals) OnTrim(trim func()) { in.world.trims = append(in.world.trims, trim) }
 
+func (in internals) OnError(watch func(error)) {
+	in.world.errors.watchers = append(in.world.errors.watchers, watch)
+}
+
 func (in internals) TakeHandlerPanic() (err error) {
 	err, in.world.errors.panicked = in.world.errors.panicked, nil
 	return err

@@ -61,6 +61,7 @@ type Frame struct {
 	probe      plumbing.Probe              // likewise
 	meter      *plumbing.Meter
 	labels     [passCount]context.Context
+	recorder   *profile.Recorder
 
 	physicsOverlay *physicsdraw.Overlay
 	zeroes         *zeroes.Watcher // nil without Audit
@@ -135,8 +136,8 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	if config.Audit {
 		f.zeroes = zeroes.Watch(w)
 	}
-	if config.Profile != nil {
-		f.attachProfile(config.Profile)
+	if f.recorder = config.Profile; f.recorder != nil {
+		f.attachProfile(f.recorder)
 	}
 	return f, nil
 }
@@ -152,6 +153,19 @@ func (f *Frame) Physics() *physics.Bridge { return f.physics.public }
 
 // Render returns the render bridge.
 func (f *Frame) Render() *render.Bridge { return f.render.public }
+
+// Recorder returns [Config.Profile]. If there was none, it starts profiling into a new
+// one, for which it must be called between frames.
+func (f *Frame) Recorder() *profile.Recorder {
+	if f.recorder == nil {
+		if f.ticking {
+			panic("sync: Recorder would start profiling inside a frame; call it from the main loop first, or set Config.Profile")
+		}
+		f.recorder = profile.NewRecorder()
+		f.attachProfile(f.recorder)
+	}
+	return f.recorder
+}
 
 // Full reports whether the frame is in full mode.
 func (f *Frame) Full() bool { return f.full }

@@ -199,3 +199,28 @@ func TestProfileHasEveryPassAndSystem(t *testing.T) {
 		"visibility.cull:bridge render.draw:bridge render.submit:backend test Fixed:user other:bridge")
 	want(t, "runs of the system", g.recorder.Last("test Fixed").Visited, 3)
 }
+
+func TestAnInputFilterChangesACopyAndSurvivesAPanic(t *testing.T) {
+	w := ecs.NewWorld()
+	var reported []error
+	w.SetErrorHandler(func(err error) { reported = append(reported, err) })
+	frame, err := sync.New(w, sync.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	faulty := frame.OnInput(func(time.Duration, *input.State) { panic("snap") })
+	frame.OnInput(func(_ time.Duration, in *input.State) { in.Release(input.KeyA) })
+	var in input.State
+	in.Press(input.KeyA)
+	in.Press(input.KeyB)
+	seen := ecs.ReadResource[input.State](w).Peek()
+	for _, given := range []*input.State{&in, nil} {
+		if err := frame.Simulate(0, given); err != nil || seen.Down(input.KeyA) || !seen.Down(input.KeyB) || seen.Pressed(input.KeyB) != (given != nil) {
+			t.Errorf("the game got the wrong keys; error %v", err)
+		}
+		faulty.Cancel()
+	}
+	if !in.Down(input.KeyA) || len(reported) != 1 {
+		t.Errorf("the caller's input was changed, or the panic was reported as %v", reported)
+	}
+}

@@ -18,6 +18,7 @@ import (
 // handler; the frame can go on being used after one. Bad data is not an error here:
 // it goes to the world's error handler.
 func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (err error) {
+	in = f.filterInput(elapsed, in)
 	f.begin("Tick")
 	defer f.leave(&err)
 	f.render.BeginFrame(size.X, size.Y)
@@ -30,6 +31,7 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 // It does no work in the render bridge, so a server can call it alone, and a game many
 // times for one picture.
 func (f *Frame) Simulate(elapsed time.Duration, in *input.State) (err error) {
+	in = f.filterInput(elapsed, in)
 	f.begin("Simulate")
 	defer f.leave(&err)
 	f.simulate(elapsed, in)

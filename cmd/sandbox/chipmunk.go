@@ -3,16 +3,15 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/tandem2d/tandem/bridge/physics/chipmunk"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/sync/sandbox"
 )
 
-// The null backend stays last.
-func init() {
-	physicsBackends = slices.Insert(physicsBackends, len(physicsBackends)-1, physicsBackend{
-		name: "chipmunk", summary: "Chipmunk2D in C; has no bullets",
-		open: func() (driver.Backend, error) { return chipmunk.New() },
-	})
+// engines names Box2D so that it stays the default.
+func engines() []sandbox.Physics {
+	return []sandbox.Physics{
+		{Name: "box2d"},
+		{Name: "chipmunk", Summary: "Chipmunk2D in C; has no bullets", Open: func() (driver.Backend, error) { return chipmunk.New() }},
+	}
 }

@@ -1,7 +1,7 @@
 // Breakout is a small, complete game made with Tandem.
 //
 // The mouse, the arrows or A and D move the paddle. Space or a click serves,
-// R restarts and Escape quits.
+// R restarts and Escape quits. The key below Escape opens the inspector.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/opengl"
 	"github.com/tandem2d/tandem/bridge/render/window"
+	"github.com/tandem2d/tandem/sync/inspect"
 )
 
 func main() {
@@ -32,6 +33,9 @@ func run() error {
 	}
 	frame, err := newGame(renderer, win.Stop)
 	if err != nil {
+		return err
+	}
+	if err := inspect.Attach(frame, inspect.Config{Scale: win.Scale}); err != nil {
 		return err
 	}
 	return errors.Join(win.Run(frame.Tick), frame.Close()) // before the window, whose context the renderer needs

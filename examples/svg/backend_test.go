@@ -6,13 +6,14 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/rendertest"
+	"github.com/tandem2d/tandem/examples/svg/internal/raster"
 )
 
 func create() driver.Backend { return New() }
 
 func TestConformance(t *testing.T) {
 	rendertest.TestBackend(t, create, rendertest.ReadWith(func(b driver.Backend) (*image.RGBA, error) {
-		return rasterise(b.(*Renderer).Document())
+		return raster.Draw(b.(*Renderer).Document())
 	}))
 }
 

@@ -29,6 +29,8 @@ type World[Scope, Commands, Entity any] interface {
 	// OnTrim adds a function for World.Trim to call, for as long as the world lasts.
 	OnTrim(trim func())
 
+	// OnError adds a function that sees each error before the error handler does, for as long as the world lasts.
+	OnError(watch func(error))
 	// TakeHandlerPanic returns the error handler's first panic since the last call, or nil.
 	TakeHandlerPanic() error
 	// Undelivered reports whether any event or error waits for the next delivery.

@@ -37,7 +37,11 @@ var layout = [][]string{
 	{"sync/profile", "internal/zeroes"},
 	{"sync"},
 	{"bridge/physics/internal/rig"},
-	{"bridge/physics/physicstest", "internal/scenes"},
+	{"bridge/physics/physicstest", "internal/scenes", "internal/ui"},
+	{"internal/inspector"},
+	{"bridge/tiles"},
+	{"sync/internal/devtools"},
+	{"sync/inspect", "sync/sandbox"},
 	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/api", "internal/soak"},
 }
 

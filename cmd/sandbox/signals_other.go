@@ -1,8 +1,0 @@
-//go:build !unix
-
-package main
-
-import "os"
-
-// notifyOfHangups has nothing to do: on Windows a closed console arrives as SIGTERM.
-func notifyOfHangups(chan<- os.Signal) {}

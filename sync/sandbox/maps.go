@@ -1,0 +1,145 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/bridge/tiles/ldtk"
+	"github.com/tandem2d/tandem/bridge/tiles/level"
+	"github.com/tandem2d/tandem/bridge/tiles/tiled"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
+)
+
+// wholeMap is the value of -size that asks for a map as its editor exports it.
+const wholeMap = "map"
+
+// The most of a map that the first view shows, in metres. A frame costs what is seen.
+const firstViewWidth, firstViewHeight = 112, 63
+
+func isMap(path string) bool {
+	return slices.Contains([]string{".tmx", ".tmj", ".world", ".ldtk"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// registerMaps adds the components of maps, unless the program has.
+func registerMaps(r *scene.Registry) {
+	lacks := func(t reflect.Type) bool {
+		return !slices.ContainsFunc(r.Components(), func(c scene.Component) bool { return c.Type == t })
+	}
+	if lacks(reflect.TypeFor[tiles.Layer]()) {
+		tiles.Register(r)
+	}
+	if lacks(reflect.TypeFor[level.Properties]()) {
+		level.Register(r)
+	}
+}
+
+// mapFile is an editor's project, with the levels that the flags ask for.
+type mapFile struct {
+	project *level.Project
+	// chosen is empty for all of them. Shown is what the camera is for.
+	chosen []string
+	shown  []level.Info
+	world  *ecs.World
+}
+
+// mapSource opens the map at once, since -size may depend on it.
+func mapSource(registry *scene.Registry, o *options) (source, error) {
+	first, err := openMap(registry, o)
+	if err != nil {
+		return source{}, err
+	}
+	if o.sizeText == wholeMap {
+		if o.size = first.shown[0].Pixels; min(o.size.X, o.size.Y) < 1 || max(o.size.X, o.size.Y) > maxSide {
+			return source{}, fmt.Errorf("-size map: %s is %dx%d pixels, and each side must be from 1 to %d; give -size as WxH", o.scene, o.size.X, o.size.Y, maxSide)
+		}
+	}
+	return source{name: o.scene, load: func(frame *sync.Frame) (_ document, err error) {
+		m := first
+		if first = nil; m == nil { // a restart reads the files again
+			if m, err = openMap(registry, o); err != nil {
+				return nil, err
+			}
+		}
+		return m, m.load(frame.World(), o.sizeText == wholeMap)
+	}}, nil
+}
+
+func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
+	m = &mapFile{}
+	if exported := o.sizeText == wholeMap; strings.EqualFold(filepath.Ext(o.scene), ".ldtk") {
+		m.project, err = ldtk.OpenFile(registry, o.scene, ldtk.Options{Collision: ldtk.AllSolid, ShowIntGrid: !exported, NoParallax: exported})
+	} else {
+		m.project, err = tiled.OpenFile(registry, o.scene, tiled.Options{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if m.shown = m.project.Levels(); len(m.shown) == 0 {
+		return nil, fmt.Errorf("%s has no levels", o.scene)
+	}
+	if o.level == "" && o.sizeText != wholeMap {
+		return m, nil
+	}
+	var known []string
+	for _, info := range m.shown {
+		if o.level == "" || info.Name == o.level {
+			m.chosen, m.shown = []string{info.Name}, []level.Info{info}
+			return m, nil
+		}
+		known = append(known, info.Name)
+	}
+	return nil, usagef("unknown level %q; %s has %s", o.level, o.scene, strings.Join(known, ", "))
+}
+
+func (m *mapFile) load(w *ecs.World, whole bool) error {
+	m.world = w
+	if err := m.warn(m.project.Load(w, m.chosen...)); err != nil {
+		return err
+	}
+	first := m.shown[0]
+	if whole {
+		at, camera := first.Bounds.Center(), render.Camera{Height: first.Bounds.Size().Y, Order: math.MaxInt32, Background: cmp.Or(first.Background, render.Hex(0))}
+		w.Spawn(ecs.Name("map camera"), transform.At(at.X, at.Y), camera, tiles.NoParallax{})
+	} else if !ecs.TypeOf[render.Camera](w).InUse() {
+		view := firstView(m.shown)
+		at, size := view.Center(), view.Size()
+		w.Spawn(ecs.Name("map camera"), transform.At(at.X, at.Y), render.Camera{Width: size.X, Height: size.Y, Background: first.Background})
+	}
+	return nil
+}
+
+// firstView returns all the levels if they are small, or else the middle of the first.
+func firstView(levels []level.Info) geom.Rect {
+	first, all := levels[0].Bounds, levels[0].Bounds
+	for _, info := range levels {
+		all = all.Union(info.Bounds)
+	}
+	if size := all.Size(); size.X <= firstViewWidth && size.Y <= firstViewHeight {
+		return all
+	}
+	return geom.RectAround(first.Center(), geom.V(min(first.Size().X, firstViewWidth), min(first.Size().Y, firstViewHeight)))
+}
+
+// warn reports what was left out, after a load that succeeded.
+func (m *mapFile) warn(err error) error {
+	if err == nil {
+		for _, warning := range m.project.Warnings() {
+			m.world.Report(warning)
+		}
+	}
+	return err
+}
+
+func (m *mapFile) files() []string { return m.project.Files() }
+func (m *mapFile) reload() error   { return m.warn(m.project.Reload(m.world)) }

@@ -1,0 +1,222 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/sync/internal/devtools"
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+const (
+	// headlessFrame is the time between frames when there is no display to set it.
+	headlessFrame = time.Second / 60
+	// A resting window draws again at the next event or after this long; sooner if it must notice saved files.
+	restLimit, watchingRestLimit = time.Minute, time.Second
+	// settleFrames is how many frames follow the last input before the window may
+	// rest. The effect of an edit can take more than one to show everywhere.
+	settleFrames = 3
+)
+
+// player is the main loop: a session under the tools.
+type player struct {
+	session  *session
+	tools    *devtools.Tools
+	commands *commands
+	in       input.State // what the tools leave for the scene
+	activity activity
+	blank    *image.RGBA
+}
+
+// play runs the scene until the user quits or -frames have run.
+func (p *program) play(ctx context.Context, o *options) error {
+	s, err := p.newSession(o)
+	if err != nil {
+		return err
+	}
+	pl := newPlayer(ctx, s)
+	return pl.run(ctx, func() error {
+		switch {
+		case o.frames == 0:
+		case !o.headless:
+			return pl.playOnHost(ctx)
+		case o.frames == untilQuit:
+			pl.playOffScreen(ctx)
+		default:
+			for s.ticks < o.frames && ctx.Err() == nil {
+				pl.refresh()
+				s.step(o.size)
+			}
+		}
+		return nil
+	})
+}
+
+func newPlayer(ctx context.Context, s *session) *player {
+	o, c := s.options, &commands{session: s}
+	config := devtools.Config{Registry: s.config.Registry, Open: true, Share: true, Invisible: !o.hud, Unattended: o.headless, Keys: c.keys(ctx)}
+	if !o.headless {
+		config.Scale = func() float64 { return s.host.Scale() }
+	}
+	c.tools = devtools.New(config)
+	s.problems.show = c.tools.Report
+	return &player{session: s, tools: c.tools, commands: c, blank: image.NewRGBA(image.Rect(0, 0, 1, 1))}
+}
+
+// run calls loop with the first scene on the stage.
+func (p *player) run(ctx context.Context, loop func() error) error {
+	s := p.session
+	return s.run(ctx, newPanelRecorder(s.options), func() error {
+		if err := p.tools.Attach(s.stage.frame); err != nil {
+			return err
+		}
+		p.refresh()
+		return loop()
+	})
+}
+
+// newPanelRecorder returns a recorder if the profiler's panel can be shown, so that it has the frames from the start.
+func newPanelRecorder(o *options) *profile.Recorder {
+	if o.headless || !o.hud {
+		return nil
+	}
+	return profile.NewRecorder()
+}
+
+// refresh applies saved files, and brings the HUD's status up to date.
+func (p *player) refresh() {
+	s, status := p.session, &p.tools.Status
+	scene := s.playlist.current()
+	*status = devtools.Status{
+		Scene: scene.name, Controls: scene.controls, Physics: s.physics.current().Name, Render: s.render.current().Name, Notices: status.Notices[:0],
+	}
+	if r := s.stage.reloader; r != nil {
+		if r.apply("reloaded") {
+			s.problems.forget()
+			p.tools.Reloaded()
+		}
+		status.Notices = r.appendNotices(status.Notices)
+	}
+}
+
+// frame is one frame under the user's control.
+func (p *player) frame(elapsed time.Duration, in *input.State, size image.Point) {
+	c := p.commands
+	if c.loaded {
+		elapsed, c.loaded = 0, false
+	}
+	p.activity.note(in, size)
+	p.in = *in
+	p.tools.Update(elapsed, &p.in)
+	p.refresh()
+	p.session.tick(elapsed, &p.in, size)
+	c.afterFrame()
+}
+
+func (p *player) playOnHost(ctx context.Context) error {
+	s, host := p.session, p.session.host
+	defer context.AfterFunc(ctx, host.Stop)()
+	var titled caption
+	return host.Run(func(elapsed time.Duration, in *input.State, size image.Point) error {
+		if s.options.frames == untilQuit {
+			p.frame(elapsed, in, size)
+		} else { // nothing that the user does may change the outcome
+			p.tools.Update(0, &p.in)
+			p.refresh()
+			s.step(size)
+			p.commands.quitting = in.Pressed(input.KeyEscape) || s.ticks == s.options.frames
+		}
+		status := &p.tools.Status
+		if now := (caption{status.Scene, status.Physics, status.Render, p.tools.Activity()}); now != titled {
+			titled = now
+			host.SetTitle(now.title(s.stage.world))
+		}
+		switch {
+		case p.commands.quitting:
+			host.Stop()
+		case !p.resting():
+		case s.options.watch:
+			host.Idle(watchingRestLimit)
+		default:
+			host.Idle(restLimit)
+		}
+		return p.present()
+	})
+}
+
+// present puts the picture on the host, if the renderer has not.
+func (p *player) present() error {
+	s := p.session
+	if s.render.current().OnHost {
+		return nil
+	}
+	bridge := s.stage.frame.Render()
+	if canvas, ok := bridge.Backend().(interface{ Image() *image.RGBA }); ok {
+		return s.host.Show(canvas.Image())
+	}
+	if !bridge.Backend().Info().Capabilities.Has(driver.CapReadPixels) {
+		return s.host.Show(p.blank)
+	}
+	picture, err := bridge.Picture()
+	if err != nil {
+		s.problems.frameFailed(err)
+		picture = p.blank
+	}
+	return s.host.Show(picture)
+}
+
+func (p *player) playOffScreen(ctx context.Context) {
+	s := p.session
+	s.mirrorOnce()
+	s.log.Print("running off screen until Ctrl-C; -frames N would stop by itself")
+	pace := time.NewTicker(headlessFrame)
+	defer pace.Stop()
+	var none input.State
+	for last := time.Now(); ctx.Err() == nil; <-pace.C {
+		now := time.Now()
+		p.frame(now.Sub(last), &none, s.options.size)
+		last = now
+	}
+}
+
+// resting reports whether the next frame would draw the same picture as the last.
+func (p *player) resting() bool {
+	if r := p.session.stage.reloader; !p.tools.Idle() || r != nil && r.busy() {
+		p.activity.calm = 0
+	}
+	return p.activity.calm >= settleFrames
+}
+
+// activity counts the frames since the user last did anything.
+type activity struct {
+	calm  int
+	input input.State // with no events
+	size  image.Point
+}
+
+func (a *activity) note(in *input.State, size image.Point) {
+	if a.calm++; *in != a.input || size != a.size {
+		a.calm = 0
+	}
+	a.input, a.size = *in, size
+	a.input.ClearEvents()
+}
+
+// caption is what the window's title tells.
+type caption struct {
+	scene, physics, render string
+	tools                  devtools.Activity
+}
+
+func (c caption) title(w *ecs.World) string {
+	title := fmt.Sprintf("Tandem: %s | physics %s (%v) | render %s (%v) | %s", c.scene, c.physics, nextPhysicsKey, c.render, nextRendererKey, c.tools.Time)
+	if w.Alive(c.tools.Held) {
+		title += " | holding " + w.Describe(c.tools.Held)
+	}
+	return title
+}

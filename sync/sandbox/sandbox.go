@@ -1,0 +1,117 @@
+// Package sandbox is Tandem's sandbox as a library. A program passes [Main] its own scenes,
+// components, scripts and backends, and has every command, flag and key of cmd/sandbox:
+//
+//	game [flags]            run a scene in a window, or off screen
+//	game profile [flags]    run without a window, print where the time goes
+//	game list               scenes and backends in this build
+//
+// Package stock has Tandem's own scenes, to try a backend on. The flags are in docs/sandbox.md.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+)
+
+const (
+	exitSuccess = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Main runs the program's command line and exits. Call it from func main.
+func Main(config Config) { os.Exit(Run(config, os.Args[1:], os.Stdout, os.Stderr)) }
+
+// Run is [Main] for given arguments, as a test needs. It returns the exit code: 0 for success,
+// 1 for failure and 2 for wrong usage. To open a window it must be on the main goroutine.
+func Run(config Config, args []string, stdout, stderr io.Writer) int {
+	p := newProgram(config, stdout, stderr)
+	ctx, stop := untilInterrupted(p.log)
+	defer stop()
+
+	err := guard(func() error { return p.dispatch(ctx, args) })
+	if err == nil {
+		return exitSuccess
+	}
+	p.log.Print(err)
+	if errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// program is what every command has: the configuration with its defaults, and the two outputs.
+type program struct {
+	config  Config
+	ownHost bool
+	stdout  io.Writer
+	log     *log.Logger // to standard error, after the program's name
+}
+
+func newProgram(config Config, stdout, stderr io.Writer) *program {
+	whole := config.withDefaults()
+	return &program{whole, config.OpenHost != nil, stdout, log.New(stderr, whole.Name+": ", 0)}
+}
+
+// guard turns a panic into an error, unless GOTRACEBACK asks for Go's own report.
+func guard(f func() error) (err error) {
+	if os.Getenv("GOTRACEBACK") == "" {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("internal error: %v; please report it, with the output of a run under GOTRACEBACK=all", cause)
+			}
+		}()
+	}
+	return f()
+}
+
+func (p *program) dispatch(ctx context.Context, args []string) error {
+	if err := p.config.check(); err != nil {
+		return err
+	}
+	command := ""
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		command, args = args[0], args[1:]
+	}
+	switch command {
+	case "list":
+		if len(args) > 0 {
+			return usagef("list takes no arguments; run it as `%s list`", p.config.Name)
+		}
+		return p.list()
+	case "help":
+		return p.writeHelp()
+	case "version":
+		return usagef("version is a flag; run `%s -version`", p.config.Name)
+	case "", "profile":
+	default:
+		return usagef("unknown command %q; the commands are profile, list and help. To run a scene, use -scene %s", command, command)
+	}
+
+	o, err := parseOptions(&p.config, args, command == "profile")
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return p.writeHelp()
+	case errors.Is(err, errVersion):
+		return p.writeVersion()
+	case err != nil:
+		return err
+	case o.profiling:
+		return p.profile(ctx, o)
+	default:
+		return p.play(ctx, o)
+	}
+}
+
+// usageError is a mistake on the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }

@@ -1,0 +1,147 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"log"
+	"path/filepath"
+	"time"
+
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
+	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/window"
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/atomicfile"
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+// session is one run of a command: a stage at a time, its backends and its host.
+type session struct {
+	config   *Config
+	options  *options
+	log      *log.Logger
+	problems *problems
+
+	playlist playlist
+	physics  choice[physicsdriver.Backend]
+	render   choice[renderdriver.Backend]
+	// host is nil off screen, unless a hidden one holds the renderer's context.
+	host  Host
+	stage *stage
+	ticks int
+}
+
+// newSession looks up the names that the options give, and opens nothing.
+func (p *program) newSession(o *options) (s *session, err error) {
+	s = &session{config: &p.config, options: o, log: p.log, problems: newProblems(p.log)}
+	if s.physics, err = choose(p.config.Physics, "physics", o.physics); err != nil {
+		return nil, err
+	}
+	if s.render, err = choose(p.config.Renderers, "render", o.render); err != nil {
+		return nil, err
+	}
+	first, err := p.findSource(o)
+	if err != nil {
+		return nil, err
+	}
+	s.playlist = newPlaylist(p.config.Scenes, o, first)
+	return s, checkOutputs(o)
+}
+
+// run loads the scene, calls use, writes the files that were asked for and
+// closes everything. The recorder may be nil.
+func (s *session) run(ctx context.Context, recorder *profile.Recorder, use func() error) (err error) {
+	defer func() {
+		if s.host != nil {
+			s.host.Close()
+		}
+	}()
+	if s.stage, err = s.openStage(ctx, s.playlist.current(), recorder); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.stage.close()) }()
+	return errors.Join(use(), s.writeFiles(), s.problems.verdict())
+}
+
+func (s *session) openHost() error {
+	o := s.options
+	if s.host != nil || o.headless && !s.render.current().OnHost {
+		return nil
+	}
+	host, err := s.config.OpenHost(window.Config{Title: "Tandem: " + o.scene, Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit})
+	switch {
+	case err == nil:
+		s.host = host
+		return nil
+	case !errors.Is(err, window.ErrUnavailable):
+		return err
+	case o.headless:
+		return fmt.Errorf("%w\n-render %s needs a display even off screen; -render soft does not", err, o.render)
+	default:
+		return fmt.Errorf("%w\nTo draw off screen: %s -headless -frames 300 -screenshot sandbox.png", err, s.config.Name)
+	}
+}
+
+func (s *session) tick(elapsed time.Duration, in *input.State, size image.Point) {
+	s.ticks++
+	if err := s.stage.frame.Tick(elapsed, in, size); err != nil {
+		s.problems.frameFailed(err)
+	}
+	s.stage.zeroes.Check()
+}
+
+// step runs a frame of exactly one step, with no input.
+func (s *session) step(size image.Point) {
+	s.stage.frame.SingleStep()
+	s.tick(0, nil, size)
+}
+
+// mirrorOnce makes sure that the backends have met the scene, so that there is
+// a picture and bad values are reported. It runs no system and moves nothing.
+func (s *session) mirrorOnce() {
+	if s.ticks > 0 {
+		return
+	}
+	w := s.stage.world
+	defer schedule.SetMode(w, schedule.ModeOf(w))
+	schedule.SetMode(w, schedule.Edit)
+	s.tick(0, nil, s.options.size)
+}
+
+// savePath returns the file of -save, unless that would put another scene over the one that was loaded from it.
+func (s *session) savePath() string {
+	o := s.options
+	if s.playlist.current().name != o.scene && filepath.Clean(o.save) == filepath.Clean(o.scene) {
+		return unusedName("json")
+	}
+	return o.save
+}
+
+func (s *session) saveWorld(path string) error {
+	err := s.config.Registry.SaveFile(s.stage.world, path)
+	if err == nil && s.stage.reloader != nil {
+		s.stage.reloader.watcher.Saved(path)
+	}
+	return err
+}
+
+func (s *session) saveScreenshot(path string) error {
+	picture, err := s.stage.frame.Render().Picture()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(file io.Writer) error { return png.Encode(file, picture) })
+}
+
+func (s *session) writeFiles() error {
+	s.mirrorOnce()
+	return errors.Join(
+		writeOutput("save", s.savePath(), s.log, s.saveWorld),
+		writeOutput("screenshot", s.options.screenshot, s.log, s.saveScreenshot),
+	)
+}

@@ -1,0 +1,127 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/script"
+	"github.com/tandem2d/tandem/ecs/script/reload"
+	"github.com/tandem2d/tandem/internal/zeroes"
+	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+// stage is one scene in a world of its own. Restarting makes a new one, since
+// that alone is sure to leave no system, resource or script behind.
+type stage struct {
+	world *ecs.World
+	frame *sync.Frame
+	// reloader is nil without -watch.
+	reloader *reloader
+	// zeroes is nil if only a built-in scene can edit the world.
+	zeroes *zeroes.Watcher
+}
+
+// openStage loads a scene on the present backends. The recorder may be nil.
+func (s *session) openStage(ctx context.Context, from source, recorder *profile.Recorder) (_ *stage, err error) {
+	st := &stage{world: ecs.NewWorld()}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, st.close())
+		}
+	}()
+	st.world.SetErrorHandler(s.problems.warn)
+	if s.options.watch {
+		if st.reloader, err = newReloader(s.log); err != nil {
+			return nil, err
+		}
+	}
+	// The scripts come before the window opens, which would not respond while they compile.
+	if err := s.loadScripts(ctx, st); err != nil {
+		return nil, err
+	}
+	if err := s.openHost(); err != nil {
+		return nil, err
+	}
+	if err := s.openFrame(st, recorder); err != nil {
+		return nil, err
+	}
+	return st, s.loadScene(st, from)
+}
+
+func (s *session) loadScripts(ctx context.Context, st *stage) (err error) {
+	if s.config.Scripts != nil {
+		err = script.Register(st.world, s.config.Scripts(st.world)...)
+	}
+	dir := s.options.scripts
+	if err != nil || dir == "" {
+		return err
+	}
+	s.log.Printf("compiling %s; the very first time can take a minute", dir)
+	if st.reloader == nil {
+		err = reload.Load(ctx, st.world, dir)
+	} else {
+		err = st.reloader.watchScripts(ctx, st.world, dir)
+	}
+	if err != nil {
+		return fmt.Errorf("-scripts: %w", err)
+	}
+	return nil
+}
+
+func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
+	engine, err := s.physics.current().Open()
+	if err != nil {
+		return err
+	}
+	renderer, err := s.render.current().Open()
+	if err != nil {
+		return errors.Join(fmt.Errorf("%w; try -render soft", err), engine.Close())
+	}
+	st.frame, err = sync.New(st.world, sync.Config{
+		Physics: engine, Render: renderer, Full: s.options.sync == "full", Workers: s.options.workers, Profile: recorder,
+	})
+	if err != nil {
+		return err
+	}
+	if tiles.Attach(st.frame); s.config.Setup == nil {
+		return nil
+	}
+	return s.config.Setup(st.frame)
+}
+
+func (s *session) loadScene(st *stage, from source) error {
+	o := s.options
+	overrideSettings := func() {
+		if !o.sleep {
+			physics.SettingsOf(st.world).NeverSleep = true
+		}
+	}
+	loaded, err := from.load(st.frame)
+	if err != nil {
+		return err
+	}
+	overrideSettings()
+	if loaded != nil || o.scripts != "" || !o.headless {
+		st.zeroes = zeroes.Watch(st.world)
+	}
+	if st.reloader == nil || loaded == nil {
+		return nil
+	}
+	return st.reloader.watchDocument(loaded, overrideSettings)
+}
+
+// close also takes a stage that was only partly opened.
+func (st *stage) close() (err error) {
+	if st.frame != nil {
+		err = st.frame.Close()
+	}
+	if st.reloader != nil {
+		err = errors.Join(err, st.reloader.watcher.Close())
+	}
+	return err
+}

@@ -1,0 +1,54 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+// errVersion is to -version what [flag.ErrHelp] is to -h.
+var errVersion = errors.New("version requested")
+
+func (p *program) writeVersion() error {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = new(debug.BuildInfo)
+	}
+	renderers, cgo := names(p.config.Renderers, true), "with cgo"
+	if buildSetting(info, "CGO_ENABLED") != "1" {
+		if cgo = "without cgo"; !p.ownHost {
+			renderers, cgo = names(p.config.Renderers, false), cgo+", so it opens no window"
+		}
+	}
+	_, err := fmt.Fprintf(p.stdout, "Tandem %s %s\n%s %s/%s, %s\nphysics backends: %s\nrender backends: %s\n",
+		p.config.Name, versionOf(info), runtime.Version(), runtime.GOOS, runtime.GOARCH, cgo,
+		strings.Join(names(p.config.Physics, true), ", "), strings.Join(renderers, ", "))
+	return err
+}
+
+// versionOf gives the module's version, and the revision if that does not already hold it.
+func versionOf(info *debug.BuildInfo) string {
+	version, revision := info.Main.Version, buildSetting(info, "vcs.revision")
+	if version == "" || version == "(devel)" {
+		version = "(unversioned)"
+	}
+	revision = revision[:min(len(revision), 12)]
+	if !strings.Contains(version, revision) {
+		version += ", revision " + revision
+	}
+	if buildSetting(info, "vcs.modified") == "true" && !strings.Contains(version, "+dirty") {
+		version += "+dirty"
+	}
+	return version
+}
+
+func buildSetting(info *debug.BuildInfo, key string) string {
+	for _, s := range info.Settings {
+		if s.Key == key {
+			return s.Value
+		}
+	}
+	return ""
+}
