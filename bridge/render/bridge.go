@@ -180,6 +180,7 @@ func (b pipeline) Draw() seam.Counts {
 	if !b.culled {
 		panic("render: Draw was called without a Cull since the last Push or Graph; call the passes in order")
 	}
+	b.canvas.planning = false
 	b.canvas.rewind(b.planned)
 	b.drawables.visit()
 	if t := b.drawables.table; t.retained.changed {

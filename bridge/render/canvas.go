@@ -42,6 +42,7 @@ type Canvas struct {
 	shownBy   []*node // by viewer: a pass that draws its list, or nil
 	views     []View
 	warps     []warp // the first is the zero warp
+	planning  bool   // the graph is running, and the cull after it may yet move rows
 	validator validator
 	images    imageCache
 }
@@ -193,6 +194,7 @@ func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
 
 func (c *Canvas) reset(views []View) {
 	c.views, c.viewers, c.shownBy, c.warps = views, c.viewers[:0], c.shownBy[:0], lengthened(c.warps, 1)
+	c.planning = true
 	c.rewind(canvasMark{warps: 1})
 }
 

@@ -108,7 +108,11 @@ func (t *table) relocateRetained(from uint32) {
 }
 
 // AddRetained draws r's instances from first up to end for a viewer, in this frame.
+// Call it from a [Drawable] or from [Bridge.OnDraw].
 func (c *Canvas) AddRetained(viewer ViewerBit, style DrawStyle, r *Retained, first, end int) {
+	if c.planning {
+		panic("render: AddRetained was called by a pass of the graph; call it from a Drawable, or draw with Canvas.AddFor")
+	}
 	if len(r.spilled) > 0 {
 		c.AddFor(viewer, style, r.spilled[first:end]...)
 		return

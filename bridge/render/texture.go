@@ -80,7 +80,7 @@ type TextureInfo struct {
 }
 
 // FindTexture is [Bridge.Texture] with more to say: the report of a missing one names its user, and
-// with a colour key the opaque pixels of that colour are transparent. A camera's target takes no key.
+// with a colour key the opaque pixels of that colour are transparent. With a key, a name never stands for a camera's target.
 func (b *Bridge) FindTexture(user ecs.Entity, name string, colorKey Color) TextureInfo {
 	var t *texture
 	switch {

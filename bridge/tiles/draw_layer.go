@@ -128,8 +128,10 @@ func (d *layerDrawable) gather(c *render.Canvas, l *Layer, drawn *drawnLayer, v 
 // levelFor returns how many times to halve a layer's detail. That keeps a view of a whole large map,
 // whose cells are too small to tell apart, from costing much more than the screen has pixels.
 func levelFor(cells image.Rectangle, cellPixels float64) (level int) {
-	const plenty, most, smallestCell = 1 << 18, 1 << 22, 2
-	for count := float64(cells.Dx()) * float64(cells.Dy()); count > most || count > plenty && cellPixels < smallestCell; level++ {
+	tooFine := func(count, pixels float64) bool {
+		return count > 1<<14 && pixels < 0.7 || count > 1<<18 && pixels < 2 || count > 1<<22
+	}
+	for count := float64(cells.Dx()) * float64(cells.Dy()); tooFine(count, cellPixels); level++ {
 		count, cellPixels = count/4, cellPixels*2
 	}
 	return level

@@ -139,6 +139,9 @@ func copiesIn(from, to, low, high, period float64, repeats bool) copies {
 }
 
 func (d *spriteDrawable) sweep() {
+	if len(d.held) == 0 {
+		d.instances = nil
+	}
 	for id, drawn := range d.held {
 		if drawn.seenAt < d.picture-keepFrames {
 			drawn.instances.Release()

@@ -77,6 +77,8 @@ const (
 	CapReadPixels
 	// CapShrink is [Batch.Shrink]. A backend that keeps its rows in [Tables] can declare it.
 	CapShrink
+	// CapWatertight is the [Watertight] flag. Nothing is left out for the lack of it.
+	CapWatertight
 )
 
 // Has reports whether c holds every feature of want.
@@ -85,7 +87,7 @@ func (c Capability) Has(want Capability) bool { return c&want == want }
 // String lists the features, such as "textures, lights", or says "none".
 func (c Capability) String() string {
 	var held []string
-	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels", "shrinking"} {
+	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels", "shrinking", "watertight boxes"} {
 		if c.Has(1 << bit) {
 			held = append(held, name)
 		}

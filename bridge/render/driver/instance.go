@@ -87,10 +87,9 @@ const (
 	// HardEdges turns antialiasing off, so that adjoining tiles show no seam. A pixel
 	// whose centre lies on an edge, of the shape or of a Nearest texel, goes to one side only.
 	HardEdges
-	// Watertight refines HardEdges for a filled box without rounded corners, whose sides are upright
-	// in the target: it covers just the pixels between its corners, even if that is none. Boxes that differ
-	// in no more than their bounds and a quarter turn or mirroring, and have corners in common, then
-	// share no pixel, which would show where they are translucent. A backend may ignore it.
+	// Watertight refines HardEdges for a filled box without rounded corners: it covers just the pixels
+	// whose centres lie inside it, even if that is none. Boxes with a side in common then share
+	// no pixel, which would show where they are translucent. A backend without [CapWatertight] ignores it.
 	Watertight
 )
 

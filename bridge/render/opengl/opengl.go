@@ -61,7 +61,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 			Name:   "opengl",
 			Device: gl.GoStr(gl.GetString(gl.RENDERER)),
 			Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend | driver.CapLights |
-				driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink,
+				driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight,
 			Limits: driver.Limits{
 				Instances:   texels / (sizeof.Instance / texelBytes),
 				Points:      texels,

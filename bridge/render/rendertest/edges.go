@@ -72,6 +72,41 @@ func edgeCases() []testCase {
 				s.wantInk(s.show(), 225, 225, fmt.Sprintf("a hard-edged box of 15 by 15 under %v", local))
 			}
 		}},
+		{name: "watertight boxes leave no gap and share no pixel", needs: driver.CapWatertight, run: func(s *studio) {
+			tileTheScreen(s, 0)
+			tileTheScreen(s, 2000)
+		}},
+	}
+}
+
+// tileTheScreen covers the screen with translucent boxes, some metres from the origin, and wants it even.
+func tileTheScreen(s *studio, away float64) {
+	const half, alpha = 12, 0x80
+	s.startOver()
+	turns := quarterTurns()
+	for i := range 4 * half * half {
+		in := flagged(at(0, 0, red), driver.HardEdges|driver.Watertight)
+		in.Local, in.Color.A = turns[i%len(turns)], alpha
+		index := s.put(geom.Box(1, 1), in)
+		// The place goes into the bounds, as a tile's does.
+		center := geom.V(away+float64(i%(2*half)-half), away+float64(i/(2*half)-half))
+		own := geom.RectAround(geom.V(in.Local.X.Vec2().Dot(center), in.Local.Y.Vec2().Dot(center)), geom.V(1, 1))
+		s.Batch.Instances[index].Min, s.Batch.Instances[index].Max = driver.PointOf(own.Min), driver.PointOf(own.Max)
+	}
+	s.upload()
+	for _, angle := range []float64{0, 0.3, math.Pi / 4, math.Pi / 2} {
+		for _, zoom := range []float64{7, 7.31, 12.004} {
+			s.Pass().View = gallery.Camera(geom.V(away, away+0.003), angle, zoom, wholeScreen())
+			_, err := s.trySubmit(&s.Frame)
+			s.wantNoError("Submit", err)
+			screen := s.read(driver.Screen)
+			for i := range screenWidth * screenHeight {
+				x, y := i%screenWidth, i/screenWidth
+				if got := pixelAt(screen, x, y).R; max(got, alpha)-min(got, alpha) > 2 {
+					s.fail("among boxes %g m out, seen at %g pixels a metre and an angle of %.2f, pixel (%d, %d) has %d of red, want %d", away, zoom, angle, x, y, got, alpha)
+				}
+			}
+		}
 	}
 }
 

@@ -40,9 +40,6 @@ func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geo
 	}
 	padded := f.padded()
 	area := p.stage.Cover(geom.Rect{Min: padded.Neg(), Max: padded}.Transform(f.toPixels))
-	if isWatertight(in, toPixels) {
-		area = area.Intersect(p.between(toPixels.Apply(in.Min.Vec2()), toPixels.Apply(in.Max.Vec2())))
-	}
 	if area.Empty() {
 		return
 	}
@@ -50,6 +47,10 @@ func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geo
 	p.textured = p.texture != nil && in.Flags&driver.Textured != 0 && in.Kind != driver.KindLine
 	if p.textured {
 		p.sampler = newSampler(p.texture, in, f, p.stage.Viewport, p.ripple)
+	}
+	if isWatertight(in) {
+		p.paintQuad(in, toPixels, area)
+		return
 	}
 	p.edges = p.edges[:0]
 	if points != nil {
@@ -63,18 +64,6 @@ func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geo
 			p.paintRow(y, int(math.Ceil(left)), int(right)+1)
 		}
 	}
-}
-
-func isWatertight(in *driver.Instance, toPixels geom.Affine) bool {
-	const both = driver.HardEdges | driver.Watertight
-	return in.Flags&both == both && in.Kind == driver.KindBox && in.Stroke == 0 && in.Corner == 0 &&
-		(toPixels.X.Y == 0 && toPixels.Y.X == 0 || toPixels.X.X == 0 && toPixels.Y.Y == 0)
-}
-
-// between returns the pixels whose samples lie between two corners.
-func (p *painter) between(a, b geom.Vec2) image.Rectangle {
-	edge := func(x float64) float64 { return math.Ceil(x - 0.5 - hardEdgeNudge) }
-	return p.stage.Cover(geom.Rect{Min: geom.V(edge(min(a.X, b.X)), edge(min(a.Y, b.Y))), Max: geom.V(edge(max(a.X, b.X)), edge(max(a.Y, b.Y)))})
 }
 
 // narrow returns the part of [from, to] where |start + slope*t| is at most half.

@@ -43,7 +43,7 @@ func (*Backend) Info() driver.Info {
 		Name:   "soft",
 		Device: "CPU",
 		Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend |
-			driver.CapLights | driver.CapWater | driver.CapReadPixels | driver.CapShrink,
+			driver.CapLights | driver.CapWater | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight,
 		Limits: driver.Limits{TextureSize: maxTextureSize},
 	}
 }

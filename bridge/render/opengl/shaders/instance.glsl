@@ -61,7 +61,9 @@ Instance pullInstance() {
     it.toView = view * turn * local;
     it.middle = view * (pose.xy + turn * (uintBitsToFloat(row[2].zw) + local * it.center)) + viewAnchor.zw;
     vec2 vertex = mix(bounds.xy, bounds.zw, greaterThan(quadCorner(), vec2(0)));
-    it.vertex = view * (pose.xy + turn * (uintBitsToFloat(row[2].zw) + local * vertex)) + viewAnchor.zw;
+    // It goes by way of the world, where boxes that meet have the same corner even if their poses differ.
+    vertex = from.xy + (to.xy - from.xy) * alpha + turn * (uintBitsToFloat(row[2].zw) + local * vertex);
+    it.vertex = view * (vertex - viewAnchor.xy) + viewAnchor.zw;
 
     uint stored = transient ? pointCounts.y : pointCounts.x;
     bool lacksPoints = it.points.y < 2u || it.points.y > stored || it.points.x > stored - it.points.y;

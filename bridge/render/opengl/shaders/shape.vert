@@ -55,8 +55,7 @@ void main() {
         toPixels = widen(toPixels, halfSize);
     }
 
-    bool upright = vec2(it.toView[0].y, it.toView[1].x) == vec2(0) || vec2(it.toView[0].x, it.toView[1].y) == vec2(0);
-    if (!(upright && it.kind == BOX && has(it.flags, HARD_EDGES) && it.stroke == 0.0 && it.corner == 0.0)) it.flags &= ~WATERTIGHT;
+    if (!(it.kind == BOX && has(it.flags, HARD_EDGES) && it.stroke == 0.0 && it.corner == 0.0)) it.flags &= ~WATERTIGHT;
 
     mat2 toOwn = inverse(toPixels), slopes = transpose(toOwn);
     vec2 x = toPixels[0] * halfSize.x, y = toPixels[1] * halfSize.y;
@@ -73,8 +72,12 @@ void main() {
 
     vec2 padded = halfSize + vec2(length(slopes[0]), length(slopes[1])) * (lineHalf + 0.5);
     vec2 pixel = it.middle + toPixels * (padded * quadCorner());
-    // The quad itself is then the shape. Neighbours round a corner that they share alike.
-    if (has(it.flags, WATERTIGHT)) pixel = ceil(it.vertex - 0.5 - HARD_EDGE_NUDGE);
+    if (has(it.flags, WATERTIGHT)) {
+        // The quad itself is the shape, and the rasteriser gives a shared side's pixels to one quad.
+        // Upright sides are rounded here, since its grid may be coarser than the nudge.
+        bool upright = vec2(it.toView[0].y, it.toView[1].x) == vec2(0) || vec2(it.toView[0].x, it.toView[1].y) == vec2(0);
+        pixel = upright ? ceil(it.vertex - 0.5 - HARD_EDGE_NUDGE) : it.vertex - HARD_EDGE_NUDGE;
+    }
     bool drawn = it.kind != NONE && finite(toOwnAxes) && finite(vec4(padded, sizes.zw));
     gl_Position = drawn ? vec4(pixel / targetSize * 2.0 - 1.0, 0, 1) : NOWHERE;
 }
