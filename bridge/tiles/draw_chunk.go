@@ -2,7 +2,6 @@ package tiles
 
 import (
 	"image"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
@@ -56,7 +55,7 @@ func (c *chunkCache) find(id chunkID, picture int) *drawnChunk {
 	chunk := c.held[id]
 	if chunk == nil {
 		if last := len(c.spare) - 1; last >= 0 {
-			chunk, c.spare = c.spare[last], slices.Delete(c.spare, last, last+1)
+			chunk, c.spare = c.spare[last], c.spare[:last]
 		} else {
 			chunk = &drawnChunk{}
 		}
