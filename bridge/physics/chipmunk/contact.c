@@ -50,9 +50,26 @@ static bool smooth_join(const shape *s, struct cpCollisionInfo *hit) {
 	return cpvdot(outward, cpTransformVect(s->body->native.transform, onward)) <= 0;
 }
 
+// collide_capsule is cpCollide for a capsule and a segment. Chipmunk finds no point for one that
+// stands exactly upright on the segment's end, as on a join of a chain, so then its round ends are tried.
+static struct cpCollisionInfo collide_capsule(const shape *capsule, const shape *link, cpCollisionID hint, struct cpContact *found) {
+	const cpSegmentShape *whole = &capsule->native.segment;
+	struct cpCollisionInfo hit = cpCollide(&whole->shape, &link->native.any, hint, found);
+	for (int end = 0; end < 2 && hit.count == 0; end++) {
+		cpCircleShape circle;
+		cpCircleShapeInit(&circle, whole->shape.body, whole->r, cpvzero);
+		circle.tc = end ? whole->tb : whole->ta;
+		hit = cpCollide(&circle.shape, &link->native.any, hint, found); // which keeps this order
+		hit.a = &whole->shape;
+	}
+	return hit;
+}
+
 // collide_shapes is cpCollide. Against a circle, version 7.0.3 puts a polygon's skin on its inside.
 // So there the circle wears the skin instead, which every version gets right.
 static struct cpCollisionInfo collide_shapes(const shape *a, const shape *b, cpCollisionID hint, struct cpContact *found) {
+	if (a->def.geometry.kind == TC_CAPSULE && b->def.geometry.kind == TC_SEGMENT) return collide_capsule(a, b, hint, found);
+	if (b->def.geometry.kind == TC_CAPSULE && a->def.geometry.kind == TC_SEGMENT) return collide_capsule(b, a, hint, found);
 	const shape *round = a->def.geometry.kind == TC_CIRCLE ? a : b, *flat = round == a ? b : a;
 	if (round->def.geometry.kind != TC_CIRCLE || flat->native.any.klass->type != CP_POLY_SHAPE) {
 		return cpCollide(&a->native.any, &b->native.any, hint, found);
