@@ -84,6 +84,16 @@ func (h *Hull) Faces(p geom.Vec2) (normals [2]geom.Vec2, count int) {
 	return normals, count
 }
 
+// JoinGap is how far from a side of a hull to look for another that lies against it.
+const JoinGap = 1e-6
+
+// Beside returns a point just outside a face, next to its corner with another. If a
+// second hull has that point, the face is hidden in the join between the two.
+func Beside(corner, face, other geom.Vec2) geom.Vec2 {
+	along := face.Perp().Mul(-math.Copysign(1, face.Perp().Dot(other)))
+	return corner.Add(face.Mul(JoinGap)).Add(along.Mul(driver.MinEdge / 2))
+}
+
 // faces counts both sides of a line.
 func (h *Hull) faces() int {
 	if h.count == 1 {

@@ -226,16 +226,13 @@ func (m *move) support(c *touch) (geom.Vec2, bool) {
 	if !m.isGround(c.Normal) && !low {
 		return geom.Vec2{}, false
 	}
-	faces, count := c.obstacle.Hull.Faces(c.Point)
-	if count == 2 && faces[1].Dot(c.Normal) > faces[0].Dot(c.Normal) {
-		faces[0], faces[1] = faces[1], faces[0]
-	}
-	for _, face := range faces[:count] {
-		if m.isGround(face) {
-			return face, true
+	best, found := c.Normal, false
+	for face := range m.facesAt(c) {
+		if m.isGround(face) && (!found || face.Dot(c.Normal) > best.Dot(c.Normal)) {
+			best, found = face, true
 		}
 	}
-	return c.Normal, m.isGround(c.Normal)
+	return best, m.isGround(best)
 }
 
 func (m *move) onGround() bool { return !m.Ground.Collider.IsZero() }

@@ -2,6 +2,7 @@ package mover
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -42,6 +43,43 @@ func (m *move) solid(o *Obstacle, point, normal geom.Vec2) bool {
 		}
 	}
 	return m.isGround(normal) && point.Dot(m.up) <= max(m.cleared, m.sole())+slop
+}
+
+// facesAt yields the normals of a collider's flat sides at a contact. At a corner those are
+// of all its pieces that meet there, such as tiles, less the sides that lie against each other.
+func (m *move) facesAt(c *touch) iter.Seq[geom.Vec2] {
+	return func(yield func(geom.Vec2) bool) {
+		if faces, count := c.obstacle.Hull.Faces(c.Point); !isCorner(faces, count) {
+			_ = count > 0 && yield(faces[0]) && count > 1 && yield(faces[1])
+			return
+		}
+		for i := range m.obstacles {
+			o := &m.obstacles[i]
+			if o.Collider != c.obstacle.Collider || !o.bounds.Grow(collide.JoinGap).Contains(c.Point) {
+				continue
+			}
+			faces, count := o.Hull.Faces(c.Point)
+			for k := 0; k < count && isCorner(faces, count); k++ {
+				if !m.isInside(o.Collider, collide.Beside(c.Point, faces[k], faces[1-k])) && !yield(faces[k]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// isCorner tells the faces of a corner from the two sides of a line.
+func isCorner(faces [2]geom.Vec2, count int) bool { return count == 2 && faces[0].Cross(faces[1]) != 0 }
+
+func (m *move) isInside(collider ecs.Entity, point geom.Vec2) bool {
+	hull := collide.Point(point)
+	for i := range m.obstacles {
+		o := &m.obstacles[i]
+		if o.Collider == collider && o.OneWay == (geom.Vec2{}) && o.bounds.Contains(point) && collide.Overlap(&hull, &o.Hull) {
+			return true
+		}
+	}
+	return false
 }
 
 // gather lists the obstacles within reach of the character, but for those of one body.
