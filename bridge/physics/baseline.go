@@ -43,10 +43,15 @@ func (s *shared) stanceOf(e ecs.Entity) (stance, bool) {
 	switch c := &s.components; {
 	case c.bodies.Enabled(e) && s.placed(e):
 		return stance{c.bodies.Peek(e).Type, c.gravityOf(e), c.constantForceOf(e), s.hierarchy.placementOf(e)}, true
-	case c.colliders.Enabled(e) && s.placed(e) && s.hierarchy.chainOf(e).owner.IsZero():
+	case s.hasCollider(e) && s.hierarchy.chainOf(e).owner.IsZero():
 		return stance{kind: StaticBody, gravity: 1, placement: s.hierarchy.placementOf(e)}, true
 	}
 	return stance{}, false
+}
+
+// hasCollider is collides, without a query.
+func (s *shared) hasCollider(e ecs.Entity) bool {
+	return s.components.colliders.Enabled(e) && s.placed(e) || s.terrainOf(e) != nil
 }
 
 func (s *shared) placed(e ecs.Entity) bool {
@@ -57,6 +62,7 @@ func (s *shared) placed(e ecs.Entity) bool {
 type baselineSolid struct {
 	entity ecs.Entity
 	colliderInput
+	at     geom.Affine
 	bounds geom.Rect
 }
 
@@ -169,7 +175,15 @@ func (m *mirror) baseline() *baseline {
 
 // solidOf gives a collider bounds that overlap those of all that it touches.
 func solidOf(e ecs.Entity, in colliderInput, at geom.Affine) baselineSolid {
-	return baselineSolid{e, in, in.collider.Shape.Bounds().Transform(at).Grow(2 * driver.Skin)}
+	bounds := in.collider.Shape.Bounds()
+	if in.terrain != nil {
+		bounds = in.terrain.Layout().Bounds
+	}
+	return baselineSolid{e, in, at, touching(bounds, at)}
+}
+
+func touching(bounds geom.Rect, at geom.Affine) geom.Rect {
+	return bounds.Transform(at).Grow(2 * driver.Skin)
 }
 
 // read fills the baseline from the components of a scene, and of the older colliders near its sleepers.
@@ -188,7 +202,7 @@ func (b *baseline) read(s *shared, loaded []ecs.Entity) {
 	}
 	var near geom.Rect
 	for _, e := range loaded {
-		if addBody(e); !s.components.colliders.Enabled(e) || !s.placed(e) {
+		if addBody(e); !s.hasCollider(e) {
 			continue
 		}
 		if solid, ok := readSolid(e); ok {
@@ -197,10 +211,12 @@ func (b *baseline) read(s *shared, loaded []ecs.Entity) {
 			}
 		}
 	}
-	for e := range s.components.liveColliders.Entities() { // which has yet to meet the loaded ones
-		if solid, ok := readSolid(e); ok && solid.bounds.Overlaps(near) {
-			b.solids = append(b.solids, solid)
-			addBody(solid.body())
+	for _, older := range [...]*ecs.Query{s.components.liveColliders, s.components.withTerrain} { // which have yet to meet the loaded ones
+		for e := range older.Entities() {
+			if solid, ok := readSolid(e); ok && s.hasCollider(e) && solid.bounds.Overlaps(near) {
+				b.solids = append(b.solids, solid)
+				addBody(solid.body())
+			}
 		}
 	}
 	for _, e := range slices.Concat(loaded, slices.Collect(s.components.liveJoints.Entities())) {
@@ -244,12 +260,22 @@ func (b *baseline) eachDisturbed(s *shared, omitted func(ecs.Entity) bool, visit
 		}
 	}
 	var places []visibility.Object
+	addPlace := func(bounds geom.Rect) {
+		places = append(places, visibility.Object{ID: uint32(len(places)), Bounds: bounds})
+	}
 	for i := range b.solids {
-		was := &b.solids[i]
-		gone := !s.components.liveColliders.Matches(was.entity) || omitted(was.entity)
-		if gone || edited[was.body()] || differs(was.colliderInput, s.readCollider(was.entity)) {
+		was, now := &b.solids[i], colliderInput{}
+		gone := !s.collides(was.entity) || omitted(was.entity)
+		if !gone {
+			now = s.readCollider(was.entity)
+		}
+		if now.terrain != nil && was.terrain != nil {
+			now.terrain.Diff(was.terrain, func(region geom.Rect) { addPlace(touching(region, was.at)) })
+			now.terrain = was.terrain
+		}
+		if gone || edited[was.body()] || differs(was.colliderInput, now) {
 			edited[was.entity] = true
-			places = append(places, visibility.Object{ID: uint32(len(places)), Bounds: was.bounds})
+			addPlace(was.bounds)
 		}
 	}
 	b.eachSleeperAt(places, visit)

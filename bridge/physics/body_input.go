@@ -95,7 +95,7 @@ func (m *bodyMirror) read(e ecs.Entity) (in bodyInput, ok bool) {
 		in.body, in.mass, in.gravity = *c.bodies.Peek(e), *c.masses.Peek(e), c.gravityOf(e)
 		in.velocity, _ = c.velocities.Get(e)
 		in.force = c.constantForceOf(e)
-	case c.liveColliders.Matches(e) && m.hierarchy.chainOf(e).owner.IsZero():
+	case m.collides(e) && m.hierarchy.chainOf(e).owner.IsZero():
 		in.body, in.gravity, in.implicit = Static(), 1, true
 	default:
 		return in, false

@@ -86,7 +86,7 @@ func (m *bodyMirror) reconcile(e ecs.Entity) {
 		m.withdraw(r)
 		return
 	}
-	if !r.valid || r.stretch != stretch {
+	if !r.valid || r.stretch != stretch || in.body.Type != before.body.Type {
 		m.markColliders(m.colliderEntities(r))
 	}
 	if r.valid {

@@ -31,7 +31,7 @@ func New(key plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.
 	b.meter = ecs.Internals(key, w).Meter()
 	b.backend = supervisor.New(w, rebuildView{m, b.backendReset}, backend)
 	b.contacts = contacts.NewTracker(pairsOf(w), contactView{m}, b.backend.Query)
-	m.info, m.colliders.contacts = b.backend.Info(), b.contacts
+	m.info, m.colliders.contacts, m.streamer.query = b.backend.Info(), b.contacts, b.backend.Query
 	b.queries = queryServer{mirror: m, backend: b.backend, overlay: newOverlay(m), meter: b.meter}
 	if b.queries.attach() { // the parallel systems of a world that has run before must not find it empty
 		b.report(b.flush())

@@ -60,8 +60,10 @@ func (m *mirror) trim() {
 	m.colliders.shapes.Trim()
 	m.colliders.contacts.Trim()
 	m.joints.byEntity.Trim()
+	m.streamer.byBody.Trim()
 	if bodies || colliders || joints {
 		m.releaseBatch()
+		m.streamer.releaseScratch()
 		m.joints.poses = nil
 		m.hierarchy.chains.Release()
 		m.hierarchy.worlds.Release()

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -28,7 +29,8 @@ type check struct {
 	*shared
 	entity        ecs.Entity
 	before, found fault
-	silent        bool // nothing is news
+	silent        bool   // nothing is news
+	alias         string // if set, it stands for the name of the component
 }
 
 func (s *shared) check(e ecs.Entity, before fault) check {
@@ -45,7 +47,7 @@ func (c *check) fails(component, field string) bool {
 	if !c.passed() {
 		return false
 	}
-	c.found = fault{component, field}
+	c.found = fault{cmp.Or(c.alias, component), field}
 	return c.found != c.before && !c.silent
 }
 

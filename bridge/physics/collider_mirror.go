@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -22,6 +23,7 @@ type colliderMirror struct {
 	dense.Table[contacts.ColliderID, colliderRecord]
 	shapes   dense.Pool[driver.ShapeID, contacts.Shape]
 	bodies   *bodyMirror
+	terrains *terrainMirror
 	contacts *contacts.Tracker
 
 	cutter outline.Cutter // scratch
@@ -32,22 +34,32 @@ type colliderRecord struct {
 	entity ecs.Entity
 	synced colliderInput
 
-	body   driver.BodyID    // zero while its body is out of the simulation
-	toBody geom.Affine      // from the entity's space to the backend body's
-	shapes []driver.ShapeID // its pieces
-	cutAt  uint64           // when they were last cut
-	memo   outline.Memo
-	fault  fault
+	body    driver.BodyID    // zero while its body is out of the simulation
+	toBody  geom.Affine      // from the entity's space to the backend body's
+	shapes  []driver.ShapeID // its pieces
+	cutAt   uint64           // when they were last cut
+	memo    outline.Memo
+	fault   fault
+	terrain *terrainRecord // while it has a terrain, and a shape
 }
 
 // colliderInput is all that the world says about one collider.
 type colliderInput struct {
 	collider Collider
 	attachment
+	terrain   Terrain // if it has one, that takes the place of the Collider
+	onDynamic bool    // the terrain's body is
 }
 
 func (s *shared) readCollider(e ecs.Entity) colliderInput {
-	return colliderInput{*s.components.colliders.Peek(e), s.hierarchy.chainOf(e).attachment}
+	in := colliderInput{attachment: s.hierarchy.chainOf(e).attachment, terrain: s.terrainOf(e)}
+	if s.components.colliders.Enabled(e) {
+		in.collider = *s.components.colliders.Peek(e)
+	}
+	if in.terrain != nil && !in.owner.IsZero() {
+		in.onDynamic = s.components.bodies.Peek(in.owner).Type == DynamicBody
+	}
+	return in
 }
 
 // compare marks dirty the colliders of a batch that differ from the mirror, or whose
@@ -62,7 +74,7 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 			continue
 		}
 		known++
-		same := c.synced.collider == colliders[i]
+		same := c.synced.collider == colliders[i] && c.synced.terrain == nil
 		switch {
 		case onBody:
 			same = same && c.synced.owner == e
@@ -95,7 +107,7 @@ func (m *colliderMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
 // reconcile brings e's record and its shapes in line with the world.
 func (m *colliderMirror) reconcile(e ecs.Entity) {
 	c := m.Of(e)
-	if !m.components.liveColliders.Matches(e) {
+	if !m.collides(e) {
 		if c != nil {
 			m.destroyShapes(c, 0)
 			m.tellContacts(c)
@@ -118,8 +130,12 @@ func (m *colliderMirror) reconcile(e ecs.Entity) {
 	if in == c.synced && body == c.body && toBody == c.toBody {
 		return
 	}
-	if body != c.body {
+	if body != c.body || (in.terrain == nil) != (c.synced.terrain == nil) {
 		m.destroyShapes(c, 0)
+	}
+	if in.terrain != nil {
+		m.reconcileTerrain(c, &in, body, toBody)
+		return
 	}
 	recut := len(c.shapes) == 0 || in.collider.Shape != c.synced.collider.Shape || toBody != c.toBody
 	c.synced, c.body, c.toBody = in, body, toBody
@@ -129,8 +145,37 @@ func (m *colliderMirror) reconcile(e ecs.Entity) {
 	m.tellContacts(c)
 }
 
+// reconcileTerrain is the rest of reconcile for a terrain. An edit of its parts concerns only what is near them.
+func (m *colliderMirror) reconcileTerrain(c *colliderRecord, in *colliderInput, body driver.BodyID, toBody geom.Affine) {
+	if in.collider != (Collider{}) && (c.synced.collider == Collider{} || c.synced.terrain == nil) {
+		m.world.Report(fmt.Errorf("%s has terrain such as tiles, so its Collider is left out; put that on a child", m.world.Describe(c.entity)))
+	}
+	check := m.check(c.entity, c.fault)
+	if c.synced, c.body, c.toBody = *in, body, toBody; body != 0 {
+		all := driver.Filter{Layers: uint32(AllLayers), Mask: uint32(AllLayers)}
+		bounds := driver.Shape{Body: body, Sensor: true, Filter: all, Geometry: check.terrainBounds(in, toBody)}
+		if c.fault = check.found; check.passed() {
+			m.setBounds(c, &bounds)
+			if m.terrains.reconcile(c) {
+				m.tellContacts(c)
+			}
+			return
+		}
+	}
+	m.destroyShapes(c, 0)
+	m.tellContacts(c)
+}
+
 func (m *colliderMirror) tellContacts(c *colliderRecord) {
-	m.contacts.ColliderEdited(c.id, c.entity, len(c.shapes) > 0 && c.synced.collider.Sensor)
+	m.contacts.ColliderEdited(c.id, c.entity, c.senses())
+}
+
+// senses reports whether the collider is simulated, and is a sensor or has parts that are.
+func (c *colliderRecord) senses() bool {
+	if c.terrain != nil {
+		return c.terrain.sensors
+	}
+	return len(c.shapes) > 0 && c.synced.collider.Sensor
 }
 
 // reshape validates a collider and makes its shapes match it.
@@ -164,6 +209,19 @@ func (m *colliderMirror) on(r *bodyRecord) iter.Seq[*colliderRecord] {
 		for _, e := range m.bodies.colliderEntities(r) {
 			if c := m.Of(e); c != nil && c.body == r.ID && !yield(c) {
 				return
+			}
+		}
+	}
+}
+
+// solidsOn yields the shapes of a dynamic body that are no sensors, on the same terms.
+func (m *colliderMirror) solidsOn(r *bodyRecord) iter.Seq[*contacts.Shape] {
+	return func(yield func(*contacts.Shape) bool) {
+		for c := range m.on(r) {
+			for _, id := range c.shapes {
+				if shape := m.shapes.At(id); !shape.Sensor && !yield(shape) {
+					return
+				}
 			}
 		}
 	}
@@ -207,7 +265,7 @@ func (m *colliderMirror) retryInvalid() {
 		case m.Of(c.entity) != c:
 		case c.fault != (fault{}): // it has no shapes, so it can be taken off its body
 			c.body, m.dirty = 0, append(m.dirty, c.entity)
-		case c.synced.collider.Sensor:
+		case c.synced.collider.Sensor || c.terrain != nil:
 			m.tellContacts(c)
 		}
 	}

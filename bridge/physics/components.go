@@ -9,6 +9,7 @@ import (
 type components struct {
 	bodies         ecs.Writer[Body]
 	colliders      ecs.Reader[Collider]
+	terrains       ecs.Writer[terrainCache]
 	velocities     ecs.Writer[Velocity]
 	masses         ecs.Writer[Mass]
 	statuses       ecs.Writer[bodyStatus]
@@ -26,6 +27,8 @@ type components struct {
 
 	// The entities that have a record in the mirror, or will after the next push.
 	liveBodies, liveColliders, liveJoints *ecs.Query
+	// withTerrain has those that may have one for their terrain.
+	withTerrain *ecs.Query
 }
 
 func componentsOf(w *ecs.World) components {
@@ -35,8 +38,9 @@ func componentsOf(w *ecs.World) components {
 		locals: ecs.Write[transform.Transform](w), worlds: ecs.Read[transform.World](w), motions: ecs.Write[transform.Motion](w),
 		hasParent: ecs.Read[ecs.HasParent](w), hasChildren: ecs.Read[ecs.HasChildren](w),
 		joints: ecs.Write[Joint](w), reactions: ecs.Write[Reaction](w), breaks: ecs.SenderOf[JointBroke](w),
-		constantForces: ecs.Read[ConstantForce](w),
-		liveBodies:     placedWith[Body](w), liveColliders: placedWith[Collider](w), liveJoints: ecs.NewQuery(w),
+		constantForces: ecs.Read[ConstantForce](w), terrains: ecs.Write[terrainCache](w),
+		liveBodies: placedWith[Body](w), liveColliders: placedWith[Collider](w), liveJoints: ecs.NewQuery(w),
+		withTerrain: placedWith[terrainCache](w),
 	}
 	ecs.WithEnabled[Joint](c.liveJoints)
 	return c

@@ -13,7 +13,7 @@ func (v contactView) ColliderOf(e ecs.Entity) contacts.ColliderID { return v.col
 
 func (v contactView) Collider(id contacts.ColliderID) contacts.Collider {
 	c := v.colliders.At(id)
-	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.step-1}
+	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.step-1, Senses: c.senses()}
 }
 
 func (v contactView) AppendColliders(ids []contacts.ColliderID, body driver.BodyID) []contacts.ColliderID {
@@ -25,15 +25,28 @@ func (v contactView) AppendColliders(ids []contacts.ColliderID, body driver.Body
 
 func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return v.colliders.shapes.At(id) }
 
+func (v contactView) FindPiece(bounds *contacts.Shape, probe driver.Probe, test contacts.PieceTest) (found bool) {
+	terrain := &v.colliders.Of(bounds.Collider).terrain.placedTerrain
+	v.terrains.parts.near(v.shared, terrain, probe, goOn, func(piece *terrainPiece) float64 {
+		if found = test.Accepts(&piece.Shape); found {
+			return stop
+		}
+		return goOn
+	})
+	return found
+}
+
 func (v contactView) Body(id driver.BodyID) contacts.Body {
 	r := v.bodies.At(id)
 	return contacts.Body{Entity: r.entity, Dynamic: r.Type == driver.DynamicBody}
 }
 
-func (v contactView) Path(id driver.BodyID) contacts.Path {
-	r := v.bodies.At(id)
-	if r.movedAt == v.step {
-		if motion := v.components.motions.Peek(r.entity); motion != nil {
+func (v contactView) Path(id driver.BodyID) contacts.Path { return v.bodies.pathOf(v.bodies.At(id)) }
+
+// pathOf returns how a body moved in the last step.
+func (m *bodyMirror) pathOf(r *bodyRecord) contacts.Path {
+	if r.movedAt == m.step {
+		if motion := m.components.motions.Peek(r.entity); motion != nil {
 			return contacts.Path{From: motion.From, To: r.Pose}
 		}
 	}

@@ -16,6 +16,7 @@
 //	tie bodies together        [Joint]; read [Reaction], hear [JointBroke]
 //	hear of hits and overlaps  package ecs/contact; [Contacts] for those of now
 //	cast a ray or a shape      [Queries], [Filter]
+//	collide with a huge map    package tiles; [Terrain] for a kind of your own
 //	walk a character           [Mover], [Queries.Move]
 //	take it out for a while    [ecs.Store.SetEnabled], [ecs.World.SetActive]
 //	run the simulation         package sync

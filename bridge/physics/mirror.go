@@ -22,6 +22,8 @@ type mirror struct {
 	settings  settingsMirror
 	bodies    *bodyMirror
 	colliders *colliderMirror
+	terrains  *terrainMirror
+	streamer  *terrainStreamer
 	joints    *jointMirror
 	baselines *baselines
 	bulkAt    uint64 // the step before which a bulk batch was last applied
@@ -32,11 +34,12 @@ type mirror struct {
 
 // shared is what every part of the bridge may use.
 type shared struct {
-	world      *ecs.World
-	components components
-	hierarchy  hierarchy
-	info       *driver.Info // of the present backend
-	step       uint64       // the number of the coming step, from 1; all times in the mirror are such numbers
+	world        *ecs.World
+	components   components
+	hierarchy    hierarchy
+	terrainTypes *terrainTypes
+	info         *driver.Info // of the present backend
+	step         uint64       // the number of the coming step, from 1; all times in the mirror are such numbers
 
 	dirty   []ecs.Entity // those whose body or collider may differ from the mirror
 	carried []ecs.Entity // static and kinematic bodies whose ancestors the last step moved
@@ -44,7 +47,7 @@ type shared struct {
 }
 
 func newShared(w *ecs.World) *shared {
-	s := &shared{world: w, components: componentsOf(w), step: 1}
+	s := &shared{world: w, components: componentsOf(w), terrainTypes: ecs.WriteResource[terrainTypes](w), step: 1}
 	s.hierarchy = hierarchy{world: w, components: &s.components}
 	return s
 }
@@ -53,8 +56,11 @@ func newMirror(w *ecs.World) *mirror {
 	s := newShared(w)
 	m := &mirror{shared: s, watch: newWatch(w, &s.components), settings: settingsMirror{shared: s, source: SettingsOf(w)}}
 	m.bodies = &bodyMirror{shared: s, wakes: newWakeTracker(s)}
-	m.colliders = &colliderMirror{shared: s, bodies: m.bodies}
+	m.terrains = &terrainMirror{shared: s, bodies: m.bodies}
+	m.colliders = &colliderMirror{shared: s, bodies: m.bodies, terrains: m.terrains}
+	m.terrains.patches = patchMirror{shared: s, colliders: m.colliders}
 	m.joints = &jointMirror{shared: s, bodies: m.bodies, colliders: m.colliders}
+	m.streamer = newTerrainStreamer(m)
 	m.baselines = ecs.WriteResource[baselines](w)
 	m.baselines.attach(m)
 	return m
@@ -69,6 +75,8 @@ func (m *mirror) collect() (visited int) {
 	t := m.watch
 	bodies := t.bodies.scan(&m.dirty, m.bodies.compare)
 	colliders := t.colliders.scan(&m.dirty, m.colliders.compare)
+	t.adopt(m.terrainTypes)
+	terrains := t.terrains.appendAll(&m.dirty) // they are few, and reconciling is their comparison
 	joints := t.joints.scan(&m.joints.dirty, m.joints.compare)
 	if t.bodies.missedRemovals() && bodies.known+colliders.known != m.bodies.Len()+m.colliders.Len() {
 		m.dirty = m.colliders.appendRemoved(m.bodies.appendRemoved(m.dirty))
@@ -77,7 +85,7 @@ func (m *mirror) collect() (visited int) {
 		m.joints.dirty = m.joints.appendRemoved(m.joints.dirty)
 	}
 	owners := t.scanOwners(func(e ecs.Entity) { m.markColliders(m.hierarchy.colliderTree(e)) })
-	return bodies.visited + colliders.visited + joints.visited + owners
+	return bodies.visited + colliders.visited + terrains + joints.visited + owners
 }
 
 // collectEarly stands in for collect in the middle of a game's code, once the overlay has
@@ -112,19 +120,20 @@ func (m *mirror) reconcile(targets targetAction) {
 		}
 		m.bodies.teleportChildren()
 		m.bodies.flushTargets(targets)
-		m.commit()
+		m.commit(targets == sendTargets)
 	})
 }
 
 // commit settles the dirty colliders, which need to know whether their bodies are valid,
-// and then the bodies, which need to know what those weigh. The joints come last, when
-// it is known which bodies the backend will hold.
-func (m *mirror) commit() {
+// then the terrain around the bodies, and then the bodies, which need to know what their colliders
+// weigh. The joints come last, when it is known which bodies the backend will hold.
+func (m *mirror) commit(stepping bool) {
 	for _, e := range inCreationOrder(m.dirty) {
 		m.colliders.reconcile(e)
 		m.joints.markDirtyOn(e)
 	}
 	m.dirty = m.dirty[:0]
+	m.streamer.reconcile(stepping)
 	for _, id := range m.bodies.takeEdited() {
 		r := m.bodies.At(id)
 		if r.valid && r.massDirty {
@@ -161,6 +170,7 @@ func (m *mirror) endStep() {
 // backendReplaced has the next push look again at all that the old backend could not take or find.
 func (m *mirror) backendReplaced() {
 	m.bodies.retryInvalid()
+	m.terrains.backendReplaced()
 	m.colliders.retryInvalid()
 	m.joints.retryInvalid()
 }
@@ -175,7 +185,7 @@ func (m *mirror) close() {
 // markColliders marks those of the entities dirty that have a collider.
 func (s *shared) markColliders(entities []ecs.Entity) {
 	for _, e := range entities {
-		if s.components.colliders.Has(e) {
+		if s.components.colliders.Has(e) || s.components.terrains.Has(e) {
 			s.dirty = append(s.dirty, e)
 		}
 	}

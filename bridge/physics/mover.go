@@ -140,15 +140,16 @@ type surroundings struct {
 
 func (s *surroundings) AppendObstacles(obstacles []mover.Obstacle, region geom.Rect) ([]mover.Obstacle, error) {
 	s.pieces = append(s.pieces[:0], collide.Rect(region))
-	err := s.eachNear(geom.Vec2{}, &Filter{Layers: ^s.ignore}, func(_ int, shape shapeView) {
-		if shape.layers&^s.ignore == 0 || s.isOwn(shape.collider) {
-			return
+	err := s.eachNear(geom.Vec2{}, &Filter{Layers: ^s.ignore}, func(_ int, shape shapeView) float64 {
+		if Layers(shape.filter.Layers)&^s.ignore == 0 || s.isOwn(shape.collider) {
+			return goOn
 		}
 		o := mover.Obstacle{Collider: shape.collider, Body: shape.owner, Hull: shape.hull(), SurfaceSpeed: shape.speed}
 		if shape.oneWay != (geom.Vec2{}) {
 			o.OneWay = shape.oneWay.Rotate(shape.pose.Rotation)
 		}
 		obstacles = append(obstacles, o)
+		return goOn
 	})
 	return obstacles, err
 }

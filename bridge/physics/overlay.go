@@ -31,6 +31,7 @@ type overlay struct {
 	masses           dense.Memo[Mass] // what it has overwritten
 	shapes           shapeIndex
 	inPhase          dense.Memo[struct{}] // those whose marks it has taken in this phase
+	terrains         dense.Memo[Terrain]  // as last seen, of those that are marked and so may be written again
 
 	// Scratch of one update.
 	edited   []ecs.Entity
@@ -58,6 +59,7 @@ type pendingCollider struct {
 	differs bool // from the mirror, whose shapes it hides
 	owner   ecs.Entity
 	shapes  shapeRun
+	terrain placedTerrain
 }
 
 func newOverlay(m *mirror) *overlay {
@@ -108,11 +110,28 @@ func (o *overlay) findEdited() {
 	}
 	o.edited = append(o.late.Drain(o.edited), o.carried...)
 	o.carried = o.carried[:0]
+	o.findEditedTerrains()
 	unmarked := len(o.edited)
 	o.watch.pending.appendAll(&o.edited)
 	for _, e := range o.edited[unmarked:] {
 		if o.world.Alive(e) && o.inPhase.Find(e) == nil {
 			o.inPhase.Remember(e, struct{}{})
+		}
+	}
+}
+
+func (o *overlay) findEditedTerrains() {
+	o.watch.adopt(o.terrainTypes)
+	first := len(o.edited)
+	o.watch.pendingTerrains.appendAll(&o.edited)
+	for _, e := range o.edited[first:] {
+		if o.world.Alive(e) {
+			o.terrains.Set(e, o.terrainOf(e))
+		}
+	}
+	for _, e := range o.terrains.Entities() {
+		if seen, now := o.terrains.Find(e), o.terrainOf(e); seen != nil && *seen != now {
+			*seen, o.edited = now, append(o.edited, e)
 		}
 	}
 }
@@ -229,8 +248,9 @@ func (o *overlay) updateCollider(e ecs.Entity) {
 	c, known := o.colliders.Of(e), o.pendingColliders.Find(e)
 	p, view := pendingCollider{differs: c != nil}, shapeView{collider: e}
 	o.pieces = o.pieces[:0]
-	if o.components.liveColliders.Matches(e) {
-		p.differs, p.owner = o.predictShapes(c, &view), view.owner
+	if o.collides(e) {
+		p.differs = o.predictShapes(c, &view, &p.terrain)
+		p.owner = view.owner
 	}
 	if known == nil && !p.differs {
 		return
@@ -246,9 +266,9 @@ func (o *overlay) updateCollider(e ecs.Entity) {
 	o.pendingColliders.Set(e, p)
 }
 
-// predictShapes fills in pieces, and the view that they share, if a live collider differs
-// from its record. That may be nil.
-func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs bool) {
+// predictShapes fills in pieces, the view that they share and any terrain, if a live collider
+// differs from its record. That may be nil.
+func (o *overlay) predictShapes(c *colliderRecord, view *shapeView, terrain *placedTerrain) (differs bool) {
 	in := o.readCollider(view.collider)
 	view.owner = cmp.Or(in.owner, view.collider)
 	body := o.body(view.owner)
@@ -259,6 +279,11 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs boo
 	switch same := c != nil && in == c.synced && c.body != 0 && toBody == c.toBody; {
 	case same && body.pose == o.bodies.At(c.body).Pose:
 		return false
+	case in.terrain != nil:
+		check := o.silentCheck(view.collider)
+		if bounds := check.terrainBounds(&in, toBody); check.passed() {
+			o.pieces, *terrain = append(o.pieces, bounds), placedTerrain{in.terrain, toBody, body.pose}
+		}
 	case same:
 		for _, id := range c.shapes {
 			o.pieces = append(o.pieces, o.colliders.shapes.At(id).Geometry)
@@ -269,6 +294,7 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView) (differs boo
 		o.pieces = append(o.pieces, check.cut(&o.cutter, &o.memo, in.collider.Shape, toBody)...)
 	}
 	view.pose, view.surface = body.pose, surfaceOf(new(in.collider.driverShape(toBody)))
+	view.terrain = in.terrain != nil
 	return true
 }
 
@@ -317,13 +343,13 @@ func (o *overlay) weigh(body ecs.Entity) Mass {
 	for _, e := range o.hierarchy.colliderTree(body) {
 		switch p, c := o.pendingColliders.Find(e), o.colliders.Of(e); {
 		case p != nil && p.differs:
-			if p.owner == body {
+			if p.owner == body && p.terrain.Terrain == nil {
 				shapes := o.shapes.of(p.shapes)
 				for i := range shapes {
 					sum.add(&shapes[i].geometry, o.components.colliders.Peek(e))
 				}
 			}
-		case c != nil && c.synced.owner == body:
+		case c != nil && c.synced.owner == body && c.terrain == nil:
 			o.colliders.addMass(&sum, c)
 		}
 	}
@@ -357,9 +383,11 @@ func (o *overlay) reset() {
 	}
 	o.masses.Forget()
 	o.inPhase.Forget()
+	o.terrains.Forget()
 	o.pendingBodies.Forget()
 	o.pendingColliders.Forget()
 	o.shapes.reset()
 	o.destroyed, o.carried = o.destroyed[:0], o.carried[:0]
 	o.watch.pending.skip()
+	o.watch.pendingTerrains.skip()
 }

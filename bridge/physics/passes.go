@@ -56,6 +56,7 @@ func (b pipeline) WriteBack() (seam.Counts, error) {
 	}
 	b.mirror.endStep()
 	counts := b.writeBack.run(b.backend.Results())
+	b.mirror.streamer.stepped(b.writeBack.moved)
 	b.observers.notify("an OnWriteBack observer", &b.observers.writtenBack)
 	return counts, b.observers.takePanic()
 }

@@ -173,15 +173,24 @@ func (q Queries) beginCast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, fi
 // appendHits appends the nearest hit on each collider that the pieces meet.
 func (s *search) appendHits(hits []Hit, sweep geom.Vec2, filter *Filter) ([]Hit, error) {
 	s.hits = s.hits[:0]
-	err := s.eachNear(sweep, filter, func(piece int, shape shapeView) {
-		if hit, ok := shape.hitBy(&s.pieces[piece], sweep); ok {
+	err := s.eachNear(sweep, filter, func(piece int, shape shapeView) float64 {
+		if hit, ok := s.hit(&shape, &s.pieces[piece], sweep, filter); ok {
 			s.hits = append(s.hits, hit)
+			return hit.Fraction
 		}
+		return goOn
 	})
 	slices.SortFunc(s.hits, func(a, b Hit) int { return cmp.Or(a.Collider.Compare(b.Collider), nearerHit(a, b)) })
 	nearest := slices.CompactFunc(s.hits, func(a, b Hit) bool { return a.Collider == b.Collider })
 	slices.SortFunc(nearest, nearerHit)
 	return append(hits, nearest...), err
+}
+
+func (s *search) hit(shape *shapeView, piece *collide.Hull, sweep geom.Vec2, filter *Filter) (Hit, bool) {
+	if shape.part {
+		return s.hitPart(shape, piece, sweep, filter)
+	}
+	return shape.hitBy(piece, sweep)
 }
 
 func (s *shapeView) hitBy(piece *collide.Hull, sweep geom.Vec2) (Hit, bool) {

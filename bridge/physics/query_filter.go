@@ -54,8 +54,11 @@ func (c *SensorChoice) UnmarshalText(text []byte) error {
 
 func (f *Filter) admits(s *shapeView) bool {
 	return (f.Sensors == WithSensors || s.sensor == (f.Sensors == OnlySensors)) &&
-		(f.Layers == 0 || f.Layers&s.layers != 0) &&
-		!slices.Contains(f.Exclude, s.collider) && !slices.Contains(f.Exclude, s.owner)
+		(f.Layers == 0 || f.Layers&Layers(s.filter.Layers) != 0) && !f.excludes(s)
+}
+
+func (f *Filter) excludes(s *shapeView) bool {
+	return slices.Contains(f.Exclude, s.collider) || slices.Contains(f.Exclude, s.owner)
 }
 
 // probe returns the probe for a piece that slides by sweep, with all of the filter that a backend can apply.

@@ -61,10 +61,12 @@ func (q Queries) inHull(found []Found, hull collide.Hull, filter *Filter) ([]Fou
 
 func (s *search) appendOverlaps(found []Found, filter *Filter) ([]Found, error) {
 	s.found = s.found[:0]
-	err := s.eachNear(geom.Vec2{}, filter, func(piece int, shape shapeView) {
+	err := s.eachNear(geom.Vec2{}, filter, func(piece int, shape shapeView) float64 {
 		if target := shape.hull(); collide.Overlap(&s.pieces[piece], &target) {
 			s.found = append(s.found, Found{Collider: shape.collider, Body: shape.owner})
+			return stop
 		}
+		return goOn
 	})
 	slices.SortFunc(s.found, func(a, b Found) int { return a.Collider.Compare(b.Collider) })
 	return append(found, slices.Compact(s.found)...), err

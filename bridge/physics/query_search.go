@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
+	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
 	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
@@ -69,6 +70,8 @@ type search struct {
 	first        firstHits
 	surroundings surroundings
 	moves        mover.Scratch
+	// Parts reads terrain, and neighbours does so while a piece of that is in hand.
+	parts, neighbours partReader
 }
 
 // begin returns a search, which the caller must end.
@@ -132,29 +135,30 @@ func (q Queries) beginShape(shape geom.Shape, pose geom.Pose) (*search, error) {
 	return s, nil
 }
 
-// eachNear visits every admitted shape that a piece may meet as it slides by sweep.
-func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int, shape shapeView)) error {
+// eachNear visits every admitted shape that a piece may meet as it slides by sweep. For a piece of
+// terrain, visit returns the share of the sweep on which the rest of that terrain still matters.
+func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int, shape shapeView) float64) error {
 	s.probes = s.probes[:0]
 	for i := range s.pieces {
-		s.probes = append(s.probes, filter.probe(&s.pieces[i], sweep))
+		s.probes = append(s.probes, s.probe(filter, &s.pieces[i], sweep))
 	}
 	if err := s.server.backend.Query(s.probes, &s.candidates); err != nil {
 		return err
 	}
 	pending := s.pendingShapes()
 	for i, probe := range s.probes {
+		each := func(shape shapeView) float64 { return visit(i, shape) }
 		for _, id := range s.candidates.Of(i) {
-			if shape, current := s.pushedShape(id); current && filter.admits(&shape) {
-				visit(i, shape)
+			if shape, current := s.pushedShape(id); current {
+				s.admit(&shape, &probe, goOn, filter, each)
 			}
 		}
 		if pending == nil {
 			continue
 		}
 		for shape := range pending.near(probe) {
-			if s.cost.candidates++; filter.admits(&shape) {
-				visit(i, shape)
-			}
+			s.cost.candidates++
+			s.admit(&shape, &probe, goOn, filter, each)
 		}
 	}
 	return nil
@@ -169,13 +173,14 @@ func (s *search) pendingShapes() *shapeIndex {
 	return &s.pending.shapes
 }
 
-// pushedShape returns one of the backend's shapes, and false if the overlay replaces it.
+// pushedShape returns one of the backend's shapes, and false if the overlay replaces it or it is for the solver alone.
 func (s *search) pushedShape(id driver.ShapeID) (_ shapeView, current bool) {
 	s.cost.candidates++
 	shape := s.server.mirror.colliders.shapes.At(id)
 	r := s.server.mirror.bodies.At(shape.Body)
 	view := shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}
-	return view, s.pending == nil || !s.pending.hides(shape.Collider)
+	view.terrain = shape.Role == contacts.TerrainBounds
+	return view, shape.Role != contacts.TerrainOutline && (s.pending == nil || !s.pending.hides(shape.Collider))
 }
 
 // shapeView is one piece of a collider, as a query sees it.
@@ -185,18 +190,20 @@ type shapeView struct {
 	surface
 	collider ecs.Entity
 	owner    ecs.Entity // the entity with the Body, or the collider itself if there is none
+	terrain  bool       // it is a terrain's bounds, and stands for all its parts
+	part     bool       // it is a piece of one of those
 }
 
 // surface is what a query needs of a shape besides its outline.
 type surface struct {
 	sensor bool
-	layers Layers
+	filter driver.Filter
 	oneWay geom.Vec2
 	speed  float64
 }
 
 func surfaceOf(shape *driver.Shape) surface {
-	return surface{shape.Sensor, Layers(shape.Filter.Layers), shape.OneWay, shape.Material.SurfaceSpeed}
+	return surface{shape.Sensor, shape.Filter, shape.OneWay, shape.Material.SurfaceSpeed}
 }
 
 func (s *shapeView) hull() collide.Hull { return collide.Place(s.geometry, s.pose.Affine()) }

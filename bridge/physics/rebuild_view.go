@@ -55,8 +55,15 @@ func (v rebuildView) contentsOf(r *bodyRecord) supervisor.Body {
 		body.Velocity = driver.Velocity{}
 	}
 	for c := range v.colliders.on(r) {
-		for _, id := range c.shapes {
-			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.At(id).Shape})
+		add := func(shapes []driver.ShapeID) {
+			for _, id := range shapes {
+				body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.At(id).Shape})
+			}
+		}
+		if add(c.shapes); c.terrain != nil {
+			for _, p := range c.terrain.sortedPatches() {
+				add(p.shapes)
+			}
 		}
 	}
 	return body
@@ -82,7 +89,7 @@ func (v rebuildView) Quarantine(faults []supervisor.Fault) {
 			v.bodies.withdraw(r)
 		}
 	}
-	v.commit()
+	v.commit(false)
 	v.colliders.forgetDestroyed()
 	v.batch.Reset()
 }

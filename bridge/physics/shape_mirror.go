@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -18,11 +19,25 @@ func (m *colliderMirror) setShapes(c *colliderRecord, template *driver.Shape, pi
 			m.editShape(c.shapes[i], template)
 			continue
 		}
-		id, s := m.shapes.Add()
-		s.Collider, s.Shape, s.ID = c.entity, *template, id
-		c.shapes = append(c.shapes, id)
-		m.batch.CreateShapes = append(m.batch.CreateShapes, s.Shape)
+		c.shapes = append(c.shapes, m.createShape(c, template, contacts.Piece))
 	}
+}
+
+// setBounds gives a terrain's collider its one shape.
+func (m *colliderMirror) setBounds(c *colliderRecord, bounds *driver.Shape) {
+	if len(c.shapes) > 0 {
+		m.editShape(c.shapes[0], bounds)
+		return
+	}
+	c.shapes = append(c.shapes, m.createShape(c, bounds, contacts.TerrainBounds))
+	m.bodies.shapesChanged(c.body)
+}
+
+func (m *colliderMirror) createShape(c *colliderRecord, shape *driver.Shape, role contacts.Role) driver.ShapeID {
+	id, s := m.shapes.Add()
+	s.Collider, s.Role, s.Shape, s.ID = c.entity, role, *shape, id
+	m.batch.CreateShapes = append(m.batch.CreateShapes, s.Shape)
+	return id
 }
 
 func (m *colliderMirror) editShape(id driver.ShapeID, to *driver.Shape) {
@@ -42,12 +57,19 @@ func (m *colliderMirror) destroyShapes(c *colliderRecord, keep int) {
 	if len(c.shapes) <= keep {
 		return
 	}
-	for _, id := range c.shapes[keep:] {
-		m.shapes.Retire(id)
+	if c.terrain != nil {
+		m.terrains.drop(c)
 	}
-	m.batch.DestroyShapes = append(m.batch.DestroyShapes, c.shapes[keep:]...)
+	m.retireShapes(c.shapes[keep:])
 	c.shapes = c.shapes[:keep]
 	m.bodies.shapesChanged(c.body)
+}
+
+func (m *colliderMirror) retireShapes(ids []driver.ShapeID) {
+	for _, id := range ids {
+		m.shapes.Retire(id)
+	}
+	m.batch.DestroyShapes = append(m.batch.DestroyShapes, ids...)
 }
 
 // forgetDestroyed clears the ids of the shapes that the batch has destroyed, so that a stale record can be told from a live one.
@@ -59,15 +81,22 @@ func (m *colliderMirror) forgetDestroyed() {
 
 // collider requires valid fields, and a usable map into its body's space.
 func (c *check) collider(in *colliderInput, toBody geom.Affine) {
-	collider := &in.collider
-	c.amount("Collider", "Density", collider.Density, maxMagnitude)
-	c.amount("Collider", "Friction", collider.Friction, maxMagnitude)
-	c.amount("Collider", "Restitution", collider.Restitution, maxMagnitude)
-	c.number("Collider", "SurfaceSpeed", collider.SurfaceSpeed, maxMagnitude)
+	c.amount("Collider", "Density", in.collider.Density, maxMagnitude)
+	c.surface(&in.collider)
+	c.attachment(in, toBody)
+}
+
+func (c *check) attachment(in *colliderInput, toBody geom.Affine) {
 	if in.owner != c.entity && !in.owner.IsZero() {
 		c.number("Transform", "Rotation", c.components.locals.Peek(c.entity).Rotation, maxAngle)
 		c.placement(toBody)
 	}
+}
+
+func (c *check) surface(collider *Collider) {
+	c.amount("Collider", "Friction", collider.Friction, maxMagnitude)
+	c.amount("Collider", "Restitution", collider.Restitution, maxMagnitude)
+	c.number("Collider", "SurfaceSpeed", collider.SurfaceSpeed, maxMagnitude)
 	if collider.OneWay {
 		supported(c, "Collider", "OneWay", true, driver.CapOneWay)
 	}

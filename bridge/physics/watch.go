@@ -9,7 +9,7 @@ import (
 // watch is where a push gets the rows to compare with the mirror: those that were marked,
 // or in full mode all of them. A push has change readers in dirty mode only.
 type watch struct {
-	bodies, colliders, joints feed
+	bodies, colliders, terrains, joints feed
 	// bodyEdits is read between pushes, for the teleports that must be drawn at once.
 	bodyEdits feed
 	// owners are the bodies with children, even inactive or disabled: one that comes
@@ -18,7 +18,9 @@ type watch struct {
 	// pending is the overlay's. Nothing is propagated for that, so it hears of parents too.
 	// It keeps its readers in full mode, or every query would cost as much as a push.
 	pending feed
-	echoing []*ecs.Changes // the readers that must not hear of the bridge's own writes
+	// pendingTerrains is the overlay's too. It has a source for each type of component that gives terrain.
+	pendingTerrains feed
+	echoing         []*ecs.Changes // the readers that must not hear of the bridge's own writes
 
 	full bool
 }
@@ -45,6 +47,7 @@ func newWatch(w *ecs.World, c *components) *watch {
 		full:      true,
 		bodies:    placedFeed[Body](w, c, c.bodies, c.velocities, c.masses, c.gravities, c.constantForces),
 		colliders: placedFeed[Collider](w, c, c.colliders, c.bodies),
+		terrains:  placedFeed[terrainCache](w, c, c.bodies),
 		joints:    feedOf(c.liveJoints, c.joints, c.reactions),
 		bodyEdits: feedOf(c.liveBodies, c.bodies),
 		owners:    feedOf(owners),
@@ -80,6 +83,7 @@ func pendingFeed(w *ecs.World, c *components) feed {
 		{c.liveBodies, []ecs.Watchable{c.locals, c.hasParent, c.bodies, c.velocities, c.gravities, c.constantForces}},
 		{parents, []ecs.Watchable{c.locals, c.hasParent, c.bodies}},
 		{c.liveJoints, []ecs.Watchable{c.joints}},
+		{c.withTerrain, []ecs.Watchable{c.locals, c.hasParent, c.bodies}},
 	}}
 }
 
@@ -88,14 +92,29 @@ func (t *watch) setFull(full bool) {
 		return
 	}
 	t.full = full
-	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.joints, &t.bodyEdits, &t.owners} {
+	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.terrains, &t.joints, &t.bodyEdits, &t.owners} {
 		f.listen(!full)
 	}
-	t.echoing = slices.Concat(t.bodies.readers, t.colliders.readers, t.joints.readers, t.pending.readers)
+	t.echoing = slices.Concat(t.bodies.readers, t.colliders.readers, t.terrains.readers, t.joints.readers, t.pending.readers)
+}
+
+// adopt watches the types that have been declared since it was last called.
+func (t *watch) adopt(types *terrainTypes) {
+	for _, declared := range types.all[len(t.pendingTerrains.sources):] {
+		t.terrains.add(declared.source(), !t.full)
+		t.pendingTerrains.add(declared.source(), true)
+	}
+}
+
+func (f *feed) add(s source, listening bool) {
+	if f.sources = append(f.sources, s); listening {
+		f.readers = append(f.readers, s.query.Changes(s.watched...))
+	}
 }
 
 func (t *watch) close() {
 	t.pending.listen(false)
+	t.pendingTerrains.listen(false)
 	t.setFull(true)
 	t.echoing = nil
 }
@@ -181,10 +200,10 @@ func (f *feed) skip() {
 	}
 }
 
-// appendAll adds the entities of all the feed's rows, and those that have left, to a list.
-func (f *feed) appendAll(entities *[]ecs.Entity) {
-	f.scan(entities, func(batch ecs.Batch) int {
+// appendAll adds the entities of all the feed's rows, and those that have left, to a list, and returns how many.
+func (f *feed) appendAll(entities *[]ecs.Entity) int {
+	return f.scan(entities, func(batch ecs.Batch) int {
 		*entities = append(*entities, batch.Entities()...)
 		return 0
-	})
+	}).visited
 }

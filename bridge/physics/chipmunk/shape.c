@@ -37,9 +37,17 @@ void tc_create_shape(tc_world *w, const tc_shape *def) {
 	if (!def->sensor) tc_wake_unless_forced_asleep(w, owner);
 }
 
+static bool same_segment(const tc_geometry *a, const tc_geometry *b) {
+	return a->kind == TC_SEGMENT && b->kind == TC_SEGMENT && cpveql(a->points[0], b->points[0]) && cpveql(a->points[1], b->points[1]);
+}
+
 void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 	const tc_shape *from = &edit->shape;
 	shape *s = tc_get(w, &w->shapes, "shape", from->id);
+	if (edit->changed == TC_SHAPE_GEOMETRY && same_segment(&s->def.geometry, &from->geometry)) { // only its neighbours differ
+		s->def.geometry = from->geometry;
+		return;
+	}
 	if (!s->def.sensor || ((edit->changed & TC_SHAPE_SENSOR) && !from->sensor)) {
 		tc_wake_unless_forced_asleep(w, s->body);
 		tc_wake_touching(w, s);

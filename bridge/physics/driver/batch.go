@@ -10,6 +10,7 @@ import "github.com/tandem2d/tandem/ecs/geom"
 // and all that touch them or are joined to them, also when the changed body is
 // static, and also when no step has yet found the contacts of a body that an earlier
 // batch created asleep. An edit is sent only for a real change, so a backend need not compare.
+// One that changes only a segment's neighbours need wake nothing: see [Geometry.SameOutline].
 type Batch struct {
 	// World replaces the world's settings if SetWorld is true. New gravity wakes
 	// every body, and so does NeverSleep.

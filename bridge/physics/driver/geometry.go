@@ -107,6 +107,11 @@ func LinkGeometry(points []geom.Vec2, i int, closed bool) Geometry {
 	return g
 }
 
+// SameOutline reports whether g and other differ at most in their neighbours.
+func (g *Geometry) SameOutline(other *Geometry) bool {
+	return g.Kind == other.Kind && g.Count == other.Count && g.Radius == other.Radius && g.Points == other.Points
+}
+
 // Bounds returns the smallest rectangle that holds g, without its skin, when its
 // body is placed by the rigid map at.
 func (g *Geometry) Bounds(at geom.Affine) geom.Rect {

@@ -8,10 +8,12 @@ import (
 	"runtime/debug"
 	"slices"
 
+	physicsbridge "github.com/tandem2d/tandem/bridge/physics"
 	physics "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 const (
@@ -30,7 +32,8 @@ type Overlay struct {
 	pen         render.Pen
 	snapshot    physics.Snapshot
 	views       []render.View
-	pixel       float64 // in metres, for the first camera, which sizes the markers
+	regions     []geom.Rect // that those cover
+	pixel       float64     // in metres, for the first camera, which sizes the markers
 }
 
 // Add returns an overlay that is off. It asks for the backend in each picture, so it follows a swap.
@@ -43,6 +46,7 @@ func Add(w *ecs.World, bridge *render.Bridge, backend func() physics.Backend) *O
 		err := o.inspect(backend())
 		if err == nil {
 			o.views, o.pixel = views, 1/views[0].PixelsPerMeter()
+			o.addTerrain(w)
 			o.drawSnapshot()
 		} else if !o.failing {
 			w.Report(err)
@@ -69,6 +73,17 @@ func (o *Overlay) inspect(backend physics.Backend) (err error) {
 		return fmt.Errorf("the %s physics backend cannot be drawn: %w", backend.Info().Name, err)
 	}
 	return nil
+}
+
+// addTerrain adds the tiles in view, of which the backend holds only outlines near bodies.
+func (o *Overlay) addTerrain(w *ecs.World) {
+	o.regions = o.regions[:0]
+	for i := range o.views {
+		if bounds, ok := o.views[i].Volume().Bounds(); ok {
+			o.regions = append(o.regions, bounds)
+		}
+	}
+	physicsbridge.ShowTerrain(plumbing.Key{}, w, &o.snapshot, o.regions)
 }
 
 func (o *Overlay) drawSnapshot() {

@@ -43,6 +43,7 @@ type sensors struct {
 	probed  []driver.ShapeID // by probe
 	found   driver.Candidates
 	fast    fastShapes
+	sensing sensing
 }
 
 type sensorState struct {
@@ -169,7 +170,9 @@ func (s *sensors) addProbes(shape *Shape, way *route, few bool) {
 	for time, travel := 0.0, 0.0; time < 1; {
 		leg, end := way.legAt(time)
 		probe := leg.probe(&shape.Geometry, slowTravel+driver.Skin)
-		probe.Filter, probe.NoSolids = shape.Filter, !shape.Sensor
+		if probe.NoSolids = !shape.Sensor; shape.Role == Piece {
+			probe.Filter = shape.Filter
+		}
 		swept := probe.Bounds.Union(geom.Rect{Min: probe.Bounds.Min.Add(probe.Sweep), Max: probe.Bounds.Max.Add(probe.Sweep)})
 		if shape.Sensor || !few || slices.ContainsFunc(s.bounds, swept.Overlaps) {
 			s.probes, s.probed = append(s.probes, probe), append(s.probed, shape.ID)
@@ -208,6 +211,10 @@ func (s *sensors) testCandidates(shape *Shape, candidates []driver.ShapeID) {
 	hull := collide.Place(&shape.Geometry, way.To.Affine())
 	for _, id := range candidates {
 		other := s.mirror.Shape(id)
+		if shape.Role != Piece || other.Role != Piece {
+			s.testTerrain(shape, other)
+			continue
+		}
 		if !shape.Sensor && !other.Sensor || shape.Body == other.Body || !shape.Filter.Collides(other.Filter) {
 			continue
 		}

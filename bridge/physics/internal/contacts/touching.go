@@ -83,7 +83,7 @@ func (t *Tracker) testOverlap(p *pairRecord) (contact.Pair, bool) {
 		return contact.Pair{}, false
 	}
 	pair := sides.pair()
-	if !p.open && !sides[0].first.Sensor {
+	if !p.open && (!sides[0].Senses || sides[0].terrain() && sides[1].Senses) {
 		pair = pair.Flip()
 	}
 	return pair, p.touching > 0
@@ -92,6 +92,11 @@ func (t *Tracker) testOverlap(p *pairRecord) (contact.Pair, bool) {
 // stillTouch decides by geometry for an open contact that the backend does not report.
 func (t *Tracker) stillTouch(s *sides, parted bool) bool {
 	a, b := &s[0], &s[1]
+	if a.terrain() {
+		return t.stillOnTerrain(b, a, parted)
+	} else if b.terrain() {
+		return t.stillOnTerrain(a, b, parted)
+	}
 	oneWay := a.first.OneWay != geom.Vec2{} || b.first.OneWay != geom.Vec2{}
 	// A shape that has just shrunk by a hair is about to settle again.
 	if parted && (oneWay || !a.Reshaped && !b.Reshaped) {
@@ -126,6 +131,10 @@ type side struct {
 	body  Body
 }
 
+func (s *side) terrain() bool { return s.first.Role == TerrainBounds }
+
+func (s *side) stops() bool { return !s.Senses || s.terrain() }
+
 type sides [2]side
 
 // sidesOf reports whether both colliders are simulated, on different bodies, and let each other meet.
@@ -141,13 +150,20 @@ func (t *Tracker) sidesOf(p *pairRecord) (s sides, ok bool) {
 		s[i].first = t.mirror.Shape(s[i].Shapes[0])
 		s[i].body = t.mirror.Body(s[i].first.Body)
 	}
-	return s, s[0].first.Body != s[1].first.Body && s[0].first.Filter.Collides(s[1].first.Filter)
+	// A terrain's parts have filters of their own.
+	meet := s[0].first.Filter.Collides(s[1].first.Filter)
+	if s[0].terrain() || s[1].terrain() {
+		meet = s[0].terrain() != s[1].terrain()
+	}
+	return s, s[0].first.Body != s[1].first.Body && meet
 }
 
 func (s *sides) pair() contact.Pair {
 	return contact.Pair{Collider: s[0].Entity, Body: s[0].body.Entity, Other: s[1].Entity, OtherBody: s[1].body.Entity}
 }
 
-func (s *sides) sensed() bool { return s[0].first.Sensor || s[1].first.Sensor }
+func (s *sides) sensed() bool { return s[0].Senses || s[1].Senses }
 
-func (s *sides) solid() bool { return !s.sensed() && (s[0].body.Dynamic || s[1].body.Dynamic) }
+func (s *sides) solid() bool {
+	return s[0].stops() && s[1].stops() && (s[0].body.Dynamic || s[1].body.Dynamic)
+}

@@ -27,6 +27,8 @@ type Mirror interface {
 	AppendColliders([]ColliderID, driver.BodyID) []ColliderID
 	// Shape also knows the shapes that the last batch destroyed.
 	Shape(driver.ShapeID) *Shape
+	// FindPiece reports whether a terrain has a piece that a probe may meet and a test accepts.
+	FindPiece(bounds *Shape, probe driver.Probe, test PieceTest) bool
 	Body(driver.BodyID) Body
 	// Path returns how a body moved in the last step.
 	Path(driver.BodyID) Path
@@ -41,13 +43,26 @@ type Collider struct {
 	Shapes []driver.ShapeID
 	// Reshaped says that their geometry was set just before the last step.
 	Reshaped bool
+	// Senses says that it is a sensor, or a terrain with parts that are.
+	Senses bool
 }
 
 // Shape is one piece of a collider.
 type Shape struct {
 	Collider ecs.Entity
+	Role     Role
 	driver.Shape
 }
+
+// Role says what a shape is to its collider.
+type Role uint8
+
+// The roles.
+const (
+	Piece          Role = iota // of an ordinary collider
+	TerrainBounds              // the one among a terrain's Shapes: a sensor that stands for its parts
+	TerrainOutline             // for the solver alone
+)
 
 // Body is a body as the backend has it.
 type Body struct {
@@ -64,6 +79,7 @@ type Tracker struct {
 
 	// Scratch.
 	emitter                        emitter
+	resting                        resting
 	contactChanges, overlapChanges []transition
 }
 

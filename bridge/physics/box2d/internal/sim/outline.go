@@ -75,11 +75,15 @@ func polygon(points []geom.Vec2, skin float64) outline {
 func edge(g *driver.Geometry) outline {
 	e, both := b2.NewB2EdgeShape(), new([4]b2.B2Vec2)
 	e.Set(b2.B2Vec2(g.Points[0]), b2.B2Vec2(g.Points[1]))
-	e.M_hasVertex0, e.M_vertex0 = g.HasBefore, b2.B2Vec2(g.Before)
-	e.M_hasVertex3, e.M_vertex3 = g.HasAfter, b2.B2Vec2(g.After)
+	setNeighbours(e, g)
 	o := outline{kind: edgeKind, port: e, points: both[:2], normals: both[2:], radius: e.M_radius}
 	o.trace(g.Points[:2])
 	return o
+}
+
+func setNeighbours(e *b2.B2EdgeShape, g *driver.Geometry) {
+	e.M_hasVertex0, e.M_vertex0 = g.HasBefore, b2.B2Vec2(g.Before)
+	e.M_hasVertex3, e.M_vertex3 = g.HasAfter, b2.B2Vec2(g.After)
 }
 
 func (o *outline) trace(points []geom.Vec2) {

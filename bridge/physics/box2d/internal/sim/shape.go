@@ -33,6 +33,11 @@ func (w *World) RemoveShape(s *Shape) {
 
 // EditShape takes over the fields that changed.
 func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields) {
+	if changed == driver.FieldGeometry && to.Geometry.Kind == driver.KindSegment && s.Geometry.SameOutline(&to.Geometry) {
+		s.Geometry = to.Geometry
+		setNeighbours(s.fixtures[0].port.(*b2.B2EdgeShape), &s.Geometry)
+		return
+	}
 	w.Awake.disturbBy(s)
 	if changed.HasAny(driver.FieldFilter) {
 		s.Filter = to.Filter
