@@ -8,7 +8,7 @@ import (
 // attached is the resource that names the frame that has a world's tiles.
 type attached struct{ frame *sync.Frame }
 
-// Attach has a frame draw and collide its world's tiles. Call it between frames. A second call does nothing.
+// Attach has a frame draw its world's tiles; they collide without it. Call it between frames. A second call does nothing.
 func Attach(frame *sync.Frame) {
 	last := ecs.WriteResource[attached](frame.World())
 	if last.frame == frame {

@@ -10,6 +10,8 @@
 //	read and change it              [Layer.Get], [Layer.Set], [Layer.Fill], [Layer.Paint], [Layer.All]
 //	find the cell at a point        [Layer.CellAt], [Layer.Center]
 //	ask what a tile is              [Layer.Def], [Property]
+//	give tiles shapes               [TileDef.Colliders], [Layer.NoCollision]
+//	find the cell that was hit      [Collisions]
 //	walk behind a tree              [Layer.SortByRow], [Layer.OrderAt]
 //	show one tile, or a backdrop    [Sprite]
 //	scroll at another speed         [Style.Parallax], [NoParallax]

@@ -5,9 +5,9 @@ import (
 	"image"
 	"iter"
 
+	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // MaxArea is the most cells that one call can fill or paint. It also bounds a layer of a
@@ -47,7 +47,7 @@ func NewLayer(tilesets ...Tileset) Layer {
 // Declare implements [ecs.Declarer]. The default is that of [NewLayer], and a Transform comes with it.
 func (Layer) Declare(t *ecs.Type) {
 	t.SetDefault(NewLayer())
-	t.Require(ecs.TypeOf[transform.Transform](t.World()))
+	physics.DeclareTerrain(t, terrainOf)
 }
 
 // Get returns what a cell holds.

@@ -98,6 +98,7 @@ type Tileset struct {
 // tileset is a definition, with what the mirrors need to know of all its tiles at once.
 type tileset struct {
 	TilesetDef
+	solids   solids
 	textured bool
 	// The largest of any tile, along either axis: its size, its offset, and its offset over its size.
 	longest, farthest, farthestShare float64
@@ -109,6 +110,7 @@ func NewTileset(def TilesetDef) (Tileset, error) {
 		return Tileset{}, fmt.Errorf("tileset %q: %w", cmp.Or(def.Name, def.Image), err)
 	}
 	set := &tileset{TilesetDef: def.clone()}
+	set.solids = solidsOf(&set.TilesetDef)
 	set.include(&TileDef{})
 	for _, t := range set.Tiles {
 		set.include(&t)

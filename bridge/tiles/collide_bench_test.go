@@ -1,0 +1,109 @@
+package tiles_test
+
+import (
+	"image"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+)
+
+// mine is a square of rock with a gallery in every tenth row, and 20 balls that roll to and fro in the first.
+func mine(b testing.TB, create solver, side int) *ground {
+	g := newGround(b, create)
+	g.lay()
+	rock := groundTile('#')
+	g.edit().Paint(image.Rect(0, 0, side, side), func(cell image.Point) tiles.Tile {
+		if cell.Y%10 == 5 && cell.X%5 != 0 {
+			return tiles.Empty
+		}
+		return rock
+	})
+	for i := range 20 {
+		g.Spawn(transform.At(float64(5*i)+2, -5.695), physics.Dynamic(), moving(3, 0), physics.Collider{Shape: geom.Circle(0.3), Restitution: 1})
+	}
+	g.run(1)
+	return g
+}
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+func benchEachSolver(b *testing.B, run func(b *testing.B, create solver)) {
+	for _, create := range solvers(b) {
+		b.Run(create.name(), func(b *testing.B) { run(b, create) })
+	}
+}
+
+// BenchmarkCollideFirstFrame paints 2,000 x 2,000 cells and takes a step.
+func BenchmarkCollideFirstFrame(b *testing.B) {
+	benchEachSolver(b, func(b *testing.B, create solver) {
+		before := liveHeap()
+		for b.Loop() {
+			mine(b, create, 2000) // which stays until the end
+		}
+		b.ReportMetric((liveHeap()-before)/1e6/float64(b.N), "MB")
+	})
+}
+
+func BenchmarkCollideFrameAgainstASmallMap(b *testing.B) {
+	benchEachSolver(b, func(b *testing.B, create solver) {
+		large, small := mine(b, create, 2000), mine(b, create, 100)
+		frame := func(g *ground) float64 {
+			start := time.Now()
+			for range 20 {
+				_ = g.frame.Simulate(time.Second/60, nil)
+			}
+			g.heard()
+			return float64(time.Since(start)) / 20
+		}
+		var times, ratios []float64
+		for b.Loop() {
+			took := frame(large)
+			times, ratios = append(times, took), append(ratios, took/frame(small))
+		}
+		slices.Sort(times)
+		slices.Sort(ratios)
+		b.ReportMetric(times[len(times)/2], "ns/op")
+		b.ReportMetric(ratios[len(ratios)/2], "x-baseline")
+	})
+}
+
+// BenchmarkCollideDigging is a whole frame of the large map, in which a tile beside the balls is dug out or put back.
+func BenchmarkCollideDigging(b *testing.B) {
+	benchEachSolver(b, func(b *testing.B, create solver) {
+		g, sent := mine(b, create, 2000), 0
+		for i := 0; b.Loop(); i++ {
+			g.set(i%100, 3+i/100%2, rune(" #"[i/200%2]))
+			_ = g.frame.Simulate(time.Second/60, nil)
+			sent += g.sent()
+		}
+		b.ReportMetric(float64(sent)/float64(b.N), "sent/op")
+	})
+}
+
+func BenchmarkCollideRay(b *testing.B) {
+	g := mine(b, onBox2D, 2000)
+	for b.Loop() {
+		_, _, _ = g.queries.Ray(geom.V(500.3, 10), geom.V(900, -1000), physics.Filter{})
+	}
+}
+
+func BenchmarkCollideMover(b *testing.B) {
+	g, mover := mine(b, onBox2D, 2000), physics.Mover{Shape: geom.Capsule(0.6, 1.8), StepHeight: 0.3}
+	at := geom.V(200, 0.915)
+	for i := 0; b.Loop(); i++ {
+		mover.Velocity = geom.V(float64(i/1000%2*10-5), -0.3)
+		at, _ = g.queries.Move(&mover, ecs.Entity{}, at, 1.0/60)
+	}
+}
