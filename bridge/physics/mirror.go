@@ -58,7 +58,7 @@ func newMirror(w *ecs.World) *mirror {
 	m.bodies = &bodyMirror{shared: s, wakes: newWakeTracker(s)}
 	m.terrains = &terrainMirror{shared: s, bodies: m.bodies}
 	m.colliders = &colliderMirror{shared: s, bodies: m.bodies, terrains: m.terrains}
-	m.terrains.patches = patchMirror{shared: s, colliders: m.colliders}
+	m.terrains.patches = patchMirror{shared: s, colliders: m.colliders, parts: partReader{noSensors: true}}
 	m.joints = &jointMirror{shared: s, bodies: m.bodies, colliders: m.colliders}
 	m.streamer = newTerrainStreamer(m)
 	m.baselines = ecs.WriteResource[baselines](w)

@@ -55,15 +55,12 @@ func (v rebuildView) contentsOf(r *bodyRecord) supervisor.Body {
 		body.Velocity = driver.Velocity{}
 	}
 	for c := range v.colliders.on(r) {
-		add := func(shapes []driver.ShapeID) {
-			for _, id := range shapes {
-				body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.At(id).Shape})
-			}
+		ids := c.shapes
+		if c.terrain != nil {
+			ids = c.terrain.appendOutline(slices.Clone(ids))
 		}
-		if add(c.shapes); c.terrain != nil {
-			for _, p := range c.terrain.sortedPatches() {
-				add(p.shapes)
-			}
+		for _, id := range ids {
+			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.At(id).Shape})
 		}
 	}
 	return body

@@ -60,12 +60,12 @@ func (m *colliderMirror) destroyShapes(c *colliderRecord, keep int) {
 	if c.terrain != nil {
 		m.terrains.drop(c)
 	}
-	m.retireShapes(c.shapes[keep:])
+	m.retireShapes(c.shapes[keep:]...)
 	c.shapes = c.shapes[:keep]
 	m.bodies.shapesChanged(c.body)
 }
 
-func (m *colliderMirror) retireShapes(ids []driver.ShapeID) {
+func (m *colliderMirror) retireShapes(ids ...driver.ShapeID) {
 	for _, id := range ids {
 		m.shapes.Retire(id)
 	}

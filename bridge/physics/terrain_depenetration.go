@@ -158,6 +158,7 @@ func (d *depenetrator) eachObstacle(shape *contacts.Shape, probe driver.Probe, v
 	if shape.Geometry.Kind == driver.KindSegment { // two of those never collide
 		return
 	}
+	probe.NoSensors = true
 	swept := probe.Bounds.Union(shifted(probe.Bounds, probe.Sweep))
 	for _, t := range d.terrains.all {
 		if !t.worldBounds.Overlaps(swept) {
@@ -165,7 +166,7 @@ func (d *depenetrator) eachObstacle(shape *contacts.Shape, probe driver.Probe, v
 		}
 		reach, target := goOn, &d.terrains.parts.hull
 		d.terrains.parts.near(d.shared, &t.placedTerrain, probe, reach, func(piece *terrainPiece) float64 {
-			if !piece.Sensor && piece.Filter.Collides(shape.Filter) && !d.joined(shape.Body, t.collider.body) {
+			if piece.Filter.Collides(shape.Filter) && !d.joined(shape.Body, t.collider.body) {
 				*target = collide.Place(&piece.Geometry, t.pose.Affine())
 				reach = visit(t, piece, target)
 			}

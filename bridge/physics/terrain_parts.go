@@ -35,18 +35,28 @@ type partReader struct {
 	piece  terrainPiece
 	hull   collide.Hull // for a visitor to place the piece in
 
-	parts  []Part
+	parts  []gatheredPart
 	region geom.Rect
 	limit  int
-	add    func(Part) bool // kept, since a new closure would escape to the terrain
+	// noSolids and noSensors leave parts out of what is gathered.
+	noSolids, noSensors bool
+	add                 func(Part) bool // kept, since a new closure would escape to the terrain
+}
+
+type gatheredPart struct {
+	Part
+	bounds geom.Rect
 }
 
 // gather lists the parts that meet a region, and reports false if it stopped at the limit.
 func (r *partReader) gather(t Terrain, region geom.Rect, limit int) (all bool) {
 	if r.add == nil {
 		r.add = func(p Part) bool {
-			if p.bounds().Overlaps(r.region) {
-				r.parts = append(r.parts, p)
+			if sensor := p.Kind.Collider.Sensor; sensor && r.noSensors || !sensor && r.noSolids {
+				return true
+			}
+			if bounds := p.bounds(); bounds.Overlaps(r.region) {
+				r.parts = append(r.parts, gatheredPart{p, bounds})
 			}
 			return len(r.parts) < r.limit
 		}
@@ -73,6 +83,7 @@ func (r *partReader) near(s *shared, t *placedTerrain, probe driver.Probe, reach
 	const spacingsPerLeg = 4
 	toLocal, _ := t.toWorld().Inverse()
 	layout, local := t.Layout(), driver.Probe{Bounds: probe.Bounds.Transform(toLocal), Sweep: toLocal.ApplyVector(probe.Sweep)}
+	r.noSolids, r.noSensors = probe.NoSolids, probe.NoSensors
 	w := partWalk{r, s, t, layout.Spacing, local.Scan(), reach}
 	start := w.scan.Enter(layout.Bounds)
 	leg := max(spacingsPerLeg*layout.Spacing, local.Bounds.Size().Len()) / local.Sweep.Len()
@@ -118,11 +129,11 @@ func (w *partWalk) within(region geom.Rect, visit func(*terrainPiece) float64) {
 		return
 	}
 	for i := range w.parts {
-		if w.scan.Enter(w.parts[i].bounds()) > w.reach {
+		if w.scan.Enter(w.parts[i].bounds) > w.reach {
 			continue
 		}
 		check := w.shared.silentCheck(ecs.Entity{})
-		pieces := w.cut(&check, &w.parts[i], w.terrain.toBody)
+		pieces := w.cut(&check, &w.parts[i].Part, w.terrain.toBody)
 		for k := 0; k < len(pieces) && w.reach >= 0; k++ {
 			w.piece.Geometry = pieces[k]
 			w.reach = visit(&w.piece)

@@ -36,19 +36,26 @@ type patchMirror struct {
 	// Scratch.
 	parts   partReader
 	merger  merge.Merger
-	outline []driver.Shape
+	outline []merge.Shape
 	old     []driver.ShapeID
 }
 
 type patch struct {
 	terrain *terrainRecord
 	key     image.Point
-	bounds  geom.Rect // of its square and its parts
-	shapes  []driver.ShapeID
+	bounds  geom.Rect // holds its square and its parts
+	shapes  []patchShape
 	pins    int
-	dirty   bool
+
+	dirty       bool
+	dirtyRegion geom.Rect // the shapes of the parts that meet it must be made again
 
 	next, prev *patch // in the idle queue
+}
+
+type patchShape struct {
+	id         driver.ShapeID
+	partBounds geom.Rect
 }
 
 // tolerance is at least that of the merge, in the terrain's own space.
@@ -65,6 +72,22 @@ func (t *terrainRecord) patchAt(point geom.Vec2) image.Point {
 	return image.Pt(floor(point.X), floor(point.Y))
 }
 
+// squareOf returns a patch's square, and a little more for rounding.
+func (t *terrainRecord) squareOf(key image.Point) geom.Rect {
+	corner := geom.V(float64(key.X), float64(key.Y)).Mul(t.side)
+	return geom.Rect{Min: corner, Max: corner.Add(geom.V(t.side, t.side))}.Grow(t.tolerance())
+}
+
+// appendOutline appends the shapes of all the patches.
+func (t *terrainRecord) appendOutline(ids []driver.ShapeID) []driver.ShapeID {
+	for _, p := range t.sortedPatches() {
+		for _, shape := range p.shapes {
+			ids = append(ids, shape.id)
+		}
+	}
+	return ids
+}
+
 func (t *terrainRecord) sortedPatches() []*patch {
 	return slices.SortedFunc(maps.Values(t.patches), comparePatches)
 }
@@ -73,15 +96,16 @@ func comparePatches(a, b *patch) int {
 	return cmp.Or(olderTerrain(a.terrain, b.terrain), cmp.Compare(a.key.Y, b.key.Y), cmp.Compare(a.key.X, b.key.X))
 }
 
-func (m *patchMirror) markDirty(p *patch) {
+func (m *patchMirror) markDirty(p *patch, region geom.Rect) {
 	if !p.dirty {
-		p.dirty, m.dirty = true, append(m.dirty, p)
+		p.dirty, p.dirtyRegion, m.dirty = true, region, append(m.dirty, p)
 	}
+	p.dirtyRegion = p.dirtyRegion.Union(region)
 }
 
 func (m *patchMirror) invalidate(t *terrainRecord) {
 	for _, p := range t.patches {
-		m.markDirty(p)
+		m.markDirty(p, p.bounds)
 	}
 }
 
@@ -90,7 +114,7 @@ func (m *patchMirror) invalidateRegion(t *terrainRecord, region geom.Rect) {
 	region = region.Grow(t.tolerance())
 	mark := func(p *patch) {
 		if p != nil && p.bounds.Overlaps(region) {
-			m.markDirty(p)
+			m.markDirty(p, region)
 		}
 	}
 	if area := t.patchesAt(region); float64(area.Dx())*float64(area.Dy()) < float64(len(t.patches)) {
@@ -133,9 +157,9 @@ func (m *patchMirror) load(t *terrainRecord, key image.Point) (p *patch) {
 	} else {
 		p = &patch{}
 	}
-	p.terrain, p.key, t.patches[key] = t, key, p
+	p.terrain, p.key, p.bounds, t.patches[key] = t, key, t.squareOf(key), p
 	m.count++
-	m.markDirty(p)
+	m.markDirty(p, p.bounds)
 	return p
 }
 
@@ -143,7 +167,9 @@ func (m *patchMirror) unload(p *patch) {
 	if p.pins == 0 {
 		m.idle.remove(p)
 	}
-	m.colliders.retireShapes(p.shapes)
+	for _, shape := range p.shapes {
+		m.colliders.retireShapes(shape.id)
+	}
 	delete(p.terrain.patches, p.key)
 	m.count--
 	*p = patch{shapes: p.shapes[:0]}
@@ -160,37 +186,39 @@ func (m *patchMirror) flush() {
 	m.dirty = slices.DeleteFunc(m.dirty, func(p *patch) bool { return p.terrain == nil })
 	slices.SortFunc(m.dirty, comparePatches)
 	for _, p := range m.dirty {
-		p.dirty = false
-		m.setShapes(p, m.outlineOf(p))
+		m.rebuild(p)
 	}
 	clear(m.dirty)
 	m.dirty = m.dirty[:0]
 }
 
-// outlineOf measures a patch, and returns what the solver needs of it. That is valid until the next call.
-func (m *patchMirror) outlineOf(p *patch) []driver.Shape {
+// outlineOf returns what the solver needs of a patch's dirty parts. That is valid until the next call.
+func (m *patchMirror) outlineOf(p *patch) []merge.Shape {
 	t := p.terrain
-	corner := geom.V(float64(p.key.X), float64(p.key.Y)).Mul(t.side)
-	p.bounds = geom.Rect{Min: corner, Max: corner.Add(geom.V(t.side, t.side))}
-	gathered := p.bounds.Grow(t.side / spacingsPerPatch / 2)
-	m.parts.gather(t.Terrain, gathered, math.MaxInt)
+	isOwn := func(part *gatheredPart) bool {
+		return part.bounds.Overlaps(p.dirtyRegion) && t.patchAt(part.bounds.Center()) == p.key && inRange(part.bounds.Size())
+	}
+	// First the patch's own parts, each of which meets its square, and then all that touch them.
+	near, found := t.squareOf(p.key), false
+	if near.Overlaps(p.dirtyRegion) {
+		near = clipped(near, p.dirtyRegion)
+	}
+	m.parts.gather(t.Terrain, near, math.MaxInt)
 	for i := range m.parts.parts {
-		if bounds := m.parts.parts[i].bounds(); t.patchAt(bounds.Center()) == p.key && inRange(bounds.Size()) {
-			p.bounds = p.bounds.Union(bounds)
+		if part := &m.parts.parts[i]; isOwn(part) {
+			near, found = near.Union(part.bounds), true
 		}
 	}
-	if near := p.bounds.Grow(t.tolerance()); near.Union(gathered) != gathered {
-		m.parts.gather(t.Terrain, near, math.MaxInt)
+	if !found {
+		return nil
 	}
+	p.bounds = p.bounds.Union(near)
+	m.parts.gather(t.Terrain, near.Grow(t.tolerance()), math.MaxInt)
 	m.merger.Reset()
 	for i := range m.parts.parts {
-		part, check := &m.parts.parts[i], m.silentCheck(ecs.Entity{})
-		if part.Kind.Collider.Sensor {
-			continue
-		}
-		own, piece := t.patchAt(part.bounds().Center()) == p.key, &m.parts.piece
-		for _, piece.Geometry = range m.parts.cut(&check, part, t.toBody) {
-			m.merger.Add(&piece.Shape, i, own)
+		part, check, piece := &m.parts.parts[i], m.silentCheck(ecs.Entity{}), &m.parts.piece
+		for _, piece.Geometry = range m.parts.cut(&check, &part.Part, t.toBody) {
+			m.merger.Add(&piece.Shape, i, isOwn(part))
 		}
 	}
 	if m.info.Capabilities.Has(driver.CapSegments) {
@@ -201,23 +229,36 @@ func (m *patchMirror) outlineOf(p *patch) []driver.Shape {
 	return m.outline
 }
 
-// setShapes keeps each shape that is still in its place, and so all that touches it.
-func (m *patchMirror) setShapes(p *patch, shapes []driver.Shape) {
-	c, old := p.terrain.collider, append(m.old[:0], p.shapes...)
-	p.shapes = p.shapes[:0]
-	for i := range shapes {
-		shape := &shapes[i]
-		at := slices.IndexFunc(old, func(id driver.ShapeID) bool { return m.colliders.shapes.At(id).Geometry.SameOutline(&shape.Geometry) })
-		if at < 0 {
-			shape.Body = c.body
-			p.shapes = append(p.shapes, m.colliders.createShape(c, shape, contacts.TerrainOutline))
-			continue
+// clipped returns what two rectangles share. A third that overlaps both overlaps that.
+func clipped(a, b geom.Rect) geom.Rect {
+	return geom.Rect{Min: geom.V(max(a.Min.X, b.Min.X), max(a.Min.Y, b.Min.Y)), Max: geom.V(min(a.Max.X, b.Max.X), min(a.Max.Y, b.Max.Y))}
+}
+
+// rebuild replaces the shapes of a patch's dirty parts. It keeps each that is still in its place, and so all that touches it.
+func (m *patchMirror) rebuild(p *patch) {
+	c, old := p.terrain.collider, m.old[:0]
+	p.shapes = slices.DeleteFunc(p.shapes, func(s patchShape) bool {
+		dirty := s.partBounds.Overlaps(p.dirtyRegion)
+		if dirty {
+			old = append(old, s.id)
 		}
-		m.colliders.editShape(old[at], shape)
-		p.shapes, old = append(p.shapes, old[at]), slices.Delete(old, at, at+1)
+		return dirty
+	})
+	outline := m.outlineOf(p)
+	for i := range outline {
+		shape, kept := &outline[i].Shape, patchShape{partBounds: m.parts.parts[outline[i].Part].bounds}
+		shape.Body = c.body
+		if at := slices.IndexFunc(old, func(id driver.ShapeID) bool { return m.colliders.shapes.At(id).Geometry.SameOutline(&shape.Geometry) }); at >= 0 {
+			kept.id = old[at]
+			old = slices.Delete(old, at, at+1)
+			m.colliders.editShape(kept.id, shape)
+		} else {
+			kept.id = m.colliders.createShape(c, shape, contacts.TerrainOutline)
+		}
+		p.shapes = append(p.shapes, kept)
 	}
-	m.colliders.retireShapes(old)
-	m.old = old
+	m.colliders.retireShapes(old...)
+	m.old, p.dirty = old, false
 }
 
 // patchQueue is a linked list, oldest first.

@@ -118,7 +118,7 @@ func (m *terrainStreamer) takeEdited() {
 		switch r := m.bodies.At(id); {
 		case !r.is(driver.DynamicBody):
 			m.forget(id)
-			carrying = carrying || r.changed.HasAny(driver.FieldPose) || r.massDirty
+			carrying = carrying || r.changed.HasAny(driver.FieldPose)
 		case anyTerrain && (r.massDirty || r.changed.HasAny(driver.FieldPose)):
 			m.dirty = append(m.dirty, r.entity)
 		}

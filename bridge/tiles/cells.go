@@ -108,7 +108,11 @@ func (c Cells) bounds() image.Rectangle {
 // chunksIn yields the chunks whose tiles' bounds overlap an area, in an order that depends on their keys alone.
 func (c Cells) chunksIn(area image.Rectangle) iter.Seq2[image.Point, *chunk] {
 	return func(yield func(image.Point, *chunk) bool) {
-		c.root.walk(area, func(leaf *node) bool { return yield(chunkOf(leaf.bounds.Min), leaf.tiles) })
+		from := c.root
+		if key := chunkOf(area.Min); area.In(chunkArea(key)) { // as for most collision queries
+			from = c.leaf(key)
+		}
+		from.walk(area, func(leaf *node) bool { return yield(chunkOf(leaf.bounds.Min), leaf.tiles) })
 	}
 }
 

@@ -2,7 +2,6 @@ package tiles_test
 
 import (
 	"image"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -32,13 +31,6 @@ func mine(b testing.TB, create solver, side int) *ground {
 	return g
 }
 
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
-}
-
 func benchEachSolver(b *testing.B, run func(b *testing.B, create solver)) {
 	for _, create := range solvers(b) {
 		b.Run(create.name(), func(b *testing.B) { run(b, create) })
@@ -48,11 +40,11 @@ func benchEachSolver(b *testing.B, run func(b *testing.B, create solver)) {
 // BenchmarkCollideFirstFrame paints 2,000 x 2,000 cells and takes a step.
 func BenchmarkCollideFirstFrame(b *testing.B) {
 	benchEachSolver(b, func(b *testing.B, create solver) {
-		before := liveHeap()
+		before := heapInUse()
 		for b.Loop() {
 			mine(b, create, 2000) // which stays until the end
 		}
-		b.ReportMetric((liveHeap()-before)/1e6/float64(b.N), "MB")
+		b.ReportMetric((heapInUse()-before)/1e6/float64(b.N), "MB")
 	})
 }
 

@@ -4,15 +4,18 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
@@ -161,6 +164,41 @@ func TestADugMapEndsAlikeHoweverItIsRun(t *testing.T) {
 		g.want("the same bits at three steps a frame", quarry(g.twin(), 3, false) == plain, true)
 		g.want("the same bits with queries", quarry(g.twin(), 1, true) == plain, true)
 	})
+}
+
+func TestAnEditedOutlineIsThatOfAFreshMap(t *testing.T) {
+	def := groundSet(t).Def()
+	def.Tiles[5] = tiles.TileDef{Size: geom.V(90, 40), Colliders: []tiles.Collider{{Collider: physics.Solid(geom.Box(80, 8)), Rotation: 0.2}}}
+	outline := func(g *ground) (shapes []string) {
+		var held driver.Snapshot
+		g.run(1)
+		g.must(g.frame.Physics().Backend().Inspect(&held))
+		for _, shape := range held.Shapes {
+			shapes = append(shapes, strings.ReplaceAll(fmt.Sprint(shape.Geometry, shape.Material, shape.OneWay), "-0 ", "0 "))
+		}
+		slices.Sort(shapes)
+		return shapes
+	}
+	g, random := newGround(t, onBox2D), rand.New(rand.NewPCG(5, 6))
+	g.lay()
+	g.edit().Tilesets[0] = newTileset(t, def)
+	// It pins all the patches, and touches nothing.
+	g.Spawn(transform.At(6, -6), physics.Dynamic(), physics.GravityScale{}, physics.Collider{Shape: geom.Box(40, 40), Ignore: physics.AllLayers})
+	for round := range 20 {
+		for range 30 {
+			for range 1 + random.IntN(2) {
+				tile := groundTile(rune(`      ########//--~rL>i`[random.IntN(23)])).WithFlip(tiles.Flip(random.IntN(8)))
+				g.edit().Set(image.Pt(random.IntN(12), random.IntN(12)), tile)
+			}
+			g.run(1)
+		}
+		if edited, fresh := outline(g), outline(g.reloaded()); !slices.Equal(edited, fresh) || len(fresh) < 30 {
+			only := func(a, b []string) []string {
+				return slices.DeleteFunc(slices.Clone(a), func(s string) bool { return slices.Contains(b, s) })
+			}
+			t.Fatalf("after round %d, of %d shapes only the edited map has\n%v\nand only the fresh one\n%v", round, len(fresh), only(edited, fresh), only(fresh, edited))
+		}
+	}
 }
 
 func TestSleepersOnTilesSurviveASaveAndASwap(t *testing.T) {

@@ -176,7 +176,9 @@ func (g *ground) local(e ecs.Entity) *transform.Transform {
 	return ecs.Write[transform.Transform](g.World).Edit(e)
 }
 
-func (g *ground) at(e ecs.Entity) geom.Vec2 { return ecs.Read[transform.World](g.World).MustGet(e).Origin }
+func (g *ground) at(e ecs.Entity) geom.Vec2 {
+	return ecs.Read[transform.World](g.World).MustGet(e).Origin
+}
 
 func (g *ground) velocity(e ecs.Entity) geom.Vec2 {
 	return ecs.Read[physics.Velocity](g.World).MustGet(e).Linear

@@ -123,7 +123,9 @@ func (t *terrain) Parts(region geom.Rect, yield func(physics.Part) bool) {
 	}
 }
 
-func (p *placing) solidsOf(tile Tile) []solid { return p.layer.tileset(tile).peek().solids.byID[tile.ID()] }
+func (p *placing) solidsOf(tile Tile) []solid {
+	return p.layer.tileset(tile).peek().solids.byID[tile.ID()]
+}
 
 func (t *terrain) Diff(old physics.Terrain, yield func(geom.Rect)) {
 	was, ok := old.(*terrain)

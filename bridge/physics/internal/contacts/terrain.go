@@ -11,7 +11,7 @@ type PieceTest interface {
 	Accepts(piece *driver.Shape) bool
 }
 
-// sensing accepts a piece that overlaps a shape, if either is a sensor.
+// sensing accepts a piece that overlaps a shape.
 type sensing struct {
 	shape           *Shape
 	hull            collide.Hull
@@ -20,7 +20,7 @@ type sensing struct {
 }
 
 func (t *sensing) Accepts(piece *driver.Shape) bool {
-	if !t.shape.Sensor && !piece.Sensor || !t.shape.Filter.Collides(piece.Filter) {
+	if !t.shape.Filter.Collides(piece.Filter) {
 		return false
 	}
 	if hull := collide.Place(&piece.Geometry, t.terrainWay.To.Affine()); collide.Overlap(&t.hull, &hull) {
@@ -47,7 +47,9 @@ func (s *sensors) testTerrain(shape, bounds *Shape) {
 	margin := t.terrainWay.shift().Len() + t.terrainWay.swing(&bounds.Geometry)
 	for time := 0.0; time < 1; {
 		var leg Path
-		if leg, time = t.way.legAt(time); s.mirror.FindPiece(bounds, leg.probe(&shape.Geometry, margin), t) {
+		leg, time = t.way.legAt(time)
+		probe := leg.probe(&shape.Geometry, margin)
+		if probe.NoSolids = !shape.Sensor; s.mirror.FindPiece(bounds, probe, t) {
 			s.overlaps.between(shape.Collider, bounds.Collider).touching = 1
 			return
 		}

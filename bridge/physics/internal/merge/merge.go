@@ -23,6 +23,12 @@ type Merger struct {
 	spans  []span
 }
 
+// Shape is a shape of the result, and the part that it is of.
+type Shape struct {
+	driver.Shape
+	Part int
+}
+
 type piece struct {
 	driver.Shape
 	part    int
@@ -66,23 +72,23 @@ func (m *Merger) Add(shape *driver.Shape, part int, own bool) {
 
 // AppendOutline appends the own pieces' share of the outline. Round pieces stay as they are.
 // Of a one-way polygon, only the sides that something can land on remain.
-func (m *Merger) AppendOutline(shapes []driver.Shape) []driver.Shape {
+func (m *Merger) AppendOutline(shapes []Shape) []Shape {
 	m.findEdges()
 	for i := range m.edges {
 		if e := &m.edges[i]; e.piece.own {
-			shapes = append(shapes, m.link(e))
+			shapes = append(shapes, Shape{m.link(e), e.piece.part})
 		}
 	}
 	for i := range m.pieces {
 		if p := &m.pieces[i]; p.own && p.Geometry.Radius > 0 {
-			shapes = append(shapes, p.Shape)
+			shapes = append(shapes, Shape{p.Shape, p.part})
 		}
 	}
 	return shapes
 }
 
 // AppendOuter appends the own pieces that reach the outline, for a solver that has no segments.
-func (m *Merger) AppendOuter(shapes []driver.Shape) []driver.Shape {
+func (m *Merger) AppendOuter(shapes []Shape) []Shape {
 	m.findEdges()
 	edges := m.edges
 	for i := range m.pieces {
@@ -91,7 +97,7 @@ func (m *Merger) AppendOuter(shapes []driver.Shape) []driver.Shape {
 			outer = true
 		}
 		if p.own && (outer || !p.polygon()) {
-			shapes = append(shapes, p.Shape)
+			shapes = append(shapes, Shape{p.Shape, p.part})
 		}
 	}
 	return shapes
