@@ -79,16 +79,17 @@ func (s *Style) admit(m *render.Mirror, i int, fault *flaw, textured bool) bool 
 // sight is how one viewer sees a component.
 type sight struct {
 	viewer render.ViewerBit
-	camera *render.View // nil for a light
+	light  bool
+	camera *render.View // or nil
 	shift  geom.Vec2    // by parallax
 	area   geom.Rect    // holds what it sees of the entity's space
 }
 
 // sightOf returns false if the viewer has no use for the component.
 func (s *stage) sightOf(c *render.Canvas, viewer render.ViewerBit, style *Style, placed geom.Affine) (sight, bool) {
-	v := sight{viewer: viewer, camera: c.View(viewer)}
+	v := sight{viewer: viewer, light: !c.Shows(viewer), camera: c.View(viewer)}
 	wanted := style.Opacity > 0
-	if !c.Shows(viewer) {
+	if v.light {
 		wanted = style.CastShadows && style.Blend == render.BlendAlpha && !style.hasParallax()
 	}
 	if v.camera != nil && style.hasParallax() && !s.noParallax.Enabled(v.camera.Entity) {

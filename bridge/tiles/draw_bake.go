@@ -23,6 +23,7 @@ type look struct {
 	art          *tileArt // nil if the layer lacks its tileset
 	aroundCenter geom.Affine
 	group        int // of tiles that have the same image
+	fillsCell    bool
 }
 
 type bakedTile struct {
@@ -41,37 +42,50 @@ func (r rank) compare(o rank) int {
 }
 
 func (b *baker) bake(c *render.Canvas, l *Layer, drawn *drawnLayer, id chunkID, chunk *drawnChunk) {
-	chunk.during = b.collect(l, drawn, id, chunk.source)
-	slices.SortFunc(b.tiles, func(x, y bakedTile) int { return x.rank.compare(y.rank) })
-
+	b.instances, chunk.runs, chunk.during = b.instances[:0], chunk.runs[:0], always()
+	b.collect(l, drawn, id, chunk)
 	coarse := Layer{Grid: l.Grid, Offset: l.Offset}
 	coarse.Grid.PixelsPerMetre = l.Grid.scale() / float64(int(1)<<id.level)
-	b.instances, chunk.runs = slices.Grow(b.instances[:0], len(b.tiles))[:len(b.tiles)], chunk.runs[:0]
+	if id.casters {
+		b.bakeCasters(l, &coarse, drawn, id, chunk)
+	} else {
+		b.bakePictures(&coarse, drawn, id, chunk)
+	}
+	c.Retain(&chunk.instances, drawn.entity, b.instances)
+}
+
+func (b *baker) bakePictures(coarse *Layer, drawn *drawnLayer, id chunkID, chunk *drawnChunk) {
+	slices.SortFunc(b.tiles, func(x, y bakedTile) int { return x.rank.compare(y.rank) })
+	b.instances = slices.Grow(b.instances, len(b.tiles))[:len(b.tiles)]
 	var last *run
 	for i := range b.tiles {
 		t := &b.tiles[i]
-		placement := coarse.inCell(t.look.aroundCenter, t.cell)
-		drawn.settings.brush.paint(&b.instances[i], t.picture, t.look.art.size, placement)
-		bounds := geom.RectAround(geom.Vec2{}, t.look.art.size).Transform(placement)
+		bounds := t.paint(&b.instances[i], coarse, &drawn.settings.brush)
 		if last == nil || last.image != t.picture.image || last.rank.depth != t.rank.depth {
-			depth := l.Grid.depth(t.cell.Mul(1 << id.level))
+			depth := coarse.Grid.depth(t.cell.Mul(1 << id.level))
 			chunk.runs = append(chunk.runs, run{instances: &chunk.instances, first: i, image: t.picture.image, bounds: bounds, rank: t.rank, depth: depth})
 			last = &chunk.runs[len(chunk.runs)-1]
 		}
 		last.end, last.bounds = i+1, last.bounds.Union(bounds)
 	}
-	c.Retain(&chunk.instances, drawn.entity, b.instances)
 }
 
-// collect fills tiles with those that have a picture, and returns for how long they keep it.
-func (b *baker) collect(l *Layer, drawn *drawnLayer, id chunkID, source *node) interval {
+// paint sets an instance to the tile, and returns its bounds.
+func (t *bakedTile) paint(in *driver.Instance, l *Layer, b *brush) geom.Rect {
+	placement := l.inCell(t.look.aroundCenter, t.cell)
+	b.paint(in, t.picture, t.look.art.size, placement)
+	return geom.RectAround(geom.Vec2{}, t.look.art.size).Transform(placement)
+}
+
+// collect fills tiles with those of a chunk that have a picture.
+func (b *baker) collect(l *Layer, drawn *drawnLayer, id chunkID, into *drawnChunk) {
 	b.tiles = b.tiles[:0]
-	during, grouped := always(), l.Grid.Kind == Orthogonal && drawn.overhang == 0
+	grouped := l.Grid.Kind == Orthogonal && drawn.overhang == 0
 	for i := range len(chunk{}) {
 		cell := id.key.Mul(chunkSide).Add(image.Pt(i%chunkSide, i/chunkSide))
 		var tile Tile
 		if id.level == 0 {
-			tile = source.tiles[i]
+			tile = into.sources[0].tiles[i]
 		} else {
 			tile = l.Get(cell.Mul(1 << id.level))
 		}
@@ -79,7 +93,7 @@ func (b *baker) collect(l *Layer, drawn *drawnLayer, id chunkID, source *node) i
 			continue
 		}
 		t := bakedTile{rank: rank{depth: l.Grid.depth(cell), across: cell.X}, cell: cell, look: b.lookOf(l, drawn, tile)}
-		if t.look.art == nil {
+		if t.picture = b.pictureFor(t.look, into); t.picture == nil {
 			continue
 		}
 		if grouped {
@@ -88,12 +102,18 @@ func (b *baker) collect(l *Layer, drawn *drawnLayer, id chunkID, source *node) i
 		if l.Grid.Kind == Orthogonal && l.Grid.RightToLeft {
 			t.rank.across = -cell.X
 		}
-		if t.picture = b.art.current(t.look.art); t.picture != nil {
-			b.tiles = append(b.tiles, t)
-		}
-		during = interval{max(during.from, t.look.art.during.from), min(during.until, t.look.art.during.until)}
+		b.tiles = append(b.tiles, t)
 	}
-	return during
+}
+
+// pictureFor returns what a tile shows now, or nil, and has a chunk last no longer than that does.
+func (b *baker) pictureFor(tile look, chunk *drawnChunk) *picture {
+	if tile.art == nil {
+		return nil
+	}
+	shown := b.art.current(tile.art)
+	chunk.during = interval{max(chunk.during.from, tile.art.during.from), min(chunk.during.until, tile.art.during.until)}
+	return shown
 }
 
 func (b *baker) lookOf(l *Layer, drawn *drawnLayer, tile Tile) look {
@@ -102,7 +122,8 @@ func (b *baker) lookOf(l *Layer, drawn *drawnLayer, tile Tile) look {
 	case known:
 		return found
 	case tile.Tileset() < len(l.Tilesets):
-		found = look{b.art.find(l.tileset(tile), tile.ID(), drawn.entity), l.aroundCenter(tile), tile.Tileset() << (idBits + 1)}
+		art, place := b.art.find(l.tileset(tile), tile.ID(), drawn.entity), l.aroundCenter(tile)
+		found = look{art, place, tile.Tileset() << (idBits + 1), l.Grid.fillsCell(art.size, place)}
 		if l.Def(tile).Image != "" {
 			found.group += tile.ID() + 1
 		}

@@ -14,13 +14,16 @@ type drawnChunk struct {
 	runs      []run
 	seenAt    int
 
-	// It holds while the layer has this node and version, and no animation has moved on.
-	source  *node
+	// It holds while the layer has these nodes and this version, and no animation has moved on.
+	sources chunkSources
 	version int
 	during  interval
 }
 
-// run is the neighbours in a row of a chunk that show the same image.
+// chunkSources are the node over a chunk and, for its casters, those over its neighbours.
+type chunkSources [1 + len(neighbours)]*node
+
+// run is the neighbours in a row of a chunk that show the same image, or one caster.
 type run struct {
 	instances  *render.Retained
 	first, end int
@@ -28,18 +31,30 @@ type run struct {
 	bounds     geom.Rect // in the entity's space
 	rank       rank      // of its first tile
 	depth      int       // in the layer's own grid
+	outward    geom.Vec2 // if it casts by one side of its bounds, where that faces
 }
 
 // chunkID names a chunk of a layer. At each level above 0, one cell stands for twice as many each way.
 type chunkID struct {
-	layer ecs.Entity
-	key   image.Point
-	level int
+	layer   ecs.Entity
+	key     image.Point
+	level   int
+	casters bool // it is for lights
 }
 
 func (id chunkID) cells() image.Rectangle {
 	area := chunkArea(id.key)
 	return image.Rectangle{area.Min.Mul(1 << id.level), area.Max.Mul(1 << id.level)}
+}
+
+func (id chunkID) sourcesIn(cells Cells) (sources chunkSources) {
+	first, side := id.cells().Min, chunkSide<<id.level
+	if sources[0] = cells.nodeOver(first, side); id.casters && sources[0] != nil {
+		for i, step := range neighbours {
+			sources[1+i] = cells.nodeOver(first.Add(step.Mul(side)), side)
+		}
+	}
+	return sources
 }
 
 func coarsened(cell image.Point, bits int) image.Point { return image.Pt(cell.X>>bits, cell.Y>>bits) }
@@ -76,7 +91,7 @@ func (c *chunkCache) dropBefore(picture int) {
 		}
 		delete(c.held, id)
 		chunk.instances.Release()
-		if chunk.source = nil; len(c.spare) < maxSpare {
+		if chunk.sources = (chunkSources{}); len(c.spare) < maxSpare {
 			c.spare = append(c.spare, chunk)
 		}
 	}

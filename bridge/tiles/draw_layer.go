@@ -106,18 +106,18 @@ func (d *layerDrawable) gather(c *render.Canvas, l *Layer, drawn *drawnLayer, v 
 	first, last := coarsened(cells.Min, chunkBits+level), coarsened(cells.Max.Sub(image.Pt(1, 1)), chunkBits+level)
 	for y := first.Y; y <= last.Y; y++ {
 		for x := first.X; x <= last.X; x++ {
-			id := chunkID{drawn.entity, image.Pt(x, y), level}
-			source := l.Cells.nodeOver(id.cells().Min, chunkSide<<level)
-			if source == nil || !l.extent(source.bounds.Intersect(id.cells())).Grow(drawn.overhang).Overlaps(v.area) {
+			id := chunkID{drawn.entity, image.Pt(x, y), level, v.light}
+			sources := id.sourcesIn(l.Cells)
+			if sources[0] == nil || !l.extent(sources[0].bounds.Intersect(id.cells())).Grow(drawn.overhang).Overlaps(v.area) {
 				continue
 			}
 			chunk := d.chunks.find(id, d.picture)
-			if chunk.source != source || chunk.version != drawn.version || !chunk.during.has(d.art.now) {
-				chunk.source, chunk.version = source, drawn.version
+			if chunk.sources != sources || chunk.version != drawn.version || !chunk.during.has(d.art.now) {
+				chunk.sources, chunk.version = sources, drawn.version
 				d.baker.bake(c, l, drawn, id, chunk)
 			}
 			for i := range chunk.runs {
-				if r := &chunk.runs[i]; r.bounds.Overlaps(v.area) {
+				if r := &chunk.runs[i]; r.bounds.Overlaps(v.area) && (!v.light || r.castsFor(v.area.Center())) {
 					d.runs = append(d.runs, r)
 				}
 			}

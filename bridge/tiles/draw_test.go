@@ -262,9 +262,40 @@ func TestTilesCastShadowsOnRequest(t *testing.T) {
 		r.wantCount("lit pixels behind an invisible wall", lit(), 0, 0)
 		r.layer(e).Set(image.Pt(-3, 5), tiles.Empty)
 		r.wantCount("lit pixels behind a hole", lit(), 100, 400)
+		r.layer(e).Fill(image.Rect(-3, -20, -2, 30), redTile)
+		r.layer(e).Grid.CellSize.X, r.layer(e).Grid.PixelsPerMetre = 3, 2
+		r.wantCount("lit pixels behind tiles that do not fill their cells", lit(), 0, 0)
 		ecs.Component[render.NoCasting](r.World).Add(e, render.NoCasting{})
 		r.wantCount("lit pixels with NoCasting", lit(), 800, 800)
 	})
+}
+
+func TestAdjoiningTilesCastAsOneShape(t *testing.T) {
+	scene := func(light geom.Vec2) *drawRig {
+		r := newDrawRig(t, soft.New(), 120, 100)
+		ecs.Write[render.Camera](r.World).Edit(r.camera).Background = render.Hex(0xffffff)
+		r.Spawn(render.Ambient{Color: render.Hex(0x202020)})
+		r.Spawn(transform.At(light.X, light.Y), render.Light{Radius: 90, Intensity: 5})
+		return r
+	}
+	for _, light := range []geom.Vec2{{X: 3, Y: -2}, {X: 55, Y: -20}, {X: 20.3, Y: -45}} {
+		r := scene(light)
+		l := r.row()
+		l.CastShadows = true
+		l.Fill(image.Rect(10, 10, 40, 32), redTile)
+		e := r.Spawn(l)
+		for _, bottom := range []int{32, 36, 32} { // the rows below 32 are in other chunks
+			r.layer(e).Fill(image.Rect(10, 32, 40, 36), tiles.Empty)
+			r.layer(e).Fill(image.Rect(10, 32, 40, bottom), redTile)
+			block, height := scene(light), float64(bottom-10)
+			block.Spawn(transform.At(25, -10-height/2), render.Fill(geom.Box(30, height), render.Hex(0xff0000)))
+			r.tick(0)
+			block.tick(0)
+			if !bytes.Equal(r.picture().Pix, block.picture().Pix) {
+				t.Errorf("lit from %v, tiles down to row %d differ from one sprite", light, bottom)
+			}
+		}
+	}
 }
 
 func TestAMissingImageDrawsThePlaceholderUntilItComes(t *testing.T) {

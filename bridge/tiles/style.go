@@ -24,6 +24,7 @@ type Style struct {
 	Blend  render.Blend
 	Filter render.Filter
 	// CastShadows makes the tiles block lights with their rectangles, even at an opacity of 0. Those with parallax never do.
+	// Adjoining tiles that fill orthogonal cells cast as one shape.
 	CastShadows bool
 }
 

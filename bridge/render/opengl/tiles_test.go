@@ -103,6 +103,11 @@ func TestTilesLookTheSameAfterASwapToSoft(t *testing.T) {
 			})
 			g.Spawn(l)
 		}
+		wall := tiles.NewLayer(set)
+		wall.CastShadows = true
+		wall.Fill(image.Rect(1, -1, 4, 2), tiles.TileOf(0, 0))
+		g.Spawn(wall)
+		g.Spawn(transform.At(-2.1, 1.7), render.Light{Radius: 12}, render.Ambient{Color: grey})
 		g.Spawn(transform.At(1.234, -0.77), render.Camera{Height: 7.3})
 		g.draw(0)
 		device := g.picture
