@@ -95,7 +95,7 @@ func newDrawRig(tb testing.TB, backend driver.Backend, width, height int) *drawR
 		r.must(r.frame.Close())
 	})
 	tiles.Attach(r.frame)
-	render.TexturesOf(r.World).Set("atlas", imageOf(atlasLetters))
+	r.setImage("atlas", atlasLetters)
 	r.atlas = newTileset(tb, tiles.TilesetDef{Image: "atlas", TileWidth: 2, TileHeight: 2})
 	r.camera = r.Spawn(transform.At(float64(width)/4, -float64(height)/4), render.Camera{Height: float64(height) / 2, Background: render.Hex(0)})
 	return r
@@ -118,6 +118,10 @@ func (r *drawRig) must(err error) {
 		r.tb.Helper()
 		r.tb.Fatal(err)
 	}
+}
+
+func (r *drawRig) setImage(name, letters string) {
+	r.must(render.TexturesOf(r.World).Set(name, imageOf(letters)))
 }
 
 // row returns a layer of the atlas with some tiles in its first row.

@@ -34,7 +34,7 @@ func TestTilesAreDrawnInAllEightFlips(t *testing.T) {
 
 func TestALargeTileStandsOnItsCellAndIsOffsetAfterFlipping(t *testing.T) {
 	drawBothWays(t, 10, 6, func(r *drawRig) {
-		render.TexturesOf(r.World).Set("tall", imageOf("RG RG BB BW"))
+		r.setImage("tall", "RG RG BB BW")
 		l := r.row()
 		l.Tilesets = append(l.Tilesets, newTileset(t, tiles.TilesetDef{Image: "tall", TileWidth: 2, TileHeight: 4, Offset: geom.V(1, -1)}))
 		l.Set(image.Pt(0, 1), tiles.TileOf(1, 0).WithFlip(tiles.FlipX))
@@ -76,7 +76,7 @@ func TestALayerFollowsItsEntityAndLeavesWithIt(t *testing.T) {
 	drawBothWays(t, 4, 4, func(r *drawRig) {
 		parent := r.Spawn(transform.At(0, 0))
 		e := r.Spawn(r.row(motley, blueTile))
-		r.SetParent(e, parent)
+		r.must(r.SetParent(e, parent))
 		places := ecs.Write[transform.Transform](r.World)
 		r.want("RGBB BWBB .... ....")
 		*places.Edit(parent) = transform.At(2, 0).Turned(-math.Pi / 2)
@@ -90,9 +90,8 @@ func TestALayerFollowsItsEntityAndLeavesWithIt(t *testing.T) {
 
 func TestAtlasesWithMarginsKeysAndCollections(t *testing.T) {
 	drawBothWays(t, 8, 2, func(r *drawRig) {
-		textures := render.TexturesOf(r.World)
-		textures.Set("spaced", imageOf("WWWWWWW WRRWGMW WRRWMGW WWWWWWW"))
-		textures.Set("single", imageOf("Y"))
+		r.setImage("spaced", "WWWWWWW WRRWGMW WRRWMGW WWWWWWW")
+		r.setImage("single", "Y")
 		spaced := tiles.TilesetDef{Image: "spaced", TileWidth: 2, TileHeight: 2, Margin: 1, Spacing: 1}
 		plain := newTileset(t, spaced)
 		spaced.ColorKey = render.Hex(0xff00ff)
@@ -102,7 +101,7 @@ func TestAtlasesWithMarginsKeysAndCollections(t *testing.T) {
 		l.Tilesets = []tiles.Tileset{plain, newTileset(t, spaced), collection}
 		r.Spawn(l)
 		r.want("GMGBYYRR MGBGYYRR")
-		textures.Set("spaced", imageOf("WWWWWWW WRRWMMW WRRWRRW WWWWWWW"))
+		r.setImage("spaced", "WWWWWWW WRRWMMW WRRWRRW WWWWWWW")
 		r.want("MMBBYYRR RRRRYYRR")
 	})
 }
@@ -306,7 +305,7 @@ func TestAMissingImageDrawsThePlaceholderUntilItComes(t *testing.T) {
 	r.tick(0)
 	r.want("M.M. .M.M M.M. .M.M")
 	r.wantReports(`"ground": texture "lost.png" is drawn as a placeholder`)
-	render.TexturesOf(r.World).Set("lost.png", imageOf(atlasLetters))
+	r.setImage("lost.png", atlasLetters)
 	r.want("BBBB BBBB BBBB BBBB")
 }
 

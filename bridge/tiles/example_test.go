@@ -21,7 +21,9 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	render.TexturesOf(w).Set("cave.png", image.NewRGBA(image.Rect(0, 0, 64, 64))) // in place of a file
+	if err := render.TexturesOf(w).Set("cave.png", image.NewRGBA(image.Rect(0, 0, 64, 64))); err != nil { // in place of a file
+		log.Fatal(err)
+	}
 
 	tiles.Attach(frame)
 	cave, err := tiles.NewTileset(tiles.TilesetDef{Image: "cave.png", TileWidth: 16, TileHeight: 16})

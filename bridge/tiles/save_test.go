@@ -40,10 +40,10 @@ func loadText(w *ecs.World, name, text string) (*scene.Scene, error) {
 	return tileRegistry().Load(w, fstest.MapFS{name: {Data: []byte(text)}}, name)
 }
 
-func richTileset(t testing.TB) tiles.Tileset {
+func richTileset(tb testing.TB) tiles.Tileset {
 	ledge := physics.Solid(geom.Box(16, 4))
 	ledge.OneWay, ledge.Friction = true, 0
-	return newTileset(t, tiles.TilesetDef{
+	return newTileset(tb, tiles.TilesetDef{
 		Name: "cave", Image: "art/cave.png", TileWidth: 16, TileHeight: 16, Margin: 1, Spacing: 2, Columns: 5,
 		ColorKey: render.Hex(0xff00ff), Offset: geom.V(1, -2), FitCell: true, KeepAspect: true, Class: "rock",
 		Properties: tiles.Properties{"depth": json.RawMessage(`3`)},
@@ -179,11 +179,11 @@ func FuzzSavedCells(f *testing.F) {
 	})
 }
 
-func newTileset(t testing.TB, def tiles.TilesetDef) tiles.Tileset {
-	t.Helper()
+func newTileset(tb testing.TB, def tiles.TilesetDef) tiles.Tileset {
+	tb.Helper()
 	set, err := tiles.NewTileset(def)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return set
 }

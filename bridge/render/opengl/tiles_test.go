@@ -26,7 +26,7 @@ func (g *game) attachAtlas(ink func(x, y int) color.RGBA) tiles.Tileset {
 	for i := range 18 * 18 {
 		atlas.SetRGBA(i%18, i/18, ink(i%18, i/18))
 	}
-	render.TexturesOf(g.World).Set("atlas", atlas)
+	g.check(render.TexturesOf(g.World).Set("atlas", atlas))
 	set, err := tiles.NewTileset(tiles.TilesetDef{Image: "atlas", TileWidth: 6, TileHeight: 6})
 	g.check(err)
 	return set
