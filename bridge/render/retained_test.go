@@ -3,8 +3,7 @@ package render_test
 import (
 	"bytes"
 	"image"
-	"image/color"
-	"image/gif"
+	"image/jpeg"
 	"math"
 	"testing"
 	"testing/fstest"
@@ -71,12 +70,12 @@ func TestAPassCannotAddARetainedList(t *testing.T) {
 func TestATextureMayBeOfAnyFormatThatIsImported(t *testing.T) {
 	s := softStage(t)
 	var file bytes.Buffer
-	if err := gif.Encode(&file, image.NewPaletted(image.Rect(0, 0, 2, 2), color.Palette{green.NRGBA()}), nil); err != nil {
+	if err := jpeg.Encode(&file, &image.Gray{Pix: []uint8{0x80}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}, nil); err != nil {
 		t.Fatal(err)
 	}
-	render.TexturesOf(s.World).SetFS(fstest.MapFS{"a.gif": {Data: file.Bytes()}})
-	s.Spawn(render.Sprite{Texture: "a.gif"})
+	render.TexturesOf(s.World).SetFS(fstest.MapFS{"a.jpg": {Data: file.Bytes()}})
+	s.Spawn(render.Sprite{Texture: "a.jpg"})
 	s.frame()
-	s.wantColor(0, 0, green)
+	s.wantColor(0, 0, render.Hex(0x808080))
 	s.wantReports()
 }

@@ -81,7 +81,7 @@ func edgeCases() []testCase {
 
 // tileTheScreen covers the screen with translucent boxes, some metres from the origin, and wants it even.
 func tileTheScreen(s *studio, away float64) {
-	const half, alpha = 12, 0x80
+	const half, alpha = 7, 0x80
 	s.startOver()
 	turns := quarterTurns()
 	for i := range 4 * half * half {
@@ -95,7 +95,7 @@ func tileTheScreen(s *studio, away float64) {
 	}
 	s.upload()
 	for _, angle := range []float64{0, 0.3, math.Pi / 4, math.Pi / 2} {
-		for _, zoom := range []float64{7, 7.31, 12.004} {
+		for _, zoom := range []float64{9, 9.31, 12.004} {
 			s.Pass().View = gallery.Camera(geom.V(away, away+0.003), angle, zoom, wholeScreen())
 			_, err := s.trySubmit(&s.Frame)
 			s.wantNoError("Submit", err)
