@@ -21,7 +21,12 @@ func query(proc uintptr) (value int64) {
 }
 
 // Now returns the time.
-func Now() time.Time { return origin.Add(ticksToDuration(query(counter)-originTicks, frequency)) }
+func Now() time.Time {
+	if now := time.Now(); isSimulated(now) {
+		return now
+	}
+	return origin.Add(ticksToDuration(query(counter)-originTicks, frequency))
+}
 
 // Since returns how long ago Now returned t.
 func Since(t time.Time) time.Duration { return Now().Sub(t) }

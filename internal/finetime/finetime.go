@@ -8,3 +8,6 @@ import "time"
 func ticksToDuration(ticks, perSecond int64) time.Duration {
 	return time.Duration(ticks/perSecond)*time.Second + time.Duration(ticks%perSecond)*time.Second/time.Duration(perSecond)
 }
+
+// isSimulated tells the clock of package synctest, which has no monotonic reading, from the real one.
+func isSimulated(now time.Time) bool { return now == now.Round(0) } //nolint:staticcheck // Equal ignores that reading

@@ -2,6 +2,7 @@ package finetime
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -13,4 +14,16 @@ func TestTicksConvertExactlyAfterAYear(t *testing.T) {
 			t.Errorf("a year and a microsecond at %d Hz is %v", perSecond, got)
 		}
 	}
+}
+
+func TestASimulatedClockIsToldFromTheRealOne(t *testing.T) {
+	if isSimulated(time.Now()) {
+		t.Error("the real clock passes for a simulated one")
+	}
+	synctest.Test(t, func(t *testing.T) {
+		start := Now()
+		if time.Sleep(time.Hour); !isSimulated(time.Now()) || Since(start) != time.Hour {
+			t.Errorf("a simulated hour takes %v", Since(start))
+		}
+	})
 }
