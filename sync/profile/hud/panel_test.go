@@ -3,6 +3,7 @@ package hud_test
 import (
 	"image"
 	"image/color"
+	"strings"
 	"testing"
 	"time"
 
@@ -68,6 +69,44 @@ func TestTheGraphStacksEachKindInProportion(t *testing.T) {
 			t.Errorf("%v is %d pixels high, want %d", c, got, want)
 		}
 	}
+}
+
+// The columns are 8 pixels or more apart, and so are the legend's entries. No gap within a cell is as wide.
+func TestColumnsAndLegendStayApartHoweverSlowTheFrame(t *testing.T) {
+	for _, took := range []time.Duration{888 * time.Microsecond, 88800 * time.Microsecond, 100 * ms, 888 * ms, 8888 * ms, 888 * time.Second} {
+		frame, recorder := newFrame(t, soft.New()), profile.NewRecorder()
+		feed, rows := profile.FeedOf(plumbing.Key{}, recorder), int(took/1000)
+		feed.Record(profile.User, plumbing.Span{Name: strings.Repeat("m", 50), Duration: took, Visited: rows, Sent: rows})
+		feed.EndFrame(plumbing.Totals{Duration: took})
+		hud.New(frame.World(), recorder).Draw(geom.V(0, 0), 1)
+		if err := frame.Tick(0, nil, image.Pt(384, 200)); err != nil {
+			t.Fatal(err)
+		}
+		picture, err := frame.Render().Picture()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if legend, row := cells(picture, 112), cells(picture, 151); legend != 4 || row != 5 {
+			t.Errorf("at %v the legend has %d separate entries and the row %d cells, want 4 and 5", took, legend, row)
+		}
+	}
+}
+
+// cells counts the stretches of ink in a line of the panel that lie well apart.
+func cells(picture *image.RGBA, top int) (count int) {
+	const gap = 7
+	last := -gap
+	for x := 16; x < 370; x++ {
+		for y := top; y < top+14; y++ {
+			if c := picture.RGBAAt(x, y); max(c.R, c.B) > 0x60 {
+				if x-last > gap {
+					count++
+				}
+				last = x
+			}
+		}
+	}
+	return count
 }
 
 func TestThePanelGrowsWithItsScaleAndItsFindings(t *testing.T) {
