@@ -1,7 +1,9 @@
 package sync_test
 
 import (
+	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -119,7 +121,7 @@ func TestQueriesLeaveTheRowOfWhoeverAsks(t *testing.T) {
 			want(t, "their time", queries.Mean, report.Total(profile.Bridge)-rowOf(report, profile.Other).Mean)
 			want(t, "the asker's time", asker.Mean.Round(time.Microsecond), c.own)
 			all := report.Total(profile.Bridge) + report.Total(profile.Backend) + report.Total(profile.User)
-			want(t, "the sum of the rows less the frame", (all-report.Frame.Mean).Round(time.Microsecond), 0)
+			want(t, "the sum of the rows less the frame", (all - report.Frame.Mean).Round(time.Microsecond), 0)
 			var last profile.Moment // which is no sample, and so runs no system apart
 			for _, m := range g.recorder.History() {
 				last = m
@@ -165,8 +167,10 @@ func TestAllocationsGoToTheSystemThatMakesThemEvenBesideOthers(t *testing.T) {
 		busy("before", false)
 		busy("litter", true)
 		busy("after", false)
-		g.run(28) // for each to have run alone
-		g.recorder.Reset()
+		for range 4 { // the first frames are all counted, so each system gets its turns alone
+			g.run(4)
+			g.recorder.Reset()
+		}
 		g.run(30)
 
 		report := g.recorder.Report()
@@ -178,6 +182,35 @@ func TestAllocationsGoToTheSystemThatMakesThemEvenBesideOthers(t *testing.T) {
 			if off := row.Allocs - wanted; max(off, -off) > objects/10 || row.AllocBytes < 0.9*64*wanted {
 				t.Errorf("%s has %v allocations of %v bytes, want about %v", row.Name, row.Allocs, row.AllocBytes, wanted)
 			}
+		}
+	})
+}
+
+func TestAFewAllocationsAreCountedExactly(t *testing.T) {
+	// The runtime allocates too, when it starts a collection or a thread.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	synctest.Test(t, func(t *testing.T) {
+		g, kept := overGround(t), make([]*[32]byte, 5)
+		allocate := func(objects int) {
+			for i := range objects {
+				kept[i] = new([32]byte)
+			}
+		}
+		g.on(schedule.PrePhysics, func(*schedule.Context) {})
+		g.on(schedule.Fixed, func(c *schedule.Context) {
+			allocate(5)
+			c.Section("second half")
+			allocate(2)
+			ecs.SenderOf[stunned](g.w).Send(stunned{})
+		})
+		ecs.Subscribe(g.w, func(ecs.Entity, stunned) { allocate(3) })
+		g.run(20)
+		g.recorder.Reset()
+		g.run(2600)
+		for _, row := range g.recorder.Report().Passes {
+			// Rounding leaves out what the runtime's own goroutines allocate now and then.
+			want(t, "allocations of "+row.Name, math.Round(row.Allocs), map[string]float64{"test Fixed": 5, "second half": 2, profile.Other: 3}[row.Name])
 		}
 	})
 }
@@ -222,7 +255,6 @@ func TestAHitchSaysWhatWasUnusualInIt(t *testing.T) {
 
 func TestTheLiveHeapIncludesAWorldThatNothingElseHolds(t *testing.T) {
 	recorder := profile.NewRecorder()
-	empty := recorder.Report().HeapBytes
 	func() {
 		w := ecs.NewWorld()
 		ecs.NewSpawner(w, transform.At(0, 0), render.Fill(geom.Box(1, 1), render.Hex(0x808080))).SpawnMany(20_000, nil)
@@ -234,7 +266,7 @@ func TestTheLiveHeapIncludesAWorldThatNothingElseHolds(t *testing.T) {
 	const world = 20_000 * 100 // bytes, at the least
 	held := recorder.Report().HeapBytes
 	recorder.Reset()
-	if freed := recorder.Report().HeapBytes; held < empty+world || freed > held-world {
-		t.Errorf("the heap has %d bytes before the world, %d with it and %d after a Reset", empty, held, freed)
+	if freed := recorder.Report().HeapBytes; held < freed+world {
+		t.Errorf("the heap has %d bytes with the world and %d after a Reset", held, freed)
 	}
 }

@@ -70,7 +70,7 @@ func (f *Frame) beginProfile() {
 	if f.profile.Sampling() {
 		f.probe.Start()
 	}
-	f.meter.Start(f.probe.Running())
+	f.meter.Start(f.profile.Counting())
 }
 
 func (f *Frame) endProfile() {
@@ -82,7 +82,8 @@ func (f *Frame) endProfile() {
 	totals := &f.now.totals
 	totals.Step, totals.Entities = time.Duration(f.clock.step*float64(time.Second)), f.world.Len()
 	spawned := int(ecs.Internals(plumbing.Key{}, f.world).Spawned() - f.now.spawned)
-	totals.Unclaimed, totals.Events = f.meter.Stop(), f.meter.Events
+	totals.Unclaimed = f.meter.Stop()
+	totals.Events, totals.Counting = f.meter.Events, f.meter.Cost
 	totals.Events.Note(plumbing.EntitySpawned, spawned, "")
 	totals.Events.Note(plumbing.EntityDestroyed, f.now.alive+spawned-totals.Entities, "")
 	totals.Events.Note(plumbing.StepRun, totals.Steps, "")

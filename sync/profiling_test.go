@@ -3,6 +3,7 @@ package sync_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"image"
 	"io"
 	"runtime/pprof"
@@ -14,8 +15,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/box2d"
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
@@ -142,24 +146,53 @@ func TestSamplingAndTracingAllocateNothing(t *testing.T) {
 	})
 }
 
-// BenchmarkProfilingOverhead runs the same field with and without a recorder, frame
+// BenchmarkProfilingOverhead runs the same game with and without a recorder, frame
 // by frame in turn. It reports the ratio of their times, which should be under 1.05.
 func BenchmarkProfilingOverhead(b *testing.B) {
+	field := func(frame *sync.Frame) error {
+		return scenes.Field().Build(frame, scenes.Params{N: 100_000, Moving: 1000, Seed: 1})
+	}
+	b.Run("field", func(b *testing.B) { compareProfiled(b, field) })
+	b.Run("rays", func(b *testing.B) { compareProfiled(b, shortRays(false)) })
+	b.Run("shared rays", func(b *testing.B) { compareProfiled(b, shortRays(true)) })
+}
+
+// shortRays builds a game of nothing but the cheapest queries, on which timing them weighs most.
+func shortRays(shared bool) func(*sync.Frame) error {
+	return func(frame *sync.Frame) error {
+		const rays = 2000
+		w := frame.World()
+		w.Spawn(transform.At(0, -1), physics.Solid(geom.Box(10, 1)))
+		q := physics.QueriesOf(w)
+		piece := func(lo, hi int, _ *ecs.Commands) { castDown(q, hi-lo) }
+		return errors.Join(frame.SetPhysics(box2d.New()),
+			frame.Systems().Add(schedule.Serial("look", schedule.Fixed, func(_ *ecs.World, c *schedule.Context) {
+				if shared {
+					c.SpreadRange(rays, piece)
+				} else {
+					castDown(q, rays)
+				}
+			})))
+	}
+}
+
+func compareProfiled(b *testing.B, build func(*sync.Frame) error) {
+	b.Helper()
 	var frames [2]*sync.Frame
 	for i, recorder := range [...]*profile.Recorder{nil, profile.NewRecorder()} {
 		frame, err := sync.New(ecs.NewWorld(), sync.Config{Profile: recorder})
 		if err == nil {
-			err = scenes.Field().Build(frame, scenes.Params{N: 100_000, Moving: 1000, Seed: 1})
+			err = build(frame)
 		}
 		if err != nil {
 			b.Fatal(err)
 		}
-		defer frame.Close() //nolint:errcheck // the null backends cannot fail
+		defer frame.Close() //nolint:errcheck // these backends cannot fail
 		frames[i] = frame
 	}
-	// A round is long enough to hold its share of sampled frames and of the live view's updates.
+	// A round is long enough to hold its share of sampled and counted frames, and of the live view's updates.
 	round := func() (took [2]time.Duration) {
-		for n := range 2 * 65 {
+		for n := range 2 * 260 {
 			i, start := n%2, time.Now()
 			if err := frames[i].Tick(step, nil, image.Pt(1280, 720)); err != nil {
 				b.Fatal(err)

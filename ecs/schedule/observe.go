@@ -31,12 +31,14 @@ func (c *Context) Section(name string) {
 	if !s.schedule.observed() {
 		return
 	}
+	now := finetime.Now()
+	s.last.Duration = now.Sub(s.last.Start)
 	if s.serial {
 		s.schedule.takeWrites(s)
 	}
-	s.endSection()
-	now := finetime.Now()
-	s.last.Duration = now.Sub(s.last.Start)
+	if s.endSection(); s.schedule.meter.Counting() {
+		now = finetime.Now() // counting is no part of either section
+	}
 	s.sections = append(s.sections, s.last)
 	s.last = plumbing.Span{Name: name, Worker: s.last.Worker, Start: now}
 	s.labels.enter(name)

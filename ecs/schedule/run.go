@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/tandem2d/tandem/internal/finetime"
 )
 
 // Run runs the systems of a phase, applies their commands in the systems' order,
@@ -19,6 +21,9 @@ func (s *Schedule) Run(phase Phase) error {
 
 	p, mode := s.planOf(phase), s.mode.Get().mode()
 	s.takeWrites() // those so far are no system's
+	if len(p.waves) > 0 {
+		s.skipUsage()
+	}
 	for _, systems := range p.waves {
 		err = errors.Join(err, s.runWave(systems, mode))
 		s.takeWrites(s.wave.systems...)
@@ -64,6 +69,7 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 	s.wave.systems = due
 	if len(due) > 0 && !due[0].serial {
 		s.runPrologue()
+		s.skipUsage()
 	}
 
 	if s.pool.size > 1 && s.auditor == nil && total-longest >= worthSharing {
@@ -86,7 +92,8 @@ func (s *Schedule) shareWave() {
 	shared := s.wave.systems
 	if s.observed() {
 		shared = s.runOneAlone(shared)
-		defer s.shareOutUsage(shared, s.shareMeter())
+		s.meter.Shared = true
+		defer s.shareOutUsage(shared, finetime.Now())
 	}
 	s.wave.shared = shared
 	s.pool.run(&s.wave.job, &s.wave, len(shared), 0)

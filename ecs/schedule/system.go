@@ -122,7 +122,7 @@ type system struct {
 	sections  []plumbing.Span // those before last
 	pieces    []plumbing.Span // of its calls to Spread
 	labels    labels
-	unsampled int   // the sampled runs in a row whose allocations were mixed up with other systems'
+	uncounted int   // the counted runs in a row whose allocations were mixed up with other systems'
 	err       error // of the last run
 }
 
@@ -146,7 +146,6 @@ func (s *system) execute(worker int) {
 	s.context.Time, s.spread.calls = s.schedule.time.Get(), 0
 	if s.schedule.observed() {
 		s.labels.enter(s.Name)
-		s.schedule.skipUsage()
 		defer s.endSection()
 	}
 	start := finetime.Now()

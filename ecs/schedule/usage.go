@@ -12,8 +12,9 @@ import (
 // file tells apart the queries and allocations of those that run side by side, and
 // allows for the workers' overlap.
 
+// skipUsage follows whatever is no system, and so must not count for the next one.
 func (s *Schedule) skipUsage() {
-	if !s.meter.Shared {
+	if s.observed() {
 		s.meter.Skip()
 	}
 }
@@ -39,24 +40,24 @@ func (s *spread) runShared() {
 }
 
 // runOneAlone returns the systems that are left to run. Allocations are counted for the whole
-// process, so the systems of a wave that allocates take turns to run alone in the sampled
+// process, so the systems of a wave that allocates take turns to run alone in the counted
 // frames. They do not conflict, so their order changes no result.
 func (s *Schedule) runOneAlone(systems []*system) []*system {
-	longest := slices.MaxFunc(systems, func(a, b *system) int { return a.unsampled - b.unsampled })
-	if !s.meter.Sampling() || longest.unsampled == 0 {
+	longest := slices.MaxFunc(systems, func(a, b *system) int { return a.uncounted - b.uncounted })
+	if !s.meter.Counting() || longest.uncounted == 0 {
 		return systems
 	}
 	at := slices.Index(systems, longest)
-	systems[0], systems[at], longest.unsampled = longest, systems[0], 0
+	systems[0], systems[at] = longest, systems[0]
 	longest.execute(0)
+	longest.uncounted = 0
+	for span := range longest.spans {
+		if span.Used.Allocs.Objects > 0 {
+			longest.uncounted = 1 // it goes alone again, unless the rest allocate too
+		}
+	}
+	s.meter.Cost.Alone += longest.runTime()
 	return systems[1:]
-}
-
-// shareMeter readies the meter for a wave, and returns the time.
-func (s *Schedule) shareMeter() time.Time {
-	s.meter.Skip()
-	s.meter.Shared = true
-	return finetime.Now()
 }
 
 // shareOutUsage follows the wave.
@@ -67,7 +68,7 @@ func (s *Schedule) shareOutUsage(systems []*system, start time.Time) {
 	for _, system := range systems {
 		busy += system.runTime()
 	}
-	known := used.Sampled && (used.Allocs == plumbing.Allocs{} || len(systems) == 1)
+	known := used.Counted && (used.Allocs == plumbing.Allocs{} || len(systems) == 1)
 	overlap := max(1-float64(wall)/float64(max(busy, 1)), 0)
 	for _, system := range systems {
 		// Who asked through a handle that was made from the world is unknown.
@@ -75,13 +76,13 @@ func (s *Schedule) shareOutUsage(systems []*system, start time.Time) {
 		queries.Add(used.Queries.Cut(left, busy))
 		busy -= left
 		for span := range system.spans {
-			span.Used, span.Overlap = plumbing.Usage{Queries: queries.Cut(span.Duration, left), Sampled: known}, overlap
+			span.Used, span.Overlap = plumbing.Usage{Queries: queries.Cut(span.Duration, left), Counted: known}, overlap
 			left -= span.Duration
 		}
 		if known {
-			system.last.Used.Allocs, system.unsampled = used.Allocs, 0
-		} else if used.Sampled {
-			system.unsampled++
+			system.last.Used.Allocs, system.uncounted = used.Allocs, 0
+		} else if used.Counted {
+			system.uncounted++
 		}
 	}
 }

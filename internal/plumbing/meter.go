@@ -1,6 +1,11 @@
 package plumbing
 
-import "runtime/metrics"
+import (
+	"runtime"
+	"time"
+
+	"github.com/tandem2d/tandem/internal/finetime"
+)
 
 // Meter counts what a world's code uses up and meets with, wherever that is called from.
 // Whoever times a span calls Skip before it and Take after. A world has one, for serial code.
@@ -12,39 +17,56 @@ type Meter struct {
 	Shared  bool
 	Queries QueryTally
 	Events  Events
+	Cost    CountingCost
 
-	sampling  bool
-	heap      HeapReader
+	counting  bool
 	allocated Allocs // at the last Take
 	unclaimed Usage
+}
+
+// CountingCost is how much longer a frame took because its allocations were counted.
+type CountingCost struct {
+	// Stopped is spent between spans, in reading the counts.
+	Stopped time.Duration
+	// Alone is spent by systems that could have run beside others.
+	Alone time.Duration
 }
 
 // Usage is what a span used besides time.
 type Usage struct {
 	Queries Queries
-	// Allocs is known only if Sampled.
+	// Allocs is known only if Counted.
 	Allocs  Allocs
-	Sampled bool
+	Counted bool
 }
 
-// Start begins a frame. Counting allocations takes a microsecond a span, so it is for sampled frames.
-func (m *Meter) Start(sampling bool) {
-	m.Running, m.sampling, m.Events = true, sampling, Events{}
+// Start begins a frame. Counting allocations stops the world for some 10 µs a span, so it is for few
+// frames. Package runtime/metrics would not, but it learns of small objects only by the hundred.
+func (m *Meter) Start(counting bool) {
+	m.Running, m.counting, m.Events, m.Cost = true, counting, Events{}, CountingCost{}
 	m.Take()
-	m.unclaimed = Usage{Sampled: sampling}
+	m.unclaimed = Usage{Counted: counting}
 }
 
-// Sampling reports whether allocations are being counted.
-func (m *Meter) Sampling() bool { return m.sampling }
+// Counting reports whether allocations are being counted.
+func (m *Meter) Counting() bool { return m.counting }
 
 // Take returns what has been used since the last Take or Skip.
 func (m *Meter) Take() Usage {
-	used := Usage{Queries: m.Queries.Take(), Sampled: m.sampling}
-	if m.sampling {
-		now := m.heap.Read()
-		used.Allocs, m.allocated = now.Since(m.allocated), now
+	used := Usage{Queries: m.Queries.Take(), Counted: m.counting}
+	if m.counting {
+		used.Allocs = m.takeAllocs()
 	}
 	return used
+}
+
+func (m *Meter) takeAllocs() Allocs {
+	var stats runtime.MemStats
+	start, earlier := finetime.Now(), m.allocated
+	runtime.ReadMemStats(&stats)
+	m.Cost.Stopped += finetime.Since(start)
+	m.allocated = Allocs{int(stats.Mallocs), int(stats.TotalAlloc)}
+	return m.allocated.Since(earlier)
 }
 
 // Skip is Take for what belongs to no span.
@@ -57,7 +79,7 @@ func (m *Meter) Skip() {
 // Stop ends the frame, and returns all that was skipped.
 func (m *Meter) Stop() Usage {
 	m.Skip()
-	m.Running, m.sampling = false, false
+	m.Running, m.counting = false, false
 	return m.unclaimed
 }
 
@@ -70,51 +92,4 @@ func (a *Allocs) Add(more Allocs) { a.Objects, a.Bytes = a.Objects+more.Objects,
 // Since returns the growth from an earlier reading.
 func (a Allocs) Since(earlier Allocs) Allocs {
 	return Allocs{a.Objects - earlier.Objects, a.Bytes - earlier.Bytes}
-}
-
-// HeapReader reads the process's allocations without stopping the world. The runtime
-// publishes small ones only as each block of 8 kB or so fills.
-type HeapReader struct{ samples [3]metrics.Sample }
-
-// Read returns the allocations so far.
-func (h *HeapReader) Read() Allocs {
-	s := &h.samples
-	s[0].Name, s[1].Name, s[2].Name = "/gc/heap/allocs:objects", "/gc/heap/tiny/allocs:objects", "/gc/heap/allocs:bytes"
-	metrics.Read(s[:])
-	return Allocs{int(s[0].Value.Uint64() + s[1].Value.Uint64()), int(s[2].Value.Uint64())}
-}
-
-// Event is something that may make one frame much slower than those around it.
-type Event uint8
-
-// The events, in the order in which a hitch lists them.
-const (
-	TextureDecoded Event = iota
-	FileOpened
-	ShaderCompiled
-	BackendRebuilt
-	BodyCreated
-	BodyDestroyed
-	EntitySpawned
-	EntityDestroyed
-	TableGrown
-	StepRun
-	EventCount
-)
-
-// SmallTable is the most rows of a table whose growth is no event.
-const SmallTable = 1024
-
-// Events holds how often each event happened in a frame, and the name of its first subject.
-type Events [EventCount]struct {
-	Count int
-	Name  string
-}
-
-// Note counts an event so many times. The name may be empty.
-func (e *Events) Note(event Event, times int, name string) {
-	if e[event].Count == 0 {
-		e[event].Name = name
-	}
-	e[event].Count += times
 }

@@ -32,6 +32,8 @@ type Feed[Kind ~string] interface {
 	Record(kind Kind, span Span)
 	// Sampling reports whether the frame in progress is one of those in which to run a [Probe].
 	Sampling() bool
+	// Counting reports whether to count its allocations too.
+	Counting() bool
 	// RecordWrites notes what a system marked.
 	RecordWrites(system string, writes Writes)
 	// RecordRead notes that a pass or system went through the changes of a component.
@@ -70,4 +72,5 @@ type Totals struct {
 	// Unclaimed is what was used outside all spans.
 	Unclaimed Usage
 	Events    Events
+	Counting  CountingCost
 }

@@ -39,12 +39,19 @@ func (r feed) charge(row *row, span *plumbing.Span) (moved time.Duration) {
 		r.row(queryKey).open.add(&work{time: moved, Counts: Counts{Visited: q.Candidates, Sent: q.Count}})
 	}
 	row.open.add(&own)
-	row.unsampled = row.unsampled || !span.Used.Sampled
+	row.uncounted = row.uncounted || !span.Used.Counted
 	return moved
 }
 
 func (r feed) EndFrame(frame plumbing.Totals) {
+	if r.tracer != nil {
+		r.tracer.endFrame(&frame)
+	}
+	frame.Duration -= frame.Counting.Stopped // which is not the game's, and might pass for a hitch
 	moment, covered, sampled := momentOf(&frame), r.busy.takeCovered(), r.Sampling()
+	if r.untilCount -= frame.Duration; frame.Unclaimed.Counted {
+		r.untilCount = countingRarity * (frame.Counting.Stopped + frame.Counting.Alone)
+	}
 	covered += r.charge(&r.other, &plumbing.Span{Duration: max(frame.Duration-covered, 0), Used: frame.Unclaimed})
 	class := r.classify(frame.Duration)
 	for _, row := range r.rows {
@@ -57,7 +64,7 @@ func (r feed) EndFrame(frame plumbing.Totals) {
 	}
 	moment.User, moment.Other = max(covered-moment.Bridge-moment.Backend, 0), r.other.open.time
 	for row := range r.allRows {
-		row.endFrame(class, sampled)
+		row.endFrame(class, frame.Unclaimed.Counted)
 	}
 	r.keepIfSlow(&frame, class)
 	for i := range r.periods {
@@ -66,9 +73,6 @@ func (r feed) EndFrame(frame plumbing.Totals) {
 	r.history.add(moment)
 	if r.periods[window].whole.count == windowFrames {
 		r.closeWindow()
-	}
-	if r.tracer != nil {
-		r.tracer.endFrame(&moment)
 	}
 }
 
@@ -82,6 +86,13 @@ func momentOf(t *plumbing.Totals) Moment {
 func (r feed) Sampling() bool {
 	frame := r.periods[run].whole.count
 	return frame < firstSamples || frame%sampleInterval == 0
+}
+
+// countingRarity is how much of the frames' time must pass for each unit spent on counting allocations.
+const countingRarity = 80
+
+func (r feed) Counting() bool {
+	return r.periods[run].whole.count < firstSamples || r.untilCount <= 0 && r.Sampling()
 }
 
 func (r feed) RecordWrites(system string, w plumbing.Writes) {

@@ -79,7 +79,7 @@ func (r *Recorder) words(v *verdict) (problem, advice string) {
 				100*v.part/v.whole, v.whole, stake),
 			"Change fewer rows a frame, or have fewer entities. SetFull shows what the flags still save."
 	case QueryBound:
-		return fmt.Sprintf("Physics queries take %s: about %s a frame, which test %s candidates. The most time is for those of %s.", stake, rough(v.part), rough(v.whole), v.culprit.title()),
+		return fmt.Sprintf("Physics queries take %s: about %s a frame, which test %s candidates. The biggest share is asked by %s.", stake, rough(v.part), rough(v.whole), v.culprit.title()),
 			"Ask less often, or for a few entities in each frame. Shorten the rays, narrow Filter.Layers, use Blocked where any hit will do, or share them among the workers with Spread."
 	case Allocation:
 		return fmt.Sprintf("About %s objects a frame (%s) are allocated by %s. With collecting them, that takes up to %s.", rough(v.part), byteSize(v.whole), v.pass.title(), stake),

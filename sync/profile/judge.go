@@ -150,8 +150,7 @@ func (j *judge) findFull() {
 }
 
 func (j *judge) findAllocation(row *row) {
-	did, sums := j.usualOf(row), &row.periods[j.which]
-	if habitual(sums.allocating, sums.samples) && (did.allocs.Objects >= minAllocs || did.allocs.Bytes >= minAllocBytes) {
+	if did := j.usualOf(row); row.allocs.heavy && isHeavy(did.allocs) {
 		objects, bytes := float64(did.allocs.Objects), float64(did.allocs.Bytes)
 		cost := explain(row, min(scaled(objectPrice, objects)+scaled(bytePrice, bytes), did.time))
 		j.add(verdict{kind: Allocation, pass: row.rowKey, system: row.system(), cost: cost, part: objects, whole: bytes})

@@ -101,6 +101,48 @@ func TestOnlyFramesFarSlowerThanTheirNeighboursAreHitches(t *testing.T) {
 	}
 }
 
+func TestCountingAllocationsKeepsToItsBudgetAndIsNoHitch(t *testing.T) {
+	const frames, stop = 5000, 3 * ms
+	r, feed := newRecorder()
+	counts := 0
+	for range frames {
+		totals := plumbing.Totals{Duration: ms}
+		if feed.Counting() {
+			totals.Duration, totals.Counting.Stopped, totals.Unclaimed.Counted = ms+stop, stop, true
+			counts++
+		}
+		feed.EndFrame(totals)
+	}
+	report := r.Report()
+	if share := float64(counts) * float64(stop) / float64(frames*ms); share < 0.01 || share > 0.02 || report.Frame.Max != ms || len(report.Hitches) > 0 {
+		t.Errorf("counting adds %v to the frames, of which the longest is %v, with the hitches %+v", share, report.Frame.Max, report.Hitches)
+	}
+}
+
+func TestOneBurstOfAllocationsIsNoRateAndRowsNeverExceedTheFrame(t *testing.T) {
+	for findings, allocates := range map[string]func(frame int) bool{
+		"":                   func(frame int) bool { return frame == 13 },
+		"allocation a 100µs": func(int) bool { return true },
+	} {
+		r, feed := newRecorder()
+		for i := range 60 {
+			used := plumbing.Usage{Counted: feed.Counting()}
+			if used.Counted && allocates(i) {
+				used.Allocs = plumbing.Allocs{Objects: 60_000, Bytes: 600_000}
+			}
+			feed.Record(profile.User, plumbing.Span{Name: "a", Duration: 100 * µs, Used: used})
+			feed.EndFrame(plumbing.Totals{Duration: 100 * µs, Unclaimed: plumbing.Usage{Counted: used.Counted}})
+		}
+		if live := r.Recent(); summary(live.Findings) != findings || findings == "" && live.Passes[0].Allocs != 1000 {
+			t.Errorf("%+v gives %q, want %q", live.Passes[0], summary(live.Findings), findings)
+		}
+		// The process has really allocated next to nothing.
+		if report := r.Report(); report.Passes[0].Allocs > report.Frame.Allocs+1e-9 {
+			t.Errorf("a row has %v of the frame's %v allocations", report.Passes[0].Allocs, report.Frame.Allocs)
+		}
+	}
+}
+
 // withHitch returns a recorder of 100 frames of 1 ms, but for one in which "b" loads for 200 ms more.
 func withHitch() (*profile.Recorder, plumbing.Feed[profile.Kind]) {
 	r, feed := newRecorder()

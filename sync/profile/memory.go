@@ -14,9 +14,9 @@ type memoryCounts struct {
 }
 
 // memoryWatch follows the heap from frame to frame without stopping the world, as ReadMemStats would.
+// The runtime publishes small allocations only as each block of 8 kB or so fills.
 type memoryWatch struct {
-	heap    plumbing.HeapReader
-	samples [2]metrics.Sample
+	samples [5]metrics.Sample
 
 	before     memoryCounts // the frame in progress, or up to a millisecond earlier
 	readAt     time.Time
@@ -24,10 +24,13 @@ type memoryWatch struct {
 }
 
 func (m *memoryWatch) read() memoryCounts {
-	m.samples[0].Name, m.samples[1].Name = "/gc/cycles/total:gc-cycles", "/sched/pauses/total/gc:seconds"
-	metrics.Read(m.samples[:])
-	counts := memoryCounts{Allocs: m.heap.Read(), cycles: int(m.samples[0].Value.Uint64())}
-	for _, n := range m.samples[1].Value.Float64Histogram().Counts {
+	s := &m.samples
+	s[0].Name, s[1].Name, s[2].Name = "/gc/heap/allocs:objects", "/gc/heap/tiny/allocs:objects", "/gc/heap/allocs:bytes"
+	s[3].Name, s[4].Name = "/gc/cycles/total:gc-cycles", "/sched/pauses/total/gc:seconds"
+	metrics.Read(s[:])
+	number := func(i int) int { return int(s[i].Value.Uint64()) }
+	counts := memoryCounts{Allocs: plumbing.Allocs{Objects: number(0) + number(1), Bytes: number(2)}, cycles: number(3)}
+	for _, n := range s[4].Value.Float64Histogram().Counts {
 		counts.pauses += int(n)
 	}
 	return counts

@@ -15,6 +15,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"time"
 )
 
 // Kind says whose time a pass is.
@@ -49,6 +50,8 @@ type Recorder struct {
 	other  row
 	busy   intervals
 	frame  io.Closer // only to keep it alive
+
+	untilCount time.Duration // of frames, before allocations may be counted again
 
 	periods [periodCount]period
 	history history
@@ -110,6 +113,9 @@ func (r *Recorder) Last(name string) Counts {
 func (r *Recorder) Reset() {
 	if len(r.rows) > maxRows {
 		r.dropRows()
+	}
+	for row := range r.allRows {
+		row.allocs.heavy = false // the rate stays: a system that runs beside others is seldom counted
 	}
 	r.resetPeriod(run)
 	r.resetPeriod(window)

@@ -57,7 +57,8 @@ type PassReport struct {
 	Visited float64 `json:"visited"`
 	Sent    float64 `json:"sent"`
 	Bytes   float64 `json:"bytes"`
-	// Allocs and AllocBytes estimate what the process allocated while it ran, from a sample of the frames.
+	// Allocs and AllocBytes are what the process allocated while it ran. They are counted in some frames,
+	// so a steady rate is exact and a burst may be missed.
 	Allocs     float64 `json:"allocs"`
 	AllocBytes float64 `json:"alloc_bytes"`
 	// Queries counts the physics queries that it asked. Their time is in the row physics.query, not in this one.
@@ -79,6 +80,7 @@ func (r *Recorder) Report() Report {
 
 	f := &report.Frame
 	f.Allocs, f.AllocBytes = p.mean(int(now.Mallocs-r.since.Mallocs)), p.mean(int(now.TotalAlloc-r.since.TotalAlloc))
+	report.capAllocs()
 	f.GCPause = time.Duration(now.PauseTotalNs-r.since.PauseTotalNs) / time.Duration(p.frames())
 	f.GCCycles = int(now.NumGC - r.since.NumGC)
 	for back := range min(f.GCCycles, len(now.PauseNs)) {

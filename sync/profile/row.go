@@ -24,9 +24,9 @@ var (
 type row struct {
 	rowKey
 	declared   bool
-	open, last work            // in the frame being recorded, and the one before
-	unsampled  bool            // the allocations of some open span are unknown
-	allocs     plumbing.Allocs // of the latest sample, which stands for the frames until the next
+	open, last work // in the frame being recorded, and the one before
+	uncounted  bool // the allocations of some open span are unknown
+	allocs     allocRate
 	periods    [periodCount]rowPeriod
 	kept       [keptFrames]work
 	explained  time.Duration // scratch: how much of its time the findings so far are about
@@ -62,15 +62,13 @@ func (w work) over(frames int) work {
 type rowPeriod struct {
 	times         histogram
 	total, steady work
-	// The frames in which its allocations were counted, and those in which it had any.
-	samples, allocating int
 }
 
-func (r *row) endFrame(class frameClass, sampled bool) {
-	if sampled = sampled && !r.unsampled; !sampled {
-		r.open.allocs = r.allocs
-	} else if class != hitchFrame {
-		r.allocs = r.open.allocs
+func (r *row) endFrame(class frameClass, counted bool) {
+	if counted && !r.uncounted {
+		r.allocs.add(r.open.allocs)
+	} else {
+		r.open.allocs = r.allocs.usual
 	}
 	for i := range r.periods {
 		p := &r.periods[i]
@@ -82,10 +80,6 @@ func (r *row) endFrame(class frameClass, sampled bool) {
 		if class != hitchFrame {
 			p.steady.add(&r.open)
 		}
-		if sampled {
-			p.samples++
-			p.allocating += min(r.open.allocs.Objects, 1)
-		}
 	}
-	r.last, r.open, r.unsampled = r.open, work{}, false
+	r.last, r.open, r.uncounted = r.open, work{}, false
 }

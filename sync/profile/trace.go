@@ -53,7 +53,7 @@ func (r *Recorder) stopTrace() {
 	}
 }
 
-func (t *tracer) endFrame(f *Moment) {
+func (t *tracer) endFrame(f *plumbing.Totals) {
 	if t.frames == 0 {
 		t.origin = f.Start
 	}
