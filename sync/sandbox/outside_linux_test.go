@@ -67,13 +67,15 @@ func TestAGameOutsideTheCheckoutHasTheCommandsAndTheInspector(t *testing.T) {
 	u.awaitTitle("physics vacuum .* holding .*rocket")
 	u.do("mouseup", "1")
 	u.awaitTitle("playing$")
-	u.do("type", "/nerve=3\n")
+	u.do("type", "/nerve=3")
+	u.do("key", "Return")
 	u.await("the script's property to be edited", func() bool {
 		u.do("key", "F6")
 		text, _ := os.ReadFile(saved)
 		return strings.Contains(string(text), `"nerve": 3`)
 	})
-	u.do("type", "/litres=-6\n")
+	u.do("type", "/litres=-6")
+	u.do("key", "Return")
 	u.awaitBoxAt(geom.V(-6, 7))
 	u.do("key", "Escape")
 	if err := cmd.Wait(); err != nil {
