@@ -56,6 +56,25 @@ var independentOfECS = []string{
 
 func TestImportsFollowTheLayout(t *testing.T) { wantProblems(t, layoutProblems(t, repo)) }
 
+func TestOnlyAProgramThatImportsTheToolsOrALoaderLinksThem(t *testing.T) {
+	graph := importGraph(t, repo)
+	tools := []string{"sync/inspect", "sync/internal/devtools", "internal/inspector", "bridge/tiles/tiled", "bridge/tiles/ldtk"}
+	for pkg := range graph {
+		top, _, _ := strings.Cut(pkg, "/")
+		if !slices.Contains([]string{"ecs", "visibility", "bridge", "sync"}, top) || slices.Contains(tools, pkg) || strings.HasPrefix(pkg, "sync/sandbox") {
+			continue
+		}
+		for _, tool := range tools {
+			if graph.reaches(pkg, tool, map[string]bool{}) {
+				t.Errorf("%s links %s", pkg, tool)
+			}
+		}
+	}
+	if !graph.reaches("sync/inspect", "internal/inspector", map[string]bool{}) {
+		t.Error("the graph lacks the tools")
+	}
+}
+
 func TestLayoutProblemsAreFound(t *testing.T) {
 	importing := func(pkg string) string { return `package p; import "` + module + pkg + `"` }
 	sample := sampleRepo(map[string]string{

@@ -40,12 +40,20 @@ func (l *loader) color(file, label, text string) render.Color {
 	return c
 }
 
-// parseColor reads #RGB, #RRGGBB or #AARRGGBB, with or without the #.
+// colorKey reads an image's transparent colour, the only one that Tiled takes without a #.
+func (l *loader) colorKey(file, label, text string) render.Color {
+	if text != "" && text[0] != '#' {
+		text = "#" + text
+	}
+	return l.color(file, label, text)
+}
+
+// parseColor reads #RGB, #RRGGBB or #AARRGGBB.
 func parseColor(text string) (render.Color, bool) {
-	digits := strings.TrimPrefix(text, "#")
+	digits, marked := strings.CutPrefix(text, "#")
 	n, err := strconv.ParseUint(digits, 16, 32)
 	switch {
-	case err != nil:
+	case err != nil || !marked:
 	case len(digits) == 3:
 		return render.RGB(uint8(n>>8)*17, uint8(n>>4&15)*17, uint8(n&15)*17), true
 	case len(digits) == 6:

@@ -131,6 +131,7 @@ func TestWhatIsLeftOutIsNamedWithTheWayOut(t *testing.T) {
 		{ells + ground("0,0,0,0") + objects(`<object id="2" gid="9"/>`), `object 2: tileset "ells" has no tile 8`, 0},
 		{`<layer name="ground" mode="overlay"/>`, `layer "ground": the blend mode "overlay" is not supported`, 0},
 		{`<layer name="ground" tintcolor="#12"/>`, `layer "ground": "#12" is no colour`, 0},
+		{`<layer name="ground" tintcolor="123456"/>`, `layer "ground": "123456" is no colour`, 0},
 		{`<layer name="ground">` + properties("Collider.oneWay", "bool", "true") + `</layer>`, `"Collider.oneWay" is left out; put it on a tileset`, 0},
 	} {
 		l := loadMap(t, smallMap(c.body), "hero.aseprite", "no picture")

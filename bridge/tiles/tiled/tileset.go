@@ -99,7 +99,7 @@ func (l *loader) cutAtlas(s *tileset, label string) error {
 		s.count = tiles.MaxID + 1
 	}
 	s.def.Image, s.def.Columns, s.def.Margin, s.def.Spacing = name, columns, doc.Margin, doc.Spacing
-	s.def.ColorKey = l.color(s.file, label, atlas.Transparent)
+	s.def.ColorKey = l.colorKey(s.file, label, atlas.Transparent)
 	return nil
 }
 
@@ -170,7 +170,7 @@ func (l *loader) pictureTile(s *tileset, label string, doc *tmx.Tile, def *tiles
 	if def.Image = name; size.X > 0 && size.Y > 0 {
 		def.Size = vector(size)
 	}
-	s.def.ColorKey = cmp.Or(s.def.ColorKey, l.color(s.file, label, own.Transparent))
+	s.def.ColorKey = cmp.Or(s.def.ColorKey, l.colorKey(s.file, label, own.Transparent))
 	return nil
 }
 
