@@ -5,12 +5,18 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
+// The clock stands still, so that a stall of the machine is no finding.
 func TestTheProfileNamesTheSlowLineAndTheFixKeepsThePicture(t *testing.T) {
+	synctest.Test(t, testSlowLine)
+}
+
+func testSlowLine(t *testing.T) {
 	const side = 80
 	play := func(fixed bool) (*game, profile.Report, profile.Counts) {
 		g, err := newGame(side, fixed)

@@ -49,8 +49,8 @@ func (r report) row(name string) (row profile.PassReport) {
 	return row
 }
 
-// judge prints the times beside the baseline's, and returns an error that lists the counts that grew.
-func (r report) judge(baseline report, w io.Writer) error {
+// check prints the times beside the baseline's, and returns an error that lists the counts that grew.
+func (r report) check(baseline report, w io.Writer) error {
 	var grown []string
 	count := func(name string, before, now float64) {
 		if now-before > max(growthShare*before, growthPerFrame) {

@@ -53,8 +53,8 @@ func (p *problems) say(message string) {
 	}
 }
 
-// verdict returns an error if any frame failed.
-func (p *problems) verdict() error {
+// outcome returns an error if any frame failed.
+func (p *problems) outcome() error {
 	switch p.failedFrames {
 	case 0:
 		return nil

@@ -62,7 +62,7 @@ func (p *program) profile(ctx context.Context, o *options) (err error) {
 		out = p.log.Writer()
 	}
 	fmt.Fprintf(out, "\nBeside %s; times are not judged\n\n", o.baseline)
-	return measured.judge(baseline, out)
+	return measured.check(baseline, out)
 }
 
 func (p *program) print(ctx context.Context, o *options, r result) (err error) {

@@ -106,7 +106,7 @@ func TestTraceCoversTheCountedFramesAndThePageKeepsNamesAsText(t *testing.T) {
 
 func TestFindingsReachTheComparisonAndItsPage(t *testing.T) {
 	page := tempFile(t, "report.html")
-	got := succeed(t, append(strings.Fields("profile -compare -scene field -n 500 -moving 500 -warmup 1 -frames 2 -html"), page)...)
-	wantText(t, got.stdout, "Findings:", "of the 504 entities change")
-	wantText(t, readText(t, page), "sync dirty", "sync full", "of the 504 entities change")
+	got := succeed(t, append(strings.Fields("profile -compare -scene field -n 20000 -moving 20000 -warmup 1 -frames 10 -html"), page)...)
+	wantText(t, got.stdout, "Findings:", "of the 20004 entities change")
+	wantText(t, readText(t, page), "sync dirty", "sync full", "of the 20004 entities change")
 }

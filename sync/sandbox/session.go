@@ -65,7 +65,7 @@ func (s *session) run(ctx context.Context, recorder *profile.Recorder, use func(
 		return err
 	}
 	defer func() { err = errors.Join(err, s.stage.close()) }()
-	return errors.Join(use(), s.writeFiles(), s.problems.verdict())
+	return errors.Join(use(), s.writeFiles(), s.problems.outcome())
 }
 
 func (s *session) openHost() error {

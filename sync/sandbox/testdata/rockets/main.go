@@ -20,7 +20,7 @@ type Fuel struct{ Litres float64 }
 
 type Pilot struct {
 	script.Base
-	Nerve float64
+	Nerve float64 `script:""`
 }
 
 func (*Pilot) Update(float64) {}
