@@ -110,7 +110,9 @@ func (o *overlay) findEdited() {
 	}
 	o.edited = append(o.late.Drain(o.edited), o.carried...)
 	o.carried = o.carried[:0]
-	o.findEditedTerrains()
+	if len(o.terrainTypes.all) > 0 {
+		o.findEditedTerrains()
+	}
 	unmarked := len(o.edited)
 	o.watch.pending.appendAll(&o.edited)
 	for _, e := range o.edited[unmarked:] {

@@ -73,7 +73,7 @@ func (f *firstHits) start(goal hitGoal) {
 func (f *firstHits) add(sweep geom.Vec2, filter *Filter) {
 	before := len(f.excluded)
 	f.excluded = append(f.excluded, filter.Exclude...)
-	f.probes = append(f.probes, f.probe(filter, &f.pieces[len(f.casts)], sweep))
+	f.probes = append(f.probes, filter.probe(&f.pieces[len(f.casts)], sweep))
 	f.casts = append(f.casts, pieceCast{Filter{filter.Layers, filter.Sensors, f.excluded[before:]}, len(f.hits) - 1})
 }
 
@@ -92,6 +92,7 @@ func (f *firstHits) run() error {
 			}
 		}
 	}
+	f.findTerrains()
 	f.candidates.Clip = f.clip
 	if err := f.server.backend.Query(f.probes, &f.candidates); err != nil {
 		return err
@@ -114,17 +115,26 @@ func (f *firstHits) testPushed(piece int, id driver.ShapeID) (reach float64) {
 }
 
 func (f *firstHits) test(piece int, shape *shapeView) {
-	c := &f.casts[piece]
-	if f.reach(piece) < 0 {
-		return
-	}
-	best, probe := &f.hits[c.hit], &f.probes[piece]
-	f.admit(shape, probe, f.reach(piece), &c.filter, func(shape shapeView) float64 {
-		if hit, ok := f.hit(&shape, &f.pieces[piece], probe.Sweep, &c.filter); ok && (best.Collider.IsZero() || nearerHit(hit, *best) < 0) {
-			*best = hit
+	switch c, probe := &f.casts[piece], &f.probes[piece]; {
+	case f.reach(piece) < 0:
+	case shape.terrain:
+		f.admit(shape, probe, f.reach(piece), &c.filter, func(part shapeView) float64 {
+			if hit, ok := f.hitPart(&part, &f.pieces[piece], probe.Sweep, &c.filter); ok {
+				f.keepNearer(c, &hit)
+			}
+			return f.reach(piece)
+		})
+	case c.filter.admits(shape):
+		if hit, ok := shape.hitBy(&f.pieces[piece], probe.Sweep); ok {
+			f.keepNearer(c, &hit)
 		}
-		return f.reach(piece)
-	})
+	}
+}
+
+func (f *firstHits) keepNearer(c *pieceCast, hit *Hit) {
+	if best := &f.hits[c.hit]; best.Collider.IsZero() || nearerHit(*hit, *best) < 0 {
+		*best = *hit
+	}
 }
 
 func (f *firstHits) reach(piece int) float64 {

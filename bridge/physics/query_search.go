@@ -140,8 +140,9 @@ func (q Queries) beginShape(shape geom.Shape, pose geom.Pose) (*search, error) {
 func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int, shape shapeView) float64) error {
 	s.probes = s.probes[:0]
 	for i := range s.pieces {
-		s.probes = append(s.probes, s.probe(filter, &s.pieces[i], sweep))
+		s.probes = append(s.probes, filter.probe(&s.pieces[i], sweep))
 	}
+	s.findTerrains()
 	if err := s.server.backend.Query(s.probes, &s.candidates); err != nil {
 		return err
 	}

@@ -115,11 +115,11 @@ func (s *search) terrainOf(e ecs.Entity) *placedTerrain {
 	return nil
 }
 
-// probe is filter.probe for the backend, which has each terrain as a sensor.
-func (s *search) probe(filter *Filter, piece *collide.Hull, sweep geom.Vec2) driver.Probe {
-	probe := filter.probe(piece, sweep)
-	probe.NoSensors = probe.NoSensors && len(s.server.mirror.terrains.all) == 0
-	return probe
+// findTerrains widens the probes for the backend, which has each terrain as a sensor.
+func (s *search) findTerrains() {
+	for i := 0; i < len(s.probes) && len(s.server.mirror.terrains.all) > 0; i++ {
+		s.probes[i].NoSensors = false
+	}
 }
 
 // admit visits a shape if the filter admits it, or for a terrain the pieces that it admits and that
