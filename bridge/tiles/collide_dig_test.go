@@ -1,6 +1,7 @@
 package tiles_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math/rand/v2"
@@ -199,6 +200,45 @@ func TestAnEditedOutlineIsThatOfAFreshMap(t *testing.T) {
 			t.Fatalf("after round %d, of %d shapes only the edited map has\n%v\nand only the fresh one\n%v", round, len(fresh), only(edited, fresh), only(fresh, edited))
 		}
 	}
+}
+
+// blunt is an engine that knows no edit of a segment's neighbours alone, and that can fail a step.
+type blunt struct {
+	driver.Backend
+	fail bool
+}
+
+func (b *blunt) Apply(batch *driver.Batch, out *driver.Results) error {
+	for i := range batch.EditShapes {
+		batch.EditShapes[i].Changed |= driver.FieldSensor
+	}
+	return b.Backend.Apply(batch, out)
+}
+
+func (b *blunt) Step(dt float64, out *driver.Results) error {
+	if b.fail {
+		b.fail = false
+		return errors.New("out of order")
+	}
+	return b.Backend.Step(dt, out)
+}
+
+func TestContactsWithTilesOutlastAnEngineThatRemakesShapesOrFails(t *testing.T) {
+	onEachSolver(t, func(g *ground) {
+		engine := &blunt{Backend: g.create()}
+		g.must(g.frame.SetPhysics(engine))
+		g.lay("#####")
+		crate := g.crate(2.5, crateHeight)
+		g.sleep(crate)
+		g.set(1, 0, ' ')
+		g.run(5)
+		g.want("asleep", g.asleep(crate), false)
+		engine.fail = true
+		g.run(60)
+		g.wantReport("out of order")
+		g.wantHeard("of either")
+		g.wantResting("the crate", crate, 0)
+	})
 }
 
 func TestSleepersOnTilesSurviveASaveAndASwap(t *testing.T) {
