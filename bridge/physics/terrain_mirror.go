@@ -63,12 +63,13 @@ func (c *check) terrainBounds(in *colliderInput, toBody geom.Affine) driver.Geom
 	c.attachment(in, toBody)
 	layout := in.terrain.Layout()
 	bounds, spacing := layout.Bounds.Transform(toBody).Grow(driver.MinEdge), layout.Spacing*leastScale(toBody)
+	spaced := spacing >= minSpacing && spacing <= maxMagnitude
 	switch {
 	case in.onDynamic && c.fails("Body", "Type"):
 		c.report(DynamicBody, "be static or kinematic, to carry terrain such as tiles")
-	case !(spacing >= minSpacing && spacing <= maxMagnitude) && c.fails("Terrain", "Spacing"):
+	case !spaced && c.fails("Terrain", "Spacing"):
 		c.report(spacing, fmt.Sprintf("be from %g to %g m once scaled; it is the size of a tile's cell", minSpacing, maxMagnitude))
-	case !(inRange(bounds.Min) && inRange(bounds.Max)) && c.fails("Terrain", "Bounds"):
+	case (!inRange(bounds.Min) || !inRange(bounds.Max)) && c.fails("Terrain", "Bounds"):
 		c.report(bounds, fmt.Sprintf("lie within %g m of its body once scaled", maxMagnitude))
 	}
 	return driver.BoxGeometry(bounds)

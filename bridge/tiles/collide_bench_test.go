@@ -14,8 +14,8 @@ import (
 )
 
 // mine is a square of rock with a gallery in every tenth row, and 20 balls that roll to and fro in the first.
-func mine(b testing.TB, create solver, side int) *ground {
-	g := newGround(b, create)
+func mine(tb testing.TB, create solver, side int) *ground {
+	g := newGround(tb, create)
 	g.lay()
 	rock := groundTile('#')
 	g.edit().Paint(image.Rect(0, 0, side, side), func(cell image.Point) tiles.Tile {

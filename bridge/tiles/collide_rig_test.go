@@ -32,7 +32,7 @@ const groundLegend = `#/\-~ir>L.`
 
 const otherLayer physics.Layers = 2
 
-func groundSet(t testing.TB) tiles.Tileset {
+func groundSet(tb testing.TB) tiles.Tileset {
 	full := geom.Box(16, 16)
 	def := tiles.TilesetDef{Name: "ground", TileWidth: 16, TileHeight: 16, Tiles: map[int]tiles.TileDef{}}
 	for id, c := range []tiles.Collider{
@@ -48,7 +48,7 @@ func groundSet(t testing.TB) tiles.Tileset {
 	} {
 		def.Tiles[id] = tiles.TileDef{Colliders: []tiles.Collider{c}}
 	}
-	return newTileset(t, def)
+	return newTileset(tb, def)
 }
 
 func groundTile(symbol rune) tiles.Tile {
@@ -63,12 +63,12 @@ type solver func() driver.Backend
 func onBox2D() driver.Backend { return box2d.New() }
 
 // solvers returns the engines of this build.
-func solvers(t testing.TB) []solver {
+func solvers(tb testing.TB) []solver {
 	backend, err := chipmunk.New()
 	if errors.Is(err, chipmunk.ErrUnavailable) {
 		return []solver{onBox2D}
 	} else if err != nil || backend.Close() != nil {
-		t.Fatal("Chipmunk does not start: ", err)
+		tb.Fatal("Chipmunk does not start: ", err)
 	}
 	return []solver{onBox2D, func() driver.Backend {
 		backend, _ := chipmunk.New()
@@ -104,8 +104,8 @@ type ground struct {
 	fixed func()     // if set, it runs before each step
 }
 
-func newGround(t testing.TB, create solver) *ground {
-	g := &ground{World: ecs.NewWorld(), t: t, create: create, recorder: profile.NewRecorder()}
+func newGround(tb testing.TB, create solver) *ground {
+	g := &ground{World: ecs.NewWorld(), t: tb, create: create, recorder: profile.NewRecorder()}
 	g.SetErrorHandler(func(err error) { g.reported = append(g.reported, err) })
 	var err error
 	g.frame, err = sync.New(g.World, sync.Config{Physics: create(), Workers: 1, MaxSteps: math.MaxInt32, Profile: g.recorder})
@@ -116,7 +116,7 @@ func newGround(t testing.TB, create solver) *ground {
 		}
 	})))
 	g.queries, g.events = physics.QueriesOf(g.World), ecs.NewInbox[contact.Event](g.World)
-	t.Cleanup(func() { g.must(errors.Join(append(g.reported, g.frame.Close())...)) })
+	tb.Cleanup(func() { g.must(errors.Join(append(g.reported, g.frame.Close())...)) })
 	return g
 }
 

@@ -29,7 +29,7 @@ const bootTileset = `<tileset firstgid="1" name="boot" tilewidth="32" tileheight
  </objectgroup></tile>
 </tileset>`
 
-func bootPicture(t testing.TB) []byte {
+func bootPicture(tb testing.TB) []byte {
 	picture := image.NewNRGBA(image.Rect(0, 0, 32, 48))
 	for y := 4; y < 44; y++ {
 		for x := 2; x < 12 || x < 28 && y >= 32; x++ {
@@ -38,7 +38,7 @@ func bootPicture(t testing.TB) []byte {
 	}
 	var file bytes.Buffer
 	if err := png.Encode(&file, picture); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return file.Bytes()
 }
