@@ -1,9 +1,12 @@
 package sandbox
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -28,7 +31,20 @@ const wholeMap = "map"
 const firstViewWidth, firstViewHeight = 112, 63
 
 func isMap(path string) bool {
-	return slices.Contains([]string{".tmx", ".tmj", ".world", ".ldtk"}, strings.ToLower(filepath.Ext(path)))
+	ending := strings.ToLower(filepath.Ext(path))
+	return isLDtk(path) || slices.Contains([]string{".tmx", ".tmj", ".world"}, ending) || ending == ".json" && holdsTiledMap(path)
+}
+
+// isLDtk is also true of a separate level, so that the loader can say what to open instead.
+func isLDtk(path string) bool {
+	return slices.Contains([]string{".ldtk", ".ldtkl"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// holdsTiledMap tells a map from a scene file, since Tiled also saves under their ending.
+func holdsTiledMap(path string) bool {
+	text, _ := os.ReadFile(path) // the loader of scenes reports the error
+	var top struct{ Orientation string }
+	return bytes.Contains(text, []byte(`"orientation"`)) && json.Unmarshal(text, &top) == nil && top.Orientation != ""
 }
 
 // registerMaps adds the components of maps, unless the program has.
@@ -77,7 +93,7 @@ func mapSource(registry *scene.Registry, o *options) (source, error) {
 
 func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
 	m = &mapFile{}
-	if exported := o.sizeText == wholeMap; strings.EqualFold(filepath.Ext(o.scene), ".ldtk") {
+	if exported := o.sizeText == wholeMap; isLDtk(o.scene) {
 		m.project, err = ldtk.OpenFile(registry, o.scene, ldtk.Options{Collision: ldtk.AllSolid, ShowIntGrid: !exported, NoParallax: exported})
 	} else {
 		m.project, err = tiled.OpenFile(registry, o.scene, tiled.Options{})
@@ -91,9 +107,13 @@ func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
 	if o.level == "" && o.sizeText != wholeMap {
 		return m, nil
 	}
+	name := o.level
+	if isMap(name) { // as a world lists it
+		name = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+	}
 	var known []string
 	for _, info := range m.shown {
-		if o.level == "" || info.Name == o.level {
+		if name == "" || info.Name == name {
 			m.chosen, m.shown = []string{info.Name}, []level.Info{info}
 			return m, nil
 		}

@@ -118,9 +118,36 @@ func TestLevelChoosesOneOfAProject(t *testing.T) {
 	}
 }
 
+const jsonMap = `{"height": 1, "width": 1, "tileheight": 8, "tilewidth": 8, "orientation": "orthogonal", "version": 1,
+ "layers": [{"type": "objectgroup", "objects": [{"name": "sign", "y": 16, "properties": {"orientation": "north"}}]}]}`
+
+func TestAMapThatEndsInJSONIsToldFromASceneFile(t *testing.T) {
+	path, saved := tempFile(t, "old.json"), tempFile(t, "saved.json")
+	put(t, path, jsonMap)
+	succeed(t, "-headless", "-frames", "0", "-size", "map", "-scene", path, "-save", saved)
+	succeed(t, "-headless", "-render", "null", "-frames", "0", "-scene", saved, "-save", saved)
+	if y := heightOf(readMapWorld(t, saved), "sign"); y != -2 {
+		t.Errorf("the sign is at %v, want -2", y)
+	}
+}
+
+func TestLevelTakesAMapOfAWorldByItsNameOrItsFile(t *testing.T) {
+	world, saved := filepath.Join(filepath.Dir(writeLedge(t)), "all.world"), tempFile(t, "saved.json")
+	put(t, filepath.Join(filepath.Dir(world), "hut.tmj"), jsonMap)
+	put(t, world, `{"maps": [{"fileName": "ledge.tmx"}, {"fileName": "./hut.tmj", "y": 8}]}`)
+	for _, name := range []string{"hut", "./hut.tmj"} {
+		succeed(t, "-headless", "-render", "null", "-frames", "0", "-scene", world, "-level", name, "-save", saved)
+		if w := readMapWorld(t, saved); !w.Find("crate").IsZero() || heightOf(w, "sign") != -3 {
+			t.Errorf("-level %s: the world does not hold just the hut, at its place", name)
+		}
+	}
+}
+
 func TestMistakesWithMapsAreNamed(t *testing.T) {
-	ledge, broken := writeLedge(t), tempFile(t, "broken.tmx")
+	ledge, broken, old, room := writeLedge(t), tempFile(t, "broken.tmx"), tempFile(t, "old.json"), tempFile(t, "room.ldtkl")
 	put(t, broken, ledgeMap)
+	put(t, old, jsonMap)
+	put(t, room, `{"identifier": "Room"}`)
 	for _, c := range []struct {
 		args []string
 		code int
@@ -130,6 +157,8 @@ func TestMistakesWithMapsAreNamed(t *testing.T) {
 		{[]string{"-scene", "pyramid", "-level", "Hall"}, exitUsage, "-level is for a map"},
 		{[]string{"-scene", "pyramid", "-size", "map"}, exitUsage, "-size map is for a map"},
 		{[]string{"-scene", ledge, "-save", ledge}, exitUsage, "would replace the map"},
+		{[]string{"-scene", old, "-save", old}, exitUsage, "would replace the map"},
+		{[]string{"-scene", room}, exitFailure, "open the .ldtk file"},
 		{[]string{"-scene", broken}, exitFailure, "ground.tsx"},
 	} {
 		got := runSandbox(append(c.args, "-headless", "-frames", "0")...)

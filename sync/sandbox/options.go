@@ -199,7 +199,7 @@ func (o *options) checkMapFlags() error {
 	const kinds = "a file that ends in .tmx, .tmj, .world or .ldtk"
 	switch {
 	case isMap(o.save):
-		return usagef("-save writes a scene file, which would replace the map %s; give it a name that ends in .json", o.save)
+		return usagef("-save writes a scene file, which would replace the map %s; give it another name, which ends in .json", o.save)
 	case isMap(o.scene):
 	case o.level != "":
 		return usagef("-level is for a map; give -scene %s", kinds)
