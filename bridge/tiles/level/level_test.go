@@ -149,6 +149,17 @@ func TestPropertiesSetFieldsAndBringComponents(t *testing.T) {
 	want(t, "assets come from the project's files", scene.AssetFS(e.w, "art/crate.png") != nil, true)
 }
 
+func TestTheMembersOfAClassAreReadAsFieldsAre(t *testing.T) {
+	cart := object("cart", "Velocity", map[string]any{"linear": "[9, 0]"}, "Collider", map[string]any{"shape": `{"circle": 3}`},
+		"Sprite", map[string]any{"color": nil, "order": 2}, "loot", map[string]any{"at": "[1, 2]"})
+	cart.Outline = append(cart.Outline, cart.Outline...)
+	e := loaded(t, cart)
+	want(t, "velocity", get[physics.Velocity](e, "cart").Linear, geom.V(9, 0))
+	want(t, "a shape in place of the outline", get[physics.Collider](e, "cart").Shape, geom.Circle(3))
+	want(t, "a member that is left empty", get[render.Sprite](e, "cart"), render.Sprite{Order: 2, Color: render.Hex(0xffffff)})
+	want(t, "a game's own class", property[map[string]string](e, "cart", "loot"), map[string]string{"at": "[1, 2]"})
+}
+
 func TestNamesThatOnlyResembleFieldsStayReadable(t *testing.T) {
 	e := loaded(t, object("lamp", "light_color", "red", "Light", true, "Light_flicker", 2, "Colider.friction", 1, "body.mass", 1,
 		"path", []any{[2]float64{1, 2}}, "cry", draft.Path("../a.wav"), "self", draft.Ref("lamp")))

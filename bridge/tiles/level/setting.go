@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -80,18 +82,36 @@ func newVocabulary(w *ecs.World, registry *scene.Registry) vocabulary {
 	return v
 }
 
+func (v vocabulary) has(name string) bool { return v.classes[name] || v.components[name].Type != nil }
+
 // cut returns the longest component or script class that name is, or starts with before a separator.
 func (v vocabulary) cut(name, separator string) (owner, rest string) {
 	for end := len(name); end > 0; end = strings.LastIndex(name[:end], separator) {
-		if owner = name[:end]; v.classes[owner] || v.components[owner].Type != nil {
+		if owner = name[:end]; v.has(owner) {
 			return owner, strings.TrimPrefix(name[end:], separator)
 		}
 	}
 	return "", name
 }
 
+// flatten replaces a class that is named after a component or a script by its members,
+// so that they are read as "Component.field" is.
+func (v vocabulary) flatten(properties []draft.Property) (flat []draft.Property) {
+	for _, p := range properties {
+		members, _ := p.Value.(map[string]any)
+		if len(members) == 0 || !v.has(p.Name) {
+			flat = append(flat, p)
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			flat = append(flat, draft.Property{Name: p.Name + "." + name, Value: members[name]})
+		}
+	}
+	return flat
+}
+
 func (s *spawner) settingsOf(d *draft.Entity) (settings []setting, err error) {
-	for _, p := range d.Properties {
+	for _, p := range s.names.flatten(d.Properties) {
 		value, err := json.Marshal(p.Value)
 		if err != nil {
 			return nil, blame(s.level.file, d.Label, p, err)
