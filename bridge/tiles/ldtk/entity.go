@@ -28,6 +28,9 @@ func (r *levelReader) addEntities(l *layer) error {
 
 func (r *levelReader) describe(made *draft.Entity, e *entityJSON, l *layer) (err error) {
 	def := r.entities[e.DefUID]
+	if e.Pivot != nil {
+		def.PivotX, def.PivotY = e.Pivot[0], e.Pivot[1]
+	}
 	size := image.Pt(or(e.Width, def.Width), or(e.Height, def.Height))
 	if err := cmp.Or(checkRange("its size", 0, maxPixels, size.X, size.Y), checkRange("its place", -maxPixels, maxPixels, e.Px[:]...)); err != nil {
 		return err

@@ -14,12 +14,13 @@ import (
 
 func TestAnEntityLiesAtItsCentreAndCollidesByItsOutline(t *testing.T) {
 	body := field("Body_type", "LocalEnum.BodyType", "Static")
-	things := entities(entity("Crate", body), entity("Ball", body).with(obj{"defUid": 4, "height": 8})).with(obj{"__pxTotalOffsetX": 2})
+	things := entities(entity("Crate", body), entity("Ball", body).with(obj{"defUid": 4, "height": 8, "__pivot": []int{1, 1}})).with(obj{"__pxTotalOffsetX": 2})
 	g := load(t, project(
 		obj{"entities": []obj{{"uid": 3, "pivotX": 0.25, "pivotY": 1, "tags": []string{"loot"}}, {"uid": 4, "renderMode": "Ellipse"}}},
 		room("A", things).with(obj{"worldX": 40, "worldY": 4}),
 	), ldtk.Options{})
 	want(t, "place", get[transform.Transform](g, "Crate").Position, geom.V(12, -2.5))
+	want(t, "place by its own pivot", get[transform.Transform](g, "Ball").Position, geom.V(10.5, -2))
 	want(t, "tags", g.w.Tags(g.w.Find("Crate")), []string{"Crate", "loot"})
 	want(t, "body", get[physics.Body](g, "Crate"), physics.Static())
 	want(t, "box", get[physics.Collider](g, "Crate").Shape, geom.Box(2, 1))
@@ -56,4 +57,15 @@ func TestTheTopmostEntitiesHaveOrderZero(t *testing.T) {
 		get[tiles.Layer](g, "Roof").Order, get[tiles.Sprite](g, "E").Order, get[tiles.Layer](g, "Floor").Order,
 		get[tiles.Sprite](g, "background").Order, get[tiles.Layer](g, "Bare").Order,
 	}, []int{1, 0, -1, -2, -1})
+}
+
+func TestAReferenceFollowsALevelThatComesAndGoes(t *testing.T) {
+	to := func(name string) obj { return field("to", "EntityRef", obj{"entityIid": name + "-id"}) }
+	g := load(t, project(nil, room("A", entities(entity("In", to("Out")))), room("B", entities(entity("Out", to("In"))))), ldtk.Options{})
+	for range 2 {
+		want(t, "both ways", []ecs.Entity{property[ecs.Entity](g, "In", "to"), property[ecs.Entity](g, "Out", "to")}, []ecs.Entity{g.w.Find("Out"), g.w.Find("In")})
+		g.Unload(g.w, "B")
+		want(t, "alive without its level", g.w.Alive(property[ecs.Entity](g, "In", "to")), false)
+		must(t, g.Load(g.w, "B"))
+	}
 }

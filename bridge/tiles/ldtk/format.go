@@ -11,8 +11,7 @@ import (
 // a pointer, unless zero is its default. Names that start with "__" repeat what definitions say.
 
 type projectJSON struct {
-	Version     string `json:"jsonVersion"`
-	DefaultGrid int    `json:"defaultGridSize"`
+	DefaultGrid int `json:"defaultGridSize"`
 	BgColor     render.Color
 	Defs        *defsJSON
 	Worlds      []worldJSON
@@ -35,7 +34,6 @@ type defsJSON struct {
 
 type layerDef struct {
 	UID                              int
-	Identifier                       string
 	Type                             string `json:"__type"`
 	GridSize                         int
 	TilesetDefUID, AutoTilesetDefUID *int
@@ -138,7 +136,8 @@ type entityJSON struct {
 	DefUID         int
 	Px             [2]int
 	Width, Height  *int
-	Tile           *rectJSON `json:"__tile"`
+	Pivot          *[2]float64 `json:"__pivot"`
+	Tile           *rectJSON   `json:"__tile"`
 	FieldInstances []fieldJSON
 }
 

@@ -1,11 +1,19 @@
 package ldtk_test
 
 import (
+	"fmt"
 	"image"
 	"testing"
+	"time"
 
+	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/physics/box2d"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/ldtk"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
 )
 
 var (
@@ -33,4 +41,27 @@ func TestIntGridValuesAreReadByCell(t *testing.T) {
 	grid := get[tiles.Layer](g, "Ground")
 	water := grid.Get(image.Pt(1, 2))
 	want(t, "cells", []any{water.ID(), grid.Def(water).Class, grid.Def(water).Colliders[0].Sensor, grid.Get(image.Pt(0, 0)).ID()}, []any{7, "water", true, 0})
+}
+
+func TestIntGridValuesCollideAsTheCallerSays(t *testing.T) {
+	shelf := layer("Ground", "IntGrid").with(obj{"__pxTotalOffsetY": side, "intGridCsv": []int{
+		0, 0, 0, 0, 0,
+		0, 1, 0, 0, 0,
+		0, 0, 0, 0, 0,
+		0, 0, 0, 0, 0,
+	}})
+	for how, stops := range map[ldtk.Collision][2]bool{ldtk.Solid: {true, true}, ldtk.OneWay: {true, false}, ldtk.Sensor: {}, ldtk.Passable: {}} {
+		for i, speed := range []float64{-8, 8} {
+			g := load(t, project(groundDefs, room("A", shelf)), ldtk.Options{Collision: func(ldtk.Value) ldtk.Collision { return how }})
+			const middle = -2.5 // of the cell
+			g.w.Spawn(ecs.Name("ball"), transform.At(1.5, middle-speed/8), physics.Dynamic(), physics.Solid(geom.Circle(0.25)), physics.Velocity{Linear: geom.V(0, speed)})
+			frame, err := sync.New(g.w, sync.Config{Physics: box2d.New()})
+			must(t, err)
+			for range 20 {
+				must(t, frame.Simulate(time.Second/60, nil))
+			}
+			want(t, fmt.Sprint("collision ", how, " stops a ball at ", speed), (get[transform.Transform](g, "ball").Position.Y-middle)*speed < 0, stops[i])
+			must(t, frame.Close())
+		}
+	}
 }

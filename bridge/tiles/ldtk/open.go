@@ -2,8 +2,6 @@ package ldtk
 
 import (
 	"cmp"
-	_ "image/gif" // LDtk takes these besides PNG
-	_ "image/jpeg"
 	"io/fs"
 
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
