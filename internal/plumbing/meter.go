@@ -15,6 +15,7 @@ type Meter struct {
 	// Shared says that systems are running side by side. Nobody may Take, and a query
 	// counts in the tally of the system that its handle was made for, if any.
 	Shared  bool
+	_       [64]byte // workers read the two above while others write the tally
 	Queries QueryTally
 	Events  Events
 	Cost    CountingCost

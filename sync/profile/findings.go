@@ -88,7 +88,7 @@ func (r *Recorder) words(v *verdict) (problem, advice string) {
 		worst := r.hitchAt(v.place)
 		return fmt.Sprintf("Frame %d took %s rather than %s: %s. %s Hitches (%.0f in all) add a mean of %s.",
 				worst.Frame, short(worst.Duration), short(worst.Usual), worst.where(), worst.why(), v.part, stake),
-			"Load and spawn ahead of time, or a little in each frame. If the frame was a loading screen, call Recorder.Reset after it."
+			worst.advice()
 	default:
 		if v.part >= 1 {
 			stake += ", and visits about " + rough(v.part) + " rows"

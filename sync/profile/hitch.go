@@ -134,3 +134,10 @@ func (h *Hitch) why() string {
 	}
 	return "Unusual: " + strings.Join(h.Causes, ", ") + "."
 }
+
+func (h *Hitch) advice() string {
+	if len(h.Causes) == 0 {
+		return "Look for what that row does only now and then, and spread it over frames. If the hitches fall on any row, other programs are taking the processor."
+	}
+	return "Load and spawn ahead of time, or a little in each frame. If the frame was a loading screen, call Recorder.Reset after it."
+}
