@@ -1,7 +1,6 @@
 package tiles
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -38,7 +37,13 @@ type bakedTile struct {
 type rank struct{ group, depth, across int }
 
 func (r rank) compare(o rank) int {
-	return cmp.Or(r.group-o.group, r.depth-o.depth, r.across-o.across)
+	switch {
+	case r.group != o.group:
+		return r.group - o.group
+	case r.depth != o.depth:
+		return r.depth - o.depth
+	}
+	return r.across - o.across
 }
 
 func (b *baker) bake(c *render.Canvas, l *Layer, drawn *drawnLayer, id chunkID, chunk *drawnChunk) {
@@ -80,7 +85,7 @@ func (t *bakedTile) paint(in *driver.Instance, l *Layer, b *brush) geom.Rect {
 // collect fills tiles with those of a chunk that have a picture.
 func (b *baker) collect(l *Layer, drawn *drawnLayer, id chunkID, into *drawnChunk) {
 	b.tiles = b.tiles[:0]
-	grouped := l.Grid.Kind == Orthogonal && drawn.overhang == 0
+	last, lastLook := Empty, look{} // tiles come in runs
 	for i := range len(chunk{}) {
 		cell := id.key.Mul(chunkSide).Add(image.Pt(i%chunkSide, i/chunkSide))
 		var tile Tile
@@ -92,11 +97,14 @@ func (b *baker) collect(l *Layer, drawn *drawnLayer, id chunkID, into *drawnChun
 		if tile == Empty {
 			continue
 		}
-		t := bakedTile{rank: rank{depth: l.Grid.depth(cell), across: cell.X}, cell: cell, look: b.lookOf(l, drawn, tile)}
+		if tile != last {
+			last, lastLook = tile, b.lookOf(l, drawn, tile)
+		}
+		t := bakedTile{rank: rank{depth: l.Grid.depth(cell), across: cell.X}, cell: cell, look: lastLook}
 		if t.picture = b.pictureFor(t.look, into); t.picture == nil {
 			continue
 		}
-		if grouped {
+		if drawn.disjoint {
 			t.rank.group = t.look.group
 		}
 		if l.Grid.Kind == Orthogonal && l.Grid.RightToLeft {

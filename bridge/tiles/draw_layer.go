@@ -32,6 +32,7 @@ type drawnLayer struct {
 
 	looks    map[Tile]look
 	overhang float64
+	disjoint bool // no tile can cover another
 	seenAt   int
 	reported bool // that a tile has no tileset
 }
@@ -68,7 +69,7 @@ func (d *layerDrawable) Draw(c *render.Canvas, seen render.Seen[Layer]) {
 		for bit := range seen.Viewers(i).All() {
 			if v, ok := d.sightOf(c, render.ViewerBit(bit), &l.Style, placed); ok {
 				d.gather(c, l, drawn, &v, placed)
-				d.list(c, l, drawn.entity, &v)
+				d.list(c, l, drawn, &v)
 			}
 		}
 	}
@@ -85,6 +86,7 @@ func (d *layerDrawable) update(e ecs.Entity, l *Layer, b brush) *drawnLayer {
 		d.versions++
 		drawn.settings, drawn.tilesets = settings, append(drawn.tilesets[:0], l.Tilesets...)
 		drawn.version, drawn.overhang = d.versions, l.overhang()
+		drawn.disjoint = l.Grid.Kind == Orthogonal && drawn.overhang == 0
 		clear(drawn.looks)
 	}
 	drawn.seenAt = d.picture
@@ -138,11 +140,23 @@ func levelFor(cells image.Rectangle, cellPixels float64) (level int) {
 }
 
 // list draws the runs, across chunks in the order in which their tiles cover each other.
-func (d *layerDrawable) list(c *render.Canvas, l *Layer, e ecs.Entity, v *sight) {
-	slices.SortFunc(d.runs, func(a, b *run) int { return a.rank.compare(b.rank) })
-	for _, r := range d.runs {
-		style := render.DrawStyle{Order: l.rowOrder(r.depth), Entity: e, Blend: l.Blend, Texture: r.image.texture(), Shift: v.shift}
-		c.AddRetained(v.viewer, style, r.instances, r.first, r.end)
+// Where none can, a chunk's rows stay together and are drawn as one.
+func (d *layerDrawable) list(c *render.Canvas, l *Layer, drawn *drawnLayer, v *sight) {
+	if drawn.disjoint {
+		slices.SortStableFunc(d.runs, func(a, b *run) int { return a.rank.group - b.rank.group })
+	} else {
+		slices.SortFunc(d.runs, func(a, b *run) int { return a.rank.compare(b.rank) })
+	}
+	for rest := d.runs; len(rest) > 0; {
+		r, end := rest[0], rest[0].end
+		for rest = rest[1:]; len(rest) > 0 && !l.SortByRow; rest = rest[1:] {
+			if next := rest[0]; next.instances != r.instances || next.first != end || next.image != r.image {
+				break
+			}
+			end = rest[0].end
+		}
+		style := render.DrawStyle{Order: l.rowOrder(r.depth), Entity: drawn.entity, Blend: l.Blend, Texture: r.image.texture(), Shift: v.shift}
+		c.AddRetained(v.viewer, style, r.instances, r.first, end)
 	}
 	clear(d.runs)
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -14,10 +16,16 @@ import (
 )
 
 // mine is a square of rock with a gallery in every tenth row, and 20 balls that roll to and fro in the first.
+// It is in both mirrors: a camera shows 80 by 45 tiles on the null renderer.
 func mine(tb testing.TB, create solver, side int) *ground {
 	g := newGround(tb, create)
+	g.must(g.frame.SetRender(driver.Null{}))
+	tiles.Attach(g.frame)
+	g.Spawn(transform.At(50, -23), render.Camera{Height: 45})
 	g.lay()
-	rock := groundTile('#')
+	rock, def := groundTile('#'), groundSet(tb).Def()
+	def.Tiles[rock.ID()] = tiles.TileDef{Color: render.Hex(0x806040), Colliders: def.Tiles[rock.ID()].Colliders}
+	g.edit().Tilesets = []tiles.Tileset{newTileset(tb, def)}
 	g.edit().Paint(image.Rect(0, 0, side, side), func(cell image.Point) tiles.Tile {
 		if cell.Y%10 == 5 && cell.X%5 != 0 {
 			return tiles.Empty
@@ -27,9 +35,11 @@ func mine(tb testing.TB, create solver, side int) *ground {
 	for i := range 20 {
 		g.Spawn(transform.At(float64(5*i)+2, -5.695), physics.Dynamic(), moving(3, 0), physics.Collider{Shape: geom.Circle(0.3), Restitution: 1})
 	}
-	g.run(1)
+	g.show()
 	return g
 }
+
+func (g *ground) show() { g.must(g.frame.Tick(time.Second/60, nil, image.Pt(1280, 720))) }
 
 func benchEachSolver(b *testing.B, run func(b *testing.B, create solver)) {
 	for _, create := range solvers(b) {
@@ -37,8 +47,8 @@ func benchEachSolver(b *testing.B, run func(b *testing.B, create solver)) {
 	}
 }
 
-// BenchmarkCollideFirstFrame paints 2,000 x 2,000 cells and takes a step.
-func BenchmarkCollideFirstFrame(b *testing.B) {
+// BenchmarkMineFirstFrame paints 2,000 x 2,000 cells and runs a frame.
+func BenchmarkMineFirstFrame(b *testing.B) {
 	benchEachSolver(b, func(b *testing.B, create solver) {
 		before := heapInUse()
 		for b.Loop() {
@@ -48,13 +58,13 @@ func BenchmarkCollideFirstFrame(b *testing.B) {
 	})
 }
 
-func BenchmarkCollideFrameAgainstASmallMap(b *testing.B) {
+func BenchmarkMineFrameAgainstASmallMap(b *testing.B) {
 	benchEachSolver(b, func(b *testing.B, create solver) {
 		large, small := mine(b, create, 2000), mine(b, create, 100)
 		frame := func(g *ground) float64 {
 			start := time.Now()
 			for range 20 {
-				_ = g.frame.Simulate(time.Second/60, nil)
+				g.show()
 			}
 			g.heard()
 			return float64(time.Since(start)) / 20
@@ -71,27 +81,27 @@ func BenchmarkCollideFrameAgainstASmallMap(b *testing.B) {
 	})
 }
 
-// BenchmarkCollideDigging is a whole frame of the large map, in which a tile beside the balls is dug out or put back.
-func BenchmarkCollideDigging(b *testing.B) {
+// BenchmarkMineDigging is a whole frame of the large map, in which a tile beside the balls is dug out or put back.
+func BenchmarkMineDigging(b *testing.B) {
 	benchEachSolver(b, func(b *testing.B, create solver) {
 		g, sent := mine(b, create, 2000), 0
 		for i := 0; b.Loop(); i++ {
 			g.set(i%100, 3+i/100%2, rune(" #"[i/200%2]))
-			_ = g.frame.Simulate(time.Second/60, nil)
+			g.show()
 			sent += g.sent()
 		}
 		b.ReportMetric(float64(sent)/float64(b.N), "sent/op")
 	})
 }
 
-func BenchmarkCollideRay(b *testing.B) {
+func BenchmarkMineRay(b *testing.B) {
 	g := mine(b, onBox2D, 2000)
 	for b.Loop() {
 		_, _, _ = g.queries.Ray(geom.V(500.3, 10), geom.V(900, -1000), physics.Filter{})
 	}
 }
 
-func BenchmarkCollideMover(b *testing.B) {
+func BenchmarkMineMover(b *testing.B) {
 	g, mover := mine(b, onBox2D, 2000), physics.Mover{Shape: geom.Capsule(0.6, 1.8), StepHeight: 0.3}
 	at := geom.V(200, 0.915)
 	for i := 0; b.Loop(); i++ {
