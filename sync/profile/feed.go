@@ -89,7 +89,7 @@ func (r feed) Sampling() bool {
 }
 
 // countingRarity is how much of the frames' time must pass for each unit spent on counting allocations.
-const countingRarity = 80
+const countingRarity = 200
 
 func (r feed) Counting() bool {
 	return r.periods[run].whole.count < firstSamples || r.untilCount <= 0 && r.Sampling()

@@ -45,55 +45,55 @@ type Finding struct {
 	Advice  string `json:"advice"`
 }
 
-func (r *Recorder) word(verdicts []verdict) []Finding {
-	findings := make([]Finding, len(verdicts))
-	for i := range verdicts {
-		v := &verdicts[i]
-		findings[i] = Finding{Kind: v.kind, Cost: v.cost, Pass: v.pass.name, System: v.system, Component: v.component}
-		findings[i].Problem, findings[i].Advice = r.words(v)
+func (r *Recorder) word(diagnoses []diagnosis) []Finding {
+	findings := make([]Finding, len(diagnoses))
+	for i := range diagnoses {
+		d := &diagnoses[i]
+		findings[i] = Finding{Kind: d.kind, Cost: d.cost, Pass: d.pass.name, System: d.system, Component: d.component}
+		findings[i].Problem, findings[i].Advice = r.words(d)
 	}
 	return findings
 }
 
-func (r *Recorder) words(v *verdict) (problem, advice string) {
-	stake := fmt.Sprintf("%s, %.0f%% of the frame", short(v.cost), min(100*ratio(v.cost, v.frame), 100))
-	switch v.kind {
+func (r *Recorder) words(d *diagnosis) (problem, advice string) {
+	stake := fmt.Sprintf("%s, %.0f%% of the frame", short(d.cost), min(100*ratio(d.cost, d.frame), 100))
+	switch d.kind {
 	case DroppedSteps:
-		return fmt.Sprintf("Catch-up steps are being dropped: %.0f of the %.0f that were due, so the game runs slower than real time. It loses %s.", v.part, v.whole, stake),
+		return fmt.Sprintf("Catch-up steps are being dropped: %.0f of the %.0f that were due, so the game runs slower than real time. It loses %s.", d.part, d.whole, stake),
 			"Shorten the slowest rows, or lower the step rate or the time scale. Raise Config.MaxSteps only if the slow frames are rare."
 	case SolverBound:
-		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, with about %s bodies awake.", stake, rough(v.part)), adviceFor(stepKey)
+		return fmt.Sprintf("The solver bounds the frame: physics.step takes %s, with about %s bodies awake.", stake, rough(d.part)), adviceFor(stepKey)
 	case IdleWrites:
-		share := fmt.Sprintf("about %.0f%%", 100*v.part/v.whole)
-		if v.part >= 0.99*v.whole { // a sample cannot tell this from all
+		share := fmt.Sprintf("about %.0f%%", 100*d.part/d.whole)
+		if d.part >= 0.99*d.whole { // a sample cannot tell this from all
 			share = "all or nearly all"
 		}
 		return fmt.Sprintf("%q marks about %s rows of %s a frame, and leaves %s of them unchanged. Going through those takes about %s.",
-				v.system, rough(v.whole), v.component, share, stake),
+				d.system, rough(d.whole), d.component, share, stake),
 			"Asking for write access marks a row. Look through Reader.Of or Get, and call At or Edit only for rows that change."
 	case Churn:
-		return fmt.Sprintf("%s is added and removed about %s times a frame, and each time the entity moves to another table. That takes about %s.", v.component, rough(v.part), stake),
+		return fmt.Sprintf("%s is added and removed about %s times a frame, and each time the entity moves to another table. That takes about %s.", d.component, rough(d.part), stake),
 			"Leave it on the entity and switch it with SetEnabled, or keep the state in a field."
 	case FullAsFast:
 		return fmt.Sprintf("%.0f%% of the %.0f entities change in every frame, so the dirty flags skip next to nothing: here full mode comes closest to being as fast. Mirroring them takes %s.",
-				100*v.part/v.whole, v.whole, stake),
+				100*d.part/d.whole, d.whole, stake),
 			"Change fewer rows a frame, or have fewer entities. SetFull shows what the flags still save."
 	case QueryBound:
-		return fmt.Sprintf("Physics queries take %s: about %s a frame, which test %s candidates. The biggest share is asked by %s.", stake, rough(v.part), rough(v.whole), v.culprit.title()),
+		return fmt.Sprintf("Physics queries take %s: about %s a frame, which test %s candidates. The biggest share is asked by %s.", stake, rough(d.part), rough(d.whole), d.culprit.title()),
 			"Ask less often, or for a few entities in each frame. Shorten the rays, narrow Filter.Layers, use Blocked where any hit will do, or share them among the workers with Spread."
 	case Allocation:
-		return fmt.Sprintf("About %s objects a frame (%s) are allocated by %s. With collecting them, that takes up to %s.", rough(v.part), byteSize(v.whole), v.pass.title(), stake),
+		return fmt.Sprintf("About %s objects a frame (%s) are allocated by %s. With collecting them, that takes up to %s.", rough(d.part), byteSize(d.whole), d.pass.title(), stake),
 			"Keep slices, maps and closures from frame to frame, and format text only when it changes. A heap profile (runtime/pprof) shows the lines."
 	case Hitching:
-		worst := r.hitchAt(v.place)
+		worst := r.hitchAt(d.place)
 		return fmt.Sprintf("Frame %d took %s rather than %s: %s. %s Hitches (%.0f in all) add a mean of %s.",
-				worst.Frame, short(worst.Duration), short(worst.Usual), worst.where(), worst.why(), v.part, stake),
+				worst.Frame, short(worst.Duration), short(worst.Usual), worst.where(), worst.why(), d.part, stake),
 			worst.advice()
 	default:
-		if v.part >= 1 {
-			stake += ", and visits about " + rough(v.part) + " rows"
+		if d.part >= 1 {
+			stake += ", and visits about " + rough(d.part) + " rows"
 		}
-		return fmt.Sprintf("The time goes to %s, which takes %s.", v.pass.title(), stake), adviceFor(v.pass)
+		return fmt.Sprintf("The time goes to %s, which takes %s.", d.pass.title(), stake), adviceFor(d.pass)
 	}
 }
 

@@ -11,14 +11,14 @@ type recent struct {
 	since    memoryCounts
 
 	// Words are made only when what they say has changed.
-	judged, worded []verdict
-	findings       []Finding
-	hitches        []Hitch
+	diagnosed, worded []diagnosis
+	findings          []Finding
+	hitches           []Hitch
 }
 
 func (c *recent) prepare() {
 	c.report.Passes = make([]PassReport, 0, maxRows+2)
-	c.judged = make([]verdict, 0, maxVerdicts)
+	c.diagnosed = make([]diagnosis, 0, maxDiagnoses)
 }
 
 func (c *recent) reset(now memoryCounts) { c.complete, c.since, c.hitches = false, now, nil }
@@ -33,8 +33,8 @@ func (r *Recorder) Recent() Report {
 	if !c.complete {
 		r.sumUpWindow()
 	}
-	if !slices.EqualFunc(c.judged, c.worded, verdict.resembles) {
-		c.worded, c.findings = append(c.worded[:0], c.judged...), r.word(c.judged)
+	if !slices.EqualFunc(c.diagnosed, c.worded, diagnosis.resembles) {
+		c.worded, c.findings = append(c.worded[:0], c.diagnosed...), r.word(c.diagnosed)
 	}
 	var room [latestKept]int
 	places := r.appendHitches(room[:0], window)
@@ -48,7 +48,7 @@ func (r *Recorder) Recent() Report {
 func (r *Recorder) sumUpWindow() memoryCounts {
 	c, p := &r.recent, &r.periods[window]
 	c.report = r.sumUp(window, c.report.Passes[:0])
-	c.judged = r.judge(window, c.judged[:0])
+	c.diagnosed = r.analyze(window, c.diagnosed[:0])
 	now, f := r.memory.read(), &c.report.Frame
 	f.Allocs, f.AllocBytes = p.mean(now.Objects-c.since.Objects), p.mean(now.Bytes-c.since.Bytes)
 	f.GCCycles = now.cycles - c.since.cycles

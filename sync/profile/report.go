@@ -72,7 +72,7 @@ func (r *Recorder) Report() Report {
 	var now runtime.MemStats
 	runtime.ReadMemStats(&now)
 	p, report := &r.periods[run], r.sumUp(run, nil)
-	report.Findings, report.Hitches = r.word(r.judge(run, nil)), r.hitchesAt(r.appendHitches(nil, run))
+	report.Findings, report.Hitches = r.word(r.analyze(run, nil)), r.hitchesAt(r.appendHitches(nil, run))
 	report.durations = new(p.whole)
 	for _, moment := range r.History() {
 		report.history = append(report.history, moment)

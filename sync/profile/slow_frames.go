@@ -25,7 +25,7 @@ func isHitch(took, usual time.Duration) bool { return took-usual >= max(usual, m
 type frameClass uint8
 
 const (
-	firstFrame   frameClass = iota // steady for now, and judged later
+	firstFrame   frameClass = iota // steady for now, and classified later
 	settledFrame                   // the one after those: the steady sums start again with it
 	steadyFrame
 	hitchFrame

@@ -114,7 +114,7 @@ func TestCountingAllocationsKeepsToItsBudgetAndIsNoHitch(t *testing.T) {
 		feed.EndFrame(totals)
 	}
 	report := r.Report()
-	if share := float64(counts) * float64(stop) / float64(frames*ms); share < 0.01 || share > 0.02 || report.Frame.Max != ms || len(report.Hitches) > 0 {
+	if share := float64(counts) * float64(stop) / float64(frames*ms); share < 0.005 || share > 0.01 || report.Frame.Max != ms || len(report.Hitches) > 0 {
 		t.Errorf("counting adds %v to the frames, of which the longest is %v, with the hitches %+v", share, report.Frame.Max, report.Hitches)
 	}
 }
