@@ -120,8 +120,9 @@ func TestBodiesLandOnWhatTiledDraws(t *testing.T) {
 				rests := map[ecs.Entity]geom.Vec2{}
 				for _, p := range pixels(sample, picture) {
 					if !opaque(picture, p) && !opaque(picture, p.Sub(image.Pt(0, 1))) && opaque(picture, p.Add(image.Pt(0, 1))) {
-						above := middleOf(l.Levels()[0], p)
-						rests[l.w.Spawn(transform.At(above.X, above.Y+0.1), body, ball)] = above.Add(geom.V(0, radius-0.5/8))
+						// Gently: on Chipmunk a hard landing sinks in, and can glance off the inner edges of a concave polygon.
+						rest := middleOf(l.Levels()[0], p).Add(geom.V(0, radius-0.5/8))
+						rests[l.w.Spawn(transform.At(rest.X, rest.Y+0.04), body, ball)] = rest
 					}
 				}
 				frame := l.frame(config)
