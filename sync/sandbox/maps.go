@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -129,7 +128,10 @@ func (m *mapFile) load(w *ecs.World, whole bool) error {
 	}
 	first := m.shown[0]
 	if whole {
-		at, camera := first.Bounds.Center(), render.Camera{Height: first.Bounds.Size().Y, Order: math.MaxInt32, Background: cmp.Or(first.Background, render.Hex(0))}
+		// Tiled rounds what lies on half a pixel to the right and down, and the renderers the other way.
+		height := first.Bounds.Size().Y
+		at := first.Bounds.Center().Add(geom.V(-1, 1).Mul(height / float64(first.Pixels.Y) / 32))
+		camera := render.Camera{Height: height, Order: math.MaxInt32, Background: first.Background.Or(render.Hex(0)).WithAlpha(math.MaxUint8)}
 		w.Spawn(ecs.Name("map camera"), transform.At(at.X, at.Y), camera, tiles.NoParallax{})
 	} else if !ecs.TypeOf[render.Camera](w).InUse() {
 		view := firstView(m.shown)

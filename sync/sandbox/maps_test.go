@@ -89,6 +89,22 @@ func TestSizeMapIsTheEditorsPicture(t *testing.T) {
 	}
 }
 
+func TestSizeMapRoundsAsTiledDoesOnAnOpaqueBackground(t *testing.T) {
+	path, shot := writeLedge(t), tempFile(t, "map.png")
+	put(t, path, strings.NewReplacer("#102030", "#80102030", `x="8" y="0"`, `gid="1" x="4.5" y="12.5"`).Replace(ledgeMap))
+	succeed(t, "-headless", "-hud=false", "-frames", "0", "-size", "map", "-scene", path, "-screenshot", shot)
+	var crate image.Rectangle
+	picture := readPicture(t, shot)
+	for i := range 24 * 24 { // above the ground
+		if x, y := i%24, i/24; pixel(picture, x, y) != (color.NRGBA{0x10, 0x20, 0x30, 255}) {
+			crate = crate.Union(image.Rect(x, y, x+1, y+1))
+		}
+	}
+	if want := image.Rect(5, 5, 13, 13); crate != want {
+		t.Errorf("the crate covers %v, want %v", crate, want)
+	}
+}
+
 func TestAMapCollidesAndSavesToASceneOfTheSameWorld(t *testing.T) {
 	for _, c := range []struct {
 		scene, crate string

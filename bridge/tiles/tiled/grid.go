@@ -84,11 +84,9 @@ func (g *grid) around(cells image.Rectangle) geom.Rect {
 	first, end, size := vector(cells.Min), vector(cells.Max), g.CellSize
 	pitch, shift := size, geom.Vec2{} // shift is that of every other row or column
 	switch {
-	case g.Kind == tiles.Isometric:
-		return geom.Rect{
-			Min: geom.V(g.originX+(first.X-end.Y)*size.X/2, (first.X+first.Y)*size.Y/2),
-			Max: geom.V(g.originX+(end.X-first.Y)*size.X/2, (end.X+end.Y)*size.Y/2),
-		}
+	case g.Kind == tiles.Isometric: // Tiled drops the half pixel that an odd size leaves
+		corner := geom.V(g.originX+math.Trunc((first.X-end.Y)*size.X/2), math.Trunc((first.X+first.Y)*size.Y/2))
+		return geom.Rect{Min: corner, Max: corner.Add(size.Mul(float64(cells.Dx()+cells.Dy()) / 2))}
 	case g.Kind == tiles.Orthogonal:
 	case g.StaggerColumns:
 		pitch.X, shift.Y = (size.X+g.Side)/2, size.Y/2

@@ -258,3 +258,9 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestAnIsometricMapWithOddCellsStartsAtTheOrigin(t *testing.T) {
+	info := loadMap(t, `<map orientation="isometric" width="6" height="5" tilewidth="31" tileheight="16"/>`).Levels()[0]
+	equal(t, "pixels", info.Pixels, image.Pt(170, 88))
+	equal(t, "bounds", info.Bounds, geom.Rect{Min: geom.V(0, -5.5), Max: geom.V(170.0/16, 0)})
+}
