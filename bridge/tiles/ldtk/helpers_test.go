@@ -80,22 +80,22 @@ func field(name, kind string, value any) obj {
 
 const projectFile = "maps/game.ldtk"
 
-func encode(t testing.TB, value obj) *fstest.MapFile {
-	t.Helper()
+func encode(tb testing.TB, value obj) *fstest.MapFile {
+	tb.Helper()
 	data, err := json.Marshal(value)
-	must(t, err)
+	must(tb, err)
 	return &fstest.MapFile{Data: data}
 }
 
-func filesOf(t testing.TB, project obj) fstest.MapFS {
-	t.Helper()
+func filesOf(tb testing.TB, project obj) fstest.MapFS {
+	tb.Helper()
 	sheet := image.NewNRGBA(image.Rect(0, 0, sheetWidth, sheetHeight))
 	for i := range sheetWidth * sheetHeight {
 		sheet.SetNRGBA(i%sheetWidth, i/sheetWidth, texel(image.Pt(i%sheetWidth, i/sheetWidth)))
 	}
 	var data bytes.Buffer
-	must(t, png.Encode(&data, sheet))
-	return fstest.MapFS{projectFile: encode(t, project), "art/sheet.png": {Data: data.Bytes()}}
+	must(tb, png.Encode(&data, sheet))
+	return fstest.MapFS{projectFile: encode(tb, project), "art/sheet.png": {Data: data.Bytes()}}
 }
 
 func newRegistry() *scene.Registry {
@@ -144,10 +144,10 @@ func property[T any](g game, name, key string) T {
 	return value
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
