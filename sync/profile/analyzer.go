@@ -111,9 +111,13 @@ func (a *analyzer) findSolver() {
 	row := a.byName[stepKey]
 	solver, steps := a.usualOf(row).time, a.period.mean(a.period.total.Steps)
 	if ratio(solver, a.steady) > minSolverShare && (a.isSlow() || solver > scaled(a.period.total.Step, minSolverLoad*steps)) {
-		moved := a.usualOf(a.byName[rowKey{"physics.writeback", Bridge}]).Visited
-		a.add(diagnosis{kind: SolverBound, pass: stepKey, cost: explain(row, solver), part: float64(moved) / cmp.Or(steps, 1)})
+		a.addSolver(row)
 	}
+}
+
+func (a *analyzer) addSolver(row *row) {
+	moved, steps := a.usualOf(a.byName[rowKey{"physics.writeback", Bridge}]).Visited, a.period.mean(a.period.total.Steps)
+	a.add(diagnosis{kind: SolverBound, pass: stepKey, cost: explain(row, a.usualOf(row).time), part: float64(moved) / cmp.Or(steps, 1)})
 }
 
 func (a *analyzer) findWaste(w *waste) {
@@ -158,12 +162,17 @@ func (a *analyzer) findAllocation(row *row) {
 }
 
 // findSlowRows sees to it that each row that dominates a slow frame has a finding.
+// So has one that dominates a quick frame, if a lesser trouble would else come first.
 func (a *analyzer) findSlowRows() {
 	slowest := a.most(func(w work) time.Duration { return w.time })
+	var costliest time.Duration
+	for i := range a.diagnoses {
+		costliest = max(costliest, a.diagnoses[i].cost)
+	}
 	for row := range a.allRows {
 		did := a.usualOf(row)
 		large := ratio(did.time, a.steady) >= minRowShare
-		dominant := a.isSlow() && (large || row == slowest)
+		dominant := a.isSlow() && (large || row == slowest) || large && costliest > 0 && did.time > costliest
 		switch {
 		case row.rowKey == queryKey && (dominant || large && did.Sent >= minQueries):
 			asker := a.most(func(w work) time.Duration { return w.queryTime })
@@ -171,7 +180,10 @@ func (a *analyzer) findSlowRows() {
 				kind: QueryBound, pass: queryKey, culprit: asker.rowKey, system: asker.system(),
 				cost: did.time, part: float64(did.Sent), whole: float64(did.Visited),
 			})
-		case dominant && row.explained < did.time/2:
+		case !dominant || row.explained >= did.time/2:
+		case row.rowKey == stepKey && ratio(did.time, a.steady) > minSolverShare:
+			a.addSolver(row)
+		default:
 			a.add(diagnosis{kind: SlowRow, pass: row.rowKey, system: row.system(), cost: did.time, part: float64(did.Visited)})
 		}
 	}

@@ -76,6 +76,25 @@ func TestWasteIsPricedByItsReadersAndDroppedUnderOnePercent(t *testing.T) {
 	}
 }
 
+func TestALesserTroubleNeverComesFirstEvenInAQuickFrame(t *testing.T) {
+	for row, want := range map[string]string{
+		"physics.step":  "solver-bound physics.step 800µs; churn  20µs",
+		"render.submit": "slow-row render.submit 800µs; churn  20µs",
+	} {
+		r, feed := newRecorder()
+		for range 10 {
+			if feed.Sampling() {
+				feed.RecordMoves(plumbing.Moves{Component: "Stunned", Added: 100, Removed: 100})
+			}
+			feed.Record(profile.Backend, span(row, 0, 800*µs, 0))
+			feed.EndFrame(plumbing.Totals{Duration: ms, Steps: 1, Step: time.Second / 60})
+		}
+		if got := summary(r.Report().Findings); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestOnlyFramesFarSlowerThanTheirNeighboursAreHitches(t *testing.T) {
 	for name, c := range map[string]struct {
 		took func(frame int) time.Duration
