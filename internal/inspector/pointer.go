@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 const (
@@ -136,6 +137,4 @@ func (n number) after(points float64) string {
 	return strconv.FormatFloat(x, 'f', decimals, 64)
 }
 
-func shiftDown(in *input.State) bool {
-	return in.Down(input.KeyLeftShift) || in.Down(input.KeyRightShift)
-}
+func shiftDown(in *input.State) bool { return ui.Held(in, input.KeyLeftShift, input.KeyRightShift) }

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // maxWheelRows bounds what one frame's turn of the wheel walks through.
@@ -67,8 +68,8 @@ func (t *tree) takeKeys(in *input.State, hasPointer bool) bool {
 	if !t.open {
 		return false
 	}
-	switch chord := slices.ContainsFunc([]input.Key{input.KeyLeftControl, input.KeyRightControl, input.KeyLeftSuper, input.KeyRightSuper}, in.Down); {
-	case chord && in.Pressed(input.KeyF):
+	switch {
+	case in.Pressed(input.KeyF) && ui.Held(in, input.KeyLeftControl, input.KeyRightControl, input.KeyLeftSuper, input.KeyRightSuper):
 		t.line = newLine("", t.search.text)
 		return true
 	case t.line.open:

@@ -190,3 +190,14 @@ func (p Painter) pixels(r geom.Rect) geom.Rect {
 }
 
 func (p Painter) hairline() float64 { return max(1, math.Floor(p.Scale)) }
+
+// Held reports whether any of the keys was down at some time in the frame. In a slow frame
+// a modifier is up again before the key that was struck with it is read.
+func Held(in *input.State, keys ...input.Key) bool {
+	for _, key := range keys {
+		if in.Down(key) || in.Released(key) {
+			return true
+		}
+	}
+	return false
+}

@@ -25,9 +25,12 @@ type gate struct {
 // it is released, wherever the pointer goes.
 func (g *gate) pass(in *input.State, taken claim) {
 	out := &g.state
-	out.ClearEvents()
 	dragging := out.Down(input.MouseLeft) || out.Down(input.MouseRight) || out.Down(input.MouseMiddle)
 	pointer, text := taken.pointer && !dragging, taken.keyboard
+	if !pointer { // how far it went while it was claimed is not motion
+		out.MoveCursor(in.Cursor().Sub(in.Motion()))
+	}
+	out.ClearEvents()
 	whole := !pointer && !text
 	for n := range math.MaxUint8 {
 		key, all := input.Key(n+1), taken.keyboard

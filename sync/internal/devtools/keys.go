@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 // Binding is one control. The help is made from these, and a test holds the manual to them.
@@ -106,9 +107,6 @@ func boundKeys(table []Group) (bound keySet) {
 }
 
 func fire(table []Group, in *input.State) {
-	if chord(in) {
-		return
-	}
 	for _, group := range table {
 		for _, b := range group.Bindings {
 			if b.Do != nil && (in.Pressed(b.Key) || b.Repeats && in.Repeated(b.Key)) {
@@ -120,6 +118,5 @@ func fire(table []Group, in *input.State) {
 
 // chord reports whether keys are meant for the desktop or the game, as Alt+Tab is.
 func chord(in *input.State) bool {
-	modifiers := [...]input.Key{input.KeyLeftControl, input.KeyRightControl, input.KeyLeftAlt, input.KeyLeftSuper, input.KeyRightSuper}
-	return slices.ContainsFunc(modifiers[:], in.Down)
+	return ui.Held(in, input.KeyLeftControl, input.KeyRightControl, input.KeyLeftAlt, input.KeyLeftSuper, input.KeyRightSuper)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/ui"
 )
 
 const (
@@ -61,6 +62,5 @@ func startsPan(in *input.State) bool {
 
 // panning leaves out the frame of the press, whose motion came before it.
 func panning(in *input.State) bool {
-	held := func(button input.Key) bool { return in.Down(button) || in.Released(button) }
-	return !startsPan(in) && (held(input.MouseRight) || held(input.MouseMiddle))
+	return !startsPan(in) && ui.Held(in, input.MouseRight, input.MouseMiddle)
 }

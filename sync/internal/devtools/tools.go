@@ -133,15 +133,7 @@ func (t *Tools) Update(elapsed time.Duration, in *input.State) {
 	}
 	t.own.pass(in, t.updatePanels(in))
 	*in = t.own.state
-	if in.Pressed(t.config.Key) && !chord(in) {
-		t.toggle()
-	}
-	var taken claim
-	if taken.keys[t.config.Key] = true; t.open {
-		taken = claim{keys: t.bound, pointer: true}
-		t.point(in)
-		fire(t.keys, in)
-	}
+	taken := t.act(in)
 	if shown := t.viewsInEffect().physics; shown != physicsShown { // otherwise it is the game's to set
 		t.frame.ShowPhysics(shown)
 	}
@@ -152,6 +144,23 @@ func (t *Tools) Update(elapsed time.Duration, in *input.State) {
 		t.game.pass(in, taken)
 		*in = t.game.state
 	}
+}
+
+// act follows the pointer and the keys that the panels left, and returns what it takes of them.
+func (t *Tools) act(in *input.State) (taken claim) {
+	plain := !chord(in)
+	if plain && in.Pressed(t.config.Key) {
+		t.toggle()
+	}
+	taken.keys[t.config.Key], taken.pointer = plain, t.open
+	if t.open {
+		t.point(in)
+	}
+	if t.open && plain {
+		taken.keys = t.bound
+		fire(t.keys, in)
+	}
+	return taken
 }
 
 func (t *Tools) visible() bool { return t.open && !t.config.Invisible }

@@ -183,3 +183,37 @@ func TestTheGateKeepsWhatIsClaimedButNotADragInProgress(t *testing.T) {
 		t.Error("a key came down again without a press")
 	}
 }
+
+func TestAChordIsTheGamesEvenIfItIsOverWithinAFrame(t *testing.T) {
+	b := newBench(t)
+	seen := ecs.ReadResource[input.State](b.world).Peek()
+	chord := func(key input.Key) {
+		b.input.Press(input.KeyLeftControl)
+		b.input.Release(input.KeyLeftControl)
+		b.press(key)
+	}
+	b.pointAt(10, 4)
+	for _, key := range []input.Key{input.KeyC, input.KeyGrave} {
+		if chord(key); !seen.Pressed(key) || b.world.Len() != 3 || !b.open {
+			t.Errorf("the tools took Ctrl+%v", key)
+		}
+	}
+	b.press(input.Key6)
+	chord(input.KeyF)
+	if b.press(input.KeyW); seen.Pressed(input.KeyW) {
+		t.Error("Ctrl+F did not go to the search field")
+	}
+}
+
+func TestTheGameGetsThePointerBackWithoutTheMotionThatItMissed(t *testing.T) {
+	b := newBench(t)
+	seen := ecs.ReadResource[input.State](b.world).Peek()
+	b.pointAt(0, 4)
+	b.press(input.KeyGrave, input.KeyGrave)
+	b.pointAt(10, 4)
+	b.advance(1)
+	b.pointAt(11, 4)
+	if b.press(input.KeyGrave); seen.Motion() != geom.V(20, 0) || seen.Cursor() != b.input.Cursor() {
+		t.Errorf("the cursor is at %v and moved by %v", seen.Cursor(), seen.Motion())
+	}
+}
