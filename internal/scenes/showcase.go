@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
@@ -118,11 +119,11 @@ func markView(w *ecs.World, camera ecs.Entity) schedule.System {
 	})
 	return schedule.System{Name: "showcase.mark", Phase: schedule.PostPhysics, Setup: func(s *schedule.Setup) schedule.Run {
 		views, sprites := render.ViewsOf(s), ecs.Write[render.Sprite](s)
-		var marked geom.Vec2
+		var marked driver.Viewport
 		return func(*schedule.Context) {
-			if view, drawn := views.Of(camera); drawn && view.Size() != marked && sprites.Has(mark) {
-				marked = view.Size()
-				sprites.Edit(mark).Shape = geom.Box(marked.X, marked.Y)
+			if view, drawn := views.Of(camera); drawn && view.Pixels != marked && sprites.Has(mark) {
+				marked = view.Pixels // not its Size, which a user's zoom changes
+				sprites.Edit(mark).Shape = geom.Box(height*float64(marked.Width)/float64(marked.Height), height)
 			}
 		}
 	}}
