@@ -78,7 +78,7 @@ func (c *commands) afterFrame() {
 	if !c.shooting {
 		return
 	}
-	if c.shooting = false; c.session.render.current().Name == null {
+	if c.shooting = false; c.session.render.current().name == null {
 		c.refuse(fmt.Errorf("the null renderer draws nothing to save; press %v for another", nextRendererKey))
 		return
 	}

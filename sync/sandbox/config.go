@@ -1,8 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
-	"fmt"
 	"image"
 	"time"
 
@@ -32,11 +30,13 @@ type Config struct {
 	// It is the place for a game's systems and drawables.
 	Setup func(*sync.Frame) error
 
-	// Physics comes before box2d and null, and Renderers before opengl, soft and null. The default
-	// is the first that can run. One of those names with no Open stands for the built-in backend.
+	// Physics comes before box2d and null, and Renderers before opengl, soft and null. One of those
+	// names with no Open stands for the built-in backend. The default is the first, and off screen
+	// the first that is not OnHost.
 	Physics   []Physics
 	Renderers []Renderer
-	// OpenHost opens what stands in for the desktop window.
+	// OpenHost opens what stands in for the desktop window. If that has an OpenGL context, name
+	// opengl in Renderers; otherwise it is left out.
 	OpenHost func(window.Config) (Host, error)
 }
 
@@ -61,25 +61,28 @@ type Params struct {
 	Seed      uint64
 }
 
-// Backend is a named way to make a backend, for the flags, for list and for the keys that swap them.
-type Backend[T any] struct {
+// Physics is a physics backend, for -physics, list and F2.
+type Physics struct {
 	Name, Summary string
 	// Open is called for each new frame and each swap.
-	Open func() (T, error)
-	// OnHost says that a renderer draws straight onto the host, as OpenGL does into a window's
-	// context, so one is opened even off screen. Any other is shown through its ReadPixels.
+	Open func() (physicsdriver.Backend, error)
+}
+
+// Renderer is a render backend, for -render, list and F3.
+type Renderer struct {
+	Name, Summary string
+	// Open is called for each new frame and each swap.
+	Open func() (renderdriver.Backend, error)
+	// OnHost says that it draws straight onto the host, as OpenGL does into a window's context,
+	// so one is opened even off screen. Any other is shown through its ReadPixels.
 	OnHost bool
 }
 
-type (
-	// Physics is a choice for -physics.
-	Physics = Backend[physicsdriver.Backend]
-	// Renderer is a choice for -render.
-	Renderer = Backend[renderdriver.Backend]
-)
-
 // Host is where the picture goes and the input comes from. [window.Window] is the default,
 // and describes each method. Only Stop is called from another goroutine.
+//
+// Renderers draw on it from its opening until Close: before and after Run too, and off
+// screen without any Run.
 type Host interface {
 	Run(tick func(elapsed time.Duration, in *input.State, size image.Point) error) error
 	Show(picture *image.RGBA) error
@@ -89,29 +92,4 @@ type Host interface {
 	Idle(limit time.Duration)
 	Stop()
 	Close()
-}
-
-// check finds the program's own mistakes, once the defaults are in.
-func (c *Config) check() error {
-	seen := map[string]bool{}
-	for i, s := range c.Scenes {
-		if s.Name == "" || s.Build == nil || seen[s.Name] {
-			return fmt.Errorf("Config.Scenes[%d] %q needs a name of its own and a Build", i, s.Name)
-		}
-		seen[s.Name] = true
-	}
-	return cmp.Or(checkBackends("Physics", c.Physics), checkBackends("Renderers", c.Renderers))
-}
-
-func (c Config) withDefaults() Config {
-	c.Name = cmp.Or(c.Name, "sandbox")
-	if c.Registry == nil {
-		c.Registry = sync.NewRegistry()
-	}
-	registerMaps(c.Registry)
-	c.Physics, c.Renderers = joinBackends(c.Physics, builtInPhysics()), joinBackends(c.Renderers, builtInRenderers())
-	if c.OpenHost == nil {
-		c.OpenHost = func(config window.Config) (Host, error) { return window.Open(config) }
-	}
-	return c
 }

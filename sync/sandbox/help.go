@@ -14,7 +14,7 @@ const synopsis = `Usage:
 
 func (p *program) writeHelp() error {
 	var general, profiling strings.Builder
-	new(options).flagSet(&p.config).VisitAll(func(f *flag.Flag) {
+	new(options).flagSet(p).VisitAll(func(f *flag.Flag) {
 		section := &general
 		if isProfileFlag(f.Name) {
 			section = &profiling
@@ -47,14 +47,18 @@ func (p *program) list() error {
 		scenes.WriteString("\n")
 	}
 	_, err := fmt.Fprintf(p.stdout, "Scenes (-scene):\n%s\nPhysics backends (-physics):\n%s\nRender backends (-render):\n%s",
-		&scenes, describeBackends(p.config.Physics), describeBackends(p.config.Renderers))
+		&scenes, describeBackends(p.physics), describeBackends(p.renderers))
 	return err
 }
 
-func describeBackends[T any](table []Backend[T]) string {
+func describeBackends[T any](table []backend[T]) string {
 	var text strings.Builder
+	width := 8
 	for _, b := range table {
-		fmt.Fprintf(&text, "  %-8s  %s\n", b.Name, b.Summary)
+		width = max(width, len(b.name))
+	}
+	for _, b := range table {
+		fmt.Fprintf(&text, "  %-*s  %s\n", width, b.name, b.summary)
 	}
 	return text.String()
 }

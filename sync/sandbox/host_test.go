@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/bridge/render/window"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -213,5 +215,52 @@ func TestTheHUDShowsInAScreenshotAndChangesNothingElse(t *testing.T) {
 	world, picture := files("-hud=true")
 	if bareWorld, barePicture := files("-hud=false"); world != bareWorld || picture == barePicture {
 		t.Errorf("same world: %v; same picture: %v", world == bareWorld, picture == barePicture)
+	}
+}
+
+// tinted is a renderer that is built on another, and so has all of its methods.
+type tinted struct{ *soft.Backend }
+
+func (r tinted) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
+	picture, err := r.Backend.ReadPixels(id)
+	if err == nil {
+		picture.Pix[2] = 200
+	}
+	return picture, err
+}
+
+func TestAHostIsShownWhatARenderersReadPixelsGives(t *testing.T) {
+	h := &host{t: t, use: func(*host) {}, size: image.Pt(90, 20)}
+	got := runWith(sandbox.Config{
+		Renderers: []sandbox.Renderer{{Name: "tinted", Open: func() (driver.Backend, error) { return tinted{soft.New()}, nil }}},
+		OpenHost:  func(window.Config) (sandbox.Host, error) { return h, nil },
+	}, "-scene", dropScene, "-hud=false")
+	if got.code != exitSuccess || h.picture.Pix[2] != 200 {
+		t.Errorf("the window and a screenshot would differ; exit code %d\n%s", got.code, got.stderr)
+	}
+}
+
+func TestAnotherHostHasOpenGLOnlyIfItIsAskedFor(t *testing.T) {
+	config := sandbox.Config{OpenHost: func(window.Config) (sandbox.Host, error) { return &host{}, nil }}
+	wantText(t, runWith(config, "-version").stdout, "render backends: soft, null")
+	config.Renderers = []sandbox.Renderer{{Name: "opengl"}}
+	wantText(t, runWith(config, "-version").stdout, "render backends: opengl, soft, null")
+}
+
+func TestTheListMakesRoomForALongName(t *testing.T) {
+	config := sandbox.Config{Renderers: []sandbox.Renderer{{Name: "watercolour", Open: func() (driver.Backend, error) { return soft.New(), nil }}}}
+	wantText(t, runWith(config, "list").stdout, "  soft         draws")
+}
+
+func TestASceneThatPanicsLeavesThePresentOneRunning(t *testing.T) {
+	t.Setenv("GOTRACEBACK", "")
+	saved := tempFile(t, "world.json")
+	h := &host{t: t, use: func(h *host) { h.press(input.KeyRightBracket) }, size: image.Pt(90, 20)}
+	got := runWith(sandbox.Config{
+		Scenes:   []sandbox.Scene{{Name: "broken", Build: func(*sync.Frame, sandbox.Params) error { panic("snap") }}},
+		OpenHost: func(window.Config) (sandbox.Host, error) { return h, nil },
+	}, "-scene", dropScene, "-save", saved)
+	if wantText(t, got.stderr, "cannot load broken: panic: snap"); got.code != exitSuccess || readWorld(t, saved).Len() != 3 {
+		t.Errorf("exit code %d\n%s", got.code, got.stderr)
 	}
 }

@@ -37,12 +37,12 @@ type options struct {
 	size      image.Point
 }
 
-func (o *options) flagSet(c *Config) *flag.FlagSet {
-	scene, physics := "", c.Physics[0].Name
-	if len(c.Scenes) > 0 {
-		scene = c.Scenes[0].Name
+func (o *options) flagSet(p *program) *flag.FlagSet {
+	scene, physics := "", p.physics[0].name
+	if len(p.config.Scenes) > 0 {
+		scene = p.config.Scenes[0].Name
 	}
-	set := flag.NewFlagSet(c.Name, flag.ContinueOnError)
+	set := flag.NewFlagSet(p.config.Name, flag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	set.StringVar(&o.scene, "scene", scene, "a built-in scene, a scene file or a Tiled or LDtk map, by `NAME|FILE` (default "+cmp.Or(scene, "none")+")")
 	set.StringVar(&o.level, "level", "", "load only the level `NAME` of a map's project or world")
@@ -51,7 +51,7 @@ func (o *options) flagSet(c *Config) *flag.FlagSet {
 	set.Int64Var(&o.seed, "seed", 1, "seed its random numbers with `N` (default 1)")
 	set.StringVar(&o.physics, "physics", physics, "the physics backend's `NAME` (default "+physics+")")
 	set.StringVar(&o.render, "render", "", fmt.Sprintf("the render backend's `NAME` (default %s; headless %s; profile null)",
-		c.Renderers[0].Name, offScreenDefault(c)))
+		p.renderers[0].name, offScreenDefault(p)))
 	set.StringVar(&o.sync, "sync", "dirty", "`dirty|full`: visit what changed, or compare every row (default dirty)")
 	set.IntVar(&o.workers, "workers", 0, "run systems and large physics steps on `N` goroutines (default one for each core)")
 	set.BoolVar(&o.sleep, "sleep", true, "-sleep=false keeps every body awake")
@@ -79,9 +79,9 @@ func isProfileFlag(name string) bool {
 	return slices.Contains([]string{"warmup", "json", "compare", "cpuprofile", "trace", "html", "baseline"}, name)
 }
 
-func parseOptions(c *Config, args []string, profiling bool) (*options, error) {
+func parseOptions(p *program, args []string, profiling bool) (*options, error) {
 	o := &options{profiling: profiling, given: map[string]bool{}}
-	err := o.parse(c, args)
+	err := o.parse(p, args)
 	if err != nil {
 		return nil, err
 	}
@@ -91,28 +91,28 @@ func parseOptions(c *Config, args []string, profiling bool) (*options, error) {
 	if err := o.checkRanges(); err != nil {
 		return nil, err
 	}
-	o.fillDefaults(c)
+	o.fillDefaults(p)
 	if o.sizeText != wholeMap {
 		o.size, err = parseSize(o.sizeText)
 	}
-	return o, cmp.Or(err, o.checkCombinations(c.Name), o.checkMapFlags())
+	return o, cmp.Or(err, o.checkCombinations(p.config.Name), o.checkMapFlags())
 }
 
-func (o *options) parse(c *Config, args []string) error {
-	set := o.flagSet(c)
+func (o *options) parse(p *program, args []string) error {
+	set := o.flagSet(p)
 	if err := set.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return err
 	} else if err != nil {
 		name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: ")
 		if !unknown {
-			return usagef("%v; `%s -h` says what each flag takes", err, c.Name)
+			return usagef("%v; `%s -h` says what each flag takes", err, p.config.Name)
 		}
 		var known []string
 		set.VisitAll(func(f *flag.Flag) { known = append(known, "-"+f.Name) })
 		return usagef("unknown flag %s; the flags are %s", name, strings.Join(known, ", "))
 	}
 	if set.NArg() > 0 {
-		return strayArgument(c.Name, set.Arg(0))
+		return strayArgument(p.config.Name, set.Arg(0))
 	}
 	set.Visit(func(f *flag.Flag) { o.given[f.Name] = true })
 	return nil
@@ -143,7 +143,7 @@ func (o *options) checkRanges() error {
 	return nil
 }
 
-func (o *options) fillDefaults(c *Config) {
+func (o *options) fillDefaults(p *program) {
 	if o.profiling {
 		o.headless = true
 		if o.frames == untilQuit {
@@ -158,13 +158,13 @@ func (o *options) fillDefaults(c *Config) {
 	case o.profiling && o.screenshot == "":
 		o.render = null
 	case o.headless:
-		o.render = offScreenDefault(c)
+		o.render = offScreenDefault(p)
 	default:
-		o.render = c.Renderers[0].Name
+		o.render = p.renderers[0].name
 	}
 }
 
-func offScreenDefault(c *Config) string { return names(c.Renderers, false)[0] }
+func offScreenDefault(p *program) string { return names(p.renderers, false)[0] }
 
 func (o *options) checkCombinations(program string) error {
 	for _, name := range slices.Sorted(maps.Keys(o.given)) {

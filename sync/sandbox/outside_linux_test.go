@@ -53,6 +53,7 @@ func TestAGameOutsideTheCheckoutHasTheCommandsAndTheInspector(t *testing.T) {
 		return out
 	}
 	wantText(t, string(output("list")), "  launch ", "one rocket", "  pyramid ", "vacuum    holds everything still\n  box2d")
+	wantText(t, string(output("-version")), "rockets (unversioned), on Tandem v0.0.0")
 	wantText(t, string(output("-h")), "rockets profile [flags]", "(default launch)", "(default vacuum)")
 
 	u := user{startScreen(t, image.Pt(900, 300)), t}

@@ -16,12 +16,12 @@ import (
 func TestAChoiceMovesOnPastARefusal(t *testing.T) {
 	var c choice[string]
 	for _, name := range []string{"first", "unfit", "last"} {
-		c.table = append(c.table, Backend[string]{Name: name, Open: func() (string, error) { return name, nil }})
+		c.table = append(c.table, backend[string]{name: name, open: func() (string, error) { return name, nil }})
 	}
 	var got []string
 	for range 4 {
 		err := c.next(func(name string) error { return map[string]error{"unfit": errors.ErrUnsupported}[name] })
-		if got = append(got, c.current().Name); err != nil {
+		if got = append(got, c.current().name); err != nil {
 			got = append(got, "refused")
 		}
 	}
@@ -31,7 +31,7 @@ func TestAChoiceMovesOnPastARefusal(t *testing.T) {
 }
 
 func TestWithoutAHostThereIsNoOpenGL(t *testing.T) {
-	if got := names(builtInRenderers(), false); !slices.Equal(got, []string{"soft", "null"}) {
+	if got := names(rendererTable(&Config{}), false); !slices.Equal(got, []string{"soft", "null"}) {
 		t.Errorf("the renderers are %v", got)
 	}
 }
@@ -54,7 +54,7 @@ func TestEveryFlagIsInTheHelpAndTheManual(t *testing.T) {
 	if err := p.writeHelp(); err != nil {
 		t.Fatal(err)
 	}
-	new(options).flagSet(&p.config).VisitAll(func(f *flag.Flag) {
+	new(options).flagSet(p).VisitAll(func(f *flag.Flag) {
 		if !strings.Contains(help.String(), "  -"+f.Name+" ") || !strings.Contains(text, "`-"+f.Name) {
 			t.Errorf("the help or the manual lacks -%s", f.Name)
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/sync/internal/devtools"
@@ -93,7 +94,7 @@ func (p *player) refresh() {
 	s, status := p.session, &p.tools.Status
 	scene := s.playlist.current()
 	*status = devtools.Status{
-		Scene: scene.name, Controls: scene.controls, Physics: s.physics.current().Name, Render: s.render.current().Name, Notices: status.Notices[:0],
+		Scene: scene.name, Controls: scene.controls, Physics: s.physics.current().name, Render: s.render.current().name, Notices: status.Notices[:0],
 	}
 	if r := s.stage.reloader; r != nil {
 		if r.apply("reloaded") {
@@ -152,11 +153,11 @@ func (p *player) playOnHost(ctx context.Context) error {
 // present puts the picture on the host, if the renderer has not.
 func (p *player) present() error {
 	s := p.session
-	if s.render.current().OnHost {
+	if s.render.current().onHost {
 		return nil
 	}
 	bridge := s.stage.frame.Render()
-	if canvas, ok := bridge.Backend().(interface{ Image() *image.RGBA }); ok {
+	if canvas, ok := bridge.Backend().(*soft.Backend); ok { // saves a copy
 		return s.host.Show(canvas.Image())
 	}
 	if !bridge.Backend().Info().Capabilities.Has(driver.CapReadPixels) {

@@ -9,6 +9,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -17,6 +18,10 @@ import (
 	"log"
 	"os"
 	"strings"
+
+	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
+	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/sync"
 )
 
 const (
@@ -48,15 +53,32 @@ func Run(config Config, args []string, stdout, stderr io.Writer) int {
 
 // program is what every command has: the configuration with its defaults, and the two outputs.
 type program struct {
-	config  Config
-	ownHost bool
-	stdout  io.Writer
-	log     *log.Logger // to standard error, after the program's name
+	config    Config
+	physics   []backend[physicsdriver.Backend]
+	renderers []backend[renderdriver.Backend]
+	stdout    io.Writer
+	log       *log.Logger // to standard error, after the program's name
 }
 
 func newProgram(config Config, stdout, stderr io.Writer) *program {
-	whole := config.withDefaults()
-	return &program{whole, config.OpenHost != nil, stdout, log.New(stderr, whole.Name+": ", 0)}
+	config.Name = cmp.Or(config.Name, "sandbox")
+	if config.Registry == nil {
+		config.Registry = sync.NewRegistry()
+	}
+	registerMaps(config.Registry)
+	return &program{config, physicsTable(&config), rendererTable(&config), stdout, log.New(stderr, config.Name+": ", 0)}
+}
+
+// check finds the mistakes in the configuration.
+func (p *program) check() error {
+	seen := map[string]bool{}
+	for i, s := range p.config.Scenes {
+		if s.Name == "" || s.Build == nil || seen[s.Name] {
+			return fmt.Errorf("Config.Scenes[%d] %q needs a name of its own and a Build", i, s.Name)
+		}
+		seen[s.Name] = true
+	}
+	return cmp.Or(checkBackends("Physics", p.physics), checkBackends("Renderers", p.renderers))
 }
 
 // guard turns a panic into an error, unless GOTRACEBACK asks for Go's own report.
@@ -64,7 +86,7 @@ func guard(f func() error) (err error) {
 	if os.Getenv("GOTRACEBACK") == "" {
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = fmt.Errorf("internal error: %v; please report it, with the output of a run under GOTRACEBACK=all", cause)
+				err = fmt.Errorf("panic: %v; a run under GOTRACEBACK=all shows where", cause)
 			}
 		}()
 	}
@@ -72,7 +94,7 @@ func guard(f func() error) (err error) {
 }
 
 func (p *program) dispatch(ctx context.Context, args []string) error {
-	if err := p.config.check(); err != nil {
+	if err := p.check(); err != nil {
 		return err
 	}
 	command := ""
@@ -94,7 +116,7 @@ func (p *program) dispatch(ctx context.Context, args []string) error {
 		return usagef("unknown command %q; the commands are profile, list and help. To run a scene, use -scene %s", command, command)
 	}
 
-	o, err := parseOptions(&p.config, args, command == "profile")
+	o, err := parseOptions(p, args, command == "profile")
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return p.writeHelp()

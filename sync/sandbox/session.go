@@ -39,10 +39,10 @@ type session struct {
 // newSession looks up the names that the options give, and opens nothing.
 func (p *program) newSession(o *options) (s *session, err error) {
 	s = &session{config: &p.config, options: o, log: p.log, problems: newProblems(p.log)}
-	if s.physics, err = choose(p.config.Physics, "physics", o.physics); err != nil {
+	if s.physics, err = choose(p.physics, "physics", o.physics); err != nil {
 		return nil, err
 	}
-	if s.render, err = choose(p.config.Renderers, "render", o.render); err != nil {
+	if s.render, err = choose(p.renderers, "render", o.render); err != nil {
 		return nil, err
 	}
 	first, err := p.findSource(o)
@@ -70,10 +70,14 @@ func (s *session) run(ctx context.Context, recorder *profile.Recorder, use func(
 
 func (s *session) openHost() error {
 	o := s.options
-	if s.host != nil || o.headless && !s.render.current().OnHost {
+	if s.host != nil || o.headless && !s.render.current().onHost {
 		return nil
 	}
-	host, err := s.config.OpenHost(window.Config{Title: "Tandem: " + o.scene, Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit})
+	open := s.config.OpenHost
+	if open == nil {
+		open = func(config window.Config) (Host, error) { return window.Open(config) }
+	}
+	host, err := open(window.Config{Title: "Tandem: " + o.scene, Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit})
 	switch {
 	case err == nil:
 		s.host = host

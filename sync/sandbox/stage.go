@@ -27,30 +27,33 @@ type stage struct {
 }
 
 // openStage loads a scene on the present backends. The recorder may be nil.
-func (s *session) openStage(ctx context.Context, from source, recorder *profile.Recorder) (_ *stage, err error) {
+func (s *session) openStage(ctx context.Context, from source, recorder *profile.Recorder) (*stage, error) {
 	st := &stage{world: ecs.NewWorld()}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, st.close())
-		}
-	}()
+	// A panic in a game's Build must not cost the world that is running.
+	if err := guard(func() error { return s.fillStage(ctx, st, from, recorder) }); err != nil {
+		return nil, errors.Join(err, st.close())
+	}
+	return st, nil
+}
+
+func (s *session) fillStage(ctx context.Context, st *stage, from source, recorder *profile.Recorder) (err error) {
 	st.world.SetErrorHandler(s.problems.warn)
 	if s.options.watch {
 		if st.reloader, err = newReloader(s.log); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	// The scripts come before the window opens, which would not respond while they compile.
 	if err := s.loadScripts(ctx, st); err != nil {
-		return nil, err
+		return err
 	}
 	if err := s.openHost(); err != nil {
-		return nil, err
+		return err
 	}
 	if err := s.openFrame(st, recorder); err != nil {
-		return nil, err
+		return err
 	}
-	return st, s.loadScene(st, from)
+	return s.loadScene(st, from)
 }
 
 func (s *session) loadScripts(ctx context.Context, st *stage) (err error) {
@@ -74,11 +77,11 @@ func (s *session) loadScripts(ctx context.Context, st *stage) (err error) {
 }
 
 func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
-	engine, err := s.physics.current().Open()
+	engine, err := s.physics.current().open()
 	if err != nil {
 		return err
 	}
-	renderer, err := s.render.current().Open()
+	renderer, err := s.render.current().open()
 	if err != nil {
 		return errors.Join(fmt.Errorf("%w; try -render soft", err), engine.Close())
 	}

@@ -125,7 +125,7 @@ func TestAPanicIsOneLineAndExitCodeOne(t *testing.T) {
 	if got.code != exitFailure || strings.Count(got.stderr, "\n") != 1 {
 		t.Errorf("exit code %d\n%s", got.code, got.stderr)
 	}
-	wantText(t, got.stderr, "internal error: snap")
+	wantText(t, got.stderr, "panic: snap")
 }
 
 func TestAFailingSystemIsReportedOnceAndFailsTheRun(t *testing.T) {

@@ -16,16 +16,26 @@ func (p *program) writeVersion() error {
 	if !ok {
 		info = new(debug.BuildInfo)
 	}
-	renderers, cgo := names(p.config.Renderers, true), "with cgo"
+	renderers, cgo := names(p.renderers, true), "with cgo"
 	if buildSetting(info, "CGO_ENABLED") != "1" {
-		if cgo = "without cgo"; !p.ownHost {
-			renderers, cgo = names(p.config.Renderers, false), cgo+", so it opens no window"
+		if cgo = "without cgo"; p.config.OpenHost == nil {
+			renderers, cgo = names(p.renderers, false), cgo+", so it opens no window"
 		}
 	}
-	_, err := fmt.Fprintf(p.stdout, "Tandem %s %s\n%s %s/%s, %s\nphysics backends: %s\nrender backends: %s\n",
-		p.config.Name, versionOf(info), runtime.Version(), runtime.GOOS, runtime.GOARCH, cgo,
-		strings.Join(names(p.config.Physics, true), ", "), strings.Join(renderers, ", "))
+	_, err := fmt.Fprintf(p.stdout, "%s\n%s %s/%s, %s\nphysics backends: %s\nrender backends: %s\n",
+		headline(p.config.Name, info), runtime.Version(), runtime.GOOS, runtime.GOARCH, cgo,
+		strings.Join(names(p.physics, true), ", "), strings.Join(renderers, ", "))
 	return err
+}
+
+// headline keeps the version of a program in another module apart from Tandem's.
+func headline(name string, info *debug.BuildInfo) string {
+	for _, dep := range info.Deps {
+		if dep.Path == "github.com/tandem2d/tandem" {
+			return fmt.Sprintf("%s %s, on Tandem %s", name, versionOf(info), dep.Version)
+		}
+	}
+	return fmt.Sprintf("Tandem %s %s", name, versionOf(info))
 }
 
 // versionOf gives the module's version, and the revision if that does not already hold it.
