@@ -61,7 +61,7 @@ func joinBackends[T any](table, builtIn []backend[T]) []backend[T] {
 func checkBackends[T any](field string, table []backend[T]) error {
 	for i, b := range table {
 		if b.name == "" || b.open == nil || indexOf(table, b.name) != i {
-			return fmt.Errorf("Config.%s[%d] %q needs a name of its own and an Open", field, i, b.name)
+			return fmt.Errorf("sandbox.Config.%s[%d] %q needs a name of its own and an Open", field, i, b.name)
 		}
 	}
 	return nil

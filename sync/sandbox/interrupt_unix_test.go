@@ -36,13 +36,17 @@ func startRunning(t *testing.T, args ...string) *running {
 		t.Fatal(err)
 	}
 	r.stderr = bufio.NewReader(stderr)
+	stuck := time.AfterFunc(2*time.Minute, func() { _ = r.Process.Signal(syscall.SIGQUIT) }) // which prints where
+	t.Cleanup(func() { stuck.Stop() })
 	return r
 }
 
 func (r *running) wantLine(text string) {
 	r.t.Helper()
-	line, _ := r.stderr.ReadString('\n')
-	wantText(r.t, line, text)
+	if line, _ := r.stderr.ReadString('\n'); !strings.Contains(line, text) {
+		rest, _ := io.ReadAll(r.stderr)
+		r.t.Fatalf("want a line with %q, got:\n%s%s", text, line, rest)
+	}
 }
 
 func (r *running) send(sent os.Signal) {
@@ -134,9 +138,6 @@ func interruptTwiceWhileSaving(t *testing.T) (r *running, pipe string) {
 
 func TestASecondInterruptLetsTheSaveFinish(t *testing.T) {
 	r, pipe := interruptTwiceWhileSaving(t)
-	if t.Failed() {
-		return // nothing would ever write to the pipe
-	}
 	if saved := readText(t, pipe); !json.Valid([]byte(saved)) || !strings.Contains(saved, `"box"`) {
 		t.Errorf("it saved:\n%s", saved)
 	}

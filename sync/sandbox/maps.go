@@ -41,6 +41,9 @@ func isLDtk(path string) bool {
 
 // holdsTiledMap tells a map from a scene file, since Tiled also saves under their ending.
 func holdsTiledMap(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // reading a pipe would block, or use up what it holds
+	}
 	text, _ := os.ReadFile(path) // the loader of scenes reports the error
 	var top struct{ Orientation string }
 	return bytes.Contains(text, []byte(`"orientation"`)) && json.Unmarshal(text, &top) == nil && top.Orientation != ""

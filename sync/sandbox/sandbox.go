@@ -74,7 +74,7 @@ func (p *program) check() error {
 	seen := map[string]bool{}
 	for i, s := range p.config.Scenes {
 		if s.Name == "" || s.Build == nil || seen[s.Name] {
-			return fmt.Errorf("Config.Scenes[%d] %q needs a name of its own and a Build", i, s.Name)
+			return fmt.Errorf("sandbox.Config.Scenes[%d] %q needs a name of its own and a Build", i, s.Name)
 		}
 		seen[s.Name] = true
 	}
