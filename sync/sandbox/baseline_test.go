@@ -14,9 +14,9 @@ import (
 	"github.com/tandem2d/tandem/sync/sandbox"
 )
 
-func writeTemp(t *testing.T, name, text string) string {
+func writeBaseline(t *testing.T, text string) string {
 	t.Helper()
-	path := tempFile(t, name)
+	path := tempFile(t, "base.json")
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +27,7 @@ func TestABaselineFailsOnlyCountsThatGrewByATenthAndByOne(t *testing.T) {
 	field := func(moving string, more ...string) outcome {
 		return runSandbox(append(strings.Fields("profile -scene field -n 500 -workers 1 -warmup 20 -frames 100 -moving "+moving), more...)...)
 	}
-	baseline := writeTemp(t, "base.json", field("100", "-json").stdout)
+	baseline := writeBaseline(t, field("100", "-json").stdout)
 	for _, moving := range []string{"100", "50", "105"} {
 		if got := field(moving, "-baseline", baseline); strings.Contains(got.stderr, "render.push") {
 			t.Errorf("with %s moving for 100:\n%s", moving, got.stderr)
@@ -39,7 +39,7 @@ func TestABaselineFailsOnlyCountsThatGrewByATenthAndByOne(t *testing.T) {
 	}
 	wantText(t, got.stderr, "render.push sent: 115.0 a frame, from 100.0", "render.push bytes", "now/baseline")
 
-	got = field("2", "-baseline", writeTemp(t, "base.json", field("1", "-json").stdout))
+	got = field("2", "-baseline", writeBaseline(t, field("1", "-json").stdout))
 	if wantText(t, got.stderr, "render.push bytes"); strings.Contains(got.stderr, "render.push sent") {
 		t.Errorf("one more a frame was judged:\n%s", got.stderr)
 	}
@@ -49,7 +49,7 @@ func TestABaselineFailsNewAllocationsAndNewRows(t *testing.T) {
 	args := []string{"profile", "-scene", dropScene, "-frames", "200", "-workers", "1"}
 	report := succeed(t, append(args, "-json")...).stdout
 	redirected, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(report, "\n", "\r\n"))
-	args = append(args, "-baseline", writeTemp(t, "base.json", redirected))
+	args = append(args, "-baseline", writeBaseline(t, redirected))
 	wantText(t, succeed(t, args...).stdout, "times are not judged")
 
 	kept := make([]*[64]byte, 10)
@@ -73,6 +73,6 @@ func TestAnUnfitBaselineIsNamed(t *testing.T) {
 		"without -compare":             succeed(t, append(args, "-json", "-compare")...).stdout,
 		"the baseline has scene boids": succeed(t, "profile", "-json", "-scene", "boids", "-n", "3", "-frames", "2").stdout,
 	} {
-		wantText(t, runSandbox(append(args, "-baseline", writeTemp(t, "base.json", text))...).stderr, cause)
+		wantText(t, runSandbox(append(args, "-baseline", writeBaseline(t, text))...).stderr, cause)
 	}
 }
