@@ -5,9 +5,9 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"html"
 	"io"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -62,17 +62,10 @@ func (p *page) put(format markup, values ...any) {
 		switch value.(type) {
 		case int, float64:
 		default:
-			values[i] = escaped(fmt.Sprint(value))
+			values[i] = html.EscapeString(fmt.Sprint(value))
 		}
 	}
 	fmt.Fprintf(p, string(format)+"\n", values...)
-}
-
-func escaped(text string) string {
-	for _, pair := range [...][2]string{{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {`"`, "&#34;"}, {"\x00", "\uFFFD"}} {
-		text = strings.ReplaceAll(text, pair[0], pair[1])
-	}
-	return text
 }
 
 func (p *page) summary(r *Report) {

@@ -25,7 +25,7 @@ type Project struct {
 	format   draft.Format
 	name     string
 
-	edition
+	last  edition  // that was read whole
 	tried []string // the files that a failed reload read
 }
 
@@ -57,7 +57,7 @@ func Open(_ plumbing.Key, registry *scene.Registry, fsys fs.FS, name string, for
 	}
 	p := &Project{registry: registry, format: format, name: filepath.ToSlash(name)}
 	var err error
-	if p.edition, err = p.read(fsys); err != nil {
+	if p.last, err = p.read(fsys); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -71,8 +71,8 @@ func (p *Project) read(fsys fs.FS) (e edition, err error) {
 
 // Levels returns the project's levels, in the order of its file.
 func (p *Project) Levels() []Info {
-	list := make([]Info, len(p.levels))
-	for i, l := range p.levels {
+	list := make([]Info, len(p.last.levels))
+	for i, l := range p.last.levels {
 		list[i] = Info{l.Name, l.Bounds, l.Pixels, l.Background, l.World, l.Depth}
 	}
 	return list
@@ -81,11 +81,11 @@ func (p *Project) Levels() []Info {
 // Files returns the files that have been read, or looked for, but not images. Loading
 // a level may add to them, and so may a reload that fails.
 func (p *Project) Files() []string {
-	return slices.Compact(slices.Sorted(slices.Values(append(p.source.Files(), p.tried...))))
+	return slices.Compact(slices.Sorted(slices.Values(append(p.last.source.Files(), p.tried...))))
 }
 
 // Warnings says what has been left out of the levels so far, why, and what to do about it.
-func (p *Project) Warnings() []error { return p.source.Warnings() }
+func (p *Project) Warnings() []error { return p.last.source.Warnings() }
 
 // Load adds the named levels to the world, each at its place, or all of them if none is
 // named. A level that is already there is left alone. References between the new
@@ -94,13 +94,13 @@ func (p *Project) Warnings() []error { return p.source.Warnings() }
 // Hooks run when all of it stands. On an error the world is as it was, and a mistake
 // in a file is a [*scene.Error].
 func (p *Project) Load(w *ecs.World, names ...string) error {
-	wanted, err := p.pick(p.name, names)
+	wanted, err := p.last.pick(p.name, names)
 	if err != nil {
 		return err
 	}
 	present := p.stageIn(w)
 	wanted = slices.DeleteFunc(wanted, func(l draft.Level) bool { return present.levels[l.Name] != nil })
-	if err := present.add(p.registry, p.source, wanted, false); err != nil {
+	if err := present.add(p.registry, p.last.source, wanted, false); err != nil {
 		return err
 	}
 	present.whole = present.whole || len(names) == 0
@@ -130,7 +130,7 @@ func (p *Project) Unload(w *ecs.World, names ...string) {
 // all were loaded by naming none, it also follows those that were added or deleted.
 // On an error the world and the project are as they were.
 func (p *Project) Reload(w *ecs.World) error {
-	next, err := p.read(p.source.FS)
+	next, err := p.read(p.last.source.FS)
 	if err == nil {
 		err = p.replace(p.stageIn(w), next)
 	}
@@ -138,7 +138,7 @@ func (p *Project) Reload(w *ecs.World) error {
 		p.tried = next.source.Files()
 		return err
 	}
-	p.edition, p.tried = next, nil
+	p.last, p.tried = next, nil
 	return nil
 }
 
