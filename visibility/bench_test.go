@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 const million = 1_000_000
@@ -178,19 +179,12 @@ func BenchmarkViewers(b *testing.B) {
 
 func BenchmarkLoad(b *testing.B) {
 	f := newField(million)
-	before := liveHeap()
+	before := alloctest.LiveHeap()
 	var index *Index
 	for b.Loop() {
 		index = f.index()
 	}
-	b.ReportMetric((liveHeap()-before)/million, "live-B/object")
+	b.ReportMetric((alloctest.LiveHeap()-before)/million, "live-B/object")
 	runtime.KeepAlive(index)
 	runtime.KeepAlive(f)
-}
-
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
 }

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 // crowd is enough objects for a cull that scans them to stand out.
@@ -207,9 +208,9 @@ func TestSteadyFramesAllocateNothing(t *testing.T) {
 func TestAnObjectTakesAboutSixtyBytes(t *testing.T) {
 	const n = 200_000
 	f := newField(n)
-	before := liveHeap()
+	before := alloctest.LiveHeap()
 	index := f.index()
-	if each := (liveHeap() - before) / n; each > 62 {
+	if each := (alloctest.LiveHeap() - before) / n; each > 62 {
 		t.Errorf("an object takes %.1f bytes", each)
 	}
 	runtime.KeepAlive(index)

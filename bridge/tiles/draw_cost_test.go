@@ -3,7 +3,6 @@ package tiles_test
 import (
 	"bytes"
 	"image"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -134,20 +133,13 @@ func TestAMapSeenFromAfarCostsAboutItsPixels(t *testing.T) {
 	}
 }
 
-func heapInUse() float64 {
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
-}
-
 func BenchmarkLargeMapToFirstFrame(b *testing.B) {
 	for name, height := range map[string]float64{"near": 45, "whole": 2000} {
 		b.Run(name, func(b *testing.B) {
 			var megabytes float64
 			for b.Loop() {
 				b.StopTimer()
-				before := heapInUse()
+				before := alloctest.LiveHeap()
 				b.StartTimer()
 				r := newDrawRig(b, driver.Null{}, 1280, 720)
 				*ecs.Write[transform.Transform](r.World).Edit(r.camera) = transform.At(1000, -1000)
@@ -155,7 +147,7 @@ func BenchmarkLargeMapToFirstFrame(b *testing.B) {
 				r.Spawn(r.square(2000))
 				r.tick(0)
 				b.StopTimer()
-				megabytes = (heapInUse() - before) / 1e6
+				megabytes = (alloctest.LiveHeap() - before) / 1e6
 				b.StartTimer()
 			}
 			b.ReportMetric(megabytes, "MB")

@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 // mine is a square of rock with a gallery in every tenth row, and 20 balls that roll to and fro in the first.
@@ -50,11 +51,11 @@ func benchEachSolver(b *testing.B, run func(b *testing.B, create solver)) {
 // BenchmarkMineFirstFrame paints 2,000 x 2,000 cells and runs a frame.
 func BenchmarkMineFirstFrame(b *testing.B) {
 	benchEachSolver(b, func(b *testing.B, create solver) {
-		before := heapInUse()
+		before := alloctest.LiveHeap()
 		for b.Loop() {
 			mine(b, create, 2000) // which stays until the end
 		}
-		b.ReportMetric((heapInUse()-before)/1e6/float64(b.N), "MB")
+		b.ReportMetric((alloctest.LiveHeap()-before)/1e6/float64(b.N), "MB")
 	})
 }
 

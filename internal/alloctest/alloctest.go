@@ -1,4 +1,4 @@
-// Package alloctest counts allocations, for tests that allow not even one.
+// Package alloctest counts allocations, for tests that allow not even one, and weighs the heap.
 package alloctest
 
 import (
@@ -49,4 +49,12 @@ func onlyRuntime(stack []uintptr) bool {
 			return inRuntime
 		}
 	}
+}
+
+// LiveHeap collects the garbage, and returns the bytes that are left.
+func LiveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/sync"
 )
 
@@ -61,13 +62,6 @@ func (l *arena) spawn(n int) {
 
 func (l *arena) tick() { must(l.b, l.frame.Tick(time.Second/60, nil, image.Pt(1280, 720))) }
 
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
-}
-
 // BenchmarkGrowth spawns 200 a frame, and reports the middle one of its runs' worst frames.
 func BenchmarkGrowth(b *testing.B) {
 	runs := map[*testing.B][][2]float64{}
@@ -97,10 +91,10 @@ func BenchmarkUnload(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			eachFilling(b, func(l *arena, n int) {
-				empty := liveHeap()
+				empty := alloctest.LiveHeap()
 				l.spawn(n)
 				l.tick()
-				loaded := liveHeap() - empty
+				loaded := alloctest.LiveHeap() - empty
 				for i, e := range l.all {
 					if !spared(i) {
 						l.world.Destroy(e)
@@ -109,7 +103,7 @@ func BenchmarkUnload(b *testing.B) {
 				for range 600 {
 					l.tick()
 				}
-				left := liveHeap() - empty
+				left := alloctest.LiveHeap() - empty
 				runtime.KeepAlive(l)
 				l.b.ReportMetric(loaded/1e6, "loaded-MB")
 				l.b.ReportMetric(left/1e6, "left-MB")

@@ -147,32 +147,25 @@ func grid(r *rig, count int) *driver.Batch {
 	return &doom
 }
 
-func liveHeap() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
 func TestMemoryOfContactsComesBack(t *testing.T) {
-	before, r := liveHeap(), pyramid(t, 80)
+	before, r := alloctest.LiveHeap(), pyramid(t, 80)
 	r.step(3)
 	r.began = nil
-	full := liveHeap() - before
+	full := alloctest.LiveHeap() - before
 	for id := range driver.BodyID(r.lastID) {
 		r.destroy(id + 1)
 	}
 	r.step(3)
 	backend := r.backend
-	left := liveHeap() - before
+	left := alloctest.LiveHeap() - before
 	if runtime.KeepAlive(backend); left > full/6 {
-		t.Errorf("of %d bytes, %d are left", full, left)
+		t.Errorf("of %.0f bytes, %.0f are left", full, left)
 	}
 }
 
 func TestEditsToAPausedWorldLeaveNothingBehind(t *testing.T) {
 	r, _, _ := sleeper(t)
-	before := liveHeap()
+	before := alloctest.LiveHeap()
 	for i := range 20_000 {
 		r.lastID = 2
 		id := r.add(driver.DynamicBody, at(0.5, 0.5), ball)
@@ -183,8 +176,8 @@ func TestEditsToAPausedWorldLeaveNothingBehind(t *testing.T) {
 		r.batch.DestroyJoints = append(r.batch.DestroyJoints, 4)
 		r.apply()
 	}
-	grown := liveHeap() - before
-	r.check(grown < 100_000, "the heap has grown by %d bytes", grown)
+	grown := alloctest.LiveHeap() - before
+	r.check(grown < 100_000, "the heap has grown by %.0f bytes", grown)
 	r.step(1)
 }
 
