@@ -82,16 +82,28 @@ func BenchmarkMineFrameAgainstASmallMap(b *testing.B) {
 	})
 }
 
-// BenchmarkMineDigging is a whole frame of the large map, in which a tile beside the balls is dug out or put back.
+// BenchmarkMineDigging digs out a tile beside the balls, or puts it back, in each frame. It reports
+// the whole frame, and how much longer that is than one of an untouched map that runs by turns.
 func BenchmarkMineDigging(b *testing.B) {
 	benchEachSolver(b, func(b *testing.B, create solver) {
-		g, sent := mine(b, create, 2000), 0
-		for i := 0; b.Loop(); i++ {
-			g.set(i%100, 3+i/100%2, rune(" #"[i/200%2]))
-			g.show()
-			sent += g.sent()
+		dug, untouched := mine(b, create, 2000), mine(b, create, 2000)
+		var digging, plain time.Duration
+		for turn := 0; b.Loop(); turn++ {
+			start := time.Now()
+			for x := range 100 {
+				dug.set(x, 3+turn%2, rune(" #"[turn/2%2]))
+				dug.show()
+			}
+			middle := time.Now()
+			for range 100 {
+				untouched.show()
+			}
+			digging, plain = digging+middle.Sub(start), plain+time.Since(middle)
+			dug.heard()
+			untouched.heard()
 		}
-		b.ReportMetric(float64(sent)/float64(b.N), "sent/op")
+		b.ReportMetric(float64(digging)/float64(100*b.N), "ns/op")
+		b.ReportMetric(float64(digging-plain)/float64(100*b.N), "ns/dig")
 	})
 }
 
