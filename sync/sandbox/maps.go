@@ -64,11 +64,11 @@ func registerMaps(r *scene.Registry) {
 
 // mapFile is an editor's project, with the levels that the flags ask for.
 type mapFile struct {
-	project *level.Project
-	// chosen is empty for all of them. Shown is what the camera is for.
-	chosen []string
-	shown  []level.Info
-	world  *ecs.World
+	project  *level.Project
+	chosen   []string // one, or nil for all
+	exported bool     // -size map
+	world    *ecs.World
+	camera   ecs.Entity // zero if the map has its own
 }
 
 // mapSource opens the map at once, since -size may depend on it.
@@ -77,8 +77,8 @@ func mapSource(registry *scene.Registry, o *options) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	if o.sizeText == wholeMap {
-		if o.size = first.shown[0].Pixels; min(o.size.X, o.size.Y) < 1 || max(o.size.X, o.size.Y) > maxSide {
+	if first.exported {
+		if o.size = first.shown()[0].Pixels; min(o.size.X, o.size.Y) < 1 || max(o.size.X, o.size.Y) > maxSide {
 			return source{}, fmt.Errorf("-size map: %s is %dx%d pixels, and each side must be from 1 to %d; give -size as WxH", o.scene, o.size.X, o.size.Y, maxSide)
 		}
 	}
@@ -89,24 +89,24 @@ func mapSource(registry *scene.Registry, o *options) (source, error) {
 				return nil, err
 			}
 		}
-		return m, m.load(frame.World(), o.sizeText == wholeMap)
+		return m, m.load(frame.World())
 	}}, nil
 }
 
 func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
-	m = &mapFile{}
-	if exported := o.sizeText == wholeMap; isLDtk(o.scene) {
-		m.project, err = ldtk.OpenFile(registry, o.scene, ldtk.Options{Collision: ldtk.AllSolid, ShowIntGrid: !exported, NoParallax: exported})
+	m = &mapFile{exported: o.sizeText == wholeMap}
+	if isLDtk(o.scene) {
+		m.project, err = ldtk.OpenFile(registry, o.scene, ldtk.Options{Collision: ldtk.AllSolid, ShowIntGrid: !m.exported, NoParallax: m.exported})
 	} else {
 		m.project, err = tiled.OpenFile(registry, o.scene, tiled.Options{})
 	}
 	if err != nil {
 		return nil, err
 	}
-	if m.shown = m.project.Levels(); len(m.shown) == 0 {
+	if len(m.shown()) == 0 {
 		return nil, fmt.Errorf("%s has no levels", o.scene)
 	}
-	if o.level == "" && o.sizeText != wholeMap {
+	if o.level == "" && !m.exported {
 		return m, nil
 	}
 	name := o.level
@@ -114,9 +114,9 @@ func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
 		name = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	}
 	var known []string
-	for _, info := range m.shown {
+	for _, info := range m.shown() {
 		if name == "" || info.Name == name {
-			m.chosen, m.shown = []string{info.Name}, []level.Info{info}
+			m.chosen = []string{info.Name}
 			return m, nil
 		}
 		known = append(known, info.Name)
@@ -124,24 +124,48 @@ func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
 	return nil, usagef("unknown level %q; %s has %s", o.level, o.scene, strings.Join(known, ", "))
 }
 
-func (m *mapFile) load(w *ecs.World, whole bool) error {
+// shown returns the levels that the camera is for.
+func (m *mapFile) shown() []level.Info {
+	return slices.DeleteFunc(m.project.Levels(), func(l level.Info) bool { return m.chosen != nil && l.Name != m.chosen[0] })
+}
+
+func (m *mapFile) load(w *ecs.World) error {
 	m.world = w
 	if err := m.warn(m.project.Load(w, m.chosen...)); err != nil {
 		return err
 	}
-	first := m.shown[0]
-	if whole {
+	if m.exported {
+		m.camera = w.Spawn(ecs.Name("map camera"), render.Camera{}, tiles.NoParallax{})
+	} else if !ecs.TypeOf[render.Camera](w).InUse() {
+		m.camera = w.Spawn(ecs.Name("map camera"), render.Camera{})
+	}
+	m.aimCamera()
+	return nil
+}
+
+func (m *mapFile) reload() error {
+	defer m.aimCamera()
+	return m.warn(m.project.Reload(m.world))
+}
+
+// aimCamera fits the sandbox's camera, if there is one, to the map's size and colour.
+func (m *mapFile) aimCamera() {
+	levels, camera := m.shown(), ecs.Write[render.Camera](m.world).Edit(m.camera)
+	if camera == nil || len(levels) == 0 {
+		return
+	}
+	first, view := levels[0], firstView(levels)
+	at := view.Center()
+	*camera = render.Camera{Width: view.Size().X, Height: view.Size().Y, Background: first.Background}
+	if m.exported {
 		// Tiled rounds what lies on half a pixel to the right and down, and the renderers the other way.
 		height := first.Bounds.Size().Y
-		at := first.Bounds.Center().Add(geom.V(-1, 1).Mul(height / float64(first.Pixels.Y) / 32))
-		camera := render.Camera{Height: height, Order: math.MaxInt32, Background: first.Background.Or(render.Hex(0)).WithAlpha(math.MaxUint8)}
-		w.Spawn(ecs.Name("map camera"), transform.At(at.X, at.Y), camera, tiles.NoParallax{})
-	} else if !ecs.TypeOf[render.Camera](w).InUse() {
-		view := firstView(m.shown)
-		at, size := view.Center(), view.Size()
-		w.Spawn(ecs.Name("map camera"), transform.At(at.X, at.Y), render.Camera{Width: size.X, Height: size.Y, Background: first.Background})
+		at = first.Bounds.Center().Add(geom.V(-1, 1).Mul(height / float64(first.Pixels.Y) / 32))
+		*camera = render.Camera{Height: height, Order: math.MaxInt32, Background: first.Background.Or(render.Hex(0)).WithAlpha(math.MaxUint8)}
 	}
-	return nil
+	if place := ecs.Write[transform.Transform](m.world).Edit(m.camera); place != nil { // the user may have removed it
+		place.Position = at
+	}
 }
 
 // firstView returns all the levels if they are small, or else the middle of the first.
@@ -167,4 +191,3 @@ func (m *mapFile) warn(err error) error {
 }
 
 func (m *mapFile) files() []string { return m.project.Files() }
-func (m *mapFile) reload() error   { return m.warn(m.project.Reload(m.world)) }

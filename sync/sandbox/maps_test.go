@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/ecs"
@@ -200,8 +201,11 @@ func TestWatchFollowsAMapAndItsTileset(t *testing.T) {
 			t.Fatalf("the crate is at %v, want %v", heightOf(h.frame.World(), "crate"), y)
 		}
 		restsAt(-2.5)
-		put(t, path, strings.Replace(ledgeMap, "0,0,0, 1,1,1", "1,1,1, 1,1,1", 1))
+		put(t, path, strings.NewReplacer("0,0,0, 1,1,1", "1,1,1, 1,1,1", "#102030", "#405060").Replace(ledgeMap))
 		restsAt(-1.5)
+		if w := h.frame.World(); ecs.Read[render.Camera](w).MustGet(w.Find("map camera")).Background != render.Hex(0x405060) {
+			t.Error("the camera has the old background")
+		}
 		put(t, filepath.Join(filepath.Dir(path), "ground.tsx"), strings.Replace(groundTileset, `y="0" width="8" height="8"`, `y="4" width="8" height="4"`, 1))
 		restsAt(-2)
 	}, "-scene", path, "-watch")
