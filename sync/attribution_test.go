@@ -136,6 +136,26 @@ func TestQueriesLeaveTheRowOfWhoeverAsks(t *testing.T) {
 	}
 }
 
+func TestQueriesOfAGamesOwnScheduleCountForTheSystemThatRunsIt(t *testing.T) {
+	runTimeless(t, "side by side and spread", func(t *testing.T) {
+		g := overGround(t)
+		own := schedule.New(g.w, schedule.Config{Workers: 4})
+		defer own.Close()
+		for _, name := range []string{"left", "right"} {
+			g.must(own.Add(schedule.System{Name: name, Phase: schedule.Fixed, Setup: func(s *schedule.Setup) schedule.Run {
+				q := physics.QueriesOf(s)
+				return func(c *schedule.Context) {
+					c.SpreadRange(2, func(int, int, *ecs.Commands) { castDown(q, 100) })
+				}
+			}}))
+		}
+		g.on(schedule.Fixed, func(*schedule.Context) { g.must(own.Run(schedule.Fixed)) })
+		g.recorder.Reset()
+		g.run(3)
+		want(t, "queries", rowOf(g.recorder.Report(), "test Fixed").Queries, 400)
+	})
+}
+
 func TestAMoveIsOneQueryAndMeasuringAllocatesNothing(t *testing.T) {
 	g := newGame(t, sync.Config{Physics: box2d.New()})
 	g.w.Spawn(transform.At(0, -1), physics.Solid(geom.Box(10, 1)))

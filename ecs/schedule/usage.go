@@ -23,7 +23,8 @@ func (s *Schedule) skipUsage() {
 // and are scaled down to what they add to the system's.
 func (s *spread) runShared() {
 	schedule, last := s.owner.schedule, &s.owner.last
-	alone, start := schedule.meter.Running && !schedule.meter.Shared, finetime.Now()
+	// A game's own schedule leaves the meter to the frame's system that runs it.
+	alone, start := schedule.observed() && !schedule.meter.Shared, finetime.Now()
 	if alone {
 		last.Used.Queries.Add(schedule.meter.Queries.Take())
 	}
