@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -67,17 +68,20 @@ func (s *Source) Read(name string) ([]byte, error) {
 	}
 	defer file.Close() //nolint:errcheck // it was only read
 	tooLarge := Errorf(name, "", "the file is larger than the limit of %d MiB; split it", MaxFileBytes>>20)
-	if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
-		return nil, tooLarge
+	raw := new(bytes.Buffer)
+	if info, err := file.Stat(); err == nil {
+		if info.Size() > MaxFileBytes {
+			return nil, tooLarge
+		}
+		raw = bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1)) // a pipe has no size
-	if err != nil {
+	if _, err := raw.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil { // a pipe has no size
 		return nil, err
 	}
-	if len(data) > MaxFileBytes {
+	if raw.Len() > MaxFileBytes {
 		return nil, tooLarge
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw.Bytes())
 	return data, At(name, "", err)
 }
 
