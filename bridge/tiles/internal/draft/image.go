@@ -10,6 +10,7 @@ import (
 	_ "image/gif"
 	_ "image/jpeg"
 
+	// Those of them that the standard library lacks.
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/webp"
 )
