@@ -11,6 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	textform "golang.org/x/text/transform"
+
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/ldtk"
@@ -45,6 +49,7 @@ func holdsTiledMap(path string) bool {
 		return false // reading a pipe would block, or use up what it holds
 	}
 	text, _ := os.ReadFile(path) // the loader of scenes reports the error
+	text, _, _ = textform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text)
 	var top struct{ Orientation string }
 	return bytes.Contains(text, []byte(`"orientation"`)) && json.Unmarshal(text, &top) == nil && top.Orientation != ""
 }

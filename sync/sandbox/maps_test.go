@@ -148,6 +148,13 @@ func TestAMapThatEndsInJSONIsToldFromASceneFile(t *testing.T) {
 	}
 }
 
+func TestAMapWithAByteOrderMarkIsStillAMap(t *testing.T) {
+	path := tempFile(t, "marked.json")
+	put(t, path, "\ufeff"+jsonMap)
+	succeed(t, "-headless", "-render", "null", "-frames", "0", "-scene", path)
+	wantText(t, runSandbox("-headless", "-frames", "0", "-scene", "pyramid", "-save", path).stderr, "would replace the map")
+}
+
 func TestLevelTakesAMapOfAWorldByItsNameOrItsFile(t *testing.T) {
 	world, saved := filepath.Join(filepath.Dir(writeLedge(t)), "all.world"), tempFile(t, "saved.json")
 	put(t, filepath.Join(filepath.Dir(world), "hut.tmj"), jsonMap)
