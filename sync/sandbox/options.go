@@ -200,7 +200,7 @@ func (o *options) checkMapFlags() error {
 	switch {
 	case isMap(o.save):
 		return usagef("-save writes a scene file, which would replace the map %s; give it another name, which ends in .json", o.save)
-	case isMap(o.scene):
+	case o.level == "" && o.sizeText != wholeMap, isMap(o.scene): // in this order, since isMap may read the file
 	case o.level != "":
 		return usagef("-level is for a map; give -scene %s", kinds)
 	case o.sizeText == wholeMap:
