@@ -50,7 +50,11 @@ func (m *move) solid(o *Obstacle, point, normal geom.Vec2) bool {
 func (m *move) facesAt(c *touch) iter.Seq[geom.Vec2] {
 	return func(yield func(geom.Vec2) bool) {
 		if faces, count := c.obstacle.Hull.Faces(c.Point); !isCorner(faces, count) {
-			_ = count > 0 && yield(faces[0]) && count > 1 && yield(faces[1])
+			for _, face := range faces[:count] {
+				if !yield(face) {
+					break
+				}
+			}
 			return
 		}
 		for i := range m.obstacles {
