@@ -4,6 +4,7 @@ package alloctest
 import (
 	"runtime"
 	"strings"
+	"sync/atomic"
 )
 
 // Count calls f twice, and returns how often the second call allocated. Unlike
@@ -12,7 +13,7 @@ import (
 func Count(f func()) int {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
-	runtime.MemProfileRate = 0
+	stopProfiling()
 	earlier := profiledInRuntime()
 	f()
 
@@ -21,8 +22,17 @@ func Count(f func()) int {
 	runtime.ReadMemStats(&before)
 	f()
 	runtime.ReadMemStats(&after)
-	runtime.MemProfileRate = 0
+	stopProfiling()
 	return max(int(after.Mallocs-before.Mallocs)-(profiledInRuntime()-earlier), 0)
+}
+
+var decoy atomic.Pointer[[64]byte]
+
+// stopProfiling spends the one sample that follows any change of the rate. Were that
+// the runtime's own allocation, Count would subtract one that it had not counted.
+func stopProfiling() {
+	runtime.MemProfileRate = 0
+	decoy.Store(new([64]byte))
 }
 
 // profiledInRuntime adds up the heap profile's allocations that no code outside the runtime led to.
