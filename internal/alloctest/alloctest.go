@@ -8,8 +8,8 @@ import (
 )
 
 // Count calls f twice, and returns how often the second call allocated. Unlike
-// testing.AllocsPerRun it leaves out what the runtime's own goroutines allocate
-// meanwhile, as the scavenger does now and then for its timer.
+// testing.AllocsPerRun it leaves out what the runtime allocates at times of its own
+// choosing: in its own goroutines, and for the caches of type assertions.
 func Count(f func()) int {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
@@ -35,7 +35,7 @@ func stopProfiling() {
 	decoy.Store(new([64]byte))
 }
 
-// profiledInRuntime adds up the heap profile's allocations that no code outside the runtime led to.
+// profiledInRuntime adds up the heap profile's allocations that are the runtime's own.
 func profiledInRuntime() (count int) {
 	runtime.GC() // publishes the profile
 	var records []runtime.MemProfileRecord
@@ -45,16 +45,20 @@ func profiledInRuntime() (count int) {
 		n, ok = runtime.MemProfile(records, true)
 	}
 	for i := range records[:n] {
-		if onlyRuntime(records[i].Stack()) {
+		if runtimesOwn(records[i].Stack()) {
 			count += int(records[i].AllocObjects)
 		}
 	}
 	return count
 }
 
-func onlyRuntime(stack []uintptr) bool {
+func runtimesOwn(stack []uintptr) bool {
 	for frames := runtime.CallersFrames(stack); ; {
 		frame, more := frames.Next()
+		// An assertion or a switch caches its answer once, in about one call of 1,024.
+		if frame.Function == "runtime.buildTypeAssertCache" || frame.Function == "runtime.buildInterfaceSwitchCache" {
+			return true
+		}
 		if inRuntime := strings.HasPrefix(frame.Function, "runtime."); !inRuntime || !more {
 			return inRuntime
 		}
