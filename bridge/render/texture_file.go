@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -91,9 +92,12 @@ func keyedOut(pixels *image.RGBA, key Color) *image.RGBA {
 }
 
 // Open opens a file that a component names, from where [Textures] would read an image of that name.
-func (b *Bridge) Open(name string) (fs.File, error) {
-	b.host.note(plumbing.FileOpened, name)
-	return openRegular(b.host.textures.library.filesFor(b.host.world, name), name)
+func (b *Bridge) Open(name string) (fs.File, error) { return Open(b.host.world, name) }
+
+// Open is [Bridge.Open] for a serial system, or other code that has the world and no bridge.
+func Open(w *ecs.World, name string) (fs.File, error) {
+	ecs.Internals(plumbing.Key{}, w).Meter().Events.Note(plumbing.FileOpened, 1, name)
+	return openRegular(TexturesOf(w).filesFor(w, name), name)
 }
 
 // openRegular looks before it opens, since opening a pipe would stall the frame.
