@@ -2,14 +2,13 @@ package render
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// Pen draws lines, shapes and text without entities, each over what came before.
+// Pen draws lines, shapes, images and text without entities, each over what came before.
 // Make one once and keep it; its copies draw into the same picture.
 //
 // What is drawn shows in the next picture only. What is drawn during a fixed step
@@ -103,9 +102,7 @@ func (p Pen) Polygon(points []geom.Vec2, ink Ink) { p.path("Polygon", driver.Kin
 
 // Rect draws a rectangle. Any two opposite corners will do for its Min and Max.
 func (p Pen) Rect(r geom.Rect, ink Ink) {
-	half := driver.Point{X: float32(math.Abs(r.Size().X) / 2), Y: float32(math.Abs(r.Size().Y) / 2)}
-	in := driver.Instance{Kind: driver.KindBox, Min: driver.Point{X: -half.X, Y: -half.Y}, Max: half}
-	p.addShape("Rect", in, geom.Pose{Position: r.Center()}, ink, inRange(r.Size()))
+	p.addShape("Rect", boxOf(r), geom.Pose{Position: r.Center()}, ink, inRange(r.Size()))
 }
 
 // Circle draws a disc, or with a width a ring.

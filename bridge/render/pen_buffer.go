@@ -41,12 +41,13 @@ type penBuffer struct {
 	onScreen, inWorld bool
 }
 
-// penCommand is one call of a pen: a shape or a text.
+// penCommand is one call of a pen: a shape, an image or a text.
 type penCommand struct {
 	nib
-	index  int32
-	isText bool
-	blend  Blend
+	index   int32
+	isText  bool
+	blend   Blend
+	texture string // of an image
 }
 
 type penText struct {
@@ -105,8 +106,11 @@ func (p Pen) addShape(call string, in driver.Instance, at geom.Pose, ink Ink, va
 	case !valid || !inRange(at.Position) || !inRange(geom.V(at.Rotation, 0)):
 		d.refuse(call, wantPlace)
 		return false
-	case !isLength(ink.Width) || !isLength(ink.Corner) || ink.Blend > BlendMultiply:
-		d.refuse(call, "its ink's Width and Corner must "+wantLength+", and its Blend alpha, add or multiply")
+	case !isLength(ink.Width) || !isLength(ink.Corner):
+		d.refuse(call, "its ink's Width and Corner must "+wantLength)
+		return false
+	case ink.Blend > BlendMultiply:
+		d.refuse(call, "its Blend must be alpha, add or multiply")
 		return false
 	}
 	s := d.room(int(in.PointCount), 0)

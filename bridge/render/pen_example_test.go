@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"log"
+	"os"
 	"strconv"
 
 	"golang.org/x/image/font/gofont/gobold"
@@ -55,6 +56,21 @@ func ExampleScreenPen() {
 	}
 	printPixel(frame, 130, 22)
 	// Output: #28303c
+}
+
+func ExamplePen_Image() {
+	w := ecs.NewWorld()
+	render.TexturesOf(w).SetFS(os.DirFS("testdata"))
+	frame, hud, lives := softFrame(w), render.ScreenPen(w), 3
+
+	icon := render.ImageStyle{Region: render.Cell(1, 0, 16, 16), Filter: render.FilterNearest}
+	for i := range lives {
+		hud.Image("hero.png", geom.RectAround(geom.V(24+36*float64(i), 24), geom.V(32, 32)), icon)
+	}
+	hud.Text("LIVES", geom.V(8, 44), render.TextStyle{Size: 16, Crisp: true})
+
+	printPixel(frame, 96, 24)
+	// Output: #00a0ff
 }
 
 func ExampleWorldPen() {

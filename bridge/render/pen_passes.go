@@ -121,7 +121,10 @@ func (p *pens) Run(r *Run) {
 				text := on.placeText(w, command.pixels)
 				text.style = style
 				p.glyphs.draw(c, &text)
-			case on.overlaps(&s.shapes[command.index]):
+			case !on.overlaps(&s.shapes[command.index]):
+			case command.texture != "":
+				p.addImage(c, on.viewer, style, s.shapes[command.index], command.texture)
+			default:
 				in := s.shapes[command.index]
 				c.setPoints(&in, s.points[in.FirstPoint:][:in.PointCount])
 				c.AddFor(on.viewer, style, in)
@@ -140,13 +143,15 @@ func (s *penTarget) overlaps(in *driver.Instance) bool {
 
 func (s *penTarget) placeText(w *penText, inPixels bool) placedText {
 	size := w.style.Size
-	text := placedText{viewer: s.viewer, color: w.style.Color, visible: s.visible, placement: scaledBy(size, size), pixels: size * s.scale}
+	text := placedText{viewer: s.viewer, color: w.style.Color, crisp: w.style.Crisp, visible: s.visible, placement: scaledBy(size, size), pixels: size * s.scale}
 	if inPixels {
 		fromPixels, _ := s.toPixels.Inverse()
 		pixel := s.toPixels.Apply(w.at)
 		text.placement, text.pixels = fromPixels.Mul(text.placement), size
 		text.upright, text.past = true, pixel.Sub(geom.V(math.Floor(pixel.X), math.Floor(pixel.Y)))
 	}
-	text.placement.Origin = w.at
+	if text.placement.Origin = w.at; text.crisp {
+		text.snap(s.toPixels)
+	}
 	return text
 }

@@ -19,7 +19,7 @@ const (
 
 // Text is the component that writes in the world where its entity is. It turns
 // and scales with the entity, is culled and ordered like a sprite, and stays
-// smooth at any zoom. For text on the screen, use a [ScreenPen].
+// sharp at any zoom. For text on the screen, use a [ScreenPen].
 type Text struct {
 	// Content is UTF-8, of up to 64 KiB. A line ends at "\n", and tab stops are four spaces apart.
 	Content string
@@ -47,6 +47,9 @@ type TextStyle struct {
 	Wrap float64
 	// LineSpacing multiplies the font's distance between lines. It is 1 if left out.
 	LineSpacing float64
+	// Crisp draws whole pixels only, with no grey edges. A pixel font then looks as it was
+	// designed, at a size that comes to its own number of pixels or a multiple.
+	Crisp bool
 }
 
 // flaw returns what is wrong with s, and whether anything is.
@@ -134,12 +137,14 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 		size := t.layOut(text)
 		placement := seen.Placement(i).Mul(scaledBy(size, size))
 		line := placedText{
-			style: DrawStyle{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, placement: placement,
+			style: DrawStyle{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, crisp: text.Crisp,
 		}
 		for viewer := range seen.Viewers(i).All() {
 			pixelsPerMetre := closest
-			if viewer < len(views) {
-				pixelsPerMetre = views[viewer].PixelsPerMeter()
+			if line.placement = placement; viewer < len(views) {
+				if pixelsPerMetre = views[viewer].PixelsPerMeter(); text.Crisp {
+					line.snap(views[viewer].Projection())
+				}
 			}
 			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
 			line.visible, _ = c.Volume(line.viewer).Bounds()

@@ -16,6 +16,8 @@ const (
 	maxAtlasEm  = 128 // above it glyphs are polygons
 	// sizesPerOctave is how many pictures of a glyph serve a zoom by a factor of two.
 	sizesPerOctave = 3
+	// crispSizes is how many pictures of a crisp glyph serve a zoom by one pixel.
+	crispSizes = 4
 )
 
 // glyphRenderer draws the glyphs that were last laid out.
@@ -31,6 +33,7 @@ type placedText struct {
 	viewer ViewerBit
 	style  DrawStyle
 	color  Color
+	crisp  bool
 	// placement maps ems to the viewer's space, of which it sees visible.
 	placement geom.Affine
 	visible   geom.Rect
@@ -41,24 +44,39 @@ type placedText struct {
 	past    geom.Vec2
 }
 
+// snap moves the origin to the nearest corner of a pixel.
+func (t *placedText) snap(toPixels geom.Affine) {
+	// Halfway goes left and up, as a sprite's hard edge does, whatever the rounding errors.
+	const bias = 1.0 / 32
+	fromPixels, _ := toPixels.Inverse()
+	pixel := toPixels.Apply(t.placement.Origin)
+	t.placement.Origin = fromPixels.Apply(geom.V(math.Round(pixel.X-bias), math.Round(pixel.Y+bias)))
+}
+
+func (t *placedText) key() typeset.Key {
+	switch fitted := t.pixels >= minFittedEm; {
+	case t.crisp:
+		return typeset.Key{Size: float32(math.Round(t.pixels*crispSizes) / crispSizes), Fitted: fitted, Crisp: true}
+	case t.upright && fitted:
+		return typeset.Key{Size: float32(t.pixels), Fitted: true}
+	}
+	// A picture is shrunk a little and never enlarged, so it neither shimmers nor blurs.
+	return typeset.Key{Size: float32(math.Exp2(math.Ceil(math.Log2(t.pixels)*sizesPerOctave) / sizesPerOctave))}
+}
+
 func (r *glyphRenderer) draw(c *Canvas, text *placedText) {
 	toEms, ok := text.placement.Inverse()
 	if !ok || !(text.pixels >= minDrawnEm) {
 		return
 	}
 	pictured := text.pixels <= maxAtlasEm && c.Image(r.atlas.Image(), image.Rectangle{}) != 0
-	key := typeset.Key{Size: float32(text.pixels), Fitted: text.upright && text.pixels >= minFittedEm}
-	if !key.Fitted {
-		// A picture is shrunk a little and never enlarged, so it neither shimmers nor blurs.
-		key.Size = float32(math.Exp2(math.Ceil(math.Log2(text.pixels)*sizesPerOctave) / sizesPerOctave))
-	}
-	visible := text.visible.Transform(toEms).Grow(2 / text.pixels)
+	key, visible := text.key(), text.visible.Transform(toEms).Grow(2/text.pixels)
 	r.instances = r.instances[:0]
 	for _, placed := range r.fonts.layout.Glyphs {
 		if key.Glyph = placed.Glyph; !placed.Bounds().Overlaps(visible) {
 			continue
 		}
-		if !pictured || !r.addPicture(text, key, placed.At) {
+		if !pictured || !r.addPicture(text, key, placed) {
 			r.addPolygons(c, text, placed)
 		}
 	}
@@ -72,9 +90,9 @@ func (r *glyphRenderer) draw(c *Canvas, text *placedText) {
 }
 
 // addPicture adds a glyph from the atlas, and reports whether that had room for it.
-func (r *glyphRenderer) addPicture(text *placedText, key typeset.Key, at geom.Vec2) bool {
-	flags := driver.Textured | driver.HardEdges
-	if key.Fitted {
+func (r *glyphRenderer) addPicture(text *placedText, key typeset.Key, placed typeset.Placed) bool {
+	at, flags, texel := placed.At, driver.Textured|driver.HardEdges, 1/float64(key.Size)
+	if key.Fitted && !key.Crisp {
 		pixel := at.Mul(text.pixels).Add(text.past)
 		x := math.Round(pixel.X*typeset.Phases) / typeset.Phases
 		key.Phase, flags = uint16((x-math.Floor(x))*typeset.Phases), flags|driver.Nearest
@@ -84,7 +102,10 @@ func (r *glyphRenderer) addPicture(text *placedText, key typeset.Key, at geom.Ve
 	if cell == nil {
 		return false
 	}
-	in, texels := r.add(text, at, 1/float64(key.Size)), cell.Texels
+	if key.Crisp {
+		at, flags, texel = placed.Snapped(text.pixels, cell.Shift), flags|driver.Nearest, 1/text.pixels
+	}
+	in, texels := r.add(text, at, texel), cell.Texels
 	in.Kind, in.Flags, in.Min, in.Max = driver.KindBox, flags, driver.PointOf(cell.Pixels.Min), driver.PointOf(cell.Pixels.Max)
 	in.Region = driver.Region{X: uint16(texels.Min.X), Y: uint16(texels.Min.Y), Width: uint16(texels.Dx()), Height: uint16(texels.Dy())}
 	return true
@@ -94,13 +115,16 @@ func (r *glyphRenderer) addPicture(text *placedText, key typeset.Key, at geom.Ve
 // its holes, so a large one is filled with hard edges and smoothed by hairlines.
 func (r *glyphRenderer) addPolygons(c *Canvas, text *placedText, placed typeset.Placed) {
 	outline, large := r.outlines.Of(placed.Glyph), text.pixels > maxAtlasEm
+	if text.crisp {
+		placed.At = placed.Snapped(text.pixels, 0)
+	}
 	for _, area := range outline.Areas {
 		in := r.add(text, placed.At, 1)
-		if c.SetShape(in, area); large {
+		if c.SetShape(in, area); large || text.crisp {
 			in.Flags = driver.HardEdges
 		}
 	}
-	if large {
+	if large && !text.crisp {
 		for _, contour := range outline.Contours {
 			c.SetShape(r.add(text, placed.At, 1), contour)
 		}

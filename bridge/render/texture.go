@@ -28,6 +28,15 @@ func (r Region) rect() image.Rectangle {
 	return image.Rect(0, 0, int(r.Width), int(r.Height)).Add(image.Pt(int(r.X), int(r.Y)))
 }
 
+// fits reports whether r is a part of a texture of some size, or is zero and so all of it.
+func (r Region) fits(size image.Point) bool {
+	return r == Region{} || !r.rect().Empty() && r.rect().In(image.Rectangle{Max: size})
+}
+
+func wantRegion(texture string, size image.Point) string {
+	return fmt.Sprintf("have a size and lie within the %dx%d pixels of %q", size.X, size.Y, texture)
+}
+
 // Filter says how a texture is read between its pixels.
 type Filter uint8
 
@@ -116,8 +125,8 @@ func (m *Mirror) setTexture(i int, s *Sprite, l *appearance) (aspect float64, ok
 		}
 	case s.Region == Region{}:
 		shown = whole
-	case shown.Empty() || !shown.In(whole):
-		m.Reject(i, "Region", s.Region, fmt.Sprintf("have a size and lie within the %dx%d pixels of %q", t.size.X, t.size.Y, s.Texture))
+	case !s.Region.fits(t.size):
+		m.Reject(i, "Region", s.Region, wantRegion(s.Texture, t.size))
 		m.table.setTexture(m.rows[i], t.id) // so that it is checked again when the texture changes
 		return 0, false
 	default:

@@ -29,6 +29,8 @@ type Key struct {
 	Phase uint16
 	// Fitted moves the tops of small letters and of capitals to the edges of pixels.
 	Fitted bool
+	// Crisp makes each pixel full or empty.
+	Crisp bool
 }
 
 // Cell is where an atlas holds a glyph, which is white with a clear border.
@@ -36,6 +38,8 @@ type Cell struct {
 	Texels image.Rectangle
 	// Pixels is the same rectangle from the glyph's origin, +y up.
 	Pixels geom.Rect
+	// Shift is how far right of its origin a crisp glyph was drawn, in pixels.
+	Shift float64
 
 	used uint64 // in which frame
 }
@@ -141,6 +145,23 @@ func (a *Atlas) allot(width, height int) (image.Rectangle, bool) {
 }
 
 func (a *Atlas) paint(key Key, cell *Cell) {
+	if key.Crisp {
+		a.coverCrisply(key, cell)
+	} else {
+		a.cover(key, cell, 0)
+	}
+	width := cell.Texels.Dx()
+	for i, covered := range a.coverage {
+		if key.Fitted { // blending without gamma starves thin strokes
+			covered = a.thickened[covered]
+		}
+		texel := a.image.Pix[a.image.PixOffset(cell.Texels.Min.X+i%width, cell.Texels.Min.Y+i/width):]
+		texel[0], texel[1], texel[2], texel[3] = covered, covered, covered, covered
+	}
+}
+
+// cover sets a.coverage to that of a cell's pixels, with the glyph shifted right by a part of one.
+func (a *Atlas) cover(key Key, cell *Cell, shift float64) {
 	r, size := &a.rasterizer, cell.Texels.Size()
 	r.Reset(size.X, size.Y)
 	r.DrawOp = draw.Src
@@ -148,7 +169,7 @@ func (a *Atlas) paint(key Key, cell *Cell) {
 		var x, y [3]float32
 		for i, arg := range s.Args {
 			p := key.toPixels(key.Glyph.face.point(arg))
-			x[i], y[i] = float32(p.X-cell.Pixels.Min.X), float32(cell.Pixels.Max.Y-p.Y)
+			x[i], y[i] = float32(p.X+shift-cell.Pixels.Min.X), float32(cell.Pixels.Max.Y-p.Y)
 		}
 		switch s.Op {
 		case sfnt.SegmentOpMoveTo:
@@ -166,13 +187,6 @@ func (a *Atlas) paint(key Key, cell *Cell) {
 	a.coverage = append(a.coverage[:0], make([]uint8, size.X*size.Y)...)
 	mask := &image.Alpha{Pix: a.coverage, Stride: size.X, Rect: image.Rectangle{Max: size}}
 	r.Draw(mask, mask.Rect, image.Opaque, image.Point{})
-	for i, covered := range a.coverage {
-		if key.Fitted { // blending without gamma starves thin strokes
-			covered = a.thickened[covered]
-		}
-		texel := a.image.Pix[a.image.PixOffset(cell.Texels.Min.X+i%size.X, cell.Texels.Min.Y+i/size.X):]
-		texel[0], texel[1], texel[2], texel[3] = covered, covered, covered, covered
-	}
 }
 
 // toPixels places a point of the outline. Fitting stretches the band of the small

@@ -27,6 +27,8 @@ type Options struct {
 type Placed struct {
 	*Glyph
 	At geom.Vec2
+
+	along float64 // from the start of its line
 }
 
 // Layout is text set in lines. It keeps its memory from one Set to the next.
@@ -98,7 +100,7 @@ func (l *Layout) setLine(face *Face, text []byte, wrap float64) (width float64, 
 				return last.width, last.rest, true
 			}
 			if !g.blank {
-				l.Glyphs = append(l.Glyphs, Placed{g, geom.V(at, 0)})
+				l.Glyphs = append(l.Glyphs, Placed{g, geom.V(at, 0), at})
 			}
 			x, wordEnd, previous = at+g.advance, at+g.advance, g
 		}
