@@ -31,7 +31,7 @@ func (b codecBuilder) textCodec(t reflect.Type) textCodec {
 
 // enumNames finds the names of an integer type's values by trying the small ones.
 func enumNames(t reflect.Type) *vocabulary {
-	const tried = 128
+	const tried = 256
 	names := newVocabulary("value")
 	for n := 0; n < tried && isInteger(t); n++ {
 		if text, exact, _ := marshalText(copyOf(reflect.ValueOf(n).Convert(t))); exact && !strings.Contains(text, "(") { // not "Kind(7)"
