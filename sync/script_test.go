@@ -141,6 +141,25 @@ func TestAScriptSeesEachPressInOneFixedUpdate(t *testing.T) {
 	}
 }
 
+func TestAScriptSeesAPushOfTheStickAsOnePressOfAnAction(t *testing.T) {
+	for _, frames := range [][]int{{5, 5, 5, 5, 20}, {60, 20}} {
+		g := weightless(t)
+		physics.SettingsOf(g.w).Hz = 50
+		jumps := 0
+		g.w.Spawn(g.cast("Jumper", actor{fixed: func(a *actor) {
+			if a.Actions().Pressed("jump") {
+				jumps++
+			}
+		}}))
+		*ecs.WriteResource[input.Bindings](g.w) = input.Bindings{"jump": {input.KeySpace, input.PadLeftStickUp}}
+		for _, ms := range frames {
+			g.input.Pad(2).MoveSticks(geom.V(0, 0.9), geom.Vec2{})
+			g.tick(time.Duration(ms) * time.Millisecond)
+		}
+		want(t, "jumps", jumps, 1)
+	}
+}
+
 func TestACameraScriptDoesNotJitter(t *testing.T) {
 	g := weightless(t)
 	runner, drawn := crate(g.w, 0, 0), transform.DrawnOf(g.w)

@@ -3,10 +3,40 @@ package input
 import (
 	"fmt"
 	"strconv"
+	"strings"
 )
 
-// Key is a key of the keyboard or a button of the mouse, so that a game can
-// bind an action to either. The zero Key is none, and is never down.
+// Key is a key of the keyboard, a button of the mouse or a control of a gamepad, so
+// that a game can bind an action to any of them. The zero Key is none, and is never down.
+//
+// The mouse has:
+//
+//	MouseLeft MouseRight MouseMiddle MouseBack MouseForward
+//
+// The keyboard has:
+//
+//	KeyA to KeyZ, Key0 to Key9, KeyF1 to KeyF12
+//	KeyLeft KeyRight KeyUp KeyDown KeyPageUp KeyPageDown KeyHome KeyEnd
+//	KeySpace KeyEnter KeyEscape KeyTab KeyBackspace KeyInsert KeyDelete
+//	KeyApostrophe KeyBackslash KeyComma KeyEqual KeyGrave KeyLeftBracket
+//	KeyMinus KeyPeriod KeyRightBracket KeySemicolon KeySlash
+//	KeyLeftShift KeyRightShift KeyLeftControl KeyRightControl
+//	KeyLeftAlt KeyRightAlt KeyLeftSuper KeyRightSuper
+//	KeyCapsLock KeyNumLock KeyScrollLock KeyPrintScreen KeyPause KeyMenu
+//	KeyNumpad0 to KeyNumpad9, KeyNumpadAdd KeyNumpadSubtract
+//	KeyNumpadMultiply KeyNumpadDivide KeyNumpadDecimal KeyNumpadEnter
+//
+// A pad has buttons:
+//
+//	PadSouth PadEast PadWest PadNorth PadLeftBumper PadRightBumper
+//	PadBack PadStart PadGuide PadLeftStickClick PadRightStickClick
+//	PadLeft PadRight PadUp PadDown
+//
+// and analog controls, which have a [State.Value] and are down from half way:
+//
+//	PadLeftStickLeft PadLeftStickRight PadLeftStickDown PadLeftStickUp
+//	PadRightStickLeft PadRightStickRight PadRightStickDown PadRightStickUp
+//	PadLeftTrigger PadRightTrigger
 type Key uint8
 
 // Keys are named for their place on a US keyboard, whatever the layout: KeyW is
@@ -131,6 +161,33 @@ const (
 	KeyNumpadDecimal
 	KeyNumpadEnter
 
+	PadSouth // A on an Xbox pad, the cross on a PlayStation's
+	PadEast
+	PadWest
+	PadNorth
+	PadLeftBumper
+	PadRightBumper
+	PadBack
+	PadStart
+	PadGuide
+	PadLeftStickClick
+	PadRightStickClick
+	PadLeft // the directional pad
+	PadRight
+	PadUp
+	PadDown
+
+	PadLeftStickLeft
+	PadLeftStickRight
+	PadLeftStickDown
+	PadLeftStickUp
+	PadRightStickLeft
+	PadRightStickRight
+	PadRightStickDown
+	PadRightStickUp
+	PadLeftTrigger
+	PadRightTrigger
+
 	keyEnd // new keys go just above, so that the others keep their numbers
 )
 
@@ -162,9 +219,19 @@ var keyNames = [keyEnd]string{
 	KeyNumpad5: "Numpad5", KeyNumpad6: "Numpad6", KeyNumpad7: "Numpad7", KeyNumpad8: "Numpad8", KeyNumpad9: "Numpad9",
 	KeyNumpadAdd: "NumpadAdd", KeyNumpadSubtract: "NumpadSubtract", KeyNumpadMultiply: "NumpadMultiply",
 	KeyNumpadDivide: "NumpadDivide", KeyNumpadDecimal: "NumpadDecimal", KeyNumpadEnter: "NumpadEnter",
+	PadSouth: "PadSouth", PadEast: "PadEast", PadWest: "PadWest", PadNorth: "PadNorth",
+	PadLeftBumper: "PadLeftBumper", PadRightBumper: "PadRightBumper",
+	PadBack: "PadBack", PadStart: "PadStart", PadGuide: "PadGuide",
+	PadLeftStickClick: "PadLeftStickClick", PadRightStickClick: "PadRightStickClick",
+	PadLeft: "PadLeft", PadRight: "PadRight", PadUp: "PadUp", PadDown: "PadDown",
+	PadLeftStickLeft: "PadLeftStickLeft", PadLeftStickRight: "PadLeftStickRight",
+	PadLeftStickDown: "PadLeftStickDown", PadLeftStickUp: "PadLeftStickUp",
+	PadRightStickLeft: "PadRightStickLeft", PadRightStickRight: "PadRightStickRight",
+	PadRightStickDown: "PadRightStickDown", PadRightStickUp: "PadRightStickUp",
+	PadLeftTrigger: "PadLeftTrigger", PadRightTrigger: "PadRightTrigger",
 }
 
-// String returns a name fit for a help screen, such as "A", "Space", "MouseLeft" or "None".
+// String returns a name fit for a help screen, such as "A", "Space", "MouseLeft", "PadSouth" or "None".
 func (k Key) String() string {
 	if k >= keyEnd {
 		return "Key(" + strconv.Itoa(int(k)) + ")"
@@ -175,15 +242,28 @@ func (k Key) String() string {
 // MarshalText returns the key's name, which is how a scene file holds a binding.
 func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-// UnmarshalText reads what [Key.String] returns.
+// UnmarshalText reads what [Key.String] returns, in any letter case.
 func (k *Key) UnmarshalText(text []byte) error {
 	for n := range 256 {
-		if Key(n).String() == string(text) {
+		if strings.EqualFold(Key(n).String(), string(text)) {
 			*k = Key(n)
 			return nil
 		}
 	}
-	return fmt.Errorf(`unknown key %q; it must be a name such as "A", "Space", "LeftShift", "MouseLeft" or "None"`, text)
+	return fmt.Errorf(`unknown key %q; it must be a name such as "A", "Space", "LeftShift", "MouseLeft", "PadSouth" or "None"`, text)
+}
+
+// OnPad reports whether k is a control of a gamepad.
+func (k Key) OnPad() bool { return PadSouth <= k && k <= PadRightTrigger }
+
+// firstKey returns the lowest key for which is holds, or none.
+func firstKey(is func(Key) bool) Key {
+	for k := Key(1); k < keyEnd; k++ {
+		if is(k) {
+			return k
+		}
+	}
+	return 0
 }
 
 func (k Key) valid() bool { return 0 < k && k < keyEnd }

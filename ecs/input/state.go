@@ -1,33 +1,29 @@
-// Package input holds the keyboard and the mouse as plain data.
-//
-// A frame keeps a [State] as a resource of its world. A script calls Input, and a
-// system takes it once, in its set-up:
-//
-//	keys := ecs.ReadResource[input.State](s).Peek()
-//
-// A State has levels, which last (what is down, where the cursor is), and
-// events, which are seen once (presses, releases, motion, scroll, text).
-//
-//   - Read it with [State.Down], [State.Pressed], [State.Released],
-//     [State.Repeated], [State.Axis], [State.Cursor], [State.Motion],
-//     [State.Scroll] and [State.Text].
-//   - Feed it, as a window or a test does, with [State.Press], [State.Release],
-//     [State.MoveCursor], [State.AddScroll] and [State.Type].
-//   - Serve a reader that runs at its own pace, such as the fixed phase, by
-//     giving it a State of its own: [State.Merge] into it every frame and call
-//     [State.ClearEvents] each time it has run. It then sees each event once,
-//     whether a frame has no step or many.
 package input
 
-import "github.com/tandem2d/tandem/ecs/geom"
+import (
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
 
 // maxText bounds a State that nobody clears, as in a paused game.
 const maxText = 256
 
-// State is the keyboard and the mouse now, and what they did since the last
-// [State.ClearEvents]. The zero value is ready to use, a copy is independent,
-// and no method allocates.
+// State is the input now, and what happened since the last [State.ClearEvents].
+// The zero value is ready to use, a copy is independent, two can be compared
+// with ==, and no method allocates.
+//
+// A control of a pad is read here from all pads at once; [State.Pad] tells them apart.
 type State struct {
+	desktop
+	pads    [MaxPads]padState
+	touches touchList
+
+	deadZoneOffset       float64 // from the default, which the zero State thus has
+	unfocused, lostFocus bool
+}
+
+// desktop is the keyboard and the mouse.
+type desktop struct {
 	down, pressed, released, repeated keySet
 
 	cursor, motion, scroll geom.Vec2
@@ -38,31 +34,34 @@ type State struct {
 }
 
 // Down reports whether k is held now.
-func (s *State) Down(k Key) bool { return s.down.has(k) }
+func (s *State) Down(k Key) bool { return s.read(allDevices, k).down }
 
 // Pressed reports whether k went down, even if it is up again by now. Several
 // presses between two calls of [State.ClearEvents] read as one.
-func (s *State) Pressed(k Key) bool { return s.pressed.has(k) }
+func (s *State) Pressed(k Key) bool { return s.read(allDevices, k).pressed }
 
 // Released reports whether k went up, even if it is down again by now.
-func (s *State) Released(k Key) bool { return s.released.has(k) }
+func (s *State) Released(k Key) bool { return s.read(allDevices, k).released }
 
-// Repeated is like [State.Pressed], but is also true each time a held key
-// repeats. It suits menus and text fields.
-func (s *State) Repeated(k Key) bool { return s.repeated.has(k) }
+// Repeated is like [State.Pressed], but is also true each time a held key of the
+// keyboard repeats. It suits menus and text fields.
+func (s *State) Repeated(k Key) bool { return s.repeated.has(k) || s.Pressed(k) }
 
-// Axis returns -1 while only negative is down, 1 while only positive is, and
-// otherwise 0.
-func (s *State) Axis(negative, positive Key) float64 {
-	var axis float64
-	if s.Down(negative) {
-		axis--
-	}
-	if s.Down(positive) {
-		axis++
-	}
-	return axis
-}
+// Value returns how far k is pushed, from 0 to 1. Only sticks and triggers lie between.
+func (s *State) Value(k Key) float64 { return s.read(allDevices, k).value }
+
+// Axis returns the value of positive less that of negative, which for two keys is -1, 0 or 1.
+func (s *State) Axis(negative, positive Key) float64 { return s.Value(positive) - s.Value(negative) }
+
+// PressedKey returns a key that went down, or none. It is how a game asks the player for a binding.
+func (s *State) PressedKey() Key { return firstKey(s.Pressed) }
+
+// Focused reports whether the window has the focus, as it does in the zero State.
+func (s *State) Focused() bool { return !s.unfocused }
+
+// LostFocus reports whether the focus went away, even if it is back by now, as it
+// is in the first frame after a window was minimised. It is the cue to pause.
+func (s *State) LostFocus() bool { return s.lostFocus }
 
 // Cursor returns where the cursor is, in framebuffer pixels from the top left.
 // During a drag it can lie outside the picture.
@@ -80,12 +79,16 @@ func (s *State) Scroll() geom.Vec2 { return s.scroll }
 func (s *State) Text() []rune { return s.text[:s.textLen:s.textLen] }
 
 // Press records that k went down or, if it is down already, that it repeated.
-// An unknown key is ignored.
+// An unknown key is ignored, and a control of a pad goes to the first pad.
 func (s *State) Press(k Key) {
+	if k.OnPad() {
+		s.Pad(0).Press(k)
+		return
+	}
 	if !k.valid() {
 		return
 	}
-	if !s.Down(k) {
+	if !s.down.has(k) {
 		s.down.add(k)
 		s.pressed.add(k)
 	}
@@ -94,7 +97,9 @@ func (s *State) Press(k Key) {
 
 // Release records that k went up. It does nothing if k is not down.
 func (s *State) Release(k Key) {
-	if s.Down(k) {
+	if k.OnPad() {
+		s.Pad(0).Release(k)
+	} else if s.down.has(k) {
 		s.down.remove(k)
 		s.released.add(k)
 	}
@@ -104,10 +109,13 @@ func (s *State) Release(k Key) {
 // left. The first call only places it, and counts as no motion.
 func (s *State) MoveCursor(to geom.Vec2) {
 	if s.cursorKnown {
-		s.motion = s.motion.Add(to.Sub(s.cursor))
+		s.AddMotion(to.Sub(s.cursor))
 	}
 	s.cursor, s.cursorKnown = to, true
 }
+
+// AddMotion records a move of the mouse that leaves the cursor where it is, as when it is captured.
+func (s *State) AddMotion(by geom.Vec2) { s.motion = s.motion.Add(by) }
 
 // AddScroll records a turn of the wheel.
 func (s *State) AddScroll(notches geom.Vec2) { s.scroll = s.scroll.Add(notches) }
@@ -115,21 +123,54 @@ func (s *State) AddScroll(notches geom.Vec2) { s.scroll = s.scroll.Add(notches) 
 // Type records typed characters. It presses no key.
 func (s *State) Type(text ...rune) { s.textLen += copy(s.text[s.textLen:], text) }
 
+// SetFocused records whether the window has the focus. Losing it releases all that is held
+// and cancels the touches. Until it is back, the controls of pads stay at rest.
+func (s *State) SetFocused(focused bool) {
+	if !focused && s.Focused() {
+		s.lostFocus = true
+		s.released.addAll(&s.down)
+		s.down = keySet{}
+		for i := range s.pads {
+			s.pads[i].releaseAll()
+		}
+		for _, t := range s.Touches() {
+			s.CancelTouch(t.ID)
+		}
+	}
+	s.unfocused = !focused
+}
+
 // Merge adds the events of newer to those that s already holds, and takes over
 // its levels. Clear the events of newer before merging it again.
 func (s *State) Merge(newer *State) {
 	s.down, s.cursor, s.cursorKnown = newer.down, newer.cursor, newer.cursorKnown
+	s.deadZoneOffset, s.unfocused = newer.deadZoneOffset, newer.unfocused
 
 	s.pressed.addAll(&newer.pressed)
 	s.released.addAll(&newer.released)
 	s.repeated.addAll(&newer.repeated)
-	s.motion = s.motion.Add(newer.motion)
+	s.AddMotion(newer.motion)
 	s.AddScroll(newer.scroll)
 	s.Type(newer.Text()...)
+	s.lostFocus = s.lostFocus || newer.lostFocus
+
+	for i := range s.pads {
+		s.pads[i].merge(&newer.pads[i])
+	}
+	s.touches.merge(&newer.touches)
 }
 
-// ClearEvents forgets presses, releases, motion, scroll and text once they have
-// been read. Keys stay down and the cursor stays where it is.
+// ClearEvents forgets the events once they have been read. Keys stay down, and the
+// cursor, the sticks and the fingers stay where they are.
 func (s *State) ClearEvents() {
-	*s = State{down: s.down, cursor: s.cursor, cursorKnown: s.cursorKnown}
+	s.desktop = desktop{down: s.down, cursor: s.cursor, cursorKnown: s.cursorKnown}
+	s.lostFocus = false
+	for i := range s.pads {
+		s.pads[i].pressed, s.pads[i].released = 0, 0
+	}
+	s.touches.clearEvents()
 }
+
+// CopyDesktop is for Tandem's own packages; not part of the API. It copies the keyboard
+// and the mouse alone, so that a filter of those passes on whatever else a State holds.
+func CopyDesktop(_ plumbing.Key, to, from *State) { to.desktop = from.desktop }

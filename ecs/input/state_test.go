@@ -2,6 +2,9 @@ package input
 
 import (
 	"encoding/json"
+	"os"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -179,5 +182,61 @@ func TestKeysAreSavedByName(t *testing.T) {
 	}
 	if err := new(Key).UnmarshalText([]byte("Spacebar")); err == nil || !strings.Contains(err.Error(), `unknown key "Spacebar"`) {
 		t.Errorf("an unknown name gives the error %v", err)
+	}
+}
+
+// feedEverything leaves no field of a State zero.
+func feedEverything(s *State) {
+	_ = s.SetDeadZone(0.1)
+	s.SetFocused(true)
+	s.Press(KeySpace)
+	s.Press(PadLeftTrigger)
+	s.MoveTouch(1, geom.V(1, 1))
+	s.SetFocused(false)
+	s.Press(MouseLeft)
+	s.MoveCursor(geom.V(1, 2))
+	s.AddMotion(geom.V(1, 2))
+	s.AddScroll(geom.V(0, 1))
+	s.Type('a')
+}
+
+func TestMergeAndClearEventsKnowEveryField(t *testing.T) {
+	var s, merged State
+	feedEverything(&s)
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[State]()) {
+		if reflect.ValueOf(s).FieldByIndex(field.Index).IsZero() {
+			t.Errorf("feedEverything does not set %s", field.Name)
+		}
+	}
+	if merged.Merge(&s); merged != s {
+		t.Errorf("merged %+v\nwant %+v", merged, s)
+	}
+	s.ClearEvents()
+	if merged.Merge(&s); merged.PressedKey() != MouseLeft || !merged.LostFocus() || len(merged.Touches()) != 1 {
+		t.Error("a quiet frame took events away")
+	}
+	twice := s
+	if twice.Merge(&s); twice != s || s.LostFocus() || s.PressedKey() != 0 || len(s.Touches()) != 0 {
+		t.Errorf("events are left in %+v", s)
+	}
+}
+
+func TestAStateStaysSmall(t *testing.T) {
+	if size := reflect.TypeFor[State]().Size(); size > 2048 {
+		t.Errorf("a State takes %d bytes, and is copied twice in each step", size)
+	}
+}
+
+func TestTheDocOfKeyListsEveryKey(t *testing.T) {
+	source, err := os.ReadFile("key.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	doc, _, _ := strings.Cut(string(source), "type Key ")
+	inRange := regexp.MustCompile(`^([A-Z]|(F|Numpad)?\d+)$`)
+	for _, name := range keyNames[1:] {
+		if !inRange.MatchString(name) && !regexp.MustCompile(`\s(Key)?`+name+`\s`).MatchString(doc) {
+			t.Errorf("%s is missing", name)
+		}
 	}
 }

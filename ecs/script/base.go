@@ -118,8 +118,11 @@ func (b *Base) base() *Base { return b }
 // World returns the script's world.
 func (b *Base) World() *ecs.World { return b.instance().runtime.world }
 
-// Input returns the keyboard and mouse. In FixedUpdate each press shows in exactly one step.
+// Input returns the keyboard, mouse, pads and touches. In FixedUpdate each press shows in exactly one step.
 func (b *Base) Input() *input.State { return b.instance().runtime.input }
+
+// Actions returns that input by the names in the world's [input.Bindings].
+func (b *Base) Actions() input.Actions { return b.instance().runtime.actions }
 
 // Drawn returns where an entity appears in this frame's picture, which is what a
 // camera should follow. It is valid in Draw, and in an Update that is [AfterPhysics].

@@ -20,6 +20,7 @@ type runtime struct {
 	drawn      transform.Drawn
 	time       ecs.Resource[schedule.Time]
 	input      *input.State
+	actions    input.Actions
 
 	classes []*class
 	watched []*ecs.Type // those that some class requires
@@ -54,6 +55,7 @@ func (r *runtime) start(t *ecs.Type) {
 		drawn:      transform.DrawnOf(w),
 		time:       ecs.ReadResource[schedule.Time](w),
 		input:      ecs.ReadResource[input.State](w).Peek(),
+		actions:    input.ActionsOf(w),
 		hosts:      map[ecs.Entity]*host{},
 	}
 	t.OnAdded(func(e ecs.Entity) {

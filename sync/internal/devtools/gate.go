@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 type keySet [math.MaxUint8 + 1]bool
@@ -15,6 +16,7 @@ type claim struct {
 }
 
 // gate is the input less what is claimed. Whoever reads it sees a release for every press.
+// Only the keyboard and the mouse can be claimed; all else passes as it is.
 type gate struct {
 	state input.State
 	// withheld has the keys that were claimed while down, until they come up.
@@ -24,7 +26,15 @@ type gate struct {
 // pass takes in a frame's input. A button that went down behind the gate stays there until
 // it is released, wherever the pointer goes.
 func (g *gate) pass(in *input.State, taken claim) {
-	out := &g.state
+	desktop := g.state
+	g.state = *in
+	if g.filter(&desktop, in, taken) {
+		input.CopyDesktop(plumbing.Key{}, &g.state, &desktop)
+	}
+}
+
+// filter feeds out the keys and pointer that are not claimed, and reports whether any are.
+func (g *gate) filter(out, in *input.State, taken claim) bool {
 	dragging := out.Down(input.MouseLeft) || out.Down(input.MouseRight) || out.Down(input.MouseMiddle)
 	pointer, text := taken.pointer && !dragging, taken.keyboard
 	if !pointer { // how far it went while it was claimed is not motion
@@ -34,6 +44,9 @@ func (g *gate) pass(in *input.State, taken claim) {
 	whole := !pointer && !text
 	for n := range math.MaxUint8 {
 		key, all := input.Key(n+1), taken.keyboard
+		if key.OnPad() {
+			continue
+		}
 		if key <= input.MouseForward {
 			all = pointer
 		}
@@ -42,10 +55,6 @@ func (g *gate) pass(in *input.State, taken claim) {
 		text = text || taken.keys[key] && in.Repeated(key) // the character that the key types
 		passKey(out, in, key, withheld)
 	}
-	if whole {
-		*out = *in
-		return
-	}
 	if !pointer {
 		out.MoveCursor(in.Cursor())
 		out.AddScroll(in.Scroll())
@@ -53,6 +62,7 @@ func (g *gate) pass(in *input.State, taken claim) {
 	if !text {
 		out.Type(in.Text()...)
 	}
+	return !whole
 }
 
 func passKey(out, in *input.State, key input.Key, withheld bool) {
