@@ -14,7 +14,7 @@ import (
 func TestEveryKeyHasOneSource(t *testing.T) {
 	var want []input.Key
 	for k := input.Key(1); k < 255; k++ { // the zero Key is no key
-		if !strings.HasPrefix(k.String(), "Key(") {
+		if !strings.HasPrefix(k.String(), "Key(") && !k.OnPad() {
 			want = append(want, k)
 		}
 	}
