@@ -9,6 +9,7 @@
 //	add logic                    [Frame.Systems], or package ecs/script
 //	pause, step or slow down     [Frame.SetPaused], [Frame.SingleStep], [Frame.SetTimeScale]
 //	change a backend             [Frame.SetPhysics], [Frame.SetRender]
+//	mirror into another system   [Frame.AddMirror]
 //	read the picture, draw more  [Frame.Render]
 //	load and save scenes         [NewRegistry]
 //	find out why it is slow      [Config.Profile]

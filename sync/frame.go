@@ -2,7 +2,6 @@ package sync
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -57,10 +56,11 @@ type Frame struct {
 	transforms *transform.Propagator
 	physics    physicsBridge
 	render     renderBridge
+	mirrors    []*mirror
 	profile    plumbing.Feed[profile.Kind] // nil without a recorder
 	probe      plumbing.Probe              // likewise
 	meter      *plumbing.Meter
-	labels     [passCount]context.Context
+	rows       [passCount]row
 	recorder   *profile.Recorder
 
 	physicsOverlay *physicsdraw.Overlay
@@ -117,6 +117,9 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		time:       ecs.WriteResource[schedule.Time](w),
 		clock:      clock{scale: 1, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), interpolate: true, simulated: claimed.simulated},
 		inputs:     inputs{resource: ecs.WriteResource[input.State](w)},
+	}
+	for p := range passCount {
+		f.rows[p] = row{name: p.name(), kind: p.kind()}
 	}
 	if config.Physics == nil {
 		config.Physics, f.unsimulated = physicsdriver.Null{}, ecs.TypeOf[physics.Body](w)
@@ -185,7 +188,7 @@ func (f *Frame) SetFull(full bool) {
 	f.render.SetFull(full)
 }
 
-// Close detaches the scripts, removes the systems and closes both backends. The world
+// Close detaches the scripts, removes the systems and closes the mirrors and both backends. The world
 // lives on. Inside a frame that waits until the frame is over, and Tick returns any error.
 func (f *Frame) Close() error {
 	if f.closed {
@@ -202,9 +205,10 @@ func (f *Frame) release() error {
 	script.DetachAll(f.world)
 	f.systems.Close()
 	f.zeroes.Close()
+	err := f.closeMirrors()
 	f.world.Deliver() // what they sent and reported on the way out
 	*ecs.WriteResource[claim](f.world) = claim{simulated: f.clock.simulated}
-	return errors.Join(f.nextPhysics.drop(), f.nextRender.drop(), f.physics.Close(), f.render.Close())
+	return errors.Join(err, f.nextPhysics.drop(), f.nextRender.drop(), f.physics.Close(), f.render.Close())
 }
 
 func (f *Frame) warnOfMissingPhysics() {

@@ -54,6 +54,7 @@ type progress struct {
 	alive        int
 	simulated    bool // it is not a Draw alone
 	switched     bool // SetFull was called
+	elapsed      time.Duration
 	size         image.Point
 	totals       plumbing.Totals
 	err          error
@@ -61,24 +62,24 @@ type progress struct {
 
 func (f *Frame) run(passes ...pass) {
 	for _, p := range passes {
-		f.runAs(p, func() (seam.Counts, error) { return f.execute(p) })
+		f.runAs(&f.rows[p], func() (seam.Counts, error) { return f.execute(p) })
 	}
 }
 
 // timeTargets counts as a push, since it finds the edits that the next one would.
 func (f *Frame) timeTargets(steps int) {
-	f.runAs(physicsPush, func() (seam.Counts, error) { return f.physics.TimeTargets(steps), nil })
+	f.runAs(&f.rows[physicsPush], func() (seam.Counts, error) { return f.physics.TimeTargets(steps), nil })
 }
 
-func (f *Frame) runAs(p pass, execute func() (seam.Counts, error)) {
-	region := f.enterPass(p)
+func (f *Frame) runAs(r *row, execute func() (seam.Counts, error)) {
+	region := f.enterPass(r)
 	work, err := execute()
 	f.leavePass(region)
 	if err != nil {
-		f.fail(fmt.Errorf("%s: %w", p.name(), err))
+		f.fail(fmt.Errorf("%s: %w", r.name, err))
 	}
 	if f.profile != nil {
-		f.recordPass(p, work)
+		f.recordPass(r, work)
 	}
 }
 

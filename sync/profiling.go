@@ -14,6 +14,13 @@ import (
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
+// row is what the profile and errors call a pass.
+type row struct {
+	name   string
+	kind   profile.Kind
+	labels context.Context // only while profiling
+}
+
 // attachProfile has the schedule and the passes report to the recorder.
 func (f *Frame) attachProfile(recorder *profile.Recorder) {
 	var key plumbing.Key
@@ -25,24 +32,33 @@ func (f *Frame) attachProfile(recorder *profile.Recorder) {
 		Probe: f.probe,
 	})
 	f.profile.Keep(f) // in place of any earlier frame
-	for p := range passCount {
-		f.profile.Declare(p.kind(), p.name())
-		f.labels[p] = pprof.WithLabels(context.Background(), pprof.Labels("pass", p.name(), "kind", string(p.kind())))
+	for p := range f.rows {
+		f.declare(&f.rows[p])
+	}
+	for _, m := range f.mirrors {
+		f.declare(&m.push, &m.apply)
 	}
 }
 
-func (f *Frame) recordPass(p pass, work seam.Counts) {
+func (f *Frame) declare(rows ...*row) {
+	for _, r := range rows {
+		f.profile.Declare(r.kind, r.name)
+		r.labels = pprof.WithLabels(context.Background(), pprof.Labels("pass", r.name, "kind", string(r.kind)))
+	}
+}
+
+func (f *Frame) recordPass(r *row, work seam.Counts) {
 	f.now.totals.DrawCalls += work.DrawCalls
 	f.now.totals.GPUTime += work.GPUTime
 	start := f.now.lap
 	f.readClock() // once, for the end of this pass and the start of the next
-	f.profile.Record(p.kind(), plumbing.Span{
-		Name: p.name(), Start: start, Duration: f.now.lap.Sub(start),
+	f.profile.Record(r.kind, plumbing.Span{
+		Name: r.name, Start: start, Duration: f.now.lap.Sub(start),
 		Visited: work.Visited, Sent: work.Sent, Bytes: work.Bytes, Used: f.meter.Take(),
 	})
 	if f.probe.Running() {
 		for _, component := range f.probe.TakeReads(nil) {
-			f.profile.RecordRead(p.kind(), p.name(), component)
+			f.profile.RecordRead(r.kind, r.name, component)
 		}
 		f.readClock() // sampling is no part of the next pass
 	}
@@ -92,12 +108,12 @@ func (f *Frame) endProfile() {
 }
 
 // enterPass names what follows for pprof and the execution tracer. It allocates only while the latter runs.
-func (f *Frame) enterPass(p pass) *trace.Region {
+func (f *Frame) enterPass(r *row) *trace.Region {
 	if f.profile == nil {
 		return nil
 	}
-	pprof.SetGoroutineLabels(f.labels[p])
-	return trace.StartRegion(f.labels[p], p.name())
+	pprof.SetGoroutineLabels(r.labels)
+	return trace.StartRegion(r.labels, r.name)
 }
 
 func (f *Frame) leavePass(region *trace.Region) {

@@ -51,6 +51,7 @@ func (f *Frame) Draw(size image.Point) (err error) {
 // simulate does the same around each step wherever in a frame it falls, so that a run owes
 // nothing to the frame rate.
 func (f *Frame) simulate(elapsed time.Duration, in *input.State) {
+	f.now.elapsed = max(elapsed, 0)
 	steps, handled := f.advance(elapsed, in), false
 	f.runPhase(schedule.PrePhysics)
 	for step := 0; step < steps && !f.haltForEditing(); step++ {
@@ -62,6 +63,7 @@ func (f *Frame) simulate(elapsed time.Duration, in *input.State) {
 			f.run(propagate)
 		}
 		f.run(physicsPush, physicsApply, physicsStep, physicsWriteBack, physicsEvents)
+		f.stepMirrors()
 		handled = f.endStep()
 	}
 	if f.clock.halted { // parallel queries and debug drawing must still see edits
@@ -77,6 +79,7 @@ func (f *Frame) simulate(elapsed time.Duration, in *input.State) {
 	if f.runPhase(schedule.Mirror) { // it should only read, but what it does move must not be drawn stale
 		f.run(propagate)
 	}
+	f.pushMirrors()
 }
 
 func (f *Frame) draw(size image.Point) {

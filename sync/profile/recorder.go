@@ -24,7 +24,7 @@ type Kind string
 const (
 	// Bridge is Tandem's own work.
 	Bridge Kind = "bridge"
-	// Backend is time inside a physics engine or a renderer.
+	// Backend is time inside a physics engine, a renderer or another mirror's backend.
 	Backend Kind = "backend"
 	// User is a game's system.
 	User Kind = "user"
