@@ -37,6 +37,8 @@ var layout = [][]string{
 	{"bridge/render/window"},
 	{"sync/profile", "internal/zeroes"},
 	{"sync"},
+	{"bridge/audio/driver"},
+	{"bridge/audio", "bridge/audio/memory", "bridge/audio/oto"},
 	{"bridge/physics/internal/rig"},
 	{"bridge/physics/physicstest", "internal/scenes", "internal/ui"},
 	{"internal/inspector"},
@@ -50,6 +52,7 @@ var layout = [][]string{
 // used alone.
 var independentOfECS = []string{
 	"visibility",
+	"bridge/audio/driver", "bridge/audio/memory", "bridge/audio/oto",
 	"bridge/physics/driver", "bridge/physics/box2d", "bridge/physics/chipmunk",
 	"bridge/render/driver", "bridge/render/opengl", "bridge/render/soft", "bridge/render/window",
 }
