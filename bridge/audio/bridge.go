@@ -1,0 +1,202 @@
+package audio
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/tandem2d/tandem/bridge/audio/driver"
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/storage"
+	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/profile"
+)
+
+// bridge is the passes that the frame runs.
+type bridge struct {
+	world    *ecs.World
+	time     ecs.Resource[schedule.Time]
+	settings *Settings
+	timeline *timeline
+	mirror   *mirror
+	hearing  *hearing
+	cache    *cache
+	voices   voices
+	crowd    storage.Gauge
+
+	backend driver.Backend
+	silent  bool // there is no backend, or it has no device
+	lost    bool // the backend may have missed a batch
+
+	synced Settings // without its buses
+}
+
+// Attach gives a frame sound. The backend becomes the frame's, and closes with it. With
+// nil nothing is heard, but files are loaded and sources finish as they would with one.
+func Attach(frame *sync.Frame, backend driver.Backend) error {
+	w := frame.World()
+	b := &bridge{
+		world: w, time: ecs.ReadResource[schedule.Time](w), settings: SettingsOf(w), timeline: ecs.WriteResource[timeline](w),
+		hearing: newHearing(w), cache: &cache{world: w, library: SoundsOf(w), open: frame.Render().Open, sounds: map[string]*sound{}},
+		backend: backend, silent: backend == nil,
+	}
+	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Close: b.close}); err != nil {
+		return errors.Join(err, b.closeBackend())
+	}
+	b.timeline.busByName = map[string]*bus{}
+	b.cache.library.edited = true // an earlier frame may have seen the preloads
+	b.mirror = newMirror(w, b.timeline, b.hearing, b.cache)
+	return nil
+}
+
+// step moves the game's sounds on. Edits come first, so one counts from the same step whether a push saw it or not.
+func (b *bridge) step(frame sync.MirrorState) profile.Counts {
+	visited := b.followEdits(frame.Full)
+	b.advance(false, b.time.Peek().Step)
+	b.mirror.finishDue()
+	return profile.Counts{Visited: visited}
+}
+
+func (b *bridge) push(frame sync.MirrorState) profile.Counts {
+	b.voices.begin(b.lost)
+	editing := schedule.ModeOf(b.world) == schedule.Edit
+	if !editing {
+		b.advance(true, frame.Elapsed.Seconds()) // before the edits, so that a long frame does not eat into a new sound
+	}
+	visited := b.followEdits(frame.Full) + b.mirror.followMoves(frame.Full)
+	speedOf := func(bus Bus) float64 {
+		switch {
+		case bus.Paused || editing:
+			return 0
+		case bus.RealTime:
+			return 1
+		}
+		return frame.Speed
+	}
+	visited += b.mirror.takeShots(func(name string) bool { return speedOf(b.busSettings(name)) > 0 })
+	if !editing {
+		b.mirror.finishDue()
+	}
+	b.syncSettings()
+
+	heard, tested := b.hearing.cull()
+	for _, id := range heard {
+		p := b.timeline.playbacks.At(id)
+		volume, pitch := p.source.Volume*usable(p.bus.Volume)*usable(b.synced.Volume), p.speed()*speedOf(p.bus.Bus)
+		if !p.stopped && p.sound.file != nil && pitch <= driver.MaxPitch {
+			b.cache.checkStream(p.sound)
+			left, right := b.hearing.gains(p)
+			b.voices.offer(bid{playback: p, pitch: pitch, left: float32(volume * left), right: float32(volume * right)})
+		}
+	}
+	b.voices.settle(max(b.synced.MaxVoices, 0))
+	b.voices.releaseFinished()
+	b.voices.batch.Elapsed = frame.Elapsed
+	b.crowd.Note(len(heard) + len(b.mirror.over))
+	b.endPush()
+
+	counts := b.batchSize()
+	counts.Visited = visited + tested
+	return counts
+}
+
+func (b *bridge) followEdits(full bool) (visited int) {
+	if reloaded := b.cache.follow(); reloaded {
+		for p := range b.timeline.all {
+			if !p.stopped && !p.finished {
+				p.schedule()
+			}
+		}
+	}
+	return b.mirror.followEdits(full)
+}
+
+// advance moves on the clocks of the buses that are in real time, or of those that are not.
+func (b *bridge) advance(realTime bool, seconds float64) {
+	for _, bus := range b.timeline.buses {
+		if now := b.busSettings(bus.name); now.RealTime == realTime && !now.Paused {
+			bus.clock += seconds
+		}
+	}
+}
+
+func (b *bridge) busSettings(name string) Bus {
+	if bus := b.settings.Buses[name]; bus != nil {
+		return *bus
+	}
+	return defaultBus()
+}
+
+// syncSettings reports each value that has just gone bad.
+func (b *bridge) syncSettings() {
+	now := b.settings
+	if !validVolume(now.Volume) && validVolume(b.synced.Volume) {
+		b.world.Report(fmt.Errorf("audio.Settings.Volume is %v; it must be from 0 to %d", now.Volume, maxVolume))
+	}
+	if now.MaxVoices < 0 && b.synced.MaxVoices >= 0 {
+		b.world.Report(fmt.Errorf("audio.Settings.MaxVoices is %d; it must be 0 or more", now.MaxVoices))
+	}
+	b.synced = Settings{Volume: now.Volume, MaxVoices: now.MaxVoices}
+	for _, bus := range b.timeline.buses {
+		before := bus.Volume
+		if bus.Bus = b.busSettings(bus.name); !validVolume(bus.Volume) && validVolume(before) {
+			b.world.Report(fmt.Errorf("audio bus %q: Volume is %v; it must be from 0 to %d", bus.name, bus.Volume, maxVolume))
+		}
+	}
+}
+
+func validVolume(volume float64) bool { return volume >= 0 && volume <= maxVolume }
+
+// usable silences a volume that is not valid.
+func usable(volume float64) float64 {
+	if validVolume(volume) {
+		return volume
+	}
+	return 0
+}
+
+func (b *bridge) endPush() {
+	b.mirror.endPush()
+	for _, bus := range b.timeline.buses {
+		bus.pushed = bus.clock
+	}
+	b.cache.trim()
+	if b.timeline.trim(); b.crowd.Ebbed() {
+		b.voices.bids, b.mirror.over, b.mirror.ended = nil, nil, nil
+	}
+}
+
+func (b *bridge) batchSize() profile.Counts {
+	batch := &b.voices.batch
+	voices, ids := len(batch.Start)+len(batch.Change), len(batch.Stop)+len(batch.Release)
+	return profile.Counts{Sent: voices + ids, Bytes: voices*int(unsafe.Sizeof(driver.Voice{})) + ids*int(unsafe.Sizeof(driver.VoiceID(0)))}
+}
+
+func (b *bridge) apply() (profile.Counts, error) {
+	if b.silent {
+		return profile.Counts{}, nil
+	}
+	b.lost = true // it stays so if the backend panics
+	err := b.backend.Apply(&b.voices.batch)
+	if b.silent = errors.Is(err, driver.ErrNoDevice); b.silent {
+		b.world.Report(err)
+		err = nil
+	}
+	b.lost = err != nil
+	return b.batchSize(), err
+}
+
+func (b *bridge) close() error {
+	defer b.cache.close()
+	b.mirror.close()
+	*b.timeline = timeline{}
+	return b.closeBackend()
+}
+
+func (b *bridge) closeBackend() error {
+	if b.backend == nil {
+		return nil
+	}
+	return b.backend.Close()
+}
