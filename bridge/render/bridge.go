@@ -218,6 +218,7 @@ func (b pipeline) Close() error {
 	}
 	b.closed = true
 	b.pens.close()
+	b.host.textures.loader.close()
 	b.sight.close()
 	b.SetFull(true)
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}

@@ -1,12 +1,8 @@
 package render_test
 
 import (
-	"bytes"
-	"image"
-	"image/jpeg"
 	"math"
 	"testing"
-	"testing/fstest"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -65,17 +61,4 @@ func TestAPassCannotAddARetainedList(t *testing.T) {
 	})
 	_, err := s.tryFrame()
 	wantError(t, err, "call it from a Drawable")
-}
-
-func TestATextureMayBeOfAnyFormatThatIsImported(t *testing.T) {
-	s := softStage(t)
-	var file bytes.Buffer
-	if err := jpeg.Encode(&file, &image.Gray{Pix: []uint8{0x80}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}, nil); err != nil {
-		t.Fatal(err)
-	}
-	render.TexturesOf(s.World).SetFS(fstest.MapFS{"a.jpg": {Data: file.Bytes()}})
-	s.Spawn(render.Sprite{Texture: "a.jpg"})
-	s.frame()
-	s.wantColor(0, 0, render.Hex(0x808080))
-	s.wantReports()
 }

@@ -84,7 +84,8 @@ func (b *Bridge) Texture(name string) (driver.TextureID, image.Point) {
 type TextureInfo struct {
 	ID   driver.TextureID
 	Size image.Point
-	// Missing says that it is the placeholder. Show all of that, untinted and with the nearest filter.
+	// Missing says that it is a placeholder, which is transparent while a file loads in the
+	// background. Show all of that, untinted and with the nearest filter.
 	Missing bool
 }
 

@@ -2,10 +2,11 @@ package render
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"image"
+	"iter"
 	"maps"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -13,22 +14,20 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// sweepFrames is how often unused textures are looked for. One goes at the second
-// sweep that finds it so, which spares the frames of an animation from being read over and over.
-const sweepFrames = 60
-
 // textureCache holds in the backend the named textures that are in use.
 type textureCache struct {
-	host       *host
-	library    *Textures
-	tables     []*table // whose rows show them
-	lastSynced uint64   // of the library's changes
-	latest     knownFS  // that of the last loaded scene
+	host        *host
+	library     *Textures
+	tables      []*table // whose rows show them
+	lastSynced  uint64   // of the library's changes
+	lastRequest uint64   // of its requests
+	latest      knownFS  // that of the last loaded scene
 
 	loaded   []*texture
 	named    map[string]*texture    // by key, and by every other spelling met
 	keyed    map[keyedName]*texture // those with a colour key
 	failures map[string]failure     // by key
+	loader   textureLoader
 	frames   int
 	outdated []driver.TextureID // their sprites were described with a size or a placeholder that no longer holds
 }
@@ -41,9 +40,12 @@ type texture struct {
 	id        driver.TextureID
 	size      image.Point
 	origin    textureOrigin
-	loadedAt  uint64  // the library's changes then
-	files     knownFS // where its file was looked for; nil is the operating system
-	wanted    bool    // since the last sweep
+	loadedAt  uint64     // the library's changes then
+	files     knownFS    // where its file was looked for; nil is the operating system
+	wanted    bool       // since the last sweep
+	idle      int        // sweeps that found it unwanted since its last use; while above 0 it follows no change
+	preloaded bool       // now or earlier, so the game says when it may go
+	job       *decodeJob // nil unless its file is being read in the background
 
 	claimed bool        // by a camera, in this frame
 	claim   image.Point // the size that the cameras ask for
@@ -54,6 +56,7 @@ type textureOrigin uint8
 const (
 	unloaded textureOrigin = iota
 	fromImage
+	fromFile
 	fromCamera
 	fromPlaceholder
 )
@@ -64,10 +67,14 @@ func newTextureCache(h *host, tables ...*table) *textureCache {
 
 // find returns a texture, loaded. A failure names the user, unless that is zero.
 func (c *textureCache) find(name string, user ecs.Entity) *texture {
-	t := c.entry(name)
-	if t.origin == unloaded {
+	return c.use(c.entry(name), user)
+}
+
+func (c *textureCache) use(t *texture, user ecs.Entity) *texture {
+	if t.origin == unloaded || t.origin == fromFile && t.idle > 0 && !c.isCurrent(t) {
 		c.load(t, user)
 	}
+	t.wanted, t.idle = true, 0
 	return t
 }
 
@@ -83,10 +90,8 @@ func (c *textureCache) findKeyed(name keyedName, user ecs.Entity) *texture {
 	if t == nil {
 		t = &texture{key: textureKey(name.name), spellings: []string{name.name}, colorKey: name.key, id: c.host.images.outbox.newTextureID()}
 		c.loaded, c.keyed[name] = append(c.loaded, t), t
-		c.load(t, user)
 	}
-	t.wanted = true
-	return t
+	return c.use(t, user)
 }
 
 func (c *textureCache) entry(name string) *texture {
@@ -107,18 +112,36 @@ func (c *textureCache) maxSide() int {
 	return min(cmp.Or(c.host.info.Limits.TextureSize, maxTextureSide), maxTextureSide)
 }
 
+// load gives a texture what its name now stands for, or starts to.
 func (c *textureCache) load(t *texture, user ecs.Entity) {
-	var err error
-	pixels, origin := c.library.images[t.key], fromImage
-	if pixels != nil {
-		err = checkImageSize(pixels.Rect.Size(), c.maxSide())
-	} else {
-		files := c.library.filesFor(c.host.world, t.spellings[0])
-		t.files = know(files)
-		if pixels, err = readImage(files, t.spellings[0], c.maxSide()); err == nil {
-			c.host.note(plumbing.TextureDecoded, t.spellings[0])
-		}
+	t.loadedAt = c.library.changes
+	if pixels := c.library.images[t.key]; pixels != nil {
+		c.finish(t, user, fromImage, pixels, checkImageSize(pixels.Rect.Size(), c.maxSide()))
+		return
 	}
+	name, files := t.spellings[0], c.library.filesFor(c.host.world, t.spellings[0])
+	t.files = know(files)
+	switch plain := c.named[t.key]; {
+	case t.colorKey.set && plain != nil && plain.origin == fromFile && plain.job == nil && c.isCurrent(plain):
+		c.finish(t, user, fromFile, c.host.images.kept[plain.id].Pixels, nil)
+	case c.library.preloads.byKey[t.key].background:
+		if t.origin == unloaded {
+			c.store(t, fromPlaceholder, image.Pt(1, 1), nil) // a transparent one
+		}
+		if c.loader.start(t, files, c.maxSide()); t == plain {
+			c.library.preloads.await(t.key)
+		}
+	default:
+		pixels, err := readImage(context.Background(), files, name, c.maxSide())
+		if err == nil {
+			c.host.note(plumbing.TextureDecoded, name)
+		}
+		c.finish(t, user, fromFile, pixels, err)
+	}
+}
+
+// finish gives a texture its pixels, or after an error the placeholder's.
+func (c *textureCache) finish(t *texture, user ecs.Entity, origin textureOrigin, pixels *image.RGBA, err error) {
 	if err != nil {
 		pixels, origin = placeholder(), fromPlaceholder
 		c.reportFailure(t, user, err)
@@ -128,11 +151,23 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 			pixels = keyedOut(pixels, t.colorKey)
 		}
 	}
-	t.loadedAt = c.library.changes
 	c.fill(t, origin, pixels.Rect.Size(), pixels)
 }
 
+// isCurrent reports whether a texture's name still stands for the file that it was read from.
+func (c *textureCache) isCurrent(t *texture) bool {
+	return !c.library.changedSince(t.key, t.loadedAt) && t.files.is(c.library.filesFor(c.host.world, t.spellings[0]))
+}
+
+// fill ends the loading of a texture.
 func (c *textureCache) fill(t *texture, origin textureOrigin, size image.Point, pixels *image.RGBA) {
+	if t.cancelJob(); !t.colorKey.set {
+		delete(c.library.preloads.waiting, t.key)
+	}
+	c.store(t, origin, size, pixels)
+}
+
+func (c *textureCache) store(t *texture, origin textureOrigin, size image.Point, pixels *image.RGBA) {
 	if (size != t.size || (origin == fromPlaceholder) != (t.origin == fromPlaceholder)) && t.origin != unloaded {
 		c.outdated = append(c.outdated, t.id)
 	}
@@ -166,13 +201,8 @@ func (c *textureCache) reportFailure(t *texture, user ecs.Entity, err error) {
 	c.host.world.Report(err)
 }
 
-func (c *textureCache) inUse(t *texture) bool {
-	for _, table := range c.tables {
-		if table.users.has(t.id) {
-			return true
-		}
-	}
-	return false
+func (t *texture) followsLibrary() bool {
+	return t.origin != unloaded && t.origin != fromCamera && t.idle == 0
 }
 
 // followLibrary loads again what has been set, removed or reloaded.
@@ -181,7 +211,7 @@ func (c *textureCache) followLibrary() {
 		return
 	}
 	for _, t := range c.loaded {
-		if (t.origin == fromImage || t.origin == fromPlaceholder) && c.library.changedSince(t.key, t.loadedAt) {
+		if t.followsLibrary() && c.library.changedSince(t.key, t.loadedAt) {
 			c.load(t, ecs.Entity{})
 		}
 	}
@@ -197,7 +227,7 @@ func (c *textureCache) followScenes() {
 	}
 	c.latest = know(latest)
 	for _, t := range c.loaded {
-		if t.origin != fromImage && t.origin != fromPlaceholder || c.library.images[t.key] != nil {
+		if !t.followsLibrary() || c.library.images[t.key] != nil {
 			continue
 		}
 		if files := c.library.filesFor(c.host.world, t.spellings[0]); files != nil && !t.files.is(files) {
@@ -206,45 +236,14 @@ func (c *textureCache) followScenes() {
 	}
 }
 
-// retry loads again what has failed, for a backend that may have higher limits.
+// retry loads again what has failed or is being read, for a backend that may have other limits.
 func (c *textureCache) retry() {
 	for _, t := range c.loaded {
-		if t.origin == fromPlaceholder {
+		if t.origin == fromPlaceholder || t.job != nil {
 			c.load(t, ecs.Entity{})
 		}
 	}
 }
-
-func (c *textureCache) endFrame() {
-	if c.frames++; c.frames%sweepFrames != 0 {
-		return
-	}
-	c.drop(func(t *texture) bool { return !t.wanted })
-	for _, t := range c.loaded {
-		t.wanted = c.inUse(t)
-	}
-}
-
-// drop frees, among the textures that no row shows and no camera draws, those chosen.
-func (c *textureCache) drop(chosen func(*texture) bool) {
-	c.loaded = slices.DeleteFunc(c.loaded, func(t *texture) bool {
-		if t.origin == fromCamera || c.inUse(t) || !chosen(t) {
-			return false
-		}
-		if t.colorKey.set {
-			delete(c.keyed, keyedName{t.spellings[0], t.colorKey})
-		} else {
-			delete(c.named, t.key)
-			for _, name := range t.spellings {
-				delete(c.named, name)
-			}
-		}
-		c.host.images.release(t.id)
-		return true
-	})
-}
-
-func (c *textureCache) dropUnused() { c.drop(func(*texture) bool { return true }) }
 
 // fits returns an error for the first texture that a backend could not hold.
 func (c *textureCache) fits(info driver.Info) error {
@@ -265,12 +264,31 @@ func (b *Bridge) pushTextures() {
 	b.cameras.claimTargets()
 	c.followLibrary()
 	c.followScenes()
+	if c.lastRequest != c.library.requests {
+		c.lastRequest = c.library.requests
+		c.loadPreloads()
+	}
+	c.loader.collect(func(t *texture, r decodeResult) { c.finish(t, ecs.Entity{}, fromFile, r.pixels, r.err) })
 	c.endFrame()
 	for _, texture := range c.outdated {
 		b.drawables.markStale(texture)
 		b.effects.markStale(texture)
 	}
 	c.outdated = c.outdated[:0]
+}
+
+// TextureFiles yields the paths of the loaded textures that were looked for among the operating system's files, found
+// or not. A tool can watch them, and pass those that change to [Textures.Reload]. A path may come more than once.
+func (b *Bridge) TextureFiles() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		c := b.host.textures
+		for _, t := range c.loaded {
+			onDisk := (t.origin == fromFile || t.origin == fromPlaceholder) && t.files.files == nil && c.library.images[t.key] == nil
+			if onDisk && !yield(t.spellings[0]) {
+				return
+			}
+		}
+	}
 }
 
 // markStale has the next push describe anew the components that show a texture.

@@ -3,12 +3,12 @@ package render
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
-	"image/png"
 	"io"
 	"io/fs"
 	"os"
@@ -19,6 +19,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 const (
@@ -44,7 +45,8 @@ func checkImageSize(size image.Point, maxSide int) error {
 
 // readImage reads a file of fsys, or of the operating system if that is nil. It
 // checks the size by the header, before any memory is spent on pixels.
-func readImage(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
+func readImage(ctx context.Context, fsys fs.FS, name string, maxSide int) (_ *image.RGBA, err error) {
+	defer seam.Catch("its decoder", &err) // in the background, a panic would end the program
 	file, err := openRegular(fsys, name)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err // the caller names the file
@@ -55,11 +57,10 @@ func readImage(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
 	defer func() { _ = file.Close() }() // it was only read
 
 	var header bytes.Buffer
-	rest := bufio.NewReader(file)
+	rest := bufio.NewReader(cancellable{ctx, file})
 	config, format, err := image.DecodeConfig(io.TeeReader(rest, &header))
 	if errors.Is(err, image.ErrFormat) {
-		_, err = png.DecodeConfig(&header) // for its reason
-		return nil, fmt.Errorf("it is not a valid PNG: %w; another format needs its decoder imported, such as image/jpeg", err)
+		return nil, unknownFormat(header.Bytes())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("it is not a valid %s: %w", strings.ToUpper(format), err)
@@ -70,6 +71,9 @@ func readImage(fsys fs.FS, name string, maxSide int) (*image.RGBA, error) {
 	decoded, _, err := image.Decode(io.MultiReader(&header, rest))
 	if err != nil {
 		return nil, fmt.Errorf("it is not a valid %s: %w", strings.ToUpper(format), err)
+	}
+	if format == "webp" {
+		widenVideoRange(decoded)
 	}
 	pixels, ok := decoded.(*image.RGBA)
 	if whole := image.Rect(0, 0, config.Width, config.Height); !ok || pixels.Rect != whole { // a GIF's first frame may be smaller

@@ -141,7 +141,7 @@ func TestABadFileIsAPlaceholderReportedOnceUntilItIsMended(t *testing.T) {
 	for reason, file := range map[string]*fstest.MapFile{
 		"does not exist":     nil,
 		"not a regular file": {Mode: fs.ModeDir},
-		"not a PNG file":     {Data: []byte("GIF89a, and some more")},
+		"not a PNG file":     {Data: []byte("some words, and some more")},
 		"unexpected EOF":     {},
 		"not a valid PNG":    {Data: good.Data[:len(good.Data)-20]},
 		"at most 16384":      claiming(t, 100_000, 100_000),

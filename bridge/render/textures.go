@@ -20,12 +20,13 @@ import (
 // program imports for [image.Decode].
 //
 // All names are paths, so those in a scene file are relative to it. A file is read
-// in the first frame that has a sprite with its name. One that is missing, corrupt
+// in the first frame that needs it, unless it is preloaded. One that is missing, corrupt
 // or too large is reported once, and drawn as a magenta and black checkerboard.
 // An image may have 16,384 pixels a side, or what the backend allows if that is
 // less, and 8,192 x 8,192 in all.
 //
 // A texture that nothing has used for 60 to 120 frames is freed, and loaded again on demand.
+// Up to 128 MiB of those from files, the latest used, stay for another 3,600 frames.
 type Textures struct {
 	files  fs.FS
 	images map[string]*image.RGBA
@@ -34,6 +35,9 @@ type Textures struct {
 	changes      uint64
 	changedAt    map[string]uint64
 	allChangedAt uint64
+
+	preloads preloads
+	requests uint64 // counts the preloads, in the same way
 }
 
 // TexturesOf returns the world's textures, for writing.
