@@ -25,6 +25,8 @@ func NewRegistry() *scene.Registry {
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
 	scene.Register[render.Text](r, "Text", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")
+	scene.Register[render.Follow](r, "Follow", "Rendering")
+	scene.Register[render.PixelPerfect](r, "PixelPerfect", "Rendering")
 	scene.Register[render.Light](r, "Light", "Rendering")
 	scene.Register[render.Ambient](r, "Ambient", "Rendering")
 	scene.Register[render.NoCasting](r, "NoCasting", "Rendering")

@@ -122,8 +122,12 @@ func TestVersion1LoadsEveryComponent(t *testing.T) {
 			}
 		}
 	}
+	later := ecs.NewWorld()
+	if _, err := sync.NewRegistry().LoadFile(later, "testdata/version1-added.json"); err != nil {
+		t.Fatal(err)
+	}
 	for _, component := range sync.NewRegistry().Components() {
-		want(t, component.Alias+" is in the file", checked[component.Type], true)
+		want(t, component.Alias+" is in a file", checked[component.Type] || later.Type(component.Type).InUse(), true)
 	}
 	lost := ecs.Read[transform.Transform](w).MustGet(w.Find("out of range"))
 	want(t, "the infinite position", lost.Position, geom.V(math.Inf(1), math.Inf(-1)))

@@ -148,11 +148,11 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 			g.tryInjecting(callSite{format: "an OnGraph function"}, func() { inject(g) })
 		}
 	}
-	injectTargets(g)
+	injectOutputs(g)
 	declared := len(g.nodes)
 	if !g.freeze() {
 		g.begin(views, b.frame.Width, b.frame.Height)
-		injectTargets(g)
+		injectOutputs(g)
 		g.freeze()
 	}
 	g.execute()

@@ -90,7 +90,7 @@ func (c *cameras) targetFlaw(view *View) flaw {
 		return flaw{"Target", camera.Target, fmt.Sprintf("be empty, since the %s renderer cannot draw into textures", c.info.Name)}
 	case !c.allows(camera.Resolution):
 		return flaw{"Resolution", camera.Resolution, resolutionWant(limit)}
-	case max(view.Pixels.Width, view.Pixels.Height) > limit:
+	case max(view.shown().Width, view.shown().Height) > limit:
 		return flaw{"Viewport", camera.Viewport, resolutionWant(limit)}
 	}
 	return flaw{}
@@ -98,6 +98,12 @@ func (c *cameras) targetFlaw(view *View) flaw {
 
 func resolutionWant(limit int) string {
 	return fmt.Sprintf("span from 1 to %d pixels a side, and at most %d in all", limit, maxTexturePixels)
+}
+
+// injectOutputs adds the passes that take cameras' pictures to where they are shown. It runs after all other injections.
+func injectOutputs(g *Graph) {
+	injectEnlargements(g)
+	injectTargets(g)
 }
 
 // injectTargets ends each camera that has a target with a filter. That diverts all

@@ -20,6 +20,9 @@ type cameras struct {
 	inUse, all *ecs.Query
 	cameras    ecs.Reader[Camera]
 	worlds     ecs.Reader[transform.World]
+	perfects   ecs.Reader[PixelPerfect]
+	follows    ecs.Reader[Follow]
+	rejections rejections
 	views      *latestViews
 	adjusters  seam.Hooks[func(*View)]
 
@@ -27,15 +30,12 @@ type cameras struct {
 	onScreen    int // cameras without a target, in use or not
 	targets     []*texture
 	abandoned   bool // a target has lost its last camera
-
-	// rejected and wasRejected hold the fields at fault in this frame and the last.
-	rejected, wasRejected map[ecs.Entity]string
 }
 
 func newCameras(h *host) cameras {
 	c := cameras{
 		host: h, inUse: ecs.NewQuery(h.world), all: ecs.NewQuery(h.world), views: ecs.WriteResource[latestViews](h.world),
-		rejected: map[ecs.Entity]string{}, wasRejected: map[ecs.Entity]string{},
+		perfects: ecs.Read[PixelPerfect](h.world), follows: ecs.Read[Follow](h.world),
 	}
 	ecs.WithEnabled[Camera](c.inUse)
 	c.cameras, c.worlds = ecs.Read[Camera](c.inUse), ecs.Read[transform.World](c.inUse.Optional())
@@ -47,8 +47,7 @@ func newCameras(h *host) cameras {
 // collectViews returns the views of a picture, in the order drawn. A world with none for the screen gets one that frames subject.
 func (c *cameras) collectViews(width, height int, alpha float64, subject geom.Rect) []View {
 	views := c.views.list[:0]
-	c.rejected, c.wasRejected = c.wasRejected, c.rejected
-	clear(c.rejected)
+	c.rejections.nextFrame()
 	for batch := range c.inUse.Batches() {
 		cameras, worlds := c.cameras.Of(batch), c.worlds.Of(batch)
 		for i, e := range batch.Entities() {
@@ -58,7 +57,8 @@ func (c *cameras) collectViews(width, height int, alpha float64, subject geom.Re
 			}
 			pose := c.drawnPose(&placed, alpha)
 			size := c.surfaceOf(&camera, image.Pt(width, height))
-			if view, shows := newView(e, camera, pose, size.X, size.Y); c.validate(&view, &placed) && shows {
+			view, shows := newView(e, camera, pose, size.X, size.Y)
+			if c.constrain(&view); c.validate(&view, &placed) && shows {
 				views = append(views, view)
 			}
 		}
@@ -69,6 +69,13 @@ func (c *cameras) collectViews(width, height int, alpha float64, subject geom.Re
 	for adjust := range c.adjusters.All {
 		for i := range views {
 			adjust(&views[i])
+		}
+	}
+	for i := range views {
+		if view := &views[i]; view.isPixelPerfect() {
+			if view.Pose.Position = view.snap(view.Pose.Position); !c.info.Capabilities.Has(targetFeatures) {
+				*view = view.enlarged()
+			}
 		}
 	}
 	slices.SortFunc(views, func(a, b View) int {
@@ -94,35 +101,77 @@ func (c *cameras) drawnPose(placed *transform.World, alpha float64) geom.Pose {
 	return geom.Pose{Position: now.Apply(local.Origin), Rotation: placed.Rotation + now.Rotation - to.Rotation}
 }
 
-// validate reports whether a camera is valid, and says once why it is not.
+// constrain applies the components beside a camera.
+func (c *cameras) constrain(view *View) {
+	e := view.Entity
+	if perfect := c.perfects.Peek(e); c.perfects.Enabled(e) && c.accept(e, "PixelPerfect", perfect.flaw(c.textures.maxSide())) {
+		perfect.apply(view)
+	}
+	// Its system may have known another size of the picture.
+	if follow := c.follows.Peek(e); c.follows.Enabled(e) && follow.flaw().field == "" && view.flaw().field == "" {
+		view.Pose.Position = follow.confine(view.Pose.Position, view)
+	}
+}
+
+// validate reports whether a camera is valid.
 func (c *cameras) validate(view *View, placed *transform.World) bool {
+	switch f := view.flaw(); {
+	case f.field != "":
+		return c.accept(view.Entity, "Camera", f)
+	case !inRange(view.Pose.Position) || !inRange(geom.V(view.Pose.Rotation, 0)):
+		return c.accept(view.Entity, "Transform", transformFlaw(placed))
+	}
+	return c.accept(view.Entity, "Camera", c.targetFlaw(view))
+}
+
+// accept reports whether f is the zero flaw, and says once why it is not.
+func (c *cameras) accept(e ecs.Entity, component string, f flaw) bool {
+	if f.field != "" && c.rejections.isNew(e, component, f) {
+		c.reportFlaw(e, component, f)
+	}
+	return f.field == ""
+}
+
+// flaw returns what is wrong with the view's Camera, or the zero flaw.
+func (v *View) flaw() flaw {
 	const maxPictures = 16
 	within := func(x, low, high float64) bool { return x >= low && x <= high }
-	component, part := "Camera", view.Camera.Viewport
-	var f flaw
-	switch {
-	case !within(view.Camera.Height, 1/maxLength, maxLength):
-		f = flaw{"Height", view.Camera.Height, "be above 0 and at most " + maxLengthText}
-	case !within(view.Camera.Width, 0, maxLength):
-		f = flaw{"Width", view.Camera.Width, "be from 0 to " + maxLengthText}
-	case !within(max(view.Camera.Height, view.Camera.Width)/view.Camera.Zoom, 0, maxLength), !within(view.Camera.Height/view.Camera.Zoom, 1/maxLength, maxLength):
-		f = flaw{"Zoom", view.Camera.Zoom, "be above 0, and leave a view at most " + maxLengthText + " high"}
+	switch c, part := &v.Camera, v.Camera.Viewport; {
+	case !within(c.Height, 1/maxLength, maxLength):
+		return flaw{"Height", c.Height, "be above 0 and at most " + maxLengthText}
+	case !within(c.Width, 0, maxLength):
+		return flaw{"Width", c.Width, "be from 0 to " + maxLengthText}
+	case !within(max(c.Height, c.Width)/c.Zoom, 0, maxLength), !within(c.Height/c.Zoom, 1/maxLength, maxLength):
+		return flaw{"Zoom", c.Zoom, "be above 0, and leave a view at most " + maxLengthText + " high"}
 	case !(min(part.Width, part.Height) > 0) || !within(max(math.Abs(part.X), math.Abs(part.Y), part.Width, part.Height), 0, maxPictures):
 		if part.Width == noWidth {
 			part.Width = 0
 		}
-		f = flaw{"Viewport", part, "be fractions of the picture, with a width and a height above 0"}
-	case !inRange(view.Pose.Position) || !inRange(geom.V(view.Pose.Rotation, 0)):
-		component, f = "Transform", transformFlaw(placed)
-	default:
-		if f = c.targetFlaw(view); f.field == "" {
-			return true
-		}
+		return flaw{"Viewport", part, "be fractions of the picture, with a width and a height above 0"}
 	}
-	if c.rejected[view.Entity] = f.field; c.wasRejected[view.Entity] != f.field {
-		c.reportFlaw(view.Entity, component, f)
+	return flaw{}
+}
+
+// rejections remembers the fields at fault in this frame and the last, for code that checks its components in every frame.
+type rejections struct{ now, last map[rejection]bool }
+
+type rejection struct {
+	entity           ecs.Entity
+	component, field string
+}
+
+func (r *rejections) nextFrame() {
+	r.now, r.last = r.last, r.now
+	clear(r.now)
+}
+
+// isNew notes a flaw, and reports whether the last frame was without it.
+func (r *rejections) isNew(e ecs.Entity, component string, f flaw) bool {
+	if r.now == nil {
+		r.now = map[rejection]bool{}
 	}
-	return false
+	r.now[rejection{e, component, f.field}] = true
+	return !r.last[rejection{e, component, f.field}]
 }
 
 // framing returns a view of the whole picture that shows all of subject, with some room around it.

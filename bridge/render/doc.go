@@ -9,6 +9,9 @@
 //	show words                    [Text]
 //	draw for one frame, or a HUD  [WorldPen], [ScreenPen]
 //	look at the world             [Camera]; a minimap is a second one with a [Viewport]
+//	follow the hero               [Follow]
+//	show pixel art                [PixelPerfect]
+//	animate a sprite              package anim
 //	draw into a texture           [Camera.Target]
 //	turn the cursor into a point  [Views.WorldAt]
 //	hide something                disable its component, deactivate its entity, or use [Layers]

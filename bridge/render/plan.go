@@ -155,7 +155,7 @@ func (g *Graph) divertFiltered() {
 		case n.at == AtHUD || n.output != toPicture:
 			g.fail("pass %q filters, so it must draw into a camera's picture", n.name)
 		default:
-			pixels := g.views[camera].Pixels
+			pixels := g.viewOf(n).Pixels
 			current = g.addSurface(n, pixels.Width, pixels.Height, noNode)
 			n.inputs = append(n.inputs, current)
 		}

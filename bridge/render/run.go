@@ -35,12 +35,19 @@ func (r *Run) Camera() int {
 	return r.node.camera
 }
 
-// View returns the pass's camera, or the zero View at [AtHUD].
-func (r *Run) View() View {
-	if r.node.at == AtHUD {
+// View returns the pass's camera, or the zero View at [AtHUD]. At [AtOverlay] a
+// [PixelPerfect] camera's image has been enlarged, so its Pixels are the screen's.
+func (r *Run) View() View { return r.graph.viewOf(r.node) }
+
+func (g *Graph) viewOf(n *node) View {
+	switch n.at {
+	case AtHUD:
 		return View{}
+	case AtOverlay:
+		return g.views[n.camera].enlarged()
+	default:
+		return g.views[n.camera]
 	}
-	return r.graph.views[r.node.camera]
 }
 
 // CameraViewer returns the viewer of the pass's camera, or [NoViewer] at [AtHUD].
@@ -116,13 +123,17 @@ func (r *Run) Draw(viewer ViewerBit) {
 // Cover draws a texture, times a tint, over all of the pass's pixels; with
 // texture 0 it draws the tint alone. It sets the projection to the identity.
 func (r *Run) Cover(texture driver.TextureID, tint Color, blend Blend) {
+	r.cover(texture, tint, blend, 0)
+}
+
+func (r *Run) cover(texture driver.TextureID, tint Color, blend Blend, flags driver.Flags) {
 	if blend != BlendAlpha && !r.graph.require(r.node, driver.CapBlend) {
 		return
 	}
 	width, height := r.Size()
 	box := driver.Instance{
 		Kind: driver.KindBox, Local: driver.Identity(), Max: driver.Point{X: float32(width), Y: float32(height)},
-		Color: tint.NRGBA(), Flags: driver.HardEdges,
+		Color: tint.NRGBA(), Flags: driver.HardEdges | flags,
 	}
 	if texture != 0 {
 		box.Flags |= driver.Textured
@@ -174,9 +185,9 @@ func (g *Graph) startPass(n *node) {
 		View: geom.Identity(), Lights: r.pass.Lights[:0], Draws: r.pass.Draws[:0],
 	}
 	if n.at != AtHUD {
-		view := &g.views[n.camera]
+		view := g.viewOf(n)
 		if r.pass.View = view.Projection(); n.surface == screenSurface {
-			r.pass.Viewport = view.Pixels
+			r.pass.Viewport = view.shown()
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -19,10 +20,14 @@ type View struct {
 	Camera Camera
 	// Pose is where the camera is drawn from.
 	Pose geom.Pose
-	// Pixels is the camera's viewport, from the bottom left of the picture. It is never empty.
+	// Pixels is what the camera draws into: its viewport, from the bottom left of the
+	// picture, or a [PixelPerfect] camera's own image. It is never empty.
 	Pixels driver.Viewport
 
 	pictureHeight int
+	// A pixel-perfect camera's image appears in letterbox, enlarged by scale.
+	letterbox driver.Viewport
+	scale     float64
 }
 
 // newView rounds the viewport's edges rather than its size, so that cameras side by side leave no gap.
@@ -31,10 +36,10 @@ func newView(e ecs.Entity, camera Camera, pose geom.Pose, width, height int) (Vi
 	part := camera.Viewport
 	x, y := pixel(part.X, width), pixel(part.Y, height)
 	pixels := driver.Viewport{X: x, Y: y, Width: pixel(part.X+part.Width, width) - x, Height: pixel(part.Y+part.Height, height) - y}
-	return View{e, camera, pose, pixels, height}, pixels.Width > 0 && pixels.Height > 0
+	return View{Entity: e, Camera: camera, Pose: pose, Pixels: pixels, pictureHeight: height}, pixels.Width > 0 && pixels.Height > 0
 }
 
-// PixelsPerMeter returns the view's magnification.
+// PixelsPerMeter returns the view's magnification, in the pixels of [View.Pixels].
 func (v View) PixelsPerMeter() float64 {
 	scale := float64(v.Pixels.Height) * v.Camera.Zoom / v.Camera.Height
 	if v.Camera.Width > 0 {
@@ -60,31 +65,50 @@ func (v View) Projection() geom.Affine {
 	right := geom.V(v.PixelsPerMeter(), 0).Rotate(-v.Pose.Rotation)
 	projection := geom.Affine{X: right, Y: right.Perp()}
 	projection.Origin = v.pixelSize().Mul(0.5).Sub(projection.ApplyVector(v.Pose.Position))
+	if v.isPixelPerfect() {
+		projection.Origin = projection.Origin.Add(geom.V(tieBreak, tieBreak))
+	}
 	return projection
 }
+
+// ScreenRect returns the part of the screen that the view covers, without a [PixelPerfect] camera's bars.
+func (v View) ScreenRect() geom.Rect {
+	shown := v.shown()
+	corner := geom.V(float64(shown.X), float64(v.pictureHeight-shown.Y-shown.Height))
+	return geom.Rect{Min: corner, Max: corner.Add(geom.V(float64(shown.Width), float64(shown.Height)))}
+}
+
+// Scale returns the screen's pixels across one of a [PixelPerfect] camera's. It is a
+// whole number unless the viewport is too small, and 1 for other cameras.
+func (v View) Scale() float64 { return cmp.Or(v.scale, 1) }
 
 // WorldToScreen returns where a point of the world appears.
 func (v View) WorldToScreen(point geom.Vec2) geom.Vec2 {
 	offset := point.Sub(v.Pose.Position).Rotate(-v.Pose.Rotation).Mul(v.PixelsPerMeter())
-	return v.center().Add(geom.V(offset.X, -offset.Y))
+	stretch := v.stretch()
+	return v.ScreenRect().Center().Add(geom.V(offset.X*stretch.X, -offset.Y*stretch.Y))
 }
 
 // ScreenToWorld returns the point of the world that appears at a point of the screen.
 func (v View) ScreenToWorld(point geom.Vec2) geom.Vec2 {
-	offset := point.Sub(v.center()).Mul(1 / v.PixelsPerMeter())
-	return v.Pose.Apply(geom.V(offset.X, -offset.Y))
+	offset, stretch := point.Sub(v.ScreenRect().Center()).Mul(1/v.PixelsPerMeter()), v.stretch()
+	return v.Pose.Apply(geom.V(offset.X/stretch.X, -offset.Y/stretch.Y))
 }
 
-// Contains reports whether a point of the screen is in the viewport. As with a pixel,
+// Contains reports whether a point of the screen is in ScreenRect. As with a pixel,
 // the left and top edges are part of it, and the right and bottom ones are not.
 func (v View) Contains(point geom.Vec2) bool {
-	r := geom.RectAround(v.center(), v.pixelSize())
+	r := v.ScreenRect()
 	return r.Contains(point) && point.X < r.Max.X && point.Y < r.Max.Y
 }
 
 func (v View) pixelSize() geom.Vec2 { return geom.V(float64(v.Pixels.Width), float64(v.Pixels.Height)) }
 
-func (v View) center() geom.Vec2 {
-	half := v.pixelSize().Mul(0.5)
-	return geom.V(float64(v.Pixels.X)+half.X, float64(v.pictureHeight-v.Pixels.Y)-half.Y)
+// shown returns the viewport in which the view appears.
+func (v View) shown() driver.Viewport { return cmp.Or(v.letterbox, v.Pixels) }
+
+// stretch is from Pixels to the screen. Its two parts differ where a shrunken image was rounded to whole pixels.
+func (v View) stretch() geom.Vec2 {
+	shown := v.shown()
+	return geom.V(float64(shown.Width)/float64(v.Pixels.Width), float64(shown.Height)/float64(v.Pixels.Height))
 }

@@ -45,7 +45,7 @@ func Add(w *ecs.World, bridge *render.Bridge, backend func() physics.Backend) *O
 		}
 		err := o.inspect(backend())
 		if err == nil {
-			o.views, o.pixel = views, 1/views[0].PixelsPerMeter()
+			o.views, o.pixel = views, views[0].Size().Y/views[0].ScreenRect().Size().Y
 			o.addTerrain(w)
 			o.drawSnapshot()
 		} else if !o.failing {
