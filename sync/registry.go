@@ -23,6 +23,11 @@ func NewRegistry() *scene.Registry {
 	physics.AdjustSaves(plumbing.Key{}, r)
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
+	scene.Register[render.YSort](r, "YSort", "Rendering")
+	scene.Register[render.Repeat](r, "Repeat", "Rendering")
+	scene.Register[render.NineSlice](r, "NineSlice", "Rendering")
+	scene.Register[render.Parallax](r, "Parallax", "Rendering")
+	scene.Register[render.NoParallax](r, "NoParallax", "Rendering")
 	scene.Register[render.Text](r, "Text", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")
 	scene.Register[render.Follow](r, "Follow", "Rendering")

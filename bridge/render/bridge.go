@@ -53,7 +53,7 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 		backend, info = driver.Null{}, driver.Null{}.Info()
 	}
 	b := &Bridge{
-		host:      host{world: w, drawn: transform.DrawnOf(w), info: info, report: w.Report, misplaced: map[ecs.Entity]bool{}},
+		host:      host{world: w, drawn: transform.DrawnOf(w), modifiers: modifiersOf(w), info: info, report: w.Report, misplaced: map[ecs.Entity]bool{}},
 		backend:   backend,
 		time:      ecs.ReadResource[schedule.Time](w),
 		drawables: group{table: newTable()},
@@ -62,7 +62,7 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 	b.host.images = imageStore{outbox: &b.outbox, info: &b.host.info}
 	b.host.textures = newTextureCache(&b.host, b.drawables.table, b.effects.table)
 	b.cameras = newCameras(&b.host)
-	b.canvas = Canvas{frame: &b.frame, retained: b.drawables.table, validator: validator{host: &b.host}, images: imageCache{host: &b.host}}
+	b.canvas = newCanvas(&b.host, &b.frame, b.drawables.table)
 	b.graph = Graph{
 		host: &b.host, canvas: &b.canvas, plan: plan{named: map[Target]int{}}, pool: targetPool{outbox: &b.outbox},
 		effects: &b.effects, casters: casters{exempt: ecs.Read[NoCasting](w)}, shaders: shaders{bridge: b},
@@ -139,10 +139,11 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 	}
 	b.pens.beginPicture(b.frame.Width, b.frame.Height)
 	b.canvas.images.age()
+	b.canvas.patterns.age()
 	g.shaders.age()
 	g.begin(views, b.frame.Width, b.frame.Height)
 	if min(width, height) > 0 {
-		b.effects.cull(b.canvas.viewers)
+		b.effects.cull(&b.canvas)
 		b.effects.visit()
 		for inject := range b.injectors.All {
 			g.tryInjecting(callSite{format: "an OnGraph function"}, func() { inject(g) })
@@ -223,6 +224,7 @@ func (b pipeline) Close() error {
 	b.SetFull(true)
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
 	b.canvas.retained, b.canvas.images.list = b.drawables.table, nil
+	clear(b.canvas.patterns.held)
 	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil
 	return b.wrapError(closeBackend(b.backend))
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -21,54 +20,44 @@ const NoViewer ViewerBit = -1
 type DrawStyle struct {
 	// Order and then the age of Entity place them among sprites. With the zero
 	// Entity they come after every entity of that order. Ties keep the order of the calls.
+	// The entity's [YSort] and [Parallax] apply too.
 	Order  int
 	Entity ecs.Entity
+	// SortOffset is added to the y by which a YSort sorts them, in metres.
+	SortOffset float64
 
 	Blend Blend
 	// Texture is what instances with [driver.Textured] show, wavering by Ripple.
 	Texture driver.TextureID
 	Ripple  driver.Ripple
-	// Shift moves the instances by so many metres, but not their shadows. It lets [Retained] ones
-	// scroll without being sent. Each change of it along a viewer's list takes a pass of the backend.
-	Shift geom.Vec2
 }
 
 // Canvas collects what a frame draws, in any order. It is sorted once, for all viewers.
 type Canvas struct {
+	*host
 	frame     *driver.Frame
 	retained  *table
 	viewers   []visibility.Viewer
 	commands  []command
+	depths    []depth // by command, up to the last that has one
 	shownBy   []*node // by viewer: a pass that draws its list, or nil
 	views     []View
 	warps     []warp // the first is the zero warp
-	planning  bool   // the graph is running, and the cull after it may yet move rows
+	warpAt    map[warp]uint16
+	planning  bool // the graph is running, and the cull after it may yet move rows
 	validator validator
 	images    imageCache
+	patterns  patternCache
+
+	noParallax ecs.Reader[NoParallax]
+	subject    subject // the last that was asked for
 }
 
-// command is a run of instances for some of 64 viewers.
-type command struct {
-	serial       uint64
-	viewers      uint64
-	first, count uint32
-	order        int32
-	paint
-	word uint16 // which 64 viewers
-}
-
-// paint is what instances must agree on to share a draw call.
-type paint struct {
-	texture driver.TextureID
-	warp    uint16
-	blend   Blend
-	shifted bool
-}
-
-// warp is the parts of a style that few draws have.
-type warp struct {
-	ripple driver.Ripple
-	shift  geom.Vec2
+func newCanvas(h *host, frame *driver.Frame, retained *table) Canvas {
+	return Canvas{
+		host: h, frame: frame, retained: retained, warpAt: map[warp]uint16{}, validator: validator{host: h}, images: imageCache{host: h},
+		patterns: patternCache{held: map[patternID]*heldPattern{}}, noParallax: ecs.Read[NoParallax](h.world),
+	}
 }
 
 // canvasMark is how full a canvas was at some time.
@@ -78,32 +67,27 @@ type canvasMark struct{ commands, warps, instances, points int }
 // finite, or is beyond the backend's limits or capabilities, is left out, and the
 // first fault of each kind is reported.
 func (c *Canvas) Add(viewers visibility.ViewerBits, style DrawStyle, instances ...driver.Instance) {
-	cmd := c.transient(&style, instances)
-	for word, bits := range viewers {
-		if bits != 0 && cmd.count > 0 {
-			cmd.word, cmd.viewers = uint16(word), bits
-			c.commands = append(c.commands, cmd)
-		}
-	}
+	c.listFor(viewers, c.transient(&style, instances), &style)
 }
 
 // AddFor is Add for one viewer.
 func (c *Canvas) AddFor(viewer ViewerBit, style DrawStyle, instances ...driver.Instance) {
-	if !c.exists(viewer) {
-		return
-	}
-	if cmd := c.transient(&style, instances); cmd.count > 0 {
-		cmd.word, cmd.viewers = uint16(viewer/64), 1<<(viewer%64)
-		c.commands = append(c.commands, cmd)
+	if c.exists(viewer) {
+		c.list(c.transient(&style, instances).onlyFor(viewer), &style, geom.Vec2{})
 	}
 }
 
-// Volume returns the part of the world that a viewer sees, for leaving out the rest of something large.
-func (c *Canvas) Volume(viewer ViewerBit) visibility.Volume {
+// Visible returns a rectangle of the world that holds all that a viewer sees of what an entity
+// draws, for leaving out the rest of something large. It allows for the entity's [Parallax].
+func (c *Canvas) Visible(viewer ViewerBit, e ecs.Entity) (area geom.Rect, seesAny bool) {
 	if !c.exists(viewer) {
-		return visibility.Volume{}
+		return geom.Rect{}, false
 	}
-	return c.viewers[viewer].Volume
+	area, sees := c.viewers[viewer].Volume.Bounds()
+	shift, shown := c.parallaxShift(c.about(e).parallax, viewer)
+	const far = 1e15 // an infinite corner would not survive a transform
+	area = geom.Rect{Min: geom.V(max(area.Min.X, -far), max(area.Min.Y, -far)), Max: geom.V(min(area.Max.X, far), min(area.Max.Y, far))}
+	return moved(area, shift.Neg()), sees && shown
 }
 
 // Shows reports whether a pass draws a viewer's list, as none does a light's. Ask from a [Drawable].
@@ -143,48 +127,9 @@ func (c *Canvas) exists(viewer ViewerBit) bool {
 func (c *Canvas) transient(style *DrawStyle, instances []driver.Instance) command {
 	start := len(c.frame.Instances)
 	c.validator.admit(c.frame, style, instances)
-	cmd := c.commandFor(style)
+	cmd := commandFor(style)
 	cmd.first, cmd.count = driver.Transient|uint32(start), uint32(len(c.frame.Instances)-start)
 	return cmd
-}
-
-func (c *Canvas) commandFor(style *DrawStyle) command {
-	cmd := command{
-		serial: style.Entity.Serial(),
-		order:  int32(min(max(style.Order, math.MinInt32), math.MaxInt32)),
-		paint:  paint{texture: style.Texture, blend: style.Blend},
-	}
-	if w := (warp{style.Ripple, style.Shift}); w != (warp{}) {
-		if w != c.warps[len(c.warps)-1] && len(c.warps) <= math.MaxUint16 {
-			c.warps = append(c.warps, w)
-		}
-		cmd.warp = uint16(len(c.warps) - 1)
-		cmd.shifted = c.warps[cmd.warp].shift != geom.Vec2{}
-	}
-	return cmd
-}
-
-func (c *Canvas) addSprites(g *group, places []uint32) {
-	if g.table != c.retained {
-		panic("render: DrawRetained was called for an effect, which the backend does not hold; draw Seen.Instance with Canvas.Add")
-	}
-	rows, commands := g.result.Objects(), c.commands
-	for _, place := range places {
-		row, o := rows[place], &g.found[place]
-		if o.state&shapeless != 0 {
-			continue
-		}
-		for word, bits := range g.viewersAt(place) {
-			if bits == 0 {
-				continue
-			}
-			commands = append(commands, command{})
-			cmd := &commands[len(commands)-1] // filled in place: a literal would be built aside and copied
-			cmd.serial, cmd.viewers, cmd.word = o.entity.Serial(), bits, uint16(word)
-			cmd.first, cmd.count, cmd.order, cmd.texture, cmd.blend = row, 1, o.order, o.texture, o.blend
-		}
-	}
-	c.commands = commands
 }
 
 func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
@@ -195,6 +140,7 @@ func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
 func (c *Canvas) reset(views []View) {
 	c.views, c.viewers, c.shownBy, c.warps = views, c.viewers[:0], c.shownBy[:0], lengthened(c.warps, 1)
 	c.planning = true
+	clear(c.warpAt)
 	c.rewind(canvasMark{warps: 1})
 }
 
@@ -204,5 +150,6 @@ func (c *Canvas) mark() canvasMark {
 
 func (c *Canvas) rewind(to canvasMark) {
 	c.commands, c.warps = c.commands[:to.commands], c.warps[:to.warps]
+	c.depths, c.subject = c.depths[:min(len(c.depths), to.commands)], subject{}
 	c.frame.Instances, c.frame.Points = c.frame.Instances[:to.instances], c.frame.Points[:to.points]
 }

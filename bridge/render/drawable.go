@@ -79,6 +79,9 @@ func EffectsIn[T any](g *Graph, dst []ecs.Entity, volume visibility.Volume, laye
 
 func join[T any](b *Bridge, g *group, mirror func(*Mirror, []T), visit func(Seen[T])) {
 	s, components := newSource(&b.host, g.table, len(g.sources), mirror)
+	if g == &b.drawables {
+		s.watchModifiers()
+	}
 	s.listen(!b.full)
 	g.sources = append(g.sources, s)
 	g.visitors = append(g.visitors, func() { visit(Seen[T]{g, s.seen, components, b.frame.Alpha}) })
@@ -117,9 +120,10 @@ func (g *group) listen(on bool) {
 	}
 }
 
-func (g *group) cull(viewers []visibility.Viewer) {
+func (g *group) cull(c *Canvas) {
 	g.trim()
-	g.result = g.table.index.Cull(viewers...)
+	g.table.lendParallax(c)
+	g.result = g.table.index.Cull(c.viewers...)
 }
 
 // viewersAt returns the viewers that see the object at a place in the result.

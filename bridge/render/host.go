@@ -9,13 +9,14 @@ import (
 
 // host is what all parts of a bridge need to know of the world and the backend.
 type host struct {
-	world    *ecs.World
-	drawn    transform.Drawn
-	info     driver.Info
-	report   func(error)
-	images   imageStore
-	textures *textureCache
-	panics   panics
+	world     *ecs.World
+	drawn     transform.Drawn
+	modifiers modifiers
+	info      driver.Info
+	report    func(error)
+	images    imageStore
+	textures  *textureCache
+	panics    panics
 	// misplaced is whose Transform has been reported in this frame. An entity has
 	// a row for each of its components, and each of those finds the flaw.
 	misplaced map[ecs.Entity]bool

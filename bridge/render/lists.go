@@ -34,7 +34,7 @@ func (d *drawLists) fill(c *Canvas) (indices int) {
 		l := &lists[i]
 		l.indices, l.spans, l.current = l.indices[:0], append(l.spans[:0], span{}), paint{}
 	}
-	for _, entry := range d.sorter.sort(c.commands) {
+	for _, entry := range d.sorter.sort(c.commands, c.depths) {
 		cmd := &c.commands[uint32(entry)]
 		for rest := cmd.viewers; rest != 0; rest &= rest - 1 {
 			l := &lists[int(cmd.word)*64+bits.TrailingZeros64(rest)]

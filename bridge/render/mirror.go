@@ -20,6 +20,7 @@ type Mirror struct {
 	component string
 	entities  []ecs.Entity
 	rows      []uint32
+	modified  bool // the batch has some of the modifiers
 }
 
 // Entity returns the entity that has the i-th component.
@@ -39,6 +40,9 @@ func (m *Mirror) Retain(i int, s *Sprite) {
 	case s.Blend > BlendMultiply:
 		m.Reject(i, "Blend", s.Blend, "be alpha, add or multiply")
 	case s.Blend != BlendAlpha && !m.Needs(i, driver.CapBlend):
+	case !inRange(s.Pivot):
+		m.Reject(i, "Pivot", s.Pivot, wantRange)
+	case !m.setModifiers(i, &l):
 	case m.setShape(i, s, &l): // last, since it may load a texture and store points
 		m.table.describe(m.rows[i], &l)
 	}
@@ -52,10 +56,25 @@ func (m *Mirror) setShape(i int, s *Sprite, l *appearance) (ok bool) {
 			return false
 		}
 	}
-	if s.Shape.Kind() == geom.KindNone {
-		return m.setGeometry(i, geom.Box(aspect, 1), &l.geometry)
+	if m.modified && !m.setPattern(i, s, l) {
+		return false
 	}
-	return m.setGeometry(i, s.Shape, &l.geometry)
+	shape := movedShape{Shape: s.Shape}
+	if shape.Kind() == geom.KindNone {
+		shape.Shape = geom.Box(aspect, 1)
+	}
+	if s.Pivot != (geom.Vec2{}) {
+		shape.by = s.PivotOffset(shape.Shape)
+	}
+	return m.setGeometry(i, &shape, &l.geometry)
+}
+
+// textureOf returns a sprite's texture.
+func (m *Mirror) textureOf(i int, s *Sprite) *texture {
+	if s.ColorKey.set {
+		return m.textures.findKeyed(keyedName{s.Texture, s.ColorKey}, m.entities[i])
+	}
+	return m.textures.find(s.Texture, m.entities[i])
 }
 
 // Bound describes the component by a rectangle in its entity's space, plus a
@@ -70,14 +89,20 @@ func (m *Mirror) Bound(i int, bounds geom.Rect, margin float64, layers Layers) {
 	default:
 		// An instance that draws nothing is bounded like a line of this width.
 		box := geometry{min: driver.PointOf(bounds.Min), max: driver.PointOf(bounds.Max)}
-		m.table.describe(m.rows[i], &appearance{geometry: box, stroke: float32(2 * margin), layers: layers})
+		m.describeShapeless(i, &appearance{geometry: box, stroke: float32(2 * margin), layers: layers})
 	}
 }
 
 // Everywhere describes a component that every viewer of the layers sees.
 func (m *Mirror) Everywhere(i int, layers Layers) {
 	if m.rows[i] != noRow {
-		m.table.describe(m.rows[i], &appearance{boundless: true, layers: layers})
+		m.describeShapeless(i, &appearance{state: boundless, layers: layers})
+	}
+}
+
+func (m *Mirror) describeShapeless(i int, l *appearance) {
+	if l.state |= shapeless; m.setModifiers(i, l) {
+		m.table.describe(m.rows[i], l)
 	}
 }
 
@@ -85,9 +110,7 @@ func (m *Mirror) Everywhere(i int, layers Layers) {
 // [ecs.FieldError] unless it is already out for that field. The text of want
 // completes "it must ...".
 func (m *Mirror) Reject(i int, field string, value any, want string) {
-	if m.exclude(i, field) {
-		m.reportFlaw(m.entities[i], m.component, flaw{field, value, want})
-	}
+	m.rejectFor(i, m.component, flaw{field, value, want})
 }
 
 // Needs reports whether the backend has the features that the component uses. If
@@ -114,7 +137,7 @@ func (m *Mirror) exclude(i int, reason string) bool {
 }
 
 // setGeometry sets f to a shape's geometry, or rejects the shape.
-func (m *Mirror) setGeometry(i int, shape geom.Shape, f *geometry) bool {
+func (m *Mirror) setGeometry(i int, shape *movedShape, f *geometry) bool {
 	switch shape.Kind() {
 	case geom.KindBox:
 		f.kind = driver.KindBox
@@ -123,24 +146,23 @@ func (m *Mirror) setGeometry(i int, shape geom.Shape, f *geometry) bool {
 	case geom.KindCapsule:
 		f.kind = driver.KindCapsule
 	default:
-		return m.setPointGeometry(i, shape, f)
+		return m.setPointGeometry(i, *shape, f)
 	}
 	size := shape.Size()
 	if !(size.X > 0 && size.X <= maxLength && size.Y > 0 && size.Y <= maxLength) {
-		m.Reject(i, "Shape", shape, "have a size above 0 and at most "+maxLengthText)
+		m.Reject(i, "Shape", shape.Shape, "have a size above 0 and at most "+maxLengthText)
 		return false
 	}
-	f.max = driver.PointOf(size.Mul(0.5))
-	f.min = driver.Point{X: -f.max.X, Y: -f.max.Y}
+	f.min, f.max = driver.PointOf(shape.by.Sub(size.Mul(0.5))), driver.PointOf(shape.by.Add(size.Mul(0.5)))
 	return true
 }
 
-func (m *Mirror) setPointGeometry(i int, shape geom.Shape, f *geometry) (ok bool) {
+func (m *Mirror) setPointGeometry(i int, shape movedShape, f *geometry) (ok bool) {
 	if *f, ok = m.table.points.geometries[shape]; ok {
 		return true
 	}
-	if want := pointsWant(shape); want != "" {
-		m.Reject(i, "Shape", shape, want)
+	if want := pointsWant(shape.Shape); want != "" {
+		m.Reject(i, "Shape", shape.Shape, want)
 		return false
 	}
 	if shape.Kind() == geom.KindSegment {
@@ -149,7 +171,7 @@ func (m *Mirror) setPointGeometry(i int, shape geom.Shape, f *geometry) (ok bool
 	}
 	limit := m.info.Limits.Points
 	if *f, ok = m.table.points.store(shape, limit); !ok {
-		m.Reject(i, "Shape", shape, fmt.Sprintf("fit, with all other shapes, in the %d points that the %s renderer holds", limit, m.info.Name))
+		m.Reject(i, "Shape", shape.Shape, fmt.Sprintf("fit, with all other shapes, in the %d points that the %s renderer holds", limit, m.info.Name))
 	}
 	return ok
 }

@@ -69,7 +69,7 @@ func (r *parallelRun) Work(piece int) {
 	}
 	for i := range entities {
 		row := s.rowAt(entities[i].Index())
-		if row == noRow || s.table.objects.At(row).state != 0 {
+		if row == noRow || !s.table.objects.At(row).ordinary() {
 			unusual = append(unusual, i)
 			continue
 		}

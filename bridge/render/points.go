@@ -14,25 +14,31 @@ import (
 type pointPool struct {
 	points     storage.Flat[driver.Point]
 	dirty      rowSet
-	geometries map[geom.Shape]geometry
+	geometries map[movedShape]geometry
 	blocks     map[uint32]pointBlock // by first point
 	free       [32][]uint32          // by size class
 }
 
 type pointBlock struct {
-	shape geom.Shape
+	shape movedShape
 	users int
 }
 
+// movedShape is a shape as its sprite's pivot places it.
+type movedShape struct {
+	geom.Shape
+	by geom.Vec2
+}
+
 func newPointPool() pointPool {
-	return pointPool{geometries: map[geom.Shape]geometry{}, blocks: map[uint32]pointBlock{}}
+	return pointPool{geometries: map[movedShape]geometry{}, blocks: map[uint32]pointBlock{}}
 }
 
 func sizeClass(count uint32) int { return bits.Len32(count - 1) }
 
 // store adds a new shape, which the caller must hold next. It returns false if
 // that would take the table beyond a limit other than 0.
-func (p *pointPool) store(shape geom.Shape, limit int) (geometry, bool) {
+func (p *pointPool) store(shape movedShape, limit int) (geometry, bool) {
 	f := geometryOf(shape)
 	class := sizeClass(f.pointCount)
 	if free := p.free[class]; len(free) > 0 {
@@ -47,7 +53,7 @@ func (p *pointPool) store(shape geom.Shape, limit int) (geometry, bool) {
 		p.dirty.grow(end)
 	}
 	for i := range f.pointCount {
-		*p.points.At(f.firstPoint + i) = driver.PointOf(shape.Point(int(i)))
+		*p.points.At(f.firstPoint + i) = driver.PointOf(shape.Point(int(i)).Add(shape.by))
 		p.dirty.add(f.firstPoint + i)
 	}
 	p.geometries[shape], p.blocks[f.firstPoint] = f, pointBlock{shape: shape}
@@ -100,8 +106,13 @@ func (p *pointPool) trim() {
 	storage.ShedMap(&p.geometries)
 }
 
-func geometryOf(shape geom.Shape) geometry {
+func geometryOf(shape movedShape) geometry {
 	var in driver.Instance
-	in.SetShape(shape)
-	return geometry{min: in.Min, max: in.Max, pointCount: in.PointCount, kind: in.Kind}
+	in.SetShape(shape.Shape)
+	ends := shape.Bounds()
+	if in.Kind == driver.KindLine {
+		ends = geom.Rect{Min: shape.Point(0), Max: shape.Point(1)}
+	}
+	ends = moved(ends, shape.by)
+	return geometry{min: driver.PointOf(ends.Min), max: driver.PointOf(ends.Max), pointCount: in.PointCount, kind: in.Kind}
 }

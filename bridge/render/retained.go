@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -113,20 +114,25 @@ func (c *Canvas) AddRetained(viewer ViewerBit, style DrawStyle, r *Retained, fir
 	if c.planning {
 		panic("render: AddRetained was called by a pass of the graph; call it from a Drawable, or draw with Canvas.AddFor")
 	}
+	if c.exists(viewer) {
+		c.addRetained(viewer, &style, geom.Vec2{}, r, first, end)
+	}
+}
+
+func (c *Canvas) addRetained(viewer ViewerBit, style *DrawStyle, shift geom.Vec2, r *Retained, first, end int) {
 	if len(r.spilled) > 0 {
-		c.AddFor(viewer, style, r.spilled[first:end]...)
+		c.list(c.transient(style, r.spilled[first:end]).onlyFor(viewer), style, shift)
 		return
 	}
-	if !c.exists(viewer) || r.table != c.retained || !c.validator.supports(&style, r.flags) {
+	if r.table != c.retained || !c.validator.supports(style, r.flags) {
 		return
 	}
-	cmd := c.commandFor(&style)
-	cmd.word, cmd.viewers = uint16(viewer/64), 1<<(viewer%64)
+	cmd := commandFor(style).onlyFor(viewer)
 	for rows := r.rows[first:end:len(r.rows)]; len(rows) > 0; rows = rows[cmd.count:] {
 		cmd.first, cmd.count = rows[0], 1
 		for int(cmd.count) < len(rows) && rows[cmd.count] == cmd.first+cmd.count {
 			cmd.count++
 		}
-		c.commands = append(c.commands, cmd)
+		c.list(cmd, style, shift)
 	}
 }

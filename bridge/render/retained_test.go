@@ -38,7 +38,7 @@ func TestARetainedListSendsOnlyWhatDiffers(t *testing.T) {
 
 		s.Spawn(render.Fill(unitBox, green).WithOrder(1))
 		s.frame()
-		first, style.Shift = 1, geom.V(0, 3)
+		first, style.Entity = 1, s.Spawn(render.Parallax{Origin: geom.V(0, -3)})
 		wantCount(t, "records after a shift", s.frame().submit.Sent, 0)
 		s.wantColor(-4, 3, black)
 		s.wantColor(2, 3, red)

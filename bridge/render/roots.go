@@ -66,7 +66,7 @@ func (s *source) placeRoot(row uint32, r *roots, i int, placed *transform.World)
 	t := s.table
 	o, in := t.objects.At(row), t.instances.At(row)
 	switch changed := r.place(i, in); {
-	case o.state == 0 && changed:
+	case o.ordinary() && changed:
 		t.dirty.add(row)
 		t.setBounds(row, o.layers, rootBounds(in, placed))
 	case changed || o.state&unplaced != 0:

@@ -5,8 +5,8 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// appendShifted appends the frame's passes, each cut in two wherever the [DrawStyle.Shift] of its
-// draws changes. A shift is then only a change of view, which every backend has.
+// appendShifted appends the frame's passes, each cut in two wherever the shift of its draws changes,
+// as with [Parallax]. A shift is then only a change of view, which every backend has.
 func (g *Graph) appendShifted(passes []driver.Pass) []driver.Pass {
 	for i, whole := range g.canvas.frame.Passes {
 		part, shift, first := whole, geom.Vec2{}, 0

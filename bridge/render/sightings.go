@@ -40,7 +40,7 @@ func (s *sightings) cull(g *Graph) (visited int) {
 		s.points, s.byOwner = append(s.points, Viewpoint{g.owners[bit], viewer.Volume, viewer.Layers}), append(s.byOwner, bit)
 	}
 	slices.SortFunc(s.byOwner, func(a, b int) int { return cmp.Or(s.points[a].Entity.Compare(s.points[b].Entity), a-b) })
-	s.drawables.cull(g.canvas.viewers)
+	s.drawables.cull(g.canvas)
 	s.link.latest, s.youngest = s, s.drawables.table.youngest
 	return s.components.push(g.canvas.frame.Alpha)
 }

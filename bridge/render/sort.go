@@ -11,7 +11,7 @@ const (
 	fewCommands = 32
 )
 
-// sorter is a stable radix sort of commands by order, then age. It moves 8-byte
+// sorter is a stable radix sort of commands by order, then depth, then age. It moves 8-byte
 // entries rather than commands, and spends time only on the bits in which a
 // frame's keys differ: two passes for a million entities of one order.
 type sorter struct {
@@ -20,9 +20,10 @@ type sorter struct {
 }
 
 // sort returns entries whose low halves are the commands' places, in drawing order.
-func (s *sorter) sort(commands []command) []uint64 {
+// Depths go by place too, and those beyond its end are 0.
+func (s *sorter) sort(commands []command, depths []depth) []uint64 {
 	s.entries, s.spare = lengthened(s.entries, len(commands)), lengthened(s.spare, len(commands))
-	if s.keepOrder(commands) {
+	if len(depths) == 0 && s.keepOrder(commands) {
 		return s.entries[:len(commands)]
 	}
 	// Taking one from the serials sends the zero Entity to the far end, where it is clamped.
@@ -43,6 +44,9 @@ func (s *sorter) sort(commands []command) []uint64 {
 		}
 		s.byKey(len(commands), min(width-shift, 32))
 	}
+	if len(depths) > 0 {
+		s.byDepth(commands, depths)
+	}
 	if highest > lowest {
 		for i, entry := range s.entries[:len(commands)] {
 			s.entries[i] = uint64(uint32(commands[uint32(entry)].order-lowest))<<32 | uint64(uint32(entry))
@@ -50,6 +54,19 @@ func (s *sorter) sort(commands []command) []uint64 {
 		s.byKey(len(commands), bits.Len32(uint32(highest-lowest)))
 	}
 	return s.entries[:len(commands)]
+}
+
+func (s *sorter) byDepth(commands []command, depths []depth) {
+	for i, entry := range s.entries[:len(commands)] {
+		var key depth
+		if place := int(uint32(entry)); commands[place].serial == 0 {
+			key = math.MaxUint32
+		} else if place < len(depths) {
+			key = depths[place]
+		}
+		s.entries[i] = uint64(key)<<32 | uint64(uint32(entry))
+	}
+	s.byKey(len(commands), 32)
 }
 
 // keepOrder reports whether the commands are in drawing order already, as those of

@@ -22,7 +22,8 @@ type source struct {
 	id           uint16
 	typ          *ecs.Type
 	query        *ecs.Query
-	watch        ecs.Watchable
+	watch        []ecs.Watchable
+	modifiable   bool // modifiers apply, as they do not to an effect
 	worlds       ecs.Reader[transform.World]
 	locals       ecs.Reader[transform.Transform]
 	motions      ecs.Reader[transform.Motion]
@@ -58,7 +59,7 @@ func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*so
 		typ:       ecs.TypeOf[T](h.world),
 		query:     q,
 		pool:      ecs.WriteResource[workers.Pool](h.world),
-		watch:     components,
+		watch:     []ecs.Watchable{components},
 		worlds:    ecs.Read[transform.World](q.Optional()),
 		locals:    ecs.Read[transform.Transform](h.world),
 		motions:   ecs.Read[transform.Motion](h.world),
@@ -67,11 +68,17 @@ func newSource[T any](h *host, t *table, id int, mirror func(*Mirror, []T)) (*so
 	}, components
 }
 
+// watchModifiers has the entities' modifiers apply. Call it before listen.
+func (s *source) watchModifiers() {
+	watched := modifiersOf(s.query.Optional())
+	s.watch, s.modifiable = append(s.watch, watched.all()...), true
+}
+
 // listen opens or closes the change readers. New ones report every entity as added.
 func (s *source) listen(on bool) {
 	switch {
 	case on && s.edits == nil:
-		s.edits, s.moves, s.needsSweep = s.query.Changes(s.watch), s.query.Changes(s.worlds), true
+		s.edits, s.moves, s.needsSweep = s.query.Changes(s.watch...), s.query.Changes(s.worlds), true
 	case !on && s.edits != nil:
 		s.edits.Close()
 		s.moves.Close()
@@ -147,6 +154,7 @@ func (s *source) followTextures() {
 // mirror describes a batch, places it if asked to, and returns how many of it have rows.
 func (s *source) mirror(batch ecs.Batch, place bool) (withRows int) {
 	s.visited += batch.Len()
+	s.modified = s.modifiable && s.modifiers.anyIn(batch)
 	for start := 0; start < batch.Len(); start += chunkRows {
 		chunk := batch.Slice(start, min(start+chunkRows, batch.Len()))
 		s.entities, s.rows = chunk.Entities(), s.rows[:0]

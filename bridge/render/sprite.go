@@ -17,6 +17,9 @@ type Sprite struct {
 	// Shape is in the entity's own space, so its scale stretches it. If left out it
 	// is a box 1 m high: square, or with the proportions of what it shows of a texture.
 	Shape geom.Shape
+	// Pivot is the point of the shape that lies at the entity, and about which it turns, scales and
+	// flips. It is in shares of the shape's size, from its origin: (0, -0.5) is the bottom of a box.
+	Pivot geom.Vec2
 	// Texture is the path of an image file, or another name that [Textures] knows. It is
 	// stretched over the shape's bounds, and the shape cuts it out. A segment takes none.
 	Texture string `scene:",path"`
@@ -34,10 +37,12 @@ type Sprite struct {
 	Layers Layers
 	// Color is white if left out. It tints a texture.
 	Color Color `scene:",omitzero"`
-	Blend Blend
+	// ColorKey, if set, is a colour of the texture that stands for transparent.
+	ColorKey Color
+	Blend    Blend
 	// Filter says how the texture is read between its pixels.
 	Filter Filter
-	// FlipX mirrors the texture left to right, and FlipY top to bottom. The shape stays as it is.
+	// FlipX mirrors the texture left to right, and FlipY top to bottom. The shape stays as it is, but for its Pivot.
 	FlipX, FlipY bool
 }
 
@@ -53,6 +58,18 @@ func Outline(shape geom.Shape, color Color, width float64) Sprite {
 func (s Sprite) WithOrder(order int) Sprite {
 	s.Order = order
 	return s
+}
+
+// PivotOffset returns how far the sprite's Pivot and flips move a shape, in the entity's own space.
+func (s Sprite) PivotOffset(shape geom.Shape) geom.Vec2 {
+	size := shape.Bounds().Size()
+	if !s.FlipX {
+		size.X = -size.X
+	}
+	if !s.FlipY {
+		size.Y = -size.Y
+	}
+	return geom.V(s.Pivot.X*size.X, s.Pivot.Y*size.Y)
 }
 
 func (s *Sprite) isBox() bool {

@@ -25,6 +25,7 @@ type table struct {
 	points    pointPool
 	users     textureUsers
 	retained  retainedRows
+	parallax  parallaxRows
 	rejected  map[uint32]string // the field for which a row was last reported
 
 	demand     storage.Gauge // of live rows
@@ -61,22 +62,29 @@ const (
 	misplaced                     // and that has been reported
 	shapeless                     // it has bounds only, and the backend does not hold it
 	boundless                     // every viewer of its layers sees it
+	parallaxed                    // it has a Parallax
+	ySorted                       // it has a YSort
+	patterned                     // it has a Repeat or a NineSlice
 
 	leftOut = undescribed | unplaced
 )
 
+// ordinary reports whether a move needs only the row sent and its bounds set.
+func (o *object) ordinary() bool { return o.state&^(ySorted|patterned) == 0 }
+
 // appearance is the part of an object that comes from its component rather than its transform.
 type appearance struct {
 	geometry
-	stroke    float32
-	color     color.NRGBA
-	region    driver.Region
-	flags     driver.Flags
-	blend     Blend
-	boundless bool
-	texture   driver.TextureID
-	order     int32
-	layers    Layers
+	stroke   float32
+	color    color.NRGBA
+	region   driver.Region
+	flags    driver.Flags
+	blend    Blend
+	state    state
+	texture  driver.TextureID
+	order    int32
+	layers   Layers
+	parallax *Parallax
 }
 
 // geometry is a shape in the backend's terms.
@@ -91,7 +99,10 @@ func (f *geometry) matches(in *driver.Instance) bool {
 }
 
 func newTable() *table {
-	return &table{rejected: map[uint32]string{}, points: newPointPool(), spawnBounds: nowhere(), newBounds: nowhere()}
+	return &table{
+		rejected: map[uint32]string{}, points: newPointPool(), parallax: parallaxRows{settings: map[uint32]Parallax{}},
+		spawnBounds: nowhere(), newBounds: nowhere(),
+	}
 }
 
 func (t *table) live() int { return t.rows.Len() }
@@ -120,6 +131,7 @@ func (t *table) remove(row uint32) {
 func (t *table) undescribe(row uint32) {
 	t.leaveOut(row, undescribed)
 	t.setTexture(row, 0)
+	t.setParallax(row, nil)
 	in := t.instances.At(row)
 	t.points.release(in.FirstPoint, in.PointCount)
 	in.Kind, in.FirstPoint, in.PointCount = driver.KindNone, 0, 0
@@ -136,11 +148,33 @@ func (t *table) setTexture(row uint32, texture driver.TextureID) {
 	}
 }
 
+// setParallax gives a row its parallax, or none, and reports whether that is a change. If so the row needs bounds.
+func (t *table) setParallax(row uint32, p *Parallax) bool {
+	o := t.objects.At(row)
+	if had := o.state&parallaxed != 0; !had && p == nil || had && p != nil && t.parallax.settings[row] == *p {
+		return false
+	}
+	t.unindex(row)
+	if o.state &^= parallaxed; p == nil {
+		delete(t.parallax.settings, row)
+	} else {
+		o.state, t.parallax.settings[row] = o.state|parallaxed, *p
+	}
+	return true
+}
+
+func (t *table) unindex(row uint32) {
+	t.flush()
+	t.index.Remove(row)
+	if t.objects.At(row).state&parallaxed != 0 {
+		t.parallax.remove(row)
+	}
+}
+
 func (t *table) leaveOut(row uint32, reason state) {
 	o := t.objects.At(row)
 	if o.state&leftOut == 0 {
-		t.flush()
-		t.index.Remove(row)
+		t.unindex(row)
 		t.dirty.remove(row)
 	}
 	o.state |= reason
@@ -155,8 +189,15 @@ func (t *table) describe(row uint32, l *appearance) {
 	}
 	reshaped := !l.matches(in) || in.Stroke != l.stroke
 	repainted := in.Color != l.color || in.Region != l.region || in.Flags != l.flags
-	regrouped := o.layers != l.layers || (o.state&boundless != 0) != l.boundless
+	regrouped := o.layers != l.layers || (o.state^l.state)&boundless != 0
+	if (o.state|l.state)&parallaxed != 0 {
+		if regrouped {
+			t.unindex(row) // it may change indexes
+		}
+		regrouped = t.setParallax(row, l.parallax) || regrouped
+	}
 	joins := o.state&undescribed != 0
+	o.state = o.state&(unplaced|misplaced) | l.state
 	if !reshaped && !repainted && !regrouped && !joins {
 		return
 	}
@@ -168,13 +209,6 @@ func (t *table) describe(row uint32, l *appearance) {
 	in.Kind, in.Min, in.Max, in.FirstPoint, in.PointCount = l.kind, l.min, l.max, l.firstPoint, l.pointCount
 	in.Stroke, in.Color, in.Region, in.Flags = l.stroke, l.color, l.region, l.flags
 	o.layers = l.layers
-	o.state &^= undescribed | shapeless | boundless
-	if l.kind == driver.KindNone {
-		o.state |= shapeless
-	}
-	if l.boundless {
-		o.state |= boundless
-	}
 	if joins {
 		delete(t.rejected, row)
 	}
@@ -196,7 +230,7 @@ func (t *table) place(row uint32, from, to driver.Pose, local driver.Affine) {
 	if in.To == to && in.From == from && in.Local == local && o.state&unplaced == 0 {
 		return
 	}
-	if in.From, in.To, in.Local = from, to, local; o.state == 0 { // the common case looks the row up once
+	if in.From, in.To, in.Local = from, to, local; o.ordinary() { // the common case looks the row up once
 		t.dirty.add(row)
 		t.setBounds(row, o.layers, sweptBounds(in))
 	} else {
@@ -221,13 +255,17 @@ func (t *table) markDirty(row uint32) {
 }
 
 func (t *table) updateBounds(row uint32, joins bool) {
-	o, bounds := t.objects.At(row), everywhere()
-	if o.state&boundless == 0 {
-		if bounds = sweptBounds(t.instances.At(row)); joins {
+	switch o := t.objects.At(row); o.state & (boundless | parallaxed) {
+	case 0:
+		bounds := sweptBounds(t.instances.At(row))
+		if t.setBounds(row, o.layers, bounds); joins {
 			t.newBounds = t.newBounds.Union(bounds)
 		}
+	case parallaxed:
+		t.parallax.set(visibility.Object{ID: row, Layers: o.layers, Bounds: sweptBounds(t.instances.At(row))})
+	default:
+		t.setBounds(row, o.layers, everywhere())
 	}
-	t.setBounds(row, o.layers, bounds)
 }
 
 func (t *table) setBounds(row uint32, layers Layers, bounds geom.Rect) {

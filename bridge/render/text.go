@@ -147,7 +147,7 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 				}
 			}
 			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
-			line.visible, _ = c.Volume(line.viewer).Bounds()
+			line.visible, _ = c.Visible(line.viewer, seen.Entity(i))
 			t.draw(c, &line)
 		}
 	}

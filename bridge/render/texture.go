@@ -114,7 +114,7 @@ func (m *Mirror) setTexture(i int, s *Sprite, l *appearance) (aspect float64, ok
 	if !m.Needs(i, driver.CapTextures) {
 		return 0, false
 	}
-	t := m.textures.find(s.Texture, m.entities[i])
+	t := m.textureOf(i, s)
 	l.texture, l.flags = t.id, l.flags|driver.Textured
 	shown, whole := s.Region.rect(), image.Rectangle{Max: t.size}
 	switch {

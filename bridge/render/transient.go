@@ -70,7 +70,7 @@ func (v *validator) reportMalformed(e ecs.Entity) {
 
 // supports reports whether the backend can draw instances with some flags in a style.
 func (v *validator) supports(style *DrawStyle, flags driver.Flags) bool {
-	if style.Blend > BlendMultiply || !style.Shift.Finite() {
+	if style.Blend > BlendMultiply {
 		v.reportMalformed(style.Entity)
 		return false
 	}

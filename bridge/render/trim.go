@@ -43,6 +43,7 @@ func (g *group) compact() {
 			t.retained.holders.Truncate(end)
 			t.points.trim()
 			storage.ShedMap(&t.rejected)
+			storage.ShedMap(&t.parallax.settings)
 			t.compacting, t.shrunk = false, true
 			break
 		}
@@ -65,6 +66,9 @@ func (t *table) relocate(from uint32) uint32 {
 	if field, rejected := t.rejected[from]; rejected {
 		t.rejected[to] = field
 	}
+	if o.state&parallaxed != 0 {
+		t.parallax.settings[to] = t.parallax.settings[from]
+	}
 	t.remove(from)
 	t.survivors++
 
@@ -81,6 +85,6 @@ func (t *table) relocate(from uint32) uint32 {
 // trimLists gives back the draw lists of a crowd that is long gone.
 func (b *Bridge) trimLists() {
 	if b.drawn.Note(len(b.canvas.commands)); b.drawn.Ebbed() {
-		b.canvas.commands, b.graph.casters.indices, b.lists = nil, nil, drawLists{}
+		b.canvas.commands, b.canvas.depths, b.graph.casters.indices, b.lists = nil, nil, nil, drawLists{}
 	}
 }

@@ -19,7 +19,10 @@ func inRange(v geom.Vec2) bool {
 	return v.X*v.X <= maxLength*maxLength && v.Y*v.Y <= maxLength*maxLength
 }
 
-const wantLength = "be from 0 to " + maxLengthText
+const (
+	wantLength = "be from 0 to " + maxLengthText
+	wantRange  = "be within ±" + maxLengthText
+)
 
 func isLength(x float64) bool { return x >= 0 && x <= maxLength }
 

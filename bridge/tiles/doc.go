@@ -12,9 +12,9 @@
 //	ask what a tile is              [Layer.Def], [Property]
 //	give tiles shapes               [TileDef.Colliders], [Layer.NoCollision]
 //	find the cell that was hit      [Collisions]
-//	walk behind a tree              [Layer.SortByRow], [Layer.OrderAt]
-//	show one tile, or a backdrop    [Sprite]
-//	scroll at another speed         [Style.Parallax], [NoParallax]
+//	walk behind a tree              [render.YSort]
+//	show one tile                   [Sprite]
+//	scroll at another speed         [render.Parallax]
 //
 // Cells count columns to the right and rows downwards, as map editors do. All
 // else has +y up: tilesets and grids in pixels, and the rest in metres.

@@ -19,16 +19,15 @@ const keepFrames, sweepFrames = 120, 60
 // stage is what the drawables of layers and sprites share. All that they hold is a cache:
 // it is made when first seen, checked against the components when seen again, and dropped when long unseen.
 type stage struct {
-	world      *ecs.World
-	noParallax ecs.Reader[NoParallax]
-	art        artCache
-	picture    int  // how many have been begun
-	full       bool // trust nothing that is cached
+	world   *ecs.World
+	art     artCache
+	picture int  // how many have been begun
+	full    bool // trust nothing that is cached
 }
 
 func addDrawables(frame *sync.Frame) {
 	w := frame.World()
-	s := &stage{world: w, noParallax: ecs.Read[NoParallax](w), art: newArtCache(w, frame.Render())}
+	s := &stage{world: w, art: newArtCache(w, frame.Render())}
 	layers, sprites, time := newLayerDrawable(s), newSpriteDrawable(s), ecs.ReadResource[schedule.Time](w)
 	render.AddDrawable(frame.Render(), layers)
 	render.AddDrawable(frame.Render(), sprites)
@@ -44,16 +43,10 @@ func addDrawables(frame *sync.Frame) {
 	})
 }
 
-func (s *Style) hasParallax() bool { return s.Parallax != geom.V(1, 1) }
-
 func (s *Style) check() *flaw {
 	switch {
 	case !(s.Opacity >= 0 && s.Opacity <= 1):
 		return &flaw{"Opacity", s.Opacity, "be from 0 to 1"}
-	case !inRange(s.Parallax):
-		return &flaw{"Parallax", s.Parallax, wantVector}
-	case !inRange(s.ParallaxOrigin):
-		return &flaw{"ParallaxOrigin", s.ParallaxOrigin, wantVector}
 	case s.Order != int(int32(s.Order)):
 		return &flaw{"Order", s.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32)}
 	case s.Blend > render.BlendMultiply:
@@ -81,26 +74,19 @@ type sight struct {
 	viewer render.ViewerBit
 	light  bool
 	camera *render.View // or nil
-	shift  geom.Vec2    // by parallax
 	area   geom.Rect    // holds what it sees of the entity's space
 }
 
 // sightOf returns false if the viewer has no use for the component.
-func (s *stage) sightOf(c *render.Canvas, viewer render.ViewerBit, style *Style, placed geom.Affine) (sight, bool) {
+func sightOf(c *render.Canvas, viewer render.ViewerBit, e ecs.Entity, style *Style, placed geom.Affine) (sight, bool) {
 	v := sight{viewer: viewer, light: !c.Shows(viewer), camera: c.View(viewer)}
 	wanted := style.Opacity > 0
 	if v.light {
-		wanted = style.CastShadows && style.Blend == render.BlendAlpha && !style.hasParallax()
+		wanted = style.CastShadows && style.Blend == render.BlendAlpha
 	}
-	if v.camera != nil && style.hasParallax() && !s.noParallax.Enabled(v.camera.Entity) {
-		away := v.camera.Pose.Position.Sub(placed.Apply(style.ParallaxOrigin))
-		v.shift = geom.V(away.X*(1-style.Parallax.X), away.Y*(1-style.Parallax.Y))
-	}
-	seen, sees := c.Volume(viewer).Bounds()
+	seen, sees := c.Visible(viewer, e)
 	inverse, ok := placed.Inverse()
-	const far = 1e15 // an infinite corner would not survive the map
-	seen = geom.Rect{Min: geom.V(max(seen.Min.X, -far), max(seen.Min.Y, -far)), Max: geom.V(min(seen.Max.X, far), min(seen.Max.Y, far))}
-	v.area = geom.Rect{Min: seen.Min.Sub(v.shift), Max: seen.Max.Sub(v.shift)}.Transform(inverse)
+	v.area = seen.Transform(inverse)
 	return v, wanted && sees && ok
 }
 

@@ -67,8 +67,8 @@ func (b *baker) bakePictures(coarse *Layer, drawn *drawnLayer, id chunkID, chunk
 		t := &b.tiles[i]
 		bounds := t.paint(&b.instances[i], coarse, &drawn.settings.brush)
 		if last == nil || last.image != t.picture.image || last.rank.depth != t.rank.depth {
-			depth := coarse.Grid.depth(t.cell.Mul(1 << id.level))
-			chunk.runs = append(chunk.runs, run{instances: &chunk.instances, first: i, image: t.picture.image, bounds: bounds, rank: t.rank, depth: depth})
+			y := coarse.Center(geom.Identity(), t.cell).Y
+			chunk.runs = append(chunk.runs, run{instances: &chunk.instances, first: i, image: t.picture.image, bounds: bounds, rank: t.rank, y: y})
 			last = &chunk.runs[len(chunk.runs)-1]
 		}
 		last.end, last.bounds = i+1, last.bounds.Union(bounds)

@@ -30,7 +30,7 @@ type run struct {
 	image      *sheetImage
 	bounds     geom.Rect // in the entity's space
 	rank       rank      // of its first tile
-	depth      int       // in the layer's own grid
+	y          float64   // of its cells' middles, in the entity's space
 	outward    geom.Vec2 // if it casts by one side of its bounds, where that faces
 }
 

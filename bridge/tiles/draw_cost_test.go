@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
 )
@@ -62,9 +63,7 @@ func TestASteadyFrameOfTilesAllocatesNothing(t *testing.T) {
 	r, e := viewOfSquare(t, 200)
 	r.layer(e).Fill(image.Rect(20, 20, 30, 30), motley)
 	r.layer(e).CastShadows = true
-	sky := tiles.NewSprite(r.atlas, 0)
-	sky.RepeatX, sky.Parallax.X = true, 0.5
-	r.Spawn(transform.At(0, -20), sky)
+	r.Spawn(*r.layer(e), render.Parallax{Factor: geom.V(0.9, 1)}, render.YSort{})
 	r.Spawn(transform.At(30, -30), tiles.NewSprite(r.atlas, 1), render.Light{Radius: 10})
 	places := ecs.Write[transform.Transform](r.World)
 	r.wantCount("allocations", alloctest.Count(func() {

@@ -15,6 +15,7 @@ import (
 // finds the chunks in view, bakes those that are new or have changed, and lists their rows.
 type layerDrawable struct {
 	*stage
+	ySorts   ecs.Reader[render.YSort]
 	layers   map[ecs.Entity]*drawnLayer
 	chunks   chunkCache
 	versions int // of all layers so far
@@ -40,23 +41,22 @@ type drawnLayer struct {
 type layerSettings struct {
 	grid       Grid
 	offset     geom.Vec2
-	sortByRow  bool
 	brush      brush
 	artVersion int
 }
 
 func newLayerDrawable(s *stage) *layerDrawable {
-	return &layerDrawable{stage: s, layers: map[ecs.Entity]*drawnLayer{}, chunks: chunkCache{held: map[chunkID]*drawnChunk{}}, baker: baker{stage: s}}
+	return &layerDrawable{
+		stage: s, ySorts: ecs.Read[render.YSort](s.world), layers: map[ecs.Entity]*drawnLayer{},
+		chunks: chunkCache{held: map[chunkID]*drawnChunk{}}, baker: baker{stage: s},
+	}
 }
 
 func (d *layerDrawable) Mirror(m *render.Mirror, layers []Layer) {
 	for i := range layers {
 		l := &layers[i]
-		switch textured := slices.ContainsFunc(l.Tilesets, func(s Tileset) bool { return s.peek().textured }); {
-		case !l.admit(m, i, l.checkPlacement(), textured):
-		case l.hasParallax():
-			m.Everywhere(i, l.Layers)
-		default:
+		textured := slices.ContainsFunc(l.Tilesets, func(s Tileset) bool { return s.peek().textured })
+		if l.admit(m, i, l.checkPlacement(), textured) {
 			m.Bound(i, l.extent(l.Bounds()).Grow(l.overhang()), 0, l.Layers)
 		}
 	}
@@ -67,9 +67,9 @@ func (d *layerDrawable) Draw(c *render.Canvas, seen render.Seen[Layer]) {
 		l, placed := seen.Component(i), seen.Placement(i)
 		drawn := d.update(seen.Entity(i), l, l.brush(seen.Instance(i)))
 		for bit := range seen.Viewers(i).All() {
-			if v, ok := d.sightOf(c, render.ViewerBit(bit), &l.Style, placed); ok {
+			if v, ok := sightOf(c, render.ViewerBit(bit), drawn.entity, &l.Style, placed); ok {
 				d.gather(c, l, drawn, &v, placed)
-				d.list(c, l, drawn, &v)
+				d.list(c, l, drawn, &v, placed)
 			}
 		}
 	}
@@ -81,7 +81,7 @@ func (d *layerDrawable) update(e ecs.Entity, l *Layer, b brush) *drawnLayer {
 		drawn = &drawnLayer{entity: e, looks: map[Tile]look{}}
 		d.layers[e] = drawn
 	}
-	settings := layerSettings{l.Grid, l.Offset, l.SortByRow, b, d.art.version}
+	settings := layerSettings{l.Grid, l.Offset, b, d.art.version}
 	if settings != drawn.settings || !slices.Equal(l.Tilesets, drawn.tilesets) || d.full {
 		d.versions++
 		drawn.settings, drawn.tilesets = settings, append(drawn.tilesets[:0], l.Tilesets...)
@@ -140,22 +140,23 @@ func levelFor(cells image.Rectangle, cellPixels float64) (level int) {
 }
 
 // list draws the runs, across chunks in the order in which their tiles cover each other.
-// Where none can, a chunk's rows stay together and are drawn as one.
-func (d *layerDrawable) list(c *render.Canvas, l *Layer, drawn *drawnLayer, v *sight) {
+// Where none can, a chunk's rows stay together and are drawn as one, unless they are sorted by y.
+func (d *layerDrawable) list(c *render.Canvas, l *Layer, drawn *drawnLayer, v *sight, placed geom.Affine) {
 	if drawn.disjoint {
 		slices.SortStableFunc(d.runs, func(a, b *run) int { return a.rank.group - b.rank.group })
 	} else {
 		slices.SortFunc(d.runs, func(a, b *run) int { return a.rank.compare(b.rank) })
 	}
+	byRow := d.ySorts.Enabled(drawn.entity)
 	for rest := d.runs; len(rest) > 0; {
 		r, end := rest[0], rest[0].end
-		for rest = rest[1:]; len(rest) > 0 && !l.SortByRow; rest = rest[1:] {
+		for rest = rest[1:]; len(rest) > 0 && !byRow; rest = rest[1:] {
 			if next := rest[0]; next.instances != r.instances || next.first != end || next.image != r.image {
 				break
 			}
 			end = rest[0].end
 		}
-		style := render.DrawStyle{Order: l.rowOrder(r.depth), Entity: drawn.entity, Blend: l.Blend, Texture: r.image.texture(), Shift: v.shift}
+		style := render.DrawStyle{Order: l.Order, Entity: drawn.entity, SortOffset: r.y * placed.Y.Y, Blend: l.Blend, Texture: r.image.texture()}
 		c.AddRetained(v.viewer, style, r.instances, r.first, end)
 	}
 	clear(d.runs)

@@ -131,16 +131,16 @@ func TestEveryGridLooksAsItsTilesDoOneByOne(t *testing.T) {
 			whole, single := newDrawRig(t, soft.New(), 90, 70), newDrawRig(t, soft.New(), 90, 70)
 			set := newTileset(t, tiles.TilesetDef{Image: "atlas", TileWidth: 2, TileHeight: 2, Offset: geom.V(3, -1), Tiles: map[int]tiles.TileDef{0: {Size: geom.V(6, 14)}, 1: {Size: geom.V(8, 4)}}})
 			l, random := tiles.NewLayer(set), rand.New(rand.NewPCG(1, 2))
-			l.Grid, l.SortByRow, l.Grid.PixelsPerMetre = grid, true, 2
+			l.Grid, l.Grid.PixelsPerMetre = grid, 2
 			l.Paint(image.Rect(-30, -30, 30, 30), func(image.Point) tiles.Tile { return tiles.TileOf(0, random.IntN(3)) })
-			whole.Spawn(l)
+			whole.Spawn(l, render.YSort{})
 			for cell, tile := range l.All() {
 				s, placement := tiles.NewSprite(set, tile.ID()), l.Placement(cell, tile)
 				size := set.Tile(tile.ID()).Size
 				if tile.ID() == 2 {
 					size = geom.V(2, 2)
 				}
-				s.Size, s.Order = size.Mul(0.5), 100*l.OrderAt(cell)+cell.X
+				s.Size, s.Order = size.Mul(0.5), cell.X-1000*int(4*l.Center(geom.Identity(), cell).Y)
 				at := placement.Origin.Sub(s.Placement().Origin)
 				single.Spawn(transform.At(at.X, at.Y), s)
 			}
@@ -162,11 +162,17 @@ func TestSpritesStandBetweenRows(t *testing.T) {
 		l := r.row(redTile)
 		l.Set(image.Pt(0, 1), greenTile)
 		l.Set(image.Pt(0, 2), blueTile)
-		l.SortByRow, l.Order = true, 10
-		r.Spawn(transform.At(0.25, -1.5), render.Sprite{Shape: geom.Box(0.5, 3), Order: l.OrderAt(image.Pt(0, 1))})
-		e := r.Spawn(l)
+		hero := r.Spawn(transform.At(0.25, -1.5), render.Sprite{Shape: geom.Box(0.5, 3)}, render.YSort{Offset: -0.25})
+		e := r.Spawn(l, render.YSort{})
 		r.want("WR WR WG WG BB BB")
-		r.layer(e).SortByRow = false
+		ecs.Write[render.YSort](r.World).Edit(hero).Offset = 0.25
+		r.want("WR WR GG GG BB BB")
+		r.wantCount("records sent", r.backend.sent, 0, 0)
+		places := ecs.Write[transform.Transform](r.World)
+		*places.Edit(e) = transform.At(0, -3).Scaled(1, -1)
+		r.want("WB WB GG GG RR RR")
+		*places.Edit(e) = transform.At(0, 0)
+		ecs.Component[render.YSort](r.World).Remove(e)
 		r.want("WR WR WG WG WB WB")
 	})
 }
@@ -178,33 +184,14 @@ func TestParallaxIsEachCamerasOwnAndSendsNothing(t *testing.T) {
 		r.move(r.camera, 0, 0.5)
 		lower := r.Spawn(transform.At(3, -0.5), render.Camera{Height: 1, Viewport: render.Viewport{Width: 1, Height: 0.5}, Background: render.Hex(0)})
 		far := r.row(redTile, tiles.Empty, greenTile, greenTile)
-		far.Parallax, far.ParallaxOrigin = geom.V(0.5, 1), geom.V(2, 0)
-		r.Spawn(far)
+		r.Spawn(far, render.Parallax{Factor: geom.V(0.5, 1), Origin: geom.V(2, 0)})
 		r.Spawn(r.row(tiles.Empty, tiles.Empty, tiles.Empty, blueTile))
 		r.want("RR..GGBB RR..GGBB R..GBBG. R..GBBG.")
 		r.move(r.camera, -2, 0)
 		r.want("..RR..GG ..RR..GG R..GBBG. R..GBBG.")
 		r.wantCount("records sent", r.backend.sent, 0, 0)
-		ecs.Component[tiles.NoParallax](r.World).Add(lower, tiles.NoParallax{})
+		ecs.Component[render.NoParallax](r.World).Add(lower, render.NoParallax{})
 		r.want("..RR..GG ..RR..GG ..GGBB.. ..GGBB..")
-	})
-}
-
-func TestABackdropRepeatsWithoutEnd(t *testing.T) {
-	drawBothWays(t, 6, 4, func(r *drawRig) {
-		s := tiles.NewSprite(r.atlas, 0)
-		s.RepeatX = true
-		e := r.Spawn(transform.At(1000.5, -0.5), s)
-		r.want("RGRGRG BWBWBW ...... ......")
-		edit := ecs.Write[tiles.Sprite](r.World).Edit(e)
-		edit.RepeatY, edit.Parallax = true, geom.V(0.5, 1)
-		r.want("GRGRGR WBWBWB GRGRGR WBWBWB") // 999 m from its origin, so shifted by half a tile
-		r.tick(0)
-		r.wantCount("records sent while still", r.backend.sent, 0, 0)
-
-		ecs.Write[render.Camera](r.World).Edit(r.camera).Height = 1e5
-		r.tick(0)
-		r.wantCount("copies from very far", r.backend.indices, 1, 514*514)
 	})
 }
 
@@ -319,7 +306,6 @@ func TestBadTilesAndLayersAreReportedOnceAndJoinWhenCorrected(t *testing.T) {
 		good := *r.layer(e)
 		for field, spoil := range map[string]func(*tiles.Layer){
 			"Opacity":       func(l *tiles.Layer) { l.Opacity = math.NaN() },
-			"Parallax":      func(l *tiles.Layer) { l.Parallax.X = math.Inf(1) },
 			"Grid.CellSize": func(l *tiles.Layer) { l.Grid.CellSize.X = 0 },
 			"Offset":        func(l *tiles.Layer) { l.Offset.Y = math.NaN() },
 			"Blend":         func(l *tiles.Layer) { l.Blend = 9 },

@@ -25,9 +25,6 @@ type Layer struct {
 	// Offset moves the tiles and their collision shapes, in metres.
 	Offset geom.Vec2
 	Style
-	// SortByRow gives each row of the picture an order of its own, two above that of the
-	// row behind it, so that sprites can stand between rows. See [Layer.OrderAt].
-	SortByRow bool
 	// NoCollision makes the layer ignore its tiles' colliders.
 	NoCollision bool
 	// Cells is what Get reads and Set writes. Assigning an earlier value undoes the edits since.
@@ -120,15 +117,4 @@ func (l *Layer) CellAt(placed geom.Affine, point geom.Vec2) image.Point {
 // Center returns the middle of a cell. It is the reverse of CellAt.
 func (l *Layer) Center(placed geom.Affine, cell image.Point) geom.Vec2 {
 	return placed.Apply(divided(l.Grid.center(cell), l.Grid.scale()).Add(l.Offset))
-}
-
-// OrderAt returns the order for a sprite that stands in a cell: over the tiles
-// of that row, and with SortByRow under those of the next.
-func (l *Layer) OrderAt(cell image.Point) int { return l.rowOrder(l.Grid.depth(cell)) + 1 }
-
-func (l *Layer) rowOrder(depth int) int {
-	if l.SortByRow {
-		return l.Order + 2*depth
-	}
-	return l.Order
 }

@@ -17,11 +17,10 @@ import (
 	"github.com/tandem2d/tandem/ecs/scene"
 )
 
-// Register lets scene files hold a [Layer] as "TileLayer", a [Sprite] as "TileSprite", and [NoParallax].
+// Register lets scene files hold a [Layer] as "TileLayer", and a [Sprite] as "TileSprite".
 func Register(r *scene.Registry) {
 	scene.Register[Layer](r, "TileLayer", "Tiles")
 	scene.Register[Sprite](r, "TileSprite", "Tiles")
-	scene.Register[NoParallax](r, "NoParallax", "Tiles")
 }
 
 // MarshalScene implements [scene.Marshaler].

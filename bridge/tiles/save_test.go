@@ -59,8 +59,8 @@ func TestASavedLayerLoadsToTheSameValuesAndBytes(t *testing.T) {
 	set := richTileset(t)
 	layer := tiles.NewLayer(set, tiles.Tileset{})
 	layer.Grid = tiles.Grid{Kind: tiles.Hexagonal, CellSize: geom.V(14, 12), PixelsPerMetre: 7, Side: 6, StaggerColumns: true, StaggerEven: true}
-	layer.Style = tiles.Style{Tint: render.Hex(0x102030), ParallaxOrigin: geom.V(1, 2), Order: -3, Layers: 4, CastShadows: true}
-	layer.Offset, layer.SortByRow, layer.NoCollision = geom.V(0.1, 0.2), true, true
+	layer.Style = tiles.Style{Tint: render.Hex(0x102030), Order: -3, Layers: 4, CastShadows: true}
+	layer.Offset, layer.NoCollision = geom.V(0.1, 0.2), true
 	layer.Paint(image.Rect(-20, -20, 30, 9), func(c image.Point) tiles.Tile { return tiles.TileOf(c.X&1, c.Y&7).WithFlip(tiles.Flip(c.X)) })
 	layer.Set(image.Pt(-tiles.MaxCell, tiles.MaxCell-1), tiles.TileOf(tiles.MaxTilesets-1, tiles.MaxID))
 	w := ecs.NewWorld()

@@ -6,8 +6,8 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
-// Sprite is the component that draws one tile off any grid, centred on its entity: an object
-// with a tile's animation, or a backdrop that repeats. It does not collide.
+// Sprite is the component that draws one tile off any grid, centred on its entity, such as an object
+// with a tile's animation. It does not collide.
 type Sprite struct {
 	Tileset Tileset `scene:",shared"`
 	// ID is the tile's.
@@ -15,8 +15,6 @@ type Sprite struct {
 	Flip Flip
 	// Size is that of the box that the tile is stretched over, in metres. If left out it is 1 m high, with the tile's proportions.
 	Size geom.Vec2
-	// RepeatX and RepeatY repeat that box without end.
-	RepeatX, RepeatY bool
 	Style
 }
 

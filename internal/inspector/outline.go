@@ -48,10 +48,12 @@ func (o outline) draw(e ecs.Entity) {
 // trace outlines an entity's collider or else its sprite, and reports whether it has either.
 func (o outline) trace(e ecs.Entity) bool {
 	var shape geom.Shape
+	var offset geom.Vec2
 	if collider := peek[physics.Collider](o.world, e); collider != nil {
 		shape = collider.Shape
 	} else if sprite := peek[render.Sprite](o.world, e); sprite != nil {
 		shape = shapeOf(sprite)
+		offset = sprite.PivotOffset(shape)
 	}
 	points := edge(shape)
 	if len(points) < 2 {
@@ -59,7 +61,7 @@ func (o outline) trace(e ecs.Entity) bool {
 	}
 	place := transform.DrawnOf(o.world).Affine(e)
 	for i, point := range points {
-		points[i] = place.Apply(point)
+		points[i] = place.Apply(point.Add(offset))
 	}
 	o.stroke(points, 2)
 	return true

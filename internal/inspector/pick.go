@@ -44,7 +44,7 @@ func pickSprite(w *ecs.World, point geom.Vec2, layers render.Layers) (top ecs.En
 			if hidden || cmp.Or(cmp.Compare(s.Order, topOrder), e.Compare(top)) < 0 {
 				continue
 			}
-			if toLocal, ok := placed[i].Inverse(); ok && contains(shapeOf(s), toLocal.Apply(point)) {
+			if toLocal, ok := placed[i].Inverse(); ok && contains(shapeOf(s), toLocal.Apply(point).Sub(s.PivotOffset(shapeOf(s)))) {
 				top, topOrder = e, s.Order
 			}
 		}

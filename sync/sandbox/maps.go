@@ -140,7 +140,7 @@ func (m *mapFile) load(w *ecs.World) error {
 		return err
 	}
 	if m.exported {
-		m.camera = w.Spawn(ecs.Name("map camera"), render.Camera{}, tiles.NoParallax{})
+		m.camera = w.Spawn(ecs.Name("map camera"), render.Camera{}, render.NoParallax{})
 	} else if !ecs.TypeOf[render.Camera](w).InUse() {
 		m.camera = w.Spawn(ecs.Name("map camera"), render.Camera{})
 	}

@@ -97,11 +97,11 @@ func TestTilesLookTheSameAfterASwapToSoft(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for i, filter := range []render.Filter{render.FilterLinear, render.FilterNearest} {
 			l := tiles.NewLayer(set)
-			l.Filter, l.Parallax, l.Opacity = filter, geom.V(0.5, 1).Mul(float64(1+i)), 0.8
+			l.Filter, l.Opacity = filter, 0.8
 			l.Paint(image.Rect(-20, -20, 20, 20), func(image.Point) tiles.Tile {
 				return tiles.TileOf(0, random.IntN(9)).WithFlip(tiles.Flip(random.IntN(8))) * tiles.Tile(random.IntN(2))
 			})
-			g.Spawn(l)
+			g.Spawn(l, render.Parallax{Factor: geom.V(0.5, 1).Mul(float64(1 + i))})
 		}
 		wall := tiles.NewLayer(set)
 		wall.CastShadows = true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -38,10 +39,15 @@ func (r *levelReader) describe(made *draft.Entity, e *entityJSON, l *layer) (err
 	anchor := r.corner.Add(vec(l.offset.Add(image.Pt(e.Px[0], e.Px[1]))))
 	made.Transform = r.at(anchor.Add(times(geom.V(0.5, 0.5).Sub(pivot(def.PivotX, def.PivotY)), vec(size))))
 	made.Tags = def.Tags
-	if made.Properties, err = r.fields(e.FieldInstances, l); err != nil || size.X == 0 || size.Y == 0 {
+	metres := r.scale.size(vec(size))
+	made.Foot = 0 - metres.Y/2
+	made.Properties, err = r.fields(e.FieldInstances, l)
+	if !slices.ContainsFunc(made.Properties, func(p draft.Property) bool { return p.Name == draft.YSort }) {
+		made.Properties = append(made.Properties, l.sorting()...)
+	}
+	if err != nil || size.X == 0 || size.Y == 0 {
 		return err
 	}
-	metres := r.scale.size(vec(size))
 	if made.Outline = []draft.Shape{{Shape: geom.Box(metres.X, metres.Y)}}; def.RenderMode == "Ellipse" {
 		made.Outline[0].Shape = draft.Ellipse(metres)
 	}

@@ -40,6 +40,7 @@ type layerDef struct {
 	TilePivotX, TilePivotY           float64
 	ParallaxFactorX, ParallaxFactorY float64
 	ParallaxScaling                  bool
+	UIFilterTags                     []string
 	IntGridValues                    []valueDef
 	IntGridValuesGroups              []groupDef
 }

@@ -29,7 +29,6 @@ type levelReader struct {
 	level   *levelJSON
 	corner  geom.Vec2 // in the world, in pixels
 	content draft.Content
-	repeats int // the cells that repeated pictures have taken
 }
 
 // layer is a layer of a level, with what has been worked out for it.
@@ -39,6 +38,14 @@ type layer struct {
 	label  string
 	offset image.Point
 	style  tiles.Style
+}
+
+// sorting returns the property that sorts the layer's tiles or entities by y, if it asks for that. LDtk gives a layer no fields, only tags.
+func (l *layer) sorting() []draft.Property {
+	if slices.Contains(l.def.UIFilterTags, draft.YSort) {
+		return []draft.Property{{Name: draft.YSort, Value: true}}
+	}
+	return nil
 }
 
 func (p *project) readLevel(l levelJSON, corner geom.Vec2) (draft.Content, error) {
@@ -68,12 +75,19 @@ func (r *levelReader) read() error {
 		return draft.At(r.content.File, root.Label, err)
 	}
 	// The topmost entities have order 0, like the sprites that a game makes.
-	top := slices.IndexFunc(layers, func(l *layer) bool { return l.Type == entitiesLayer })
-	if root.Children, err = r.background(top - len(layers)); err != nil {
+	slices.Reverse(layers)
+	sorted, top := make([]bool, 1+len(layers)), 1+len(layers) // after the background
+	for i, l := range layers {
+		if sorted[1+i] = l.sorting() != nil; l.Type == entitiesLayer {
+			top = 1 + i
+		}
+	}
+	orders := draft.Orders(sorted, top)
+	if root.Children, err = r.background(orders[0]); err != nil {
 		return draft.At(r.content.File, root.Label+", background", err)
 	}
-	for i, l := range slices.Backward(layers) {
-		l.style = r.style(top - i)
+	for i, l := range layers {
+		l.style = r.style(orders[1+i])
 		if l.style.Opacity = fraction(or(l.Opacity, 1)); !or(l.Visible, true) {
 			l.style.Opacity = 0
 		}

@@ -9,7 +9,7 @@ const (
 	maxGrid      = 1 << 14    // the side of a cell or a tile
 	maxLayers    = 1024       // in a level
 	maxEntities  = 1_000_000  // in a layer
-	maxCells     = 1 << 24    // in an IntGrid layer, and of all that a level repeats
+	maxCells     = 1 << 24    // in an IntGrid layer
 	maxStack     = 1024       // tiles of a layer over one another
 	maxOverlaps  = 1 << 27    // tests of one tile against another, in a layer
 	maxImageSide = 1<<16 - 1  // what a render.Region can hold

@@ -18,8 +18,8 @@ func (r *levelReader) background(order int) ([]draft.Entity, error) {
 		return nil, nil
 	}
 	size, style := vec(r.level.size()), r.style(order)
-	add := func(list []draft.Entity, name string, picture any) []draft.Entity {
-		return append(list, draft.Entity{Name: name, Transform: r.at(size.Mul(0.5)), Components: []any{picture}})
+	add := func(list []draft.Entity, name string, picture []any) []draft.Entity {
+		return append(list, draft.Entity{Name: name, Transform: r.at(size.Mul(0.5)), Components: picture})
 	}
 	fill, err := r.sprite(pictureKey{color: r.level.Background.Or(render.Hex(0)), size: size}, style)
 	list := add(nil, "background", fill)
@@ -30,8 +30,8 @@ func (r *levelReader) background(order int) ([]draft.Entity, error) {
 	return add(list, "background image", backdrop), err
 }
 
-// backdrop returns the component that draws the level's background image, around the level's centre.
-func (r *levelReader) backdrop(style tiles.Style) (any, error) {
+// backdrop returns the components that draw the level's background image, around the level's centre.
+func (r *levelReader) backdrop(style tiles.Style) ([]any, error) {
 	l := r.level
 	picture := pictureKey{image: r.image(l.label(), l.BgRelPath), size: vec(l.size())}
 	if l.Backdrop == nil { // the editor could not read it
@@ -53,7 +53,7 @@ func (r *levelReader) backdrop(style tiles.Style) (any, error) {
 	return r.sprite(picture, style)
 }
 
-// entityPicture returns the component, if any, that draws an entity's tile as the editor does.
+// entityPicture returns the components, if any, that draw an entity's tile as the editor does.
 func (r *levelReader) entityPicture(tile rectJSON, def *entityDef, size image.Point, style tiles.Style) ([]any, error) {
 	a, err := r.atlas(tile.TilesetUID)
 	if a == nil {
@@ -64,17 +64,15 @@ func (r *levelReader) entityPicture(tile rectJSON, def *entityDef, size image.Po
 		return nil, nil
 	}
 	style.Opacity *= fraction(or(def.TileOpacity, 1))
-	var component any
 	switch border := def.NineSliceBorders; def.TileRenderMode {
 	case "Repeat":
-		component, err = r.repeated(pattern{image: a.image, part: part, middle: part, size: size}, style)
+		return r.repeated(pattern{image: a.image, part: part, middle: part, size: size}, style)
 	case "NineSlice":
 		middle := image.Rectangle{Min: part.Min.Add(image.Pt(border[3], border[0])), Max: part.Max.Sub(image.Pt(border[1], border[2]))}
-		component, err = r.repeated(pattern{image: a.image, part: part, middle: cmp.Or(middle.Intersect(part), part), size: size}, style)
+		return r.repeated(pattern{image: a.image, part: part, middle: cmp.Or(middle.Intersect(part), part), size: size}, style)
 	default:
-		component, err = r.sprite(fitted(a.image, part, vec(size), def), style)
+		return r.sprite(fitted(a.image, part, vec(size), def), style)
 	}
-	return []any{component}, err
 }
 
 // fitted returns a part of an image, scaled and cut for an entity of a size. The two share their pivots.
@@ -109,18 +107,18 @@ type pictureKey struct {
 	size, centre geom.Vec2
 }
 
-func (p *project) sprite(key pictureKey, style tiles.Style) (sprite tiles.Sprite, err error) {
+func (p *project) sprite(key pictureKey, style tiles.Style) (_ []any, err error) {
 	set, made := p.pictures[key]
 	if !made {
 		set, err = tiles.NewTileset(tiles.TilesetDef{TileWidth: 1, TileHeight: 1, Tiles: map[int]tiles.TileDef{
 			0: {Image: key.image, Region: region(key.part), Color: key.color, Size: key.size, Offset: scale(1).point(key.centre)},
 		}})
 		if err != nil {
-			return sprite, err
+			return nil, err
 		}
 		p.pictures[key] = set
 	}
-	return tiles.Sprite{Tileset: set, Size: p.scale.size(key.size), Style: style}, nil
+	return []any{tiles.Sprite{Tileset: set, Size: p.scale.size(key.size), Style: style}}, nil
 }
 
 // pattern is a part of an image that fills a box: its middle repeats, and what lies around that makes the border.
@@ -131,50 +129,22 @@ type pattern struct {
 	start        image.Point // where a repeat starts, from the inner corner of the border
 }
 
-// repeated returns a layer that draws a pattern around its entity.
-func (r *levelReader) repeated(p pattern, style tiles.Style) (made tiles.Layer, err error) {
-	if p.middle.Empty() {
-		return made, fmt.Errorf("the part of %s that repeats is empty", p.image)
+// repeated returns the components that draw a pattern around their entity.
+func (p *project) repeated(t pattern, style tiles.Style) ([]any, error) {
+	if t.middle.Empty() {
+		return nil, fmt.Errorf("the part of %s that repeats is empty", t.image)
 	}
-	columns := spans(p.part.Min.X, p.middle.Min.X, p.middle.Max.X, p.part.Max.X, p.size.X, p.start.X)
-	rows := spans(p.part.Min.Y, p.middle.Min.Y, p.middle.Max.Y, p.part.Max.Y, p.size.Y, p.start.Y)
-	if len(columns) > (maxCells-r.repeats)/len(rows) {
-		return made, fmt.Errorf("the level repeats pictures more than the limit of %d times; use a larger one", maxCells)
+	size, before, after := p.scale.size(vec(t.size)), t.middle.Min.Sub(t.part.Min), t.part.Max.Sub(t.middle.Max)
+	components := []any{
+		render.Sprite{
+			Shape: geom.Box(size.X, size.Y), Texture: t.image, Region: region(t.part), Order: style.Order, Filter: style.Filter,
+			Color: render.Color{}.WithAlpha(uint8(math.Round(math.MaxUint8 * style.Opacity))),
+		},
+		render.Repeat{Size: p.scale.size(vec(t.middle.Size())), Offset: p.scale.point(vec(t.start))},
+		render.NoCasting{}, // like the level's other pictures
 	}
-	r.repeats += len(columns) * len(rows)
-	made = r.newLayer(p.middle.Size(), style)
-	made.Offset, made.NoCollision = r.scale.point(vec(p.size).Mul(-0.5)), true
-	pieces := variants{}
-	made.Paint(image.Rect(0, 0, len(columns), len(rows)), func(cell image.Point) tiles.Tile {
-		x, y := columns[cell.X], rows[cell.Y]
-		tile, _ := pieces.tile(0, variant{ // there are at most 25
-			of: -1, part: box(image.Pt(x.from, y.from), image.Pt(x.length, y.length)), alpha: math.MaxUint8,
-			offset: image.Pt(x.to-cell.X*p.middle.Dx(), y.to+y.length-(cell.Y+1)*p.middle.Dy()),
-		})
-		return tile
-	})
-	set, err := pieces.tileset(p.image, tiles.Tileset{})
-	made.Tilesets = []tiles.Tileset{set}
-	return made, err
-}
-
-// span is a column or a row of a pattern: where it lies in the image, and in the box.
-type span struct{ from, to, length int }
-
-// spans fills a length along one axis. The image's part runs from first to last, and its middle from low to high.
-func spans(first, low, high, last, length, start int) (all []span) {
-	add := func(from, to, size int) {
-		if size > 0 {
-			all = append(all, span{from, to, size})
-		}
+	if t.middle != t.part {
+		components = append(components, render.NineSlice{Left: before.X, Right: after.X, Top: before.Y, Bottom: after.Y, PixelsPerMeter: float64(p.scale)})
 	}
-	before := min(low-first, length)
-	end := max(length-(last-high), before)
-	add(first, 0, before)
-	period := high - low
-	for at, skip := before, (-start%period+period)%period; at < end; at, skip = at+period-skip, 0 {
-		add(low+skip, at, min(period-skip, end-at))
-	}
-	add(last-(length-end), end, length-end)
-	return all
+	return components, nil
 }

@@ -181,7 +181,7 @@ func TestParallaxScalesALayerAboutTheLevelsCentre(t *testing.T) {
 		room("A", tileLayer("Hills", tile(0, 0, 0))))
 	g := load(t, p, ldtk.Options{})
 	want(t, "place", get[transform.Transform](g, "Hills"), transform.At(1.25, -1).Scaled(0.5, 0.5))
-	want(t, "speed", get[tiles.Layer](g, "Hills").Parallax, geom.V(0.5, 0.5))
+	want(t, "speed", get[render.Parallax](g, "Hills"), render.Parallax{Factor: geom.V(0.5, 0.5), Origin: geom.V(2.5, -2)})
 	wanted := newCanvas()
 	wanted.pasteTile(image.Point{}, 0, 0, 255)
 	load(t, p, ldtk.Options{NoParallax: true}).looksLike(wanted)

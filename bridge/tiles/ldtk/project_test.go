@@ -97,14 +97,12 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 	for range 1025 {
 		pile = append(pile, tile(4, 0, 0))
 	}
-	tiny := obj{"bgRelPath": "a.png", "bgPos": "Repeat", "__bgPos": obj{"cropRect": []int{0, 0, 1, 1}}, "pxWid": 200_000, "pxHei": 200_000}
 	for message, broken := range map[string]obj{
 		`this is not an LDtk project; open the .ldtk file`:                                         room("A"),
 		`the project has no levels`:                                                                project(nil),
 		`two levels are called "A"`:                                                                project(nil, room("A"), room("A")),
 		`levels.PxWid: expected a whole number`:                                                    project(nil, room("A").with(obj{"pxWid": "wide"})),
 		`level "A": its size in pixels is 2000000000; it must be from 1 to 262144`:                 project(nil, room("A").with(obj{"pxWid": 2_000_000_000})),
-		`level "A", background: the level repeats pictures more than the limit`:                    project(nil, room("A").with(tiny)),
 		`level "A", layer "L": its grid size is 0; it must be from 1 to 16384`:                     in(grid.with(obj{"__gridSize": 0})),
 		`level "A", layer "L": 200000 by 200000 cells are more than the limit`:                     in(grid.with(obj{"__cWid": 200_000, "__cHei": 200_000})),
 		`level "A", layer "L": it has 2 values for 5 by 4 cells`:                                   in(grid.with(obj{"intGridCsv": []int{1, 1}})),

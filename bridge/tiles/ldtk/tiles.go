@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -39,33 +40,34 @@ func (r *levelReader) tiles(l *layer) (made draft.Entity, err error) {
 	if empty.Tilesets, err = p.tilesets(); err != nil {
 		return made, err
 	}
-	r.applyParallax(l, &made, &empty.Style)
+	parallax := r.applyParallax(l, &made)
 	for height, cells := range p.stack.planes {
 		plane := empty
 		plane.Tilesets = slices.Clone(empty.Tilesets)
-		if cells.paint(&plane); height == 0 {
-			made.Components = []any{plane}
+		cells.paint(&plane)
+		if components := append([]any{plane}, parallax...); height == 0 {
+			made.Components, made.Properties = components, l.sorting()
 		} else { // of equal orders, the younger is on top
-			made.Children = append(made.Children, draft.Entity{Name: fmt.Sprintf("%s %d", l.Identifier, height+1), Components: []any{plane}})
+			made.Children = append(made.Children, draft.Entity{Name: fmt.Sprintf("%s %d", l.Identifier, height+1), Components: components, Properties: l.sorting()})
 		}
 	}
 	return made, nil
 }
 
 // applyParallax places a layer as the editor shows it: at rest when the camera is at the level's centre.
-func (r *levelReader) applyParallax(l *layer, e *draft.Entity, style *tiles.Style) {
+// It returns the component that does so, if the layer needs one.
+func (r *levelReader) applyParallax(l *layer, e *draft.Entity) []any {
 	factor := geom.V(l.def.ParallaxFactorX, l.def.ParallaxFactorY)
 	if r.options.NoParallax || factor == (geom.Vec2{}) {
-		return
+		return nil
 	}
 	centre := r.scale.point(vec(r.level.size()).Mul(0.5))
-	style.Parallax, style.ParallaxOrigin = geom.V(1, 1).Sub(factor), centre
 	if l.def.ParallaxScaling {
 		const smallest = 0.01
 		size := max(1-factor.X, smallest)
 		e.Transform.Position, e.Transform.Scale = times(centre, factor), geom.V(size, size)
-		style.ParallaxOrigin = centre.Sub(e.Transform.Position).Mul(1 / size)
 	}
+	return []any{render.Parallax{Factor: geom.V(1, 1).Sub(factor), Origin: centre.Add(r.scale.point(r.corner))}}
 }
 
 // paster turns the editor's list of pictures to paste into the tiles of cells.

@@ -168,7 +168,7 @@ func (s *spawner) complete(list []any, d *draft.Entity, outline geom.Shape, coll
 	list = put(list, placed(place, d.Transform))
 	_, drawn := get[render.Sprite](list)
 	for _, component := range d.Components {
-		if indexOf(list, reflect.TypeOf(component)) < 0 && (!drawn || !isTiles(component)) {
+		if indexOf(list, reflect.TypeOf(component)) < 0 && (!drawn || !isPicture(component)) {
 			list = append(list, component)
 		}
 	}
@@ -182,16 +182,20 @@ func (s *spawner) complete(list []any, d *draft.Entity, outline geom.Shape, coll
 		list = put(list, collider)
 	}
 	for _, setting := range settings {
-		if indexOf(list, setting.component.Type) < 0 {
+		switch {
+		case indexOf(list, setting.component.Type) >= 0:
+		case setting.component.Type == reflect.TypeFor[render.YSort]():
+			list = append(list, render.YSort{Offset: d.Foot})
+		default:
 			list = append(list, s.world.Type(setting.component.Type).Default())
 		}
 	}
 	return list
 }
 
-func isTiles(component any) bool {
+func isPicture(component any) bool {
 	switch component.(type) {
-	case tiles.Sprite, tiles.Layer:
+	case tiles.Sprite, tiles.Layer, render.Repeat, render.NineSlice, render.NoCasting:
 		return true
 	}
 	return false

@@ -202,7 +202,7 @@ func TestAClassNamesAPrefab(t *testing.T) {
 	guard, zone, other := object("bob", "Door.uses", 2, "mood", "calm"), object(""), object("other")
 	guard.Class, zone.Class, other.Class = "Guard", "zone", "Unknown"
 	guard.Transform = transform.At(3, 4).Turned(1).Scaled(-1, 1)
-	guard.Components = []any{render.Sprite{Texture: "editor.png"}, render.NoCasting{}, tiles.Sprite{}}
+	guard.Components = []any{render.Sprite{Texture: "editor.png"}, render.Parallax{}, render.Repeat{}, tiles.Sprite{}}
 	e := open(t, []draft.Entity{guard, zone, other})
 	_, err := newRegistry().Load(e.w, fstest.MapFS{"game/prefabs.json": {Data: []byte(`{"version": 1, "prefabs": {
 		"guard": {"components": {
@@ -215,7 +215,8 @@ func TestAClassNamesAPrefab(t *testing.T) {
 	want(t, "transform", get[transform.Transform](e, "bob"), transform.At(3, 4).Turned(1).Scaled(-2, 2))
 	want(t, "door", get[door](e, "bob"), door{e.w.Find("hat"), 2, 9})
 	want(t, "texture", get[render.Sprite](e, "bob").Texture, "game/guard.png")
-	get[render.NoCasting](e, "bob")
+	get[render.Parallax](e, "bob")
+	want(t, "the editor's repeats", ecs.Read[render.Repeat](e.w).Has(e.w.Find("bob")), false)
 	want(t, "the editor's tile beside the prefab's sprite", ecs.Read[tiles.Sprite](e.w).Has(e.w.Find("bob")), false)
 	want(t, "the prefab's shape", get[physics.Collider](e, "bob").Shape, geom.Circle(1))
 	want(t, "a prefab without a shape", get[physics.Collider](e, "zone"), physics.Sensor(geom.Box(2, 1)))

@@ -18,15 +18,17 @@ import (
 // layer is one of a map, with what it inherits from the groups around it.
 type layer struct {
 	*tmx.Layer
-	in     *tileMap
-	label  string
-	offset geom.Vec2   // from the map's origin, in pixels
-	style  tiles.Style // its opacity is 0 if it is hidden
+	in       *tileMap
+	label    string
+	offset   geom.Vec2   // from the map's origin, in pixels
+	style    tiles.Style // its opacity is 0 if it is hidden
+	parallax geom.Vec2
+	sorting  []property // those that bring a YSort
 }
 
 // top returns what the layers outside any group inherit.
 func (m *tileMap) top() layer {
-	return layer{in: m, style: tiles.Style{Opacity: 1, Parallax: geom.V(1, 1), Filter: draft.Filter(m.Smooth)}}
+	return layer{in: m, style: tiles.Style{Opacity: 1, Filter: draft.Filter(m.Smooth)}, parallax: geom.V(1, 1)}
 }
 
 func (group layer) child(doc *tmx.Layer) layer {
@@ -37,9 +39,36 @@ func (group layer) child(doc *tmx.Layer) layer {
 	}
 	l.offset = l.offset.Add(geom.V(tmx.Or(doc.OffsetX, 0), tmx.Or(doc.OffsetY, 0)))
 	l.style.Opacity *= opacity(doc.Opacity, doc.Visible)
-	l.style.Parallax = times(l.style.Parallax, geom.V(tmx.Or(doc.ParallaxX, 1), tmx.Or(doc.ParallaxY, 1)))
+	l.parallax = times(l.parallax, geom.V(tmx.Or(doc.ParallaxX, 1), tmx.Or(doc.ParallaxY, 1)))
 	l.style.Tint = multiplied(l.style.Tint, l.in.color(l.in.file, l.label, doc.TintColor))
+	l.sorting = l.sortingWith(owned(l.in.file, doc.All()))
 	return l
+}
+
+// sortingWith returns the YSort properties of something in the layer that has some properties of its own.
+func (l layer) sortingWith(own []property) []property {
+	all := overridden(l.sorting, slices.DeleteFunc(slices.Clone(own), func(p property) bool { return !p.isYSort() }))
+	for _, p := range all {
+		if value, _ := (converter{}).value(p); p.Name == draft.YSort && value == false {
+			return nil
+		}
+	}
+	return all
+}
+
+// sorted returns the properties of something in the layer, with those that it inherits for sorting.
+func (l layer) sorted(own []property) []property {
+	sorting := l.sortingWith(own)
+	return append(slices.DeleteFunc(slices.Clone(own), property.isYSort), sorting...)
+}
+
+// components returns those of something that the layer draws, with its parallax if it has any.
+func (l layer) components(list ...any) []any {
+	if l.parallax == geom.V(1, 1) {
+		return list
+	}
+	m := l.in
+	return append(list, render.Parallax{Factor: l.parallax, Origin: m.metres(m.at.Add(geom.V(m.doc.ParallaxOriginX, m.doc.ParallaxOriginY)))})
 }
 
 // leaves yields the layers that are no group, from bottom to top.
@@ -95,7 +124,7 @@ func (m *tileMap) layers(group layer, within tmx.Layers) ([]draft.Entity, error)
 }
 
 func (m *tileMap) fill(e *draft.Entity, l layer) (err error) {
-	if !l.offset.Finite() || !l.style.Parallax.Finite() || !(l.style.Opacity >= 0) {
+	if !l.offset.Finite() || !l.parallax.Finite() || !(l.style.Opacity >= 0) {
 		return errors.New("its offset, parallax and opacity must be finite")
 	}
 	properties := owned(m.file, l.All())
@@ -103,15 +132,14 @@ func (m *tileMap) fill(e *draft.Entity, l layer) (err error) {
 	if len(material) > 0 && l.Type != tmx.ObjectLayer {
 		m.source.Warn(m.file, l.label, "%q is left out; put it on a tileset, a tile, a shape, an object or an object layer", material[0].Name)
 	}
-	if e.Properties, err = m.properties(slices.DeleteFunc(properties, property.isCollider)); err != nil {
+	if e.Properties, err = m.properties(l.sorted(slices.DeleteFunc(properties, property.isCollider))); err != nil {
 		return err
 	}
 	if l.Type == tmx.GroupLayer {
 		e.Children, err = m.layers(l, l.Layers)
 		return err
 	}
-	l.style.Order, l.style.Blend = m.order, m.blend(l)
-	m.order++
+	l.style.Order, l.style.Blend, m.orders = m.orders[0], m.blend(l), m.orders[1:]
 	switch l.Type {
 	case tmx.TileLayer:
 		return m.tileLayer(e, l)
@@ -137,20 +165,8 @@ func (m *tileMap) blend(l layer) render.Blend {
 	return render.BlendAlpha
 }
 
-// styleAt returns a style for an entity whose pose is given in the map's space.
-func (m *tileMap) styleAt(style tiles.Style, pose geom.Pose) tiles.Style {
-	if style.Parallax != geom.V(1, 1) {
-		origin := m.metres(geom.V(m.doc.ParallaxOriginX, m.doc.ParallaxOriginY))
-		style.ParallaxOrigin = origin.Sub(pose.Position).Rotate(-pose.Rotation)
-	}
-	return style
-}
-
 func (m *tileMap) tileLayer(e *draft.Entity, l layer) error {
-	result := tiles.Layer{
-		Grid: m.grid.Grid, Offset: m.metres(geom.V(m.grid.originX, 0)),
-		Style: m.styleAt(l.style, geom.Pose{Position: m.metres(l.offset)}),
-	}
+	result := tiles.Layer{Grid: m.grid.Grid, Offset: m.metres(geom.V(m.grid.originX, 0)), Style: l.style}
 	cells := newCellWriter(m.palette, &result)
 	if err := m.decoder.Decode(l.Layer, cells.put); err != nil {
 		return err
@@ -158,7 +174,7 @@ func (m *tileMap) tileLayer(e *draft.Entity, l layer) error {
 	if cells.lost != nil {
 		m.source.Warn(m.file, l.label, "%v; such cells are left empty, so erase or repaint them", cells.lost)
 	}
-	e.Components = []any{result}
+	e.Components = l.components(result)
 	return nil
 }
 
@@ -170,12 +186,11 @@ func (m *tileMap) imageLayer(e *draft.Entity, l layer) error {
 	if err != nil {
 		return err
 	}
-	size := set.size(0)
-	half := m.metres(size.Mul(0.5))
-	e.Transform.Position = e.Transform.Position.Add(half)
-	e.Components = []any{set.simplest(tiles.Sprite{
-		Tileset: set.Tileset, Size: m.metres(geom.V(size.X, -size.Y)), RepeatX: bool(l.RepeatX), RepeatY: bool(l.RepeatY),
-		Style: m.styleAt(l.style, geom.Pose{Position: m.metres(l.offset).Add(half)}),
-	})}
+	size := m.metres(set.size(0))
+	e.Transform.Position, e.Foot = e.Transform.Position.Add(size.Mul(0.5)), size.Y/2
+	e.Components = l.components(set.simplest(tiles.Sprite{Tileset: set.Tileset, Size: geom.V(size.X, -size.Y), Style: l.style}))
+	if l.RepeatX || l.RepeatY {
+		e.Components = append(e.Components, render.Repeat{EndlessX: bool(l.RepeatX), EndlessY: bool(l.RepeatY)})
+	}
 	return nil
 }

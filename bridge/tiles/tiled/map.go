@@ -22,7 +22,7 @@ type tileMap struct {
 	// What content builds up.
 	palette palette
 	decoder tmx.Decoder
-	order   int // of the next layer
+	orders  []int // of the layers still to come
 	objects []draft.Entity
 }
 
@@ -105,12 +105,13 @@ func (m *tileMap) content() (c draft.Content, err error) {
 	}
 	// The topmost object layer has order 0, so that what a game spawns lies among its objects.
 	leaves := slices.Collect(m.top().leaves(m.doc.Layers))
-	m.order = -len(leaves)
+	sorted, top := make([]bool, len(leaves)), len(leaves)
 	for i, l := range leaves {
-		if l.Type == tmx.ObjectLayer {
-			m.order = -i
+		if sorted[i] = len(l.sorting) > 0; l.Type == tmx.ObjectLayer {
+			top = i
 		}
 	}
+	m.orders = draft.Orders(sorted, top)
 	root := draft.Entity{Name: m.name, Class: m.doc.Class, Transform: at(m.metres(m.at))}
 	if root.Properties, err = m.properties(owned(m.file, m.doc.All())); err != nil {
 		return c, draft.At(m.file, "", err)

@@ -22,9 +22,9 @@ func TestLayersInheritParallaxAndAreOrderedAroundTheTopObjects(t *testing.T) {
 	l := loadMap(t, `<map width="2" height="2" tilewidth="8" tileheight="8" parallaxoriginx="16" parallaxoriginy="8">`+ells+`
 		<group parallaxx="0.5" offsetx="8"><layer name="far" parallaxx="0.5" parallaxy="0" mode="add"/></group>
 		<objectgroup parallaxx="2"><object name="it" gid="1" y="8"/></objectgroup><layer name="front"/></map>`)
-	far, it, front := get[tiles.Layer](l, "far"), get[tiles.Sprite](l, "it"), get[tiles.Layer](l, "front")
-	equal(t, "parallax", []geom.Vec2{far.Parallax, it.Parallax}, []geom.Vec2{{X: 0.25}, {X: 2, Y: 1}})
-	equal(t, "origins", []geom.Vec2{far.ParallaxOrigin, it.ParallaxOrigin}, []geom.Vec2{{X: 1, Y: -1}, {X: 1.5, Y: -0.5}})
+	far, it, front := get[tiles.Layer](l, "far"), get[render.Sprite](l, "it"), get[tiles.Layer](l, "front")
+	equal(t, "the layer's parallax", get[render.Parallax](l, "far"), render.Parallax{Factor: geom.V(0.25, 0), Origin: geom.V(2, -1)})
+	equal(t, "the object's", get[render.Parallax](l, "it"), render.Parallax{Factor: geom.V(2, 1), Origin: geom.V(2, -1)})
 	equal(t, "orders", []int{far.Order, it.Order, front.Order}, []int{-1, 0, 1})
 	equal(t, "blend", far.Blend, render.BlendAdd)
 }

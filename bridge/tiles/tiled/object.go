@@ -61,16 +61,15 @@ func (m *tileMap) describe(e *draft.Entity, o *object, l layer, material []prope
 		o.properties = overridden(material, o.properties)
 	}
 	if err == nil {
-		e.Properties, err = m.properties(o.properties)
+		e.Properties, err = m.properties(l.sorted(o.properties))
 	}
+	e.Components = l.components(e.Components...)
 	return err
 }
 
-// put places an object's entity. Pose is in the picture of its layer, and the result in the map's space.
-func (m *tileMap) put(e *draft.Entity, l layer, pose geom.Pose) geom.Pose {
-	inMap := geom.Pose{Position: m.metres(l.offset.Add(pose.Position)), Rotation: 0 - pose.Rotation}
-	e.Transform = at(inMap.Position.Add(m.metres(m.at))).Turned(inMap.Rotation)
-	return inMap
+// put places an object's entity. Pose is in the picture of its layer.
+func (m *tileMap) put(e *draft.Entity, l layer, pose geom.Pose) {
+	e.Transform = at(m.metres(l.offset.Add(pose.Position)).Add(m.metres(m.at))).Turned(0 - pose.Rotation)
 }
 
 func (m *tileMap) shapeObject(e *draft.Entity, o *object, l layer) {
@@ -79,6 +78,7 @@ func (m *tileMap) shapeObject(e *draft.Entity, o *object, l layer) {
 	m.put(e, l, geom.Pose{Position: placed.Origin, Rotation: o.pose(projection).Rotation})
 	if f.kind != geom.KindNone {
 		e.Outline = []draft.Shape{f.part(geom.Affine{X: m.metres(projection.X), Y: m.metres(projection.Y.Neg())})}
+		e.Foot = e.Outline[0].Shape.Bounds().Min.Y
 	}
 }
 
@@ -88,6 +88,7 @@ func (m *tileMap) textObject(e *draft.Entity, o *object, l layer) {
 	m.put(e, l, geom.Pose{Position: pose.Apply(size.Mul(0.5)), Rotation: pose.Rotation})
 	if size.X > 0 && size.Y > 0 {
 		e.Outline = []draft.Shape{{Shape: geom.Box(size.X/m.scale, size.Y/m.scale)}}
+		e.Foot = -size.Y / m.scale / 2
 	}
 	text := render.Text{Content: o.Text.Text, Order: l.style.Order}
 	text.Size = cmp.Or(max(o.Text.PixelSize, 0), 16) / m.scale
@@ -108,7 +109,10 @@ func (m *tileMap) textObject(e *draft.Entity, o *object, l layer) {
 	case "bottom":
 		text.Anchor, side.Y = render.AnchorBottom, 0.5
 	}
-	e.Children = []draft.Entity{{Label: e.Label, Transform: at(m.metres(times(side, size))), Components: []any{text}}}
+	e.Children = []draft.Entity{{Label: e.Label, Transform: at(m.metres(times(side, size))), Components: l.components(text)}}
+	if child := &e.Children[0]; len(l.sortingWith(o.properties)) > 0 {
+		child.Components = append(child.Components, render.YSort{WithParent: true})
+	}
 }
 
 func (m *tileMap) tileObject(e *draft.Entity, o *object, l layer) error {
@@ -135,8 +139,10 @@ func (m *tileMap) tileObject(e *draft.Entity, o *object, l layer) error {
 	sprite := tiles.Sprite{
 		Tileset: set.Tileset, ID: id, Flip: flip &^ tiles.Turn120,
 		Size:  geom.V(math.Abs(size.X)/m.scale, math.Abs(size.Y)/m.scale),
-		Style: m.styleAt(l.style, m.put(e, l, pose)),
+		Style: l.style,
 	}
+	m.put(e, l, pose)
+	e.Foot = -sprite.Size.Y / 2
 	if !set.has(id) {
 		m.source.Warn(m.file, e.Label, "tileset %q has no tile %d, so the object draws nothing; give it another", set.doc.Name, id)
 	} else {

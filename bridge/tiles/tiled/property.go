@@ -46,6 +46,10 @@ func (p property) isCollider() bool {
 	return strings.HasPrefix(p.Name, "Collider.") || p.Name == "Collider" && p.Type == "class"
 }
 
+func (p property) isYSort() bool {
+	return p.Name == draft.YSort || strings.HasPrefix(p.Name, draft.YSort+".")
+}
+
 // properties returns those of the map, one of its layers or one of its objects.
 func (m *tileMap) properties(all []property) ([]draft.Property, error) { return converter{m}.all(all) }
 

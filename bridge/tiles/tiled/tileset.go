@@ -190,8 +190,7 @@ func (s *tileset) size(id int) geom.Vec2 {
 // scripts, prefabs and properties expect one. Otherwise it returns the sprite.
 func (s *tileset) simplest(sprite tiles.Sprite) any {
 	set, t := &s.def, s.def.Tiles[sprite.ID]
-	if len(t.Frames) > 0 || set.Offset != (geom.Vec2{}) || set.KeepAspect || set.ColorKey != (render.Color{}) ||
-		sprite.Flip&^(tiles.FlipX|tiles.FlipY) != 0 || sprite.RepeatX || sprite.RepeatY || sprite.Parallax != geom.V(1, 1) {
+	if len(t.Frames) > 0 || set.Offset != (geom.Vec2{}) || set.KeepAspect || sprite.Flip&^(tiles.FlipX|tiles.FlipY) != 0 {
 		return sprite
 	}
 	if t.Image == "" && set.Columns > 0 {
@@ -199,7 +198,7 @@ func (s *tileset) simplest(sprite tiles.Sprite) any {
 		t.Region = region(set.Margin+x, set.Margin+y, set.TileWidth, set.TileHeight)
 	}
 	return render.Sprite{
-		Shape: geom.Box(sprite.Size.X, sprite.Size.Y), Texture: cmp.Or(t.Image, set.Image), Region: t.Region,
+		Shape: geom.Box(sprite.Size.X, sprite.Size.Y), Texture: cmp.Or(t.Image, set.Image), Region: t.Region, ColorKey: set.ColorKey,
 		Color: faded(sprite.Tint, sprite.Style), Order: sprite.Order, Blend: sprite.Blend, Filter: sprite.Filter,
 		FlipX: sprite.Flip&tiles.FlipX != 0, FlipY: sprite.Flip&tiles.FlipY != 0,
 	}

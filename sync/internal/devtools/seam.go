@@ -193,7 +193,7 @@ func (s *seam) lookOf(e ecs.Entity) (look render.Sprite) {
 
 // paint tints what a sprite covers, or outlines it with a line so many points wide.
 func (s *seam) paint(c *render.Canvas, on sheet, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
-	if look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
+	if at.Origin = at.Apply(look.PivotOffset(look.Shape)); look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
 		return
 	}
 	pose := driver.PoseOf(geom.Pose{Position: at.Origin})

@@ -55,12 +55,14 @@ type Entity struct {
 	// Transform gives the position. Its rotation and scale are combined with the prefab's.
 	Transform transform.Transform
 	// Components are those that the editor implies, such as a Sprite or a tile layer.
-	// One of the same type in the prefab takes its place, and a render.Sprite that of tiles.
+	// One of the same type in the prefab takes its place, and a render.Sprite that of all the picture.
 	Components []any
 	// Outline is what the entity collides by, if it is Solid or has a Body or Collider property.
 	// One shape at the entity's origin goes on the entity, and any others on children.
 	Outline []Shape
 	Solid   bool
+	// Foot is the y of its bottom edge, from its position. A [YSort] sorts it by that.
+	Foot float64
 	// Properties are applied in order, so of two with one name the later counts.
 	Properties []Property
 
