@@ -31,13 +31,18 @@ func withDesk(t *testing.T, test func(d *desk)) {
 }
 
 func newDesk(t *testing.T, title string) *desk {
-	win, err := window.Open(window.Config{Title: title, Size: image.Pt(200, 100), MaxFPS: 500})
+	return openDesk(t, window.Config{Title: title})
+}
+
+func openDesk(t *testing.T, cfg window.Config) *desk {
+	cfg.Size, cfg.MaxFPS = image.Pt(200, 100), 500
+	win, err := window.Open(cfg)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { gltest.OnMain(t, win.Close) })
 	d := &desk{t: t, win: win}
-	d.id = d.xdotool("search --name ^" + title + "$")
+	d.id = d.xdotool("search --name ^" + cfg.Title + "$")
 	d.xdotool("windowfocus --sync WINDOW")
 	return d
 }
@@ -106,6 +111,10 @@ func TestLosingTheFocusReleasesWhatIsHeld(t *testing.T) {
 		d.expect("windowfocus "+other.id, func() bool {
 			return in.Released(input.KeyW) && !in.Down(input.KeyW) && !in.Down(input.MouseLeft)
 		})
+		if in.Focused() || !in.LostFocus() {
+			t.Errorf("focused %v, lost %v", in.Focused(), in.LostFocus())
+		}
+		d.expect("windowfocus WINDOW", in.Focused)
 	})
 }
 

@@ -32,3 +32,27 @@ func Example() {
 		log.Print(err)
 	}
 }
+
+// Toggle fullscreen with F11, and capture the mouse from a click until Escape.
+func ExampleWindow_SetCursorMode() {
+	win, err := window.Open(window.Config{Fullscreen: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer win.Close()
+
+	err = win.Run(func(_ time.Duration, in *input.State, _ image.Point) error {
+		switch {
+		case in.Pressed(input.KeyF11):
+			win.SetFullscreen(!win.Fullscreen())
+		case in.Pressed(input.MouseLeft):
+			win.SetCursorMode(window.CursorCaptured)
+		case in.Pressed(input.KeyEscape):
+			win.SetCursorMode(window.CursorNormal)
+		}
+		return nil
+	})
+	if err != nil {
+		log.Print(err)
+	}
+}

@@ -18,10 +18,13 @@ type glfwSurface struct {
 	win     *glfw.Window
 	input   *input.State
 	blitter blitter
+	cursor  cursor
 
 	windowSize, framebuffer image.Point
 	contentScale            float64
-	minimised               bool
+	windowed                image.Rectangle // where to return from fullscreen
+	minimised, hadFocus     bool
+	damaged                 bool // the picture on the screen is out of date
 }
 
 // openSurface opens a window that feeds in, and calls onClose when the user
@@ -35,15 +38,18 @@ func openSurface(cfg Config, in *input.State, onClose func()) (surface, error) {
 	}
 	s := &glfwSurface{win: win, input: in}
 	s.measure()
-	s.moveCursor(win.GetCursorPos())
+	s.settleCursor()
 
 	win.SetCloseCallback(func(*glfw.Window) { onClose() })
 	win.SetSizeCallback(func(*glfw.Window, int, int) { s.measure() })
 	win.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { s.measure() })
 	win.SetContentScaleCallback(func(*glfw.Window, float32, float32) { s.measure() })
 	win.SetIconifyCallback(func(_ *glfw.Window, iconified bool) { s.minimised = iconified })
+	win.SetRefreshCallback(func(*glfw.Window) { s.damaged = true })
+	win.SetFocusCallback(func(_ *glfw.Window, focused bool) { s.focus(focused) })
+	win.SetCursorEnterCallback(func(*glfw.Window, bool) { s.cursor.recapture() })
+	glfw.SetJoystickCallback(func(glfw.Joystick, glfw.PeripheralEvent) { glfw.PostEmptyEvent() }) // ends a wait
 
-	// On losing the focus, GLFW reports a release for all that is held.
 	win.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
 		s.feed(keys[key], action)
 	})
@@ -61,6 +67,7 @@ func (s *glfwSurface) measure() {
 	s.framebuffer = image.Pt(s.win.GetFramebufferSize())
 	scale, _ := s.win.GetContentScale()
 	s.contentScale = float64(scale)
+	s.damaged, s.cursor.jumped = true, true
 }
 
 func (s *glfwSurface) feed(key input.Key, action glfw.Action) {
@@ -71,9 +78,43 @@ func (s *glfwSurface) feed(key input.Key, action glfw.Action) {
 	}
 }
 
+func (s *glfwSurface) focus(focused bool) {
+	// With no window manager, X11 reports a loss before the first gain, which would pause a game at its start.
+	if s.hadFocus = s.hadFocus || focused; s.hadFocus {
+		s.input.SetFocused(focused)
+	}
+	s.cursor.recapture()
+}
+
 func (s *glfwSurface) moveCursor(x, y float64) {
 	if pixel, ok := toFramebuffer(geom.V(x, y), s.windowSize, s.framebuffer); ok {
-		s.input.MoveCursor(pixel)
+		s.cursor.move(pixel, s.input)
+	}
+}
+
+func (s *glfwSurface) settleCursor() {
+	if !s.cursor.jumped {
+		return
+	}
+	if pixel, ok := toFramebuffer(geom.V(s.win.GetCursorPos()), s.windowSize, s.framebuffer); ok {
+		s.cursor.settle(pixel, s.input)
+	}
+}
+
+func (s *glfwSurface) setCursorMode(mode CursorMode) {
+	if mode == s.cursor.mode {
+		return
+	}
+	s.win.SetInputMode(glfw.CursorMode, [...]int{glfw.CursorNormal, glfw.CursorHidden, glfw.CursorDisabled}[mode])
+	s.win.GetSize() // a round trip, so that the events of a warp are among the next to be delivered
+	s.cursor.mode, s.cursor.jumped = mode, true
+}
+
+func (s *glfwSurface) setIcon(img image.Image) {
+	if img == nil {
+		s.win.SetIcon(nil)
+	} else {
+		s.win.SetIcon([]image.Image{img})
 	}
 }
 
@@ -107,11 +148,12 @@ func (s *glfwSurface) destroy() {
 	runtime.UnlockOSThread()
 }
 
-func (*glfwSurface) pollEvents() { glfw.PollEvents() }
-func (*glfwSurface) waitEvents() { glfw.WaitEvents() }
-func (*glfwSurface) wake()       { glfw.PostEmptyEvent() }
+func (s *glfwSurface) pollEvents() { glfw.PollEvents(); s.settleCursor() }
+func (s *glfwSurface) waitEvents() { glfw.WaitEvents(); s.settleCursor() }
+func (*glfwSurface) wake()         { glfw.PostEmptyEvent() }
 
 func (s *glfwSurface) scale() float64             { return s.contentScale }
 func (s *glfwSurface) setTitle(title string)      { s.win.SetTitle(title) }
 func (s *glfwSurface) show(img *image.RGBA) error { return s.blitter.blit(img, s.framebuffer) }
-func (s *glfwSurface) present()                   { s.win.SwapBuffers() }
+func (s *glfwSurface) present()                   { s.win.SwapBuffers(); s.damaged = false }
+func (s *glfwSurface) needsFrame() bool           { return s.damaged }

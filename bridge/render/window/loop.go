@@ -11,6 +11,9 @@ import (
 // counts as the system holding the loop, not as part of a frame.
 const stallThreshold = 50 * time.Millisecond
 
+// padInterval is how often an idle window looks at the pads, which send no events.
+const padInterval = 10 * time.Millisecond
+
 // Run calls tick once a frame and presents what it drew, until the user closes
 // the window, [Window.Stop] is called, or tick returns an error, which Run
 // returns. The window and its context stay usable until [Window.Close].
@@ -56,8 +59,8 @@ func (w *Window) Stop() {
 	w.surface.wake()
 }
 
-// Idle holds the next frame back until there is an event or limit has passed, and
-// that frame does not count the wait as elapsed. Call it from the function given
+// Idle holds the next frame back until there is an event, a pad is used or limit has passed,
+// and that frame does not count the wait as elapsed. Call it from the function given
 // to [Window.Run] whenever another frame would only draw the same picture.
 func (w *Window) Idle(limit time.Duration) { w.idle = limit }
 
@@ -66,20 +69,37 @@ func (w *Window) Idle(limit time.Duration) { w.idle = limit }
 func (w *Window) gatherEvents() (suspended time.Duration) {
 	start := w.clock.now()
 	waited := w.idle > 0 && !w.stopping.Load()
-	if waited {
+	switch {
+	case !waited:
+		w.surface.pollEvents()
+	case w.pads.connected():
+		w.pollUntilInput(start.Add(w.idle))
+	default:
 		alarm := time.AfterFunc(w.idle, w.surface.wake)
 		w.surface.waitEvents()
 		alarm.Stop()
-	} else {
-		w.surface.pollEvents()
 	}
 	w.idle = 0
 	for w.surface.size() == (image.Point{}) && !w.stopping.Load() {
 		w.surface.waitEvents()
 		waited = true
 	}
+	w.pads.poll(w.surface, &w.input)
 	if took := w.clock.now().Sub(start); waited || took > stallThreshold {
 		return took
 	}
 	return 0
+}
+
+// pollUntilInput returns once a frame would have something new to show, or at the deadline.
+func (w *Window) pollUntilInput(deadline time.Time) {
+	for before := w.input; ; {
+		w.surface.pollEvents()
+		w.pads.poll(w.surface, &w.input)
+		left := deadline.Sub(w.clock.now())
+		if w.input != before || w.surface.needsFrame() || w.stopping.Load() || left <= 0 {
+			return
+		}
+		w.clock.sleep(min(left, padInterval))
+	}
 }

@@ -21,6 +21,8 @@ type fakeSystem struct {
 	framebuffer image.Point
 	oversleep   time.Duration
 	rate, asked int
+	joysticks   [maxJoysticks]*fakePad
+	damaged     bool
 
 	onPoll, onWait, onPresent func()
 	sleeps, presents          int
@@ -33,6 +35,7 @@ func (f *fakeSystem) pollEvents()          { f.onPoll() }
 func (f *fakeSystem) waitEvents()          { f.onWait() }
 func (f *fakeSystem) present()             { f.presents++; f.onPresent() }
 func (f *fakeSystem) refreshRate() int     { f.asked++; return f.rate }
+func (f *fakeSystem) needsFrame() bool     { return f.damaged }
 func (*fakeSystem) makeCurrent()           {}
 func (*fakeSystem) wake()                  {}
 func (*fakeSystem) destroy()               {}
@@ -199,10 +202,12 @@ func TestClosedWindowIsLeftAlone(t *testing.T) {
 	w.surface = nil
 	w.Close()
 	w.SetTitle("gone")
-	if w.Size() != (image.Point{}) || w.Scale() != 1 {
+	w.SetFullscreen(true)
+	w.SetCursorMode(CursorCaptured)
+	if w.Size() != (image.Point{}) || w.Scale() != 1 || w.Fullscreen() {
 		t.Errorf("size %v, scale %v", w.Size(), w.Scale())
 	}
-	for _, err := range []error{w.Run(nil), w.Show(image.NewRGBA(image.Rect(0, 0, 1, 1)))} {
+	for _, err := range []error{w.Run(nil), w.SetIcon(nil), w.AddPadMappings(""), w.Show(image.NewRGBA(image.Rect(0, 0, 1, 1)))} {
 		if !errors.Is(err, errClosed) {
 			t.Errorf("got %v, want %v", err, errClosed)
 		}
@@ -228,6 +233,7 @@ func TestBadConfigIsReportedByField(t *testing.T) {
 		"Config.Size is 70000x600": {Size: image.Pt(70000, 600)},
 		"Config.MaxFPS is -1":      {MaxFPS: -1},
 		"choose one":               {MaxFPS: 30, Unpaced: true},
+		"Config.Fullscreen":        {Hidden: true, Fullscreen: true},
 	} {
 		_, err := Open(cfg)
 		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, ErrUnavailable) {
@@ -247,5 +253,17 @@ func TestIdleWaitsOnceForAnEventAndNoTimePasses(t *testing.T) {
 	})
 	if wantTimes(t, times, 0, 5*ms, 5*ms); waits != 1 {
 		t.Errorf("the loop waited %d times, want once", waits)
+	}
+}
+
+func TestFullscreenTakesTheMonitorThatShowsMostOfTheWindow(t *testing.T) {
+	monitors := []image.Rectangle{{}, image.Rect(0, 0, 1920, 1080), image.Rect(-1280, 0, 0, 1024)}
+	for x, want := range map[int]int{100: 1, -399: 1, -401: 2, 5000: 1} {
+		if got := monitorUnder(image.Rect(x, 0, x+800, 600), monitors); got != want {
+			t.Errorf("a window at %d takes monitor %d, want %d", x, got, want)
+		}
+	}
+	if got := monitorUnder(image.Rect(0, 0, 800, 600), nil); got != -1 {
+		t.Errorf("with no monitor it takes %d", got)
 	}
 }

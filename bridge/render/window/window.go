@@ -1,5 +1,5 @@
 // Package window opens a desktop window with an OpenGL 3.3 core context, turns
-// its events into an [input.State], and runs the main loop.
+// its events and the gamepads into an [input.State], and runs the main loop.
 //
 // [Open] a window, create a renderer while its context is current, and hand
 // [Window.Run] the function that makes a frame. A renderer that draws into
@@ -32,6 +32,9 @@ var errClosed = errors.New("the window is closed; open a new one")
 // Xlib ends the process instead of reporting an error.
 const maxSide = 16384
 
+// maxIconSide keeps an icon within one request to an X server.
+const maxIconSide = 1024
+
 // Config describes a window. The zero value is a sensible one.
 type Config struct {
 	// Title is shown in the title bar. The default is "Tandem".
@@ -45,6 +48,8 @@ type Config struct {
 	Unpaced bool
 	// Hidden gives a context without showing anything.
 	Hidden bool
+	// Fullscreen starts as after [Window.SetFullscreen]. Size is then that of the window to return to.
+	Fullscreen bool
 }
 
 func (c Config) validate() error {
@@ -55,12 +60,16 @@ func (c Config) validate() error {
 		return fmt.Errorf("window: Config.MaxFPS is %d; it must be 0 or more", c.MaxFPS)
 	case c.MaxFPS > 0 && c.Unpaced:
 		return errors.New("window: Config.MaxFPS and Config.Unpaced are both set; choose one")
+	case c.Hidden && c.Fullscreen:
+		return errors.New("window: Config.Hidden and Config.Fullscreen are both set; choose one")
 	}
 	return nil
 }
 
 // surface is the platform's side of a window.
 type surface interface {
+	padSource
+	addPadMappings(text string)
 	// pollEvents delivers pending events. It blocks while the user drags the
 	// window, on some systems.
 	pollEvents()
@@ -68,12 +77,18 @@ type surface interface {
 	waitEvents()
 	// wake is safe from any goroutine, after destroy too.
 	wake()
+	// needsFrame reports whether the window was resized or uncovered since the last present.
+	needsFrame() bool
 	// size is the framebuffer's, or zero while there is nothing to draw on.
 	size() image.Point
 	scale() float64
 	// refreshRate is in hertz, or 0 or 1 if unknown.
 	refreshRate() int
 	setTitle(title string)
+	setIcon(img image.Image)
+	setCursorMode(mode CursorMode)
+	fullscreen() bool
+	setFullscreen(on bool)
 	makeCurrent()
 	show(img *image.RGBA) error
 	present()
@@ -86,6 +101,7 @@ type Window struct {
 	clock    clock
 	limiter  limiter
 	input    input.State
+	pads     pads
 	idle     time.Duration // how long to wait for an event before the next frame
 	stopping atomic.Bool
 	closed   bool
@@ -103,6 +119,7 @@ func Open(cfg Config) (*Window, error) {
 	if w.surface, err = openSurface(cfg, &w.input, w.Stop); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
+	w.SetFullscreen(cfg.Fullscreen)
 	w.limiter = newLimiter(cfg, w.surface, w.clock.now())
 	return w, nil
 }
@@ -130,6 +147,21 @@ func (w *Window) SetTitle(title string) {
 	if !w.closed {
 		w.surface.setTitle(title)
 	}
+}
+
+// SetIcon gives the window an icon of up to 1024x1024 pixels, which the system scales, or
+// for nil the default. It does nothing on macOS, where the icon is the application's.
+func (w *Window) SetIcon(img image.Image) error {
+	if w.closed {
+		return errClosed
+	}
+	if img != nil {
+		if size := img.Bounds().Size(); !hasArea(size) || max(size.X, size.Y) > maxIconSide {
+			return fmt.Errorf("window: the icon is %dx%d; each side must be from 1 to %d", size.X, size.Y, maxIconSide)
+		}
+	}
+	w.surface.setIcon(img)
+	return nil
 }
 
 // Show makes img the picture of the current frame, stretched to fill the

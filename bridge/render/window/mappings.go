@@ -1,0 +1,43 @@
+package window
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// AddPadMappings teaches the program more gamepads, or corrects some, also those that are
+// plugged in. The text is in the format of SDL's gamecontrollerdb.txt, and lines for other
+// systems are passed over. After an error, none of it is added.
+func (w *Window) AddPadMappings(text string) error {
+	if w.closed {
+		return errClosed
+	}
+	mappings, err := cleanMappings(text)
+	if err == nil {
+		w.surface.addPadMappings(mappings)
+	}
+	return err
+}
+
+// cleanMappings returns the lines that GLFW can use. It would drop some bad ones in
+// silence, and raise an error without a text for others.
+func cleanMappings(text string) (string, error) {
+	const maxLine, maxName = 1023, 127 // GLFW's
+	mapping := regexp.MustCompile(`^(?:[[:xdigit:]]{32}|(xinput|hidapi|default)),([^,]*),.*:`)
+	var clean strings.Builder
+	for i, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
+		line = strings.TrimSpace(line)
+		switch parts := mapping.FindStringSubmatch(line); {
+		case line == "" || line[0] == '#':
+		case parts == nil:
+			return "", fmt.Errorf(`window: line %d of the pad mappings starts with %.40q; `+
+				`it must be UTF-8 of the form "<32 hex digits>,<name>,a:b0,b:b1,..."`, i+1, line)
+		case len(line) > maxLine || len(parts[2]) > maxName:
+			return "", fmt.Errorf("window: line %d of the pad mappings is too long; it may have %d bytes, and its name %d", i+1, maxLine, maxName)
+		case parts[1] == "": // the others are SDL's own fallbacks
+			clean.WriteString(line + "\n")
+		}
+	}
+	return clean.String(), nil
+}
