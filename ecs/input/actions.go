@@ -3,7 +3,6 @@ package input
 import (
 	"fmt"
 
-	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -20,13 +19,7 @@ type Actions struct {
 	from     devices
 }
 
-// ActionsOf returns the actions of a world's [Bindings] and [State] resources. A system
-// calls it in its set-up, and a script calls its own Actions.
-func ActionsOf(s ecs.Scope) Actions {
-	return NewActions(ecs.ReadResource[Bindings](s).Peek(), ecs.ReadResource[State](s).Peek())
-}
-
-// NewActions returns the actions of any bindings, such as a second player's on the same keyboard.
+// NewActions joins bindings to a state. For a world's own, a script calls Actions and a system sync.ActionsOf.
 func NewActions(b *Bindings, in *State) Actions { return Actions{b, in, allDevices} }
 
 // Only returns the actions of one player's devices: slots of pads, and [Keyboard].

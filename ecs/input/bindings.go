@@ -15,7 +15,8 @@ import (
 )
 
 // Bindings names a game's actions, and gives the keys that do each. A world has one as a
-// resource, which [ActionsOf] reads. To rebind an action, change its keys.
+// resource, which its scripts and systems read as [Actions].
+// To rebind an action, change its keys.
 type Bindings map[string][]Key
 
 // SaveFile writes the bindings as JSON with a line for each action. It replaces the file atomically.

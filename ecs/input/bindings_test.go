@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/sync"
 )
 
 func defaults() input.Bindings {
@@ -84,7 +85,7 @@ func TestABadFileIsExplainedAndChangesNothing(t *testing.T) {
 func TestBindingsLiveInASceneFile(t *testing.T) {
 	registry, w := scene.NewRegistry(), ecs.NewWorld()
 	scene.RegisterSection(registry, "actions", nil, ecs.WriteResource[input.Bindings])
-	actions := input.ActionsOf(w)
+	actions := sync.ActionsOf(w)
 	path := fileWith(t, `{"version": 1, "actions": {"jump": ["space", "PadRightTrigger"]}}`)
 	if _, err := registry.LoadFile(w, path); err != nil {
 		t.Fatal(err)

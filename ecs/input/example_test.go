@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/sync"
 )
 
 func ExampleState() {
@@ -35,7 +36,7 @@ func ExampleActions() {
 		"right": {input.KeyD, input.PadRight, input.PadLeftStickRight},
 		"jump":  {input.KeySpace, input.PadSouth},
 	}
-	actions := input.ActionsOf(w)
+	actions := sync.ActionsOf(w)
 
 	in := ecs.WriteResource[input.State](w) // a frame fills this in
 	in.Pad(1).MoveSticks(geom.V(0.6, 0), geom.Vec2{})
@@ -99,6 +100,6 @@ func ExampleBindings() {
 		bindings["jump"] = append(slices.DeleteFunc(bindings["jump"], sameDevice), key)
 		err = bindings.SaveFile(path)
 	}
-	fmt.Println(bindings["jump"], err)
-	// Output: [Space PadRightTrigger] <nil>
+	fmt.Println(bindings, err)
+	// Output: map[jump:[Space PadRightTrigger]] <nil>
 }

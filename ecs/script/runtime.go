@@ -55,9 +55,9 @@ func (r *runtime) start(t *ecs.Type) {
 		drawn:      transform.DrawnOf(w),
 		time:       ecs.ReadResource[schedule.Time](w),
 		input:      ecs.ReadResource[input.State](w).Peek(),
-		actions:    input.ActionsOf(w),
 		hosts:      map[ecs.Entity]*host{},
 	}
+	r.actions = input.NewActions(ecs.ReadResource[input.Bindings](w).Peek(), r.input)
 	t.OnAdded(func(e ecs.Entity) {
 		r.hosts[e] = &host{runtime: r, entity: e}
 		r.revisit(e)

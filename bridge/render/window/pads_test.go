@@ -1,7 +1,6 @@
 package window
 
 import (
-	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -119,8 +118,7 @@ func TestPollingPadsAllocatesNothing(t *testing.T) {
 		f.joysticks[i] = &fakePad{}
 	}
 	nextInput(t, w)
-	oneFrame := func(time.Duration, *input.State, image.Point) error { w.Stop(); return nil }
-	if allocs := testing.AllocsPerRun(20, func() { w.Idle(30 * ms); _ = w.Run(oneFrame) }); allocs != 0 {
+	if allocs := testing.AllocsPerRun(20, func() { w.Idle(30 * ms); w.gatherEvents() }); allocs != 0 {
 		t.Errorf("%v allocations a frame", allocs)
 	}
 }
