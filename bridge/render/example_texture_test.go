@@ -56,6 +56,49 @@ func ExampleTextures_Set() {
 	// Output: {128 128 0 255}
 }
 
+func ExampleTextures_Preload() {
+	w := ecs.NewWorld()
+	textures := render.TexturesOf(w)
+	textures.SetFS(os.DirFS("testdata"))
+
+	textures.Release() // those of the last level
+	textures.Preload("hero.png")
+
+	middlePixel(w)
+	fmt.Println(textures.Progress())
+	// Output: 1 1
+}
+
+func ExampleTextures_PreloadInBackground() {
+	w := ecs.NewWorld()
+	frame, textures, hud := softFrame(w), render.TexturesOf(w), render.ScreenPen(w)
+	textures.SetFS(os.DirFS("testdata"))
+
+	textures.PreloadInBackground("hero.png")
+	for done, total := textures.Progress(); done < total; done, total = textures.Progress() {
+		hud.Rect(geom.Rect{Max: geom.V(320*float64(done)/float64(total), 8)}, render.Ink{})
+		if err := frame.Draw(image.Pt(320, 180)); err != nil {
+			log.Fatal(err)
+		}
+	}
+
+	fmt.Println(textures.Progress())
+	// Output: 1 1
+}
+
+func ExampleTextures_SetMipmaps() {
+	w := ecs.NewWorld()
+	textures := render.TexturesOf(w)
+	textures.SetFS(os.DirFS("testdata"))
+
+	textures.SetMipmaps(true, "hero.png") // or with no names, for all textures
+
+	w.Spawn(render.Camera{})
+	w.Spawn(render.Sprite{Texture: "hero.png", Region: render.Cell(1, 0, 16, 16)})
+	fmt.Println(middlePixel(w))
+	// Output: {0 160 255 255}
+}
+
 func ExampleCamera_target() {
 	w := ecs.NewWorld()
 	w.Spawn(render.Camera{})

@@ -172,7 +172,7 @@ func (c *textureCache) store(t *texture, origin textureOrigin, size image.Point,
 		c.outdated = append(c.outdated, t.id)
 	}
 	t.origin, t.size = origin, size
-	c.host.images.keep(driver.Texture{ID: t.id, Width: size.X, Height: size.Y, Pixels: pixels})
+	c.host.images.keep(driver.Texture{ID: t.id, Width: size.X, Height: size.Y, Pixels: pixels, Mipmaps: c.library.hasMipmaps(t.key)})
 }
 
 // failure is what was last reported of a texture.
@@ -266,6 +266,7 @@ func (b *Bridge) pushTextures() {
 	c.followScenes()
 	if c.lastRequest != c.library.requests {
 		c.lastRequest = c.library.requests
+		c.followMipmaps()
 		c.loadPreloads()
 	}
 	c.loader.collect(func(t *texture, r decodeResult) { c.finish(t, ecs.Entity{}, fromFile, r.pixels, r.err) })

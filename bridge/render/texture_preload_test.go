@@ -337,3 +337,28 @@ func TestTextureFilesAreThoseOfTheOperatingSystem(t *testing.T) {
 		t.Errorf("the files are %q", got)
 	}
 }
+
+// BenchmarkFirstShowing times the frame in which a sheet of 2048x2048 appears.
+func BenchmarkFirstShowing(b *testing.B) {
+	sheet := image.NewNRGBA(image.Rect(0, 0, 2048, 2048))
+	for i := range sheet.Pix {
+		sheet.Pix[i] = uint8(i * i >> 12)
+	}
+	files := fstest.MapFS{"sheet.png": pngOf(b, sheet)}
+	for _, way := range []string{"on demand", "preloaded"} {
+		b.Run(way, func(b *testing.B) {
+			s := newStage(b, driver.Null{})
+			s.textures().SetFS(files)
+			if way == "preloaded" {
+				s.textures().Preload("sheet.png")
+			}
+			s.frame()
+			for b.Loop() {
+				if way == "on demand" {
+					s.textures().Reload()
+				}
+				s.flash("sheet.png")
+			}
+		})
+	}
+}

@@ -36,8 +36,10 @@ type Textures struct {
 	changedAt    map[string]uint64
 	allChangedAt uint64
 
-	preloads preloads
-	requests uint64 // counts the preloads, in the same way
+	preloads   preloads
+	mipmaps    map[string]bool // by key, in place of allMipmaps
+	allMipmaps bool
+	requests   uint64 // counts the calls that preload or set mipmaps
 }
 
 // TexturesOf returns the world's textures, for writing.

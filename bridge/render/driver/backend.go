@@ -79,6 +79,8 @@ const (
 	CapShrink
 	// CapWatertight is the [Watertight] flag. Nothing is left out for the lack of it.
 	CapWatertight
+	// CapMipmaps is [Texture.Mipmaps]. Nothing is left out for the lack of it.
+	CapMipmaps
 )
 
 // Has reports whether c holds every feature of want.
@@ -87,7 +89,7 @@ func (c Capability) Has(want Capability) bool { return c&want == want }
 // String lists the features, such as "textures, lights", or says "none".
 func (c Capability) String() string {
 	var held []string
-	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels", "shrinking", "watertight boxes"} {
+	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels", "shrinking", "watertight boxes", "mipmaps"} {
 		if c.Has(1 << bit) {
 			held = append(held, name)
 		}

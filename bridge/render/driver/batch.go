@@ -54,6 +54,14 @@ type Texture struct {
 	Width, Height int
 	// Pixels is an image of that size, or nil for a transparent texture.
 	Pixels *image.RGBA
+	// Mipmaps gives it smaller levels, which follow its patches and the passes into it. Each is
+	// half the size of the one before, rounded down, and a texel is the mean of the four under it.
+	//
+	// An instance without [Nearest] then shows level log2(n), blended from the two around it,
+	// where n is the texels in a pixel along whichever side of its region has more. It reads only
+	// texels that are made of the region alone, and stops at the last level that has one.
+	// A backend without [CapMipmaps] ignores it.
+	Mipmaps bool
 }
 
 // Patch overwrites part of a texture, such as a new glyph of an atlas.

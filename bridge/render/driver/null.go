@@ -12,7 +12,7 @@ type Null struct{}
 
 // Info declares every capability but reading pixels, and no limits.
 func (Null) Info() Info {
-	return Info{Name: "null", Capabilities: CapTextures | CapTargets | CapBlend | CapLights | CapWater | CapEffects | CapShrink | CapWatertight}
+	return Info{Name: "null", Capabilities: CapTextures | CapTargets | CapBlend | CapLights | CapWater | CapEffects | CapShrink | CapWatertight | CapMipmaps}
 }
 
 // Upload counts the batch.

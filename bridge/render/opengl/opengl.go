@@ -61,7 +61,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 			Name:   "opengl",
 			Device: gl.GoStr(gl.GetString(gl.RENDERER)),
 			Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend | driver.CapLights |
-				driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight,
+				driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight | driver.CapMipmaps,
 			Limits: driver.Limits{
 				Instances:   texels / (sizeof.Instance / texelBytes),
 				Points:      texels,
@@ -75,7 +75,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 		indices:   newBuffer(unitIndices, gl.R32UI, texels*sizeof.Index),
 		textures:  map[driver.TextureID]*texture{},
 		effects:   map[driver.EffectID]*effect{},
-		shadows:   newTexture(image.Pt(raster.Rays, lightsPerMap), gl.R32F),
+		shadows:   newTexture(image.Pt(raster.Rays, lightsPerMap), gl.R32F, false),
 	}
 	b.ledger = driver.NewLedger(b.info)
 	b.timer.create()

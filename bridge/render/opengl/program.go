@@ -25,6 +25,8 @@ var (
 	shapeVertexSource string
 	//go:embed shaders/shape.frag
 	shapeFragmentSource string
+	//go:embed shaders/mipmap.glsl
+	mipmapSource string
 	//go:embed shaders/caster.vert
 	casterVertexSource string
 	//go:embed shaders/caster.frag
@@ -41,7 +43,7 @@ var (
 
 // programs are the built-in ones. Flat shapes have their own, which spares them
 // the cost of sampling on devices that run both sides of a branch.
-type programs struct{ flat, textured, caster, light, stretch program }
+type programs struct{ flat, textured, mipmapped, caster, light, stretch program }
 
 func (p *programs) link() error {
 	const withTexture = "#define WITH_TEXTURE\n"
@@ -50,6 +52,7 @@ func (p *programs) link() error {
 	return errors.Join(
 		p.flat.linkBuiltIn(shapeVertex, shapeFragment),
 		p.textured.linkBuiltIn(withTexture+shapeVertex, withTexture+shapeFragment),
+		p.mipmapped.linkBuiltIn(withTexture+shapeVertex, withTexture+mipmapSource+shapeFragment),
 		p.caster.linkBuiltIn(tablesSource+instanceSource+casterVertexSource, tablesSource+casterFragmentSource),
 		p.light.linkBuiltIn(coverVertexSource, lightFragmentSource),
 		p.stretch.linkBuiltIn(coverVertexSource, stretchFragmentSource),
@@ -59,6 +62,7 @@ func (p *programs) link() error {
 func (p *programs) release() {
 	p.flat.release()
 	p.textured.release()
+	p.mipmapped.release()
 	p.caster.release()
 	p.light.release()
 	p.stretch.release()

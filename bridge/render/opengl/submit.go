@@ -30,6 +30,7 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	b.beginFrame(frame)
 	for i := range frame.Passes {
 		b.runPass(&frame.Passes[i], frame)
+		b.textures[frame.Passes[i].Target].updateMipmaps()
 	}
 	b.endFrame()
 	b.timer.end()
@@ -56,7 +57,7 @@ func (b *Backend) beginFrame(frame *driver.Frame) {
 		return
 	}
 	if b.screen == nil {
-		b.screen = newTexture(screen.Max, gl.RGBA8)
+		b.screen = newTexture(screen.Max, gl.RGBA8, false)
 	}
 	b.screen.drawInto(screen)
 	clearTo(0, 0, 0, 1)
@@ -101,7 +102,7 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 		b.addLights(lights, &stage, target)
 		target.drawInto(stage.Clip)
 	}
-	if in := stretched(pass, frame); in != nil {
+	if in := stretched(pass, frame); in != nil && b.textures[pass.Draws[0].Texture].levels == nil {
 		b.stretch(&pass.Draws[0], in, &stage)
 		return
 	}
@@ -109,9 +110,11 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	for i := range pass.Draws {
 		draw := &pass.Draws[i]
 		p := &b.programs.flat
-		if draw.Texture != 0 {
-			p = &b.programs.textured
-			b.textures[draw.Texture].bind()
+		if t := b.textures[draw.Texture]; t != nil {
+			if p = &b.programs.textured; t.levels != nil {
+				p = &b.programs.mipmapped
+			}
+			t.bind()
 		}
 		if p != current {
 			current = p

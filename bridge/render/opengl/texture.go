@@ -15,14 +15,19 @@ import (
 type texture struct {
 	name, framebuffer uint32
 	size              image.Point
+	levels            []uint32 // the framebuffers of its mipmaps
 }
 
 // newTexture returns a transparent texture.
-func newTexture(size image.Point, format int32) *texture {
+func newTexture(size image.Point, format int32, mipmaps bool) *texture {
 	t := &texture{name: generate(gl.GenTextures), framebuffer: generate(gl.GenFramebuffers), size: size}
 	t.bind()
-	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	if mipmaps {
+		t.allocateMipmaps()
+	} else {
+		gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	}
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
@@ -77,6 +82,9 @@ func (t *texture) read() *image.RGBA {
 func (t *texture) release() {
 	if t != nil {
 		discard(gl.DeleteFramebuffers, t.framebuffer)
+		for _, level := range t.levels {
+			discard(gl.DeleteFramebuffers, level)
+		}
 		discard(gl.DeleteTextures, t.name)
 	}
 }
@@ -88,12 +96,14 @@ func (b *Backend) updateTextures(batch *driver.Batch) {
 	}
 	for _, t := range batch.CreateTextures {
 		b.textures[t.ID].release()
-		b.textures[t.ID] = newTexture(image.Pt(t.Width, t.Height), gl.RGBA8)
+		b.textures[t.ID] = newTexture(image.Pt(t.Width, t.Height), gl.RGBA8, t.Mipmaps)
 		if t.Pixels != nil {
 			b.textures[t.ID].write(image.Point{}, t.Pixels, &b.scratch)
 		}
+		b.textures[t.ID].updateMipmaps()
 	}
 	for _, patch := range batch.Patches {
 		b.textures[patch.ID].write(patch.At, patch.Pixels, &b.scratch)
+		b.textures[patch.ID].updateMipmaps()
 	}
 }

@@ -45,6 +45,7 @@ func (m *model) upload(b *driver.Batch) {
 	}
 	for _, texture := range b.CreateTextures {
 		m.sheets[texture.ID] = newSheet(texture.Width, texture.Height, tone{})
+		m.sheets[texture.ID].mipmapped = texture.Mipmaps
 		if texture.Pixels != nil {
 			m.sheets[texture.ID].paste(image.Point{}, texture.Pixels)
 		}
@@ -71,6 +72,9 @@ func (m *model) submit(f *driver.Frame) {
 	}
 	for i := range f.Passes {
 		p := passModel{model: m, Pass: &f.Passes[i], frame: f, number: i}
+		for _, s := range m.sheets {
+			s.halved = nil
+		}
 		p.run()
 	}
 }
@@ -158,7 +162,11 @@ func (p *passModel) paint(draw *driver.Draw, index driver.Index) {
 		source := exactly(tint)
 		if textured {
 			uv := p.uvOf(&in, rippled(toShape.Apply(at), float64(in.Max.Y), draw.Ripple), toPixels)
-			source = p.sheets[draw.Texture].sample(in.Region, uv, in.Flags&driver.Nearest != 0).times(tint)
+			if texture, nearest := p.sheets[draw.Texture], in.Flags&driver.Nearest != 0; texture.mipmapped && !nearest {
+				source = texture.sampleMipmaps(in.Region, uv, p.uvPerPixel(&in, toShape, toPixels)).times(tint)
+			} else {
+				source = texture.sample(in.Region, uv, nearest).times(tint)
+			}
 		}
 		*pixel = cell{pixel.under(source, coverage, draw.Blend), cause}
 	})

@@ -127,11 +127,13 @@ type cell struct {
 type sheet struct {
 	width, height int
 	cells         []cell
+	mipmapped     bool
+	halved        *sheet // its first mipmap, once a pass has needed it
 }
 
 func newSheet(width, height int, fill tone) *sheet {
 	blank := cell{exactly(fill), func() string { return "nothing" }}
-	return &sheet{width, height, slices.Repeat([]cell{blank}, width*height)}
+	return &sheet{width: width, height: height, cells: slices.Repeat([]cell{blank}, width*height)}
 }
 
 func (s *sheet) at(x, y int) *cell { return &s.cells[y*s.width+x] }

@@ -103,6 +103,7 @@ func areas() []area {
 		{"order", orderCases()},
 		{"tables", tableCases()},
 		{"textures", textureCases()},
+		{"mipmaps", mipmapCases()},
 		{"targets", targetCases()},
 		{"blends", blendCases()},
 		{"water", waterCases()},

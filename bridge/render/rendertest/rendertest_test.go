@@ -176,16 +176,20 @@ func faults() map[string]faulty {
 		"textures/drops releases":          {batch: func(b *driver.Batch) { b.DestroyTextures = nil }},
 		"textures/always filters":          without(driver.Nearest),
 		"textures/never flips":             without(driver.FlipY),
-		"targets/clears them":              {pass: func(p *driver.Pass) { p.Clear = p.Clear || p.Target != driver.Screen }},
-		"blends/has one mode":              {draw: func(d *driver.Draw) { d.Blend = driver.BlendAlpha }},
-		"water/ignores the phase":          {draw: func(d *driver.Draw) { d.Ripple.Phase = 0 }},
-		"water/does not project":           without(driver.Projected),
-		"lights/casts no shadows":          lighting(func(l *driver.Light) { l.Casters = nil }),
-		"lights/is 10% too bright":         lighting(func(l *driver.Light) { l.Intensity *= 1.1 }),
-		"lights/ignores softness":          lighting(func(l *driver.Light) { l.Softness = 0 }),
-		"refusals/hides errors":            {result: func(_ *driver.Stats, err *error) { *err = nil }},
-		"calls/miscounts":                  {result: func(s *driver.Stats, _ *error) { s.Bytes = 0 }},
-		"calls/sorts the caller's list":    {draw: func(d *driver.Draw) { slices.Sort(d.Indices) }},
+		"mipmaps/ignores them": {batch: func(b *driver.Batch) {
+			b.CreateTextures = spoilEach(b.CreateTextures, func(t *driver.Texture) { t.Mipmaps = false })
+		}},
+		"mipmaps/reads outside a region": {instance: func(in *driver.Instance) { in.Region.Width += min(in.Region.Width, 1) }},
+		"targets/clears them":            {pass: func(p *driver.Pass) { p.Clear = p.Clear || p.Target != driver.Screen }},
+		"blends/has one mode":            {draw: func(d *driver.Draw) { d.Blend = driver.BlendAlpha }},
+		"water/ignores the phase":        {draw: func(d *driver.Draw) { d.Ripple.Phase = 0 }},
+		"water/does not project":         without(driver.Projected),
+		"lights/casts no shadows":        lighting(func(l *driver.Light) { l.Casters = nil }),
+		"lights/is 10% too bright":       lighting(func(l *driver.Light) { l.Intensity *= 1.1 }),
+		"lights/ignores softness":        lighting(func(l *driver.Light) { l.Softness = 0 }),
+		"refusals/hides errors":          {result: func(_ *driver.Stats, err *error) { *err = nil }},
+		"calls/miscounts":                {result: func(s *driver.Stats, _ *error) { s.Bytes = 0 }},
+		"calls/sorts the caller's list":  {draw: func(d *driver.Draw) { slices.Sort(d.Indices) }},
 	}
 }
 

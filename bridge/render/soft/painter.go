@@ -23,6 +23,7 @@ type painter struct {
 	stage  raster.Stage
 
 	texture *image.RGBA
+	mipmaps mipmaps
 	blend   driver.Blend
 	ripple  driver.Ripple
 
@@ -30,6 +31,8 @@ type painter struct {
 	color          pixel
 	textured       bool
 	sampler        sampler
+	coarser        sampler // of the next mipmap, which has a share of coarseness/256
+	coarseness     pixel
 	edges, nearRow []edge
 }
 
@@ -47,6 +50,9 @@ func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geo
 	p.textured = p.texture != nil && in.Flags&driver.Textured != 0 && in.Kind != driver.KindLine
 	if p.textured {
 		p.sampler = newSampler(p.texture, in, f, p.stage.Viewport, p.ripple)
+		if p.coarseness = 0; p.mipmaps != nil && !p.sampler.nearest {
+			p.sampler, p.coarser, p.coarseness = p.mipmaps.choose(&p.sampler)
+		}
 	}
 	if isWatertight(in) {
 		p.paintQuad(in, toPixels, area)
@@ -134,12 +140,15 @@ func (p *painter) paintRun(run []byte, at geom.Vec2, coverage pixel) {
 		blendRun(run, tint, p.blend)
 		return
 	}
-	if p.sampler.magnifiesRows() {
+	if p.coarseness == 0 && p.sampler.magnifiesRows() {
 		p.sampler.paintRow(run, at, tint, p.blend)
 		return
 	}
 	for ; len(run) >= 4; run, at.X = run[4:], at.X+1 {
 		source := p.sampler.sample(at)
+		if p.coarseness != 0 {
+			source = source.mix(p.coarser.sample(at), p.coarseness)
+		}
 		if tint != white {
 			source = source.times(tint)
 		}

@@ -25,6 +25,7 @@ type Backend struct {
 	ledger   *driver.Ledger // nil once closed
 	tables   driver.Tables
 	textures map[driver.TextureID]*image.RGBA
+	mipmaps  map[driver.TextureID]mipmaps
 	screen   image.RGBA
 	painter  painter
 	shadows  shadowMap
@@ -32,7 +33,7 @@ type Backend struct {
 
 // New returns a backend that holds nothing yet.
 func New() *Backend {
-	b := &Backend{textures: map[driver.TextureID]*image.RGBA{}}
+	b := &Backend{textures: map[driver.TextureID]*image.RGBA{}, mipmaps: map[driver.TextureID]mipmaps{}}
 	b.ledger = driver.NewLedger(b.Info())
 	return b
 }
@@ -43,7 +44,7 @@ func (*Backend) Info() driver.Info {
 		Name:   "soft",
 		Device: "CPU",
 		Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend |
-			driver.CapLights | driver.CapWater | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight,
+			driver.CapLights | driver.CapWater | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight | driver.CapMipmaps,
 		Limits: driver.Limits{TextureSize: maxTextureSize},
 	}
 }
@@ -69,6 +70,7 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 	for _, patch := range batch.Patches {
 		paste(b.textures[patch.ID], patch.At, patch.Pixels)
 	}
+	b.updateMipmaps(batch)
 	return batch.Stats(), nil
 }
 
@@ -88,6 +90,7 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	fillRect(&b.screen, b.screen.Rect, pack(color.RGBA{A: 255}))
 	for i := range frame.Passes {
 		b.runPass(&frame.Passes[i], frame)
+		b.mipmaps[frame.Passes[i].Target].update()
 	}
 	return frame.Stats(), nil
 }
@@ -121,14 +124,14 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	p := &b.painter
 	p.target, p.stage = target, stage
 	for _, draw := range pass.Draws {
-		p.texture, p.blend, p.ripple = b.textures[draw.Texture], draw.Blend, draw.Ripple
+		p.texture, p.mipmaps, p.blend, p.ripple = b.textures[draw.Texture], b.mipmaps[draw.Texture], draw.Blend, draw.Ripple
 		for _, index := range draw.Indices {
 			if in, points, ok := b.tables.Lookup(frame, index); ok {
 				p.paint(in, points, stage.ToPixels.Mul(in.Placement(alpha)))
 			}
 		}
 	}
-	p.target, p.texture = nil, nil
+	p.target, p.texture, p.mipmaps = nil, nil, nil
 }
 
 func (b *Backend) picture(id driver.TextureID) *image.RGBA {

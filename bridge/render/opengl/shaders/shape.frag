@@ -89,6 +89,11 @@ vec4 textureColor(vec2 p, mat2 toPixels) {
     vec4 region = vec4(packedRegion.xxyy >> uvec4(0, 16, 0, 16) & 0xffffu);
     if (region.z * region.w == 0.0) region = vec4(0, 0, size);
     vec2 texel = region.xy + clamp((square + 0.5) * region.zw, vec2(0.5), region.zw - 0.5);
+#ifdef WITH_MIPMAPS
+    vec2 ownPerPixel = vec2(length(toOwnAxes.xz), length(toOwnAxes.yw));
+    vec2 perPixel = has(flags, PROJECTED) ? 1.0 / viewport.zw : 0.5 * ownPerPixel * sign(halfSize) / max(halfSize, 1e-20);
+    if (!has(flags, NEAREST)) return readMipmaps(image, texel, ivec4(region), perPixel * region.zw);
+#endif
     if (has(flags, NEAREST)) texel = floor(texel + (has(flags, HARD_EDGES) ? 0.0 : NEAREST_BIAS)) + 0.5;
     return textureLod(image, texel / size, 0.0);
 }

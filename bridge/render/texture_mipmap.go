@@ -1,0 +1,33 @@
+package render
+
+// SetMipmaps turns mipmaps on or off for the named textures, or for all if none is named. With
+// them, a texture that [FilterLinear] shows at under half its size does not shimmer. They take a
+// third more memory, and a backend that lacks them draws as before.
+func (t *Textures) SetMipmaps(on bool, names ...string) {
+	if len(names) == 0 {
+		t.allMipmaps, t.mipmaps = on, nil
+	} else if t.mipmaps == nil {
+		t.mipmaps = map[string]bool{}
+	}
+	for _, name := range names {
+		t.mipmaps[textureKey(name)] = on
+	}
+	t.requests++
+}
+
+func (t *Textures) hasMipmaps(key string) bool {
+	on, named := t.mipmaps[key]
+	return on || !named && t.allMipmaps
+}
+
+// followMipmaps sends again the textures that have gained or lost them.
+func (c *textureCache) followMipmaps() {
+	for _, t := range c.loaded {
+		if t.origin == unloaded {
+			continue
+		}
+		if kept := c.host.images.kept[t.id]; kept.Mipmaps != c.library.hasMipmaps(t.key) {
+			c.store(t, t.origin, t.size, kept.Pixels)
+		}
+	}
+}
