@@ -6,8 +6,9 @@
 //
 //	show a shape                  [Sprite], [Fill], [Outline], [Color]
 //	show an image                 [Sprite.Texture], [Textures], [Cell]
+//	load images ahead             [Textures.Preload], [Textures.PreloadInBackground]
 //	show words                    [Text]
-//	draw for one frame, or a HUD  [WorldPen], [ScreenPen]
+//	draw for one frame, or a HUD  [WorldPen], [ScreenPen], [Pen.Image]
 //	look at the world             [Camera]; a minimap is a second one with a [Viewport]
 //	follow the hero               [Follow]
 //	show pixel art                [PixelPerfect]
