@@ -66,6 +66,12 @@ func ExampleSettings_Bus() {
 	audio.Play(w, audio.Once("click.wav").On("menu")) // heard while the frame is paused
 }
 
+func ExampleSounds_Preload() {
+	w := ecs.NewWorld()
+
+	audio.SoundsOf(w).Preload("coin.wav", "blast.wav")
+}
+
 func ExampleOneShot() {
 	footsteps := schedule.System{Name: "footsteps", Setup: func(s *schedule.Setup) schedule.Run {
 		shots := ecs.SenderOf[audio.OneShot](s)

@@ -21,9 +21,8 @@ import (
 )
 
 const (
-	frameTime   = time.Second / 60
-	frameLength = memory.Rate / 60
-	fileRate    = 8000
+	frameTime = time.Second / 60
+	fileRate  = 8000
 )
 
 // wav returns a file of 32-bit floats, whose channels are functions of the time.

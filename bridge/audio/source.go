@@ -16,9 +16,9 @@ const maxVolume = 100
 // Start from [Once] or [Loop]: in a bare literal the volume and pitch are 0.
 //
 // Edits take effect as it plays. One that does not loop disables itself at its end and
-// sends [Finished]; enabling it plays it again.
+// sends [Finished]; enabling it, as [Restart] does, plays it again.
 type Source struct {
-	// Sound is the path of a file. Changing it starts the new one.
+	// Sound is the path of a file. Changing it while it plays starts the new one.
 	Sound string `scene:",path"`
 	// Bus names its group in the [Settings].
 	Bus string

@@ -11,5 +11,5 @@ tone 8000 0.05 "-c 1 -b 64 -e float f64.wav"
 tone 8000 0.05 "-c 1 -e ima-adpcm adpcm.wav"
 tone 8000 0.05 "-c 1 -b 16 -t wav -" | cat >piped.wav
 tone 44100 0.5 "-c 2 -b 16 tone.wav" && lame --quiet -V 4 --add-id3v2 --tt tone tone.wav short.mp3
-tone 22050 10.5 "-c 1 -b 16 tone.wav" && lame --quiet -V 7 --resample 22.05 tone.wav long.mp3
+tone 22050 10.5 "-c 1 -b 16 tone.wav" && lame --quiet -V 2 --resample 22.05 tone.wav long.mp3
 rm tone.wav

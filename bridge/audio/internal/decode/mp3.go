@@ -3,6 +3,7 @@ package decode
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 
@@ -21,12 +22,27 @@ type MP3 struct {
 
 // NewMP3 looks through the whole file, for its length.
 func NewMP3(file *io.SectionReader) (*MP3, error) {
-	decoder, err := mp3.NewDecoder(file)
+	decoder, err := mp3.NewDecoder(withoutEndTags(file))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("it is not a valid MP3: %w", err)
 	}
 	skip, padding := encoderSilence(file, decoder.SampleRate())
 	return &MP3{decoder: decoder, skip: skip, length: decoder.Length()/mp3FrameSize - skip - padding}, nil
+}
+
+// withoutEndTags cuts off the ID3v1 and APE tags, in whose bytes the library would find false frames.
+func withoutEndTags(file *io.SectionReader) *io.SectionReader {
+	const id3Size = 128
+	var tag [32]byte
+	end := file.Size()
+	if _, err := file.ReadAt(tag[:], end-id3Size); err == nil && string(tag[:3]) == "TAG" {
+		end -= id3Size
+	}
+	if _, err := file.ReadAt(tag[:], end-int64(len(tag))); err == nil && string(tag[:8]) == "APETAGEX" {
+		header := int64(tag[23]>>7) * int64(len(tag))
+		end = max(end-int64(le.Uint32(tag[12:]))-header, 0)
+	}
+	return io.NewSectionReader(file, 0, end)
 }
 
 // encoderSilence reads the tag that LAME and FFmpeg put in the first MPEG frame. It
