@@ -9,6 +9,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
@@ -77,5 +78,18 @@ func TestSmallCrispTextLosesNoStroke(t *testing.T) {
 				t.Fatalf("at %v pixels, row %d of the H in %v lacks a stem", size, y, bounds)
 			}
 		}
+	}
+}
+
+func TestAPixelPerfectCameraEnlargesTheSameCrispText(t *testing.T) {
+	s := newStage(t, soft.New())
+	s.Spawn(render.Camera{Background: black}, render.PixelPerfect{Width: 49, Height: 49, PixelsPerMeter: 16})
+	render.ScreenPen(s.World).Text("1UP", geom.V(20, 20), render.TextStyle{Size: 12, Crisp: true})
+	s.crispInk()
+	bounds, ink := s.inked()
+	s.Spawn(transform.At(-0.71, 0.33), render.Text{Content: "1UP", TextStyle: render.TextStyle{Size: 0.75, Crisp: true}})
+	s.crispInk()
+	if got, gotInk := s.inked(); got.Size() != bounds.Size().Mul(2) || gotInk != 4*ink {
+		t.Errorf("%v pixels in %v are not twice as high and wide as %v in %v", gotInk, got, ink, bounds)
 	}
 }

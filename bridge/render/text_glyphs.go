@@ -44,13 +44,10 @@ type placedText struct {
 	past    geom.Vec2
 }
 
-// snap moves the origin to the nearest corner of a pixel.
+// snap moves the origin to the nearest corner of a pixel, as a sprite's hard edge goes there.
 func (t *placedText) snap(toPixels geom.Affine) {
-	// Halfway goes left and up, as a sprite's hard edge does, whatever the rounding errors.
-	const bias = 1.0 / 32
 	fromPixels, _ := toPixels.Inverse()
-	pixel := toPixels.Apply(t.placement.Origin)
-	t.placement.Origin = fromPixels.Apply(geom.V(math.Round(pixel.X-bias), math.Round(pixel.Y+bias)))
+	t.placement.Origin = fromPixels.Apply(roundPixels(toPixels.Apply(t.placement.Origin)))
 }
 
 func (t *placedText) key() typeset.Key {

@@ -17,6 +17,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
@@ -223,6 +224,25 @@ func TestNoFrameWaitsForTheBackground(t *testing.T) {
 		s.wantProgress(0, 1)
 		finish()
 		frames(white)
+		s.wantReports()
+	})
+}
+
+func TestRepeatsSlicesAndColourKeysWaitUnseenForTheBackground(t *testing.T) {
+	inBackground(t, func(t *testing.T, s *stage, _ *disk, finish func()) {
+		s.textures().PreloadInBackground("a.png")
+		s.Spawn(transform.At(-5, 0), render.Sprite{Shape: poster, Texture: "a.png", Region: render.Cell(1, 0, 1, 1)}, render.Repeat{})
+		s.Spawn(transform.At(5, 0), render.Sprite{Shape: poster, Texture: "a.png", Filter: render.FilterNearest}, render.NineSlice{Left: 1, PixelsPerMeter: 1})
+		keyed := func() render.TextureInfo { return s.bridge.FindTexture(ecs.Entity{}, "a.png", red) }
+		s.frame()
+		if bounds, _ := s.inked(); !bounds.Empty() || !keyed().Missing {
+			t.Errorf("there is ink in %v, and the keyed texture is %+v", bounds, keyed())
+		}
+		finish()
+		s.wantColor(-5, 0, green)
+		s.wantColor(5, 0, green)
+		s.wantProgress(1, 1)
+		wantCount(t, "width with a colour key", keyed().Size.X, 2)
 		s.wantReports()
 	})
 }
