@@ -89,3 +89,33 @@ func BenchmarkField(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkModifiers is a frame of 100,000 sprites, of which 1,000 move and four cameras see about 4,000, when all have a modifier.
+func BenchmarkModifiers(b *testing.B) {
+	for _, c := range []struct {
+		name string
+		add  func(*field, ecs.Entity)
+	}{
+		{"plain", func(*field, ecs.Entity) {}},
+		{"YSort", func(f *field, e ecs.Entity) { ecs.Component[render.YSort](f.World).Set(e, render.YSort{}) }},
+		{"Parallax", func(f *field, e ecs.Entity) {
+			ecs.Component[render.Parallax](f.World).Set(e, render.Parallax{Factor: geom.V(0.5+float64(f.random.IntN(4))/8, 1)})
+		}},
+		{"Repeat", func(f *field, e ecs.Entity) {
+			ecs.Component[render.Repeat](f.World).Set(e, render.Repeat{Size: geom.V(0.4, 0.4)})
+		}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			f := newField(b, 100_000)
+			for _, e := range f.entities {
+				c.add(f, e)
+			}
+			f.frame()
+			for b.Loop() {
+				f.pan()
+				f.move(1000)
+				f.frame()
+			}
+		})
+	}
+}

@@ -91,7 +91,7 @@ func (d *editor) sprite() render.Sprite {
 	shapes := []geom.Shape{geom.Box(size, 2), geom.Circle(size), geom.Polygon(a, b, c), geom.Polygon(a, b.Neg(), c, b), geom.Chain(a, b, c), geom.Segment(b, a)}
 	return render.Sprite{
 		Shape: shapes[r.IntN(len(shapes))], Color: render.Hex(r.Uint32()).WithAlpha(200), Outline: float64(r.IntN(2)) / 2,
-		Order: r.IntN(3) - 1, Layers: render.Layers(r.IntN(4)), Blend: render.Blend(r.IntN(8) / 7),
+		Order: r.IntN(3) - 1, Layers: render.Layers(r.IntN(4)), Blend: render.Blend(r.IntN(8) / 7), Pivot: geom.V(0, float64(r.IntN(2))),
 	}
 }
 
@@ -100,7 +100,7 @@ func (d *editor) edit() {
 	pose := geom.Pose{Position: geom.V(r.NormFloat64()*7, r.NormFloat64()*7), Rotation: r.Float64()}
 	at := transform.Transform{Position: pose.Position, Rotation: pose.Rotation}
 	slot := &d.entities[r.IntN(len(d.entities))]
-	switch e := *slot; r.IntN(12) {
+	switch e := *slot; r.IntN(15) {
 	case 0, 1, 2:
 		d.Destroy(e)
 		*slot = d.Spawn(at, d.sprite())
@@ -120,8 +120,25 @@ func (d *editor) edit() {
 		glide(d.stage, e, geom.Pose{}, pose)
 	case 10:
 		d.transforms.Remove(e)
+	case 11:
+		modify(d, e, render.YSort{WithParent: r.IntN(2) == 0})
+	case 12:
+		modify(d, e, render.Parallax{Factor: geom.V(float64(r.IntN(3))/2, 1), Origin: pose.Position})
+	case 13:
+		modify(d, e, render.Repeat{Size: geom.V(1, 1), EndlessX: r.IntN(2) == 0})
 	default:
 		d.transforms.Set(e, at)
+	}
+}
+
+func modify[T any](d *editor, e ecs.Entity, modifier T) {
+	switch store := ecs.Component[T](d.World); d.random.IntN(4) {
+	case 0:
+		store.Remove(e)
+	case 1:
+		store.SetEnabled(e, d.random.IntN(2) == 0)
+	default:
+		store.Set(e, modifier)
 	}
 }
 
@@ -139,7 +156,7 @@ func TestEveryModeAndARebuildGiveTheSamePicture(t *testing.T) {
 	for frame := range 150 {
 		var sent [len(editors)]int
 		for i, d := range editors {
-			for range 12 {
+			for range 15 {
 				d.edit()
 			}
 			switch d {

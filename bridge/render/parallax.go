@@ -75,6 +75,8 @@ func (t *table) lendParallax(c *Canvas) {
 			t.index.Remove(row)
 		}
 	}
+	p.unshifted.Cull() // with no viewer, all that does is give back memory
+	p.vantages.Cull()
 	if p.lent = p.lent[:0]; len(p.settings) == 0 {
 		return
 	}

@@ -69,3 +69,19 @@ func TestAReferenceFollowsALevelThatComesAndGoes(t *testing.T) {
 		must(t, g.Load(g.w, "B"))
 	}
 }
+
+func TestLayersWithTheTagYSortShareAnOrder(t *testing.T) {
+	defs := obj{"layers": []obj{{"uid": 2, "gridSize": side, "uiFilterTags": []string{"YSort"}}}}
+	plain := obj{"layerDefUid": 9}
+	g := load(t, project(defs, room("A",
+		entities(entity("Bird", field("YSort", "Bool", true))).with(plain),
+		entities(entity("Hero"), entity("Kite", field("YSort_offset", "Float", -3)), entity("Rug", field("YSort", "Bool", false))),
+		tileLayer("Trees", tile(0, 0, 0), tile(0, 0, 1)), tileLayer("Floor", tile(0, 0, 0)).with(plain),
+	)), ldtk.Options{})
+	want(t, "orders", []int{get[tiles.Layer](g, "Trees").Order, get[tiles.Layer](g, "Floor").Order}, []int{-1, -2})
+	for name, offset := range map[string]float64{"Bird": -0.5, "Hero": -0.5, "Kite": -3, "Trees": 0, "Trees 2": 0} {
+		want(t, name, get[render.YSort](g, name), render.YSort{Offset: offset})
+	}
+	sorts := ecs.Read[render.YSort](g.w)
+	want(t, "unsorted", sorts.Has(g.w.Find("Floor")) || sorts.Has(g.w.Find("Rug")), false)
+}

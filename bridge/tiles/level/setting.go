@@ -112,16 +112,14 @@ func (v vocabulary) flatten(properties []draft.Property) (flat []draft.Property)
 
 func (s *spawner) settingsOf(d *draft.Entity) (settings []setting, err error) {
 	for _, p := range s.names.flatten(d.Properties) {
-		if on, isBool := p.Value.(bool); isBool && p.Name == draft.YSort {
-			if p.Value = (struct{}{}); !on {
-				continue
-			}
-		}
 		value, err := json.Marshal(p.Value)
 		if err != nil {
 			return nil, blame(s.level.file, d.Label, p, err)
 		}
 		next := setting{label: d.Label, property: p, value: string(value)}
+		if p.Name == draft.YSort && next.value == "true" {
+			next.value = "{}"
+		}
 		switch isField := s.aim(&next); {
 		case isField && p.Value == nil: // left empty in the editor
 			continue

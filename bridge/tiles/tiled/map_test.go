@@ -264,3 +264,25 @@ func TestAnIsometricMapWithOddCellsStartsAtTheOrigin(t *testing.T) {
 	equal(t, "pixels", info.Pixels, image.Pt(170, 88))
 	equal(t, "bounds", info.Bounds, geom.Rect{Min: geom.V(0, -5.5), Max: geom.V(170.0/16, 0)})
 }
+
+func TestYSortPassesDownToObjectsAndNeighbouringLayersShareAnOrder(t *testing.T) {
+	l := loadMap(t, smallMap(ells+`<layer name="floor"/><group>`+properties("YSort", "bool", "true")+`<layer name="trees"/>`+objects(`
+		<object name="hero" gid="1" width="8" height="16"/><object name="zone" width="8" height="8"/>
+		<object name="kite" gid="1">`+properties("YSort.offset", "float", "-3")+`</object>
+		<object name="rug" gid="1">`+properties("YSort", "bool", "false")+`</object>
+		<object name="sign" width="8" height="8"><text>Inn</text></object>`)+`</group><layer name="roof"/>`))
+	order := func(name string) int { return get[tiles.Layer](l, name).Order }
+	equal(t, "orders", []int{order("floor"), order("trees"), get[render.Sprite](l, "hero").Order, order("roof")}, []int{-1, 0, 0, 1})
+	for name, offset := range map[string]float64{"trees": 0, "hero": -1, "zone": -0.5, "kite": -3} {
+		equal(t, name, get[render.YSort](l, name), render.YSort{Offset: offset})
+	}
+	equal(t, "a text", below[render.YSort](l, "sign"), []render.YSort{{WithParent: true}})
+	equal(t, "unsorted", has[render.YSort](l, "floor") || has[render.YSort](l, "rug"), false)
+}
+
+func TestAnImageLayerIsASpriteThatRepeatsAndScrolls(t *testing.T) {
+	l := loadMap(t, smallMap(`<imagelayer name="sky" repeatx="1" parallaxx="0"><image source="art/sky.png" trans="ff00ff"/></imagelayer>`))
+	equal(t, "its colour key", get[render.Sprite](l, "sky").ColorKey, render.Hex(0xff00ff))
+	equal(t, "repeat", get[render.Repeat](l, "sky"), render.Repeat{EndlessX: true})
+	equal(t, "parallax", get[render.Parallax](l, "sky").Factor, geom.V(0, 1))
+}
