@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -51,9 +52,11 @@ func (h *host) sortedY(e ecs.Entity) (float64, bool) {
 		return 0, false
 	}
 	if sort.WithParent {
-		if y, ok := h.sortedY(h.world.Parent(e)); ok {
+		parent := h.world.Parent(e)
+		if y, ok := h.sortedY(parent); ok {
 			return y + sort.Offset, true
 		}
+		e = cmp.Or(parent, e)
 	}
 	return h.drawn.Affine(e).Origin.Y + sort.Offset, true
 }

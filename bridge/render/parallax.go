@@ -141,8 +141,13 @@ func (c *Canvas) parallaxShift(p *Parallax, viewer ViewerBit) (geom.Vec2, bool) 
 	if p == nil {
 		return geom.Vec2{}, true
 	}
-	if camera, shifts := c.parallaxCamera(viewer); shifts {
-		return p.shiftFor(camera), true
+	camera, shifts := c.parallaxCamera(viewer)
+	if !shifts {
+		return geom.Vec2{}, c.Shows(viewer)
 	}
-	return geom.Vec2{}, c.Shows(viewer)
+	shift := p.shiftFor(camera)
+	if view := c.View(viewer); view.isPixelPerfect() { // so that what is on its grid stays there
+		shift = roundPixels(shift.Mul(view.PixelsPerMeter())).Mul(1 / view.PixelsPerMeter())
+	}
+	return shift, true
 }

@@ -138,3 +138,13 @@ func TestParallaxHoldsForAnyDrawable(t *testing.T) {
 		s.wantColor(500, -300, red)
 	})
 }
+
+func TestAPixelPerfectCameraShiftsByWholePixels(t *testing.T) {
+	s := softStage(t)
+	ecs.Component[render.PixelPerfect](s.World).Set(s.Find("camera"), render.PixelPerfect{Width: 6, Height: 2, PixelsPerMeter: 1})
+	s.Spawn(render.Fill(geom.Box(2, 2), red), render.Parallax{Factor: geom.V(0.4, 1)})
+	for x, want := range []string{"..RR..", "..RR..", ".RR...", ".RR...", "RR...."} {
+		s.look(float64(x), 0)
+		s.wantPicture(want + " " + want)
+	}
+}

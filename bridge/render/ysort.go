@@ -10,7 +10,7 @@ import "math"
 type YSort struct {
 	// Offset is added to the entity's y, in metres.
 	Offset float64
-	// WithParent takes the y that the parent is sorted by in place of the entity's own, so that
+	// WithParent takes the parent's y, with any Offset that it has, in place of the entity's own, so that
 	// nothing comes between the parts of one figure. Of equals, the younger entity is on top.
 	WithParent bool
 }

@@ -68,6 +68,10 @@ func TestAChildCanBeSortedWithItsParent(t *testing.T) {
 		s.transforms.Edit(tree).Position.Y = -1.1
 		s.frame()
 		s.wantColor(0, 0, green)
+		ecs.Component[render.YSort](s.World).Remove(hero)
+		s.transforms.Edit(tree).Position.Y = 0.1
+		s.frame()
+		s.wantColor(0, 0, blue)
 	})
 }
 
