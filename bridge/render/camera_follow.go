@@ -167,8 +167,8 @@ func (f *follower) move(e ecs.Entity, seconds float64) {
 		*f.follows.Edit(e) = follow
 	}
 	toParent, ok := f.drawn.Affine(f.worlds.InParents(f.world.Parent(e))).Inverse()
-	if ok && at != view.Pose.Position && inRange(at) {
-		f.locals.Edit(e).Position = toParent.Apply(at)
+	if local := toParent.Apply(at); ok && at != view.Pose.Position && inRange(at) && local != f.locals.Peek(e).Position {
+		f.locals.Edit(e).Position = local
 	}
 }
 

@@ -66,6 +66,7 @@ func TestAPixelPerfectPictureIsThatOfASmallWindowEnlarged(t *testing.T) {
 		s.Spawn(transform.At(-3, 2), render.Text{Content: "Hi", TextStyle: render.TextStyle{Size: 2}})
 		s.Spawn(transform.At(-1, 1), render.Light{Radius: 6}, render.Ambient{Color: render.Hex(0x606060)})
 		s.Spawn(transform.At(0, -1.5), render.Water{Shape: geom.Box(20, 2)})
+		s.Spawn(transform.At(3, 1), render.Fill(unitBox, green), render.Parallax{Factor: geom.V(0.5, 0.5), Origin: geom.V(2, 0)})
 		s.bridge.OnGraph(func(g *render.Graph) {
 			for camera := range g.Views() {
 				g.Inject(render.AtPost, camera, "tint", render.ModuleFunc(func(r *render.Run) {

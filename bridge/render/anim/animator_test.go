@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -227,7 +228,9 @@ func TestDefiningASheetAgainReachesItsAnimators(t *testing.T) {
 	g.steps(1)
 	g.SetActive(asleep, false)
 	frames := strip.Frames(1, 13, 14)
-	g.check(anim.Define(g.World, "./hero", anim.Sheet{Texture: "art/hero.png", Clips: map[string]anim.Clip{"run": {Frames: frames}}}))
+	absolute, err := filepath.Abs("hero")
+	g.check(err)
+	g.check(anim.Define(g.World, absolute, anim.Sheet{Texture: "art/hero.png", Clips: map[string]anim.Clip{"run": {Frames: frames}}}))
 	clear(frames)
 	g.steps(1)
 	g.SetActive(asleep, true)

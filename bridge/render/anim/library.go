@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -14,8 +12,13 @@ import (
 
 // library is the resource that holds a world's sheets, ready to play.
 type library struct {
-	tracks  map[string]map[string]*track // by sheet and clip; nil for a file that failed
-	edition int                          // counts the calls of Define
+	named   map[string]*entry
+	edition int // counts the calls of Define
+}
+
+type entry struct {
+	tracks map[string]*track // by clip
+	known  bool              // it was defined, or its file was tried
 }
 
 // Define has a name stand for a copy of a sheet, in place of any earlier one or any file. Animators
@@ -26,7 +29,7 @@ func Define(w *ecs.World, name string, sheet Sheet) error {
 	l := ecs.WriteResource[library](w)
 	tracks, err := tracksOf(name, sheet)
 	if err == nil {
-		l.put(name, tracks)
+		*l.entry(name) = entry{tracks, true}
 		l.edition++
 	}
 	return err
@@ -44,37 +47,32 @@ func tracksOf(name string, sheet Sheet) (map[string]*track, error) {
 	return tracks, nil
 }
 
-func (l *library) put(name string, tracks map[string]*track) {
-	if l.tracks == nil {
-		l.tracks = map[string]map[string]*track{}
+// entry is the same for all spellings of a path. A game that is saved and loaded by an
+// absolute path comes back with absolute names.
+func (l *library) entry(name string) *entry {
+	if l.named == nil {
+		l.named = map[string]*entry{}
 	}
-	l.tracks[keyOf(name)] = tracks
+	if l.named[name] == nil {
+		absolute, _ := filepath.Abs(name) // empty where there is no working directory
+		key := cmp.Or(absolute, filepath.Clean(name))
+		l.named[key] = cmp.Or(l.named[key], &entry{})
+		l.named[name] = l.named[key]
+	}
+	return l.named[name]
 }
 
 // find returns a sheet's clips, reading its file if it is new. That fails once, and gives nil from then on.
-func (l *library) find(w *ecs.World, name string) (map[string]*track, error) {
-	tracks, known := l.tracks[keyOf(name)]
-	if known {
-		return tracks, nil
-	}
-	sheet, err := Load(w, name)
-	if err == nil {
-		tracks, err = tracksOf(name, sheet)
-	}
-	l.put(name, tracks)
-	return tracks, err
-}
-
-// keyOf is the same for all spellings of a path. A game that is saved and loaded by an absolute
-// path comes back with absolute names.
-func keyOf(name string) string {
-	if filepath.IsAbs(name) {
-		here, _ := os.Getwd() // without it Rel fails
-		if relative, err := filepath.Rel(here, name); err == nil {
-			name = relative
+func (l *library) find(w *ecs.World, name string) (tracks map[string]*track, err error) {
+	found := l.entry(name)
+	if !found.known {
+		var sheet Sheet
+		if sheet, err = Load(w, name); err == nil {
+			found.tracks, err = tracksOf(name, sheet)
 		}
+		found.known = true
 	}
-	return path.Clean(filepath.ToSlash(name))
+	return found.tracks, err
 }
 
 func sortedKeys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,6 +1,7 @@
 package physicsdraw_test
 
 import (
+	"bytes"
 	"errors"
 	"image"
 	"strings"
@@ -95,6 +96,21 @@ func TestTheFirstPictureShowsWhatTheBackendHolds(t *testing.T) {
 	s.overlay.Show(false)
 	s.tick()
 	s.wantColor(0, 6.9, 0)
+}
+
+func TestItIsAsFineOverAPixelPerfectCamera(t *testing.T) {
+	s := newStage(t)
+	s.tick()
+	want, err := s.frame.Render().Picture()
+	s.must(err)
+	cameras := ecs.NewQuery(s.World)
+	ecs.With[render.Camera](cameras)
+	ecs.Component[render.PixelPerfect](s.World).AddAll(cameras, render.PixelPerfect{Width: 20, Height: 20, PixelsPerMeter: 1})
+	s.tick()
+	got, err := s.frame.Render().Picture()
+	if s.must(err); !bytes.Equal(got.Pix, want.Pix) {
+		t.Error("the picture differs from an ordinary camera's")
+	}
 }
 
 func TestAGamesPensDrawOverIt(t *testing.T) {
