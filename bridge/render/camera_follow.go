@@ -17,11 +17,11 @@ type Follow struct {
 	// Target is what to follow. With none, or a destroyed one, the camera stays where it is put, within Bounds.
 	Target ecs.Entity
 	// Offset is from the target to the point that the camera looks at.
-	Offset geom.Vec2
+	Offset geom.Vec2 `unit:"m"`
 	// DeadZone is the width and height of the box in which that point can move without moving the camera.
-	DeadZone geom.Vec2
+	DeadZone geom.Vec2 `unit:"m"`
 	// Smoothing is the seconds by which the camera trails a steady target. With 0 it keeps up exactly.
-	Smoothing float64
+	Smoothing float64 `unit:"s"`
 	// Bounds, unless left out, is what the view stays inside. Where it is smaller than
 	// the view, it is centred. A side may be infinite.
 	Bounds geom.Rect
@@ -29,7 +29,7 @@ type Follow struct {
 	// Tracking says that the camera has reached its first target, and that the next two fields hold.
 	Tracking bool
 	// Focus is the centre of the dead zone, and Position the camera on its way there. Leave them to the system.
-	Focus, Position geom.Vec2
+	Focus, Position geom.Vec2 `unit:"m"`
 }
 
 // Snap has the camera jump to its target in the next picture, as it does in the first. Call it at a respawn.

@@ -18,8 +18,8 @@ import (
 // part of the image. World pens and the rest of [AtOverlay] are drawn over it in the screen's pixels.
 type PixelPerfect struct {
 	// Width and Height are the image's size in pixels, 320 by 180 if left out.
-	Width  int `scene:",omitzero"`
-	Height int `scene:",omitzero"`
+	Width  int `scene:",omitzero" unit:"px"`
+	Height int `scene:",omitzero" unit:"px"`
 	// PixelsPerMeter is the scale of the art, 16 if left out. [Camera.Zoom] multiplies it.
 	PixelsPerMeter float64 `scene:",omitzero"`
 }

@@ -21,7 +21,7 @@ type Animator struct {
 	// Frame counts the clip's frames from 0. For [PingPong] it counts on through the way back.
 	Frame int
 	// Time is the seconds since the start of Frame. Set either to seek.
-	Time float64
+	Time float64 `unit:"s"`
 	// Finished says that a clip of mode [Once] stands at its end, or backwards at its start.
 	Finished bool
 	// Started says that a step has begun the clip that Current names. Leave both to the

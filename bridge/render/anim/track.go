@@ -54,7 +54,7 @@ func (t *track) placed(a Animator) Animator {
 
 // moves reports whether a step would change a.
 func (t *track) moves(a *Animator) bool {
-	return !a.Started || a.Speed != 0 && !(a.Finished && t.atEnd(a))
+	return !a.Started || a.Speed != 0 && (!a.Finished || !t.atEnd(a))
 }
 
 // atEnd reports whether a has nowhere to go in the direction of its speed.
