@@ -67,7 +67,8 @@ type spy struct {
 
 func (s *spy) Apply(batch *driver.Batch) error {
 	s.starts, s.stops = s.starts+len(batch.Start), s.stops+len(batch.Stop)
-	for _, s.last = range batch.Start {
+	for _, v := range batch.Start {
+		s.last = v
 	}
 	return s.Backend.Apply(batch)
 }

@@ -195,7 +195,8 @@ func (m *mirror) finishDue() {
 	m.ended = m.timeline.due(m.ended[:0])
 	for _, p := range m.ended {
 		m.timeline.detach(p)
-		if p.finished, m.over = true, append(m.over, p); !p.entity.IsZero() {
+		p.finished, m.over = true, append(m.over, p)
+		if !p.entity.IsZero() {
 			ecs.Component[Source](m.world).SetEnabled(p.entity, false)
 			ecs.SenderOf[Finished](m.world).SendTo(p.entity, Finished{p.source.Sound})
 		}
@@ -205,7 +206,8 @@ func (m *mirror) finishDue() {
 // endPush frees the playbacks that are over, which by now have no voices.
 func (m *mirror) endPush() {
 	for _, p := range m.over {
-		if m.hearing.index.Remove(p.id); p.sound != nil {
+		m.hearing.index.Remove(p.id)
+		if p.sound != nil {
 			m.cache.release(p.sound)
 		}
 		m.timeline.free(p)

@@ -64,7 +64,7 @@ type Decoder interface {
 	Channels() int
 	// Length returns the number of frames.
 	Length() int64
-	// SetPosition moves to a frame. It comes before the first Read.
+	// SetPosition moves to a frame. It comes before the first Read, and at each turn of a loop.
 	SetPosition(frame int64) error
 	// Read is like io.Reader's, for interleaved samples from -1 to 1.
 	Read(samples []float32) (int, error)

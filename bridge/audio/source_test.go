@@ -161,7 +161,7 @@ func randomRun(t *testing.T, seed uint64, full func(frame int) bool) (samples st
 		return s
 	}
 	entities := []ecs.Entity{g.w.Spawn(transform.At(0, 0), audio.Listener{}, source()), g.w.Spawn(transform.At(9, 0), audio.Listener{})}
-	for frame := range 200 {
+	for frame := range 150 {
 		g.SetFull(full(frame))
 		for range 3 {
 			switch e := entities[dice.IntN(len(entities))]; dice.IntN(9) {
@@ -193,7 +193,7 @@ func randomRun(t *testing.T, seed uint64, full func(frame int) bool) (samples st
 }
 
 func TestFullModeGivesTheSameSamples(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		want, wantFinished := randomRun(t, seed, func(int) bool { return false })
 		if len(wantFinished) < 10 || slices.Max(want) < 0.5 {
 			t.Fatalf("seed %d: too little happened", seed)

@@ -22,7 +22,7 @@ const slack = 1e-9
 type playback struct {
 	id     uint32
 	entity ecs.Entity // zero for a one-shot
-	serial uint64     // the entity's, or for a one-shot a higher number
+	serial uint64     // it orders the playbacks of one entity, and the one-shots
 	source Source     // as last synced
 	place  geom.Vec2
 	sound  *sound // nil if the source names none
@@ -33,8 +33,8 @@ type playback struct {
 	queued    int // its index in the bus's heap, plus one
 
 	faulty            string // the field that has been reported
-	stopped, finished bool
-	voice             int // its index among the voices, plus one
+	stopped, finished bool   // it is over: cut short, or at its end
+	voice             int    // its index among the voices, plus one
 }
 
 // speed is how fast it moves through the sound, by its bus's clock.
@@ -69,11 +69,11 @@ type timeline struct {
 	byEntity  storage.Array[*playback]
 	buses     []*bus
 	busByName map[string]*bus
-	shots     uint64
+	started   uint64
 }
 
 // Playhead returns how many seconds into its sound e's [Source] was at the last step or frame,
-// and false if it was not playing or paused then.
+// and false if it was neither playing nor paused then.
 func Playhead(w *ecs.World, e ecs.Entity) (seconds float64, ok bool) {
 	p := ecs.ReadResource[timeline](w).Peek().find(e)
 	if p == nil {
@@ -102,11 +102,8 @@ func (t *timeline) busNamed(name string) *bus {
 func (t *timeline) add(e ecs.Entity) *playback {
 	id := t.ids.Take()
 	p := t.playbacks.Make(id)
-	*p = playback{id: id, entity: e, serial: e.Serial()}
-	if e.IsZero() {
-		t.shots++
-		p.serial = 1<<63 + t.shots
-	} else {
+	t.started++
+	if *p = (playback{id: id, entity: e, serial: t.started}); !e.IsZero() {
 		*t.byEntity.Make(uint32(e.Index())) = p
 	}
 	return p
@@ -200,8 +197,8 @@ func (h *endings) Pop() any {
 	return nil
 }
 
-// oldestFirst is an order that owes nothing to storage or to the mode. An entity has two
-// playbacks if one has just finished, but never two that started at once.
+// oldestFirst is an order that owes nothing to storage or to the mode. An entity has
+// several playbacks if some have finished since the last push.
 func oldestFirst(a, b *playback) int {
-	return cmp.Or(cmp.Compare(a.serial, b.serial), cmp.Compare(a.since, b.since))
+	return cmp.Or(a.entity.Compare(b.entity), cmp.Compare(a.serial, b.serial))
 }

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -119,7 +118,7 @@ func (m *Mixer) takeOrders() {
 		}
 	}
 	old := len(m.voices)
-	for o := range maps.Values(m.taken.byID) {
+	for _, o := range m.taken.byID {
 		if o.start {
 			m.voices = append(m.voices, newVoice(o.Voice, m.rate, m.realTime))
 		}

@@ -71,7 +71,8 @@ func (v *voice) mix(out []float32) bool {
 		if fed {
 			v.fade.aim(1, startRamp*v.rate)
 		} else if v.fade.aim(0, startRamp*v.rate); v.fade.value == 0 {
-			return v.stream.late() && !(v.ending && v.paused)
+			stopped := v.ending && v.paused
+			return v.stream.late() && !stopped
 		}
 		fade, t := v.fade.next(), float32(v.phase)
 		out[i] += fade * v.gains[0].next() * interpolate(&v.window[0], t)
