@@ -194,7 +194,7 @@ func (s Seen[T]) Instance(i int) driver.Instance {
 }
 
 // DrawRetained draws, for the viewers that see it, each one that a drawable
-// described by [Mirror.Retain].
+// described by [Mirror.Retain], with any [Repeat] or [NineSlice] of its entity.
 func (s Seen[T]) DrawRetained(c *Canvas) { c.addSprites(s.group, s.places) }
 
 func (s Seen[T]) row(i int) uint32 { return s.group.result.Objects()[s.places[i]] }

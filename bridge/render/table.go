@@ -148,21 +148,6 @@ func (t *table) setTexture(row uint32, texture driver.TextureID) {
 	}
 }
 
-// setParallax gives a row its parallax, or none, and reports whether that is a change. If so the row needs bounds.
-func (t *table) setParallax(row uint32, p *Parallax) bool {
-	o := t.objects.At(row)
-	if had := o.state&parallaxed != 0; !had && p == nil || had && p != nil && t.parallax.settings[row] == *p {
-		return false
-	}
-	t.unindex(row)
-	if o.state &^= parallaxed; p == nil {
-		delete(t.parallax.settings, row)
-	} else {
-		o.state, t.parallax.settings[row] = o.state|parallaxed, *p
-	}
-	return true
-}
-
 func (t *table) unindex(row uint32) {
 	t.flush()
 	t.index.Remove(row)

@@ -54,12 +54,12 @@ func (b *baker) bake(c *render.Canvas, l *Layer, drawn *drawnLayer, id chunkID, 
 	if id.casters {
 		b.bakeCasters(l, &coarse, drawn, id, chunk)
 	} else {
-		b.bakePictures(&coarse, drawn, id, chunk)
+		b.bakePictures(&coarse, drawn, chunk)
 	}
 	c.Retain(&chunk.instances, drawn.entity, b.instances)
 }
 
-func (b *baker) bakePictures(coarse *Layer, drawn *drawnLayer, id chunkID, chunk *drawnChunk) {
+func (b *baker) bakePictures(coarse *Layer, drawn *drawnLayer, chunk *drawnChunk) {
 	slices.SortFunc(b.tiles, func(x, y bakedTile) int { return x.rank.compare(y.rank) })
 	b.instances = slices.Grow(b.instances, len(b.tiles))[:len(b.tiles)]
 	var last *run

@@ -31,8 +31,8 @@ func (m *tileMap) top() layer {
 	return layer{in: m, style: tiles.Style{Opacity: 1, Filter: draft.Filter(m.Smooth)}, parallax: geom.V(1, 1)}
 }
 
-func (group layer) child(doc *tmx.Layer) layer {
-	l := group
+// child returns a layer of the group l.
+func (l layer) child(doc *tmx.Layer) layer {
 	l.Layer, l.label = doc, fmt.Sprintf("layer %q", doc.Name)
 	if doc.Type == tmx.ImageLayer && doc.OffsetX == nil { // before Tiled 0.15
 		l.offset = l.offset.Add(geom.V(doc.X, doc.Y))
@@ -72,14 +72,14 @@ func (l layer) components(list ...any) []any {
 }
 
 // leaves yields the layers that are no group, from bottom to top.
-func (group layer) leaves(within tmx.Layers) iter.Seq[layer] {
-	return func(yield func(layer) bool) { group.walk(within, yield) }
+func (l layer) leaves(within tmx.Layers) iter.Seq[layer] {
+	return func(yield func(layer) bool) { l.walk(within, yield) }
 }
 
-func (group layer) walk(within tmx.Layers, yield func(layer) bool) bool {
+func (l layer) walk(within tmx.Layers, yield func(layer) bool) bool {
 	for i := range within {
-		l := group.child(&within[i])
-		if l.Type == tmx.GroupLayer && !l.walk(l.Layers, yield) || l.Type != tmx.GroupLayer && !yield(l) {
+		next := l.child(&within[i])
+		if next.Type == tmx.GroupLayer && !next.walk(next.Layers, yield) || next.Type != tmx.GroupLayer && !yield(next) {
 			return false
 		}
 	}
