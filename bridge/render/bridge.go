@@ -71,7 +71,7 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 
 	// The built-in components join as a game's would, in the order in which they draw.
 	AddDrawable(b, sprites{})
-	b.pens = pens{drawing: ecs.WriteResource[drawing](w), host: &b.host, glyphs: addText(b, w)}
+	b.pens = pens{drawing: ecs.WriteResource[drawing](w), host: &b.host, glyphs: addText(b, w), views: ViewsOf(w)}
 	b.OnGraph(b.pens.inject)
 	addLights(b, w)
 	b.graph.post = addPostEffects(b, w)

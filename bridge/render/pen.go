@@ -29,6 +29,7 @@ type Pen struct {
 type nib struct {
 	order          int
 	layers         Layers
+	over           ecs.Entity // a camera
 	screen, pixels bool
 }
 
@@ -74,6 +75,13 @@ func (p Pen) WithLayers(layers Layers) Pen {
 // pixels at any zoom, and its text is upright and crisp. Positions are still metres.
 func (p Pen) InPixels() Pen {
 	p.pixels = true
+	return p
+}
+
+// Over returns a screen pen for one camera's HUD. It draws from the top left of the camera's view and, for
+// a [PixelPerfect] one, in its pixels. It is not clipped to the view, and draws nothing if the camera does not.
+func (p Pen) Over(camera ecs.Entity) Pen {
+	p.over, p.screen, p.pixels = camera, true, true
 	return p
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -47,6 +48,7 @@ type pens struct {
 	*drawing
 	*host
 	glyphs *glyphRenderer
+	views  Views
 }
 
 // beginPicture runs for every picture, even one without pixels, so that nothing piles up.
@@ -113,24 +115,52 @@ func (p *pens) Run(r *Run) {
 	r.Draw(on.viewer)
 	for _, s := range [...]*penBuffer{&p.step, &p.simulated, &p.shown} {
 		for _, command := range s.commands {
-			switch style := (DrawStyle{Order: command.order, Blend: command.blend}); {
-			case command.screen != on.screen, command.layers != 0 && on.layers != 0 && command.layers&on.layers == 0:
-			case command.isText:
-				w := &s.texts[command.index]
-				p.glyphs.fonts.layOut(s.text[w.start:w.end], &w.style)
-				text := on.placeText(w, command.pixels)
-				text.style = style
-				p.glyphs.draw(c, &text)
-			case !on.overlaps(&s.shapes[command.index]):
-			case command.texture != "":
-				p.addImage(c, on.viewer, style, s.shapes[command.index], command.texture)
-			default:
-				in := s.shapes[command.index]
-				c.setPoints(&in, s.points[in.FirstPoint:][:in.PointCount])
-				c.AddFor(on.viewer, style, in)
+			if command.screen == on.screen && (command.layers == 0 || on.layers == 0 || command.layers&on.layers != 0) {
+				p.draw(c, &on, s, command)
 			}
 		}
 	}
+}
+
+func (p *pens) draw(c *Canvas, on *penTarget, s *penBuffer, command penCommand) {
+	style, origin, scale := DrawStyle{Order: command.order, Blend: command.blend}, geom.Vec2{}, 1.0
+	if command.over != (ecs.Entity{}) {
+		view, drawn := p.views.Of(command.over)
+		if !drawn || view.Camera.Target != "" {
+			return
+		}
+		origin, scale = view.ScreenRect().Min, view.Scale()
+	}
+	if command.isText {
+		w := s.texts[command.index]
+		w.at, w.style.Size, w.style.Wrap = origin.Add(w.at.Mul(scale)), w.style.Size*scale, w.style.Wrap*scale
+		p.glyphs.fonts.layOut(s.text[w.start:w.end], &w.style)
+		text := on.placeText(&w, command.pixels)
+		text.style = style
+		p.glyphs.draw(c, &text)
+		return
+	}
+	in := s.shapes[command.index]
+	if command.over != (ecs.Entity{}) {
+		toScreen(&in, origin, float32(scale))
+	}
+	switch {
+	case !on.overlaps(&in):
+	case command.texture != "":
+		p.addImage(c, on.viewer, style, in, command.texture)
+	default:
+		c.setPoints(&in, s.points[in.FirstPoint:][:in.PointCount])
+		c.AddFor(on.viewer, style, in)
+	}
+}
+
+// toScreen takes a pen's instance from a view's pixels to the screen's.
+func toScreen(in *driver.Instance, origin geom.Vec2, scale float32) {
+	if in.Kind > driver.KindPolygon { // a line
+		in.Stroke = cmp.Or(in.Stroke, 1)
+	}
+	in.From.X, in.From.Y = float32(origin.X)+in.From.X*scale, float32(origin.Y)+in.From.Y*scale
+	in.To, in.Local.X.X, in.Local.Y.Y, in.Stroke = in.From, in.Local.X.X*scale, in.Local.Y.Y*scale, in.Stroke*scale
 }
 
 func (s *penTarget) overlaps(in *driver.Instance) bool {
