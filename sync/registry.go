@@ -23,15 +23,8 @@ func NewRegistry() *scene.Registry {
 	physics.AdjustSaves(plumbing.Key{}, r)
 
 	scene.Register[render.Sprite](r, "Sprite", "Rendering")
-	scene.Register[render.YSort](r, "YSort", "Rendering")
-	scene.Register[render.Repeat](r, "Repeat", "Rendering")
-	scene.Register[render.NineSlice](r, "NineSlice", "Rendering")
-	scene.Register[render.Parallax](r, "Parallax", "Rendering")
-	scene.Register[render.NoParallax](r, "NoParallax", "Rendering")
 	scene.Register[render.Text](r, "Text", "Rendering")
 	scene.Register[render.Camera](r, "Camera", "Rendering")
-	scene.Register[render.Follow](r, "Follow", "Rendering")
-	scene.Register[render.PixelPerfect](r, "PixelPerfect", "Rendering")
 	scene.Register[render.Light](r, "Light", "Rendering")
 	scene.Register[render.Ambient](r, "Ambient", "Rendering")
 	scene.Register[render.NoCasting](r, "NoCasting", "Rendering")
@@ -39,5 +32,13 @@ func NewRegistry() *scene.Registry {
 	scene.Register[render.Water](r, "Water", "Rendering")
 	scene.Register[render.PostEffect](r, "PostEffect", "Rendering")
 	scene.Register[render.Viewer](r, "Viewer", "Rendering")
+
+	scene.RegisterLater[render.YSort](plumbing.Key{}, r, "YSort", "Rendering")
+	scene.RegisterLater[render.Repeat](plumbing.Key{}, r, "Repeat", "Rendering")
+	scene.RegisterLater[render.NineSlice](plumbing.Key{}, r, "NineSlice", "Rendering")
+	scene.RegisterLater[render.Parallax](plumbing.Key{}, r, "Parallax", "Rendering")
+	scene.RegisterLater[render.NoParallax](plumbing.Key{}, r, "NoParallax", "Rendering")
+	scene.RegisterLater[render.Follow](plumbing.Key{}, r, "Follow", "Rendering")
+	scene.RegisterLater[render.PixelPerfect](plumbing.Key{}, r, "PixelPerfect", "Rendering")
 	return r
 }

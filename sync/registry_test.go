@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs"
@@ -103,4 +104,23 @@ func defaultInFull(t *testing.T, component reflect.Type) json.RawMessage {
 		t.Fatal(err)
 	}
 	return file.Entities[0].Components.InFull
+}
+
+func TestAGameKeepsEveryAliasThatTheFirstReleaseLeftFree(t *testing.T) {
+	const released = " Transform Scripts Body Collider Velocity GravityScale ConstantForce Joint Mover " +
+		"Sprite Text Camera Light Ambient NoCasting NoLighting Water PostEffect Viewer "
+	type own struct{ Leash int }
+	for _, builtIn := range sync.NewRegistry().Components() {
+		if strings.Contains(released, " "+builtIn.Alias+" ") {
+			continue
+		}
+		registry, w := sync.NewRegistry(), ecs.NewWorld()
+		scene.Register[own](registry, strings.ToLower(builtIn.Alias), "Game")
+		file := `{"version": 1, "entities": [{"name": "dog", "components": {"X": {"leash": 3}, "TandemX": {}}}]}`
+		_, err := registry.Load(w, fstest.MapFS{"a.json": {Data: []byte(strings.ReplaceAll(file, "X", builtIn.Alias))}}, "a.json")
+		got, _ := ecs.Read[own](w).Get(w.Find("dog"))
+		if err != nil || got.Leash != 3 || !w.Type(builtIn.Type).InUse() {
+			t.Errorf("%s: loaded %+v: %v", builtIn.Alias, got, err)
+		}
+	}
 }

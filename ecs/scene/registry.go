@@ -40,6 +40,7 @@ type componentEntry struct {
 	codec         codec
 	order         int
 	selfContained bool
+	yields        bool // see RegisterLater
 	beforeSave    []func(*ecs.World, ecs.Entity, reflect.Value)
 }
 
@@ -95,17 +96,30 @@ func NewRegistry() *Registry {
 //	`scene:",shared"`   an immutable struct, or each of a slice, written once for all that have it; it must hold no entity
 //
 // It panics if T or the alias is already registered, or if a field has no form
-// in a file, as a function has none.
+// in a file, as a function has none. A built-in component that is newer than the first
+// release gives up its alias instead, and is then called by it with "Tandem" in front.
 func Register[T any](r *Registry, alias, category string) {
 	t := reflect.TypeFor[T]()
 	r.checkNew(t)
 	entry := &componentEntry{
 		Component: Component{alias, category, t}, codec: r.mustCodec(t), order: len(r.components), selfContained: isSelfContained(t),
 	}
+	if i, taken := r.aliases.find(alias); taken && r.components[i].yields {
+		builtIn := r.components[i]
+		builtIn.Alias, builtIn.yields = "Tandem"+builtIn.Alias, false
+		r.aliases.rename(i, builtIn.Alias)
+	}
 	if alias == "" || !r.aliases.add(alias) {
 		panic(fmt.Sprintf("scene: the alias %q is empty or taken; give %v one that differs from the others by more than letter case", alias, t))
 	}
 	r.components, r.byType[t] = append(r.components, entry), entry
+}
+
+// RegisterLater is for Tandem's own packages; not part of the API. It is [Register]
+// for a component that is newer than some games, which may have one of that alias.
+func RegisterLater[T any](_ plumbing.Key, r *Registry, alias, category string) {
+	Register[T](r, alias, category)
+	r.byType[reflect.TypeFor[T]()].yields = true
 }
 
 // BeforeSave has each T pass through adjust on its way into a file, for a component

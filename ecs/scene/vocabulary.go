@@ -34,6 +34,12 @@ func (v *vocabulary) add(name string) bool {
 	return true
 }
 
+func (v *vocabulary) rename(i int, name string) {
+	delete(v.index, v.names[i])
+	delete(v.index, fold(v.names[i]))
+	v.names[i], v.index[name], v.index[fold(name)] = name, i, i
+}
+
 func (v *vocabulary) find(name string) (int, bool) {
 	i, ok := v.index[name]
 	if !ok {
