@@ -3,6 +3,7 @@ package sync
 import (
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
@@ -40,5 +41,9 @@ func NewRegistry() *scene.Registry {
 	scene.RegisterLater[render.NoParallax](plumbing.Key{}, r, "NoParallax", "Rendering")
 	scene.RegisterLater[render.Follow](plumbing.Key{}, r, "Follow", "Rendering")
 	scene.RegisterLater[render.PixelPerfect](plumbing.Key{}, r, "PixelPerfect", "Rendering")
+	scene.FindAssets(plumbing.Key{}, r, func(w *ecs.World, name string) bool {
+		file, err := render.Open(w, name)
+		return err == nil && file.Close() == nil
+	})
 	return r
 }

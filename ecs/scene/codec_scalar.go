@@ -3,8 +3,6 @@ package scene
 import (
 	"fmt"
 	"math"
-	"path"
-	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
@@ -118,77 +116,4 @@ func (floatCodec) encode(e *encoder, src, _ reflect.Value) error {
 		e.out = strconv.AppendFloat(e.out, f, 'f', -1, src.Type().Bits())
 	}
 	return nil
-}
-
-// assetCodec is for a path that is relative to the scene file there, and in
-// memory is relative to whatever the scene file's own name is relative to.
-type assetCodec struct{ endings string }
-
-// isPath tells a path from a name of another kind, such as that of a built-in font.
-func (c assetCodec) isPath(text string) bool {
-	for ending := range strings.SplitSeq(c.endings, "|") {
-		if strings.HasSuffix(fold(text), fold(ending)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
-	if _, marked := d.importedPath(v); marked || d.within != nil || v.kind() == stringKind && !c.isPath(v.text()) {
-		return stringCodec{}.decode(d, v, dst)
-	}
-	text, err := v.asString()
-	if d.assets != nil {
-		d.assets[v] = true
-	}
-	resolved := resolveAsset(d.dir, strings.Clone(text))
-	if d.named != nil {
-		d.named[path.Clean(resolved)] = true
-	}
-	dst.SetString(resolved)
-	return err
-}
-
-func (c assetCodec) encode(e *encoder, src, base reflect.Value) error {
-	if !c.isPath(src.String()) {
-		return stringCodec{}.encode(e, src, base)
-	}
-	if relative := relativeAsset(e.dir, src.String()); e.inProperty {
-		e.marked(pathMarker, relative)
-	} else {
-		e.quote(relative)
-	}
-	return nil
-}
-
-func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
-
-func resolveAsset(dir, asset string) string {
-	asset = withSlashes(asset)
-	if asset == "" || path.IsAbs(asset) || filepath.IsAbs(asset) {
-		return asset
-	}
-	return path.Join(dir, asset)
-}
-
-func relativeAsset(dir, asset string) string {
-	if asset == "" {
-		return ""
-	}
-	asset = withSlashes(asset)
-	relative, err := filepath.Rel(dir, asset)
-	if err != nil { // the way from one to the other depends on the working directory
-		if relative, err = filepath.Rel(absolute(dir), absolute(asset)); err != nil {
-			relative = absolute(asset) // on another drive
-		}
-	}
-	return filepath.ToSlash(relative)
-}
-
-func absolute(name string) string {
-	if full, err := filepath.Abs(name); err == nil {
-		return full
-	}
-	return name
 }

@@ -78,7 +78,7 @@ func (c sharedCodec) encode(e *encoder, src, _ reflect.Value) error {
 	}
 	number := s.byValue[identity]
 	if number == 0 {
-		apart := encoder{codecs: e.codecs, dir: e.dir, ids: e.ids, depth: e.depth}
+		apart := encoder{codecs: e.codecs, assets: e.assets, ids: e.ids, depth: e.depth}
 		if err := c.whole.encode(&apart, src, zeroOf(src.Type())); err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 // encoder is the text of a file being saved, with what codecs need to know of it.
 type encoder struct {
 	codecs    *codecCache
-	dir       string // of the file
+	assets    assetNamer
 	ids       *idChooser
 	out       []byte
 	depth     int             // of brackets

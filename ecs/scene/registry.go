@@ -26,6 +26,8 @@ type Registry struct {
 
 	loaded func(*ecs.World, []ecs.Entity) // see Observe
 	saving func(*ecs.World)
+
+	findsAsset func(w *ecs.World, name string) bool // see FindAssets
 }
 
 // Component describes a registered component type.
@@ -138,6 +140,11 @@ func BeforeSave[T any](r *Registry, adjust func(w *ecs.World, e ecs.Entity, save
 // as they are in the file, before any query or hook meets them. Saving is called before each save.
 func Observe(_ plumbing.Key, r *Registry, loaded func(*ecs.World, []ecs.Entity), saving func(*ecs.World)) {
 	r.loaded, r.saving = loaded, saving
+}
+
+// FindAssets is for Tandem's own packages; not part of the API. Finds reports whether a world can read an asset.
+func FindAssets(_ plumbing.Key, r *Registry, finds func(w *ecs.World, name string) bool) {
+	r.findsAsset = finds
 }
 
 // Omit marks the component T as state of the running game, which saving leaves

@@ -20,7 +20,7 @@ type Transient struct{}
 // It returns an [*Error], having written nothing, if the world holds a component
 // that is neither registered, omitted nor derived, or if a type's own code panics.
 func (r *Registry) Save(w *ecs.World, out io.Writer, name string) (err error) {
-	data, err := r.encode(w, name)
+	data, err := r.encode(w, name, nil)
 	if err != nil {
 		return err
 	}
@@ -32,8 +32,9 @@ func (r *Registry) Save(w *ecs.World, out io.Writer, name string) (err error) {
 // SaveFile is [Registry.Save] to a path of the operating system. It is atomic:
 // whatever happens, the file is either as it was or complete. It keeps its
 // permissions, a symbolic link is followed, and a read-only file is refused.
+// An asset that is in an fs.FS and not on the disk is written as "fs://" and its name.
 func (r *Registry) SaveFile(w *ecs.World, name string) error {
-	data, err := r.encode(w, name)
+	data, err := r.encode(w, name, r.embeddedIn(w))
 	if err != nil {
 		return err
 	}
@@ -43,13 +44,13 @@ func (r *Registry) SaveFile(w *ecs.World, name string) error {
 	})
 }
 
-func (r *Registry) encode(w *ecs.World, name string) (data []byte, err error) {
+func (r *Registry) encode(w *ecs.World, name string, embedded func(string) bool) (data []byte, err error) {
 	defer func() { err = inFile(err, name) }()
 	defer catch(&err, "saving")
 	if r.saving != nil {
 		r.saving(w)
 	}
-	if data, err = newWriter(r, w, filepath.Dir(name)).file(); err != nil {
+	if data, err = newWriter(r, w, assetNamer{filepath.Dir(name), embedded}).file(); err != nil {
 		return nil, err
 	}
 	return data, r.limits.checkFileSize(int64(len(data)))

@@ -31,9 +31,9 @@ type writer struct {
 	reached      []*ecs.Type           // scratch
 }
 
-func newWriter(r *Registry, w *ecs.World, dir string) *writer {
+func newWriter(r *Registry, w *ecs.World, assets assetNamer) *writer {
 	wr := &writer{
-		encoder:  encoder{codecs: &r.codecs, dir: dir, ids: newIDChooser(w)},
+		encoder:  encoder{codecs: &r.codecs, assets: assets, ids: newIDChooser(w)},
 		registry: r, world: w, names: ecs.Read[ecs.Name](w),
 		defaults: map[*componentEntry]reflect.Value{}, unregistered: map[string]ecs.Entity{},
 	}

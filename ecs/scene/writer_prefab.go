@@ -23,7 +23,7 @@ func (wr *writer) prefabs() error {
 func (wr *writer) spec(set *prefabSet, s *spec, indent int) error {
 	text := func(v value) string {
 		if set.assets[v] {
-			return relativeAsset(wr.dir, resolveAsset(set.dir, v.text()))
+			return wr.assets.path(resolveAsset(set.dir, v.text()))
 		}
 		return v.text()
 	}
