@@ -141,10 +141,14 @@ func PlayAt(w *ecs.World, s Source, position geom.Vec2) {
 	ecs.SenderOf[OneShot](w).Send(OneShot{s, position})
 }
 
-// Register lets scene files hold a [Source] as "AudioSource", a [Listener] as
-// "AudioListener", and the [Settings] as the section "audio".
+// Register lets scene files hold a [Source] as "AudioSource" and a [Listener] as "AudioListener".
 func Register(r *scene.Registry) {
 	scene.Register[Source](r, "AudioSource", "Audio")
 	scene.Register[Listener](r, "AudioListener", "Audio")
+}
+
+// RegisterSettings lets scene files hold the [Settings] as the section "audio". It is apart
+// from [Register], so that loading a saved game need not reset the player's volumes.
+func RegisterSettings(r *scene.Registry) {
 	scene.RegisterSection(r, "audio", defaultSettings(), SettingsOf)
 }

@@ -209,6 +209,7 @@ func TestFullModeGivesTheSameSamples(t *testing.T) {
 func TestScenesHoldSourcesListenersAndSettings(t *testing.T) {
 	registry := sync.NewRegistry()
 	audio.Register(registry)
+	audio.RegisterSettings(registry)
 	files := fstest.MapFS{"levels/hum.wav": stockFiles["level.wav"], "levels/a.json": {Data: []byte(`{
 		"version": 1,
 		"audio": {"buses": {"music": {"volume": 0}, "menu": {"realTime": true}}},

@@ -1,8 +1,8 @@
 // Package oto is the audio backend for the machine's own speakers, on
 // github.com/ebitengine/oto. It needs no cgo.
 //
-// The device opens in the background, and stays open for all later backends of the
-// process. If there is none, the first frame to learn of that reports it.
+// The device opens in the background at the first sound, and stays open for all later backends of
+// the process. If there is none, the first frame to learn of that reports it.
 package oto
 
 import (
@@ -38,30 +38,31 @@ var told atomic.Bool
 // Backend plays on the default device. Several can at once.
 type Backend struct {
 	mixer  *driver.Mixer
-	player *oto.Player // nil if the device was refused at once
+	player *oto.Player // nil until the first voice
 }
 
-// New returns a backend, without waiting for the device.
-func New() *Backend {
-	b := &Backend{mixer: driver.NewMixer(rate, true)}
-	if device, err := openDevice(); err == nil {
-		b.player = device.NewPlayer(&reader{mixer: b.mixer})
-		b.player.SetBufferSize(int(rate*bufferTime/time.Second) * 2 * sampleSize)
-		b.player.Play()
-	}
-	return b
-}
+// New returns a backend. It leaves the device alone until there is something to play.
+func New() *Backend { return &Backend{mixer: driver.NewMixer(rate, true)} }
 
 // Apply implements [driver.Backend].
 func (b *Backend) Apply(batch *driver.Batch) error {
+	if b.player == nil && len(batch.Start) == 0 {
+		return nil
+	}
 	device, err := openDevice()
 	if err == nil {
 		err = device.Err()
 	}
-	if err == nil {
-		b.mixer.Apply(batch)
-	} else if !told.Swap(true) {
+	if err != nil {
+		if told.Swap(true) {
+			return nil
+		}
 		return fmt.Errorf("%w: %w", driver.ErrNoDevice, err)
+	}
+	if b.mixer.Apply(batch); b.player == nil {
+		b.player = device.NewPlayer(&reader{mixer: b.mixer})
+		b.player.SetBufferSize(int(rate*bufferTime/time.Second) * 2 * sampleSize)
+		b.player.Play()
 	}
 	return nil
 }

@@ -17,6 +17,8 @@ import (
 
 const folderVariable = "TANDEM_OTO_TEST_FOLDER"
 
+var hum = &driver.Sound{Rate: 8000, Channels: 1, Frames: 1, Samples: []float32{0.5}}
+
 // inOwnProcess returns a folder in a process that runs this test alone, since oto opens a device once.
 // There PulseAudio has no server, and ALSA the configuration that alsa returns. In the first process it returns "".
 func inOwnProcess(t *testing.T, alsa func(folder string) string) string {
@@ -41,8 +43,14 @@ func TestWithNoDeviceOneBackendSaysSoOnce(t *testing.T) {
 	if inOwnProcess(t, func(string) string { return "" }) == "" {
 		return
 	}
-	first := oto.New()
-	var err error
+	first, start := oto.New(), &driver.Batch{Start: []driver.Voice{{ID: 1, Sound: hum, Pitch: 1}}}
+	for range 1000 { // a game without sound has nothing to be told
+		if err := first.Apply(&driver.Batch{}); err != nil {
+			t.Fatal(err)
+		}
+		runtime.Gosched()
+	}
+	err := first.Apply(start)
 	for ; err == nil; err = first.Apply(&driver.Batch{}) {
 		runtime.Gosched()
 	}
@@ -50,7 +58,7 @@ func TestWithNoDeviceOneBackendSaysSoOnce(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 	second := oto.New()
-	if err := errors.Join(first.Apply(&driver.Batch{}), first.Close(), second.Apply(&driver.Batch{}), second.Close()); err != nil {
+	if err := errors.Join(first.Apply(start), first.Close(), second.Apply(start), second.Close()); err != nil {
 		t.Error(err)
 	}
 }
@@ -69,7 +77,6 @@ func TestOneBackendAfterAnotherReachesTheDevice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	hum := &driver.Sound{Rate: 8000, Channels: 1, Frames: 1, Samples: []float32{0.5}}
 	for _, left := range []float32{1, 0.25} {
 		backend := oto.New()
 		batch := driver.Batch{Start: []driver.Voice{{ID: 1, Sound: hum, Loop: true, Pitch: 1, Left: left, Right: 0.5}}}
