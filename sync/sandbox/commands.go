@@ -40,6 +40,7 @@ func (c *commands) keys(ctx context.Context) []devtools.Group {
 		}},
 		{Title: "Tools", Bindings: []devtools.Binding{
 			{Key: input.KeyF6, Help: "Save the world", Do: c.save},
+			{Key: input.KeyF11, Help: "Fullscreen", Do: func() { s.window().SetFullscreen(!s.window().Fullscreen()) }},
 			{Key: input.KeyF12, Help: "Screenshot", Do: func() { c.shooting = true }},
 			{Key: input.KeyEscape, Help: "Close the help, or quit", Do: func() { c.quitting = !c.tools.CloseHelp() }},
 		}},
@@ -51,7 +52,7 @@ func (c *commands) turnScene(ctx context.Context, by int) {
 	s := c.session
 	c.refuse(s.playlist.turn(by, func(next source) error {
 		s.problems.forget()
-		opened, err := s.openStage(ctx, next, newPanelRecorder(s.options))
+		opened, err := s.openStage(ctx, next, s.panelRecorder())
 		if err == nil {
 			if err = c.tools.Attach(opened.frame); err != nil {
 				err = errors.Join(err, opened.close())

@@ -1,14 +1,11 @@
 package sandbox
 
 import (
-	"image"
-	"time"
-
+	audiodriver "github.com/tandem2d/tandem/bridge/audio/driver"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/window"
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/sync"
@@ -18,11 +15,16 @@ import (
 type Config struct {
 	// Name is the program's, for its messages. The default is "sandbox".
 	Name string
+	// Title is the window's. By default that tells the scene, the backends and what time is doing.
+	Title string
+	// ToolsClosed starts with the tools closed, as a game for players does. Every key but the one
+	// that opens them is then the game's, Escape too, and once open they keep the keys that they use.
+	ToolsClosed bool
 	// Scenes are built by code. The first is the default.
 	Scenes []Scene
 
 	// Registry loads and saves scene files. The default is [sync.NewRegistry]. The sandbox
-	// adds the components of maps to it.
+	// adds the components of maps, animation and sound to it.
 	Registry *scene.Registry
 	// Scripts returns the classes to register in each new world. Those of -scripts replace them by name.
 	Scripts func(*ecs.World) []script.Class
@@ -38,6 +40,9 @@ type Config struct {
 	// OpenHost opens what stands in for the desktop window. If that has an OpenGL context, name
 	// opengl in Renderers; otherwise it is left out.
 	OpenHost func(window.Config) (Host, error)
+	// OpenAudio stands in for the speakers. It is called for each new frame, unless the run is
+	// silent: off screen, or with -frames or -mute.
+	OpenAudio func() audiodriver.Backend
 }
 
 // Scene is a recipe for a world and its systems.
@@ -76,20 +81,4 @@ type Renderer struct {
 	// OnHost says that it draws straight onto the host, as OpenGL does into a window's context,
 	// so one is opened even off screen. Any other is shown through its ReadPixels.
 	OnHost bool
-}
-
-// Host is where the picture goes and the input comes from. [window.Window] is the default,
-// and describes each method. Only Stop is called from another goroutine.
-//
-// Renderers draw on it from its opening until Close: before and after Run too, and off
-// screen without any Run.
-type Host interface {
-	Run(tick func(elapsed time.Duration, in *input.State, size image.Point) error) error
-	Show(picture *image.RGBA) error
-	Scale() float64
-	// SetTitle and Idle may do nothing.
-	SetTitle(title string)
-	Idle(limit time.Duration)
-	Stop()
-	Close()
 }

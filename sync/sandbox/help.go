@@ -7,7 +7,7 @@ import (
 )
 
 const synopsis = `Usage:
-  %[1]s [flags]            run a scene in a window; F1 lists the keys, Escape quits
+  %[1]s [flags]            run a scene in a window; with the tools open, F1 lists the keys
   %[1]s profile [flags]    run without a window, print where the time goes
   %[1]s list               scenes and backends in this build
 `

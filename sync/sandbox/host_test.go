@@ -21,16 +21,22 @@ import (
 
 // host stands in for the window, with input from the test.
 type host struct {
+	sandbox.Window
 	t     *testing.T
 	use   func(*host)
 	tick  func(time.Duration, *input.State, image.Point) error
 	size  image.Point
 	input input.State
 
-	frame          *sync.Frame // the latest to be opened
-	picture        *image.RGBA
-	title          string
-	idled, stopped bool
+	frame                      *sync.Frame // the latest to be opened
+	picture                    *image.RGBA
+	title                      string
+	idled, stopped, fullscreen bool
+}
+
+func newHost(t *testing.T, use func(*host)) *host {
+	t.Helper()
+	return &host{Window: sandbox.WindowOf(ecs.NewWorld()), t: t, use: use, size: image.Pt(90, 20)}
 }
 
 func (h *host) Run(tick func(time.Duration, *input.State, image.Point) error) error {
@@ -41,7 +47,8 @@ func (h *host) Run(tick func(time.Duration, *input.State, image.Point) error) er
 }
 
 func (h *host) Show(picture *image.RGBA) error { h.picture = picture; return nil }
-func (h *host) Scale() float64                 { return 1 }
+func (h *host) Fullscreen() bool               { return h.fullscreen }
+func (h *host) SetFullscreen(on bool)          { h.fullscreen = on }
 func (h *host) SetTitle(title string)          { h.title = title }
 func (h *host) Idle(time.Duration)             { h.idled = true }
 func (h *host) Stop()                          { h.stopped = true }
@@ -50,7 +57,7 @@ func (h *host) Close()                         {}
 // onHost runs dropScene, paused, and returns what went to standard error.
 func onHost(t *testing.T, use func(*host), args ...string) string {
 	t.Helper()
-	h, config := &host{t: t, use: use}, stockConfig()
+	h, config := newHost(t, use), stockConfig()
 	config.Setup = func(frame *sync.Frame) error { h.frame = frame; return nil }
 	config.OpenHost = func(c window.Config) (sandbox.Host, error) { h.size = c.Size; return h, nil }
 	got := runWith(config, append([]string{"-scene", dropScene, "-size", "900x200", "-render", "null"}, args...)...)
@@ -230,7 +237,7 @@ func (r tinted) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
 }
 
 func TestAHostIsShownWhatARenderersReadPixelsGives(t *testing.T) {
-	h := &host{t: t, use: func(*host) {}, size: image.Pt(90, 20)}
+	h := newHost(t, func(*host) {})
 	got := runWith(sandbox.Config{
 		Renderers: []sandbox.Renderer{{Name: "tinted", Open: func() (driver.Backend, error) { return tinted{soft.New()}, nil }}},
 		OpenHost:  func(window.Config) (sandbox.Host, error) { return h, nil },
@@ -255,7 +262,7 @@ func TestTheListMakesRoomForALongName(t *testing.T) {
 func TestASceneThatPanicsLeavesThePresentOneRunning(t *testing.T) {
 	t.Setenv("GOTRACEBACK", "")
 	saved := tempFile(t, "world.json")
-	h := &host{t: t, use: func(h *host) { h.press(input.KeyRightBracket) }, size: image.Pt(90, 20)}
+	h := newHost(t, func(h *host) { h.press(input.KeyRightBracket) })
 	got := runWith(sandbox.Config{
 		Scenes:   []sandbox.Scene{{Name: "broken", Build: func(*sync.Frame, sandbox.Params) error { panic("snap") }}},
 		OpenHost: func(window.Config) (sandbox.Host, error) { return h, nil },

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 	textform "golang.org/x/text/transform"
 
 	"github.com/tandem2d/tandem/bridge/render"
-	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/ldtk"
 	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled"
@@ -52,19 +50,6 @@ func holdsTiledMap(path string) bool {
 	text, _, _ = textform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text)
 	var top struct{ Orientation string }
 	return bytes.Contains(text, []byte(`"orientation"`)) && json.Unmarshal(text, &top) == nil && top.Orientation != ""
-}
-
-// registerMaps adds the components of maps, unless the program has.
-func registerMaps(r *scene.Registry) {
-	lacks := func(t reflect.Type) bool {
-		return !slices.ContainsFunc(r.Components(), func(c scene.Component) bool { return c.Type == t })
-	}
-	if lacks(reflect.TypeFor[tiles.Layer]()) {
-		tiles.Register(r)
-	}
-	if lacks(reflect.TypeFor[level.Properties]()) {
-		level.Register(r)
-	}
 }
 
 // mapFile is an editor's project, with the levels that the flags ask for.

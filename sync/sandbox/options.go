@@ -30,6 +30,7 @@ type options struct {
 	n, moving, workers, frames, warmup            int
 	seed                                          int64
 	sleep, headless, hud, watch                   bool
+	fullscreen, mute                              bool
 	json, compare, version                        bool
 
 	given     map[string]bool // the flags that were typed
@@ -56,13 +57,15 @@ func (o *options) flagSet(p *program) *flag.FlagSet {
 	set.IntVar(&o.workers, "workers", 0, "run systems and large physics steps on `N` goroutines (default one for each core)")
 	set.BoolVar(&o.sleep, "sleep", true, "-sleep=false keeps every body awake")
 	set.BoolVar(&o.headless, "headless", false, "open no window")
+	set.BoolVar(&o.fullscreen, "fullscreen", false, "start with the window filling the monitor")
+	set.BoolVar(&o.mute, "mute", false, "play no sound")
 	set.IntVar(&o.frames, "frames", untilQuit, "run `N` frames of one step each, unpaced, then exit; 0 only loads")
 	set.StringVar(&o.sizeText, "size", "1280x720", "the picture's size in pixels, as `WxH`, or map for a map's own (default 1280x720)")
 	set.BoolVar(&o.hud, "hud", true, "-hud=false draws no overlay")
 	set.StringVar(&o.screenshot, "screenshot", "", "write the last frame to `F.png`")
 	set.StringVar(&o.save, "save", "", "write the world to the scene file `F.json` on exit")
 	set.StringVar(&o.scripts, "scripts", "", "compile and load the Go scripts in the folder `DIR`")
-	set.BoolVar(&o.watch, "watch", false, "reload the scripts and the scene file when they are saved")
+	set.BoolVar(&o.watch, "watch", false, "reload the scripts, the scene file and its images when they are saved")
 	set.BoolVar(&o.version, "version", false, "print the version, the platform and the backends of this build")
 
 	set.IntVar(&o.warmup, "warmup", profileWarmup, fmt.Sprintf("run `N` uncounted frames first (default %d; -frames is %d)", profileWarmup, profileFrames))
@@ -177,6 +180,9 @@ func (o *options) checkCombinations(program string) error {
 	}
 	if o.baseline == "" && o.given["baseline"] {
 		return usagef("-baseline needs the name of a file")
+	}
+	if o.fullscreen && o.headless {
+		return usagef("-fullscreen needs a window, and this run is off screen; leave it out")
 	}
 	if o.watch && o.profiling {
 		return usagef("-watch would change what profile is measuring; leave it out")

@@ -6,6 +6,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
@@ -60,11 +61,11 @@ func (p *program) play(ctx context.Context, o *options) error {
 
 func newPlayer(ctx context.Context, s *session) *player {
 	o, c := s.options, &commands{session: s}
-	config := devtools.Config{Registry: s.config.Registry, Open: true, Share: true, Invisible: !o.hud, Unattended: o.headless, Keys: c.keys(ctx)}
-	if !o.headless {
-		config.Scale = func() float64 { return s.host.Scale() }
-	}
-	c.tools = devtools.New(config)
+	open := !s.config.ToolsClosed
+	c.tools = devtools.New(devtools.Config{
+		Registry: s.config.Registry, Open: open, Share: open, Invisible: !o.hud, Unattended: o.headless, Keys: c.keys(ctx),
+		Scale: func() float64 { return s.window().Scale() },
+	})
 	s.problems.show = c.tools.Report
 	return &player{session: s, tools: c.tools, commands: c, blank: image.NewRGBA(image.Rect(0, 0, 1, 1))}
 }
@@ -72,7 +73,7 @@ func newPlayer(ctx context.Context, s *session) *player {
 // run calls loop with the first scene on the stage.
 func (p *player) run(ctx context.Context, loop func() error) error {
 	s := p.session
-	return s.run(ctx, newPanelRecorder(s.options), func() error {
+	return s.run(ctx, s.panelRecorder(), func() error {
 		if err := p.tools.Attach(s.stage.frame); err != nil {
 			return err
 		}
@@ -81,9 +82,9 @@ func (p *player) run(ctx context.Context, loop func() error) error {
 	})
 }
 
-// newPanelRecorder returns a recorder if the profiler's panel can be shown, so that it has the frames from the start.
-func newPanelRecorder(o *options) *profile.Recorder {
-	if o.headless || !o.hud {
+// panelRecorder returns a recorder if the tools are in view, so that the profiler's panel has the frames from the start.
+func (s *session) panelRecorder() *profile.Recorder {
+	if o := s.options; o.headless || !o.hud || s.config.ToolsClosed {
 		return nil
 	}
 	return profile.NewRecorder()
@@ -97,7 +98,7 @@ func (p *player) refresh() {
 		Scene: scene.name, Controls: scene.controls, Physics: s.physics.current().name, Render: s.render.current().name, Notices: status.Notices[:0],
 	}
 	if r := s.stage.reloader; r != nil {
-		if r.apply("reloaded") {
+		if r.watchImages(s.stage.frame); r.apply("reloaded") {
 			s.problems.forget()
 			p.tools.Reloaded()
 		}
@@ -133,7 +134,7 @@ func (p *player) playOnHost(ctx context.Context) error {
 			p.commands.quitting = in.Pressed(input.KeyEscape) || s.ticks == s.options.frames
 		}
 		status := &p.tools.Status
-		if now := (caption{status.Scene, status.Physics, status.Render, p.tools.Activity()}); now != titled {
+		if now := (caption{status.Scene, status.Physics, status.Render, p.tools.Activity()}); now != titled && s.config.Title == "" {
 			titled = now
 			host.SetTitle(now.title(s.stage.world))
 		}
@@ -187,7 +188,8 @@ func (p *player) playOffScreen(ctx context.Context) {
 
 // resting reports whether the next frame would draw the same picture as the last.
 func (p *player) resting() bool {
-	if r := p.session.stage.reloader; !p.tools.Idle() || r != nil && r.busy() {
+	loaded, textures := render.TexturesOf(p.session.stage.world).Progress()
+	if r := p.session.stage.reloader; !p.tools.Idle() || loaded < textures || r != nil && r.busy() {
 		p.activity.calm = 0
 	}
 	return p.activity.calm >= settleFrames

@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script/reload"
 	"github.com/tandem2d/tandem/internal/ui"
+	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/internal/devtools"
 )
 
@@ -24,6 +26,7 @@ type reloader struct {
 	// scripts is their folder, and watched the scene's files.
 	scripts string
 	watched []string
+	images  map[string]bool
 
 	// The latest error of each stays until it loads again.
 	scriptsFailed, sceneFailed devtools.Notice
@@ -36,7 +39,7 @@ func newReloader(log *log.Logger) (*reloader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("-watch: %w", err)
 	}
-	return &reloader{watcher: watcher, log: log}, nil
+	return &reloader{watcher: watcher, log: log, images: map[string]bool{}}, nil
 }
 
 func (r *reloader) watchScripts(ctx context.Context, w *ecs.World, dir string) error {
@@ -67,6 +70,22 @@ func (r *reloader) watchDocument(d document, reloaded func()) error {
 	return nil
 }
 
+// watchImages adds the files of the textures that have come into use.
+func (r *reloader) watchImages(frame *sync.Frame) {
+	for path := range frame.Render().TextureFiles() {
+		if !r.images[path] {
+			r.watchImage(frame.World(), path)
+		}
+	}
+}
+
+func (r *reloader) watchImage(w *ecs.World, path string) {
+	r.images[path] = true
+	if err := r.watcher.File(path, func() error { render.TexturesOf(w).Reload(path); return nil }); err != nil {
+		w.Report(err)
+	}
+}
+
 // apply puts saved changes into effect, and reports whether there were any.
 func (r *reloader) apply(done string) bool {
 	r.linger = max(r.linger-1, 0)
@@ -75,6 +94,8 @@ func (r *reloader) apply(done string) bool {
 		name, failed := filepath.Base(result.Path), &r.sceneFailed
 		if result.Path == r.scripts {
 			failed = &r.scriptsFailed
+		} else if r.images[result.Path] { // which mends no other file
+			failed = new(devtools.Notice)
 		}
 		if result.Err != nil {
 			*failed, r.linger = devtools.ErrorNotice("Cannot load "+name+". Fix it and save again.", result.Err), 0

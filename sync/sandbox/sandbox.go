@@ -19,6 +19,8 @@ import (
 	"os"
 	"strings"
 
+	audiodriver "github.com/tandem2d/tandem/bridge/audio/driver"
+	"github.com/tandem2d/tandem/bridge/audio/oto"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/sync"
@@ -39,6 +41,8 @@ func Run(config Config, args []string, stdout, stderr io.Writer) int {
 	p := newProgram(config, stdout, stderr)
 	ctx, stop := untilInterrupted(p.log)
 	defer stop()
+	ctx, p.quit = context.WithCancel(ctx)
+	defer p.quit()
 
 	err := guard(func() error { return p.dispatch(ctx, args) })
 	if err == nil {
@@ -58,6 +62,8 @@ type program struct {
 	renderers []backend[renderdriver.Backend]
 	stdout    io.Writer
 	log       *log.Logger // to standard error, after the program's name
+	// quit ends the run as an interrupt does.
+	quit func()
 }
 
 func newProgram(config Config, stdout, stderr io.Writer) *program {
@@ -65,8 +71,11 @@ func newProgram(config Config, stdout, stderr io.Writer) *program {
 	if config.Registry == nil {
 		config.Registry = sync.NewRegistry()
 	}
-	registerMaps(config.Registry)
-	return &program{config, physicsTable(&config), rendererTable(&config), stdout, log.New(stderr, config.Name+": ", 0)}
+	registerOptional(config.Registry)
+	if config.OpenAudio == nil {
+		config.OpenAudio = func() audiodriver.Backend { return oto.New() }
+	}
+	return &program{config: config, physics: physicsTable(&config), renderers: rendererTable(&config), stdout: stdout, log: log.New(stderr, config.Name+": ", 0)}
 }
 
 // check finds the mistakes in the configuration.

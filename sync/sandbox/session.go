@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
+	audiodriver "github.com/tandem2d/tandem/bridge/audio/driver"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/window"
@@ -26,6 +28,7 @@ type session struct {
 	options  *options
 	log      *log.Logger
 	problems *problems
+	quit     func()
 
 	playlist playlist
 	physics  choice[physicsdriver.Backend]
@@ -38,7 +41,7 @@ type session struct {
 
 // newSession looks up the names that the options give, and opens nothing.
 func (p *program) newSession(o *options) (s *session, err error) {
-	s = &session{config: &p.config, options: o, log: p.log, problems: newProblems(p.log)}
+	s = &session{config: &p.config, options: o, log: p.log, problems: newProblems(p.log), quit: p.quit}
 	if s.physics, err = choose(p.physics, "physics", o.physics); err != nil {
 		return nil, err
 	}
@@ -77,7 +80,9 @@ func (s *session) openHost() error {
 	if open == nil {
 		open = func(config window.Config) (Host, error) { return window.Open(config) }
 	}
-	host, err := open(window.Config{Title: "Tandem: " + o.scene, Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit})
+	host, err := open(window.Config{
+		Title: cmp.Or(s.config.Title, "Tandem: "+o.scene), Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit, Fullscreen: o.fullscreen,
+	})
 	switch {
 	case err == nil:
 		s.host = host
@@ -89,6 +94,21 @@ func (s *session) openHost() error {
 	default:
 		return fmt.Errorf("%w\nTo draw off screen: %s -headless -frames 300 -screenshot sandbox.png", err, s.config.Name)
 	}
+}
+
+func (s *session) window() Window {
+	if s.options.headless {
+		return offScreen{s.quit}
+	}
+	return s.host
+}
+
+// openAudio returns nil if nobody listens, or time is not real.
+func (s *session) openAudio() audiodriver.Backend {
+	if o := s.options; o.mute || o.headless || o.frames != untilQuit {
+		return nil
+	}
+	return s.config.OpenAudio()
 }
 
 func (s *session) tick(elapsed time.Duration, in *input.State, size image.Point) {

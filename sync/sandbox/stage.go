@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tandem2d/tandem/bridge/audio"
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
@@ -91,8 +92,10 @@ func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
 	if err != nil {
 		return err
 	}
-	if tiles.Attach(st.frame); s.config.Setup == nil {
-		return nil
+	tiles.Attach(st.frame)
+	ecs.WriteResource[windowResource](st.world).Window = s.window()
+	if err = audio.Attach(st.frame, s.openAudio()); err != nil || s.config.Setup == nil {
+		return err
 	}
 	return s.config.Setup(st.frame)
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const texturedScene = `{"version": 1, "entities": [
@@ -49,4 +50,27 @@ func TestTexturesAreFoundBesideTheSceneFileWhereverItIsSaved(t *testing.T) {
 	if readText(t, "saves/a.json") != readText(t, "saves/b.json") {
 		t.Error("the scene file changed")
 	}
+}
+
+func TestWatchFollowsAnImage(t *testing.T) {
+	level := tempFile(t, "level.json")
+	paint := func(grey uint8) {
+		sheet, file := image.NewGray(image.Rect(0, 0, 1, 1)), new(bytes.Buffer)
+		sheet.Pix[0] = grey
+		if err := png.Encode(file, sheet); err != nil {
+			t.Fatal(err)
+		}
+		put(t, filepath.Join(filepath.Dir(level), "wall.png"), file.String())
+	}
+	put(t, level, `{"version": 1, "entities": [{"components": {"Sprite": {"texture": "wall.png"}}}]}`)
+	paint(0x40)
+	onHost(t, func(h *host) {
+		h.advance(1)
+		paint(0x90)
+		for deadline := time.Now().Add(time.Minute); pixel(h.picture, 20, 20).R != 0x90; time.Sleep(10 * time.Millisecond) {
+			if h.advance(1); time.Now().After(deadline) {
+				t.Fatalf("the wall is still %v", pixel(h.picture, 20, 20))
+			}
+		}
+	}, "-scene", level, "-watch", "-render", "soft", "-size", "40x40", "-hud=false")
 }

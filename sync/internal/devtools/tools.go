@@ -223,9 +223,10 @@ func (t *Tools) Announce(message string) { t.messages.show(Notice{Title: message
 // Report shows an error for a few seconds, and adds it to the list.
 func (t *Tools) Report(message string) { t.messages.addError(message) }
 
-// Idle reports whether nothing changes unless the user does something.
+// Idle reports whether nothing changes unless the user does something. With the
+// tools closed it is the game that has paused, and its menu may well move.
 func (t *Tools) Idle() bool {
-	return t.clock.halted() && t.messages.left <= 0 && (!t.visible() || !t.inspector.Busy())
+	return t.open && t.clock.halted() && t.messages.left <= 0 && (!t.visible() || !t.inspector.Busy())
 }
 
 // Activity is what the tools are doing.
