@@ -19,8 +19,6 @@ import (
 	"os"
 	"strings"
 
-	audiodriver "github.com/tandem2d/tandem/bridge/audio/driver"
-	"github.com/tandem2d/tandem/bridge/audio/oto"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/sync"
@@ -73,7 +71,7 @@ func newProgram(config Config, stdout, stderr io.Writer) *program {
 	}
 	registerOptional(config.Registry)
 	if config.OpenAudio == nil {
-		config.OpenAudio = func() audiodriver.Backend { return oto.New() }
+		config.OpenAudio = openSpeakers
 	}
 	return &program{config: config, physics: physicsTable(&config), renderers: rendererTable(&config), stdout: stdout, log: log.New(stderr, config.Name+": ", 0)}
 }

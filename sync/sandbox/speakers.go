@@ -1,0 +1,10 @@
+//go:build cgo
+
+package sandbox
+
+import (
+	"github.com/tandem2d/tandem/bridge/audio/driver"
+	"github.com/tandem2d/tandem/bridge/audio/oto"
+)
+
+func openSpeakers() driver.Backend { return oto.New() }
