@@ -66,8 +66,11 @@ type report struct {
 // Report records a problem that does not stop the frame, such as an invalid
 // component. The error handler gets it at the next [World.Deliver]. Any
 // goroutine may call it. Reports from parallel code are sorted by their text, so
-// that their order does not depend on the workers.
+// that their order does not depend on the workers. A nil error is ignored.
 func (v View) Report(err error) {
+	if err == nil {
+		return
+	}
 	log := &v.w.errors
 	log.mutex.Lock()
 	defer log.mutex.Unlock()

@@ -140,3 +140,12 @@ func TestCommandsApplyInTheOrderOfTheirForks(t *testing.T) {
 	want(t, "entities", w.Len(), 2)
 	want(t, "spawned", len(w.FindAll("new")), 1)
 }
+
+func TestANilErrorIsNoReport(t *testing.T) {
+	w, reports := ecs.NewWorld(), 0
+	w.SetErrorHandler(func(error) { reports++ })
+	w.Report(nil)
+	w.Report(ecs.ErrCycle)
+	w.Deliver()
+	want(t, "reports", reports, 1)
+}
