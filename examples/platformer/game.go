@@ -59,6 +59,9 @@ func savePath() string {
 
 // save writes a scene file with no entities, which is atomic and easy to read.
 func (g *game) save(p Progress) error {
+	if p.Level == "" { // a map from -scene must not replace the player's game
+		return nil
+	}
 	empty := ecs.NewWorld()
 	*ecs.WriteResource[Progress](empty) = p
 	return errors.Join(os.MkdirAll(filepath.Dir(savePath()), 0o755), g.registry.SaveFile(empty, savePath()))

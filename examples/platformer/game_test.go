@@ -54,7 +54,7 @@ func TestAFlagSavesTheGameForTheNextRun(t *testing.T) {
 		saved, coinsLeft = *p.progress(), len(p.FindTagged("coin"))
 	}, "-mute")
 	play(t, func(p *player) {
-		p.tap(input.PadDown, input.PadSouth)
+		p.tap(input.PadDown, input.PadDown, input.PadUp, input.PadSouth)
 		if p.hero().Sub(saved.Flag).Len() > 0.2 || p.progress().Coins != saved.Coins || len(p.FindTagged("coin")) != coinsLeft || saved.Coins == 0 {
 			t.Errorf("saved %+v, and loaded %+v with the hero at %v", saved, *p.progress(), p.hero())
 		}

@@ -72,16 +72,16 @@ func (h *Hero) steer(m *physics.Mover, dt float64) {
 }
 
 func (h *Hero) dress(m *physics.Mover) {
-	clip := "idle"
-	switch {
+	switch animator := script.Edit[anim.Animator](h); {
 	case !m.OnGround() && m.Velocity.Y > 0:
-		clip = "jump"
+		animator.Play("jump")
 	case !m.OnGround():
-		clip = "fall"
+		animator.Play("fall")
 	case math.Abs(m.Velocity.X) > 0.5:
-		clip = "run"
+		animator.Play("run")
+	default:
+		animator.Play("idle")
 	}
-	script.Edit[anim.Animator](h).Play(clip)
 	sprite := script.Edit[render.Sprite](h)
 	if x := h.Actions().Axis("left", "right"); x != 0 {
 		sprite.FlipX = x < 0
@@ -112,11 +112,11 @@ func (h *Hero) touch(m *physics.Mover, e ecs.Entity) {
 		m.Velocity, h.unhurt, h.rising = geom.V(-math.Copysign(9, m.Velocity.X), 11), 1.5, false
 		p.Wounds++
 		h.play("hurt")
-	case w.HasTag(e, "flag") && p.Flag != at:
+	case w.HasTag(e, "flag") && ecs.Read[anim.Animator](w).MustGet(e).Clip != "raised":
 		p.Flag, p.Wounds = at, 0
 		ecs.Write[anim.Animator](w).Edit(e).Play("raised")
 		h.play("flag")
-		report(w, h.game.save(*p))
+		w.Report(h.game.save(*p))
 	case w.HasTag(e, "door"):
 		next, _ := level.Property[string](w, e, "next") // the last door has none
 		*ecs.WriteResource[Menu](w) = Menu{Next: next, Open: next == "", Won: next == ""}

@@ -24,6 +24,7 @@ import (
 
 //go:embed assets
 var embedded embed.FS
+
 var assets, _ = fs.Sub(embedded, "assets")
 
 func main() { sandbox.Main(config()) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/tandem2d/tandem/bridge/audio"
@@ -28,27 +27,28 @@ type Menu struct {
 var items = []string{"Play", "Load saved game", "New game", "Fullscreen", "Quit"}
 
 func (g *game) menu(frame *sync.Frame) schedule.System {
-	paused := false
 	return schedule.Serial("menu", schedule.PostPhysics, func(w *ecs.World, _ *schedule.Context) {
 		m, p, in := ecs.WriteResource[Menu](w), ecs.WriteResource[Progress](w), sync.ActionsOf(w)
+		wasOpen := m.Open
 		switch {
 		case m.Next != "":
 			next := Progress{Level: m.Next, Coins: p.Coins, Gems: p.Gems, Seconds: p.Seconds}
 			m.Next = ""
-			report(w, errors.Join(g.enter(w, next), g.save(next)))
+			w.Report(errors.Join(g.enter(w, next), g.save(next)))
 		case !m.Open:
 			m.Open = in.Pressed("menu") || ecs.ReadResource[input.State](w).Peek().LostFocus()
-		case in.Pressed("up"), in.Pressed("down"):
-			m.Chosen = (m.Chosen + len(items) + int(math.Copysign(1, in.Axis("up", "down")))) % len(items)
-			audio.Play(w, audio.Once("step.wav").On("menu").WithVolume(3))
+		case in.Pressed("up"):
+			m.Chosen = (m.Chosen + len(items) - 1) % len(items)
+		case in.Pressed("down"):
+			m.Chosen = (m.Chosen + 1) % len(items)
 		case in.Pressed("menu") && !m.Won:
 			*m = Menu{}
 		case in.Pressed("jump"):
+			audio.Play(w, audio.Once("coin.wav").On("menu"))
 			g.choose(w, m)
 		}
-		if paused != m.Open { // only on a change, so that the tools can pause too
-			paused = m.Open
-			frame.SetPaused(paused)
+		if m.Open || wasOpen { // not in every frame, so that the tools can pause too
+			frame.SetPaused(m.Open)
 		}
 	})
 }
@@ -69,7 +69,7 @@ func (g *game) choose(w *ecs.World, m *Menu) {
 	if m.Note = "No saved game could be read"; err == nil {
 		*m = Menu{}
 	}
-	report(w, err)
+	w.Report(err)
 }
 
 const allCoins, allGems = 105, 6
@@ -87,7 +87,7 @@ var hud = schedule.System{Name: "hud", Phase: schedule.Mirror, Setup: func(s *sc
 			}
 		}
 		for i, count := range [...]int{p.Coins, p.Gems} {
-			x := 250 + 38*float64(i)
+			x := 246 + 38*float64(i)
 			pen.Rect(geom.Rect{Min: geom.V(x+8, 5), Max: geom.V(x+32, 14)}, render.Ink{Color: render.Hex(0x22182e)})
 			icon(pen, x, [...]int{coinCell, gemCell}[i])
 			text = strconv.AppendInt(text[:0], int64(count), 10)

@@ -48,7 +48,7 @@ func (k *Walker) FixedUpdate(dt float64) {
 	if _, wall := m.Wall(); wall || m.OnGround() && !ground {
 		k.Speed = -k.Speed
 	}
-	report(k.World(), err)
+	k.World().Report(err)
 	m.Velocity.X, script.Edit[render.Sprite](k).FlipX = k.Speed, k.Speed < 0
 	move(&k.Base, m, dt)
 }
@@ -81,18 +81,12 @@ func vanish(w *ecs.World, e ecs.Entity, at geom.Vec2, sound string) {
 	audio.PlayAt(w, audio.Once(sound+".wav").Within(30), at)
 	puff, err := scene.Instantiate(w, "puff", transform.At(at.X, at.Y))
 	ecs.SubscribeTo(w, puff, func(anim.Finished) { w.Destroy(puff) })
-	report(w, err)
+	w.Report(err)
 }
 
 func move(b *script.Base, m *physics.Mover, dt float64) {
 	m.Velocity.Y = max(m.Velocity.Y-gravity*dt, -20)
 	at, err := physics.QueriesOf(b.World()).Move(m, b.Entity(), b.Position(), dt)
 	b.Transform().Position = at
-	report(b.World(), err)
-}
-
-func report(w *ecs.World, err error) {
-	if err != nil {
-		w.Report(err)
-	}
+	b.World().Report(err)
 }
