@@ -186,7 +186,7 @@ func (g *Graph) startPass(n *node) {
 	}
 	if n.at != AtHUD {
 		view := g.viewOf(n)
-		if r.pass.View = view.Projection(); n.surface == screenSurface {
+		if r.pass.View, r.pass.Snap = view.Projection(), view.isPixelPerfect(); n.surface == screenSurface {
 			r.pass.Viewport = view.shown()
 		}
 	}

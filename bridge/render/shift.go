@@ -16,7 +16,7 @@ func (g *Graph) appendShifted(passes []driver.Pass) []driver.Pass {
 			}
 			part.Draws = whole.Draws[first:at]
 			passes = append(passes, part)
-			part, shift, first = driver.Pass{Target: whole.Target, Viewport: whole.Viewport, View: whole.View}, next, at
+			part, shift, first = driver.Pass{Target: whole.Target, Viewport: whole.Viewport, View: whole.View, Snap: whole.Snap}, next, at
 			part.View.Origin = whole.View.Apply(shift)
 		}
 		part.Draws = whole.Draws[first:]

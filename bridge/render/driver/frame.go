@@ -43,6 +43,9 @@ type Pass struct {
 	// turn and mirror. Widths in metres are scaled by the root of its |Det|. If it
 	// is flat or not finite, Lights and Draws draw nothing.
 	View geom.Affine
+	// Snap moves each upright box with [HardEdges] and [Nearest], whose size is whole pixels, to the nearest place on
+	// their grid, so that it never covers a row or a column more. It leaves [Watertight] ones alone. A backend may ignore it.
+	Snap bool
 	// Effect, if its ID is not 0, replaces the viewport's pixels.
 	Effect EffectCall
 	Lights []Light

@@ -6,9 +6,13 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"maps"
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -58,6 +62,42 @@ func TestAFollowedSpriteStandsStillAtEveryPartOfAPixel(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Two sprites side by side slide over a pixel, turned and mirrored, near the origin and far from it.
+func TestAMovingSpriteShowsEveryTexelOnceAndNoSeam(t *testing.T) {
+	for name, backend := range map[string]func(*game) driver.Backend{"opengl": (*game).device, "soft": func(*game) driver.Backend { return soft.New() }} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(g *game) {
+				g.check(g.frame.SetRender(backend(g)))
+				sprite := g.checkers()
+				sprite.Region, sprite.Shape = render.Region{X: 1, Y: 1, Width: 5, Height: 6}, geom.Box(0.5, 0.6)
+				camera := g.Spawn(render.Camera{Background: blue}, render.PixelPerfect{Width: 200, Height: 100, PixelsPerMeter: 10})
+				pair := g.Spawn(transform.At(0, 0))
+				for _, x := range []float64{0, 0.5} {
+					g.SetParent(g.Spawn(transform.At(x, 0), sprite, render.Parallax{Factor: geom.V(1, 0.5)}), pair)
+				}
+				places := ecs.Write[transform.Transform](g.World)
+				for i := range 200 {
+					away, part := float64(i%2)*300, float64(i)/200+0.0025
+					*places.Edit(camera) = transform.At(away, 1)
+					*places.Edit(pair) = transform.At(away+part/10, -part/10).Turned(float64(i%3)*math.Pi/2).Scaled(float64(i/2%2*2-1), 1)
+					g.draw(0)
+					var drawn image.Rectangle
+					texels := map[uint8]int{}
+					for at := range 200 * 100 {
+						if c := g.picture.RGBAAt(at%200, at/200); c.R != 0 {
+							drawn = drawn.Union(image.Rect(at%200, at/200, at%200+1, at/200+1))
+							texels[c.G]++
+						}
+					}
+					if shown := slices.Compact(slices.Collect(maps.Values(texels))); drawn.Dx()*drawn.Dy() != 60 || !slices.Equal(shown, []int{2}) {
+						g.t.Errorf("at %.4f of a pixel they cover %v, and show their texels %v times", part, drawn, shown)
+					}
+				}
+			})
+		})
+	}
 }
 
 func TestAPostEffectRunsOnAPixelPerfectCamerasOwnPixels(t *testing.T) {

@@ -106,6 +106,10 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 		b.stretch(&pass.Draws[0], in, &stage)
 		return
 	}
+	snap := 0.0
+	if pass.Snap {
+		snap = 1
+	}
 	var current *program
 	for i := range pass.Draws {
 		draw := &pass.Draws[i]
@@ -121,6 +125,7 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 			b.useForInstances(p, frame.Alpha)
 			p.setView(stage.ToPixels, stage.ToWorld.Apply(vec(target.size).Mul(0.5)))
 			p.setFloat("pixelsPerMetre", stage.PixelsPerMeter)
+			p.setFloat("snap", snap)
 			p.setPair("targetSize", vec(target.size), geom.Vec2{})
 			p.setRect("viewport", stage.Viewport)
 		}

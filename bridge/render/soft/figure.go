@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/internal/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -27,10 +28,10 @@ type figure struct {
 }
 
 // place sets the figure from an instance, and reports whether it can be drawn.
-func (f *figure) place(in *driver.Instance, toPixels geom.Affine, pixelsPerMetre float64) bool {
+func (f *figure) place(in *driver.Instance, toPixels geom.Affine, stage *raster.Stage) bool {
 	stroke := float64(in.Stroke)
 	if in.Flags&driver.PixelStroke == 0 {
-		stroke *= pixelsPerMetre
+		stroke *= stage.PixelsPerMeter
 	}
 	*f = figure{kind: in.Kind, hard: in.Flags&driver.HardEdges != 0, trust: 1}
 	if f.hard {
@@ -57,6 +58,9 @@ func (f *figure) place(in *driver.Instance, toPixels geom.Affine, pixelsPerMetre
 		f.corner = cornerRadius(in, f.half)
 		toPixels = widen(toPixels, f.half)
 	}
+	if stage.Snap && f.hard && in.Flags&driver.Nearest != 0 && in.Kind == driver.KindBox && !isWatertight(in) {
+		toPixels.Origin = snapped(toPixels, f.half)
+	}
 	toOwn, ok := toPixels.Inverse()
 	f.toPixels, f.toOwn = toPixels, toOwn
 	f.ownPerPixel = geom.V(geom.V(toOwn.X.X, toOwn.Y.X).Len(), geom.V(toOwn.X.Y, toOwn.Y.Y).Len())
@@ -68,6 +72,18 @@ func (f *figure) place(in *driver.Instance, toPixels geom.Affine, pixelsPerMetre
 		f.trust = short / long
 	}
 	return ok && f.half.Finite()
+}
+
+// snapped returns where the middle of a box goes by [driver.Pass.Snap].
+func snapped(toPixels geom.Affine, half geom.Vec2) geom.Vec2 {
+	x, y, middle := toPixels.X.Mul(half.X), toPixels.Y.Mul(half.Y), toPixels.Origin
+	reach := geom.V(math.Abs(x.X)+math.Abs(y.X), math.Abs(x.Y)+math.Abs(y.Y))
+	whole := geom.V(math.Round(2*reach.X), math.Round(2*reach.Y)).Mul(0.5)
+	lean := min(math.Abs(x.Y)+math.Abs(y.X), math.Abs(x.X)+math.Abs(y.Y))
+	if lean+reach.Sub(whole).Len() < snapSlack {
+		return geom.V(math.Ceil(middle.X-whole.X-0.5-hardEdgeNudge), math.Ceil(middle.Y-whole.Y-0.5-hardEdgeNudge)).Add(whole)
+	}
+	return middle
 }
 
 func extent(in *driver.Instance) (center, half geom.Vec2) {

@@ -15,6 +15,8 @@ const (
 	// hardEdgeNudge is how far right of and below a pixel's centre they are sampled. That is
 	// the top-left rule: an edge through centres gives those pixels to one side only.
 	hardEdgeNudge = 2 * hardEdgeBias
+	// snapSlack is how far, in pixels, a box may be from upright and whole, and still snap.
+	snapSlack = 0.001
 )
 
 // painter draws instances on to a target.
@@ -38,7 +40,7 @@ type painter struct {
 
 func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geom.Affine) {
 	f := &p.figure
-	if !f.place(in, toPixels, p.stage.PixelsPerMeter) {
+	if !f.place(in, toPixels, &p.stage) {
 		return
 	}
 	padded := f.padded()

@@ -23,13 +23,14 @@ type Stage struct {
 	ToPixels, ToWorld geom.Affine
 	HasView           bool
 	PixelsPerMeter    float64
+	Snap              bool
 }
 
 // NewStage places pass on a target of the given size.
 func NewStage(pass *driver.Pass, target image.Point) Stage {
 	v := pass.Viewport
 	bottom := target.Y - v.Y
-	s := Stage{Viewport: image.Rectangle{Min: image.Pt(v.X, bottom-v.Height), Max: image.Pt(v.X+v.Width, bottom)}}
+	s := Stage{Viewport: image.Rectangle{Min: image.Pt(v.X, bottom-v.Height), Max: image.Pt(v.X+v.Width, bottom)}, Snap: pass.Snap}
 	s.Clip = s.Viewport.Intersect(image.Rectangle{Max: target})
 	flip := geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1), Origin: geom.V(float64(v.X), float64(bottom))}
 	s.ToPixels = flip.Mul(pass.View)

@@ -2,6 +2,7 @@
 
 uniform vec2 targetSize;
 uniform float pixelsPerMetre;
+uniform float snap; // 0 or 1
 
 flat out vec4 toOwnAxes;
 flat out vec4 middleAndHalf;
@@ -27,6 +28,16 @@ mat2 widen(mat2 toPixels, vec2 halfSize) {
     vec2 across = vec2(-along.y, along.x);
     return outerProduct(along, along * toPixels * max(0.5 / major, 1.0))
         + outerProduct(across, across * toPixels * (0.5 / minor));
+}
+
+// How far, in pixels, a box may be from upright and whole, and still snap.
+const float SNAP_SLACK = 0.001;
+
+// Where the middle of a box goes by driver.Pass.Snap. x and y are its half axes.
+vec2 snapped(vec2 middle, vec2 x, vec2 y) {
+    vec2 reach = abs(x) + abs(y), whole = round(2.0 * reach) / 2.0;
+    float lean = min(abs(x.y) + abs(y.x), abs(x.x) + abs(y.y));
+    return lean + length(reach - whole) < SNAP_SLACK ? ceil(middle - whole - 0.5 - HARD_EDGE_NUDGE) + whole : middle;
 }
 
 void main() {
@@ -59,6 +70,7 @@ void main() {
 
     mat2 toOwn = inverse(toPixels), slopes = transpose(toOwn);
     vec2 x = toPixels[0] * halfSize.x, y = toPixels[1] * halfSize.y;
+    if (snap != 0.0 && it.kind == BOX && (it.flags & (HARD_EDGES | NEAREST | WATERTIGHT)) == (HARD_EDGES | NEAREST)) it.middle = snapped(it.middle, x, y);
     vec4 color = vec4(uvec4(it.color) >> uvec4(0, 8, 16, 24) & 0xffu) / 255.0;
     toOwnAxes = vec4(toOwn[0], toOwn[1]);
     middleAndHalf = vec4(it.middle, halfSize);
