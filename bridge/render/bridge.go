@@ -56,8 +56,8 @@ func New(_ plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Re
 		host:      host{world: w, drawn: transform.DrawnOf(w), modifiers: modifiersOf(w), info: info, report: w.Report, misplaced: map[ecs.Entity]bool{}},
 		backend:   backend,
 		time:      ecs.ReadResource[schedule.Time](w),
-		drawables: group{table: newTable()},
-		effects:   group{table: newTable()},
+		drawables: group{table: newTable(w)},
+		effects:   group{table: newTable(w)},
 	}
 	b.host.images = imageStore{outbox: &b.outbox, info: &b.host.info}
 	b.host.textures = newTextureCache(&b.host, b.drawables.table, b.effects.table)
@@ -222,7 +222,7 @@ func (b pipeline) Close() error {
 	b.host.textures.loader.close()
 	b.sight.close()
 	b.SetFull(true)
-	b.drawables, b.effects, b.outbox.batch = group{table: newTable()}, group{table: newTable()}, driver.Batch{}
+	b.drawables, b.effects, b.outbox.batch = group{table: newTable(b.host.world)}, group{table: newTable(b.host.world)}, driver.Batch{}
 	b.canvas.retained, b.canvas.images.list = b.drawables.table, nil
 	clear(b.canvas.patterns.held)
 	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil

@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -109,6 +110,54 @@ func TestSpritesWithOneParallaxShareAPassAndOutliveCompaction(t *testing.T) {
 		wantCount(t, "sprites drawn", c.draw.Sent, 20)
 	}
 	wantCount(t, "rows moved", moved, 10)
+}
+
+func TestSpritesOutOfSightCostAFrameNothingWhateverTheirModifier(t *testing.T) {
+	far, strip := render.Parallax{Factor: geom.V(0.5, 0)}, render.Repeat{EndlessX: true}
+	for _, modifiers := range [][]any{{far}, {render.Repeat{Size: geom.V(0.5, 0.5)}}, {strip}, {strip, far}, {render.YSort{}}} {
+		sprite := append(modifiers, render.Sprite{})
+		work := func(hidden int) counts {
+			s := newStage(t, driver.Null{})
+			s.Spawn(ecs.Name("camera"), render.Camera{})
+			for range 10 {
+				s.Spawn(sprite...)
+			}
+			ecs.NewSpawner(s.World, append(sprite, transform.At(1000, 1000))...).SpawnMany(hidden, nil)
+			s.frame()
+			s.look(1, 0)
+			return s.frame()
+		}
+		if few, many := work(1000), work(100_000); few != many || few.cull.Sent != 10 {
+			t.Errorf("with %+v a frame is %+v, and among 100 times as many %+v", modifiers, few, many)
+		}
+	}
+}
+
+func TestAnEndlessRepeatIsSeenAlongItsAxisOnly(t *testing.T) {
+	inBothModes(t, func(t *testing.T, s *stage) {
+		strip, repeats := s.Spawn(render.Sprite{}), ecs.Component[render.Repeat](s.World)
+		wantSeen := func(beside, above int) {
+			t.Helper()
+			s.look(5000, 0)
+			wantCount(t, "seen from beside it", s.frame().cull.Sent, beside)
+			s.look(0, 5000)
+			wantCount(t, "seen from above it", s.frame().cull.Sent, above)
+		}
+		for range 2 {
+			s.transforms.Set(strip, transform.At(0, 0))
+			repeats.Set(strip, render.Repeat{EndlessX: true})
+			wantSeen(1, 0)
+			repeats.Set(strip, render.Repeat{EndlessY: true})
+			wantSeen(0, 1)
+			s.transforms.Set(strip, transform.At(0, 0).Turned(math.Pi/2))
+			s.look(5000, 0)
+			s.frame()
+			s.wantPixel(50, 50, white)
+			repeats.Remove(strip)
+			wantSeen(0, 0)
+			ecs.Component[render.Parallax](s.World).Set(strip, render.Parallax{Factor: geom.V(0.5, 0.5)})
+		}
+	})
 }
 
 func TestParallaxIsReflectedAndCastsNoShadow(t *testing.T) {

@@ -58,9 +58,20 @@ func (m *Mirror) setPattern(i int, s *Sprite, l *appearance) bool {
 	}
 	l.state |= patterned
 	if repeat != nil && (repeat.EndlessX || repeat.EndlessY) {
-		l.state |= boundless
+		l.state |= endless
 	}
 	return true
+}
+
+// extend stretches a box along the endless axes, for its bounds. r is nil if it has just been removed.
+func (r *Repeat) extend(box *driver.Instance) {
+	const far = maxLength * maxLength // at any scale this spans the world, and stays finite
+	if r == nil || r.EndlessX {
+		box.Min.X, box.Max.X = -far, far
+	}
+	if r == nil || r.EndlessY {
+		box.Min.Y, box.Max.Y = -far, far
+	}
 }
 
 func (r *Repeat) flaw() (flaw, bool) {

@@ -26,6 +26,7 @@ type table struct {
 	users     textureUsers
 	retained  retainedRows
 	parallax  parallaxRows
+	repeats   ecs.Reader[Repeat]
 	rejected  map[uint32]string // the field for which a row was last reported
 
 	demand     storage.Gauge // of live rows
@@ -67,6 +68,7 @@ const (
 	patterned                     // it has a Repeat or a NineSlice
 
 	leftOut = undescribed | unplaced
+	endless = boundless | patterned // it is boundless only along the axes that its Repeat names
 )
 
 // ordinary reports whether a move needs only the row sent and its bounds set.
@@ -98,10 +100,10 @@ func (f *geometry) matches(in *driver.Instance) bool {
 	return in.Kind == f.kind && in.Min == f.min && in.Max == f.max && in.FirstPoint == f.firstPoint && in.PointCount == f.pointCount
 }
 
-func newTable() *table {
+func newTable(w *ecs.World) *table {
 	return &table{
 		rejected: map[uint32]string{}, points: newPointPool(), parallax: parallaxRows{settings: map[uint32]Parallax{}},
-		spawnBounds: nowhere(), newBounds: nowhere(),
+		repeats: ecs.Read[Repeat](w), spawnBounds: nowhere(), newBounds: nowhere(),
 	}
 }
 
@@ -174,7 +176,7 @@ func (t *table) describe(row uint32, l *appearance) {
 	}
 	reshaped := !l.matches(in) || in.Stroke != l.stroke
 	repainted := in.Color != l.color || in.Region != l.region || in.Flags != l.flags
-	regrouped := o.layers != l.layers || (o.state^l.state)&boundless != 0
+	regrouped := o.layers != l.layers || (o.state^l.state)&boundless != 0 || l.state&endless == endless
 	if (o.state|l.state)&parallaxed != 0 {
 		if regrouped {
 			t.unindex(row) // it may change indexes
@@ -240,16 +242,19 @@ func (t *table) markDirty(row uint32) {
 }
 
 func (t *table) updateBounds(row uint32, joins bool) {
-	switch o := t.objects.At(row); o.state & (boundless | parallaxed) {
-	case 0:
-		bounds := sweptBounds(t.instances.At(row))
-		if t.setBounds(row, o.layers, bounds); joins {
+	o, in := t.objects.At(row), *t.instances.At(row)
+	if o.state&endless == endless {
+		t.repeats.Peek(o.entity).extend(&in)
+	}
+	switch bounds := sweptBounds(&in); {
+	case o.state&endless == boundless:
+		t.setBounds(row, o.layers, everywhere())
+	case o.state&parallaxed != 0:
+		t.parallax.set(visibility.Object{ID: row, Layers: o.layers, Bounds: bounds})
+	default:
+		if t.setBounds(row, o.layers, bounds); joins && o.state&boundless == 0 {
 			t.newBounds = t.newBounds.Union(bounds)
 		}
-	case parallaxed:
-		t.parallax.set(visibility.Object{ID: row, Layers: o.layers, Bounds: sweptBounds(t.instances.At(row))})
-	default:
-		t.setBounds(row, o.layers, everywhere())
 	}
 }
 
