@@ -22,6 +22,7 @@ type cameras struct {
 	worlds     ecs.Reader[transform.World]
 	perfects   ecs.Reader[PixelPerfect]
 	follows    ecs.Reader[Follow]
+	noParallax ecs.Reader[NoParallax]
 	rejections rejections
 	views      *latestViews
 	adjusters  seam.Hooks[func(*View)]
@@ -35,7 +36,7 @@ type cameras struct {
 func newCameras(h *host) cameras {
 	c := cameras{
 		host: h, inUse: ecs.NewQuery(h.world), all: ecs.NewQuery(h.world), views: ecs.WriteResource[latestViews](h.world),
-		perfects: ecs.Read[PixelPerfect](h.world), follows: ecs.Read[Follow](h.world),
+		perfects: ecs.Read[PixelPerfect](h.world), follows: ecs.Read[Follow](h.world), noParallax: ecs.Read[NoParallax](h.world),
 	}
 	ecs.WithEnabled[Camera](c.inUse)
 	c.cameras, c.worlds = ecs.Read[Camera](c.inUse), ecs.Read[transform.World](c.inUse.Optional())
@@ -104,6 +105,7 @@ func (c *cameras) drawnPose(placed *transform.World, alpha float64) geom.Pose {
 // constrain applies the components beside a camera.
 func (c *cameras) constrain(view *View) {
 	e := view.Entity
+	view.noParallax = c.noParallax.Enabled(e)
 	if perfect := c.perfects.Peek(e); c.perfects.Enabled(e) && c.accept(e, "PixelPerfect", perfect.flaw(c.textures.maxSide())) {
 		perfect.apply(view)
 	}

@@ -48,15 +48,13 @@ type Canvas struct {
 	validator validator
 	images    imageCache
 	patterns  patternCache
-
-	noParallax ecs.Reader[NoParallax]
-	subject    subject // the last that was asked for
+	subject   subject // the last that was asked for
 }
 
 func newCanvas(h *host, frame *driver.Frame, retained *table) Canvas {
 	return Canvas{
 		host: h, frame: frame, retained: retained, warpAt: map[warp]uint16{}, validator: validator{host: h}, images: imageCache{host: h},
-		patterns: patternCache{held: map[patternID]*heldPattern{}}, noParallax: ecs.Read[NoParallax](h.world),
+		patterns: patternCache{held: map[patternID]*heldPattern{}},
 	}
 }
 

@@ -33,7 +33,7 @@ func moved(r geom.Rect, by geom.Vec2) geom.Rect {
 
 // parallaxCamera returns the position of the camera by which a viewer's list is shifted, if one is.
 func (c *Canvas) parallaxCamera(viewer ViewerBit) (geom.Vec2, bool) {
-	if view := c.View(viewer); view != nil && !c.noParallax.Enabled(view.Entity) {
+	if view := c.View(viewer); view != nil && !view.noParallax {
 		return view.Pose.Position, true
 	}
 	return geom.Vec2{}, false
@@ -44,13 +44,20 @@ func (c *Canvas) parallaxShift(p *Parallax, viewer ViewerBit) (geom.Vec2, bool) 
 	if p == nil {
 		return geom.Vec2{}, true
 	}
-	camera, shifts := c.parallaxCamera(viewer)
-	if !shifts {
-		return geom.Vec2{}, c.Shows(viewer)
+	if view := c.View(viewer); view != nil {
+		return view.shiftOf(p), true
 	}
-	shift := p.shiftFor(camera)
-	if view := c.View(viewer); view.isPixelPerfect() { // so that what is on its grid stays there
-		shift = roundPixels(shift.Mul(view.PixelsPerMeter())).Mul(1 / view.PixelsPerMeter())
+	return geom.Vec2{}, c.Shows(viewer)
+}
+
+// shiftOf returns how far the view sees something moved by a parallax, which may be nil.
+func (v *View) shiftOf(p *Parallax) geom.Vec2 {
+	if p == nil || v.noParallax {
+		return geom.Vec2{}
 	}
-	return shift, true
+	shift := p.shiftFor(v.Pose.Position)
+	if v.isPixelPerfect() { // so that what is on its grid stays there
+		shift = roundPixels(shift.Mul(v.PixelsPerMeter())).Mul(1 / v.PixelsPerMeter())
+	}
+	return shift
 }

@@ -25,6 +25,7 @@ type View struct {
 	Pixels driver.Viewport
 
 	pictureHeight int
+	noParallax    bool
 	// A pixel-perfect camera's image appears in letterbox, enlarged by scale.
 	letterbox driver.Viewport
 	scale     float64

@@ -248,7 +248,7 @@ func (d *desk) browse() {
 		d.tap(input.KeyEnter)
 	}
 	d.enter("/floor")
-	d.Select(Pick(d.world, geom.V(0, 0.5), 0))
+	d.Select(Pick(d.world, geom.V(0, 0.5), render.View{}))
 	d.tick()
 }
 

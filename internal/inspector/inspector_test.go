@@ -60,7 +60,7 @@ func TestLookingMarksNothing(t *testing.T) {
 	}
 	changed()
 
-	want(t, "picked", Pick(d.world, geom.V(0, 0.5), 0), d.crate)
+	want(t, "picked", Pick(d.world, geom.V(0, 0.5), render.View{}), d.crate)
 	d.click("Name")
 	for range 40 { // through every value, none of which may be written back rounded
 		d.tap(input.KeyTab)
@@ -178,8 +178,30 @@ func TestPickPrefersCollidersAndThenTheTopmostSprite(t *testing.T) {
 		{X: 0, Y: 0.5}: d.crate, {X: 0.9, Y: 4}: disc, {X: 0.9, Y: 4.9}: backdrop, {X: 3.5, Y: 4.5}: wedge,
 		{X: 2.5, Y: 5.5}: backdrop, {X: -4.1, Y: 5}: wire, {X: 30, Y: 30}: {},
 	} {
-		want(t, "picked", Pick(w, point, 1), e)
+		want(t, "picked", Pick(w, point, render.View{Camera: render.Camera{Layers: 1}}), e)
 	}
+}
+
+func TestPickingAndTheOutlineGoByParallaxAndYSort(t *testing.T) {
+	d := newDesk(t)
+	w := d.world
+	camera := w.Spawn(transform.At(100, 0), render.Camera{})
+	hill := w.Spawn(transform.At(50, 0), render.Sprite{}, render.Parallax{Factor: geom.V(0.5, 1)})
+	near := w.Spawn(transform.At(104, 0), render.Sprite{}, render.YSort{})
+	far := w.Spawn(transform.At(104, 0.5), render.Sprite{}, render.YSort{})
+	w.Spawn(transform.At(104, 0), render.Fill(geom.Box(3, 3), render.Color{})) // the youngest, but not sorted
+	pick := func(x, y float64) ecs.Entity {
+		d.tick()
+		view, _ := render.ViewsOf(w).Of(camera)
+		return Pick(w, geom.V(x, y), view)
+	}
+	want(t, "picked where the hill is drawn", pick(100, 0), hill)
+	want(t, "picked where it stands", pick(50, 0), ecs.Entity{})
+	want(t, "outlined at", outline{world: w}.place(hill).Origin, geom.V(100, 0))
+	want(t, "picked of three", pick(104, 0.25), near)
+	want(t, "picked of two", pick(104, 0.75), far)
+	ecs.Component[render.NoParallax](w).Add(camera, render.NoParallax{})
+	want(t, "picked without parallax", pick(50, 0), hill)
 }
 
 func TestThePictureShowsThePanelTheOutlineAndARefusal(t *testing.T) {

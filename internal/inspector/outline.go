@@ -9,6 +9,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/ui"
 )
 
@@ -40,9 +41,26 @@ func (o outline) draw(e ecs.Entity) {
 		}
 	}
 	if ecs.Read[transform.World](o.world).Has(e) {
-		origin := transform.DrawnOf(o.world).Affine(e).Origin
+		origin := o.place(e).Origin
 		o.stroke([]geom.Vec2{origin, origin.Add(geom.V(1e-4, 0))}, 6)
 	}
+}
+
+// place returns where an entity is drawn. Parallax does not move a collider, and
+// differs between cameras, so a sprite goes by the first on the screen that shows it.
+func (o outline) place(e ecs.Entity) geom.Affine {
+	place := transform.DrawnOf(o.world).Affine(e)
+	if peek[render.Parallax](o.world, e) == nil || peek[physics.Collider](o.world, e) != nil {
+		return place
+	}
+	sprite := peek[render.Sprite](o.world, e)
+	for view := range render.ViewsOf(o.world).All() {
+		if view.Camera.Target == "" && (sprite == nil || shows(view, sprite)) {
+			place.Origin = place.Origin.Add(render.ShiftIn(plumbing.Key{}, o.world, view)(e))
+			break
+		}
+	}
+	return place
 }
 
 // trace outlines an entity's collider or else its sprite, and reports whether it has either.
@@ -59,7 +77,7 @@ func (o outline) trace(e ecs.Entity) bool {
 	if len(points) < 2 {
 		return false
 	}
-	place := transform.DrawnOf(o.world).Affine(e)
+	place := o.place(e)
 	for i, point := range points {
 		points[i] = place.Apply(point.Add(offset))
 	}

@@ -9,15 +9,16 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // lineReach is how near, in its own space, a point must be to a sprite that is a line.
 const lineReach = 0.1
 
 // Pick returns the entity at a point of the world, or the zero Entity. That is the youngest
-// solid collider there, or else the youngest sensor, or else the topmost sprite that a camera
-// with the given layers shows. It may look at every sprite, so call it for a click, not each frame.
-func Pick(w *ecs.World, point geom.Vec2, layers render.Layers) ecs.Entity {
+// solid collider there, or else the youngest sensor, or else the topmost sprite that the view
+// shows there. It may look at every sprite, so call it for a click, not each frame.
+func Pick(w *ecs.World, point geom.Vec2, view render.View) ecs.Entity {
 	for _, sensors := range [...]physics.SensorChoice{physics.NoSensors, physics.OnlySensors} {
 		// Without a backend that answers queries, the sprites are still there to pick.
 		found, err := physics.QueriesOf(w).AtPoint(nil, point, physics.Filter{Sensors: sensors})
@@ -25,31 +26,37 @@ func Pick(w *ecs.World, point geom.Vec2, layers render.Layers) ecs.Entity {
 			return found[len(found)-1].Collider
 		}
 	}
-	return pickSprite(w, point, layers)
+	return pickSprite(w, point, view)
 }
 
-func pickSprite(w *ecs.World, point geom.Vec2, layers render.Layers) (top ecs.Entity) {
+func pickSprite(w *ecs.World, point geom.Vec2, view render.View) (top ecs.Entity) {
 	if !knows[render.Sprite](w) {
 		return top
 	}
 	q := ecs.NewQuery(w)
 	ecs.WithEnabled[render.Sprite](q)
 	sprites, places := ecs.Read[render.Sprite](q), ecs.Read[transform.World](q)
+	shift, depth := render.ShiftIn(plumbing.Key{}, w, view), render.DepthIn(plumbing.Key{}, w)
 	topOrder := math.MinInt
 	for batch := range q.Batches() {
 		sprite, placed := sprites.Of(batch), places.Of(batch)
 		for i, e := range batch.Entities() {
 			s := &sprite[i]
-			hidden := layers != 0 && s.Layers != 0 && layers&s.Layers == 0
-			if hidden || cmp.Or(cmp.Compare(s.Order, topOrder), e.Compare(top)) < 0 {
+			if !shows(view, s) || s.Order < topOrder {
 				continue
 			}
-			if toLocal, ok := placed[i].Inverse(); ok && contains(shapeOf(s), toLocal.Apply(point).Sub(s.PivotOffset(shapeOf(s)))) {
+			toLocal, ok := placed[i].Inverse()
+			hit := ok && contains(shapeOf(s), toLocal.Apply(point.Sub(shift(e))).Sub(s.PivotOffset(shapeOf(s))))
+			if hit && (s.Order > topOrder || cmp.Or(cmp.Compare(depth(e), depth(top)), e.Compare(top)) > 0) {
 				top, topOrder = e, s.Order
 			}
 		}
 	}
 	return top
+}
+
+func shows(view render.View, s *render.Sprite) bool {
+	return view.Camera.Layers == 0 || s.Layers == 0 || view.Camera.Layers&s.Layers != 0
 }
 
 // shapeOf returns a sprite's shape. One that takes its width from a texture counts as square.

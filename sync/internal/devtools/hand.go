@@ -51,7 +51,7 @@ func (h *hand) under(pixel geom.Vec2) ecs.Entity {
 	if !ok {
 		return ecs.Entity{}
 	}
-	return h.bodyOf(inspector.Pick(h.world, view.ScreenToWorld(pixel), view.Camera.Layers))
+	return h.bodyOf(inspector.Pick(h.world, view.ScreenToWorld(pixel), view))
 }
 
 func (h *hand) bodyOf(part ecs.Entity) ecs.Entity {
@@ -66,7 +66,7 @@ func (h *hand) grab(pixel geom.Vec2) (part ecs.Entity) {
 		return part
 	}
 	h.camera, h.target, h.pressedAt = view.Entity, view.ScreenToWorld(pixel), pixel
-	part = inspector.Pick(h.world, h.target, view.Camera.Layers)
+	part = inspector.Pick(h.world, h.target, view)
 	body := h.bodyOf(part)
 	if toLocal, ok := transform.Resolve(h.world, body).Inverse(); ok {
 		h.held, h.grip = body, toLocal.Apply(h.target)

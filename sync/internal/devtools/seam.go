@@ -152,12 +152,12 @@ func (s *seam) drawViewers(c *render.Canvas, on sheet) {
 	s.seen = s.sight.SeenBy(s.seen[:0], on.camera)
 	for _, e := range s.seen {
 		if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) {
-			s.paint(c, on, s.lookOf(e), s.drawn.Affine(e), s.mixture(s.bits), 0)
+			s.paint(c, on, e, s.lookOf(e), s.drawn.Affine(e), s.mixture(s.bits), 0)
 		}
 	}
 	for bit, point := range s.sight.Viewpoints() {
 		if shape, at, covers := point.Volume.Shape(); covers && shape.Size().Finite() {
-			s.paint(c, on, render.Sprite{Shape: shape, Order: math.MaxInt32}, at.Affine(), s.colors[bit], 3)
+			s.paint(c, on, ecs.Entity{}, render.Sprite{Shape: shape, Order: math.MaxInt32}, at.Affine(), s.colors[bit], 3)
 		}
 	}
 }
@@ -175,7 +175,7 @@ func (s *seam) mixture(bits visibility.ViewerBits) ui.Color {
 // tint paints e's shape if the sheet's camera sees it. A collider without a sprite is always painted.
 func (s *seam) tint(c *render.Canvas, on sheet, e ecs.Entity, color ui.Color, outline float64) {
 	if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) || s.colliders.Has(e) && !s.sprites.Has(e) {
-		s.paint(c, on, s.lookOf(e), s.drawn.Affine(e), color, outline)
+		s.paint(c, on, e, s.lookOf(e), s.drawn.Affine(e), color, outline)
 	}
 }
 
@@ -191,8 +191,8 @@ func (s *seam) lookOf(e ecs.Entity) (look render.Sprite) {
 	return look
 }
 
-// paint tints what a sprite covers, or outlines it with a line so many points wide.
-func (s *seam) paint(c *render.Canvas, on sheet, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
+// paint tints what a sprite covers, or outlines it with a line so many points wide. The entity lends its parallax and its depth.
+func (s *seam) paint(c *render.Canvas, on sheet, e ecs.Entity, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
 	if at.Origin = at.Apply(look.PivotOffset(look.Shape)); look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
 		return
 	}
@@ -204,5 +204,5 @@ func (s *seam) paint(c *render.Canvas, on sheet, look render.Sprite, at geom.Aff
 	} else {
 		in.Stroke, in.Color.A = float32(look.Outline), tintAlpha
 	}
-	c.AddFor(on.list, render.DrawStyle{Order: look.Order}, in)
+	c.AddFor(on.list, render.DrawStyle{Order: look.Order, Entity: e}, in)
 }
