@@ -52,13 +52,13 @@ func ExamplePixelPerfect() {
 	camera := w.Spawn(render.PixelPerfect{Width: 320, Height: 180, PixelsPerMeter: 16})
 	ticker(w)()
 
-	views, hud := render.ViewsOf(w), render.ScreenPen(w)
-	if view, ok := views.Of(camera); ok {
-		corner, scale := view.ScreenRect().Min, view.Scale()
-		hud.Text("3 lives", corner.Add(geom.V(4, 4).Mul(scale)), render.TextStyle{Size: 8 * scale})
-	}
+	hud := render.ScreenPen(w).Over(camera)
+	hud.Text("3 lives", geom.V(4, 4), render.TextStyle{Size: 8})
 
-	view, _ := views.Of(camera)
-	fmt.Println(view.ScreenRect(), view.Scale())
-	// Output: {{20 30} {980 570}} 3
+	cursor := geom.V(50, 90)
+	if view, ok := render.ViewsOf(w).Of(camera); ok {
+		onHUD := cursor.Sub(view.ScreenRect().Min).Mul(1 / view.Scale())
+		fmt.Println(onHUD)
+	}
+	// Output: {10 20}
 }
