@@ -9,7 +9,10 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tandem2d/tandem/internal/atomicfile"
 )
@@ -41,11 +44,9 @@ func (b *Bindings) LoadFile(path string) error {
 	if err != nil {
 		return err
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if !utf8.Valid(text) {
-		return fmt.Errorf("%s: the text is not UTF-8; save it in that encoding", path)
+	if text, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text); err == nil {
+		err = json.Unmarshal(text, b)
 	}
-	err = json.Unmarshal(text, b)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	} else if err != nil {

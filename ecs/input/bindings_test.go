@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/scene"
@@ -62,6 +64,14 @@ func TestAPlayersFileGoesOverTheDefaults(t *testing.T) {
 	}
 }
 
+func TestAFileInUTF16Loads(t *testing.T) {
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"fire": ["F"]}`)
+	b := defaults()
+	if err := b.LoadFile(fileWith(t, text)); err != nil || b["fire"][0] != input.KeyF {
+		t.Errorf("loaded as %v, with the error %v", b, err)
+	}
+}
+
 func TestABadFileIsExplainedAndChangesNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"fire": ["A"], "jmup": []}`:       `keys.json: unknown action "jmup" (the game has ["fire" "jump"])`,
@@ -70,7 +80,6 @@ func TestABadFileIsExplainedAndChangesNothing(t *testing.T) {
 		`["Space"]`:                         `keys.json: bindings must be an object`,
 		"{\n\"jump\": [\"A\",]\n}":          `keys.json:2: invalid character ']'`,
 		"":                                  `keys.json:1: unexpected end`,
-		"\xff\xfe{\x00}\x00":                `keys.json: the text is not UTF-8`,
 	} {
 		b := defaults()
 		if err := b.LoadFile(fileWith(t, text)); err == nil || !strings.Contains(err.Error(), want) || !reflect.DeepEqual(b, defaults()) {

@@ -234,18 +234,20 @@ var keyNames = [keyEnd]string{
 // String returns a name fit for a help screen, such as "A", "Space", "MouseLeft", "PadSouth" or "None".
 func (k Key) String() string {
 	if k >= keyEnd {
-		return "Key(" + strconv.Itoa(int(k)) + ")"
+		return k.byNumber()
 	}
 	return keyNames[k]
 }
 
+func (k Key) byNumber() string { return "Key(" + strconv.Itoa(int(k)) + ")" }
+
 // MarshalText returns the key's name, which is how a scene file holds a binding.
 func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-// UnmarshalText reads what [Key.String] returns, in any letter case.
+// UnmarshalText reads what [Key.String] returns, in any letter case, or returned before the key had a name.
 func (k *Key) UnmarshalText(text []byte) error {
 	for n := range 256 {
-		if strings.EqualFold(Key(n).String(), string(text)) {
+		if strings.EqualFold(Key(n).String(), string(text)) || Key(n).byNumber() == string(text) {
 			*k = Key(n)
 			return nil
 		}

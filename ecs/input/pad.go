@@ -25,8 +25,8 @@ type Pad struct {
 func (s *State) Pad(slot int) Pad { return Pad{s, slot} }
 
 // SetDeadZone sets how far a stick must move from the center to count, as a fraction of
-// its travel. The default is 0.2. It applies to what is fed from now on, so set it on the
-// State that the host feeds.
+// its travel. The default is 0.2. It applies to what is fed from now on, so it is for a
+// host: a game calls its window's SetDeadZone.
 func (s *State) SetDeadZone(radius float64) error {
 	if !(radius >= 0 && radius < 1) {
 		return fmt.Errorf("the dead zone is %v; it must be at least 0 and less than 1", radius)

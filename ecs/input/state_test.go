@@ -185,6 +185,13 @@ func TestKeysAreSavedByName(t *testing.T) {
 	}
 }
 
+func TestAKeySavedBeforeItHadANameLoads(t *testing.T) {
+	var k Key
+	if err := k.UnmarshalText([]byte("Key(120)")); err != nil || k != 120 || !k.OnPad() {
+		t.Errorf("loaded as %v, with the error %v", k, err)
+	}
+}
+
 // feedEverything leaves no field of a State zero.
 func feedEverything(s *State) {
 	_ = s.SetDeadZone(0.1)
