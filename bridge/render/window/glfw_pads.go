@@ -13,7 +13,7 @@ import (
 )
 
 // readPad calls the GLFW that the binding links in, because the binding's own
-// method allocates in every call.
+// method allocates in every call. The final link finds it, on every system.
 func (*glfwSurface) readPad(joystick int, into *padReading) bool {
 	return C.glfwGetGamepadState(C.int(joystick), (*C.GLFWgamepadstate)(unsafe.Pointer(into))) != 0
 }

@@ -24,6 +24,9 @@ type padReading struct {
 	leftTrigger, rightTrigger    float32
 }
 
+// SetDeadZone is [input.State.SetDeadZone] for the pads that the window reads.
+func (w *Window) SetDeadZone(radius float64) error { return w.input.SetDeadZone(radius) }
+
 // padSource is the platform's side of the pads.
 type padSource interface {
 	// readPad reports false unless the joystick is there and has a mapping.

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 )
@@ -52,6 +54,19 @@ func TestAPadReachesTheFrame(t *testing.T) {
 	f.joysticks[3] = nil
 	if got := nextInput(t, w).Pad(0); !got.Unplugged() || got.Connected() || !got.Released(input.PadLeftStickUp) {
 		t.Errorf("unplugged: %+v", w.input)
+	}
+}
+
+func TestTheWindowsDeadZoneLasts(t *testing.T) {
+	w, f := newFake(Config{}, 0)
+	f.joysticks[0] = &fakePad{padReading: padReading{leftX: 0.75}}
+	if w.SetDeadZone(0.5) != nil || w.SetDeadZone(1) == nil {
+		t.Error("want 0.5 taken and 1 refused")
+	}
+	for range 2 {
+		if got := nextInput(t, w).Pad(0).LeftStick(); got != geom.V(0.5, 0) {
+			t.Errorf("the stick is at %v", got)
+		}
 	}
 }
 
@@ -125,15 +140,17 @@ func TestPollingPadsAllocatesNothing(t *testing.T) {
 
 func TestMappingsAreCleanedOrRefusedByLine(t *testing.T) {
 	const good = "03000000aaaa0000BBBB000000000000,Test Pad,a:b0,leftx:a0,platform:Linux,"
-	got, err := cleanMappings("\ufeff" + good + "\r\n# Windows\r\n\r\nxinput,Any,a:b0,\r\n  " + good)
-	if err != nil || got != good+"\n"+good+"\n" {
-		t.Errorf("got %q and the error %v", got, err)
+	const file = "\ufeff" + good + "\r\n# Windows\r\n\r\nxinput,Any,a:b0,\r\n  " + good
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(file)
+	for _, text := range []string{file, wide} {
+		if got, err := cleanMappings(text); err != nil || got != good+"\n"+good+"\n" {
+			t.Errorf("got %q and the error %v", got, err)
+		}
 	}
 	for bad, want := range map[string]string{
 		"controllers.txt": `line 2 of the pad mappings starts with "controllers.txt"`,
 		good[1:]:          "32 hex digits",
 		good[:42]:         "a:b0",
-		"\xff\xfe#\x00":   "UTF-8",
 		strings.Replace(good, "Test", strings.Repeat("x", 124), 1): "too long",
 		good + strings.Repeat("b:b1,", 200):                        "too long",
 	} {
