@@ -1,6 +1,8 @@
 package sync_test
 
 import (
+	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -46,5 +48,31 @@ func TestASavedGameFindsItsEmbeddedAssetsFromAnyFolder(t *testing.T) {
 		a, _ := os.ReadFile(first)
 		b, _ := os.ReadFile(second)
 		want(t, "the file saved again", string(b), string(a))
+	}
+}
+
+func TestAGameRunInItsSourceFolderSavesNamesThatItCanLoad(t *testing.T) {
+	saves, embedded := t.TempDir(), fstest.MapFS{"hero.png": {}}
+	t.Chdir(t.TempDir())
+	for _, c := range []struct {
+		files  fs.FS
+		dir    string
+		marked bool
+	}{{embedded, saves, true}, {embedded, ".", false}, {os.DirFS("."), saves, false}} {
+		g, save := newGame(t, sync.Config{}), filepath.Join(c.dir, "save.json")
+		g.must(os.WriteFile("hero.png", nil, 0o600))
+		render.TexturesOf(g.w).SetFS(c.files)
+		g.w.Spawn(render.Sprite{Texture: "hero.png"})
+		g.must(sync.NewRegistry().SaveFile(g.w, save))
+		if text, _ := os.ReadFile(save); bytes.Contains(text, []byte(`"fs://hero.png"`)) != c.marked {
+			t.Errorf("from a %T, %s holds\n%s", c.files, save, text)
+		}
+	}
+}
+
+func TestAnArchiveCannotNameAnEmbeddedAssetOutsideItself(t *testing.T) {
+	w, files := ecs.NewWorld(), fstest.MapFS{"a.json": {Data: []byte(`{"version": 1, "entities": [{"components": {"Sprite": {"texture": "fs://../photo.png"}}}]}`)}}
+	if _, err := sync.NewRegistry().Load(w, files, "a.json"); err != nil || scene.AssetFS(w, "../photo.png") == nil {
+		t.Errorf("the asset would be read from the disk; the error is %v", err)
 	}
 }

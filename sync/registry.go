@@ -1,6 +1,8 @@
 package sync
 
 import (
+	"io/fs"
+
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
@@ -41,9 +43,13 @@ func NewRegistry() *scene.Registry {
 	scene.RegisterLater[render.NoParallax](plumbing.Key{}, r, "NoParallax", "Rendering")
 	scene.RegisterLater[render.Follow](plumbing.Key{}, r, "Follow", "Rendering")
 	scene.RegisterLater[render.PixelPerfect](plumbing.Key{}, r, "PixelPerfect", "Rendering")
-	scene.FindAssets(plumbing.Key{}, r, func(w *ecs.World, name string) bool {
+	scene.FindAssets(plumbing.Key{}, r, func(w *ecs.World, name string) (fs.FileInfo, error) {
 		file, err := render.Open(w, name)
-		return err == nil && file.Close() == nil
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return file.Stat()
 	})
 	return r
 }

@@ -38,10 +38,9 @@ func (c assetCodec) decode(d *decoder, v value, dst reflect.Value) error {
 	}
 	resolved := resolveAsset(d.dir, strings.Clone(text))
 	if d.named != nil {
+		d.named[path.Clean(resolved)] = true
 		if strings.HasPrefix(text, inFS) {
 			d.named[inFS+resolved] = true
-		} else {
-			d.named[path.Clean(resolved)] = true
 		}
 	}
 	dst.SetString(resolved)
@@ -105,17 +104,27 @@ func (n assetNamer) path(asset string) string {
 	return relativeAsset(n.dir, asset)
 }
 
-// embeddedIn returns a test for the assets that w finds, but not on the disk, or has loaded as such.
-func (r *Registry) embeddedIn(w *ecs.World) func(name string) bool {
+// embeddedIn returns a test for the assets that a file in dir must name as in an fs.FS: those
+// that were loaded so, and those that w reads from one and that a path would not lead back to.
+func (r *Registry) embeddedIn(w *ecs.World, dir string) func(name string) bool {
 	known := map[string]bool{}
 	return func(name string) bool {
 		embedded, asked := known[name]
 		if !asked {
-			_, err := os.Stat(name)
-			embedded = err != nil && r.findsAsset != nil && r.findsAsset(w, name) ||
+			embedded = r.noPathLeadsTo(w, dir, name) ||
 				slices.ContainsFunc(libraryOf(w).scenes, func(s *Scene) bool { return s.prefabs.named[inFS+name] })
 			known[name] = embedded
 		}
 		return embedded
 	}
+}
+
+func (r *Registry) noPathLeadsTo(w *ecs.World, dir, name string) bool {
+	onDisk, diskErr := os.Stat(name)
+	if r.statAsset == nil || diskErr == nil && filepath.IsLocal(dir) { // from such a folder, a path loads as the very name
+		return false
+	}
+	// A game that is run in its source folder has the originals of its embedded files on the disk.
+	read, err := r.statAsset(w, name)
+	return err == nil && (diskErr != nil || !os.SameFile(read, onDisk))
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"reflect"
 	"slices"
 
@@ -27,7 +28,7 @@ type Registry struct {
 	loaded func(*ecs.World, []ecs.Entity) // see Observe
 	saving func(*ecs.World)
 
-	findsAsset func(w *ecs.World, name string) bool // see FindAssets
+	statAsset func(w *ecs.World, name string) (fs.FileInfo, error) // see FindAssets
 }
 
 // Component describes a registered component type.
@@ -142,9 +143,9 @@ func Observe(_ plumbing.Key, r *Registry, loaded func(*ecs.World, []ecs.Entity),
 	r.loaded, r.saving = loaded, saving
 }
 
-// FindAssets is for Tandem's own packages; not part of the API. Finds reports whether a world can read an asset.
-func FindAssets(_ plumbing.Key, r *Registry, finds func(w *ecs.World, name string) bool) {
-	r.findsAsset = finds
+// FindAssets is for Tandem's own packages; not part of the API. Stat describes the file from which a world reads an asset.
+func FindAssets(_ plumbing.Key, r *Registry, stat func(w *ecs.World, name string) (fs.FileInfo, error)) {
+	r.statAsset = stat
 }
 
 // Omit marks the component T as state of the running game, which saving leaves

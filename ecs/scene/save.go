@@ -32,9 +32,9 @@ func (r *Registry) Save(w *ecs.World, out io.Writer, name string) (err error) {
 // SaveFile is [Registry.Save] to a path of the operating system. It is atomic:
 // whatever happens, the file is either as it was or complete. It keeps its
 // permissions, a symbolic link is followed, and a read-only file is refused.
-// An asset that is in an fs.FS and not on the disk is written as "fs://" and its name.
+// An asset in an fs.FS, to which no path leads from the file, is written as "fs://" and its name.
 func (r *Registry) SaveFile(w *ecs.World, name string) error {
-	data, err := r.encode(w, name, r.embeddedIn(w))
+	data, err := r.encode(w, name, r.embeddedIn(w, filepath.Dir(name)))
 	if err != nil {
 		return err
 	}
