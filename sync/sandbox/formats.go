@@ -16,15 +16,18 @@ import (
 	"github.com/tandem2d/tandem/ecs/scene"
 )
 
-// registerOptional adds the components that sync.NewRegistry leaves out, unless the program has taken their names.
+// registerOptional adds the components that sync.NewRegistry leaves out. It passes over
+// a package if the program has registered one of its types, or taken one of its aliases.
 func registerOptional(r *scene.Registry) {
-	add := func(alias string, register func(*scene.Registry)) {
-		if !slices.ContainsFunc(r.Components(), func(c scene.Component) bool { return strings.EqualFold(c.Alias, alias) }) {
+	core, taken := scene.NewRegistry().Components(), r.Components()
+	clashes := func(c scene.Component) bool {
+		return !slices.Contains(core, c) &&
+			slices.ContainsFunc(taken, func(t scene.Component) bool { return t.Type == c.Type || strings.EqualFold(t.Alias, c.Alias) })
+	}
+	for _, register := range []func(*scene.Registry){tiles.Register, level.Register, anim.Register, audio.Register} {
+		trial := scene.NewRegistry()
+		if register(trial); !slices.ContainsFunc(trial.Components(), clashes) {
 			register(r)
 		}
 	}
-	add("TileLayer", tiles.Register)
-	add("CustomProperties", level.Register)
-	add("Animator", anim.Register)
-	add("AudioSource", audio.Register)
 }

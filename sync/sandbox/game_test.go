@@ -6,9 +6,11 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/audio/driver"
 	"github.com/tandem2d/tandem/bridge/audio/memory"
+	"github.com/tandem2d/tandem/bridge/render/anim"
 	"github.com/tandem2d/tandem/bridge/render/window"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/sandbox"
@@ -41,6 +43,36 @@ func TestAGameWithClosedToolsHasItsKeysTitleAndWindow(t *testing.T) {
 	got := runWith(config, "-scene", dropScene, "-render", "null", "-fullscreen")
 	if got.code != exitSuccess || opened.Title != "Rockets" || !opened.Fullscreen {
 		t.Errorf("exit code %d, with the window %+v\n%s", got.code, opened, got.stderr)
+	}
+}
+
+func TestTheToolsHaveAFreeCursorWhileTheyAreInView(t *testing.T) {
+	onHost(t, func(h *host) {
+		want := func(when string, mode window.CursorMode) {
+			t.Helper()
+			if h.cursor != mode {
+				t.Errorf("%s the cursor's mode is %d, want %d", when, h.cursor, mode)
+			}
+		}
+		sandbox.WindowOf(h.frame.World()).SetCursorMode(window.CursorCaptured)
+		want("with open tools", window.CursorNormal)
+		h.press(input.KeyGrave)
+		want("once they are closed", window.CursorCaptured)
+		sandbox.WindowOf(h.frame.World()).SetCursorMode(window.CursorHidden)
+		want("after a change", window.CursorHidden)
+		h.press(input.KeyGrave)
+		want("once they are open again", window.CursorNormal)
+	})
+}
+
+func TestAGameMayHaveTheAliasesAndTypesOfOptionalComponents(t *testing.T) {
+	type ears struct{}
+	config := stockConfig()
+	config.Registry = sync.NewRegistry()
+	scene.Register[ears](config.Registry, "audioListener", "Game")
+	scene.Register[anim.Animator](config.Registry, "Clips", "Game")
+	if got := runWith(config, "-scene", dropScene, "-headless", "-render", "null", "-frames", "1"); got.code != exitSuccess {
+		t.Errorf("exit code %d\n%s", got.code, got.stderr)
 	}
 }
 

@@ -32,6 +32,7 @@ type host struct {
 	picture                    *image.RGBA
 	title                      string
 	idled, stopped, fullscreen bool
+	cursor                     window.CursorMode
 }
 
 func newHost(t *testing.T, use func(*host)) *host {
@@ -46,13 +47,14 @@ func (h *host) Run(tick func(time.Duration, *input.State, image.Point) error) er
 	return nil
 }
 
-func (h *host) Show(picture *image.RGBA) error { h.picture = picture; return nil }
-func (h *host) Fullscreen() bool               { return h.fullscreen }
-func (h *host) SetFullscreen(on bool)          { h.fullscreen = on }
-func (h *host) SetTitle(title string)          { h.title = title }
-func (h *host) Idle(time.Duration)             { h.idled = true }
-func (h *host) Stop()                          { h.stopped = true }
-func (h *host) Close()                         {}
+func (h *host) Show(picture *image.RGBA) error    { h.picture = picture; return nil }
+func (h *host) Fullscreen() bool                  { return h.fullscreen }
+func (h *host) SetFullscreen(on bool)             { h.fullscreen = on }
+func (h *host) SetCursorMode(m window.CursorMode) { h.cursor = m }
+func (h *host) SetTitle(title string)             { h.title = title }
+func (h *host) Idle(time.Duration)                { h.idled = true }
+func (h *host) Stop()                             { h.stopped = true }
+func (h *host) Close()                            {}
 
 // onHost runs dropScene, paused, and returns what went to standard error.
 func onHost(t *testing.T, use func(*host), args ...string) string {

@@ -67,6 +67,7 @@ func newPlayer(ctx context.Context, s *session) *player {
 		Scale: func() float64 { return s.window().Scale() },
 	})
 	s.problems.show = c.tools.Report
+	s.game.lendCursor(c.tools.Visible())
 	return &player{session: s, tools: c.tools, commands: c, blank: image.NewRGBA(image.Rect(0, 0, 1, 1))}
 }
 
@@ -115,6 +116,7 @@ func (p *player) frame(elapsed time.Duration, in *input.State, size image.Point)
 	p.activity.note(in, size)
 	p.in = *in
 	p.tools.Update(elapsed, &p.in)
+	p.session.game.lendCursor(p.tools.Visible())
 	p.refresh()
 	p.session.tick(elapsed, &p.in, size)
 	c.afterFrame()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -26,7 +27,7 @@ type reloader struct {
 	// scripts is their folder, and watched the scene's files.
 	scripts string
 	watched []string
-	images  map[string]bool
+	images  map[string]bool // false while the file is missing
 
 	// The latest error of each stays until it loads again.
 	scriptsFailed, sceneFailed devtools.Notice
@@ -80,9 +81,16 @@ func (r *reloader) watchImages(frame *sync.Frame) {
 }
 
 func (r *reloader) watchImage(w *ecs.World, path string) {
-	r.images[path] = true
+	_, wasMissing := r.images[path]
+	_, err := os.Stat(path)
+	if r.images[path] = err == nil; err != nil { // the texture has warned of it, and only what exists can be watched
+		return
+	}
 	if err := r.watcher.File(path, func() error { render.TexturesOf(w).Reload(path); return nil }); err != nil {
 		w.Report(err)
+	}
+	if wasMissing {
+		render.TexturesOf(w).Reload(path)
 	}
 }
 

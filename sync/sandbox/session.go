@@ -35,6 +35,7 @@ type session struct {
 	render   choice[renderdriver.Backend]
 	// host is nil off screen, unless a hidden one holds the renderer's context.
 	host  Host
+	game  gameWindow
 	stage *stage
 	ticks int
 }

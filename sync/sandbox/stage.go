@@ -93,7 +93,8 @@ func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
 		return err
 	}
 	tiles.Attach(st.frame)
-	ecs.WriteResource[windowResource](st.world).Window = s.window()
+	s.game.Window = s.window()
+	ecs.WriteResource[windowResource](st.world).Window = &s.game
 	if err = audio.Attach(st.frame, s.openAudio()); err != nil || s.config.Setup == nil {
 		return err
 	}

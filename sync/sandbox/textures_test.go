@@ -52,7 +52,7 @@ func TestTexturesAreFoundBesideTheSceneFileWhereverItIsSaved(t *testing.T) {
 	}
 }
 
-func TestWatchFollowsAnImage(t *testing.T) {
+func TestWatchFollowsAnImageThatIsMissingAtFirst(t *testing.T) {
 	level := tempFile(t, "level.json")
 	paint := func(grey uint8) {
 		sheet, file := image.NewGray(image.Rect(0, 0, 1, 1)), new(bytes.Buffer)
@@ -63,9 +63,12 @@ func TestWatchFollowsAnImage(t *testing.T) {
 		put(t, filepath.Join(filepath.Dir(level), "wall.png"), file.String())
 	}
 	put(t, level, `{"version": 1, "entities": [{"components": {"Sprite": {"texture": "wall.png"}}}]}`)
-	paint(0x40)
-	onHost(t, func(h *host) {
+	stderr := onHost(t, func(h *host) {
 		h.advance(1)
+		paint(0x40)
+		if h.advance(1); pixel(h.picture, 20, 20).R != 0x40 {
+			t.Errorf("once its file is there, the wall is %v", pixel(h.picture, 20, 20))
+		}
 		paint(0x90)
 		for deadline := time.Now().Add(time.Minute); pixel(h.picture, 20, 20).R != 0x90; time.Sleep(10 * time.Millisecond) {
 			if h.advance(1); time.Now().After(deadline) {
@@ -73,4 +76,7 @@ func TestWatchFollowsAnImage(t *testing.T) {
 			}
 		}
 	}, "-scene", level, "-watch", "-render", "soft", "-size", "40x40", "-hud=false")
+	if strings.Count(stderr, "warning") != 1 {
+		t.Errorf("want one warning, for the missing file, got\n%s", stderr)
+	}
 }

@@ -93,7 +93,7 @@ func (t *Tools) Attach(frame *sync.Frame) error {
 	display := newDisplay(t, w)
 	// In the last phase, so that it shows where things are in this picture.
 	err := frame.Systems().Add(schedule.Serial("inspect", schedule.Mirror, func(*ecs.World, *schedule.Context) {
-		if t.visible() {
+		if t.Visible() {
 			display.draw()
 		}
 	}))
@@ -163,10 +163,11 @@ func (t *Tools) act(in *input.State) (taken claim) {
 	return taken
 }
 
-func (t *Tools) visible() bool { return t.open && !t.config.Invisible }
+// Visible reports whether the tools are open and drawn.
+func (t *Tools) Visible() bool { return t.open && !t.config.Invisible }
 
 func (t *Tools) viewsInEffect() views {
-	if t.visible() {
+	if t.Visible() {
 		return t.shown
 	}
 	return views{}
@@ -182,7 +183,7 @@ func (t *Tools) toggle() {
 
 // updatePanels gives the panels the first look at the input, and returns what they take.
 func (t *Tools) updatePanels(in *input.State) claim {
-	if !t.visible() {
+	if !t.Visible() {
 		return claim{}
 	}
 	t.inspector.Update(in, geom.Rect{Max: t.display.ui.Pen.PictureSize().Sub(geom.V(0, barHeight*t.scale))}, t.scale)
@@ -226,7 +227,7 @@ func (t *Tools) Report(message string) { t.messages.addError(message) }
 // Idle reports whether nothing changes unless the user does something. With the
 // tools closed it is the game that has paused, and its menu may well move.
 func (t *Tools) Idle() bool {
-	return t.open && t.clock.halted() && t.messages.left <= 0 && (!t.visible() || !t.inspector.Busy())
+	return t.open && t.clock.halted() && t.messages.left <= 0 && (!t.Visible() || !t.inspector.Busy())
 }
 
 // Activity is what the tools are doing.
