@@ -115,7 +115,7 @@ func TestSpritesWithOneParallaxShareAPassAndOutliveCompaction(t *testing.T) {
 func TestSpritesOutOfSightCostAFrameNothingWhateverTheirModifier(t *testing.T) {
 	far, strip := render.Parallax{Factor: geom.V(0.5, 0)}, render.Repeat{EndlessX: true}
 	for _, modifiers := range [][]any{{far}, {render.Repeat{Size: geom.V(0.5, 0.5)}}, {strip}, {strip, far}, {render.YSort{}}} {
-		sprite := append(modifiers, render.Sprite{})
+		sprite := append([]any{render.Sprite{}}, modifiers...)
 		work := func(hidden int) counts {
 			s := newStage(t, driver.Null{})
 			s.Spawn(ecs.Name("camera"), render.Camera{})

@@ -75,7 +75,7 @@ func TestAMovingSpriteShowsEveryTexelOnceAndNoSeam(t *testing.T) {
 				camera := g.Spawn(render.Camera{Background: blue}, render.PixelPerfect{Width: 200, Height: 100, PixelsPerMeter: 10})
 				pair := g.Spawn(transform.At(0, 0))
 				for _, x := range []float64{0, 0.5} {
-					g.SetParent(g.Spawn(transform.At(x, 0), sprite, render.Parallax{Factor: geom.V(1, 0.5)}), pair)
+					g.check(g.SetParent(g.Spawn(transform.At(x, 0), sprite, render.Parallax{Factor: geom.V(1, 0.5)}), pair))
 				}
 				places := ecs.Write[transform.Transform](g.World)
 				for i := range 200 {
