@@ -48,7 +48,7 @@ func NewRegistry() *scene.Registry {
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close()
+		defer file.Close() //nolint:errcheck // nothing was read
 		return file.Stat()
 	})
 	return r
