@@ -99,7 +99,7 @@ func (m *mirror) follow(marks *ecs.Changes, full bool, visit func(ecs.Change, ec
 
 func (m *mirror) sync(e ecs.Entity, s *Source) {
 	p, bad := m.timeline.find(e), s.fault()
-	if p != nil && bad.field == p.faulty && (bad.field != "" || p.source == *s) {
+	if p != nil && bad.field == p.faulty && (bad.field != "" || p.source == *s && !p.restart) {
 		return
 	}
 	if bad.field != "" {
@@ -108,7 +108,7 @@ func (m *mirror) sync(e ecs.Entity, s *Source) {
 			s = &p.source
 		}
 	}
-	if p != nil && (s.Sound != p.source.Sound || s.Offset != p.source.Offset || s.restarts > p.source.restarts) {
+	if p != nil && (s.Sound != p.source.Sound || s.Offset != p.source.Offset || p.restart) {
 		m.stop(p)
 		p = nil
 	}

@@ -35,8 +35,6 @@ type Source struct {
 	// a [Listener], and not at all beyond Range.
 	Positional  bool
 	Near, Range float64
-
-	restarts uint32
 }
 
 // Once returns a source that plays a file to its end, and is heard everywhere alike.
@@ -104,9 +102,10 @@ func (f fault) want() string {
 
 // Restart has e's [Source] play from its Offset again, whether it is playing or has finished.
 func Restart(w *ecs.World, e ecs.Entity) {
-	sources := ecs.Component[Source](w)
-	if s := sources.Edit(e); s != nil {
-		s.restarts++
+	if p := ecs.WriteResource[timeline](w).find(e); p != nil {
+		p.restart = true
+	}
+	if sources := ecs.Component[Source](w); sources.Edit(e) != nil { // the mark brings the mirror to it
 		sources.SetEnabled(e, true)
 	}
 }

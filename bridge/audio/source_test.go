@@ -90,6 +90,14 @@ func TestRestartingSeekingAndChangingTheSound(t *testing.T) {
 			g.sources.Set(e, audio.Once("stream.wav").WithVolume(10))
 			audio.Restart(g.w, e)
 		}, 0},
+		{"set and restarted once more", func() {
+			g.sources.Set(e, audio.Once("stream.wav").WithVolume(10))
+			audio.Restart(g.w, e)
+		}, 0},
+		{"restarted and then set", func() {
+			audio.Restart(g.w, e)
+			g.sources.Set(e, audio.Once("stream.wav").WithVolume(10))
+		}, 0},
 		{"told to loop", func() { g.sources.Edit(e).Loop = true }, 41.0 / 60},
 		{"on another bus", func() { g.sources.Edit(e).Bus = "other" }, 82.0 / 60},
 		{"another sound while playing", func() { g.sources.Edit(e).Sound = "clock.wav" }, 0},
