@@ -173,7 +173,7 @@ func (s stereo) jump() float64 {
 
 // errorFrom returns how far the left channel strays from a function of the time, once it has faded in.
 func (s stereo) errorFrom(want func(t float64) float64) (worst float64) {
-	for frame := memory.Rate / 200; frame < len(s)/2; frame++ {
+	for frame := memory.Rate / 100; frame < len(s)/2; frame++ {
 		worst = max(worst, math.Abs(float64(s[2*frame])-want(float64(frame)/memory.Rate)))
 	}
 	return worst

@@ -118,6 +118,22 @@ func TestNothingClicks(t *testing.T) {
 	}
 }
 
+func TestAVoiceThatTakesOverFromAnotherKeepsTheLevel(t *testing.T) {
+	g := newGame(t)
+	e := g.w.Spawn(audio.Loop("level.wav"))
+	for what, act := range map[string]func(){
+		"told not to loop": func() { g.sources.Edit(e).Loop = false },
+		"sought":           func() { g.sources.Edit(e).Offset = 0.5 },
+		"reloaded":         func() { audio.SoundsOf(g.w).Reload() },
+	} {
+		g.run(2)
+		act()
+		if samples := g.run(2); slices.Max(samples) > 0.501 || slices.Min(samples) < 0.47 {
+			t.Errorf("%s: the level of 0.5 ranges from %v to %v", what, slices.Min(samples), slices.Max(samples))
+		}
+	}
+}
+
 func TestALoudMixIsLimitedAndKeepsItsShape(t *testing.T) {
 	g := newGame(t)
 	g.w.Spawn(audio.Loop("tone.wav").WithVolume(8))

@@ -33,7 +33,11 @@ func newVoice(from Voice, rate int, realTime bool) voice {
 	} else {
 		v.samples = from.Sound.Samples[from.Offset*int64(from.Sound.Channels):]
 	}
-	v.set(from, 0) // the fade does the ramping, from when there are samples
+	if from.Offset == 0 {
+		v.set(from, 0) // the fade does the ramping, from when there are samples
+	} else {
+		v.set(from, changeRamp) // it has no attack to keep, and may take over from a voice that is stopping
+	}
 	return v
 }
 
