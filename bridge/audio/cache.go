@@ -151,8 +151,8 @@ func (c *cache) evict(s *sound) {
 }
 
 func (s *sound) close() {
-	if s.file != nil {
-		s.file.close()
+	if s.file != nil && s.file.Stream != nil {
+		s.file.release()
 	}
 }
 

@@ -54,16 +54,18 @@ type soundFile struct {
 	format  format
 	content *io.SectionReader // nil once decoded whole
 	closer  io.Closer
+	holders atomic.Int32          // the cache and the streams; the last closes the file
 	failure atomic.Pointer[error] // a stream's first
 }
 
 // loadFile takes over an open file.
 func loadFile(file fs.File, formats []format) (loaded *soundFile, err error) {
 	f := &soundFile{closer: file}
+	f.holders.Store(1)
 	defer func() {
 		if loaded == nil || f.Stream == nil {
-			f.close()
-			f.content = nil
+			f.release()
+			f.content, f.closer = nil, nil
 		}
 	}()
 	defer seam.Catch("its decoder", &err)
@@ -117,14 +119,26 @@ func (f *soundFile) newDecoder() (Decoder, error) {
 	return f.format.open(io.NewSectionReader(f.content, 0, f.content.Size()))
 }
 
-func (f *soundFile) close() {
-	if f.closer != nil {
+// hold keeps the file open, and reports whether it still was.
+func (f *soundFile) hold() bool {
+	for {
+		if n := f.holders.Load(); n == 0 || f.holders.CompareAndSwap(n, n+1) {
+			return n > 0
+		}
+	}
+}
+
+func (f *soundFile) release() {
+	if f.holders.Add(-1) == 0 {
 		_ = f.closer.Close() // it was only read
-		f.closer = nil
 	}
 }
 
 func (f *soundFile) stream(from int64, loop bool, yield func([]float32) bool) {
+	if !f.hold() { // a voice fades out after the cache has let go
+		return
+	}
+	defer f.release()
 	var err error
 	defer func() {
 		if err != nil {

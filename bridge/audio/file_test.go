@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
+	"time"
 
 	"github.com/tandem2d/tandem/bridge/audio"
 	"github.com/tandem2d/tandem/bridge/render"
@@ -69,8 +70,8 @@ func TestFilesAsProgramsExportThemLoopWithoutAGap(t *testing.T) {
 // watchedFS counts what is done to its files.
 type watchedFS struct {
 	fstest.MapFS
-	opens, closes int
-	read          atomic.Int64
+	opens        int
+	closes, read atomic.Int64
 }
 
 type watchedFile struct {
@@ -90,6 +91,12 @@ func (w *watchedFS) Open(name string) (fs.File, error) {
 	return watchedFile{file, w}, err
 }
 
+// stillOpen waits for the streams to rest, so it needs a synctest bubble.
+func (w *watchedFS) stillOpen() int {
+	synctest.Wait()
+	return w.opens - int(w.closes.Load())
+}
+
 func (f watchedFile) Stat() (fs.FileInfo, error) { return f.File.Stat() }
 
 func (f watchedFile) ReadAt(p []byte, at int64) (int, error) {
@@ -98,7 +105,7 @@ func (f watchedFile) ReadAt(p []byte, at int64) (int, error) {
 }
 
 func (f watchedFile) Close() error {
-	f.closes++
+	f.closes.Add(1)
 	return f.File.Close()
 }
 
@@ -117,8 +124,24 @@ func TestMusicStreamsAndLoopsWithoutAGap(t *testing.T) {
 		if read, size := files.read.Load(), len(g.files["music.wav"].Data); int(read) > size/8 || g.out.last.Sound.Samples != nil {
 			t.Errorf("%d of %d bytes were read", read, size)
 		}
-		if err := g.Close(); err != nil || files.opens != 1 || files.closes != 1 {
-			t.Errorf("%d opens, %d closes, error %v", files.opens, files.closes, err)
+		if err := g.Close(); err != nil || files.opens != 1 || files.closes.Load() != 1 {
+			t.Errorf("%d opens, %d closes, error %v", files.opens, files.closes.Load(), err)
+		}
+	})
+}
+
+func TestAFileStaysOpenUntilItsVoiceHasFadedOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t)
+		files := g.watchFiles()
+		g.w.Spawn(audio.Loop("stream.wav"))
+		g.run(1)
+		audio.SoundsOf(g.w).Reload()
+		if g.tick(time.Millisecond); files.stillOpen() != 2 {
+			t.Error("a file was closed under its stream")
+		}
+		if g.run(1); files.stillOpen() != 1 {
+			t.Errorf("%d files are open for one voice", files.stillOpen())
 		}
 	})
 }
@@ -222,6 +245,10 @@ func TestAnAddedFormatPlaysAndItsPanicsAreContained(t *testing.T) {
 }
 
 func TestPreloadedSoundsStayAndTheLongestUnusedAreFreed(t *testing.T) {
+	synctest.Test(t, preloadAndCrowd)
+}
+
+func preloadAndCrowd(t *testing.T) {
 	g := newGame(t)
 	files, sounds := g.watchFiles(), audio.SoundsOf(g.w)
 	opensOf := func(act func()) int {
@@ -244,8 +271,8 @@ func TestPreloadedSoundsStayAndTheLongestUnusedAreFreed(t *testing.T) {
 	if preloading := opensOf(func() { sounds.Preload("blip.wav") }); preloading != 1 || opensOf(blip) != 0 {
 		t.Error("the preload did not spare the first use")
 	}
-	if crowd(); opensOf(blip) != 0 || files.opens-files.closes != 8 {
-		t.Errorf("the preloaded sound was freed, or %d files are open", files.opens-files.closes)
+	if crowd(); opensOf(blip) != 0 || files.stillOpen() != 8 {
+		t.Errorf("the preloaded sound was freed, or %d files are open", files.stillOpen())
 	}
 	if sounds.Release("blip.wav"); opensOf(blip) != 0 {
 		t.Error("a sound was freed while there was room")

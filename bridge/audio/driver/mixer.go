@@ -24,6 +24,7 @@ type Mixer struct {
 
 	taken   orders
 	voices  []voice // by ID, so that they are always summed in one order
+	streams sync.WaitGroup
 	limiter limiter
 }
 
@@ -99,12 +100,13 @@ func (m *Mixer) Mix(out []float32) {
 	m.limiter.apply(out)
 }
 
-// Close drops the voices and ends their streams.
+// Close drops the voices, and waits for their streams to end.
 func (m *Mixer) Close() {
 	for i := range m.voices {
 		m.voices[i].stream.close()
 	}
 	m.voices = nil
+	m.streams.Wait()
 }
 
 func (m *Mixer) takeOrders() {
@@ -120,7 +122,7 @@ func (m *Mixer) takeOrders() {
 	old := len(m.voices)
 	for _, o := range m.taken.byID {
 		if o.start {
-			m.voices = append(m.voices, newVoice(o.Voice, m.rate, m.realTime))
+			m.voices = append(m.voices, m.newVoice(o.Voice))
 		}
 	}
 	slices.SortFunc(m.voices[old:], func(a, b voice) int { return cmp.Compare(a.id, b.id) })

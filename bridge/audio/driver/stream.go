@@ -11,9 +11,9 @@ type stream struct {
 	ended    bool
 }
 
-func startStream(v Voice, realTime bool) *stream {
-	s := &stream{chunks: make(chan []float32, chunksAhead), done: make(chan struct{}), realTime: realTime}
-	go func() {
+func (m *Mixer) startStream(v Voice) *stream {
+	s := &stream{chunks: make(chan []float32, chunksAhead), done: make(chan struct{}), realTime: m.realTime}
+	m.streams.Go(func() {
 		defer close(s.chunks)
 		var ring [chunksAhead + 2][]float32 // those waiting, the one being mixed, and the one being filled
 		turn := 0
@@ -27,7 +27,7 @@ func startStream(v Voice, realTime bool) *stream {
 				return false
 			}
 		})
-	}()
+	})
 	return s
 }
 

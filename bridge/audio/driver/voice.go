@@ -26,10 +26,10 @@ type voice struct {
 	life   int  // frames left to a released voice
 }
 
-func newVoice(from Voice, rate int, realTime bool) voice {
-	v := voice{id: from.ID, sound: from.Sound, loop: from.Loop, rate: float64(rate), phase: 3}
+func (m *Mixer) newVoice(from Voice) voice {
+	v := voice{id: from.ID, sound: from.Sound, loop: from.Loop, rate: float64(m.rate), phase: 3}
 	if from.Sound.Stream != nil {
-		v.stream = startStream(from, realTime)
+		v.stream = m.startStream(from)
 	} else {
 		v.samples = from.Sound.Samples[from.Offset*int64(from.Sound.Channels):]
 	}
