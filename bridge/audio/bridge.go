@@ -85,7 +85,7 @@ func (b *bridge) push(frame sync.MirrorState) profile.Counts {
 		p := b.timeline.playbacks.At(id)
 		volume, pitch := p.source.Volume*usable(p.bus.Volume)*usable(b.synced.Volume), p.speed()*speedOf(p.bus.Bus)
 		if !p.stopped && p.sound.file != nil && pitch <= driver.MaxPitch {
-			b.cache.checkStream(p.sound)
+			b.cache.checkDamage(p.sound)
 			left, right := b.hearing.gains(p)
 			b.voices.offer(bid{playback: p, pitch: pitch, left: float32(volume * left), right: float32(volume * right)})
 		}

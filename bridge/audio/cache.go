@@ -86,11 +86,13 @@ func (c *cache) load(s *sound) {
 	}
 	if err != nil {
 		c.report(s, err)
+	} else {
+		c.checkDamage(s)
 	}
 }
 
-// checkStream reports what a stream of the sound has run into.
-func (c *cache) checkStream(s *sound) {
+// checkDamage reports what loading the sound, or a stream of it, has run into.
+func (c *cache) checkDamage(s *sound) {
 	if err := s.file.failure.Load(); err != nil && !s.reported {
 		c.report(s, *err)
 	}

@@ -38,12 +38,14 @@ func formatOf(file io.ReaderAt, added []format) (format, error) {
 		return added[i], nil
 	}
 	switch {
+	case n == 0:
+		return format{}, errors.New("it is empty")
 	case n >= 12 && head[8:12] == "WAVE" && (head[:4] == "RIFF" || head[:4] == "RF64"):
 		return format{open: func(file *io.SectionReader) (Decoder, error) { return decode.NewWAV(file) }}, nil
 	case strings.HasPrefix(head, "ID3") || n >= 2 && head[0] == 0xff && head[1] >= 0xe0:
 		return format{open: func(file *io.SectionReader) (Decoder, error) { return decode.NewMP3(file) }}, nil
 	case strings.HasPrefix(head, "OggS"):
-		return format{}, errors.New("it is an Ogg file; export it as WAV or MP3, or give Sounds.AddFormat a decoder")
+		return format{}, errors.New(`it is an Ogg file, for which no decoder is built in; export it as WAV or MP3, or give Sounds.AddFormat one for "OggS"`)
 	}
 	return format{}, errors.New("it is neither WAV nor MP3; another format needs a decoder, given to Sounds.AddFormat")
 }
@@ -55,7 +57,7 @@ type soundFile struct {
 	content *io.SectionReader // nil once decoded whole
 	closer  io.Closer
 	holders atomic.Int32          // the cache and the streams; the last closes the file
-	failure atomic.Pointer[error] // a stream's first
+	failure atomic.Pointer[error] // the first that leaves some of it playable
 }
 
 // loadFile takes over an open file.
@@ -80,6 +82,9 @@ func loadFile(file fs.File, formats []format) (loaded *soundFile, err error) {
 		return nil, err
 	}
 	f.Rate, f.Channels, f.Frames = decoder.SampleRate(), decoder.Channels(), decoder.Length()
+	if d, ok := decoder.(interface{ CutShort() bool }); ok && d.CutShort() {
+		f.failure.Store(new(fmt.Errorf("it is cut short after %.1f s; copy or export it again", float64(f.Frames)/float64(f.Rate))))
+	}
 	switch {
 	case f.Channels != 1 && f.Channels != 2:
 		return nil, fmt.Errorf("it has %d channels; it must be mono or stereo", f.Channels)

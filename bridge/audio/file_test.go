@@ -30,6 +30,11 @@ func exported(tb testing.TB, name string) []byte {
 	return data
 }
 
+// id3 returns a tag of under 128 bytes.
+func id3(version, flags byte, content []byte) []byte {
+	return append([]byte{'I', 'D', '3', version, 0, flags, 0, 0, 0, byte(len(content))}, content...)
+}
+
 func TestFilesAsProgramsExportThemLoopWithoutAGap(t *testing.T) {
 	plain := exported(t, "piped.wav")
 	falseFrames := bytes.Repeat([]byte("\xff\xf3\x10\x00\x00"), 25)
@@ -50,6 +55,8 @@ func TestFilesAsProgramsExportThemLoopWithoutAGap(t *testing.T) {
 		{name: "a chunk at the end", data: append(exported(t, "s32.wav"), "LIST\x04\x00\x00\x00INFO"...), within: 0.001},
 		{name: "short.mp3", offset: 0.25, within: 0.05},
 		{name: "tags at the end", data: slices.Concat(exported(t, "short.mp3"), falseFrames, apeFooter, []byte("TAG"), falseFrames), offset: 0.25, within: 0.05},
+		{name: "more tags at the start", data: slices.Concat(id3(4, 0x10, nil), []byte("3DI\x04\x00\x10\x00\x00\x00\x00"), id3(3, 0, falseFrames), make([]byte, 700), exported(t, "short.mp3")), offset: 0.25, within: 0.05},
+		{name: "a size that counts the header", data: slices.Concat(plain[:40], []byte("\x44\x03\x00\x00"), plain[44:]), within: 0.001},
 		{name: "long.mp3", offset: 10.25, within: 0.05},
 	} {
 		g := newGame(t)
@@ -70,8 +77,8 @@ func TestFilesAsProgramsExportThemLoopWithoutAGap(t *testing.T) {
 // watchedFS counts what is done to its files.
 type watchedFS struct {
 	fstest.MapFS
-	opens        int
-	closes, read atomic.Int64
+	opens               int
+	closes, reads, read atomic.Int64
 }
 
 type watchedFile struct {
@@ -100,6 +107,7 @@ func (w *watchedFS) stillOpen() int {
 func (f watchedFile) Stat() (fs.FileInfo, error) { return f.File.Stat() }
 
 func (f watchedFile) ReadAt(p []byte, at int64) (int, error) {
+	f.reads.Add(1)
 	f.read.Add(int64(len(p)))
 	return f.File.(io.ReaderAt).ReadAt(p, at)
 }
@@ -175,7 +183,8 @@ func TestABadFileIsReportedOnceWithItsPathAndJoinsWhenReloaded(t *testing.T) {
 		"its samples have encoding 17":  exported(t, "adpcm.wav"),
 		"it has 3 channels":             wav(fileRate, 0.1, one, one, one).Data,
 		"its sample rate is 50":         wav(50, 1, one).Data,
-		"it is not a valid MP3":         exported(t, "short.mp3")[:100],
+		"it is empty":                   {},
+		"it cannot be read as an MP3":   exported(t, "short.mp3")[:100],
 	} {
 		g := newGame(t)
 		if data != nil {
@@ -194,6 +203,40 @@ func TestABadFileIsReportedOnceWithItsPathAndJoinsWhenReloaded(t *testing.T) {
 		g.files["sfx/bad.wav"] = stockFiles["level.wav"]
 		audio.SoundsOf(g.w).Reload("sfx/bad.wav")
 		g.wantLevels("reloaded", 0.5, 0.5)
+	}
+}
+
+func TestAFileThatIsCutShortLoopsWhatItHasAndIsReportedIfItCanTell(t *testing.T) {
+	short, long := exported(t, "short.mp3"), exported(t, "long.mp3")
+	for _, c := range []struct {
+		data    []byte
+		offset  float64
+		reports []string
+	}{
+		{stockFiles["tone.wav"].Data[:44+4*fileRate/5+1], 0, []string{`sound "cut": it is cut short after 0.2 s`}},
+		{short[:len(short)*2/3], 0, []string{"it is cut short after 0.3 s"}},
+		{long[:len(long)-500], 10.2, []string{"it is cut short after 10."}},
+		{bytes.Replace(long[:len(long)-500], []byte("Xing"), make([]byte, 4), 1), 10.2, nil},
+	} {
+		g := newGame(t)
+		g.files["cut"] = &fstest.MapFile{Data: c.data}
+		source := audio.Loop("cut")
+		source.Offset = c.offset
+		g.w.Spawn(source)
+		if g.run(30); slices.Max(g.run(6)) < 0.45 {
+			t.Errorf("%d bytes: it does not loop", len(c.data))
+		}
+		g.wantReports(c.reports...)
+	}
+}
+
+func TestAnMP3IsReadInLargePieces(t *testing.T) {
+	g := newGame(t)
+	g.files["long.mp3"] = &fstest.MapFile{Data: exported(t, "long.mp3")}
+	files := g.watchFiles()
+	audio.SoundsOf(g.w).Preload("long.mp3")
+	if g.run(1); files.reads.Load() > 20 {
+		t.Errorf("%d reads for its length", files.reads.Load())
 	}
 }
 

@@ -16,6 +16,7 @@ type WAV struct {
 	rate, channels int
 	width          int // of a sample, in bytes
 	sample         func([]byte) float32
+	cutShort       bool
 	bytes          []byte
 }
 
@@ -45,8 +46,9 @@ func NewWAV(file *io.SectionReader) (*WAV, error) {
 				return nil, errors.New("it has no format chunk before its samples")
 			}
 			// A program that writes to a pipe cannot go back for the size, and leaves 0 or a huge one.
+			// Some others count the header in.
 			if rest := file.Size() - at; size == 0 || size > rest {
-				size = rest
+				size, w.cutShort = rest, size > file.Size() && size < 1<<30
 			}
 			w.file = io.NewSectionReader(file, at, size)
 			return w, nil
@@ -93,6 +95,9 @@ func (w *WAV) Channels() int { return w.channels }
 
 // Length returns the number of frames.
 func (w *WAV) Length() int64 { return w.file.Size() / int64(w.channels*w.width) }
+
+// CutShort reports whether the file has less than its header says.
+func (w *WAV) CutShort() bool { return w.cutShort }
 
 // SetPosition moves to a frame.
 func (w *WAV) SetPosition(frame int64) error {
