@@ -3,6 +3,7 @@ package audio_test
 import (
 	"fmt"
 	"image"
+	"io"
 	"log"
 	"time"
 
@@ -70,6 +71,17 @@ func ExampleSounds_Preload() {
 	w := ecs.NewWorld()
 
 	audio.SoundsOf(w).Preload("coin.wav", "blast.wav")
+}
+
+func ExampleSounds_AddFormat() {
+	w := ecs.NewWorld()
+	var oggvorbis struct { // stands for the game's import of a decoder
+		NewReader func(io.Reader) (audio.Decoder, error)
+	}
+
+	audio.SoundsOf(w).AddFormat("OggS", func(file io.ReadSeeker) (audio.Decoder, error) {
+		return oggvorbis.NewReader(file)
+	})
 }
 
 func ExampleOneShot() {
