@@ -22,8 +22,10 @@ func TestASeekToAnyPlaceInAnMP3GivesItsSamples(t *testing.T) {
 	}
 	read := func(from, frames int64) []float32 {
 		samples, err := make([]float32, 2*frames), m.SetPosition(from)
-		for at, n := 0, 0; at < len(samples) && err == nil; at += n {
-			n, err = m.Read(samples[at:])
+		for rest := samples; len(rest) > 0 && err == nil; {
+			var n int
+			n, err = m.Read(rest)
+			rest = rest[n:]
 		}
 		if err != nil {
 			t.Fatalf("from frame %d: %v", from, err)
