@@ -2,6 +2,7 @@ package render
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 )
@@ -58,7 +59,9 @@ func lengthened[T any](s []T, n int) []T {
 	if n <= len(s) {
 		return s
 	}
-	return append(s, make([]T, n-len(s))...)
+	longer := slices.Grow(s, n-len(s))[:n] // append with make would allocate under the race detector, room or not
+	clear(longer[len(s):])
+	return longer
 }
 
 // recycled returns s one longer, and its new last element as an earlier frame
