@@ -1,0 +1,33 @@
+package history
+
+// Ring keeps one T for each state, for what is small enough to copy whole. It
+// hands out the Ts of dropped states again, so that their slices can be reused.
+type Ring[T any] struct {
+	states      []T
+	oldest, len int
+}
+
+// NewRing returns an empty ring for at most depth states.
+func NewRing[T any](depth int) Ring[T] { return Ring[T]{states: make([]T, depth)} }
+
+// Len returns the number of states.
+func (r *Ring[T]) Len() int { return r.len }
+
+// Push adds a state for the caller to overwrite.
+func (r *Ring[T]) Push() *T {
+	if r.len == len(r.states) {
+		r.oldest = (r.oldest + 1) % len(r.states)
+	} else {
+		r.len++
+	}
+	return r.At(0)
+}
+
+// At returns the state that is so many before the newest.
+func (r *Ring[T]) At(back int) *T { return &r.states[(r.oldest+r.len-1-back)%len(r.states)] }
+
+// Pop drops so many of the newest states, and returns the one that is then newest.
+func (r *Ring[T]) Pop(count int) *T {
+	r.len -= count
+	return r.At(0)
+}
