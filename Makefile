@@ -1,5 +1,6 @@
 # make run        open the sandbox; ARGS="-scene pyramid" passes it flags
 # make test       run all tests under the race detector
+# make test-web   run the tests that need a browser, in headless Chromium
 # make lint       run golangci-lint and go vet
 # make portable   compile for other platforms, and run the sandbox without cgo
 # make bench      run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
@@ -35,7 +36,7 @@ LINT_DIR     = .cache/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH = $(filter $(LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null))
 LINT         = $(if $(LINT_ON_PATH),golangci-lint,$(LINT_DIR)/golangci-lint)
 
-.PHONY: run test lint portable bench soak dist windows api api-reset
+.PHONY: run test test-web linter lint portable bench soak dist windows api api-reset
 
 run:
 	@.ci/install-packages build
@@ -57,11 +58,27 @@ test:
 	$(WITH_DISPLAY) go test -tags purego -timeout 1h ./bridge/physics/box2d/... ./internal/soak
 	CGO_ENABLED=0 go test -timeout 1h ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
 
-lint:
-	@.ci/install-packages build
+# Packages whose tests run inside the browser, and those with tests that drive it from outside.
+IN_BROWSER    = ./bridge/render/opengl
+DRIVE_BROWSER = ./internal/webtest
+WASM          = GOOS=js GOARCH=wasm
+
+# Examples are left out, since package testing needs a file for their output.
+test-web: linter
+	@.ci/install-packages web
+	go build -o .cache/wasmexec ./internal/webtest/wasmexec
+	$(WASM) go test -exec "$(CURDIR)/.cache/wasmexec" -timeout 1h -run '^Test' $(IN_BROWSER)
+	$(WITH_DISPLAY) go test -tags browser -timeout 1h $(DRIVE_BROWSER)
+	$(WASM) $(LINT) run --allow-parallel-runners $(IN_BROWSER)
+	$(LINT) run --allow-parallel-runners --build-tags browser $(DRIVE_BROWSER)
+
+linter:
 	@test -x "$$(command -v $(LINT))" || { \
 		echo "Building golangci-lint $(LINT_VERSION) into $(LINT_DIR). It takes about two minutes, once."; \
 		GOBIN="$(CURDIR)/$(LINT_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); }
+
+lint: linter
+	@.ci/install-packages build
 	$(LINT) run --allow-parallel-runners --build-tags "$$(.ci/build-tags)" ./...
 	go vet $(TAGS) ./...
 	go vet ./...

@@ -45,7 +45,7 @@ var layout = [][]string{
 	{"bridge/tiles"},
 	{"sync/internal/devtools"},
 	{"sync/inspect", "sync/sandbox"},
-	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/api", "internal/soak"},
+	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/webtest", "internal/api", "internal/soak"},
 }
 
 // independentOfECS see plain batches only, so that they can be replaced, or

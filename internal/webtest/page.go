@@ -1,0 +1,130 @@
+// Package webtest drives headless Chromium, against a loopback server of its own.
+//
+// Tests that use it have the build tag "browser", and fail without chromium on PATH. Tests
+// that are themselves built for js/wasm run in it through the command wasmexec.
+package webtest
+
+import (
+	"bytes"
+	"image"
+	"image/draw"
+	"image/png"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+)
+
+// patience only turns a hang into a failure that shows the console.
+const patience = 5 * time.Minute
+
+// Page is a test's tab. Any failure ends the test, and logs the console.
+type Page struct {
+	tb      testing.TB
+	browser *Browser
+	console strings.Builder
+}
+
+// Open serves a folder to a new browser, whose blank tab measures 640x360.
+func Open(tb testing.TB, dir string, flags ...string) *Page {
+	tb.Helper()
+	p := &Page{tb: tb}
+	var err error
+	p.browser, err = Launch(http.FileServer(http.Dir(dir)), &p.console, flags...)
+	p.must(err)
+	tb.Cleanup(func() {
+		if p.browser.Close(); tb.Failed() {
+			tb.Logf("the console:\n%s", p.Console())
+		}
+	})
+	p.Resize(640, 360, 1)
+	return p
+}
+
+func (p *Page) must(err error) {
+	p.tb.Helper()
+	if err != nil {
+		p.tb.Fatal(err)
+	}
+}
+
+// Navigate goes to a path, such as "/?scene=pyramid", and forgets the console.
+func (p *Page) Navigate(path string) {
+	p.tb.Helper()
+	p.console.Reset()
+	p.must(p.browser.Navigate(path))
+}
+
+// Console returns what the page and the browser had logged by the last call.
+func (p *Page) Console() string { return p.console.String() }
+
+// Do runs a method of the DevTools protocol.
+func (p *Page) Do(method string, params Params) {
+	p.tb.Helper()
+	p.must(p.browser.Call(method, params, nil))
+}
+
+// Run runs JavaScript, and awaits it.
+func (p *Page) Run(script string) {
+	p.tb.Helper()
+	p.must(p.browser.Eval(script, nil))
+}
+
+// Eval returns the awaited value of a JavaScript expression.
+func Eval[T any](p *Page, expression string) (value T) {
+	p.tb.Helper()
+	p.must(p.browser.Eval(expression, &value))
+	return value
+}
+
+// Wait returns once a JavaScript expression is true.
+func (p *Page) Wait(condition string) {
+	p.tb.Helper()
+	for start := time.Now(); !Eval[bool](p, "Boolean("+condition+")"); time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > patience {
+			p.tb.Fatalf("this never came true: %s", condition)
+		}
+	}
+}
+
+// Resize sets the size of the page in CSS pixels, and how many of the screen's make one.
+func (p *Page) Resize(width, height int, scale float64) {
+	p.tb.Helper()
+	p.Do("Emulation.setDeviceMetricsOverride", Params{"width": width, "height": height, "deviceScaleFactor": scale, "mobile": false})
+}
+
+// KeyDown presses the key with a KeyboardEvent.code, which types text unless that is empty.
+func (p *Page) KeyDown(code, text string) {
+	p.tb.Helper()
+	p.Do("Input.dispatchKeyEvent", Params{"type": "keyDown", "code": code, "key": text, "text": text})
+}
+
+// KeyUp releases a key.
+func (p *Page) KeyUp(code string) {
+	p.tb.Helper()
+	p.Do("Input.dispatchKeyEvent", Params{"type": "keyUp", "code": code})
+}
+
+// Mouse sends "mouseMoved", "mousePressed" or "mouseReleased", with a button such as "left" or "none".
+func (p *Page) Mouse(event, button string, x, y float64) {
+	p.tb.Helper()
+	p.Do("Input.dispatchMouseEvent", Params{"type": event, "button": button, "x": x, "y": y, "clickCount": 1})
+}
+
+// Touch sends "touchStart", "touchMove" or "touchEnd" for one finger.
+func (p *Page) Touch(event string, id int, x, y float64) {
+	p.tb.Helper()
+	p.Do("Input.dispatchTouchEvent", Params{"type": event, "touchPoints": []Params{{"id": id, "x": x, "y": y}}})
+}
+
+// Screenshot returns what the user sees, in the screen's pixels.
+func (p *Page) Screenshot() *image.RGBA {
+	p.tb.Helper()
+	var shot struct{ Data []byte }
+	p.must(p.browser.Call("Page.captureScreenshot", Params{"optimizeForSpeed": true}, &shot))
+	decoded, err := png.Decode(bytes.NewReader(shot.Data))
+	p.must(err)
+	img := image.NewRGBA(decoded.Bounds())
+	draw.Draw(img, img.Rect, decoded, image.Point{}, draw.Src)
+	return img
+}
