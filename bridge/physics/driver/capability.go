@@ -44,6 +44,9 @@ const (
 	CapMotorJoints
 	CapMouseJoints
 	CapPrismaticMotors // Joint.Motor on a prismatic joint
+	// CapRewind says that the methods of [Rewinder] may be used, if the backend has them.
+	// No record needs it.
+	CapRewind
 
 	allCapabilities Capability = 1<<iota - 1
 )
@@ -60,7 +63,7 @@ func (c Capability) String() string {
 	for bit, name := range [...]string{
 		"rotation", "sleep", "bullets", "polygons", "capsules", "segments", "one-way platforms",
 		"surface speed", "revolute joints", "prismatic joints", "distance joints", "rope joints",
-		"weld joints", "wheel joints", "motor joints", "mouse joints", "prismatic motors",
+		"weld joints", "wheel joints", "motor joints", "mouse joints", "prismatic motors", "rewind",
 	} {
 		if c.Has(1 << bit) {
 			held = append(held, name)

@@ -14,6 +14,7 @@
 //	to read a step      Results: BodyState, Impact, Contact, Pair, JointState
 //	to find shapes      Probe, Scan, Candidates
 //	to look inside      Snapshot
+//	to go back          Rewinder
 //	to declare limits   Info, Capability
 //
 // # What a backend may rely on

@@ -139,3 +139,24 @@ func TestNullClearsWhatItIsHanded(t *testing.T) {
 		t.Errorf("left %v, %v, %v and %v", applied, stepped, held, found)
 	}
 }
+
+type rewinder struct {
+	driver.Rewinder
+	can driver.Capability
+}
+
+func (r rewinder) Info() driver.Info { return driver.Info{Capabilities: r.can} }
+
+func TestRewindingTakesTheCapabilityAndTheMethods(t *testing.T) {
+	both := rewinder{can: driver.CapRewind}
+	if got, ok := driver.RewinderOf(both); !ok || got != both {
+		t.Errorf("got %v, %t for a backend with both", got, ok)
+	}
+	for name, backend := range map[string]driver.Backend{
+		"the methods alone": rewinder{}, "a wrapper": struct{ driver.Backend }{both}, "one built on Null": struct{ driver.Null }{},
+	} {
+		if _, ok := driver.RewinderOf(backend); ok {
+			t.Errorf("%s passes for a Rewinder", name)
+		}
+	}
+}

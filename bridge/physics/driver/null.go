@@ -6,7 +6,8 @@ type Null struct{}
 
 var _ Backend = Null{}
 
-// Info claims every capability, so that the bridge sends all that it has.
+// Info claims every capability, so that the bridge sends all that it has. Null is no
+// [Rewinder], or a backend that embeds it would pass for one.
 func (Null) Info() Info { return Info{Name: "null", Capabilities: allCapabilities} }
 
 // Apply drops the batch.
