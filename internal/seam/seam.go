@@ -2,7 +2,11 @@
 // of the public API, so that passes and their order can change between releases.
 package seam
 
-import "time"
+import (
+	"time"
+
+	"github.com/tandem2d/tandem/internal/history"
+)
 
 // Counts is the work that one pass did.
 type Counts struct {
@@ -47,6 +51,13 @@ type Physics[Backend any] interface {
 	// ShowTeleports has the kinematic bodies that the next push will teleport drawn at
 	// their Transforms already. It comes before the propagation that precedes drawing.
 	ShowTeleports()
+
+	// NewHistory returns the owner of the bridge's past and of its backend's. It saves
+	// and restores between frames, after the world's. A bridge has one at a time.
+	NewHistory(depth int) history.Owner
+	// Restored tells how the last restore went. It was inexact if the backend had to be
+	// rebuilt, and has an error if even that failed. The rest has gone back in any case.
+	Restored() (exact bool, err error)
 }
 
 // Render is the passes of the render bridge. A frame propagates transforms and then
