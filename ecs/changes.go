@@ -48,6 +48,7 @@ type Changes struct {
 	reported   table // lends the last removals to a Batch
 	removals   storage.Gauge
 	muted      bool
+	rewinds    bool
 	overhearer overhearer // set if the reader is muted for good, and only stands in for one
 	draining   bool
 	yielded    bool           // some rows, since a probe last looked

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Internals is for Tandem's own packages; not part of the API.
-func Internals(_ plumbing.Key, w *World) plumbing.World[Scope, Commands, Entity] { return internals{w} }
+func Internals(_ plumbing.Key, w *World) plumbing.World[Scope, Commands, Changes, Entity] {
+	return internals{w}
+}
 
 // internals is one pointer, so putting it in an interface allocates nothing.
 type internals struct{ world *World }
@@ -26,6 +29,17 @@ func (in internals) NewProbe() plumbing.Probe { return newProbe(in.world) }
 func (in internals) NewLateWrites(components []reflect.Type, queries []Scope) plumbing.LateWrites[Entity] {
 	return newLateWrites(in.world, components, queries)
 }
+
+func (in internals) NewHistory(depth int) history.Owner { return newPast(in.world, depth) }
+
+func (in internals) OnHistory(start func(depth int) history.Owner) {
+	w := in.world
+	if w.owners = append(w.owners, start); w.past != nil {
+		w.past.join(start(w.past.depth))
+	}
+}
+
+func (in internals) Rewinds(reader *Changes) { reader.rewinds = true }
 
 func (in internals) Meter() *plumbing.Meter { return &in.world.meter }
 

@@ -2,6 +2,10 @@ package ecs
 
 import "reflect"
 
+// Wiring marks a type that is no part of a game's state: a cache, a connection, a tool. A history
+// neither saves, restores nor hashes a resource that embeds it, and does not follow pointers to one.
+type Wiring struct{}
+
 // Resource gives read access to the world's one value of type T.
 type Resource[T any] struct{ value *T }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/storage"
 )
@@ -56,6 +57,9 @@ type World struct {
 	turn   int           // of Trim
 	trims  []func()      // of the resources
 	listed storage.Gauge // of the entities that have tags or subscribers
+
+	past   *past // nil unless a history is kept
+	owners []func(depth int) history.Owner
 
 	meter plumbing.Meter
 }

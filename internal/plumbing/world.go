@@ -3,11 +3,13 @@ package plumbing
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // World is the hidden side of an ecs.World. The type parameters stand for the
 // types of those names in package ecs, which imports this one.
-type World[Scope, Commands, Entity any] interface {
+type World[Scope, Commands, Changes, Entity any] interface {
 	// NewAccess returns a scope for one system, the record of what is made from that
 	// scope, and the buffer that holds the system's queued changes and sent events.
 	NewAccess() (Scope, Access, *Commands)
@@ -18,6 +20,16 @@ type World[Scope, Commands, Entity any] interface {
 	// NewLateWrites starts watching some components of the tables that match any of the queries.
 	// A world can have one at a time.
 	NewLateWrites(components []reflect.Type, queries []Scope) LateWrites[Entity]
+
+	// NewHistory starts keeping at most depth states of the world. A world can have one at a time.
+	NewHistory(depth int) history.Owner
+	// OnHistory adds an owner to the world's history, now if there is one and whenever one starts.
+	// Owners are restored after the tables, in the order added. One that is added late is saved at
+	// once for each state that exists, so going back to any of those gives it as it is now.
+	OnHistory(start func(depth int) history.Owner)
+	// Rewinds makes a change reader part of the simulation: it is restored with the world,
+	// and so hears nothing of a restore. Call it as soon as the reader is made.
+	Rewinds(reader *Changes)
 
 	// Meter returns the world's meter, which lasts as long as it does.
 	Meter() *Meter
