@@ -1,5 +1,7 @@
 package history
 
+import "unsafe"
+
 // Ring keeps one T for each state, for what is small enough to copy whole. It
 // hands out the Ts of dropped states again, so that their slices can be reused.
 type Ring[T any] struct {
@@ -31,3 +33,27 @@ func (r *Ring[T]) Pop(count int) *T {
 	r.len -= count
 	return r.At(0)
 }
+
+// Value returns the owner of a variable that assignment copies whole.
+func Value[T any](depth int, variable *T) Owner { return &value[T]{variable, NewRing[T](depth)} }
+
+type value[T any] struct {
+	variable *T
+	states   Ring[T]
+}
+
+func (v *value[T]) Save() Counts {
+	*v.states.Push() = *v.variable
+	return v.counts()
+}
+
+func (v *value[T]) Restore(back int) Counts {
+	*v.variable = *v.states.Pop(back)
+	return v.counts()
+}
+
+func (v *value[T]) counts() Counts {
+	return Counts{Visited: 1, Copied: 1, Bytes: int(unsafe.Sizeof(*v.variable))}
+}
+
+func (v *value[T]) Close() {}
