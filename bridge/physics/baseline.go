@@ -70,6 +70,7 @@ func (c *baselineSolid) body() ecs.Entity { return cmp.Or(c.owner, c.entity) }
 
 // baselines is the resource that holds those which the next push must compare.
 type baselines struct {
+	ecs.Wiring
 	reader  *shared // the mirror's, if there is one
 	mirror  *mirror // of the last bridge, or nil
 	pending []*baseline

@@ -14,7 +14,10 @@ import (
 type Contacts struct{ tracked ecs.Resource[trackedPairs] }
 
 // trackedPairs is the resource from which a new bridge carries on. It is nil until the world has had one.
-type trackedPairs struct{ *contacts.Pairs }
+type trackedPairs struct {
+	ecs.Wiring
+	*contacts.Pairs
+}
 
 func pairsOf(w *ecs.World) *contacts.Pairs {
 	tracked := ecs.WriteResource[trackedPairs](w)

@@ -20,6 +20,7 @@ var errNoBridge = errors.New("physics: the world has no bridge to query; make it
 
 // queryLink is the resource through which handles find the world's present bridge.
 type queryLink struct {
+	ecs.Wiring
 	server *queryServer
 	// asked says that an earlier bridge of the world answered a query.
 	asked bool

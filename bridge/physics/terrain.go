@@ -74,7 +74,10 @@ func DeclareTerrain[T any](t *ecs.Type, of func(component *T, last Terrain) Terr
 }
 
 // terrainTypes is the resource that lists the components which give terrain.
-type terrainTypes struct{ all []terrainType }
+type terrainTypes struct {
+	ecs.Wiring
+	all []terrainType
+}
 
 type terrainType struct {
 	source func() source
