@@ -137,10 +137,15 @@ func everything(s *studio) {
 }
 
 func countStats(s *studio) {
-	want := func(call string, got driver.Stats, instances, size, drawCalls int) {
+	// A backend may join any of the plain count's calls. It may also start the screen, and each pass, with one.
+	want := func(call string, got driver.Stats, instances, size, plain int) {
 		s.Helper()
-		if got.Instances != instances || got.Bytes != size || got.DrawCalls != drawCalls || got.GPUTime < 0 {
-			s.fail("%s counted %+v, want %d instances, %d bytes and %d draw calls", call, got, instances, size, drawCalls)
+		least, most := 0, 0
+		if plain > 0 {
+			least, most = 1, plain+1+len(s.Frame.Passes)
+		}
+		if got.Instances != instances || got.Bytes != size || got.DrawCalls < least || got.DrawCalls > most || got.GPUTime < 0 {
+			s.fail("%s counted %+v, want %d instances, %d bytes and from %d to %d draw calls", call, got, instances, size, least, most)
 		}
 	}
 	list := s.landmarks()
@@ -151,7 +156,9 @@ func countStats(s *studio) {
 	want("Upload", s.upload(), 1, sizeof.Instance, 0)
 	want("Upload", s.upload(), 0, 0, 0)
 	size, drawCalls := sizeof.Instance+4*sizeof.Index, 2
-	want("Submit", s.submit(), 1, size, drawCalls)
+	for range 5 { // a count that is never reset outgrows the bounds
+		want("Submit", s.submit(), 1, size, drawCalls)
+	}
 	if s.can(driver.CapLights) {
 		s.Pass().Lights = []driver.Light{floodlight(0, 0), floodlight(0, 60, list...)}
 		size, drawCalls = size+3*sizeof.Index, drawCalls+3

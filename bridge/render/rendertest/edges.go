@@ -30,15 +30,7 @@ func edgeCases() []testCase {
 		}},
 		{name: "shapes cover their area under any linear map", run: coverTheirArea},
 		{name: "strokes keep their width under scale", run: strokesKeepTheirWidth},
-		{name: "thin strokes are one pixel wide", run: func(s *studio) {
-			for shape, want := range map[geom.Shape]float64{geom.Segment(geom.V(-24, -18), geom.V(24, 18)): 60.8, geom.Box(40, 20): 116} {
-				s.startOver()
-				in := at(48, 32, red)
-				in.Stroke = 0.1
-				s.put(shape, in)
-				s.wantInk(s.show(), 0.97*want, 1.03*want, fmt.Sprintf("%v with a stroke of 0.1 pixels", shape))
-			}
-		}},
+		{name: "thin strokes are one pixel wide", run: drawHairlines},
 		{name: "shapes under a pixel stay visible and small", run: func(s *studio) {
 			for _, kind := range specimens() {
 				for _, offset := range []float64{0, 0.3, 0.5} {
@@ -106,6 +98,33 @@ func tileTheScreen(s *studio, away float64) {
 					s.fail("among boxes %g m out, seen at %g pixels a metre and an angle of %.2f, pixel (%d, %d) has %d of red, want %d", away, zoom, angle, x, y, got, alpha)
 				}
 			}
+		}
+	}
+}
+
+// drawHairlines weighs the ink, since the model admits any coverage so near an edge.
+func drawHairlines(s *studio) {
+	// The sides are 60, 48 and 36 long, so that leaving out any one shows.
+	corners := []geom.Vec2{{X: -24, Y: -18}, {X: 24, Y: 18}, {X: -24, Y: 18}}
+	for _, c := range []struct {
+		shape  geom.Shape
+		length float64
+		area   bool
+	}{
+		{geom.Segment(corners[0], corners[1]), 60.8, false},
+		{geom.Chain(corners...), 107, false},
+		{geom.Loop(corners...), 143, false},
+		{geom.Box(40, 20), 116, true},
+	} {
+		for _, stroke := range []float32{0, 0.1} {
+			if c.area && stroke == 0 {
+				continue
+			}
+			s.startOver()
+			in := at(48, 32, red)
+			in.Stroke = stroke
+			s.put(c.shape, in)
+			s.wantInk(s.show(), 0.97*c.length, 1.03*c.length, fmt.Sprintf("%v with a stroke of %g pixels", c.shape, stroke))
 		}
 	}
 }

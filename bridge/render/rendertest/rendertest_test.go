@@ -152,6 +152,19 @@ func lighting(how func(*driver.Light)) faulty {
 	return faulty{pass: func(p *driver.Pass) { p.Lights = spoilEach(p.Lights, how) }}
 }
 
+// hairlines spoils only the instances of one kind that have no stroke.
+func hairlines(kind, becomes driver.Kind) faulty {
+	return faulty{instance: func(in *driver.Instance) {
+		if in.Kind == kind && in.Stroke == 0 {
+			in.Kind = becomes
+		}
+	}}
+}
+
+func counting(how func(calls int) int) faulty {
+	return faulty{result: func(s *driver.Stats, _ *error) { s.DrawCalls = how(s.DrawCalls) }}
+}
+
 // faults are named for the area that must find them.
 func faults() map[string]faulty {
 	return map[string]faulty{
@@ -160,6 +173,11 @@ func faults() map[string]faulty {
 		"shapes/ignores corners":           {instance: func(in *driver.Instance) { in.Corner = 0 }},
 		"edges/does not antialias":         {instance: func(in *driver.Instance) { in.Flags |= driver.HardEdges }},
 		"edges/draws 2% too wide":          {instance: func(in *driver.Instance) { in.Min.X, in.Max.X = 1.02*in.Min.X, 1.02*in.Max.X }},
+		"edges/draws no hairline segments": hairlines(driver.KindLine, driver.KindNone),
+		"edges/draws no hairline chains":   hairlines(driver.KindChain, driver.KindNone),
+		"edges/draws no hairline loops":    hairlines(driver.KindLoop, driver.KindNone),
+		"edges/leaves hairline loops open": hairlines(driver.KindLoop, driver.KindChain),
+		"edges/closes hairline chains":     hairlines(driver.KindChain, driver.KindLoop),
 		"edges/ignores pixel strokes":      without(driver.PixelStroke),
 		"edges/ignores hard edges":         without(driver.HardEdges),
 		"views/is half a pixel off":        {pass: func(p *driver.Pass) { p.View.Origin.Y += 0.5 }},
@@ -189,6 +207,9 @@ func faults() map[string]faulty {
 		"lights/ignores softness":        lighting(func(l *driver.Light) { l.Softness = 0 }),
 		"refusals/hides errors":          {result: func(_ *driver.Stats, err *error) { *err = nil }},
 		"calls/miscounts":                {result: func(s *driver.Stats, _ *error) { s.Bytes = 0 }},
+		"calls/counts no draw calls":     counting(func(int) int { return 0 }),
+		"calls/counts triangles":         counting(func(calls int) int { return 4 * calls }),
+		"calls/draws while it uploads":   counting(func(calls int) int { return max(calls, 1) }),
 		"calls/sorts the caller's list":  {draw: func(d *driver.Draw) { slices.Sort(d.Indices) }},
 	}
 }
@@ -218,6 +239,13 @@ func TestTheWrapperAloneIsNoFault(t *testing.T) {
 		if strings.Contains(failure, "sent:") {
 			t.Errorf("%s fails: %s", area.name, failure)
 		}
+	}
+}
+
+func TestABackendMayJoinItsDrawCalls(t *testing.T) {
+	joining := counting(func(calls int) int { return min(calls, 1) })
+	if failure := firstOutcome(t, "calls", func() driver.Backend { joining.Backend = soft.New(); return joining }); failure != "" {
+		t.Error(failure)
 	}
 }
 

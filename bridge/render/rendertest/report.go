@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -44,8 +45,10 @@ func (s *studio) compare(id driver.TextureID, got *image.RGBA) {
 	if wrong == 0 {
 		return
 	}
-	s.save("got.png", got)
-	s.save("want.png", want.image())
+	if runtime.GOOS != "js" { // a browser has no files, and asking for the folder would end the test
+		s.save("got.png", got)
+		s.save("want.png", want.image())
+	}
 	expected := want.at(worstAt.X, worstAt.Y)
 	s.fail("%d pixels of %s are wrong. The worst, %v from the bottom left, is %v, want %v.\nlast to touch it: %s\ngo test -artifacts keeps got.png and want.png",
 		wrong, nameOf(id), worstAt, pixelAt(got, worstAt.X, worstAt.Y), expected.shade, expected.cause())
