@@ -11,7 +11,7 @@ import (
 	"image/color"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 )
 
 // Renderer is a [driver.Backend] that turns each frame into an SVG document.
@@ -84,13 +84,13 @@ func (r *Renderer) drawPass(frame *driver.Frame, pass *driver.Pass) {
 	if pass.Clear {
 		r.clear(v.Width, v.Height, pass.Background)
 	}
-	// Views count up from the bottom, and SVG down from the top.
-	flip := geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1), Origin: geom.V(0, float64(v.Height))}
-	view := flip.Mul(pass.View)
+	// Within the nested <svg>, the viewport is the whole target.
+	stage := raster.NewStage(&driver.Pass{Viewport: driver.Viewport{Width: v.Width, Height: v.Height}, View: pass.View}, image.Pt(v.Width, v.Height))
+	var figure raster.Figure
 	for _, draw := range pass.Draws {
 		for _, index := range draw.Indices {
-			if in, points, ok := r.tables.Lookup(frame, index); ok {
-				r.drawShape(in, points, view, frame.Alpha)
+			if in, points, ok := r.tables.Lookup(frame, index); ok && figure.Place(in, frame.Alpha, &stage) {
+				r.drawShape(in, points, &figure)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -13,25 +14,16 @@ type path struct {
 	toPixels geom.Affine
 }
 
-// trace replaces the path with the edge of an area, or the middle of a line.
-func (p *path) trace(in *driver.Instance, points []driver.Point, toPixels geom.Affine) {
-	p.data, p.toPixels = p.data[:0], toPixels
-	bounds := geom.Rect{Min: in.Min.Vec2(), Max: in.Max.Vec2()}
-	roundest := min(bounds.Size().X, bounds.Size().Y) / 2
-	switch in.Kind {
-	case driver.KindBox:
-		p.box(bounds, min(max(float64(in.Corner), 0), roundest))
-	case driver.KindCircle, driver.KindCapsule:
-		p.box(bounds, roundest)
-	case driver.KindLine:
-		p.lineTo(bounds.Min)
-		p.lineTo(bounds.Max)
-	default:
-		for _, point := range points {
-			p.lineTo(point.Vec2())
-		}
+// trace replaces the path with the edge of an area, or the middle of a chain or loop.
+func (p *path) trace(kind driver.Kind, points []driver.Point, f *raster.Figure) {
+	p.data, p.toPixels = p.data[:0], f.ToPixels
+	if points == nil { // circles, capsules and lines too
+		p.box(geom.Rect{Min: f.Half.Neg(), Max: f.Half}, f.Corner)
 	}
-	if in.Kind != driver.KindLine && in.Kind != driver.KindChain {
+	for _, point := range points {
+		p.lineTo(point.Vec2().Sub(f.Center))
+	}
+	if kind != driver.KindChain {
 		p.data = append(p.data, 'Z')
 	}
 }

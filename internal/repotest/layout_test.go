@@ -32,9 +32,11 @@ var layout = [][]string{
 	{"bridge/physics"},
 	{"bridge/physics/box2d", "bridge/physics/chipmunk"},
 	{"bridge/render/driver"},
+	{"bridge/render/internal/slab"},
+	{"bridge/render/raster"},
 	{"bridge/render"},
 	{"bridge/render/opengl", "bridge/render/soft", "bridge/render/rendertest"},
-	{"bridge/render/window"},
+	{"bridge/render/window", "bridge/render/ebiten"},
 	{"sync/profile", "internal/zeroes"},
 	{"sync"},
 	{"bridge/audio/driver"},
@@ -55,6 +57,7 @@ var independentOfECS = []string{
 	"bridge/audio/driver", "bridge/audio/memory", "bridge/audio/oto",
 	"bridge/physics/driver", "bridge/physics/box2d", "bridge/physics/chipmunk",
 	"bridge/render/driver", "bridge/render/opengl", "bridge/render/soft", "bridge/render/window",
+	"bridge/render/raster", "bridge/render/ebiten",
 }
 
 func TestImportsFollowTheLayout(t *testing.T) { wantProblems(t, layoutProblems(t, repo)) }

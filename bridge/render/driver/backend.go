@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -34,6 +35,9 @@ type Backend interface {
 	// other calls after Close may fail.
 	Close() error
 }
+
+// ErrClosed is what a backend may answer after Close.
+var ErrClosed = errors.New("the backend is closed")
 
 // Info describes a backend.
 type Info struct {
@@ -106,8 +110,9 @@ type Stats struct {
 	Instances int
 	// Bytes is the size of the rows, points, pixels and index lists received.
 	Bytes int
-	// DrawCalls is one for each Draw that has indices, each effect, each light,
-	// and each light's casters, unless a backend has to split a list.
+	// DrawCalls is how many times Submit had the device draw. [Frame.Stats] counts one for each Draw that
+	// has indices, each effect, each light and each light's casters. A backend that joins some reports
+	// fewer, and one that splits a list or clears by drawing may report more.
 	DrawCalls int
 	// GPUTime is what the device spent on the latest frame that it has finished,
 	// which may be a few frames old. It is zero where it is not measured.

@@ -25,7 +25,8 @@
 // where the texture or the blend changes. It stays within the backend's [Limits]
 // and uses only its declared [Capability] bits. A backend still refuses what is
 // malformed, which a [Ledger] does for it, and [Tables] keeps the rows for one
-// that draws from memory. Package rendertest checks a backend against this contract.
+// that draws from memory. Package raster places shapes and lights in pixels, and package
+// rendertest checks a backend against this contract.
 //
 // # Growth
 //

@@ -100,7 +100,13 @@ type Ripple struct {
 //	x = Intensity * (1 - r²)² / (1 + 16r²)
 //	d + (1 - d) * Color * (1 - 1/(1 + x)³)
 //
-// with Color's alpha multiplied in.
+// with Color's alpha multiplied in. Shadows scale the term that is added. Let reach(a) be how far, in radii, the
+// ray gets that leaves the light at an angle a from the pixel's, and let a pixel be p radii wide:
+//
+//	blur = 2π/1024 * (1.5 + 10*Softness)
+//	lit(a) = clamp((reach(a) + p/2 - r) / (p + r*blur), 0, 1)
+//
+// The scale is the mean of lit(a) from -blur to blur, weighted by blur - |a|.
 type Light struct {
 	// Position is in the world, already interpolated.
 	Position geom.Vec2
@@ -109,7 +115,7 @@ type Light struct {
 	Color  color.NRGBA
 	// Intensity is 1 for an ordinary lamp; more widens the bright core.
 	Intensity float32
-	// Softness blurs the edges of shadows, from a crisp 0 to about 4° each way at 1.
+	// Softness blurs the edges of shadows, from half a degree each way at 0 to 4° at 1, which is the most.
 	Softness float32
 	// Casters throw shadows from where they are drawn, in or out of the viewport.
 	// Only their shape counts, not their colour, texture, stroke or corners. A

@@ -3,10 +3,27 @@ package soft
 import (
 	"image"
 	"math"
+	"slices"
 
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
+
+const (
+	raysPerRadian = raster.Rays / (2 * math.Pi)
+	// rayMask wraps a ray's number around the circle.
+	rayMask = raster.Rays - 1
+)
+
+// shadowMap holds the shadows of one light.
+type shadowMap struct {
+	depth raster.Shadows
+	// nearest and farthest bound the depths within the blur's reach of each ray,
+	// so that most pixels need no filtering.
+	nearest, farthest [raster.Rays]float64
+	// closest is the least of all depths.
+	closest float64
+}
 
 // shine adds lamp, shadowed by the map, to target.
 //
@@ -46,7 +63,7 @@ func (m *shadowMap) shine(target *image.RGBA, lamp *raster.Lamp) {
 
 //go:norace
 func (m *shadowMap) summarise(reach int) {
-	if m.closest == raster.Unblocked {
+	if m.closest = slices.Min(m.depth[:]); m.closest == raster.Unblocked {
 		reach = 0
 	}
 	for i := range m.depth {

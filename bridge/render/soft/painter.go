@@ -5,18 +5,9 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/internal/slab"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
-)
-
-const (
-	// hardEdgeBias grows hard-edged shapes, so that rounding cannot part neighbours.
-	hardEdgeBias = 0.01
-	// hardEdgeNudge is how far right of and below a pixel's centre they are sampled. That is
-	// the top-left rule: an edge through centres gives those pixels to one side only.
-	hardEdgeNudge = 2 * hardEdgeBias
-	// snapSlack is how far, in pixels, a box may be from upright and whole, and still snap.
-	snapSlack = 0.001
 )
 
 // painter draws instances on to a target.
@@ -38,26 +29,26 @@ type painter struct {
 	edges, nearRow []edge
 }
 
-func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geom.Affine) {
+func (p *painter) paint(in *driver.Instance, points []driver.Point, alpha float64) {
 	f := &p.figure
-	if !f.place(in, toPixels, &p.stage) {
+	if !f.place(in, alpha, &p.stage) {
 		return
 	}
-	padded := f.padded()
-	area := p.stage.Cover(geom.Rect{Min: padded.Neg(), Max: padded}.Transform(f.toPixels))
+	bounds := f.Bounds()
+	area := p.stage.Cover(bounds.Transform(f.ToPixels))
 	if area.Empty() {
 		return
 	}
 	p.color = pack(raster.Premultiply(in.Color))
 	p.textured = p.texture != nil && in.Flags&driver.Textured != 0 && in.Kind != driver.KindLine
 	if p.textured {
-		p.sampler = newSampler(p.texture, in, f, p.stage.Viewport, p.ripple)
+		p.sampler = newSampler(p.texture, in, f, &p.stage, p.ripple)
 		if p.coarseness = 0; p.mipmaps != nil && !p.sampler.nearest {
 			p.sampler, p.coarser, p.coarseness = p.mipmaps.choose(&p.sampler)
 		}
 	}
-	if isWatertight(in) {
-		p.paintQuad(in, toPixels, area)
+	if f.Watertight {
+		p.paintQuad(area)
 		return
 	}
 	p.edges = p.edges[:0]
@@ -65,25 +56,13 @@ func (p *painter) paint(in *driver.Instance, points []driver.Point, toPixels geo
 		p.edges = f.appendEdges(p.edges, points)
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		start := f.toOwn.Apply(geom.V(0.5, float64(y)+0.5))
-		left, right := narrow(float64(area.Min.X), float64(area.Max.X-1), start.X, f.toOwn.X.X, padded.X)
-		left, right = narrow(left, right, start.Y, f.toOwn.X.Y, padded.Y)
+		start := f.ToOwn.Apply(geom.V(0.5, float64(y)+0.5))
+		left, right := slab.Narrow(float64(area.Min.X), float64(area.Max.X-1), start.X, f.ToOwn.X.X, bounds.Max.X)
+		left, right = slab.Narrow(left, right, start.Y, f.ToOwn.X.Y, bounds.Max.Y)
 		if left <= right {
 			p.paintRow(y, int(math.Ceil(left)), int(right)+1)
 		}
 	}
-}
-
-// narrow returns the part of [from, to] where |start + slope*t| is at most half.
-func narrow(from, to, start, slope, half float64) (float64, float64) {
-	if slope == 0 {
-		if math.Abs(start) > half {
-			return math.Inf(1), math.Inf(-1)
-		}
-		return from, to
-	}
-	a, b := (-half-start)/slope, (half-start)/slope
-	return max(from, min(a, b)), min(to, max(a, b))
 }
 
 //go:norace
@@ -91,7 +70,7 @@ func (p *painter) paintRow(y, left, right int) {
 	f := &p.figure
 	middle := float64(y) + 0.5 + f.nudge
 	// Looking further for edges gives longer runs, but more edges to test for each.
-	limit := f.outline + f.lineHalf + clamp(f.farthest/16, 1, 16)
+	limit := f.Outline + f.LineHalf + clamp(f.farthest/16, 1, 16)
 	p.nearRow = p.nearRow[:0]
 	for _, e := range p.edges {
 		if min(e.from.Y, e.to.Y) < middle+limit && max(e.from.Y, e.to.Y) > middle-limit {
@@ -107,10 +86,10 @@ func (p *painter) paintRow(y, left, right int) {
 			distance = f.boxDistance(at)
 		}
 		coverage, clearance := f.coverage(distance), math.Abs(distance)
-		if f.outline > 0 {
-			coverage -= f.coverage(distance + f.outline)
-			clearance = min(clearance, math.Abs(distance+f.outline))
-			clearance -= (1 - f.trust) * f.outline
+		if f.Outline > 0 {
+			coverage -= f.coverage(distance + f.Outline)
+			clearance = min(clearance, math.Abs(distance+f.Outline))
+			clearance -= (1 - f.trust) * f.Outline
 		}
 		// Coverage changes only within half a pixel of an edge.
 		end := x + 1
@@ -126,9 +105,9 @@ func (p *painter) paintRow(y, left, right int) {
 
 func (f *figure) coverage(distance float64) float64 {
 	switch {
-	case f.hard && distance < hardEdgeBias, distance <= -0.5:
+	case f.Hard && distance < raster.HardBias, distance <= -0.5:
 		return 1
-	case !f.hard && distance < 0.5:
+	case !f.Hard && distance < 0.5:
 		return 0.5 - distance
 	default:
 		return 0

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -27,30 +28,18 @@ type sampler struct {
 	figure  *figure
 }
 
-func newSampler(texture *image.RGBA, in *driver.Instance, f *figure, viewport image.Rectangle, ripple driver.Ripple) sampler {
+func newSampler(texture *image.RGBA, in *driver.Instance, f *figure, stage *raster.Stage, ripple driver.Ripple) sampler {
 	region := geom.Rect{Max: vec(texture.Rect.Max)}
 	last := region.Max.Sub(geom.V(1, 1))
 	if r := in.Region; r.Width > 0 && r.Height > 0 {
 		region.Min = geom.V(float64(r.X), float64(r.Y))
 		region.Max = region.Min.Add(geom.V(float64(r.Width), float64(r.Height)))
 	}
-	// The region is first a square of side 1 about the origin, with +y down.
-	toSquare := scaling(geom.V(perSize(f.half.X), -perSize(f.half.Y))).Mul(f.toOwn)
-	if in.Flags&driver.Projected != 0 {
-		toSquare = scaling(geom.V(1/float64(viewport.Dx()), 1/float64(viewport.Dy())))
-		toSquare.Origin = toSquare.ApplyVector(vec(viewport.Min.Add(viewport.Max))).Mul(-0.5)
-	}
-	toRegion := scaling(region.Size())
-	toRegion.Origin = region.Center().Sub(geom.V(0.5, 0.5))
-	if in.Flags&driver.FlipX != 0 {
-		toRegion.X.X *= -1
-	}
-	if in.Flags&driver.FlipY != 0 {
-		toRegion.Y.Y *= -1
-	}
-	toTexels, nearest := toRegion.Mul(toSquare), in.Flags&driver.Nearest != 0
+	fromRegion := scaling(region.Size().Mul(0.5))
+	fromRegion.Origin = region.Center().Sub(geom.V(0.5, 0.5))
+	toTexels, nearest := fromRegion.Mul(f.ToRegion(in.Flags, stage)), in.Flags&driver.Nearest != 0
 	switch {
-	case nearest && f.hard:
+	case nearest && f.Hard:
 		toTexels.Origin = toTexels.Apply(geom.V(f.nudge, f.nudge))
 	case nearest:
 		toTexels.Origin = toTexels.Origin.Add(geom.V(nearestBias, nearestBias))
@@ -73,14 +62,6 @@ func newSampler(texture *image.RGBA, in *driver.Instance, f *figure, viewport im
 func vec(p image.Point) geom.Vec2 { return geom.V(float64(p.X), float64(p.Y)) }
 
 func scaling(by geom.Vec2) geom.Affine { return geom.Affine{X: geom.V(by.X, 0), Y: geom.V(0, by.Y)} }
-
-// perSize is one over a full size, or 0 for a straight polyline's flat bounds.
-func perSize(half float64) float64 {
-	if half > 0 {
-		return 0.5 / half
-	}
-	return 0
-}
 
 //go:norace
 func (s *sampler) sample(at geom.Vec2) pixel {
@@ -144,11 +125,11 @@ func mixWithNext(texels []byte, weight pixel) pixel {
 //go:norace
 func (s *sampler) shift(at geom.Vec2) geom.Vec2 {
 	f, wavelength, phase := s.figure, float64(s.ripple.Wavelength), float64(s.ripple.Phase)
-	p := f.toOwn.Apply(at)
-	depth := (f.half.Y - p.Y) / wavelength
-	swell := sine(1.3*(p.X+f.center.X)/wavelength + 1.7*depth + phase)
+	p := f.ToOwn.Apply(at)
+	depth := (f.Half.Y - p.Y) / wavelength
+	swell := sine(1.3*(p.X+f.Center.X)/wavelength + 1.7*depth + phase)
 	shift := geom.V(sine(2*math.Pi*depth+swell-2*phase), 0.3*swell)
-	return f.toPixels.ApplyVector(shift.Mul(float64(s.ripple.Amplitude) * clamp(depth, 0, 1)))
+	return f.ToPixels.ApplyVector(shift.Mul(float64(s.ripple.Amplitude) * clamp(depth, 0, 1)))
 }
 
 // sine is a polynomial, several times faster than math.Sin and good to 1e-4.

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 )
 
 // maxTextureSize keeps one texture within a gigabyte.
@@ -52,7 +52,7 @@ func (*Backend) Info() driver.Info {
 // Upload copies the batch's changes.
 func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 	if b.ledger == nil {
-		return driver.Stats{}, fmt.Errorf("soft: %w", raster.ErrClosed)
+		return driver.Stats{}, fmt.Errorf("soft: %w", driver.ErrClosed)
 	}
 	if err := b.ledger.Admit(batch); err != nil {
 		return driver.Stats{}, fmt.Errorf("soft: %w", err)
@@ -77,7 +77,7 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 // Submit draws the frame.
 func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	if b.ledger == nil {
-		return driver.Stats{}, fmt.Errorf("soft: %w", raster.ErrClosed)
+		return driver.Stats{}, fmt.Errorf("soft: %w", driver.ErrClosed)
 	}
 	if err := b.ledger.Check(frame); err != nil {
 		return driver.Stats{}, fmt.Errorf("soft: %w", err)
@@ -107,18 +107,12 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	if !stage.HasView {
 		return
 	}
-	alpha := frame.Alpha
 	for i := range pass.Lights {
 		lamp := stage.Lamp(&pass.Lights[i])
 		if lamp.Bounds.Empty() {
 			continue
 		}
-		b.shadows.reset()
-		for _, index := range pass.Lights[i].Casters {
-			if in, points, ok := b.tables.Lookup(frame, index); ok {
-				b.shadows.cast(in, points, lamp.FromWorld.Mul(in.Placement(alpha)))
-			}
-		}
+		b.shadows.depth.Cast(&lamp, pass.Lights[i].Casters, &b.tables, frame)
 		b.shadows.shine(target, &lamp)
 	}
 	p := &b.painter
@@ -127,7 +121,7 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 		p.texture, p.mipmaps, p.blend, p.ripple = b.textures[draw.Texture], b.mipmaps[draw.Texture], draw.Blend, draw.Ripple
 		for _, index := range draw.Indices {
 			if in, points, ok := b.tables.Lookup(frame, index); ok {
-				p.paint(in, points, stage.ToPixels.Mul(in.Placement(alpha)))
+				p.paint(in, points, frame.Alpha)
 			}
 		}
 	}
@@ -147,7 +141,7 @@ func (b *Backend) Image() *image.RGBA { return &b.screen }
 // ReadPixels returns a copy of the screen or of a texture.
 func (b *Backend) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
 	if b.ledger == nil {
-		return nil, fmt.Errorf("soft: %w", raster.ErrClosed)
+		return nil, fmt.Errorf("soft: %w", driver.ErrClosed)
 	}
 	source := b.picture(id)
 	if source == nil {

@@ -1,40 +1,41 @@
-package soft
+package raster
 
 import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/internal/slab"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 const (
-	raysPerRadian = raster.Rays / (2 * math.Pi)
-	// rayMask wraps a ray's number around the circle.
-	rayMask = raster.Rays - 1
+	// Rays is how many directions a light's shadows are cast in. Ray i leaves it at the angle 2π(i + 0.5)/Rays - π.
+	Rays = 1024
+	// Unblocked is how far a ray gets that meets no caster.
+	Unblocked = 2
+
+	raysPerRadian = Rays / (2 * math.Pi)
 )
 
-// shadowMap holds how far each ray of one light gets, in radii.
-type shadowMap struct {
-	depth [raster.Rays]float64
-	// nearest and farthest bound the depths within the blur's reach of each ray,
-	// so that most pixels need no filtering.
-	nearest, farthest [raster.Rays]float64
-	// closest is the least of all depths.
-	closest float64
-}
+// Shadows holds how far each ray of one light gets, in radii. [driver.Light] says how to filter them.
+type Shadows [Rays]float64
 
-func (m *shadowMap) reset() {
-	for i := range m.depth {
-		m.depth[i] = raster.Unblocked
+// Cast sets s to the shadows that some casters of a frame throw from a lamp.
+func (s *Shadows) Cast(lamp *Lamp, casters []driver.Index, tables *driver.Tables, frame *driver.Frame) {
+	for i := range s {
+		s[i] = Unblocked
 	}
-	m.closest = raster.Unblocked
+	for _, index := range casters {
+		if in, points, ok := tables.Lookup(frame, index); ok {
+			s.block(in, points, lamp.FromWorld.Mul(in.Placement(frame.Alpha)))
+		}
+	}
 }
 
-// cast shortens the rays that cross an instance. toLamp maps its shape space to the lamp's.
+// block shortens the rays that cross an instance. toLamp maps its shape space to the lamp's.
 //
 //go:norace
-func (m *shadowMap) cast(in *driver.Instance, points []driver.Point, toLamp geom.Affine) {
+func (s *Shadows) block(in *driver.Instance, points []driver.Point, toLamp geom.Affine) {
 	toShape, ok := toLamp.Inverse()
 	center, half := extent(in)
 	if !ok || !half.Finite() {
@@ -44,7 +45,7 @@ func (m *shadowMap) cast(in *driver.Instance, points []driver.Point, toLamp geom
 	if in.Kind == driver.KindLine {
 		points = ends[:]
 	}
-	first, last := 0, raster.Rays-1
+	first, last := 0, Rays-1
 	middle := toLamp.Apply(center)
 	radius := max(toLamp.ApplyVector(half).Len(), toLamp.ApplyVector(geom.V(half.X, -half.Y)).Len())
 	if radius < middle.Len() {
@@ -53,7 +54,7 @@ func (m *shadowMap) cast(in *driver.Instance, points []driver.Point, toLamp geom
 		last = int((middle.Angle() + math.Pi + spread) * raysPerRadian)
 	}
 	for i := first; i <= last; i++ {
-		sin, cos := math.Sincos((float64(i&rayMask)+0.5)/raysPerRadian - math.Pi)
+		sin, cos := math.Sincos((float64(i&(Rays-1))+0.5)/raysPerRadian - math.Pi)
 		r := ray{toShape.Origin, toShape.ApplyVector(geom.V(cos, sin))}
 		var depth float64
 		if points != nil {
@@ -62,8 +63,8 @@ func (m *shadowMap) cast(in *driver.Instance, points []driver.Point, toLamp geom
 			r.origin = r.origin.Sub(center)
 			depth = r.throughBox(half, in.Kind != driver.KindBox)
 		}
-		if depth < m.depth[i&rayMask] {
-			m.depth[i&rayMask], m.closest = depth, min(m.closest, depth)
+		if depth < s[i&(Rays-1)] {
+			s[i&(Rays-1)] = depth
 		}
 	}
 }
@@ -84,8 +85,8 @@ func (r ray) throughBox(half geom.Vec2, rounded bool) float64 {
 			half.Y = end.Y
 		}
 	}
-	enter, leave := narrow(math.Inf(-1), math.Inf(1), r.origin.X, r.direction.X, half.X)
-	enter, leave = narrow(enter, leave, r.origin.Y, r.direction.Y, half.Y)
+	enter, leave := slab.Narrow(math.Inf(-1), math.Inf(1), r.origin.X, r.direction.X, half.X)
+	enter, leave = slab.Narrow(enter, leave, r.origin.Y, r.direction.Y, half.Y)
 	if enter > leave {
 		enter, leave = math.Inf(1), math.Inf(-1)
 	}
@@ -103,7 +104,7 @@ func (r ray) throughBox(half geom.Vec2, rounded bool) float64 {
 	if enter > 0 && enter <= leave {
 		return leave
 	}
-	return raster.Unblocked
+	return Unblocked
 }
 
 // throughEdges returns where the ray first leaves a polygon or crosses a line.
@@ -114,7 +115,7 @@ func (r ray) throughEdges(points []driver.Point, kind driver.Kind) float64 {
 	if kind == driver.KindChain || kind == driver.KindLine {
 		from, points = points[0].Vec2().Sub(r.origin), points[1:]
 	}
-	first, second, inside := float64(raster.Unblocked), float64(raster.Unblocked), false
+	first, second, inside := float64(Unblocked), float64(Unblocked), false
 	for _, point := range points {
 		to := point.Vec2().Sub(r.origin)
 		if a, b := r.direction.Cross(from), r.direction.Cross(to); (a > 0) != (b > 0) {
@@ -128,7 +129,7 @@ func (r ray) throughEdges(points []driver.Point, kind driver.Kind) float64 {
 	case kind != driver.KindPolygon:
 		return first
 	case inside:
-		return raster.Unblocked
+		return Unblocked
 	default:
 		return second
 	}
