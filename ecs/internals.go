@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/tandem2d/tandem/internal/deep"
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
@@ -40,6 +41,8 @@ func (in internals) OnHistory(start func(depth int) history.Owner) {
 }
 
 func (in internals) Rewinds(reader *Changes) { reader.rewinds = true }
+
+func (in internals) Walker() *deep.Walker { return &in.world.walker }
 
 func (in internals) Meter() *plumbing.Meter { return &in.world.meter }
 

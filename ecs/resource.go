@@ -33,3 +33,7 @@ func resource[T any](s Scope, write bool) *T {
 	}
 	return value
 }
+
+func (w *World) isResource(pointer any) bool {
+	return w.resources[reflect.TypeOf(pointer).Elem()] == pointer
+}

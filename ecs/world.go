@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/tandem2d/tandem/internal/deep"
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/storage"
@@ -61,6 +62,8 @@ type World struct {
 	past   *past // nil unless a history is kept
 	owners []func(depth int) history.Owner
 
+	walker deep.Walker
+
 	meter plumbing.Meter
 }
 
@@ -79,6 +82,7 @@ func NewWorld() *World {
 		flagCount:  builtInFlags,
 	}
 	w.View = View{w}
+	w.walker.StopAt(w.isResource)
 	w.indices.Take() // index 0 is never used
 	w.names = TypeOf[Name](w)
 	w.hierarchy.hasParent, w.hierarchy.hasChildren = TypeOf[HasParent](w), TypeOf[HasChildren](w)

@@ -22,7 +22,7 @@ const (
 // shares all but the edited chunks with the old one. So a copy costs nothing, and is
 // never changed by an edit to the original. The zero Cells is empty.
 type Cells struct {
-	root *node `ecs:"shared"`
+	root *node `ecs:"immutable"`
 }
 
 // String gives the size of the area that has tiles.

@@ -92,7 +92,7 @@ func Property[T any](properties Properties, name string) (value T, ok bool) {
 // Tileset says what tiles look like and how they collide. It is a small, immutable value
 // that any number of layers and worlds can share. The zero Tileset has no pictures and no shapes.
 type Tileset struct {
-	data *tileset `ecs:"shared"`
+	data *tileset `ecs:"immutable"`
 }
 
 // tileset is a definition, with what the mirrors need to know of all its tiles at once.

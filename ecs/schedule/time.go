@@ -16,4 +16,7 @@ type Time struct {
 	Alpha float64
 	// Frames and Steps count those that are complete.
 	Frames, Steps uint64
+	// Repeated says that this frame has run before, and was undone by a restore. Use it to
+	// skip what the player would notice twice, but never let it change the world.
+	Repeated bool `ecs:"shared"`
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/tandem2d/tandem/internal/deep"
 	"github.com/tandem2d/tandem/internal/history"
 )
 
@@ -30,6 +31,9 @@ type World[Scope, Commands, Changes, Entity any] interface {
 	// Rewinds makes a change reader part of the simulation: it is restored with the world,
 	// and so hears nothing of a restore. Call it as soon as the reader is made.
 	Rewinds(reader *Changes)
+
+	// Walker returns what saves and hashes the world's values that have pointers.
+	Walker() *deep.Walker
 
 	// Meter returns the world's meter, which lasts as long as it does.
 	Meter() *Meter
