@@ -179,6 +179,9 @@ func (c *channel[T]) deliverNext() {
 func (c *channel[T]) callAll(handlers *plumbing.Listeners[func(Entity, T)], next envelope[T]) {
 	for handler := range handlers.All {
 		c.call(handler, next)
+		if t := c.world.hashing.tracer; t.recording() {
+			t.Note("a handler of " + c.name())
+		}
 	}
 }
 

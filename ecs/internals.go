@@ -42,6 +42,30 @@ func (in internals) OnHistory(start func(depth int) history.Owner) {
 
 func (in internals) Rewinds(reader *Changes) { reader.rewinds = true }
 
+func (in internals) NewHasher() plumbing.Hasher { return &hasher{in.world.openLedger()} }
+
+func (in internals) NewTracer(step *uint64) plumbing.Tracer { return newTracer(in.world, step) }
+
+func (in internals) Tracer() plumbing.Tracer {
+	if t := in.world.hashing.tracer; t.recording() {
+		return t
+	}
+	return nil
+}
+
+func (in internals) OnHash(start func(plumbing.Ledger[Entity]) plumbing.Reporter) {
+	h := &in.world.hashing
+	if h.reporters = append(h.reporters, start); h.ledger != nil {
+		h.ledger.reporters = append(h.ledger.reporters, start(h.ledger))
+	}
+}
+
+func (in internals) Exempt(t reflect.Type) {
+	in.world.hashing.exempt = append(in.world.hashing.exempt, t)
+}
+
+func (in internals) Revise() { in.world.hashing.revision++ }
+
 func (in internals) Walker() *deep.Walker { return &in.world.walker }
 
 func (in internals) Meter() *plumbing.Meter { return &in.world.meter }

@@ -62,7 +62,8 @@ type World struct {
 	past   *past // nil unless a history is kept
 	owners []func(depth int) history.Owner
 
-	walker deep.Walker
+	walker  deep.Walker
+	hashing hashing
 
 	meter plumbing.Meter
 }

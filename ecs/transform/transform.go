@@ -9,6 +9,8 @@ package transform
 import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/plumbing"
+	"reflect"
 )
 
 // Transform is the component that places an entity in its parent's space: scale
@@ -40,6 +42,7 @@ func (t Transform) Scaled(x, y float64) Transform {
 func (Transform) Declare(t *ecs.Type) {
 	t.SetDefault(At(0, 0))
 	t.Derive(ecs.TypeOf[World](t.World()))
+	ecs.Internals(plumbing.Key{}, t.World()).Exempt(reflect.TypeFor[World]()) // a Draw may bring it up to date
 }
 
 // Affine returns the map from the entity's space to its parent's.

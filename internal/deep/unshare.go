@@ -11,6 +11,14 @@ func (w *Walker) Unshare(v reflect.Value, visit func(entity unsafe.Pointer)) {
 	(&unsharer{walker: w, visit: visit}).walk(v)
 }
 
+// Clone returns an addressable copy that shares nothing with v.
+func (w *Walker) Clone(v reflect.Value) reflect.Value {
+	if Of(v.Type()).Flat() {
+		return addressable(v)
+	}
+	return (&unsharer{walker: w}).copyOf(v)
+}
+
 type unsharer struct {
 	walker *Walker
 	visit  func(unsafe.Pointer)

@@ -32,6 +32,19 @@ type World[Scope, Commands, Changes, Entity any] interface {
 	// and so hears nothing of a restore. Call it as soon as the reader is made.
 	Rewinds(reader *Changes)
 
+	// NewHasher starts hashing the world. The first sum costs as much as the world is large.
+	NewHasher() Hasher
+	// NewTracer returns a tracer that reads the number of the step through a pointer. A world can have one at a time.
+	NewTracer(step *uint64) Tracer
+	// Tracer returns the world's tracer while it is recording, and otherwise nil.
+	Tracer() Tracer
+	// OnHash adds a reporter to the hash and the trace, now if there is one and whenever one starts.
+	OnHash(start func(Ledger[Entity]) Reporter)
+	// Exempt leaves a type of resource or component out of the hash and the trace. It is still
+	// restored. Call it before the first sum that would meet the type.
+	Exempt(reflect.Type)
+	// Revise says that code was replaced, so that frames which ran before need not repeat.
+	Revise()
 	// Walker returns what saves and hashes the world's values that have pointers.
 	Walker() *deep.Walker
 
