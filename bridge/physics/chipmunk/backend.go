@@ -27,6 +27,7 @@ var errClosed = errors.New("chipmunk: the backend is closed")
 
 type backend struct {
 	options options
+	depth   int // of the history
 	world   *C.tc_world
 	output  *C.tc_output
 	// unusable is why every call fails until Reset, or nil.
@@ -52,7 +53,7 @@ func open(chosen options) (driver.Backend, error) {
 }
 
 func (b *backend) Info() driver.Info {
-	return driver.Info{Name: "chipmunk", Capabilities: driver.CapRotation | driver.CapSleep |
+	return driver.Info{Name: "chipmunk", Capabilities: driver.CapRotation | driver.CapSleep | driver.CapRewind |
 		driver.CapPolygons | driver.CapCapsules | driver.CapSegments | driver.CapOneWay | driver.CapSurfaceSpeed |
 		driver.CapRevoluteJoints | driver.CapPrismaticJoints | driver.CapDistanceJoints | driver.CapRopeJoints |
 		driver.CapWeldJoints | driver.CapWheelJoints | driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors}

@@ -64,7 +64,7 @@ static void copy_fields(body *b, uint32_t changed, const tc_body *from) {
 }
 
 void tc_edit_body(tc_world *w, const tc_body_edit *edit) {
-	body *b = tc_get(w, &w->bodies, "body", edit->body.id);
+	body *b = GET(body, w, w->bodies, edit->body.id);
 	uint32_t changed = edit->changed;
 	bool force_sleep = (changed & TC_BODY_ASLEEP) && edit->body.asleep;
 	bool moved = !tc_is_still(b);
@@ -88,14 +88,14 @@ void tc_edit_body(tc_world *w, const tc_body_edit *edit) {
 }
 
 void tc_destroy_body(tc_world *w, uint32_t id) {
-	body *b = tc_get(w, &w->bodies, "body", id);
+	body *b = GET(body, w, w->bodies, id);
 	if (b->shapes || b->joints) tc_fail(w, "body %u is destroyed before its shapes and joints", id);
 	tc_remove_awake(w, b);
-	tc_destroy(&w->bodies, id);
+	tc_destroy(w, &w->bodies, id);
 }
 
 void tc_set_target(tc_world *w, const tc_target *target) {
-	body *b = tc_get(w, &w->bodies, "body", target->body);
+	body *b = GET(body, w, w->bodies, target->body);
 	if (b->def.type != TC_KINEMATIC) return;
 	b->has_target = true;
 	b->target = *target;
@@ -103,7 +103,7 @@ void tc_set_target(tc_world *w, const tc_target *target) {
 }
 
 void tc_load_body(tc_world *w, const tc_load *load, bool impulse) {
-	body *b = tc_get(w, &w->bodies, "body", load->body);
+	body *b = GET(body, w, w->bodies, load->body);
 	if (!is_dynamic(b)) return;
 	cpBody *native = &b->native;
 	double angular = load->angular;

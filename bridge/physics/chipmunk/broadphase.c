@@ -20,6 +20,7 @@ static void queue_pairing(tc_world *w, shape *s) {
 
 // reinsert takes a shape out of the tree, to go back in with a new leaf.
 static void reinsert(tc_world *w, shape *s, node leaf) {
+	KEEP(w, s);
 	if (s->in_tree) tc_remove_leaf(w, &s->leaf);
 	s->leaf = leaf;
 	s->in_tree = false;
@@ -40,11 +41,19 @@ static node leaf_of(shape *s) {
 	};
 }
 
+// end_of_placement is the end of what Chipmunk works out from the body's pose.
+static const void *end_of_placement(const shape *s) {
+	if (s->native.any.klass->type == CP_POLY_SHAPE) return s->native.polygon.planes + s->native.polygon.count;
+	return &s->native.segment + 1; // a circle is shorter
+}
+
 void tc_shape_moved(tc_world *w, shape *s) {
+	tc_keep(w, &s->moved_in, end_of_placement(s));
 	if (!cpBBContainsBB(s->leaf.box, cpShapeCacheBB(&s->native.any))) reinsert(w, s, leaf_of(s));
 }
 
 void tc_shape_edited(tc_world *w, shape *s) {
+	KEEP(w, s);
 	s->edited_in = w->batch;
 	cpBB bounds = cpShapeCacheBB(&s->native.any);
 	node leaf = leaf_of(s);
@@ -74,8 +83,8 @@ static void create_pair(tc_world *w, shape *s, shape *other) {
 	pair *p = tc_allocate(w, sizeof *p);
 	p->a = s->def.id < other->def.id ? s : other;
 	p->b = p->a == s ? other : s;
-	tc_link(&p->a->pairs, &p->in_a, p);
-	tc_link(&p->b->pairs, &p->in_b, p);
+	tc_link(w, &p->a->pairs, &p->in_a, p);
+	tc_link(w, &p->b->pairs, &p->in_b, p);
 }
 
 // may_hold_partner is false only if tc_may_collide is, for every leaf under n.

@@ -53,10 +53,10 @@ func TestBulletsThatIgnoreEachOtherAreNotComparedWithEachOther(t *testing.T) {
 		for range 2 * volleysInFlight {
 			g.frame()
 		}
-		before := chipmunk.NodesSearched(g.Backend)
+		before := chipmunk.NodesSearched(g.Rewinder)
 		g.frame()
 		// At worst a bullet follows the one path to the ground, and glances aside at each branch.
-		if searched := chipmunk.NodesSearched(g.Backend) - before; searched < volley || searched > 10*volley*volleysInFlight {
+		if searched := chipmunk.NodesSearched(g.Rewinder) - before; searched < volley || searched > 10*volley*volleysInFlight {
 			t.Errorf("%s, %d bullets searched %d nodes in a frame", name, volley*volleysInFlight, searched)
 		}
 	}
@@ -69,7 +69,7 @@ func TestShapesAddedOneByOneAlongALineLeaveTheTreeShallow(t *testing.T) {
 		r.apply(&driver.Batch{CreateBodies: all.CreateBodies[i : i+1], CreateShapes: all.CreateShapes[i : i+1]})
 	}
 	r.run(1)
-	if each := chipmunk.NodesSearched(r.Backend) / count; each > 60 {
+	if each := chipmunk.NodesSearched(r.Rewinder) / count; each > 60 {
 		t.Errorf("each of %d boxes searched %d nodes", count, each)
 	}
 }

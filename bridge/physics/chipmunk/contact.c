@@ -4,8 +4,6 @@
 
 #include "world.h"
 
-#include <stdlib.h>
-
 #define ONE_WAY_COS 0.5   // driver.OneWayCos
 #define PARTING_SPEED 0.1 // what jumps up through a platform is faster than this
 #define BOUNCE_SPEED 1.0  // slower impacts do not bounce, or nothing elastic would rest
@@ -20,16 +18,19 @@ bool tc_may_collide(const shape *a, const shape *b) {
 }
 
 static void end_contact(tc_world *w, pair *p) {
-	if (p->touching) APPEND(tc_pair, w, w->out.ended) = (tc_pair){p->a->def.id, p->b->def.id};
+	if (p->touching) {
+		tc_keep_contact(w, p);
+		APPEND(tc_pair, w, w->out.ended) = (tc_pair){p->a->def.id, p->b->def.id};
+	}
 	p->touching = p->one_way_solid = false;
 	p->arbiter.count = 0;
 }
 
 void tc_drop_pair(tc_world *w, pair *p) {
 	end_contact(w, p);
-	tc_unlink(&p->in_a);
-	tc_unlink(&p->in_b);
-	free(p);
+	tc_unlink(w, &p->in_a);
+	tc_unlink(w, &p->in_b);
+	tc_release(w, p);
 }
 
 // smooth_join hides the ends of a chain's links. It straightens a normal that is nearly
@@ -87,9 +88,10 @@ static struct cpCollisionInfo collide_shapes(const shape *a, const shape *b, cpC
 }
 
 // collide fills the pair's arbiter. Points that last keep their impulses, for the solver to start from.
-static bool collide(pair *p) {
+static bool collide(tc_world *w, pair *p) {
 	const cpShape *a = &p->a->native.any, *b = &p->b->native.any;
 	if (!cpBBIntersects(a->bb, b->bb) || tc_joint_disables_collision(p->a->body, p->b->body)) return false;
+	tc_keep_contact(w, p);
 	struct cpContact found[CP_MAX_CONTACTS_PER_ARBITER];
 	struct cpCollisionInfo hit = collide_shapes(p->a, p->b, p->hint, found);
 	p->hint = hit.id;
@@ -167,7 +169,7 @@ bool tc_update_pair(tc_world *w, pair *p) {
 		tc_drop_pair(w, p);
 		return false;
 	}
-	if (!collide(p)) {
+	if (!collide(w, p)) {
 		end_contact(w, p);
 		return false;
 	}

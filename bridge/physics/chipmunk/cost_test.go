@@ -11,7 +11,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// busyFrame returns a frame that makes every box hop, and asks where each one is.
+// busyFrame returns a frame that goes back a step, makes every box hop, and asks where each one is.
 func busyFrame(t *testing.T, count int) func() {
 	r := newRig(t, row(count))
 	var (
@@ -23,7 +23,11 @@ func busyFrame(t *testing.T, count int) func() {
 		batch.Impulses = append(batch.Impulses, driver.Load{Body: driver.BodyID(i + 2), Linear: geom.V(0, 1)})
 		probes = append(probes, driver.Probe{Bounds: geom.RectAround(geom.V(2*float64(i), 0.5), geom.V(1, 1))})
 	}
+	r.SetHistory(2)
 	frame := func() {
+		r.save()
+		r.run(1)
+		r.restore(0)
 		r.apply(&batch)
 		r.run(20)
 		r.must(r.Query(probes, &found))
@@ -38,8 +42,8 @@ func TestCrossingsDoNotDependOnTheWorldsSize(t *testing.T) {
 		frame := busyFrame(t, count)
 		before := runtime.NumCgoCall()
 		frame()
-		if crossings := runtime.NumCgoCall() - before; crossings != 21 {
-			t.Errorf("with %d boxes, a batch, 20 steps and a query crossed %d times, want 21", count, crossings)
+		if crossings := runtime.NumCgoCall() - before; crossings != 24 {
+			t.Errorf("with %d boxes, a save, a restore, a batch, 21 steps and a query crossed %d times, want 24", count, crossings)
 		}
 	}
 }

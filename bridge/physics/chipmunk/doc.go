@@ -27,6 +27,10 @@
 // shim keeps the pairs, the list of awake bodies and a bounding-box tree that knows
 // the filters, and moves bodies after it accelerates them, as Box2D does.
 //
+// It is a [driver.Rewinder]. With a history, the shim copies each record before a call first
+// changes it, so a profile shows the cost of saving under the step. A state takes about
+// 1.5 KB for each awake box of a stack, and nothing for what sleeps.
+//
 // Chipmunk aborts on what it cannot handle, so every record is checked first, and a
 // bad one is an error. Worlds share nothing, and may run on separate goroutines.
 package chipmunk

@@ -55,6 +55,7 @@ func TestMisuseIsAnError(t *testing.T) {
 	r.must(r.Close())
 	for i, err := range []error{
 		r.Apply(&driver.Batch{}, &r.out), r.Step(dt, &r.out), r.Reset(),
+		second(r.SaveState()), second(r.RestoreState(0)),
 		r.Query(make([]driver.Probe, 1), &driver.Candidates{}), r.Inspect(&driver.Snapshot{}),
 	} {
 		if err == nil {
@@ -62,6 +63,8 @@ func TestMisuseIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func second[T any](_ T, err error) error { return err }
 
 func TestABodyThatBlowsUpIsReported(t *testing.T) {
 	batch := row(2)

@@ -12,19 +12,19 @@ static void wake_ends(tc_world *w, joint *j) {
 }
 
 void tc_create_joint(tc_world *w, const tc_joint *def) {
-	body *a = def->a ? tc_get(w, &w->bodies, "body", def->a) : &w->ground;
-	body *b = tc_get(w, &w->bodies, "body", def->b);
+	body *a = def->a ? GET(body, w, w->bodies, def->a) : &w->ground;
+	body *b = GET(body, w, w->bodies, def->b);
 	joint *j = tc_create(w, &w->joints, "joint", def->id, sizeof *j);
 	j->def = *def;
 	j->a = a, j->b = b;
-	tc_link(&a->joints, &j->in_a, j);
-	tc_link(&b->joints, &j->in_b, j);
+	tc_link(w, &a->joints, &j->in_a, j);
+	tc_link(w, &b->joints, &j->in_b, j);
 	a->joint_count++, b->joint_count++;
 	wake_ends(w, j);
 }
 
 void tc_edit_joint(tc_world *w, const tc_joint *def) {
-	joint *j = tc_get(w, &w->joints, "joint", def->id);
+	joint *j = GET(joint, w, w->joints, def->id);
 	if (def->kind != j->def.kind || def->a != j->def.a || def->b != j->def.b) {
 		tc_fail(w, "an edit changes the kind or the bodies of joint %u", def->id);
 	}
@@ -33,12 +33,13 @@ void tc_edit_joint(tc_world *w, const tc_joint *def) {
 }
 
 void tc_destroy_joint(tc_world *w, uint32_t id) {
-	joint *j = tc_get(w, &w->joints, "joint", id);
+	joint *j = GET(joint, w, w->joints, id);
 	wake_ends(w, j);
-	tc_unlink(&j->in_a);
-	tc_unlink(&j->in_b);
+	tc_unlink(w, &j->in_a);
+	tc_unlink(w, &j->in_b);
+	KEEP(w, j->a), KEEP(w, j->b);
 	j->a->joint_count--, j->b->joint_count--;
-	tc_destroy(&w->joints, id);
+	tc_destroy(w, &w->joints, id);
 }
 
 bool tc_joint_disables_collision(const body *a, const body *b) {

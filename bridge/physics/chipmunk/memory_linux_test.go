@@ -47,7 +47,7 @@ func TestCMemoryIsFreed(t *testing.T) {
 	spoiled.CreateJoints[3].B = 99
 	undo := removal(batch)
 	for name, finish := range map[string]func(r *rig){
-		"by Close":      func(r *rig) { r.must(r.Close()); r.Backend = create() },
+		"by Close":      func(r *rig) { r.must(r.Close()); r.Rewinder = create().(driver.Rewinder) },
 		"by Reset":      func(r *rig) { r.must(r.Reset()) },
 		"by destroying": func(r *rig) { r.apply(undo) },
 		"after a batch that fails half way": func(r *rig) {
@@ -67,6 +67,57 @@ func TestCMemoryIsFreed(t *testing.T) {
 				finish(r)
 			})
 		})
+	}
+}
+
+func TestAHistoryLeavesNoCMemory(t *testing.T) {
+	batch, spoiled := zoo(), zoo()
+	spoiled.CreateJoints[3].B = 99
+	undo := removal(batch)
+	for name, finish := range map[string]func(r *rig){
+		"as states are dropped": func(r *rig) { r.save() },
+		"by going back":         func(r *rig) { r.restore(1) },
+		"by SetHistory":         func(r *rig) { r.SetHistory(3) },
+		"by Reset":              func(r *rig) { r.must(r.Reset()) },
+		"after a batch that fails half way": func(r *rig) {
+			if r.Apply(spoiled, &r.out) == nil {
+				r.t.Error("a joint to no body was taken")
+			}
+			r.must(r.Reset())
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, &driver.Batch{})
+			r.SetHistory(3)
+			wantNoGrowth(t, 100, func() {
+				r.save()
+				r.apply(batch)
+				r.run(2)
+				r.save()
+				r.run(2)
+				r.apply(undo)
+				finish(r)
+			})
+		})
+	}
+}
+
+func TestAHistoryShrinksOnceTheWorldSleeps(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	r := newRig(t, row(1000))
+	r.run(1)
+	r.SetHistory(8)
+	before := cmemory.InUse()
+	growthAfter := func(steps int) int {
+		for range steps {
+			r.save()
+			r.run(1)
+		}
+		return cmemory.InUse() - before
+	}
+	if awake, asleep := growthAfter(10), growthAfter(1000); awake < 8<<20 || asleep > awake/8 {
+		t.Errorf("the history takes %d bytes while all is awake, and %d long after", awake, asleep)
 	}
 }
 

@@ -14,13 +14,13 @@ const dt = 1.0 / 60
 
 // A rig drives a backend directly. Its body and shape 1 are the ground.
 type rig struct {
-	driver.Backend
+	driver.Rewinder
 	t   testing.TB
 	out driver.Results
 }
 
 func newRig(tb testing.TB, batch *driver.Batch) *rig {
-	r := &rig{Backend: create(), t: tb}
+	r := &rig{Rewinder: create().(driver.Rewinder), t: tb}
 	tb.Cleanup(func() { r.must(r.Close()) })
 	r.apply(batch)
 	return r

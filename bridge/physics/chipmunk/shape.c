@@ -4,11 +4,21 @@
 
 #include "world.h"
 
+#include <string.h>
+
+// build_polygon leaves no plane on the heap, so that the shape is one block for the history.
+static void build_polygon(shape *s) {
+	cpPolyShape built;
+	cpPolyShapeInitRaw(&built, &s->body->native, s->def.geometry.count, s->def.geometry.points, SKIN);
+	s->native.polygon = built;
+	s->native.polygon.planes = memcpy(s->native.roomy.planes, built.planes, 2 * built.count * sizeof *built.planes);
+	cpShapeDestroy(&built.shape);
+}
+
 static void build(shape *s) {
 	const tc_geometry *g = &s->def.geometry;
 	cpBody *owner = &s->body->native;
 	cpVect a = g->points[0], b = g->points[1];
-	cpShapeDestroy(&s->native.any);
 	switch (g->kind) {
 	case TC_CIRCLE:
 		cpCircleShapeInit(&s->native.circle, owner, g->radius, a);
@@ -20,18 +30,18 @@ static void build(shape *s) {
 		cpSegmentShapeInit(&s->native.segment, owner, a, b, SKIN);
 		break;
 	default:
-		cpPolyShapeInitRaw(&s->native.polygon, owner, g->count, g->points, SKIN);
+		build_polygon(s);
 	}
 	// Chipmunk names contact points by this, to know them again in the next step.
 	s->native.any.hashid = s->def.id;
 }
 
 void tc_create_shape(tc_world *w, const tc_shape *def) {
-	body *owner = tc_get(w, &w->bodies, "body", def->body);
+	body *owner = GET(body, w, w->bodies, def->body);
 	shape *s = tc_create(w, &w->shapes, "shape", def->id, sizeof *s);
 	s->def = *def;
 	s->body = owner;
-	tc_link(&owner->shapes, &s->in_body, s);
+	tc_link(w, &owner->shapes, &s->in_body, s);
 	build(s);
 	tc_shape_edited(w, s);
 	if (!def->sensor) tc_wake_unless_forced_asleep(w, owner);
@@ -43,7 +53,7 @@ static bool same_segment(const tc_geometry *a, const tc_geometry *b) {
 
 void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 	const tc_shape *from = &edit->shape;
-	shape *s = tc_get(w, &w->shapes, "shape", from->id);
+	shape *s = GET(shape, w, w->shapes, from->id);
 	if (edit->changed == TC_SHAPE_GEOMETRY && same_segment(&s->def.geometry, &from->geometry)) { // only its neighbours differ
 		s->def.geometry = from->geometry;
 		return;
@@ -57,7 +67,10 @@ void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 	if (edit->changed & TC_SHAPE_MATERIAL) s->def.material = from->material;
 	if (edit->changed & TC_SHAPE_ONE_WAY) {
 		s->def.one_way = from->one_way;
-		EACH(pair, p, s->pairs) p->one_way_solid = false;
+		EACH(pair, p, s->pairs) {
+			tc_keep_contact(w, p);
+			p->one_way_solid = false;
+		}
 	}
 	if (edit->changed & TC_SHAPE_GEOMETRY) {
 		s->def.geometry = from->geometry;
@@ -67,12 +80,11 @@ void tc_edit_shape(tc_world *w, const tc_shape_edit *edit) {
 }
 
 void tc_destroy_shape(tc_world *w, uint32_t id) {
-	shape *s = tc_get(w, &w->shapes, "shape", id);
+	shape *s = GET(shape, w, w->shapes, id);
 	if (!s->def.sensor) tc_wake(w, s->body);
 	tc_wake_touching(w, s);
 	EACH(pair, p, s->pairs) tc_drop_pair(w, p);
 	if (s->in_tree) tc_remove_leaf(w, &s->leaf);
-	tc_unlink(&s->in_body);
-	cpShapeDestroy(&s->native.any);
-	tc_destroy(&w->shapes, id);
+	tc_unlink(w, &s->in_body);
+	tc_destroy(w, &w->shapes, id);
 }

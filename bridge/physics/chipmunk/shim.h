@@ -88,6 +88,7 @@ enum { TC_ON_DYNAMIC = 1 << 0, TC_ON_FIXED = 1 << 1, TC_SENSOR = 1 << 2 };
 // A node of the tree. A leaf is part of its shape, and its box is the shape's fat box:
 // its bounds, with room to move.
 typedef struct tc_node {
+	uint64_t kept_in; // for the history
 	cpBB box;
 	tc_filter filter; // with kinds, the sum of the leaves below, as driver.Probe.Wants describes
 	uint8_t kinds;
@@ -100,10 +101,14 @@ typedef struct tc_node {
 // A growing array. The zero value is empty.
 typedef struct { void *items; size_t count, capacity; } tc_list;
 
+typedef struct { size_t records, bytes; } tc_copied;
+
 // What the last call left for Go to read, which takes no further crossing.
 typedef struct {
 	tc_list states, began, ended, reactions;  // from tc_apply and tc_step
 	tc_list bodies, shapes, joints, contacts; // from tc_inspect
+	tc_copied copied;                         // from tc_save and tc_restore
+	size_t saved;                             // how many states there are
 	tc_settings settings;
 	tc_node *tree;           // the root, or NULL
 	uint64_t nodes_searched; // for pairs, since the world was made
@@ -127,7 +132,11 @@ tc_world *tc_new(int iterations);
 void tc_free(tc_world *w);
 tc_output *tc_output_of(tc_world *w);
 
-// After false from any of these, only tc_free may be called.
+// After false from any of these, only tc_drop_history and tc_free may be called.
 bool tc_apply(tc_world *w, const tc_span lists[TC_LISTS]);
 bool tc_step(tc_world *w, double dt);
 bool tc_inspect(tc_world *w);
+bool tc_save(tc_world *w, size_t depth); // the depth stays the same until tc_drop_history
+
+void tc_restore(tc_world *w, size_t back); // the state must exist
+void tc_drop_history(tc_world *w);

@@ -12,6 +12,7 @@
 
 // tc_wake wakes one body. The next step wakes the rest of its island.
 void tc_wake(tc_world *w, body *b) {
+	KEEP(w, b);
 	b->sleep_time = 0;
 	if (b->awake || b->def.type == TC_STATIC) return;
 	b->slot = w->awake.count;
@@ -52,7 +53,9 @@ void tc_wake_around(tc_world *w, body *b) {
 
 void tc_remove_awake(tc_world *w, body *b) {
 	if (!b->awake) return;
-	body *last = ITEM(body *, w->awake, --w->awake.count);
+	body *last = ITEM(body *, w->awake, w->awake.count - 1);
+	KEEP(w, last), KEEP_ITEM(body *, w, w->awake, b->slot), KEEP_ITEM(body *, w, w->awake, last->slot);
+	w->awake.count--;
 	ITEM(body *, w->awake, b->slot) = last;
 	last->slot = b->slot;
 	b->awake = false;

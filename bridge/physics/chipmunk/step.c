@@ -29,12 +29,13 @@ static void find_new_pairs(tc_world *w) {
 	for (size_t i = 0; i < w->to_pair.count; i++) {
 		shape *s = tc_find(&w->shapes, ITEM(uint32_t, w->to_pair, i));
 		if (!s || !s->to_pair) continue;
+		KEEP(w, s);
 		s->to_pair = false;
 		tc_find_pairs(w, s);
 		if (s->edited_in && !s->body->awake) update_sleeping_pairs(w, s);
 		s->edited_in = 0;
 	}
-	w->to_pair.count = 0;
+	CLEAR(uint32_t, w, w->to_pair);
 }
 
 // propagate_wake wakes what an awake body acts on. A kinematic body that stands still is
@@ -49,6 +50,7 @@ static void gather_contacts(tc_world *w, const shape *s) {
 		propagate_wake(w, s->body, other_shape(p, s)->body);
 		if (!is_dynamic(s->body) || p->solved_in == w->step) continue;
 		p->solved_in = w->step;
+		KEEP(w, other_shape(p, s)->body); // the solver writes to static ones too
 		APPEND(pair *, w, w->solving_pairs) = p;
 	}
 }
@@ -64,6 +66,7 @@ static void gather(tc_world *w) {
 			if (j->def.kind != TC_MOUSE) propagate_wake(w, b, other_body(j, b));
 			if (!is_dynamic(b) || j->solved_in == w->step) continue;
 			j->solved_in = w->step;
+			KEEP(w, j), KEEP(w, other_body(j, b));
 			APPEND(joint *, w, w->solving_joints) = j;
 		}
 	}
@@ -159,13 +162,15 @@ static void report(tc_world *w) {
 	for (size_t i = 0; i < w->stopped.count; i++) {
 		body *b = tc_find(&w->bodies, ITEM(uint32_t, w->stopped, i));
 		if (!b || !b->unreported) continue;
+		KEEP(w, b);
 		if (b->def.type != TC_STATIC) report_body(w, b);
 		b->unreported = false;
 	}
-	w->stopped.count = 0;
+	CLEAR(uint32_t, w, w->stopped);
 }
 
 static void step(tc_world *w, const void *dt) {
+	tc_keep_world(w);
 	w->step++;
 	w->stepped_in = ++w->batch; // so that the step may wake a body that the last batch put to sleep
 	w->last_dt = w->dt;
@@ -175,6 +180,7 @@ static void step(tc_world *w, const void *dt) {
 
 	for (size_t i = 0; i < w->awake.count; i++) {
 		body *b = ITEM(body *, w->awake, i);
+		KEEP(w, b);
 		if (b->has_target) track_target(w, b);
 	}
 	find_new_pairs(w);

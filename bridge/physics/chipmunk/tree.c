@@ -30,7 +30,16 @@ static void fit(node *n) {
 // link_to returns the pointer that leads down to n.
 static node **link_to(tc_world *w, const node *n) { return n->parent ? &n->parent->child[n->parent->child[1] == n] : &w->out.tree; }
 
+// replace hangs a node where another was.
+static void replace(tc_world *w, const node *old, node *n) {
+	if (old->parent) KEEP(w, old->parent);
+	KEEP(w, n);
+	*link_to(w, old) = n;
+	n->parent = old->parent;
+}
+
 static void exchange(tc_world *w, node *a, node *b) {
+	KEEP(w, a), KEEP(w, b), KEEP(w, a->parent), KEEP(w, b->parent);
 	node **to_a = link_to(w, a), **to_b = link_to(w, b), *above_a = a->parent;
 	*to_a = b, *to_b = a;
 	a->parent = b->parent, b->parent = above_a;
@@ -57,6 +66,7 @@ static void rotate(tc_world *w, node *n) {
 // refit goes up from n for as long as that changes anything.
 static void refit(tc_world *w, node *n) {
 	for (; n; n = n->parent) {
+		KEEP(w, n);
 		node was = *n;
 		rotate(w, n);
 		fit(n);
@@ -74,6 +84,7 @@ static node *nearest_leaf(node *n, const node *leaf) {
 	return n;
 }
 
+// tc_insert_leaf takes a leaf whose shape has been kept.
 void tc_insert_leaf(tc_world *w, node *leaf) {
 	leaf->parent = NULL;
 	if (!w->out.tree) {
@@ -81,8 +92,9 @@ void tc_insert_leaf(tc_world *w, node *leaf) {
 		return;
 	}
 	node *sibling = nearest_leaf(w->out.tree, leaf), *branch = tc_allocate(w, sizeof *branch);
-	*link_to(w, sibling) = branch;
-	*branch = (node){.parent = sibling->parent, .child = {sibling, leaf}};
+	replace(w, sibling, branch);
+	branch->child[0] = sibling, branch->child[1] = leaf;
+	KEEP(w, sibling);
 	sibling->parent = leaf->parent = branch;
 	refit(w, branch);
 }
@@ -94,9 +106,8 @@ void tc_remove_leaf(tc_world *w, node *leaf) {
 		return;
 	}
 	node *sibling = branch->child[branch->child[0] == leaf];
-	*link_to(w, branch) = sibling;
-	sibling->parent = branch->parent;
-	free(branch);
+	replace(w, branch, sibling);
+	tc_release(w, branch);
 	refit(w, sibling->parent);
 }
 

@@ -38,13 +38,13 @@ func searchedAmongTiles(t *testing.T, rowByRow bool, first ...driver.Shape) int 
 	}
 	push()
 	r.run(1)
-	before := chipmunk.NodesSearched(r.Backend)
+	before := chipmunk.NodesSearched(r.Rewinder)
 	for i := range side {
 		add(driver.DynamicBody, geom.V(float64(i), float64(i*37%side)), tile)
 	}
 	push()
 	r.run(1)
-	return (chipmunk.NodesSearched(r.Backend) - before) / side
+	return (chipmunk.NodesSearched(r.Rewinder) - before) / side
 }
 
 func TestTreeIsAsGoodWhateverComesFirst(t *testing.T) {

@@ -18,6 +18,8 @@ tc_output *tc_output_of(tc_world *w) { return &w->out; }
 
 // tc_free allocates nothing and asks Chipmunk no questions, so it is safe after a failure.
 void tc_free(tc_world *w) {
+	if (w->out.saved > 0) tc_restore(w, 0); // a failure may have left a change half made
+	tc_drop_history(w);
 	tc_free_tree(w->out.tree);
 	for (size_t id = 0; id < w->shapes.count; id++) {
 		shape *s = ITEM(shape *, w->shapes, id);
@@ -26,11 +28,10 @@ void tc_free(tc_world *w) {
 			p->touching = false;
 			tc_drop_pair(w, p);
 		}
-		cpShapeDestroy(&s->native.any);
 	}
 	tc_list *tables[] = {&w->bodies, &w->shapes, &w->joints};
 	for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
-		for (size_t id = 0; id < tables[i]->count; id++) tc_destroy(tables[i], id);
+		for (size_t id = 0; id < tables[i]->count; id++) tc_destroy(w, tables[i], id);
 		free(tables[i]->items);
 	}
 	tc_list lists[] = {
@@ -53,6 +54,7 @@ static void configure(tc_world *w, const tc_settings *settings) {
 
 static void apply(tc_world *w, const void *argument) {
 	const tc_span *lists = argument;
+	tc_keep_world(w);
 	w->batch++;
 	w->out.ended.count = 0;
 #define FOR(type, name) \
@@ -67,7 +69,7 @@ static void apply(tc_world *w, const void *argument) {
 	FOR(tc_shape_edit, TC_EDIT_SHAPES) tc_edit_shape(w, it);
 	FOR(tc_joint, TC_CREATE_JOINTS) tc_create_joint(w, it);
 	FOR(tc_joint, TC_EDIT_JOINTS) tc_edit_joint(w, it);
-	FOR(tc_joint_state, TC_REACTIONS) ((joint *)tc_get(w, &w->joints, "joint", it->id))->start = *it;
+	FOR(tc_joint_state, TC_REACTIONS) GET(joint, w, w->joints, it->id)->start = *it;
 	FOR(tc_target, TC_TARGETS) tc_set_target(w, it);
 	FOR(tc_load, TC_IMPULSES) tc_load_body(w, it, true);
 	FOR(tc_load, TC_FORCES) tc_load_body(w, it, false);

@@ -13,7 +13,9 @@ typedef struct body body;
 typedef struct shape shape;
 typedef struct pair pair;
 typedef struct joint joint;
+typedef struct journal journal;
 typedef tc_node node;
+typedef uint64_t epoch;
 
 // A link of a doubly linked list, so that leaving it takes constant time.
 typedef struct edge {
@@ -27,8 +29,17 @@ typedef struct edge {
 
 #define ITEM(type, list, i) (((type *)(list).items)[i])
 #define APPEND(type, w, list) (*(type *)tc_append(w, &(list), sizeof(type)))
+#define GET(type, w, table, id) ((type *)tc_get(w, &(table), #type, id, sizeof(type)))
+
+// Whatever changes lasting state keeps it first, for the history: a whole record, one field, or
+// items of a list that are overwritten or dropped. Scratch is written freely.
+#define KEEP(w, record) tc_keep(w, &(record)->kept_in, (record) + 1)
+#define KEEP_FIELD(w, field) tc_keep_field(w, &(field), sizeof(field))
+#define KEEP_ITEM(type, w, list, i) tc_keep_items(w, &(list), i, 1, sizeof(type))
+#define CLEAR(type, w, list) (tc_keep_items(w, &(list), 0, (list).count, sizeof(type)), (list).count = 0)
 
 struct body {
+	epoch kept_in;
 	cpBody native;
 	tc_body def; // its velocity is stale; the native one is current
 	edge *shapes, *joints;
@@ -47,7 +58,16 @@ struct body {
 };
 
 struct shape {
-	union { cpShape any; cpCircleShape circle; cpSegmentShape segment; cpPolyShape polygon; } native;
+	epoch kept_in;
+	epoch moved_in; // as kept_in, for the part of native that follows the body
+	union {
+		cpShape any;
+		cpCircleShape circle;
+		cpSegmentShape segment;
+		cpPolyShape polygon;
+		// A polygon with room for 8 points. Its planes are those in the world, and then the body's own.
+		struct { char head[offsetof(cpPolyShape, _planes)]; struct cpSplittingPlane planes[2 * 8]; } roomy;
+	} native;
 	tc_shape def;
 	body *body;
 	edge in_body, *pairs;
@@ -60,14 +80,16 @@ struct shape {
 
 // Two shapes that may collide, and whose fat boxes overlap. The lesser id is first.
 struct pair {
-	cpArbiter arbiter;
-	struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
-	shape *a, *b;
-	edge in_a, in_b;
+	epoch kept_in;
 	cpCollisionID hint;
-	uint64_t updated_in, solved_in;
 	bool touching;      // it has had a begin and no end
 	bool one_way_solid; // the one-way rule is satisfied until it comes apart
+	struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+	cpArbiter arbiter;
+
+	shape *a, *b;
+	edge in_a, in_b;
+	uint64_t updated_in, solved_in; // scratch
 };
 
 // One of the Chipmunk constraints that make up a joint.
@@ -88,6 +110,7 @@ typedef struct {
 } part;
 
 struct joint {
+	epoch kept_in;
 	tc_joint def;
 	body *a, *b;
 	edge in_a, in_b;
@@ -98,16 +121,28 @@ struct joint {
 	part parts[4];
 };
 
+// The saved states. With none, it is all zero.
+typedef struct {
+	journal *ring, *newest;
+	size_t depth, saves;
+	epoch epoch; // the present one
+	double peak; // the most bytes that a recent state took
+} history;
+
 struct tc_world {
 	tc_output out;
 	int iterations;
-	uint64_t batch, step, mark;
+	history history;
+	uint64_t step, mark, epochs; // these only tell one time from another, and never go back
+
+	epoch kept_in; // of the fields from here to the lists
+	uint64_t batch;
 	uint64_t stepped_in; // the last step's number as a batch
 	double dt, last_dt;
 	bool blown_up;
+	body ground; // stands for the world in joints
 
 	tc_list bodies, shapes, joints; // of pointers, by id
-	body ground;                    // stands for the world in joints
 	tc_list awake;                  // of body pointers
 	tc_list stopped;                // ids of bodies whose stop is not yet reported
 	tc_list to_insert, to_pair;     // ids of shapes
@@ -129,15 +164,31 @@ static inline bool same_filter(const node *a, const node *b) {
 bool tc_guard(tc_world *w, void (*work)(tc_world *, const void *), const void *argument);
 _Noreturn void tc_fail(tc_world *w, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// store.c
+// history.c
+void tc_keep_record(tc_world *w, epoch *record, size_t size);
+void tc_keep_field(tc_world *w, void *field, size_t size);
+void tc_keep_items(tc_world *w, const tc_list *list, size_t first, size_t count, size_t size);
+void tc_keep_world(tc_world *w);
 void *tc_allocate(tc_world *w, size_t size);
+void tc_release(tc_world *w, void *record);
+
+// tc_keep keeps a record as far as an address, unless this epoch has already.
+static inline void tc_keep(tc_world *w, epoch *record, const void *end) {
+	if (w->history.newest && *record < w->history.epoch) tc_keep_record(w, record, (const char *)end - (char *)record);
+}
+
+// tc_keep_contact keeps what a step may change of a pair. Only a cpSpace uses the rest of an arbiter.
+static inline void tc_keep_contact(tc_world *w, pair *p) { tc_keep(w, &p->kept_in, &p->arbiter.handler); }
+
+// store.c
+void tc_reserve(tc_world *w, tc_list *list, size_t more, size_t size);
 void *tc_append(tc_world *w, tc_list *list, size_t size);
 void *tc_find(const tc_list *table, uint32_t id);
-void *tc_get(tc_world *w, const tc_list *table, const char *noun, uint32_t id);
+void *tc_get(tc_world *w, const tc_list *table, const char *noun, uint32_t id, size_t size);
 void *tc_create(tc_world *w, tc_list *table, const char *noun, uint32_t id, size_t size);
-void tc_destroy(tc_list *table, uint32_t id);
-void tc_link(edge **head, edge *e, void *owner);
-void tc_unlink(edge *e);
+void tc_destroy(tc_world *w, tc_list *table, uint32_t id);
+void tc_link(tc_world *w, edge **head, edge *e, void *owner);
+void tc_unlink(tc_world *w, edge *e);
 
 // body.c
 void tc_init_body(body *b, const tc_body *def);
