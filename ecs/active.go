@@ -15,11 +15,12 @@ func (w *World) SetActive(e Entity, active bool) bool {
 		return false
 	}
 	t, row := w.tables[r.table], int(r.row)
+	w.markTraits(e.index)
 	if !t.toggle(inactiveFlag, row, !active) || !t.hooked || t.nursery > 0 {
 		return true
 	}
-	for i := range t.columns {
-		if typ := t.columns[i].typ; !t.hasFlag(typ.disabled, row) && !w.queue.leaving(e, typ) {
+	for _, typ := range t.types {
+		if !t.hasFlag(typ.disabled, row) && !w.queue.leaving(e, typ) {
 			typ.announceToggle(e, active)
 		}
 	}
@@ -72,7 +73,8 @@ func (t *Type) storeEnabled(r *record, enabled bool) bool {
 		return false
 	}
 	c.touch(row)
-	t.world.probe.toggled(t, t.world.tables[r.table].entities[row])
+	t.world.changed.Mark(table.entities[row].index)
+	t.world.probe.toggled(t, table.entities[row])
 	return table.nursery == 0 && !table.hasFlag(inactiveFlag, row)
 }
 

@@ -16,12 +16,18 @@ const pageRows = 8192
 // More than pageRows that arrive at once get a bulk table of their own, since they
 // may be handed out as one batch. It takes no others, and is drained when it gets sparse.
 type archetype struct {
-	top    *table // empty only if none is below
-	below  []*table
-	spare  []*table     // empty ones, of both kinds
+	stack
+	first  uint32       // the id of its oldest table
+	types  []*Type      // in the order in which the world met them
 	hooked bool         // whether spawning or destroying here may run a hook
 	edges  []*archetype // by type id, for every type: where adding or removing that type leads
 	archetypeKey
+}
+
+type stack struct {
+	top   *table // empty only if none is below; nil once a restore has dropped the archetype
+	below []*table
+	spare []*table // empty ones, of both kinds
 }
 
 type archetypeKey struct {
@@ -37,7 +43,9 @@ func (w *World) archetype(key archetypeKey) *archetype {
 	if a == nil {
 		a = &archetype{archetypeKey: key, edges: make([]*archetype, len(w.types))}
 		a.top, w.archetypes[key] = w.newTable(a), a
-		w.noteHooks(a.top)
+		a.first, a.types = a.top.id, w.typesOf(a.top)
+		w.noteHooks(a)
+		w.markStack(a.top)
 	}
 	return a
 }
@@ -87,7 +95,7 @@ func (w *World) openTable(a *archetype, n int) *table {
 		t = a.spare[best]
 		a.spare = slices.Delete(a.spare, best, best+1)
 	}
-	if bulk {
+	if w.markStack(t); bulk {
 		t.bulk = max(t.bulk, n)
 	} else {
 		a.below, a.top = append(a.below, a.top), t
@@ -96,7 +104,7 @@ func (w *World) openTable(a *archetype, n int) *table {
 }
 
 // retire follows the loss of a table's last row.
-func (t *table) retire() {
+func (w *World) retire(t *table) {
 	t.idle = false
 	switch last := len(t.below) - 1; {
 	case t.bulk > 0:
@@ -108,6 +116,7 @@ func (t *table) retire() {
 		return
 	}
 	t.spare = append(t.spare, t)
+	w.markStack(t)
 }
 
 // drain moves a few rows out of a sparse bulk table, so that it is empty by the time

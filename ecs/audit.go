@@ -40,9 +40,7 @@ func newAuditor(w *World) *auditor {
 
 func (a *auditor) Check() error {
 	for _, t := range a.world.types[len(a.copies):] {
-		q := NewQuery(a.world)
-		q.IncludeInactive()
-		q.bind().use(t, false)
+		q := t.everywhere()
 		a.copies = append(a.copies, &shadow{typ: t, all: q, marked: q.Changes(), fields: extents(t.reflected, t.String(), 0)})
 	}
 	var errs []error

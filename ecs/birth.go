@@ -38,7 +38,7 @@ func (w *World) runBirth(index uint32) {
 	if t := w.tables[r.table]; t.hooked {
 		e := w.entityAt(index)
 		w.callAdded(e, t, &mask{})
-		w.call(&w.lifecycle.initialized, e, nil)
+		w.call(&w.lifecycle.added, e, nil)
 	}
 }
 
@@ -81,7 +81,7 @@ func (t *table) takeRows(from *table) {
 		c.typ.copyMany(c.at(first), old.data, n)
 		c.typ.forgetMany(old.data, n)
 	}
-	from.retire()
+	from.idle = false
 }
 
 // forgetBirths ends a safe point, after which every nursery is empty.

@@ -74,16 +74,14 @@ func (w *World) reclaimTable(t *table) {
 		}
 	}
 	for rest := t.entities; len(rest) > 0; {
-		first, n := rest[0].index, 1
-		for longest := min(len(rest), int(64-first%64)); n < longest && rest[n].index == first+uint32(n); {
-			n++
-		}
+		first := rest[0].index
+		n := adjacent(rest, int(64-first%64))
 		clear(w.records.MakeRun(first)[:n])
 		w.indices.FreeRun(first, n)
 		rest = rest[n:]
 	}
 	w.alive -= len(t.entities)
-	t.empty()
+	w.empty(t)
 }
 
 // moveTable is move for all the rows of a table that has no flags set, and returns where they
@@ -116,12 +114,13 @@ func (w *World) moveTable(from *table, a *archetype, unfilled *Type) Batch {
 	for _, next := range to.marks {
 		next.inherit(next.reader.marksOf(from.id), first, n)
 	}
-	from.empty()
+	w.empty(from)
 	return Batch{to, first, first + n}
 }
 
 // empty is vacate for all the rows of a table that has no flags set.
-func (t *table) empty() {
+func (w *World) empty(t *table) {
+	w.markEntities(t.entities)
 	for _, m := range t.marks {
 		m.vacateAll()
 	}
@@ -129,7 +128,7 @@ func (t *table) empty() {
 		t.columns[i].typ.forgetMany(t.columns[i].data, len(t.entities))
 	}
 	t.entities = t.entities[:0]
-	t.retire()
+	w.retire(t)
 }
 
 // inherit is carryMarks for all n rows of old, which may be nil, arriving at first.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -35,6 +36,9 @@ func (c Change) String() string {
 // and nothing about one that came and went in between. One that left and came
 // back counts as changed. Draining costs time in proportion to what it reports.
 //
+// When a frame goes back to an earlier state, a reader whose query was made in a system's
+// set-up goes back with it. Any other is a mirror's, and hears of what that has changed.
+//
 // Readers are independent of one another, and each adds a little to the cost of
 // writing what it watches, so Close one that is no longer needed.
 type Changes struct {
@@ -48,8 +52,9 @@ type Changes struct {
 	reported   table // lends the last removals to a Batch
 	removals   storage.Gauge
 	muted      bool
-	rewinds    bool
-	overhearer overhearer // set if the reader is muted for good, and only stands in for one
+	rewinds    bool                   // see simulates
+	backlogs   *history.Ring[backlog] // of a reader that simulates, since it was first saved
+	overhearer overhearer             // set if the reader is muted for good, and only stands in for one
 	draining   bool
 	yielded    bool           // some rows, since a probe last looked
 	regained   bool           // some of removed are zero
@@ -254,5 +259,5 @@ func (c *Changes) Close() {
 			column.watchers = slices.DeleteFunc(column.watchers, mine)
 		}
 	}
-	c.tables, c.byTable, c.pending, c.removed = nil, nil, nil, nil
+	c.tables, c.byTable, c.pending, c.removed, c.backlogs = nil, nil, nil, nil, nil
 }

@@ -10,6 +10,10 @@ import (
 // Entity names one thing in one world. It is a comparable value, and the zero
 // Entity names nothing. A handle is never issued twice, so once its entity is
 // destroyed it stays dead.
+//
+// Only a frame's going back to an earlier state undoes that. The entities of that state
+// then live under their old handles. A handle that was issued after it is dead, and will be
+// issued again, perhaps for another entity: drop those that you keep outside the world.
 type Entity struct {
 	serial uint64 // how many entities the world had spawned, counting this one
 	index  uint32
@@ -97,6 +101,7 @@ func (w *World) issue(t *table) Entity {
 	e := Entity{w.spawned, w.indices.Take(), w.id}
 	*w.records.Make(e.index) = record{w.spawned, t.id, uint32(len(t.entities))}
 	t.push(e)
+	w.changed.Mark(e.index)
 	return e
 }
 
@@ -115,6 +120,16 @@ func (w *World) issueMany(t *table, n int) {
 		row += count
 	}
 	w.spawned, w.alive = serial, w.alive+n
+	w.markEntities(t.entities[row-n:])
+}
+
+// adjacent returns how many of the first entities, from 1 up to limit, have indices that follow each other.
+func adjacent(entities []Entity, limit int) int {
+	n := 1
+	for first := entities[0].index; n < min(len(entities), limit) && entities[n].index == first+uint32(n); {
+		n++
+	}
+	return n
 }
 
 // redirect points the records of some entities at the rows of a table from first on.

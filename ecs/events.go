@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -12,7 +13,7 @@ import (
 const maxUndelivered = 1 << 22
 
 type eventBus struct {
-	channels   map[reflect.Type]any
+	channels   map[reflect.Type]deliverer
 	order      []deliverer // one per waiting event, so that events of all types keep their order
 	ofEntity   map[uint32][]addressee
 	round      uint64 // counts deliveries
@@ -20,23 +21,38 @@ type eventBus struct {
 	overflowed bool
 }
 
-type deliverer interface{ deliverNext() }
-
-type addressee interface{ forget(Entity) }
-
-type envelope[T any] struct {
-	to    Entity
-	event T
+// deliverer is a channel of any type.
+type deliverer interface {
+	deliverNext()
+	save(p *past) history.Counts
+	restore(p *past) history.Counts
+	dropPast()
 }
+
+// addressee is an address of any type.
+type addressee interface {
+	Used() bool
+	list()
+	unlist()
+}
+
+// address holds the handlers of one type's events to one entity.
+type address[T any] struct {
+	plumbing.Listeners[func(Entity, T)]
+	channel *channel[T]
+	entity  Entity
+}
+
+func (a *address[T]) list()   { a.channel.addressed[a.entity] = a }
+func (a *address[T]) unlist() { delete(a.channel.addressed, a.entity) }
 
 // channel carries the events of one type.
 type channel[T any] struct {
 	world     *World
-	waiting   []envelope[T]
-	next      int
+	waiting   fifo[T]
 	everyone  plumbing.Listeners[func(Entity, T)]
-	addressed map[Entity]*plumbing.Listeners[func(Entity, T)]
-	inboxes   []*Inbox[T]
+	addressed map[Entity]*address[T]
+	inboxes   plumbing.Listeners[*Inbox[T]]
 }
 
 func channelOf[T any](w *World) *channel[T] {
@@ -44,9 +60,9 @@ func channelOf[T any](w *World) *channel[T] {
 	c, ok := w.events.channels[key].(*channel[T])
 	if !ok {
 		if w.events.channels == nil {
-			w.events.channels, w.events.ofEntity = map[reflect.Type]any{}, map[uint32][]addressee{}
+			w.events.channels, w.events.ofEntity = map[reflect.Type]deliverer{}, map[uint32][]addressee{}
 		}
-		c = &channel[T]{world: w, addressed: map[Entity]*plumbing.Listeners[func(Entity, T)]{}}
+		c = &channel[T]{world: w, addressed: map[Entity]*address[T]{}}
 		w.events.channels[key] = c
 	}
 	return c
@@ -64,7 +80,7 @@ func SenderOf[T any](s Scope) Sender[T] {
 	b := s.bind()
 	sender := Sender[T]{channel: channelOf[T](b.world)}
 	if b.access != nil {
-		sender.commands = &b.access.commands
+		sender.commands, b.access.sends = &b.access.commands, true
 	}
 	return sender
 }
@@ -85,14 +101,14 @@ func (s Sender[T]) SendTo(to Entity, event T) {
 // so that a busy sender can save itself the work.
 func (s Sender[T]) HasListeners() bool {
 	c := s.channel
-	return !c.everyone.Empty() || len(c.addressed) > 0 || len(c.inboxes) > 0
+	return !c.everyone.Empty() || len(c.addressed) > 0 || !c.inboxes.Empty()
 }
 
 // Subscribe calls handler for every event of type T, with the entity that it is
 // addressed to, which may be dead by then, or the zero Entity for a broadcast.
 // Handlers run inside [World.Deliver] and may do anything to the world.
 func Subscribe[T any](w *World, handler func(to Entity, event T)) *Subscription {
-	return (*Subscription)(channelOf[T](w).everyone.Add(handler))
+	return w.subscribed(channelOf[T](w).everyone.Add(handler))
 }
 
 // SubscribeTo calls handler for the events of type T that are addressed to e, for as long as e lives.
@@ -104,10 +120,11 @@ func SubscribeTo[T any](w *World, e Entity, handler func(event T)) *Subscription
 	}
 	c := channelOf[T](w)
 	if c.addressed[e] == nil {
-		c.addressed[e] = &plumbing.Listeners[func(Entity, T)]{}
-		w.events.ofEntity[e.index] = append(w.events.ofEntity[e.index], c)
+		w.changed.Mark(e.index)
+		c.addressed[e] = &address[T]{channel: c, entity: e}
+		w.events.ofEntity[e.index] = append(w.events.ofEntity[e.index], c.addressed[e])
 	}
-	return (*Subscription)(c.addressed[e].Add(func(to Entity, event T) {
+	return w.subscribed(c.addressed[e].Add(func(to Entity, event T) {
 		if w.Alive(to) {
 			handler(event)
 		}
@@ -136,13 +153,11 @@ func (w *World) Deliver() {
 }
 
 func (bus *eventBus) forget(e Entity) {
-	for _, c := range bus.ofEntity[e.index] {
-		c.forget(e)
+	for _, a := range bus.ofEntity[e.index] {
+		a.unlist()
 	}
 	delete(bus.ofEntity, e.index)
 }
-
-func (c *channel[T]) forget(e Entity) { delete(c.addressed, e) }
 
 func (c *channel[T]) name() string { return typeName(reflect.TypeFor[T]()) }
 
@@ -158,20 +173,18 @@ func (c *channel[T]) send(to Entity, event T) {
 		}
 		return
 	}
-	c.waiting = append(c.waiting, envelope[T]{to, event})
+	c.waiting.push(envelope[T]{to, event})
 	bus.order = append(bus.order, c)
 }
 
 func (c *channel[T]) deliverNext() {
-	next := c.waiting[c.next]
-	if c.next++; 2*c.next >= len(c.waiting) {
-		c.waiting, c.next = slices.Delete(c.waiting, 0, c.next), 0
-	}
-	for _, inbox := range c.inboxes {
+	next := c.waiting.pop()
+	c.waiting.compact()
+	for inbox := range c.inboxes.All {
 		inbox.receive(next)
 	}
 	if len(c.addressed) > 0 && c.addressed[next.to] != nil {
-		c.callAll(c.addressed[next.to], next)
+		c.callAll(&c.addressed[next.to].Listeners, next)
 	}
 	c.callAll(&c.everyone, next)
 }

@@ -117,10 +117,7 @@ func (l *ledger) update() {
 	l.put(l.spawned, Entity{}, unsafe.Pointer(&w.spawned), false)
 	for ; l.types < len(w.types); l.types++ {
 		if t := w.types[l.types]; l.covers(t.reflected) && t != w.hierarchy.hasParent && t != w.hierarchy.hasChildren {
-			q := NewQuery(w)
-			q.IncludeInactive()
-			q.bind().use(t, false)
-			l.components = append(l.components, componentAccount{l.open(t.String(), t.reflected), t, q.Changes()})
+			l.components = append(l.components, componentAccount{l.open(t.String(), t.reflected), t, t.everywhere().Changes()})
 		}
 	}
 	for i := range l.components {

@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -102,3 +103,5 @@ func drained(changes *ecs.Changes) string {
 	}
 	return strings.Join(parts, "; ")
 }
+
+func typeOfValue(w *ecs.World, value any) *ecs.Type { return w.Type(reflect.TypeOf(value)) }

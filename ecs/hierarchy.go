@@ -109,12 +109,12 @@ func (w *World) relink(child, parent Entity) {
 		h.hasParent.displace(child, w.live(child))
 		return
 	}
-	above, below := h.edit(parent.index), h.edit(child.index)
+	above, below := w.editLink(parent.index), w.editLink(child.index)
 	if above.last == 0 {
 		above.first = child.index
 		h.hasChildren.place(parent, w.live(parent), false)
 	} else {
-		h.edit(above.last).next = child.index
+		w.editLink(above.last).next = child.index
 	}
 	below.parent, below.previous = parent.index, above.last
 	above.last = child.index
@@ -129,18 +129,18 @@ func (w *World) unlink(node uint32) {
 	if l.parent == 0 {
 		return
 	}
-	above := h.edit(l.parent)
+	above := w.editLink(l.parent)
 	if l.previous == 0 {
 		above.first = l.next
 	} else {
-		h.edit(l.previous).next = l.next
+		w.editLink(l.previous).next = l.next
 	}
 	if l.next == 0 {
 		above.last = l.previous
 	} else {
-		h.edit(l.next).previous = l.previous
+		w.editLink(l.next).previous = l.previous
 	}
-	*h.edit(node) = link{first: l.first, last: l.last}
+	*w.editLink(node) = link{first: l.first, last: l.last}
 	h.parented.Put(int(node), false)
 	if above.first == 0 && !w.dying(l.parent) {
 		h.hasChildren.displace(w.entityAt(l.parent), w.records.At(l.parent))

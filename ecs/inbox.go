@@ -3,7 +3,8 @@ package ecs
 import (
 	"fmt"
 	"iter"
-	"slices"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // maxBacklog is how many unread events an [Inbox] may carry into a delivery.
@@ -16,8 +17,8 @@ const maxBacklog = 1 << 18
 // It holds at least 262,144 of them; when full it misses deliveries, and reports that.
 type Inbox[T any] struct {
 	channel  *channel[T]
-	events   []envelope[T]
-	next     int
+	place    *plumbing.Subscription
+	events   fifo[T]
 	round    uint64 // the delivery for which full was decided
 	full     bool
 	reported bool
@@ -27,8 +28,12 @@ type Inbox[T any] struct {
 func NewInbox[T any](s Scope) *Inbox[T] {
 	b := s.bind()
 	inbox := &Inbox[T]{channel: channelOf[T](b.world)}
-	inbox.channel.inboxes = append(inbox.channel.inboxes, inbox)
-	b.access.own(inbox.Close)
+	if inbox.place = inbox.channel.inboxes.Add(inbox); b.access == nil {
+		b.world.subscribed(inbox.place)
+	} else { // it lasts as long as its system
+		b.access.own(inbox.Close)
+		b.access.inboxes = append(b.access.inboxes, &inbox.events)
+	}
 	return inbox
 }
 
@@ -36,24 +41,22 @@ func NewInbox[T any](s Scope) *Inbox[T] {
 // addressed to, or the zero Entity. Those not reached before a break stay unread.
 func (in *Inbox[T]) Read() iter.Seq2[Entity, T] {
 	return func(yield func(Entity, T) bool) {
-		for more := true; more && in.next < len(in.events); {
-			in.next++
-			more = yield(in.events[in.next-1].to, in.events[in.next-1].event)
+		for more := true; more && in.Len() > 0; {
+			next := in.events.pop()
+			more = yield(next.to, next.event)
 		}
-		if 2*in.next >= len(in.events) {
-			in.events, in.next = slices.Delete(in.events, 0, in.next), 0
-		}
+		in.events.compact()
 	}
 }
 
 // Len returns the number of unread events.
-func (in *Inbox[T]) Len() int { return len(in.events) - in.next }
+func (in *Inbox[T]) Len() int { return len(in.events.unread()) }
 
 // Close stops the inbox and drops its unread events.
 func (in *Inbox[T]) Close() {
-	c := in.channel
-	c.inboxes = slices.DeleteFunc(c.inboxes, func(other *Inbox[T]) bool { return other == in })
-	in.events, in.next = nil, 0
+	in.place.Cancel()
+	in.events.skip()
+	in.events.all = nil
 }
 
 func (in *Inbox[T]) receive(next envelope[T]) {
@@ -66,6 +69,6 @@ func (in *Inbox[T]) receive(next envelope[T]) {
 		in.reported = in.full
 	}
 	if !in.full {
-		in.events = append(in.events, next)
+		in.events.push(next)
 	}
 }

@@ -20,6 +20,7 @@ type internals struct{ world *World }
 
 func (in internals) NewAccess() (Scope, plumbing.Access, *Commands) {
 	a := &access{world: in.world}
+	in.world.systems = append(in.world.systems, a)
 	return a, a, &a.commands
 }
 

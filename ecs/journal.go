@@ -15,8 +15,10 @@ type journalEntry struct {
 	previous int32 // the node's entry before this one, as in latest
 }
 
-// edit returns a node's link for writing.
-func (h *hierarchy) edit(node uint32) *link {
+// editLink returns a node's link for writing.
+func (w *World) editLink(node uint32) *link {
+	w.markTraits(node)
+	h := &w.hierarchy
 	if j := &h.journal; h.walks.Load() > 0 {
 		j.entries = append(j.entries, journalEntry{h.at(node), node, j.latest.Get(node)})
 		*j.latest.Make(node) = int32(len(j.entries))

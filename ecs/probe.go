@@ -56,6 +56,7 @@ func (p *probe) Start() {
 		measured.added, measured.removed = 0, 0
 		measured.sample.reset()
 	}
+	p.byTable = slices.DeleteFunc(p.byTable, func(m *marks) bool { return m.table.made == 0 })
 	for _, t := range w.tables[len(p.byTable):] {
 		p.byTable = append(p.byTable, &marks{reader: &p.ear, table: t})
 	}

@@ -3,6 +3,8 @@ package ecs
 import (
 	"iter"
 	"math/bits"
+	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 )
@@ -22,7 +24,7 @@ type Query struct {
 	frozen             bool // a change reader depends on the terms
 
 	refresh sync.Mutex
-	checked atomic.Int32 // how many of the world's tables have been matched
+	checked atomic.Int32 // the world's tableEdits when its tables were last matched
 	tables  []*table
 }
 
@@ -77,17 +79,25 @@ func (q *Query) matches(t *table) bool {
 // matched catches up with new tables here, rather than being told of them, so
 // that a query that is dropped costs nothing.
 func (q *Query) matched() []*table {
-	if all := q.world.tables; int(q.checked.Load()) != len(all) {
-		q.refresh.Lock()
-		defer q.refresh.Unlock()
-		for _, t := range all[q.checked.Load():] {
-			if q.matches(t) {
-				q.tables = append(q.tables, t)
-			}
-		}
-		q.checked.Store(int32(len(all)))
+	if q.checked.Load() != q.world.tableEdits {
+		q.catchUp()
 	}
 	return q.tables
+}
+
+func (q *Query) catchUp() {
+	q.refresh.Lock()
+	defer q.refresh.Unlock()
+	for n := len(q.tables); n > 0 && q.tables[n-1].made == 0; n-- {
+		q.tables = slices.Delete(q.tables, n-1, n)
+	}
+	all := q.world.tables
+	for _, t := range all[sort.Search(len(all), func(id int) bool { return all[id].made > q.checked.Load() }):] {
+		if q.matches(t) {
+			q.tables = append(q.tables, t)
+		}
+	}
+	q.checked.Store(q.world.tableEdits)
 }
 
 // filters reports whether q may leave out some rows of t.

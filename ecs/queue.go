@@ -48,10 +48,20 @@ type outlook struct {
 	leaving bool
 }
 
-// staging holds the values of queued additions without boxing them.
+// staging holds values of one type, such as those of queued additions, without boxing them.
 type staging struct {
 	data          unsafe.Pointer
 	len, capacity int
+}
+
+// extend returns where to write n more values.
+func (s *staging) extend(t *Type, n int) unsafe.Pointer {
+	if s.len+n > s.capacity {
+		s.capacity = max(2*s.capacity, s.len+n, 4)
+		s.data = t.resized(s.data, s.len, s.capacity)
+	}
+	s.len += n
+	return t.at(s.data, s.len-n)
 }
 
 func keyOf(e Entity, t *Type) componentKey { return componentKey{e.index, uint32(t.id)} }
@@ -92,13 +102,8 @@ func (q *queue) pushSet(e Entity, t *Type) unsafe.Pointer {
 	if s.len == 0 {
 		q.staged = append(q.staged, t)
 	}
-	if s.len == s.capacity {
-		s.capacity = max(2*s.capacity, 4)
-		s.data = t.resized(s.data, s.len, s.capacity)
-	}
 	q.pushAwaited(op{kind: opSet, entity: e, typ: t, value: int32(s.len)})
-	s.len++
-	return t.at(s.data, s.len-1)
+	return s.extend(t, 1)
 }
 
 // settle runs the queue if this is a safe point.
@@ -222,7 +227,7 @@ func (w *World) runDestroy(e Entity) {
 	r := w.records.At(e.index)
 	if t := w.tables[r.table]; t.hooked && t.nursery == 0 {
 		w.callRemoved(e, t, &mask{})
-		w.call(&w.lifecycle.destroyed, e, nil)
+		w.call(&w.lifecycle.removed, e, nil)
 	}
 	if w.hierarchy.linked(e.index) {
 		w.unlink(e.index)

@@ -6,6 +6,23 @@ import "reflect"
 // neither saves, restores nor hashes a resource that embeds it, and does not follow pointers to one.
 type Wiring struct{}
 
+// Wire runs f, in which a tool or a mirror connects itself to the world. The hooks, subscriptions
+// and inboxes that f makes outlast a frame's going back to an earlier state, and canceling them is
+// final. A resource that f is the first to ask for goes back no further than to what f leaves in it.
+func (w *World) Wire(f func()) {
+	if w.wiring {
+		f()
+		return
+	}
+	w.past.adoptResources(false)
+	w.wiring = true
+	defer func() {
+		w.wiring = false
+		w.past.adoptResources(true)
+	}()
+	f()
+}
+
 // Resource gives read access to the world's one value of type T.
 type Resource[T any] struct{ value *T }
 

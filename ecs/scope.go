@@ -40,6 +40,9 @@ type access struct {
 	uses     []use
 	commands Commands
 	closers  []func()
+	inboxes  []interface{ skip() }
+	sends    bool
+	observer bool
 	sealed   bool
 	counting bool
 	visited  atomic.Int64 // the workers of a Spread may run queries too
@@ -83,10 +86,22 @@ func (a *access) own(release func()) {
 
 func (a *access) Seal() { a.sealed = true }
 
+func (a *access) Observe() { a.observer = true }
+
+func (a *access) Skip() {
+	for _, inbox := range a.inboxes {
+		inbox.skip()
+	}
+}
+
 func (a *access) SetFrozen(frozen bool) { a.commands.frozen = frozen }
 
 func (a *access) Writes(component reflect.Type) bool {
 	return slices.Contains(a.uses, use{usage{typ: component}, true})
+}
+
+func (a *access) WritesNothing() bool {
+	return !a.sends && !slices.ContainsFunc(a.uses, func(u use) bool { return u.write })
 }
 
 func (a *access) TakeVisited() int {
@@ -118,4 +133,5 @@ func (a *access) Close() {
 		release()
 	}
 	a.closers = nil
+	a.world.systems = slices.DeleteFunc(a.world.systems, func(other *access) bool { return other == a })
 }

@@ -15,7 +15,7 @@ func (w *World) Spawn(components ...any) Entity {
 		return w.spawnPatched(components)
 	}
 	var given mask
-	t := w.tableFor(w.cradle(w.archetypeOf(components, &given)), 1)
+	t := w.tableFor(w.cradle(w.archetype(w.keyFor(components, &given))), 1)
 	row := len(t.entities)
 	e := w.issue(t)
 	for i := range t.columns {
@@ -32,9 +32,8 @@ func (w *World) Spawn(components ...any) Entity {
 	return e
 }
 
-// archetypeOf returns the archetype of an entity with these components, and adds their types to given.
-func (w *World) archetypeOf(components []any, given *mask) *archetype {
-	var key archetypeKey
+// keyFor names the archetype of an entity with these components, and adds their types to given.
+func (w *World) keyFor(components []any, given *mask) (key archetypeKey) {
 	for _, value := range components {
 		typ := w.Type(reflect.TypeOf(value))
 		typ.checkNotDerived()
@@ -44,7 +43,7 @@ func (w *World) archetypeOf(components []any, given *mask) *archetype {
 		given.add(typ)
 		typ.addTo(&key.mask)
 	}
-	return w.archetype(key)
+	return key
 }
 
 func givenTwice(t *Type) string {
@@ -98,9 +97,11 @@ type Spawner struct {
 // NewSpawner returns a spawner whose entities start with shallow copies of the given components.
 // It takes values only, and no [Patch].
 func NewSpawner(w *World, components ...any) *Spawner {
-	s := &Spawner{world: w, archetype: w.archetypeOf(components, &mask{})}
-	for _, c := range s.archetype.top.columns {
-		typ := c.typ
+	s := &Spawner{world: w, archetype: &archetype{archetypeKey: w.keyFor(components, &mask{})}}
+	for _, typ := range w.types {
+		if !s.archetype.mask.has(typ) {
+			continue
+		}
 		value := typ.resized(typ.initial, 1, 1)
 		if at := indexOfType(components, typ); at >= 0 {
 			typ.assign(value, components[at])
@@ -110,10 +111,21 @@ func NewSpawner(w *World, components ...any) *Spawner {
 	return s
 }
 
+// home finds the archetype when it is first needed, and again once a restore has dropped it.
+// So the order of tables owes nothing to when a spawner was made.
+func (s *Spawner) home() *archetype {
+	if s.archetype.top == nil {
+		s.findHome()
+	}
+	return s.archetype
+}
+
+func (s *Spawner) findHome() { s.archetype = s.world.archetype(s.archetype.archetypeKey) }
+
 // Spawn creates one entity.
 func (s *Spawner) Spawn() Entity {
 	w := s.world
-	t := w.tableFor(w.cradle(s.archetype), 1)
+	t := w.tableFor(w.cradle(s.home()), 1)
 	row := len(t.entities)
 	e := w.issue(t)
 	for i, value := range s.values {
@@ -134,7 +146,7 @@ func (s *Spawner) SpawnMany(n int, fill func(Batch)) {
 		return
 	}
 	w := s.world
-	t := w.tableFor(w.cradle(s.archetype), n)
+	t := w.tableFor(w.cradle(s.home()), n)
 	first := len(t.entities)
 	w.issueMany(t, n)
 	for i, value := range s.values {

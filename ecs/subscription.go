@@ -2,8 +2,17 @@ package ecs
 
 import "github.com/tandem2d/tandem/internal/plumbing"
 
-// Subscription is a hook or event handler that has been installed.
+// Subscription is a hook or event handler that has been installed. Going back to an
+// earlier state undoes both installing and canceling it, unless it was made in [World.Wire].
 type Subscription plumbing.Subscription
+
+// subscribed makes a new subscription part of the world's state, unless it is wiring.
+func (w *World) subscribed(s *plumbing.Subscription) *Subscription {
+	if !w.wiring {
+		w.subscriptions.Follow(s)
+	}
+	return (*Subscription)(s)
+}
 
 // Cancel removes the hook or handler; it is not called again. Cancelling is
 // safe from inside the handler, and twice.

@@ -18,6 +18,7 @@ type table struct {
 	marks    []*marks // one for each change reader whose query matches, oldest first
 	flags    []rowSet // by flag, as far as any was ever set here
 	flagged  int      // set bits in all of flags
+	made     int32    // the world's tableEdits once it was; 0 when a restore has dropped it
 	bulk     int      // the most rows that a bulk table was given; 0 in an ordinary one
 }
 
@@ -36,7 +37,8 @@ func (c *column) at(row int) unsafe.Pointer { return unsafe.Add(c.data, uintptr(
 func (c *column) setData(table uint32, data unsafe.Pointer) { c.data, c.typ.data[table] = data, data }
 
 func (w *World) newTable(a *archetype) *table {
-	t := &table{archetype: a, id: uint32(len(w.tables))}
+	w.tableEdits++
+	t := &table{archetype: a, id: uint32(len(w.tables)), made: w.tableEdits}
 	for _, typ := range w.types {
 		if typ.data = append(typ.data, nil); a.mask.has(typ) {
 			t.columns, t.pointers = append(t.columns, column{size: typ.size, typ: typ}), t.pointers || typ.pointers
@@ -78,13 +80,17 @@ func (t *table) reserve(n int) {
 	default:
 		capacity = min(capacity, pageRows)
 	}
+	t.grow(capacity)
+}
+
+func (t *table) grow(capacity int) {
 	if capacity > plumbing.SmallTable && len(t.columns) > 0 {
 		t.columns[0].typ.world.meter.Events.Note(plumbing.TableGrown, 1, "")
 	}
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 	for i := range t.columns {
 		c := &t.columns[i]
-		c.setData(t.id, c.typ.resized(c.data, rows, capacity))
+		c.setData(t.id, c.typ.resized(c.data, len(t.entities), capacity))
 	}
 	for _, m := range t.marks {
 		m.resize()
@@ -155,6 +161,10 @@ func (w *World) vacate(t *table, row int) {
 		end = t
 	}
 	last := len(end.entities) - 1
+	if w.changed != nil {
+		w.changed.Mark(t.entities[row].index)
+		w.changed.Mark(end.entities[last].index)
+	}
 	for i, m := range t.marks {
 		m.vacate(row, end.marks[i], last)
 	}
@@ -177,6 +187,6 @@ func (w *World) vacate(t *table, row int) {
 		end.columns[i].typ.forget(end.columns[i].at(last))
 	}
 	if end.entities = end.entities[:last]; last == 0 {
-		end.retire()
+		w.retire(end)
 	}
 }

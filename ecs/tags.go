@@ -19,15 +19,9 @@ func (w *World) AddTag(e Entity, tag string) bool {
 	if r == nil || w.HasTag(e, tag) {
 		return false
 	}
-	index := &w.tags
-	if index.ofEntity == nil {
-		index.ofEntity, index.members = map[uint32][]string{}, map[string]map[Entity]struct{}{}
-	}
-	if index.members[tag] == nil {
-		index.members[tag] = map[Entity]struct{}{}
-	}
-	index.members[tag][e] = struct{}{}
-	index.ofEntity[e.index] = append(index.ofEntity[e.index], tag)
+	w.markTraits(e.index)
+	w.tags.addMember(tag, e)
+	w.tags.ofEntity[e.index] = append(w.tags.ofEntity[e.index], tag)
 	w.flagTag(r, tag, true)
 	return true
 }
@@ -38,6 +32,7 @@ func (w *World) RemoveTag(e Entity, tag string) bool {
 	if r == nil || !w.HasTag(e, tag) {
 		return false
 	}
+	w.markTraits(e.index)
 	w.tags.dropMember(tag, e)
 	w.tags.ofEntity[e.index] = slices.DeleteFunc(w.tags.ofEntity[e.index], func(other string) bool { return other == tag })
 	w.flagTag(r, tag, false)
@@ -53,6 +48,7 @@ func (w *World) ClearTags(e Entity) bool {
 	for _, tag := range w.tags.ofEntity[e.index] {
 		w.flagTag(r, tag, false)
 	}
+	w.markTraits(e.index)
 	w.tags.forget(e)
 	return true
 }
@@ -123,6 +119,16 @@ func (w *World) tagFlag(tag string) flag {
 		}
 	}
 	return w.tags.flags[tag]
+}
+
+func (index *tagIndex) addMember(tag string, e Entity) {
+	if index.ofEntity == nil {
+		index.ofEntity, index.members = map[uint32][]string{}, map[string]map[Entity]struct{}{}
+	}
+	if index.members[tag] == nil {
+		index.members[tag] = map[Entity]struct{}{}
+	}
+	index.members[tag][e] = struct{}{}
 }
 
 func (index *tagIndex) dropMember(tag string, e Entity) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/storage"
@@ -23,6 +24,8 @@ type Type struct {
 	columns []*column        // by table id; nil where the table lacks the type
 	data    []unsafe.Pointer // by table id, for every table: the column's, which saves a random read a load
 	id      uint16
+	rank    int     // its place in world.met, from 1; 0 if that was undone
+	brought []*Type // those that its Declare asked for
 
 	initial   unsafe.Pointer
 	implied   []*Type // required and derived types
@@ -31,7 +34,7 @@ type Type struct {
 	declaring bool
 	disabled  flag // assigned on first use
 
-	hooks  componentHooks
+	hooks  hooks
 	staged staging
 }
 
@@ -53,9 +56,19 @@ func TypeOf[T any](w *World) *Type {
 
 // Type is [TypeOf] for a type known only at run time.
 func (w *World) Type(reflected reflect.Type) *Type {
-	if t := w.typeIndex[reflected]; t != nil {
-		return t
+	t := w.typeIndex[reflected]
+	if t == nil {
+		t = w.newType(reflected)
+	} else if t.rank == 0 && !w.concurrent {
+		w.meet(t)
 	}
+	if w.declaring != nil {
+		w.declaring.brought = append(w.declaring.brought, t)
+	}
+	return t
+}
+
+func (w *World) newType(reflected reflect.Type) *Type {
 	checkComponentType(reflected)
 	if len(w.types) == maxTypes {
 		panic(fmt.Sprintf("ecs: %v would be component type %d, and a world holds %d; merge rare components, or use tags for markers",
@@ -69,12 +82,35 @@ func (w *World) Type(reflected reflect.Type) *Type {
 	}
 	w.types = append(w.types, t)
 	w.typeIndex[reflected] = t
+	w.meet(t)
 	if declarer, ok := initial.Interface().(Declarer); ok {
-		t.declaring = true
-		declarer.Declare(t)
-		t.declaring = false
+		defer func(outer *Type) { w.declaring, t.declaring = outer, false }(w.declaring)
+		w.declaring, t.declaring = t, true
+		w.Wire(func() { declarer.Declare(t) })
 	}
 	return t
+}
+
+// meet gives a type its place in the order of hooks. A type that was first met in an undone
+// future keeps its id, which handles hold, but is met again as if it were new.
+func (w *World) meet(t *Type) {
+	if t.rank != 0 {
+		return
+	}
+	w.met = append(w.met, t)
+	t.rank = len(w.met)
+	for _, other := range t.brought {
+		w.meet(other)
+	}
+}
+
+func (w *World) typesOf(t *table) (types []*Type) {
+	for i := range t.columns {
+		w.meet(t.columns[i].typ)
+		types = append(types, t.columns[i].typ)
+	}
+	slices.SortFunc(types, func(a, b *Type) int { return a.rank - b.rank })
+	return types
 }
 
 func checkComponentType(t reflect.Type) {
@@ -97,9 +133,8 @@ func (v View) Types(e Entity) iter.Seq[*Type] {
 		if r == nil {
 			return
 		}
-		columns := v.w.tables[r.table].columns
-		for i := range columns {
-			if !yield(columns[i].typ) {
+		for _, t := range v.w.tables[r.table].types {
+			if !yield(t) {
 				return
 			}
 		}

@@ -33,7 +33,10 @@ type World struct {
 
 	types      []*Type
 	typeIndex  map[reflect.Type]*Type
+	met        []*Type // see meet
+	declaring  *Type
 	tables     []*table
+	tableEdits int32 // counts the times that tables were made or dropped
 	archetypes map[archetypeKey]*archetype
 	readers    []*Changes
 	flagCount  flag
@@ -50,7 +53,7 @@ type World struct {
 	tags      tagIndex
 	names     *Type
 	byName    nameIndex
-	lifecycle lifecycle
+	lifecycle hooks
 	resources map[reflect.Type]any
 	events    eventBus
 	errors    errorLog
@@ -59,8 +62,12 @@ type World struct {
 	trims  []func()      // of the resources
 	listed storage.Gauge // of the entities that have tags or subscribers
 
-	past   *past // nil unless a history is kept
-	owners []func(depth int) history.Owner
+	past          *past                     // nil unless a history is kept
+	changed       *history.Log[savedEntity] // the past's, by entity index
+	owners        []func(depth int) history.Owner
+	systems       []*access
+	subscriptions plumbing.Journal
+	wiring        bool // see Wire
 
 	walker  deep.Walker
 	hashing hashing

@@ -9,6 +9,8 @@ import (
 // Propagator keeps every [World] in step with the Transforms at and above it,
 // inactive entities included. A frame runs it several times.
 type Propagator struct {
+	ecs.Wiring // between runs its state is that of its readers
+
 	world       *ecs.World
 	placed      *ecs.Query // entities with a Transform
 	locals      ecs.Reader[Transform]
@@ -64,6 +66,9 @@ func (p *Propagator) SetFull(full bool) {
 		p.moved, p.reparented = nil, nil
 	case !full && p.moved == nil:
 		p.moved, p.reparented = p.placed.Changes(p.locals, p.motions, p.hasParent), p.groups.Changes(p.hasParent)
+		internals := ecs.Internals(plumbing.Key{}, p.world)
+		internals.Rewinds(p.moved)
+		internals.Rewinds(p.reparented)
 	}
 }
 

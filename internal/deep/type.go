@@ -153,6 +153,12 @@ var ecsPath = strings.TrimSuffix(reflect.TypeFor[Type]().PkgPath(), "internal/de
 
 func isEntity(t reflect.Type) bool { return t.PkgPath() == ecsPath && t.Name() == "Entity" }
 
+// isData reports whether a struct of package ecs is an entity or a part of queued commands, rather than a handle.
+func isData(t reflect.Type) bool {
+	name, _, _ := strings.Cut(t.Name(), "[")
+	return name == "Entity" || name == "Commands" || name == "command" || name == "typedStash"
+}
+
 // isWiring reports whether a copy of a t would not be the same thing.
 func isWiring(t reflect.Type) bool {
 	switch t.Kind() {
@@ -166,7 +172,7 @@ func isWiring(t reflect.Type) bool {
 			return true
 		}
 		field, ok := t.FieldByName("Wiring")
-		return ok && len(field.Index) == 1 && field.Type.PkgPath() == ecsPath || t.PkgPath() == ecsPath && !isEntity(t) && t.Size() > 0
+		return ok && len(field.Index) == 1 && field.Type.PkgPath() == ecsPath || t.PkgPath() == ecsPath && !isData(t) && t.Size() > 0
 	}
 	return false
 }

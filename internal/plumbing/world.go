@@ -84,8 +84,14 @@ type World[Scope, Commands, Changes, Entity any] interface {
 type Access interface {
 	// Seal makes it a panic to ask for more access than has been recorded.
 	Seal()
+	// Observe makes the system's change readers a mirror's, which hear of a restore.
+	Observe()
+	// Skip empties the system's inboxes, for a frame in which it does not run.
+	Skip()
 	// Writes reports whether the system has a handle that can write the component.
 	Writes(component reflect.Type) bool
+	// WritesNothing reports whether the system has no handle that writes, and no Sender.
+	WritesNothing() bool
 	// Conflicts reports whether either system writes something that the other touches.
 	Conflicts(other Access) bool
 	// SetFrozen makes it a panic to record on the system's own commands, rather than

@@ -65,6 +65,14 @@ func (s *IDs) seek() {
 	}
 }
 
+// Put takes a given id, which is not in use.
+func (s *IDs) Put(id uint32) {
+	(*Bits)(&s.used).Put(int(id), true)
+	(*Bits)(&s.filled).Put(int(id/64), s.used[id/64] == full)
+	s.filled = append(s.filled, make([]uint64, max(int(id/64/64)+1-len(s.filled), 0))...)
+	s.count++
+}
+
 // Free takes back an id that is in use.
 func (s *IDs) Free(id uint32) { s.FreeRun(id, 1) }
 
