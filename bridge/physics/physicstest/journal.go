@@ -26,7 +26,13 @@ type witness struct {
 
 // watch returns create with a journal around each backend.
 func (w *witness) watch(create func() driver.Backend) func() driver.Backend {
-	return func() driver.Backend { return &journal{Backend: create(), witness: w} }
+	return func() driver.Backend {
+		j := &journal{Backend: create(), witness: w}
+		if rewinder, ok := driver.RewinderOf(j.Backend); ok {
+			return &rewindingJournal{j, rewinder}
+		}
+		return j
+	}
 }
 
 func (w *witness) Errorf(format string, args ...any) {
@@ -57,8 +63,9 @@ type journal struct {
 	steps   int
 }
 
-// call is a Reset, an Apply, or a run of steps of which only the last has contacts to report.
+// call is an Apply, one with only a name, or a run of steps of which only the last has contacts to report.
 type call struct {
+	name        string
 	batch       *driver.Batch
 	first, last int // steps, from 1
 	dt          float64
@@ -104,7 +111,29 @@ func (c *call) isQuietStep(dt float64) bool {
 	return c.dt == dt && c.err == nil && len(c.out.Began)+len(c.out.Ended) == 0
 }
 
-func (j *journal) Reset() error { return j.open(call{}).answer(&driver.Results{}, j.Backend.Reset()) }
+func (j *journal) Reset() error { return j.note("Reset", j.Backend.Reset()) }
+
+func (j *journal) note(name string, err error) error {
+	return j.open(call{name: name}).answer(&driver.Results{}, err)
+}
+
+// rewindingJournal is that of a [driver.Rewinder].
+type rewindingJournal struct {
+	*journal
+	rewinder driver.Rewinder
+}
+
+func (j *rewindingJournal) SetHistory(depth int) { j.rewinder.SetHistory(depth) }
+
+func (j *rewindingJournal) SaveState() (driver.Copied, error) {
+	copied, err := j.rewinder.SaveState()
+	return copied, j.note("SaveState", err)
+}
+
+func (j *rewindingJournal) RestoreState(back int) (driver.Copied, error) {
+	copied, err := j.rewinder.RestoreState(back)
+	return copied, j.note(fmt.Sprintf("RestoreState(%d)", back), err)
+}
 
 func (j *journal) String() string {
 	var text strings.Builder
@@ -117,8 +146,8 @@ func (j *journal) String() string {
 		switch {
 		case c.batch != nil:
 			text.WriteString("  Apply\n" + describeBatch(c.batch))
-		case c.first == 0:
-			text.WriteString("  Reset\n")
+		case c.name != "":
+			text.WriteString("  " + c.name + "\n")
 		case c.first == c.last:
 			fmt.Fprintf(&text, "  Step %d, of %.4g s\n", c.first, c.dt)
 		default:

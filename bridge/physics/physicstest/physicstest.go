@@ -55,15 +55,18 @@ func areas() []area {
 		{"swap", swapCases()},
 		{"cost", costCases()},
 		{"repeatable", repeatCases()},
+		{"rewind", rewindCases()},
 	}
 }
 
 // TestBackend runs every case as a subtest of t, on backends from create, which
 // returns a new one each time. A case is skipped only if it needs a capability
-// that the backend does not declare, and the skip names that capability.
+// that the backend does not declare, and the skip names that capability. As for the
+// bridge, [driver.CapRewind] counts only with its methods.
 func TestBackend(t *testing.T, create func() driver.Backend) {
 	probe := create()
 	info := probe.Info()
+	_, rewinds := driver.RewinderOf(probe)
 	if err := probe.Close(); err != nil {
 		t.Errorf("closing an empty backend: %v", err)
 	}
@@ -72,6 +75,9 @@ func TestBackend(t *testing.T, create func() driver.Backend) {
 			for _, c := range area.cases {
 				t.Run(c.name, func(t *testing.T) {
 					skipIfLacking(t, info, c.needs)
+					if c.needs.Has(driver.CapRewind) && !rewinds {
+						t.Skipf("left out: the %s backend declares %v, but is no driver.Rewinder", info.Name, driver.CapRewind)
+					}
 					c.runOn(t, create)
 				})
 			}

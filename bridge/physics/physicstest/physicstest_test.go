@@ -11,16 +11,17 @@ import (
 
 // limited is Box2D cut down to a small engine, whose bodies may neither turn nor sleep.
 type limited struct {
-	driver.Backend
+	driver.Rewinder
 	can   driver.Capability
 	world driver.World
+	saved []driver.World
 }
 
 func limitedTo(can driver.Capability) *limited {
 	if can.Has(driver.CapBullets) {
-		return &limited{Backend: box2d.New(), can: can}
+		return &limited{Rewinder: box2d.New(), can: can}
 	}
-	return &limited{Backend: box2d.New(box2d.WithoutContinuous()), can: can}
+	return &limited{Rewinder: box2d.New(box2d.WithoutContinuous()), can: can}
 }
 
 func (l *limited) Info() driver.Info { return driver.Info{Name: "limited", Capabilities: l.can} }
@@ -42,16 +43,30 @@ func (l *limited) Apply(batch *driver.Batch, out *driver.Results) error {
 			cut.EditBodies[i].Mass.Inertia = 0
 		}
 	}
-	return l.Backend.Apply(&cut, out)
+	return l.Rewinder.Apply(&cut, out)
 }
 
 func (l *limited) Reset() error {
 	l.world = driver.World{}
-	return l.Backend.Reset()
+	return l.Rewinder.Reset()
+}
+
+func (l *limited) SaveState() (driver.Copied, error) {
+	l.saved = append(l.saved, l.world)
+	return l.Rewinder.SaveState()
+}
+
+func (l *limited) RestoreState(back int) (driver.Copied, error) {
+	copied, err := l.Rewinder.RestoreState(back)
+	if err == nil {
+		l.saved = l.saved[:len(l.saved)-back]
+		l.world = l.saved[len(l.saved)-1]
+	}
+	return copied, err
 }
 
 func (l *limited) Inspect(out *driver.Snapshot) error {
-	err := l.Backend.Inspect(out)
+	err := l.Rewinder.Inspect(out)
 	out.World = l.world
 	return err
 }
