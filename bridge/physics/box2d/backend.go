@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 var errClosed = errors.New("box2d: the backend is closed")
@@ -17,12 +18,16 @@ var errClosed = errors.New("box2d: the backend is closed")
 // Backend is one Box2D world. Make it with [New].
 type Backend struct {
 	options options
+	depth   int // of the history
 	// unusable is why every call fails until Reset, or nil.
 	unusable error
 	*scene
 }
 
-var _ driver.Parallel = (*Backend)(nil)
+var (
+	_ driver.Parallel = (*Backend)(nil)
+	_ driver.Rewinder = (*Backend)(nil)
+)
 
 // scene is all that Reset throws away.
 type scene struct {
@@ -35,6 +40,9 @@ type scene struct {
 	joints table[driver.JointID, joint]
 
 	steered []*body // kinematic, on their way to a target or just arrived
+
+	states history.Ring[state]
+	newest *state // nil if there is none
 }
 
 type options struct{ step sim.Options }
@@ -76,7 +84,7 @@ func (b *Backend) Info() driver.Info {
 	can := driver.CapRotation | driver.CapSleep | driver.CapPolygons | driver.CapCapsules | driver.CapSegments |
 		driver.CapOneWay | driver.CapSurfaceSpeed | driver.CapRevoluteJoints | driver.CapPrismaticJoints |
 		driver.CapDistanceJoints | driver.CapRopeJoints | driver.CapWeldJoints | driver.CapWheelJoints |
-		driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors
+		driver.CapMotorJoints | driver.CapMouseJoints | driver.CapPrismaticMotors | driver.CapRewind
 	if b.options.step.Continuous {
 		can |= driver.CapBullets
 	}
@@ -90,6 +98,7 @@ func (b *Backend) Reset() error {
 		return errClosed
 	}
 	b.scene, b.unusable = &scene{world: sim.NewWorld(&b.options.step)}, nil
+	b.SetHistory(b.depth)
 	return nil
 }
 
@@ -113,13 +122,16 @@ func (b *Backend) Close() error {
 // step the world, or replace listeners or user data. Fixtures have no density and
 // no filter data, so ResetMassData loses the mass. Nothing set here is validated
 // or known to the ECS: an edit may overwrite it, and Reset, which a rebuild or a
-// backend swap implies, discards it.
+// backend swap implies, discards it. RestoreState undoes what you did to this body, to
+// any that can move, and to joints of your own, provided that you asked since the last
+// save or restore. With a history, the first call after those copies every body that can move.
 func (b *Backend) Native(id driver.BodyID) *b2.B2Body {
 	if b.unusable != nil || !b.bodies.has(id) {
 		return nil
 	}
-	b.world.Lend()
-	return &b.bodies.get(id).Native
+	lent := &b.bodies.get(id).Body
+	b.world.Lend(lent)
+	return &lent.Native
 }
 
 // contain, when deferred, turns a panic into the error of this and later calls.

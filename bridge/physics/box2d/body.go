@@ -12,10 +12,14 @@ import (
 // body adds what only edits need.
 type body struct {
 	sim.Body
+	settings
+	steered bool // it is in the scene's list
+}
+
+type settings struct {
 	mass       driver.Mass
 	neverSleep bool
 	target     target
-	steered    bool // it is in the scene's list
 }
 
 const allBodyFields = ^driver.BodyFields(0)
@@ -32,6 +36,7 @@ func (s *scene) destroyBody(id driver.BodyID) {
 	if gone.Native.M_fixtureList != nil {
 		panic(fmt.Sprintf("body %d is destroyed without its shapes", id))
 	}
+	s.keepBody(gone)
 	gone.target = target{}
 	s.world.RemoveBody(&gone.Body)
 }
@@ -39,6 +44,7 @@ func (s *scene) destroyBody(id driver.BodyID) {
 // editBody goes in an order that keeps each step from undoing an earlier one:
 // type, pose, mass, velocity, sleep.
 func (s *scene) editBody(b *body, to *driver.Body, changed driver.BodyFields) {
+	s.keepBody(b)
 	if changed.HasAny(driver.FieldType | driver.FieldPose | driver.FieldVelocity) {
 		b.cancelTarget()
 	}

@@ -49,6 +49,7 @@ func (s *scene) editJoint(to *driver.Joint) {
 		s.createJoint(to)
 		return
 	}
+	s.keepJoint(j)
 	j.Joint = *to
 	j.configure()
 	s.world.Awake.DisturbEnds(&j.sim)

@@ -22,6 +22,7 @@ func (s *scene) setTarget(to driver.Target) {
 	if b.Type() != driver.KinematicBody {
 		return
 	}
+	s.keepBody(b)
 	b.target = target{active: true, stepsLeft: max(to.Steps, 1), goal: to.Pose}
 	s.world.Awake.Wake(&b.Body)
 	b.updateMaySleep()
@@ -41,6 +42,9 @@ func (b *body) cancelTarget() {
 // steer stops the bodies that have arrived and gives the others their velocity.
 func (s *scene) steer(dt float64) {
 	s.steered = slices.DeleteFunc(s.steered, func(b *body) bool {
+		if b.target.active { // or else it may be destroyed
+			s.keepBody(b)
+		}
 		if b.target.stepsLeft == 0 {
 			b.cancelTarget()
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // Body is the port's body and what a step needs besides. Change its type, pose and sleep
-// through the world, and the rest in place. It must not be copied.
+// through the world, and the rest in place, after Keep. It must not be copied.
 type Body struct {
 	// awake is never set for a static body. It follows the port's flag, which tells nobody when it changes.
 	awake, listed bool
@@ -19,6 +19,7 @@ type Body struct {
 	colors        uint16 // those of its contacts, if it is dynamic
 	slot          int32  // in the solver's arrays, if it was awake as the step began
 	fixtures      *fixture
+	epoch         epoch
 
 	Native b2.B2Body
 	// start is where its sweep begins. While the body is not awake, that is where it is.
@@ -46,9 +47,15 @@ func (w *World) AddBody(b *Body, id driver.BodyID, pose geom.Pose) {
 	def.Position, def.Angle, def.UserData = b2.B2Vec2(pose.Position), pose.Rotation, b
 	// Not CreateBody, which would put it in memory of its own.
 	b.Native = *b2.NewB2Body(&def, &w.Native)
-	b.Reported, b.start = driver.BodyState{ID: id, Pose: pose}, b.Native.M_xf
-	if first := w.Native.M_bodyList; first != nil {
-		b.Native.M_next, first.M_prev = first, &b.Native
+	b.Reported, b.start, b.epoch = driver.BodyState{ID: id, Pose: pose}, b.Native.M_xf, w.past.epoch
+	w.linkBody(b)
+	w.past.note((*addedBody)(b))
+}
+
+func (w *World) linkBody(b *Body) {
+	first := w.Native.M_bodyList
+	if b.Native.M_prev, b.Native.M_next = nil, first; first != nil {
+		first.M_prev = &b.Native
 	}
 	w.Native.M_bodyList = &b.Native
 	w.Native.M_bodyCount++
@@ -59,6 +66,12 @@ func (w *World) RemoveBody(b *Body) {
 	for b.Native.M_jointList != nil {
 		w.Joints.Remove(w.jointOf[b.Native.M_jointList.Joint])
 	}
+	w.Keep(b)
+	w.unlinkBody(b)
+	w.past.note((*removedBody)(b))
+}
+
+func (w *World) unlinkBody(b *Body) {
 	w.retire(b)
 	w.Native.DestroyBody(&b.Native)
 }
@@ -78,7 +91,9 @@ func (b *Body) dynamic() bool { return b.kind == driver.DynamicBody }
 
 // SetType keeps every contact that still has a dynamic body. The port's own drops them all.
 func (w *World) SetType(b *Body, kind driver.BodyType) {
+	w.Keep(b)
 	w.Awake.DisturbNeighbours(b)
+	w.Awake.relistJoined(b)
 	b.kind = kind
 	b.Native.M_type = [...]uint8{
 		driver.StaticBody:    b2.B2BodyType.B2_staticBody,
@@ -92,11 +107,11 @@ func (w *World) SetType(b *Body, kind driver.BodyType) {
 	} else {
 		w.movable.add(b, &b.inMovable)
 		w.Awake.Wake(b)
-		w.Awake.woken.add(b, &b.inWoken) // its joints may act now
+		w.Awake.relist(b) // its joints may act now
 	}
 	for f := b.fixtures; f != nil; f = f.next {
 		for c := range f.allContacts {
-			c.dropColor()
+			w.touches.dropColor(c)
 		}
 		w.pairs.refilter(f)
 	}
@@ -104,13 +119,14 @@ func (w *World) SetType(b *Body, kind driver.BodyType) {
 
 // SetPose puts a body somewhere else, and wakes nothing.
 func (w *World) SetPose(b *Body, pose geom.Pose) {
+	w.Keep(b)
 	xf, sweep := &b.Native.M_xf, &b.Native.M_sweep
 	xf.P, xf.Q = b2.B2Vec2(pose.Position), rotation(pose.Rotation)
 	sweep.C, sweep.A = b2.B2Vec2(solver.Apply(xf, sweep.LocalCenter)), pose.Rotation
 	for f := b.fixtures; f != nil; f = f.next {
-		f.box = f.boxAt(xf)
+		f.place()
 	}
-	b.hold()
+	b.holdSweep()
 	b.movedIn = w.batch
 	w.pairs.refitFixtures(b)
 	for f := b.fixtures; f != nil; f = f.next {
@@ -118,13 +134,17 @@ func (w *World) SetPose(b *Body, pose geom.Pose) {
 	}
 }
 
-// hold makes the body's sweep that of one that stands still.
+// hold makes the body's sweep and swept boxes those of one that stands still.
 func (b *Body) hold() {
-	sweep := &b.Native.M_sweep
-	sweep.C0, sweep.A0, sweep.Alpha0, b.start, b.pull = sweep.C, sweep.A, 0, b.Native.M_xf, geom.Vec2{}
+	b.holdSweep()
 	for f := b.fixtures; f != nil; f = f.next {
 		*f.swept() = f.box
 	}
+}
+
+func (b *Body) holdSweep() {
+	sweep := &b.Native.M_sweep
+	sweep.C0, sweep.A0, sweep.Alpha0, b.start, b.pull = sweep.C, sweep.A, 0, b.Native.M_xf, geom.Vec2{}
 }
 
 // State returns the body as it is now.

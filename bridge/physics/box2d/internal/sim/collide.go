@@ -33,6 +33,9 @@ type narrowPhase struct {
 // that this wakes. So an island wakes whole, and within the step.
 func (n *narrowPhase) collide() {
 	contacts := &n.awake.contacts
+	for _, m := range n.pairs.edited {
+		n.past.keepFixture(m.item)
+	}
 	for f := n.pairs.edited.pop(); f != nil; f = n.pairs.edited.pop() {
 		for c := range f.allContacts {
 			c.stale = true
@@ -54,6 +57,13 @@ func (n *narrowPhase) collide() {
 func (n *narrowPhase) update(list []member[contact]) {
 	n.visits.Contacts += len(list)
 	n.list, n.outcomes = list, solver.Resized(n.outcomes, len(list))
+	if n.past.newest != nil {
+		for _, m := range list {
+			if m.item.touching {
+				n.past.keepContact(m.item)
+			}
+		}
+	}
 	n.pool.Run(n, len(list), leastSharedContacts)
 	for i, result := range n.outcomes {
 		n.visits.Manifolds += int(result & remade)
@@ -70,9 +80,7 @@ func (n *narrowPhase) update(list []member[contact]) {
 		if result&(idle|parted) != 0 {
 			// If a body has woken meanwhile, it brings the contact back.
 			n.awake.contacts.drop(&list[i], &c.listed)
-			if c.a == nil {
-				n.pairs.recycle(c)
-			}
+			n.pairs.release(c)
 		}
 	}
 }
@@ -85,7 +93,7 @@ func (n *narrowPhase) Run(from, to int) {
 
 // update writes nothing but the contact.
 func (c *contact) update() (result outcome) {
-	if c.a == nil {
+	if c.removed {
 		return idle
 	}
 	if !c.awake() {
@@ -116,6 +124,7 @@ func (c *contact) update() (result outcome) {
 
 // transition follows up a contact's manifold: events, the one-way rule, and waking.
 func (n *narrowPhase) transition(c *contact) {
+	n.past.keepContact(c)
 	acted := c.solid
 	switch touches := c.Manifold.PointCount > 0; {
 	case touches && !c.touching:

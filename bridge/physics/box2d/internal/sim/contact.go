@@ -11,11 +11,14 @@ import (
 
 // contact is two fixtures that may collide, and whose fat boxes overlap.
 type contact struct {
-	// a is nil once it is removed, until the awake set has dropped it.
 	a, b         *fixture
 	bodyA, bodyB *Body
 
-	listed   bool
+	epoch epoch
+
+	// Once it is removed it stays in memory while it is listed in the awake set, or a restore could revive it.
+	removed, listed, revivable bool
+
 	stale    bool // a fixture was edited since its manifold was made
 	touching bool
 	solid    bool // it touches, and is not passing through a one-way shape
@@ -23,8 +26,7 @@ type contact struct {
 	impacts  uint8 // in this step
 	inQueue  seat
 
-	// pose is that of B's body in the space of A's when the manifold was made.
-	pose struct{ x, y, angle float64 }
+	pose relativePose // when the manifold was made
 	solver.Contact
 
 	impactTime float64
@@ -87,21 +89,36 @@ func (p *pairs) addContact(a, b *fixture) *contact {
 	c := p.newContact()
 	c.a, c.b, c.bodyA, c.bodyB, c.color = a, b, a.body, b.body, solver.NoColor
 	c.A, c.B, c.RadiusA, c.RadiusB = &a.body.Native, &b.body.Native, a.radius, b.radius
-	for side, f := range [...]*fixture{a, b} {
-		if first := f.contacts; first != nil {
-			c.next[side], first.prev[first.side(f)] = first, c
+	c.epoch = p.past.epoch
+	c.mixMaterials()
+	p.linkContact(c)
+	p.past.note((*addedContact)(c))
+	return c
+}
+
+func (p *pairs) linkContact(c *contact) {
+	for side, f := range [...]*fixture{c.a, c.b} {
+		first := f.contacts
+		if c.prev[side], c.next[side] = nil, first; first != nil {
+			first.prev[first.side(f)] = c
 		}
 		f.contacts = c
 	}
-	c.mixMaterials()
-	p.keys[c.key()] = struct{}{}
-	return c
+	c.removed, p.keys[c.key()] = false, struct{}{}
 }
 
 func (p *pairs) removeContact(c *contact) {
 	if c.touching {
+		p.past.keepContact(c)
 		p.touches.endTouch(c)
 	}
+	p.unlinkContact(c)
+	p.past.note((*removedContact)(c))
+	c.revivable = p.past.newest != nil
+	p.release(c)
+}
+
+func (p *pairs) unlinkContact(c *contact) {
 	for side, f := range [...]*fixture{c.a, c.b} {
 		next, prev := c.next[side], c.prev[side]
 		if next != nil {
@@ -114,9 +131,7 @@ func (p *pairs) removeContact(c *contact) {
 		}
 	}
 	delete(p.keys, c.key())
-	if c.a = nil; !c.listed {
-		p.recycle(c)
-	}
+	c.removed = true
 }
 
 func (c *contact) mixMaterials() {
@@ -137,9 +152,28 @@ func (c *contact) showNative() {
 }
 
 func (t *touches) beginTouch(c *contact) {
-	c.touching = true
 	t.count(c, +1)
+	t.setTouching(c, true)
+}
 
+func (t *touches) endTouch(c *contact) {
+	t.dropColor(c)
+	t.count(c, -1)
+	t.setTouching(c, false)
+	c.solid = false
+}
+
+func (t *touches) setTouching(c *contact, touching bool) {
+	switch {
+	case touching && !c.touching:
+		t.linkNative(c)
+	case !touching && c.touching:
+		t.unlinkNative(c)
+	}
+	c.touching = touching
+}
+
+func (t *touches) linkNative(c *contact) {
 	n, manager := &c.native, &t.Native.M_contactManager
 	n.owner, n.M_fixtureA, n.M_fixtureB, n.M_manifold = c, &c.a.native, &c.b.native, &c.Manifold
 	n.M_nodeA, n.M_nodeB, n.M_prev, n.M_next = &n.edges[0], &n.edges[1], nil, manager.M_contactList
@@ -159,12 +193,8 @@ func (t *touches) beginTouch(c *contact) {
 	}
 }
 
-func (t *touches) endTouch(c *contact) {
-	c.dropColor()
-	c.touching, c.solid = false, false
-	t.count(c, -1)
-
-	// Not the port's Destroy, which copies both fixtures several times, and wakes their bodies.
+// unlinkNative is not the port's Destroy, which copies both fixtures several times, and wakes their bodies.
+func (t *touches) unlinkNative(c *contact) {
 	n, manager := &c.native, &t.Native.M_contactManager
 	if n.M_next != nil {
 		n.M_next.SetPrev(n.M_prev)

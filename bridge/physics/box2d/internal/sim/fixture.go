@@ -20,6 +20,7 @@ type fixture struct {
 	key      uint32 // the shape's id, and then which of its fixtures this is
 	contacts *contact
 	editedIn uint64 // a batch
+	epoch    epoch
 
 	inMoved, inEdited seat
 	native            b2.B2Fixture
@@ -42,6 +43,20 @@ func (f *fixture) boxAt(xf *b2.B2Transform) tree.Box {
 	return tree.Grow(&tree.Box{LowerBound: b2.B2Vec2(low), UpperBound: b2.B2Vec2(high)}, f.radius)
 }
 
+// place gives the fixture the boxes of one that stands where its body is.
+func (f *fixture) place() {
+	f.box = f.boxAt(&f.body.Native.M_xf)
+	*f.swept() = f.box
+}
+
+// copyMaterial passes the shape's on to the port and the contacts.
+func (f *fixture) copyMaterial() {
+	f.native.M_friction, f.native.M_restitution = f.shape.Material.Friction, f.shape.Material.Restitution
+	for c := range f.allContacts {
+		c.mixMaterials()
+	}
+}
+
 // addFixtures links them in itself. The port's calls walk the body's fixtures, its contacts
 // and all moved leaves once for each fixture that goes, and reset the body's mass.
 func (p *pairs) addFixtures(s *Shape) {
@@ -50,54 +65,64 @@ func (p *pairs) addFixtures(s *Shape) {
 	s.fixtures = make([]fixture, len(outlines))
 	for i := range s.fixtures {
 		f := &s.fixtures[i]
-		*f = fixture{body: b, next: b.fixtures, outline: outlines[i], shape: s, key: uint32(s.ID)*maxParts + uint32(i)}
-		f.native = b2.B2Fixture{
-			M_body: &b.Native, M_next: b.Native.M_fixtureList, M_shape: f.port, M_proxies: f.proxy[:], M_proxyCount: 1,
-			M_friction: s.Material.Friction, M_restitution: s.Material.Restitution, M_isSensor: s.Sensor, M_userData: f,
-		}
-		if f.next != nil {
-			f.next.prev = f
-		}
-		b.fixtures, b.Native.M_fixtureList = f, &f.native
-		b.Native.M_fixtureCount++
-
-		f.box = f.boxAt(&b.Native.M_xf)
-		f.proxy[0] = b2.B2FixtureProxy{Aabb: f.box, Fixture: &f.native}
+		*f = fixture{body: b, outline: outlines[i], shape: s, key: uint32(s.ID)*maxParts + uint32(i), epoch: p.past.epoch}
+		f.native = b2.B2Fixture{M_body: &b.Native, M_shape: f.port, M_proxies: f.proxy[:], M_proxyCount: 1, M_isSensor: s.Sensor, M_userData: f}
+		f.proxy[0].Fixture = &f.native
+		f.copyMaterial()
+		f.place()
 		f.fat = f.fatBox(vec(b.Native.M_linearVelocity).Mul(p.time.Dt))
-		f.proxy[0].ProxyId = p.tree.Insert(f.fat, f.tags(), &f.proxy[0])
-		p.broadPhase().M_proxyCount++
+		p.linkFixture(f)
+		p.past.note((*addedFixture)(f))
 		p.markMoved(f)
 		p.markEdited(f)
 	}
 }
 
+func (p *pairs) linkFixture(f *fixture) {
+	b := f.body
+	if f.prev, f.next, f.native.M_next = nil, b.fixtures, b.Native.M_fixtureList; f.next != nil {
+		f.next.prev = f
+	}
+	b.fixtures, b.Native.M_fixtureList = f, &f.native
+	b.Native.M_fixtureCount++
+	f.proxy[0].ProxyId = p.tree.Insert(f.fat, f.tags(), &f.proxy[0])
+	p.broadPhase().M_proxyCount++
+}
+
 func (p *pairs) removeFixtures(s *Shape) {
-	b := s.body
 	for i := range s.fixtures {
 		f := &s.fixtures[i]
 		for c := range f.allContacts {
 			p.removeContact(c)
 		}
-		p.moved.remove(&f.inMoved)
-		p.edited.remove(&f.inEdited)
-		p.tree.Remove(f.leaf())
-		p.broadPhase().M_proxyCount--
-
-		if f.next != nil {
-			f.next.prev = f.prev
-		}
-		if f.prev != nil {
-			f.prev.next, f.prev.native.M_next = f.next, f.native.M_next
-		} else {
-			b.fixtures, b.Native.M_fixtureList = f.next, f.native.M_next
-		}
-		b.Native.M_fixtureCount--
+		p.past.keepFixture(f)
+		p.unlinkFixture(f)
+		p.past.note((*removedFixture)(f))
 	}
 	s.fixtures = nil
 }
 
+func (p *pairs) unlinkFixture(f *fixture) {
+	p.moved.remove(&f.inMoved)
+	p.edited.remove(&f.inEdited)
+	p.tree.Remove(f.leaf())
+	p.broadPhase().M_proxyCount--
+
+	b := f.body
+	if f.next != nil {
+		f.next.prev = f.prev
+	}
+	if f.prev != nil {
+		f.prev.next, f.prev.native.M_next = f.next, f.native.M_next
+	} else {
+		b.fixtures, b.Native.M_fixtureList = f.next, f.native.M_next
+	}
+	b.Native.M_fixtureCount--
+}
+
 // markEdited has the next step look at all the fixture's contacts, whether or not they have an awake body.
 func (p *pairs) markEdited(f *fixture) {
+	p.past.keepFixture(f)
 	f.editedIn = p.batch
 	p.edited.add(f, &f.inEdited)
 }

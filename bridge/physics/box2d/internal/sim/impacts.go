@@ -118,6 +118,7 @@ func (m *impacts) touchesAt(c *contact, time float64, lastTry bool) bool {
 	m.rewind(c.bodyA, time)
 	m.rewind(c.bodyB, time)
 	m.visits.Manifolds++
+	m.past.keepContact(c)
 	if c.remakeManifold(); c.Manifold.PointCount == 0 && lastTry && c.b.kind == polygonKind {
 		c.touchAtCorners()
 	}

@@ -31,6 +31,7 @@ func (d *dynamics) buildIslands() {
 
 	g.reset(len(bodies.members))
 	for slot, m := range bodies.members {
+		d.Keep(m.item)
 		m.item.slot, g.of[slot] = int32(slot), int32(slot)
 	}
 	d.solver.Reset(len(bodies.members))
@@ -115,10 +116,14 @@ func (c *contact) takeColor() int {
 	return free
 }
 
-func (c *contact) dropColor() {
-	if c.color != solver.NoColor {
-		c.bodyA.colors &^= 1 << c.color
-		c.bodyB.colors &^= 1 << c.color
-		c.color = solver.NoColor
+func (t *touches) dropColor(c *contact) {
+	if c.color == solver.NoColor {
+		return
 	}
+	t.past.keepContact(c)
+	for _, b := range [...]*Body{c.bodyA, c.bodyB} {
+		t.Keep(b)
+		b.colors &^= 1 << c.color
+	}
+	c.color = solver.NoColor
 }

@@ -12,13 +12,13 @@ import (
 
 // Joint is one of the port's joints. While it has no dynamic body it is kept and does nothing.
 type Joint struct {
-	// Native is nil once the joint is removed.
 	Native b2.B2JointInterface
 
-	a, b     *Body
-	key      uint64 // its id, or above all ids for one that a user made
-	listed   bool
-	inOfUser seat
+	a, b            *Body
+	key             uint64 // its id, or above all ids for one that a user made
+	epoch           epoch
+	listed, removed bool
+	inOfUser        seat
 	// slotA and slotB are where this step has the bodies.
 	slotA, slotB int
 	start        *reaction // see StartFrom
@@ -44,17 +44,47 @@ func (js *Joints) Add(j *Joint, id driver.JointID, def b2.B2JointDefInterface) {
 }
 
 func (js *Joints) register(j *Joint, key uint64, native b2.B2JointInterface) {
-	*j = Joint{Native: native, key: key, a: BodyOf(native.GetBodyA()), b: BodyOf(native.GetBodyB())}
-	js.jointOf[native] = j
+	*j = Joint{Native: native, key: key, a: BodyOf(native.GetBodyA()), b: BodyOf(native.GetBodyB()), epoch: js.past.epoch}
+	js.KeepJoint(j)
+	js.link(j)
+	js.past.note((*addedJoint)(j))
+	js.refilterJoined(j)
+}
+
+// KeepJoint must come before a change of the port's joint, whose setters wake its bodies.
+func (js *Joints) KeepJoint(j *Joint) {
+	js.past.keepJoint(j)
+	js.Keep(j.a)
+	js.Keep(j.b)
+}
+
+func (js *Joints) link(j *Joint) {
+	js.jointOf[j.Native], j.removed = j, false
+	js.ofUser.put(j, &j.inOfUser, j.key >= firstUserKey)
 	if j.isGear() {
 		js.gears++
 	}
-	for _, b := range [...]*Body{j.a, j.b} {
-		if b.awake {
-			js.awake.woken.add(b, &b.inWoken) // which enlists the joint
-		}
+	js.awake.relist(j.a)
+	js.awake.relist(j.b)
+}
+
+// relink also puts a joint back in the port's lists, which the port does only for a new one.
+func (js *Joints) relink(j *Joint) {
+	first := js.Native.M_jointList
+	j.Native.SetPrev(nil)
+	if j.Native.SetNext(first); first != nil {
+		first.SetPrev(j.Native)
 	}
-	js.refilterJoined(j)
+	js.Native.M_jointList = j.Native
+	js.Native.M_jointCount++
+	for side, edge := range [...]*b2.B2JointEdge{j.Native.GetEdgeA(), j.Native.GetEdgeB()} {
+		body := &[...]*Body{j.a, j.b}[side].Native
+		if edge.Next = body.M_jointList; edge.Next != nil {
+			edge.Next.Prev = edge
+		}
+		body.M_jointList = edge
+	}
+	js.link(j)
 }
 
 // Remove destroys a joint, and the gears that rest on it, which would panic in a step.
@@ -67,6 +97,7 @@ func (js *Joints) Remove(j *Joint) {
 			edge = edge.Next
 		}
 	}
+	js.KeepJoint(j)
 	js.Native.DestroyJoint(j.Native)
 	js.unregister(j)
 }
@@ -74,12 +105,17 @@ func (js *Joints) Remove(j *Joint) {
 func (js *Joints) unregister(j *Joint) {
 	js.awake.DisturbEnds(j)
 	js.refilterJoined(j)
+	js.unlink(j)
+	js.past.note((*removedJoint)(j))
+}
+
+func (js *Joints) unlink(j *Joint) {
 	delete(js.jointOf, j.Native)
 	js.ofUser.remove(&j.inOfUser)
 	if j.isGear() {
 		js.gears--
 	}
-	j.Native = nil
+	j.removed = true
 }
 
 func (j *Joint) isGear() bool { return j.Native.GetType() == b2.B2JointType.E_gearJoint }
@@ -99,7 +135,7 @@ func (js *Joints) refilterJoined(j *Joint) {
 }
 
 func (j *Joint) acts() bool {
-	return j.Native != nil && (j.a.dynamic() || j.b.dynamic()) && (j.a.awake || j.b.awake)
+	return !j.removed && (j.a.dynamic() || j.b.dynamic()) && (j.a.awake || j.b.awake)
 }
 
 // drives reports whether the joint's motor is getting somewhere, however slowly.
@@ -140,9 +176,7 @@ func (js *Joints) adopt() {
 		fresh = append(fresh, native)
 	}
 	for _, native := range slices.Backward(fresh) {
-		j := new(Joint)
-		js.register(j, firstUserKey+js.userKeys, native)
-		js.ofUser.add(j, &j.inOfUser)
+		js.register(new(Joint), firstUserKey+js.userKeys, native)
 		js.userKeys++
 	}
 	if js.Native.M_jointCount == len(js.jointOf) {

@@ -87,6 +87,15 @@ func (b *bag[T]) remove(at *seat) {
 	*b, *at = list[:last], 0
 }
 
+// put adds or removes an item.
+func (b *bag[T]) put(item *T, at *seat, in bool) {
+	if in {
+		b.add(item, at)
+	} else {
+		b.remove(at)
+	}
+}
+
 // pop removes and returns any item, or nil if there is none.
 func (b *bag[T]) pop() *T {
 	if len(*b) == 0 {

@@ -13,6 +13,9 @@ import (
 // move with their bodies, so only the choice of them ages.
 const maxDrift = 0.002
 
+// relativePose is that of B's body in the space of A's.
+type relativePose struct{ x, y, angle float64 }
+
 func (c *contact) relativePose() (x, y, angle float64) {
 	offset := unrotate(c.A.M_xf.Q, vec(c.B.M_xf.P).Sub(vec(c.A.M_xf.P)))
 	return offset.X, offset.Y, c.B.M_sweep.A - c.A.M_sweep.A

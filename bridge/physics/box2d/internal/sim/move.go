@@ -74,9 +74,9 @@ func (p *pairs) refitFixtures(b *Body) {
 	travel := vec(b.Native.M_sweep.C).Sub(vec(b.Native.M_sweep.C0))
 	for f := b.fixtures; f != nil; f = f.next {
 		if f.needsFatBox() {
+			p.markMoved(f)
 			f.fat = f.fatBox(travel)
 			p.tree.Move(f.leaf(), f.fat)
-			p.markMoved(f)
 		}
 	}
 }

@@ -4,8 +4,21 @@ import (
 	b2 "github.com/ByteArena/box2d"
 )
 
-// Lend notes that a user is about to reach into the port's world.
-func (w *World) Lend() { w.lent = true }
+// Lend notes that a user is about to reach into the port's world through a body, and keeps what
+// they may change.
+func (w *World) Lend(b *Body) {
+	w.lent = true
+	w.Keep(b)
+	if p := &w.past; p.newest != nil && !p.newest.keptAll {
+		p.newest.keptAll = true
+		for _, m := range w.movable {
+			w.Keep(m.item)
+		}
+		for _, m := range w.Joints.ofUser {
+			w.Joints.KeepJoint(m.item)
+		}
+	}
+}
 
 // AdoptNative catches up with the joints and teleports that a user has made there. It must come before any edit.
 func (w *World) AdoptNative() {
@@ -39,8 +52,8 @@ func (w *World) adoptTeleports() {
 	for _, leaf := range broad.M_moveBuffer[:broad.M_moveCount] {
 		node := &w.pairs.tree.M_nodes[leaf]
 		f := fixtureOf(node.UserData.(*b2.B2FixtureProxy).Fixture)
-		f.fat = node.Aabb
 		w.pairs.markMoved(f)
+		f.fat = node.Aabb
 		w.SetPose(f.body, f.body.State().Pose)
 	}
 	broad.M_moveCount = 0

@@ -33,7 +33,10 @@ type search struct {
 
 const fixturesPerSearch = 32
 
-func (p *pairs) markMoved(f *fixture) { p.moved.add(f, &f.inMoved) }
+func (p *pairs) markMoved(f *fixture) {
+	p.past.keepFixture(f)
+	p.moved.add(f, &f.inMoved)
+}
 
 func (p *pairs) find() {
 	p.searches = solver.Resized(p.searches, (len(p.moved)+fixturesPerSearch-1)/fixturesPerSearch)
@@ -48,6 +51,9 @@ func (p *pairs) find() {
 		}
 		p.visits.TreeNodes += s.Visited
 		s.found, s.Visited = emptied(s.found), 0
+	}
+	for _, m := range p.moved {
+		p.past.keepFixture(m.item)
 	}
 	for p.moved.pop() != nil {
 		p.visits.Fixtures++
@@ -143,7 +149,11 @@ func (p *pairs) newContact() *contact {
 	return c
 }
 
-func (p *pairs) recycle(c *contact) {
+// release recycles a contact if it is removed and nothing holds it.
+func (p *pairs) release(c *contact) {
+	if !c.removed || c.listed || c.revivable {
+		return
+	}
 	*c = contact{}
 	p.spare = append(p.spare, c)
 	if most := 64*minSpare + len(p.keys); len(p.spare) > most {

@@ -1,6 +1,11 @@
 package sim
 
-import "github.com/tandem2d/tandem/bridge/physics/driver"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tandem2d/tandem/bridge/physics/driver"
+)
 
 // Report appends what has changed since the last one, but for the joints.
 func (w *World) Report(out *driver.Results) {
@@ -13,9 +18,14 @@ func (w *World) Report(out *driver.Results) {
 	for _, m := range w.Awake.woken {
 		m.item.report(out)
 	}
+	awake := len(out.Bodies)
+	for _, m := range w.Awake.stopped {
+		w.Keep(m.item)
+	}
 	for b := w.Awake.stopped.pop(); b != nil; b = w.Awake.stopped.pop() {
 		b.report(out)
 	}
+	slices.SortFunc(out.Bodies[awake:], func(x, y driver.BodyState) int { return cmp.Compare(x.ID, y.ID) })
 }
 
 func (b *Body) report(out *driver.Results) {

@@ -27,15 +27,17 @@ func (w *World) AddShape(s *Shape, b *Body) {
 
 // RemoveShape destroys a shape. Call EndOrphans before its id is used again.
 func (w *World) RemoveShape(s *Shape) {
+	w.past.keepShape(s)
 	w.Awake.disturbBy(s)
 	w.pairs.removeFixtures(s)
 }
 
 // EditShape takes over the fields that changed.
 func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields) {
+	w.past.keepShape(s)
 	if changed == driver.FieldGeometry && to.Geometry.Kind == driver.KindSegment && s.Geometry.SameOutline(&to.Geometry) {
 		s.Geometry = to.Geometry
-		setNeighbours(s.fixtures[0].port.(*b2.B2EdgeShape), &s.Geometry)
+		s.copyNeighbours()
 		return
 	}
 	w.Awake.disturbBy(s)
@@ -50,9 +52,8 @@ func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields
 	}
 	for i := range s.fixtures {
 		f := &s.fixtures[i]
-		f.native.M_friction, f.native.M_restitution = s.Material.Friction, s.Material.Restitution
+		f.copyMaterial()
 		for c := range f.allContacts {
-			c.mixMaterials()
 			if changed.HasAny(driver.FieldOneWay) && c.touching {
 				w.touches.retest(c)
 			}
@@ -73,3 +74,5 @@ func (w *World) EditShape(s *Shape, to *driver.Shape, changed driver.ShapeFields
 		w.pairs.addFixtures(s)
 	}
 }
+
+func (s *Shape) copyNeighbours() { setNeighbours(s.fixtures[0].port.(*b2.B2EdgeShape), &s.Geometry) }

@@ -82,6 +82,7 @@ func (d *dynamics) solverData() b2.B2SolverData {
 
 // prepareJoint relies on the port's joints reading their bodies' slots only here.
 func (d *dynamics) prepareJoint(j *Joint) {
+	d.past.keepJoint(j)
 	j.slotA, j.slotB = d.slotOf(j.a), d.slotOf(j.b)
 	j.a.Native.M_islandIndex, j.b.Native.M_islandIndex = j.slotA, j.slotB
 	if gear, ok := j.Native.(*b2.B2GearJoint); ok {

@@ -31,13 +31,25 @@ type touch struct {
 	dirty    bool
 }
 
+// set is the only way to write to pairs. The zero touch stands for none.
+func (t *touches) set(key driver.Pair, to touch) {
+	if s := t.past.newest; s != nil {
+		*s.touches.Add(key) = t.pairs[key]
+	}
+	if to == (touch{}) {
+		delete(t.pairs, key)
+	} else {
+		t.pairs[key] = to
+	}
+}
+
 func (t *touches) count(c *contact, more int32) {
 	key := c.pair()
 	p := t.pairs[key]
 	if p.contacts += more; p.contacts == 0 {
 		t.markDirty(key, &p)
 	}
-	t.pairs[key] = p
+	t.set(key, p)
 }
 
 func (t *touches) markDirty(key driver.Pair, p *touch) {
@@ -61,7 +73,7 @@ func (t *touches) admit(c *contact, dt float64) bool {
 			p.reported, p.began = true, int32(len(t.began))
 		}
 		p.solid = true
-		t.pairs[key] = p
+		t.set(key, p)
 	}
 	t.fresh = append(t.fresh, c)
 	return true
@@ -69,13 +81,14 @@ func (t *touches) admit(c *contact, dt float64) bool {
 
 // retest has the one-way rule applied anew to a contact that touches.
 func (t *touches) retest(c *contact) {
+	t.past.keepContact(c)
 	c.solid = false
-	c.dropColor()
+	t.dropColor(c)
 	key := c.pair()
 	p := t.pairs[key]
 	p.solid = false
 	t.markDirty(key, &p)
-	t.pairs[key] = p
+	t.set(key, p)
 }
 
 // addImpulse counts an impulse towards the contact's pair, if that began in this step.
@@ -96,7 +109,7 @@ func (t *touches) report(out *driver.Results) {
 	for _, began := range t.began {
 		p := t.pairs[began.Pair]
 		p.began = 0
-		t.pairs[began.Pair] = p
+		t.set(began.Pair, p)
 	}
 	out.Began = append(out.Began, t.began...)
 	out.Ended = t.end(func(driver.Pair) bool { return true }, out.Ended)
@@ -119,11 +132,10 @@ func (t *touches) end(due func(driver.Pair) bool, ended []driver.Pair) []driver.
 		if p.reported && (p.contacts == 0 || !p.solid) {
 			p.reported, ended = false, append(ended, key)
 		}
-		if p.dirty = false; p.contacts > 0 {
-			t.pairs[key] = p
-		} else {
-			delete(t.pairs, key)
+		if p.dirty = false; p.contacts == 0 {
+			p = touch{}
 		}
+		t.set(key, p)
 		return true
 	})
 	slices.SortFunc(ended, comparePairs)
@@ -142,11 +154,12 @@ func (w *World) Contacts(list []driver.Contact) []driver.Contact {
 		}
 	}
 	slices.SortFunc(list, byPair)
+	shown := make([]uint64, len(list)) // of a capsule's contacts the one with the greatest key, whatever their order
 	for native := w.Native.M_contactManager.M_contactList; native != nil; native = native.GetNext() {
 		c := native.(*nativeContact).owner
 		at, _, _ := c.measure()
-		if i, found := slices.BinarySearchFunc(list, at, byPair); found {
-			list[i] = c.fromLesser(at)
+		if i, found := slices.BinarySearchFunc(list, at, byPair); found && c.key() > shown[i] {
+			list[i], shown[i] = c.fromLesser(at), c.key()
 		}
 	}
 	return list

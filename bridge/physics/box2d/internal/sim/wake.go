@@ -29,6 +29,7 @@ func (b *Body) asleep() bool { return !b.awake && b.kind != driver.StaticBody }
 
 // Wake wakes a body that was edited.
 func (a *Awake) Wake(b *Body) {
+	a.Keep(b)
 	b.sleptIn, b.Native.M_sleepTime = 0, 0
 	a.Rouse(b)
 }
@@ -36,6 +37,7 @@ func (a *Awake) Wake(b *Body) {
 // Disturb wakes a body unless this batch has put it to sleep.
 func (a *Awake) Disturb(b *Body) {
 	if b.sleptIn == a.batch {
+		a.Keep(b)
 		b.Native.SetAwake(false) // the port's joints wake their bodies when they are edited
 	} else {
 		a.Wake(b)
@@ -65,10 +67,25 @@ func (a *Awake) disturbTouching(f *fixture) {
 
 // Rouse wakes a sleeper, and leaves an awake body as it is.
 func (a *Awake) Rouse(b *Body) {
+	a.Keep(b)
 	b.Native.M_flags |= b2.B2Body_Flags.E_awakeFlag
 	if b.asleep() {
 		b.awake = true
 		a.woken.add(b, &b.inWoken)
+	}
+}
+
+// relist has the next step enlist an awake body's contacts and joints again.
+func (a *Awake) relist(b *Body) {
+	if b.awake {
+		a.woken.add(b, &b.inWoken)
+	}
+}
+
+// relistJoined is for a body whose type changes: its joints may act now, even if it sleeps.
+func (a *Awake) relistJoined(b *Body) {
+	for edge := b.Native.M_jointList; edge != nil; edge = edge.Next {
+		a.relist(BodyOf(edge.Other))
 	}
 }
 
@@ -106,6 +123,7 @@ func (a *Awake) enlistWoken() {
 
 // Sleep stops a body that is not static, and puts it to sleep.
 func (a *Awake) Sleep(b *Body) {
+	a.Keep(b)
 	b.fallAsleep()
 	b.sleptIn = a.batch
 	a.woken.remove(&b.inWoken)

@@ -14,6 +14,10 @@
 //   - A pair of fat boxes that meets or parts wakes nobody.
 //   - Fixtures touch only if their tight boxes overlap, and hit only if their swept boxes do.
 //   - A contact with no awake body is left as it is, unless one of its fixtures was edited.
+//
+// # Saved states
+//
+// Whatever is to outlast a call must be kept before it is changed: see past.go.
 package sim
 
 import (
@@ -70,6 +74,7 @@ type common struct {
 	time    b2.B2TimeStep
 	visits  Visits
 	pool    pool.Pool
+	past    past
 }
 
 // NewWorld returns an empty world without gravity.

@@ -47,6 +47,9 @@ func (t *Tree) Move(leaf int, box Box) {
 
 // SetTags replaces a leaf's tags.
 func (t *Tree) SetTags(leaf int, tags Tags) {
+	if t.tags[leaf] == tags {
+		return
+	}
 	t.tags[leaf] = tags
 	t.touch(leaf)
 	t.refit(t.M_nodes[leaf].Parent, false)
