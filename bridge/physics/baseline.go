@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -78,6 +79,9 @@ type baselines struct {
 	saveAwake map[ecs.Entity]bool // scratch of one save
 }
 
+// newHistory shares the baselines themselves, which never change.
+func (s *baselines) newHistory(depth int) history.Owner { return history.List(depth, &s.pending) }
+
 // addLoaded takes the baseline of a scene that has just been spawned, if it has sleepers.
 func (s *baselines) addLoaded(w *ecs.World, loaded []ecs.Entity) {
 	s.pending = slices.DeleteFunc(s.pending, func(b *baseline) bool { return b.unloaded(w) })
@@ -139,7 +143,7 @@ func (s *baselines) findDisturbed(omitted func(ecs.Entity) bool) {
 }
 
 func (m *mirror) anyAsleep() bool {
-	for _, r := range m.bodies.All() {
+	for _, r := range m.bodies.PeekAll() {
 		if r.inBackend && r.Asleep {
 			return true
 		}
@@ -153,7 +157,7 @@ func (m *mirror) baseline() *baseline {
 		return nil
 	}
 	b := &baseline{gravity: m.settings.sent.Gravity, sleepers: map[ecs.Entity]bool{}, joints: map[ecs.Entity]Joint{}}
-	for _, r := range m.bodies.All() {
+	for _, r := range m.bodies.PeekAll() {
 		if r.inBackend {
 			b.bodies = append(b.bodies, baselineBody{r.entity, r.synced.stance()})
 			if r.Asleep {
@@ -161,13 +165,13 @@ func (m *mirror) baseline() *baseline {
 			}
 		}
 	}
-	for _, c := range m.colliders.All() {
+	for _, c := range m.colliders.PeekAll() {
 		if len(c.shapes) > 0 && !c.synced.collider.Sensor {
-			b.solids = append(b.solids, solidOf(c.entity, c.synced, m.bodies.At(c.body).Pose.Affine().Mul(c.toBody)))
+			b.solids = append(b.solids, solidOf(c.entity, c.synced, m.bodies.Peek(c.body).Pose.Affine().Mul(c.toBody)))
 		}
 	}
-	for _, r := range m.joints.All() {
-		if m.joints.Of(r.entity) == r {
+	for _, r := range m.joints.PeekAll() {
+		if m.joints.PeekOf(r.entity) == r {
 			b.joints[r.entity] = r.synced
 		}
 	}

@@ -63,7 +63,7 @@ func (m *bodyMirror) compare(batch ecs.Batch) (known int) {
 	velocities, scaled := c.velocities.Reader.Of(batch), c.gravities.Of(batch) != nil
 	forced := c.constantForces.Of(batch) != nil
 	for i, e := range batch.Entities() {
-		r := m.Of(e)
+		r := m.PeekOf(e)
 		if r == nil || r.synced.implicit {
 			m.dirty = append(m.dirty, e)
 			continue
@@ -106,8 +106,8 @@ func (m *bodyMirror) read(e ecs.Entity) (in bodyInput, ok bool) {
 
 // appendRemoved appends the entities that have a record, but that no scan would meet.
 func (m *bodyMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
-	for _, r := range m.All() {
-		if m.Of(r.entity) == r && !r.synced.implicit && !m.components.liveBodies.Matches(r.entity) {
+	for _, r := range m.PeekAll() {
+		if m.PeekOf(r.entity) == r && !r.synced.implicit && !m.components.liveBodies.Matches(r.entity) {
 			entities = append(entities, r.entity)
 		}
 	}

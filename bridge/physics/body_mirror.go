@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // There is a body record for every active, enabled Body, valid or not, and one for every such
@@ -21,6 +22,8 @@ type bodyMirror struct {
 	dense.Table[driver.BodyID, bodyRecord]
 	wakes  wakeTracker
 	queued []ecs.Entity // kinematic bodies whose target is yet to be sent
+	// rebuilt says that the backend was reset between frames, which leaves backendReset to the next push.
+	rebuilt bool
 
 	// Scratch of one push.
 	edited     []driver.BodyID
@@ -50,9 +53,24 @@ type bodyRecord struct {
 	fault, forceFault fault
 }
 
+func (m *bodyMirror) newHistory(depth int) history.Owner {
+	return history.Owners{
+		m.NewHistory(depth, dense.Records[driver.BodyID, bodyRecord]{}),
+		history.List(depth, &m.queued), history.Value(depth, &m.rebuilt), m.wakes.newHistory(depth),
+	}
+}
+
 // simulated returns e's record if the backend holds it, or else nil.
 func (m *bodyMirror) simulated(e ecs.Entity) *bodyRecord {
 	if r := m.Of(e); r != nil && r.inBackend {
+		return r
+	}
+	return nil
+}
+
+// peekSimulated is simulated for reading.
+func (m *bodyMirror) peekSimulated(e ecs.Entity) *bodyRecord {
+	if r := m.PeekOf(e); r != nil && r.inBackend {
 		return r
 	}
 	return nil
@@ -230,7 +248,7 @@ func (m *bodyMirror) shapesChanged(id driver.BodyID) {
 func (m *bodyMirror) takeEdited() []driver.BodyID {
 	ids := m.edited
 	m.edited = ids[:0]
-	slices.SortFunc(ids, func(x, y driver.BodyID) int { return m.At(x).entity.Compare(m.At(y).entity) })
+	slices.SortFunc(ids, func(x, y driver.BodyID) int { return m.Peek(x).entity.Compare(m.Peek(y).entity) })
 	return ids
 }
 
@@ -259,6 +277,7 @@ func (m *bodyMirror) commit(r *bodyRecord, wanted bool) {
 // backendReset writes to the components what only the backend knew: whom it has woken,
 // and who is about to stop.
 func (m *bodyMirror) backendReset() {
+	m.rebuilt = false
 	for _, r := range m.All() {
 		if r.inBackend {
 			if r.Asleep && m.wakes.isWoken(r) {

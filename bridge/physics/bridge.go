@@ -57,7 +57,7 @@ func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
 	if !b.mirror.world.Concurrent() && b.queries.overlay.involves(e) {
 		b.pushPending()
 	}
-	if r := b.mirror.bodies.simulated(e); r != nil {
+	if r := b.mirror.bodies.peekSimulated(e); r != nil {
 		return r.ID
 	}
 	return 0

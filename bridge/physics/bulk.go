@@ -21,7 +21,7 @@ func (m *mirror) resetBatch() {
 			m.releaseBatch()
 		}
 		m.bulkAt = m.step
-	} else if m.bulkAt != 0 && m.step-m.bulkAt > bulkMemory {
+	} else if m.bulkAt != 0 && m.step > m.bulkAt+bulkMemory {
 		m.releaseBatch()
 		m.bulkAt = 0
 	}
@@ -43,10 +43,10 @@ func (m *mirror) reserveForBulk() {
 	}
 	var bodies, colliders int
 	for _, e := range m.dirty {
-		if m.bodies.Of(e) == nil && m.components.bodies.Has(e) {
+		if m.bodies.PeekOf(e) == nil && m.components.bodies.Has(e) {
 			bodies++
 		}
-		if m.colliders.Of(e) == nil && m.components.colliders.Has(e) {
+		if m.colliders.PeekOf(e) == nil && m.components.colliders.Has(e) {
 			colliders++
 		}
 	}
@@ -60,7 +60,9 @@ func (m *mirror) trim() {
 	m.colliders.shapes.Trim()
 	m.colliders.contacts.Trim()
 	m.joints.byEntity.Trim()
-	m.streamer.byBody.Trim()
+	m.terrains.records.Trim()
+	m.terrains.patches.Trim()
+	m.streamer.pinners.Trim()
 	if bodies || colliders || joints {
 		m.releaseBatch()
 		m.streamer.releaseScratch()

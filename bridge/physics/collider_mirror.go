@@ -11,6 +11,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/outline"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // There is a collider record for every active, enabled Collider, valid or not. It has shapes
@@ -51,6 +52,15 @@ type colliderInput struct {
 	onDynamic bool    // the terrain's body is
 }
 
+func (m *colliderMirror) newHistory(depth int) history.Owner {
+	return history.Owners{
+		m.NewHistory(depth, dense.Records[contacts.ColliderID, colliderRecord]{Copy: func(to, from *colliderRecord) {
+			*to, to.shapes = *from, append(to.shapes[:0], from.shapes...)
+		}}),
+		m.shapes.NewHistory(depth, dense.Records[driver.ShapeID, contacts.Shape]{}),
+	}
+}
+
 func (s *shared) readCollider(e ecs.Entity) colliderInput {
 	in := colliderInput{attachment: s.hierarchy.chainOf(e).attachment, terrain: s.terrainOf(e)}
 	if s.components.colliders.Enabled(e) {
@@ -68,7 +78,7 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 	colliders, places := m.components.colliders.Of(batch), m.components.placementsOf(batch)
 	onBody := m.components.bodies.Reader.Of(batch) != nil
 	for i, e := range batch.Entities() {
-		c := m.Of(e)
+		c := m.PeekOf(e)
 		if c == nil {
 			m.dirty = append(m.dirty, e)
 			continue
@@ -85,7 +95,7 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 		}
 		if c.synced.owner.IsZero() {
 			known++
-			same = same && m.bodies.Of(e).synced.placement == places.at(i)
+			same = same && m.bodies.PeekOf(e).synced.placement == places.at(i)
 		}
 		if !same {
 			m.dirty = append(m.dirty, e)
@@ -96,8 +106,8 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 
 // appendRemoved appends the entities that have a record, but that no scan would meet.
 func (m *colliderMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
-	for _, c := range m.All() {
-		if m.Of(c.entity) == c && !m.components.liveColliders.Matches(c.entity) {
+	for _, c := range m.PeekAll() {
+		if m.PeekOf(c.entity) == c && !m.components.liveColliders.Matches(c.entity) {
 			entities = append(entities, c.entity)
 		}
 	}
@@ -124,7 +134,7 @@ func (m *colliderMirror) reconcile(e ecs.Entity) {
 	in := m.readCollider(e)
 	var body driver.BodyID
 	var toBody geom.Affine
-	if r := m.bodies.Of(cmp.Or(in.owner, e)); r != nil && r.valid {
+	if r := m.bodies.PeekOf(cmp.Or(in.owner, e)); r != nil && r.valid {
 		body, toBody = r.ID, r.stretch.Mul(in.toOwner)
 	}
 	if in == c.synced && body == c.body && toBody == c.toBody {
@@ -196,18 +206,18 @@ func (m *colliderMirror) reshape(c *colliderRecord, recut bool) {
 		m.setShapes(c, &shape, pieces)
 	} else {
 		for _, id := range c.shapes {
-			shape.Geometry = m.shapes.At(id).Geometry
+			shape.Geometry = m.shapes.Peek(id).Geometry
 			m.editShape(id, &shape)
 		}
 	}
 	m.bodies.shapesChanged(c.body)
 }
 
-// on yields the colliders that are on a body. The loop must not call hierarchy.below.
+// on yields the colliders that are on a body, for reading. The loop must not call hierarchy.below.
 func (m *colliderMirror) on(r *bodyRecord) iter.Seq[*colliderRecord] {
 	return func(yield func(*colliderRecord) bool) {
 		for _, e := range m.bodies.colliderEntities(r) {
-			if c := m.Of(e); c != nil && c.body == r.ID && !yield(c) {
+			if c := m.PeekOf(e); c != nil && c.body == r.ID && !yield(c) {
 				return
 			}
 		}
@@ -219,7 +229,7 @@ func (m *colliderMirror) solidsOn(r *bodyRecord) iter.Seq[*contacts.Shape] {
 	return func(yield func(*contacts.Shape) bool) {
 		for c := range m.on(r) {
 			for _, id := range c.shapes {
-				if shape := m.shapes.At(id); !shape.Sensor && !yield(shape) {
+				if shape := m.shapes.Peek(id); !shape.Sensor && !yield(shape) {
 					return
 				}
 			}
@@ -242,7 +252,7 @@ func (m *colliderMirror) massOf(r *bodyRecord) Mass {
 
 func (m *colliderMirror) addMass(sum *massSum, c *colliderRecord) {
 	for _, id := range c.shapes {
-		sum.add(&m.shapes.At(id).Geometry, &c.synced.collider)
+		sum.add(&m.shapes.Peek(id).Geometry, &c.synced.collider)
 	}
 }
 
@@ -251,7 +261,7 @@ func (m *colliderMirror) endOf(e ecs.Entity) end {
 	if r := m.bodies.simulated(e); r != nil {
 		return end{r, r.stretch}
 	}
-	if c := m.Of(e); c != nil && c.body != 0 && m.bodies.At(c.body).inBackend && (c.synced.owner == e || len(c.shapes) > 0) {
+	if c := m.PeekOf(e); c != nil && c.body != 0 && m.bodies.Peek(c.body).inBackend && (c.synced.owner == e || len(c.shapes) > 0) {
 		return end{m.bodies.At(c.body), c.toBody}
 	}
 	return end{toBody: geom.Identity()}

@@ -12,21 +12,21 @@ type contactView struct{ *mirror }
 func (v contactView) ColliderOf(e ecs.Entity) contacts.ColliderID { return v.colliders.IDOf(e) }
 
 func (v contactView) Collider(id contacts.ColliderID) contacts.Collider {
-	c := v.colliders.At(id)
+	c := v.colliders.Peek(id)
 	return contacts.Collider{Entity: c.entity, Shapes: c.shapes, Reshaped: c.cutAt == v.step-1, Senses: c.senses()}
 }
 
 func (v contactView) AppendColliders(ids []contacts.ColliderID, body driver.BodyID) []contacts.ColliderID {
-	for c := range v.colliders.on(v.bodies.At(body)) {
+	for c := range v.colliders.on(v.bodies.Peek(body)) {
 		ids = append(ids, c.id)
 	}
 	return ids
 }
 
-func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return v.colliders.shapes.At(id) }
+func (v contactView) Shape(id driver.ShapeID) *contacts.Shape { return v.colliders.shapes.Peek(id) }
 
 func (v contactView) FindPiece(bounds *contacts.Shape, probe driver.Probe, test contacts.PieceTest) (found bool) {
-	terrain := &v.colliders.Of(bounds.Collider).terrain.placedTerrain
+	terrain := &v.colliders.PeekOf(bounds.Collider).terrain.placedTerrain
 	v.terrains.parts.near(v.shared, terrain, probe, goOn, func(piece *terrainPiece) float64 {
 		if found = test.Accepts(&piece.Shape); found {
 			return stop
@@ -37,11 +37,11 @@ func (v contactView) FindPiece(bounds *contacts.Shape, probe driver.Probe, test 
 }
 
 func (v contactView) Body(id driver.BodyID) contacts.Body {
-	r := v.bodies.At(id)
+	r := v.bodies.Peek(id)
 	return contacts.Body{Entity: r.entity, Dynamic: r.Type == driver.DynamicBody}
 }
 
-func (v contactView) Path(id driver.BodyID) contacts.Path { return v.bodies.pathOf(v.bodies.At(id)) }
+func (v contactView) Path(id driver.BodyID) contacts.Path { return v.bodies.pathOf(v.bodies.Peek(id)) }
 
 // pathOf returns how a body moved in the last step.
 func (m *bodyMirror) pathOf(r *bodyRecord) contacts.Path {
@@ -54,5 +54,5 @@ func (m *bodyMirror) pathOf(r *bodyRecord) contacts.Path {
 }
 
 func (v contactView) JointFilters(a, b driver.BodyID) bool {
-	return v.joints.filters(v.bodies.At(a), v.bodies.At(b))
+	return v.joints.filters(v.bodies.Peek(a), v.bodies.Peek(b))
 }

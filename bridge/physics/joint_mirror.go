@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // There is a joint record for every active, enabled Joint, acting or not. A joint is in the
@@ -21,9 +22,9 @@ type jointMirror struct {
 	colliders *colliderMirror
 	byEntity  dense.Adjacency[driver.JointID] // by what they depend on
 	opened    openedGap
+	dirty     []ecs.Entity
 
 	// Scratch.
-	dirty    []ecs.Entity
 	followed int // how many of a push's were marked for their bodies' sake
 	broke    []JointBroke
 	poses    []geom.Pose // by body id
@@ -41,10 +42,17 @@ type jointRecord struct {
 	fault       fault
 }
 
+func (m *jointMirror) newHistory(depth int) history.Owner {
+	return history.Owners{
+		m.NewHistory(depth, dense.Records[driver.JointID, jointRecord]{}),
+		m.byEntity.NewHistory(depth), history.Value(depth, &m.opened), history.List(depth, &m.dirty),
+	}
+}
+
 // appendRemoved appends the entities that have a record, but that no scan would meet.
 func (m *jointMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
-	for _, r := range m.All() {
-		if m.Of(r.entity) == r && !m.components.liveJoints.Matches(r.entity) {
+	for _, r := range m.PeekAll() {
+		if m.PeekOf(r.entity) == r && !m.components.liveJoints.Matches(r.entity) {
 			entities = append(entities, r.entity)
 		}
 	}
@@ -53,8 +61,8 @@ func (m *jointMirror) appendRemoved(entities []ecs.Entity) []ecs.Entity {
 
 // retryInvalid marks dirty the joints that a new backend may be able to take.
 func (m *jointMirror) retryInvalid() {
-	for _, r := range m.All() {
-		if m.Of(r.entity) == r && r.fault != (fault{}) {
+	for _, r := range m.PeekAll() {
+		if m.PeekOf(r.entity) == r && r.fault != (fault{}) {
 			m.dirty = append(m.dirty, r.entity)
 		}
 	}
@@ -64,7 +72,7 @@ func (m *jointMirror) retryInvalid() {
 func (m *jointMirror) compare(batch ecs.Batch) (known int) {
 	joints, reactions := m.components.joints.Reader.Of(batch), m.components.reactions.Reader.Of(batch)
 	for i, e := range batch.Entities() {
-		r := m.Of(e)
+		r := m.PeekOf(e)
 		if r != nil {
 			known++
 		}
@@ -78,7 +86,7 @@ func (m *jointMirror) compare(batch ecs.Batch) (known int) {
 // markDirtyOn marks the joints that a change of e's body or collider may affect.
 func (m *jointMirror) markDirtyOn(e ecs.Entity) {
 	for id := range m.byEntity.Of(e) {
-		m.dirty = append(m.dirty, m.At(id).entity)
+		m.dirty = append(m.dirty, m.Peek(id).entity)
 		m.followed++
 	}
 }
@@ -212,8 +220,8 @@ func (m *jointMirror) destroy(r *jointRecord) {
 }
 
 func (m *jointMirror) wakeBodies(r *jointRecord) {
-	m.bodies.wakes.wake(m.bodies.At(r.A)) // row 0, the world's, is spare
-	m.bodies.wakes.wake(m.bodies.At(r.B))
+	m.bodies.wakes.wake(m.bodies.Peek(r.A)) // row 0, the world's, is spare
+	m.bodies.wakes.wake(m.bodies.Peek(r.B))
 }
 
 // filters reports whether a joint keeps two bodies from colliding.
@@ -222,7 +230,7 @@ func (m *jointMirror) filters(x, y *bodyRecord) bool {
 		x, y = y, x
 	}
 	for id := range m.byEntity.Of(x.entity) {
-		if j := m.At(id); j.inBackend && !j.CollideConnected && (j.A == x.ID && j.B == y.ID || j.A == y.ID && j.B == x.ID) {
+		if j := m.Peek(id); j.inBackend && !j.CollideConnected && (j.A == x.ID && j.B == y.ID || j.A == y.ID && j.B == x.ID) {
 			return true
 		}
 	}

@@ -42,7 +42,7 @@ func gapOf(j *driver.Joint, a, b geom.Pose) float64 {
 
 // noteGap is told what is about to replace the backend's record of r.
 func (m *jointMirror) noteGap(r *jointRecord, to *driver.Joint) {
-	first, second, opened := m.bodies.At(to.A), m.bodies.At(to.B), &m.opened
+	first, second, opened := m.bodies.Peek(to.A), m.bodies.Peek(to.B), &m.opened
 	same := r.inBackend && to.AnchorA == r.AnchorA && to.AnchorB == r.AnchorB
 	if !pinsAnchors(to) || same && first.placedAt != m.step && second.placedAt != m.step {
 		return
@@ -60,7 +60,7 @@ func (m *jointMirror) torn(results *driver.Results) (faults []supervisor.Fault) 
 	rows := m.bodies
 	after := m.poses[:0]
 	for id := range rows.End() {
-		after = append(after, rows.At(id).Pose)
+		after = append(after, rows.Peek(id).Pose)
 	}
 	m.poses = after
 	for _, state := range results.Bodies {
@@ -68,16 +68,16 @@ func (m *jointMirror) torn(results *driver.Results) (faults []supervisor.Fault) 
 	}
 	limit := tornGap + overshoot*m.opened.widthAt(m.step)
 	for _, state := range results.Joints {
-		j := m.At(state.ID)
+		j := m.Peek(state.ID)
 		if !pinsAnchors(&j.Joint) || state.Broken {
 			continue
 		}
 		gap := gapOf(&j.Joint, after[j.A], after[j.B])
-		if gap <= limit || gap-gapOf(&j.Joint, rows.At(j.A).Pose, rows.At(j.B).Pose) <= leapLimit {
+		if gap <= limit || gap-gapOf(&j.Joint, rows.Peek(j.A).Pose, rows.Peek(j.B).Pose) <= leapLimit {
 			continue
 		}
 		for _, id := range [...]driver.BodyID{j.A, j.B} {
-			if r := rows.At(id); r.valid && r.Type == driver.DynamicBody {
+			if r := rows.Peek(id); r.valid && r.Type == driver.DynamicBody {
 				cause := fmt.Errorf("the solver tore its joint, %s, %.0f m apart", m.world.Describe(j.entity), gap)
 				faults = append(faults, supervisor.Fault{Body: id, Cause: cause})
 			}
@@ -93,7 +93,7 @@ func (m *jointMirror) anyLeap(results *driver.Results) bool {
 	}
 	for i := range results.Bodies {
 		state := &results.Bodies[i]
-		r := m.bodies.At(state.ID)
+		r := m.bodies.Peek(state.ID)
 		move, turn := state.Pose.Position.Sub(r.Pose.Position), state.Pose.Rotation-r.Pose.Rotation
 		if move.Dot(move)+turn*turn > leapLimit*leapLimit && m.byEntity.Has(r.entity) {
 			return true

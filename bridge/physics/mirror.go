@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // The mirror holds what the components said at the last push, and what the backend was
@@ -66,6 +67,14 @@ func newMirror(w *ecs.World) *mirror {
 	return m
 }
 
+// newHistory covers the mirror's own state, and not that of its parts.
+func (m *mirror) newHistory(depth int) history.Owner {
+	return history.Owners{
+		history.Value(depth, &m.step), history.List(depth, &m.dirty), history.List(depth, &m.carried),
+		history.List(depth, &m.early), history.List(depth, &m.earlyJoints), history.AfterRestore(m.hierarchy.forget),
+	}
+}
+
 // collect adds the entities that differ from the mirror to the dirty lists, and returns
 // how many rows it looked at. Both sync modes make the same comparison; only the rows differ.
 func (m *mirror) collect() (visited int) {
@@ -106,7 +115,12 @@ func (m *mirror) reconcile(targets targetAction) {
 	m.colliders.Recycle()
 	m.colliders.shapes.Recycle()
 	m.joints.Recycle()
+	m.terrains.records.Recycle()
+	m.streamer.pinners.Recycle()
 	m.watch.mute(func() {
+		if m.bodies.rebuilt {
+			m.bodies.backendReset()
+		}
 		if m.settings.reconcile() && m.bodies.Len() > 0 {
 			m.bodies.wakes.wakeAll()
 		}
@@ -156,7 +170,7 @@ func (m *mirror) checkHasTransform(e ecs.Entity) {
 	if c.locals.Has(e) || !m.world.Active(e) {
 		return
 	}
-	if m.bodies.Of(e) != nil && c.bodies.Enabled(e) || m.colliders.Of(e) != nil && c.colliders.Enabled(e) {
+	if m.bodies.PeekOf(e) != nil && c.bodies.Enabled(e) || m.colliders.PeekOf(e) != nil && c.colliders.Enabled(e) {
 		m.world.Report(fmt.Errorf("%s has lost its Transform, and is out of the simulation until it has one", m.world.Describe(e)))
 	}
 }

@@ -163,7 +163,7 @@ func (s *surroundings) isOwn(collider ecs.Entity) bool {
 
 func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
 	m := s.server.mirror
-	r := m.bodies.simulated(e)
+	r := m.bodies.peekSimulated(e)
 	seen, center := r.asPending(), geom.Vec2{}
 	if s.pending != nil && s.pending.involves(e) {
 		mass, _ := m.components.masses.Get(e)

@@ -4,8 +4,10 @@ import (
 	"sync"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/bridge/physics/internal/mover"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // nextTarget tells of the target that a kinematic body will have after the next push.
@@ -30,7 +32,9 @@ func (m *mirror) nextTarget(r *bodyRecord) (_ mover.Target, toTarget driver.Velo
 // not read their components, so how they are steered is noted just before it runs.
 type riddenBodies struct {
 	mutex  sync.Mutex
-	bodies map[ecs.Entity]riddenBody
+	bodies dense.Memo[riddenBody]
+
+	next dense.Memo[riddenBody] // scratch
 }
 
 type riddenBody struct {
@@ -41,32 +45,32 @@ type riddenBody struct {
 	velocity, toTarget driver.Velocity
 }
 
+func (b *riddenBodies) newHistory(depth int) history.Owner { return b.bodies.NewHistory(depth) }
+
 // add notes a character's ground, which may be zero.
 func (b *riddenBodies) add(m *mirror, e ecs.Entity) {
-	if r := m.bodies.simulated(e); r == nil || r.Type != driver.KinematicBody {
+	if r := m.bodies.peekSimulated(e); r == nil || r.Type != driver.KinematicBody {
 		return
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.bodies == nil {
-		b.bodies = map[ecs.Entity]riddenBody{}
+	if body := b.bodies.Find(e); body != nil {
+		body.riddenAt = m.step
+	} else {
+		b.bodies.Remember(e, riddenBody{riddenAt: m.step})
 	}
-	body := b.bodies[e]
-	body.riddenAt = m.step
-	b.bodies[e] = body
 }
 
 // foresee runs before parallel code does. It forgets the bodies that were not ridden in the last step.
 func (b *riddenBodies) foresee(o *overlay) {
-	if len(b.bodies) == 0 {
-		b.bodies = nil
+	if len(b.bodies.Entities()) == 0 {
 		return
 	}
 	o.hierarchy.forget()
-	for e, was := range b.bodies {
-		r := o.bodies.simulated(e)
+	b.next.Forget()
+	for _, e := range b.bodies.Entities() {
+		r, was := o.bodies.peekSimulated(e), b.bodies.Find(e)
 		if r == nil || !o.world.Alive(e) || was.riddenAt+1 < o.step {
-			delete(b.bodies, e)
 			continue
 		}
 		body := riddenBody{riddenAt: was.riddenAt}
@@ -75,15 +79,16 @@ func (b *riddenBodies) foresee(o *overlay) {
 			body.foreseenUntil, body.velocity = o.step+1, p.velocity
 			body.target, body.toTarget = o.nextTarget(r)
 		}
-		b.bodies[e] = body
+		b.next.Remember(e, body)
 	}
+	b.bodies, b.next = b.next, b.bodies
 }
 
 // tell fills in what has been foreseen of e in this step, if anything.
 func (b *riddenBodies) tell(e ecs.Entity, step uint64, to *mover.Body) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if body := b.bodies[e]; body.foreseenUntil == step+1 {
+	if body := b.bodies.Find(e); body != nil && body.foreseenUntil == step+1 {
 		to.Velocity, to.Target, to.ToTarget = body.velocity, body.target, body.toTarget
 	}
 }

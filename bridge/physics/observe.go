@@ -47,7 +47,7 @@ func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Su
 // yieldBodies yields the entity of each record's body, and reports whether to go on.
 func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, body func(*T) driver.BodyID) bool {
 	for i := range records {
-		if id := body(&records[i]); id != 0 && !yield(b.mirror.bodies.At(id).entity) {
+		if id := body(&records[i]); id != 0 && !yield(b.mirror.bodies.Peek(id).entity) {
 			return false
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -32,6 +33,7 @@ type overlay struct {
 	shapes           shapeIndex
 	inPhase          dense.Memo[struct{}] // those whose marks it has taken in this phase
 	terrains         dense.Memo[Terrain]  // as last seen, of those that are marked and so may be written again
+	restored         bool                 // which ends a phase too
 
 	// Scratch of one update.
 	edited   []ecs.Entity
@@ -73,6 +75,15 @@ func newOverlay(m *mirror) *overlay {
 	return &overlay{mirror: m, late: ecs.Internals(plumbing.Key{}, m.world).NewLateWrites(seen, queries)}
 }
 
+// newHistory copies all that is pending. Working it out anew would show edits that no query had yet seen.
+func (o *overlay) newHistory(depth int) history.Owner {
+	return history.Owners{
+		o.pendingBodies.NewHistory(depth), o.pendingColliders.NewHistory(depth), history.List(depth, &o.destroyed),
+		o.masses.NewHistory(depth), o.inPhase.NewHistory(depth), o.terrains.NewHistory(depth), o.shapes.newHistory(depth),
+		history.AfterRestore(func() { o.restored = true }),
+	}
+}
+
 // update takes in the edits since it was last called.
 func (o *overlay) update() {
 	o.findEdited()
@@ -104,7 +115,8 @@ func (o *overlay) update() {
 }
 
 func (o *overlay) findEdited() {
-	if o.late.PhaseEnded() {
+	if o.late.PhaseEnded() || o.restored {
+		o.restored = false
 		o.edited = append(o.edited, o.inPhase.Entities()...)
 		o.inPhase.Forget()
 	}
@@ -163,7 +175,7 @@ func (o *overlay) body(e ecs.Entity) pendingBody {
 	if p := o.pendingBodies.Find(e); p != nil && p.differs {
 		return *p
 	}
-	return o.bodies.Of(e).asPending()
+	return o.bodies.PeekOf(e).asPending()
 }
 
 // asPending returns a body that no edit has changed. The record may be nil.
@@ -179,11 +191,11 @@ func (o *overlay) updateDestroyed(e ecs.Entity) {
 		o.shapes.replace(&p.shapes, shapeView{}, nil)
 		o.reweigh = append(o.reweigh, p.owner)
 	}
-	c := o.colliders.Of(e)
+	c := o.colliders.PeekOf(e)
 	if c != nil {
 		o.reweigh = append(o.reweigh, c.synced.owner)
 	}
-	if c != nil || o.bodies.Of(e) != nil {
+	if c != nil || o.bodies.PeekOf(e) != nil {
 		o.destroyed = append(o.destroyed, e)
 	}
 }
@@ -201,7 +213,7 @@ func (o *overlay) updateBody(e ecs.Entity) {
 
 // predict follows bodyMirror.reconcile for one body, as if it had no ancestor that teleports.
 func (o *overlay) predict(e ecs.Entity) (p pendingBody, takesTarget bool) {
-	r := o.bodies.Of(e)
+	r := o.bodies.PeekOf(e)
 	in, wanted := o.bodies.read(e)
 	if !wanted {
 		return pendingBody{differs: r != nil}, false
@@ -247,7 +259,7 @@ func (o *overlay) belowTeleport(e ecs.Entity) bool {
 
 // updateCollider follows colliderMirror.reconcile.
 func (o *overlay) updateCollider(e ecs.Entity) {
-	c, known := o.colliders.Of(e), o.pendingColliders.Find(e)
+	c, known := o.colliders.PeekOf(e), o.pendingColliders.Find(e)
 	p, view := pendingCollider{differs: c != nil}, shapeView{collider: e}
 	o.pieces = o.pieces[:0]
 	if o.collides(e) {
@@ -279,7 +291,7 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView, terrain *pla
 	}
 	toBody := body.stretch.Mul(in.toOwner)
 	switch same := c != nil && in == c.synced && c.body != 0 && toBody == c.toBody; {
-	case same && body.pose == o.bodies.At(c.body).Pose:
+	case same && body.pose == o.bodies.Peek(c.body).Pose:
 		return false
 	case in.terrain != nil:
 		check := o.silentCheck(view.collider)
@@ -288,7 +300,7 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView, terrain *pla
 		}
 	case same:
 		for _, id := range c.shapes {
-			o.pieces = append(o.pieces, o.colliders.shapes.At(id).Geometry)
+			o.pieces = append(o.pieces, o.colliders.shapes.Peek(id).Geometry)
 		}
 	default:
 		check := o.silentCheck(view.collider)
@@ -303,7 +315,7 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView, terrain *pla
 // involveEndsOf counts the edit of a joint as one of the bodies that it did or does join.
 func (o *overlay) involveEndsOf(e ecs.Entity) {
 	var was, is Joint
-	if r := o.joints.Of(e); r != nil {
+	if r := o.joints.PeekOf(e); r != nil {
 		was = r.synced
 	}
 	if o.components.liveJoints.Matches(e) {
@@ -343,7 +355,7 @@ func (o *overlay) updateMass(e ecs.Entity) {
 func (o *overlay) weigh(body ecs.Entity) Mass {
 	var sum massSum
 	for _, e := range o.hierarchy.colliderTree(body) {
-		switch p, c := o.pendingColliders.Find(e), o.colliders.Of(e); {
+		switch p, c := o.pendingColliders.Find(e), o.colliders.PeekOf(e); {
 		case p != nil && p.differs:
 			if p.owner == body && p.terrain.Terrain == nil {
 				shapes := o.shapes.of(p.shapes)
@@ -366,7 +378,7 @@ func (o *overlay) hides(collider ecs.Entity) bool {
 
 // involves reports whether a query has seen edits of e's body, its colliders or its joints.
 func (o *overlay) involves(e ecs.Entity) bool {
-	return o.pendingBodies.Find(e) != nil || len(o.destroyed) > 0 && !o.world.Alive(e) && o.bodies.Of(e) != nil
+	return o.pendingBodies.Find(e) != nil || len(o.destroyed) > 0 && !o.world.Alive(e) && o.bodies.PeekOf(e) != nil
 }
 
 // markDirty hands all that is pending to the mirror.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -21,6 +22,7 @@ type shapeIndex struct {
 type pendingShape struct {
 	view     shapeView // but for its geometry
 	geometry driver.Geometry
+	indexed  bool
 }
 
 // shapeRun is the ids of one collider's shapes.
@@ -30,25 +32,44 @@ func (x *shapeIndex) of(run shapeRun) []pendingShape { return x.shapes[run.first
 
 // replace gives a run one shape for each piece.
 func (x *shapeIndex) replace(run *shapeRun, view shapeView, pieces []driver.Geometry) {
-	if x.index == nil {
-		x.index = &visibility.Index{}
-	}
 	if count := uint32(len(pieces)); count != run.count {
 		x.remove(*run)
 		*run = shapeRun{uint32(len(x.shapes)), count}
 		x.shapes = slices.Grow(x.shapes, len(pieces))[:run.first+count]
 	}
-	at := view.pose.Affine()
 	for i := range pieces {
 		id := run.first + uint32(i)
-		x.shapes[id] = pendingShape{view, pieces[i]}
-		x.index.Set(visibility.Object{ID: id, Bounds: pieces[i].Bounds(at)})
+		x.shapes[id] = pendingShape{view, pieces[i], true}
+		x.add(id)
+	}
+}
+
+func (x *shapeIndex) add(id uint32) {
+	if x.index == nil {
+		x.index = &visibility.Index{}
+	}
+	shape := &x.shapes[id]
+	x.index.Set(visibility.Object{ID: id, Bounds: shape.geometry.Bounds(shape.view.pose.Affine())})
+}
+
+func (x *shapeIndex) newHistory(depth int) history.Owner {
+	return history.Owners{
+		history.AfterRestore(func() { x.remove(shapeRun{0, uint32(len(x.shapes))}) }),
+		history.List(depth, &x.shapes),
+		history.AfterRestore(func() {
+			for id := range x.shapes {
+				if x.shapes[id].indexed {
+					x.add(uint32(id))
+				}
+			}
+		}),
 	}
 }
 
 func (x *shapeIndex) remove(run shapeRun) {
 	for i := range run.count {
 		x.index.Remove(run.first + i)
+		x.shapes[run.first+i].indexed = false
 	}
 }
 

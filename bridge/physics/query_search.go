@@ -178,8 +178,8 @@ func (s *search) pendingShapes() *shapeIndex {
 // pushedShape returns one of the backend's shapes, and false if the overlay replaces it or it is for the solver alone.
 func (s *search) pushedShape(id driver.ShapeID) (_ shapeView, current bool) {
 	s.cost.candidates++
-	shape := s.server.mirror.colliders.shapes.At(id)
-	r := s.server.mirror.bodies.At(shape.Body)
+	shape := s.server.mirror.colliders.shapes.Peek(id)
+	r := s.server.mirror.bodies.Peek(shape.Body)
 	view := shapeView{geometry: &shape.Geometry, surface: surfaceOf(&shape.Shape), collider: shape.Collider, owner: r.entity, pose: r.Pose}
 	view.terrain = shape.Role == contacts.TerrainBounds
 	return view, shape.Role != contacts.TerrainOutline && (s.pending == nil || !s.pending.hides(shape.Collider))

@@ -95,7 +95,7 @@ func (s *search) eachShapeOf(e ecs.Entity, visit func(shapeView)) {
 			view.geometry = &shapes[i].geometry
 			visit(view)
 		}
-	} else if c := s.server.mirror.colliders.Of(e); c != nil {
+	} else if c := s.server.mirror.colliders.PeekOf(e); c != nil {
 		for _, id := range c.shapes {
 			view, _ := s.pushedShape(id)
 			visit(view)
@@ -109,7 +109,7 @@ func (s *search) terrainOf(e ecs.Entity) *placedTerrain {
 		if p := s.pending.pendingColliders.Find(e); p != nil && p.terrain.Terrain != nil && s.pending.world.Alive(e) {
 			return &p.terrain
 		}
-	} else if c := s.server.mirror.colliders.Of(e); c != nil && c.terrain != nil {
+	} else if c := s.server.mirror.colliders.PeekOf(e); c != nil && c.terrain != nil {
 		return &c.terrain.placedTerrain
 	}
 	return nil

@@ -15,26 +15,28 @@ type rebuildView struct {
 }
 
 func (v rebuildView) HoldsBody(id driver.BodyID) bool {
-	return v.bodies.At(id).inBackend
+	return v.bodies.Peek(id).inBackend
 }
 
 func (v rebuildView) HoldsShape(id driver.ShapeID) bool {
-	return v.colliders.shapes.At(id).ID != 0
+	return v.colliders.shapes.Peek(id).ID != 0
 }
 
 func (v rebuildView) HoldsJoint(id driver.JointID) bool {
-	return v.joints.At(id).inBackend
+	return v.joints.Peek(id).inBackend
 }
 
-// Contents lists the bodies as BackendReset leaves them.
+// Contents lists the bodies as BackendReset leaves them. It asks the records alone, and not
+// the hierarchy, which after a restore may have edits that no push has seen.
 func (v rebuildView) Contents() *supervisor.Contents {
 	contents := &supervisor.Contents{World: v.settings.sent}
-	for _, r := range v.bodies.All() {
+	shapes := v.shapesByBody()
+	for id, r := range v.bodies.PeekAll() {
 		if r.inBackend {
-			contents.Bodies = append(contents.Bodies, v.contentsOf(r))
+			contents.Bodies = append(contents.Bodies, v.contentsOf(r, shapes[id]))
 		}
 	}
-	for _, r := range v.joints.All() {
+	for _, r := range v.joints.PeekAll() {
 		if r.inBackend {
 			joint := supervisor.Joint{Entity: r.entity, Joint: &r.Joint}
 			if start, ok := r.warmStart(); ok {
@@ -48,27 +50,43 @@ func (v rebuildView) Contents() *supervisor.Contents {
 	return contents
 }
 
-func (v rebuildView) contentsOf(r *bodyRecord) supervisor.Body {
-	body := supervisor.Body{Entity: r.entity, Body: r.Body, Target: r.driverTarget(v.step)}
+func (v rebuildView) contentsOf(r *bodyRecord, shapes []supervisor.Shape) supervisor.Body {
+	body := supervisor.Body{Entity: r.entity, Body: r.Body, Shapes: shapes, Target: r.driverTarget(v.step)}
 	body.Asleep = r.Asleep && !v.bodies.wakes.isWoken(r)
 	if v.bodies.isDriven(r) {
 		body.Velocity = driver.Velocity{}
 	}
-	for c := range v.colliders.on(r) {
+	return body
+}
+
+// shapesByBody lists the shapes of each body id, those of its oldest collider first.
+func (v rebuildView) shapesByBody() [][]supervisor.Shape {
+	var colliders []*colliderRecord
+	for _, c := range v.colliders.PeekAll() {
+		colliders = append(colliders, c)
+	}
+	slices.SortFunc(colliders, func(x, y *colliderRecord) int { return x.entity.Compare(y.entity) })
+	shapes := make([][]supervisor.Shape, v.bodies.End())
+	for _, c := range colliders {
 		ids := c.shapes
 		if c.terrain != nil {
-			ids = c.terrain.appendOutline(slices.Clone(ids))
+			ids = v.terrains.patches.appendOutline(slices.Clone(ids), c.terrain)
 		}
 		for _, id := range ids {
-			body.Shapes = append(body.Shapes, supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.At(id).Shape})
+			shapes[c.body] = append(shapes[c.body], supervisor.Shape{Entity: c.entity, Shape: &v.colliders.shapes.Peek(id).Shape})
 		}
 	}
-	return body
+	return shapes
 }
 
 func (v rebuildView) BackendReset() {
 	v.resetContacts()
 	v.bodies.backendReset()
+}
+
+func (v rebuildView) BackendRefilled() {
+	v.resetContacts()
+	v.bodies.rebuilt = true
 }
 
 // Quarantine leaves the records matching their components, so nothing looks at them

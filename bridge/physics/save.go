@@ -56,7 +56,7 @@ func saveTurns(w *ecs.World, e ecs.Entity, j *Joint) {
 	if m == nil {
 		return
 	}
-	if r := m.joints.Of(e); r != nil && r.inBackend && r.synced.A == j.A && r.synced.B == j.B && j.Rest.Known {
+	if r := m.joints.PeekOf(e); r != nil && r.inBackend && r.synced.A == j.A && r.synced.B == j.B && j.Rest.Known {
 		first := m.colliders.endOf(j.first())
 		j.Rest.Angle += first.handedness() * m.joints.unrecoverableTurns(r)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // settingsMirror follows the Settings resource. An invalid gravity leaves the
@@ -14,6 +15,8 @@ type settingsMirror struct {
 	sent              driver.World
 	badGravity, badHz bool
 }
+
+func (m *settingsMirror) newHistory(depth int) history.Owner { return history.Value(depth, m) }
 
 // reconcile reports whether it has put new settings in the batch.
 func (m *settingsMirror) reconcile() (changed bool) {

@@ -204,7 +204,7 @@ func (m *jointMirror) unrecoverableTurns(r *jointRecord) float64 {
 	m.hierarchy.forget()
 	steered := false
 	hidden := func(id driver.BodyID) float64 {
-		body := m.bodies.At(id)
+		body := m.bodies.Peek(id)
 		now, ok := m.stanceOf(body.entity)
 		if steered = steered || ok && now.kind == KinematicBody; !ok || body.Type != driver.KinematicBody {
 			now.pose = body.synced.pose

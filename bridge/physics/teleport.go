@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // teleport puts the body where its Transform says.
@@ -37,7 +38,7 @@ func (m *bodyMirror) teleportChildren() {
 // in between carries.
 func (m *bodyMirror) kinematicsFrom(root ecs.Entity) iter.Seq[*bodyRecord] {
 	return func(yield func(*bodyRecord) bool) {
-		isDynamic := func(e ecs.Entity) bool { return m.Of(e).is(driver.DynamicBody) }
+		isDynamic := func(e ecs.Entity) bool { return m.PeekOf(e).is(driver.DynamicBody) }
 		for _, e := range m.hierarchy.below(root, isDynamic) {
 			if r := m.Of(e); r.is(driver.KinematicBody) && !yield(r) {
 				return
@@ -65,6 +66,10 @@ func newTeleportPreview(m *mirror) teleportPreview {
 	return teleportPreview{shared: m.shared, bodies: m.bodies, edits: &m.watch.bodyEdits}
 }
 
+func (p *teleportPreview) newHistory(depth int) history.Owner {
+	return history.Owners{history.List(depth, &p.candidates), history.List(depth, &p.previewed)}
+}
+
 func (p *teleportPreview) show() {
 	p.edits.scan(&p.candidates, p.findCandidates)
 	// They are looked at until the push, since what is below them may change.
@@ -85,7 +90,7 @@ func (p *teleportPreview) show() {
 func (p *teleportPreview) findCandidates(batch ecs.Batch) (known int) {
 	bodies := p.components.bodies.Reader.Of(batch)
 	for i, e := range batch.Entities() {
-		if r := p.bodies.simulated(e); r != nil && (bodies[i].Teleport || r.Type == driver.KinematicBody && bodies[i].Type != KinematicBody) {
+		if r := p.bodies.peekSimulated(e); r != nil && (bodies[i].Teleport || r.Type == driver.KinematicBody && bodies[i].Type != KinematicBody) {
 			p.candidates = append(p.candidates, e)
 		}
 	}

@@ -35,7 +35,7 @@ func ShowTerrain(_ plumbing.Key, w *ecs.World, snapshot *driver.Snapshot, region
 			})
 		}
 		if len(snapshot.Shapes) > first+maxShownParts {
-			bounds := m.colliders.shapes.At(t.collider.shapes[0])
+			bounds := m.colliders.shapes.Peek(t.collider.shapes[0])
 			snapshot.Shapes = append(snapshot.Shapes[:first], driver.Shape{Body: bounds.Body, Geometry: bounds.Geometry})
 		}
 	}

@@ -34,7 +34,7 @@ func (d *depenetrator) markDirty(bodies []ecs.Entity) {
 // run checks the dirty bodies, and appends them to checked.
 func (d *depenetrator) run(checked []ecs.Entity) []ecs.Entity {
 	for _, e := range d.dirty {
-		if r := d.bodies.Of(e); r.is(driver.DynamicBody) {
+		if r := d.bodies.PeekOf(e); r.is(driver.DynamicBody) {
 			d.move(r, d.wayBack(r))
 			d.move(r, d.wayOut(r))
 		}
@@ -177,7 +177,7 @@ func (d *depenetrator) eachObstacle(shape *contacts.Shape, probe driver.Probe, v
 
 // joined reports whether a joint keeps two bodies from colliding, or one that this push has yet to add.
 func (d *depenetrator) joined(a, b driver.BodyID) bool {
-	x, y := d.bodies.At(a), d.bodies.At(b)
+	x, y := d.bodies.Peek(a), d.bodies.Peek(b)
 	isOn := func(e ecs.Entity, r *bodyRecord) bool {
 		return d.world.Alive(e) && cmp.Or(d.hierarchy.chainOf(e).owner, e) == r.entity
 	}

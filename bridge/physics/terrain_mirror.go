@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // A terrain's collider has one shape, a sensor over its bounds, by which the backend finds it for
@@ -21,22 +23,26 @@ const minSpacing = 2 * driver.Skin
 type terrainMirror struct {
 	*shared
 	bodies  *bodyMirror
-	all     []*terrainRecord // oldest first
+	records dense.Pool[terrainID, terrainRecord] // only this file writes them, after asking the pool
+	all     []*terrainRecord                     // oldest first
 	patches patchMirror
-	changed []*terrainRecord // those that have moved or have edits
+	changed []terrainID // those that have moved or have edits
 
 	// Scratch of one push.
 	changes []terrainChange
 	parts   partReader
 }
 
+type terrainID uint32
+
 type terrainRecord struct {
+	id terrainID
 	placedTerrain
 	collider *colliderRecord // nil once it is dropped
 	terrainSurvey
 	samples     []Part  // that were surveyed
 	side        float64 // of a patch
-	patches     map[image.Point]*patch
+	grid        *patchGrid
 	worldBounds geom.Rect
 	movedAt     uint64 // when it last moved
 
@@ -56,6 +62,15 @@ type terrainSurvey struct {
 type terrainChange struct {
 	region geom.Rect
 	edited bool
+}
+
+func (m *terrainMirror) newHistory(depth int) history.Owner {
+	return history.Owners{
+		m.records.NewHistory(depth, dense.Records[terrainID, terrainRecord]{Copy: func(to, from *terrainRecord) {
+			*to, to.edits = *from, append(to.edits[:0], from.edits...)
+		}}),
+		history.List(depth, &m.all), history.List(depth, &m.changed), m.patches.newHistory(depth),
+	}
 }
 
 // terrainBounds requires a usable terrain, and returns the geometry of its collider's one shape.
@@ -85,12 +100,13 @@ func (m *terrainMirror) reconcile(c *colliderRecord) (anew bool) {
 	if t := c.terrain; t != nil && t.side != spacingsPerPatch*layout.Spacing {
 		m.drop(c)
 	}
-	t := c.terrain
-	if t == nil {
-		t = &terrainRecord{collider: c, side: spacingsPerPatch * layout.Spacing, patches: map[image.Point]*patch{}}
+	if c.terrain == nil {
+		id, t := m.records.Add()
+		*t = terrainRecord{id: id, collider: c, side: spacingsPerPatch * layout.Spacing, grid: &patchGrid{t, map[image.Point]patchID{}}}
 		at, _ := slices.BinarySearchFunc(m.all, t, olderTerrain)
 		c.terrain, m.all = t, slices.Insert(m.all, at, t)
 	}
+	t := m.records.At(c.terrain.id)
 	old, before, rescaled := t.Terrain, t.terrainSurvey, t.toBody != c.toBody
 	t.Terrain, t.toBody = terrain, c.toBody
 	if rescaled || !sameSlice(t.samples, layout.Samples) {
@@ -138,7 +154,7 @@ func (m *terrainMirror) invalidate(t *terrainRecord) {
 
 // follow puts a terrain where its body is.
 func (m *terrainMirror) follow(t *terrainRecord) {
-	if pose := m.bodies.At(t.collider.body).Pose; pose != t.pose {
+	if pose := m.bodies.Peek(t.collider.body).Pose; pose != t.pose {
 		t.pose = pose
 		m.markMoved(t)
 	}
@@ -147,8 +163,8 @@ func (m *terrainMirror) follow(t *terrainRecord) {
 
 func (m *terrainMirror) followBodies() {
 	for _, t := range m.all {
-		if m.bodies.At(t.collider.body).Pose != t.pose {
-			m.follow(t)
+		if m.bodies.Peek(t.collider.body).Pose != t.pose {
+			m.follow(m.records.At(t.id))
 		}
 	}
 }
@@ -160,14 +176,15 @@ func (m *terrainMirror) markMoved(t *terrainRecord) {
 
 func (m *terrainMirror) markChanged(t *terrainRecord) {
 	if !t.moved && len(t.edits) == 0 {
-		m.changed = append(m.changed, t)
+		m.changed = append(m.changed, t.id)
 	}
 }
 
 // takeChanges returns those since the last call. They are valid until the next.
 func (m *terrainMirror) takeChanges() []terrainChange {
 	m.changes = m.changes[:0]
-	for _, t := range m.changed {
+	for _, id := range m.changed {
+		t := m.records.At(id)
 		if t.moved {
 			m.changes = append(m.changes, terrainChange{region: t.worldBounds})
 		}
@@ -176,17 +193,17 @@ func (m *terrainMirror) takeChanges() []terrainChange {
 		}
 		t.moved, t.edits = false, t.edits[:0]
 	}
-	clear(m.changed)
 	m.changed = m.changed[:0]
 	return m.changes
 }
 
 // drop takes a collider's terrain out of the simulation.
 func (m *terrainMirror) drop(c *colliderRecord) {
-	t := c.terrain
-	for _, p := range t.sortedPatches() {
-		m.patches.unload(p)
+	t := m.records.At(c.terrain.id)
+	for _, id := range m.patches.sorted(t) {
+		m.patches.unload(id)
 	}
+	m.records.Retire(t.id)
 	at := slices.Index(m.all, t)
 	m.all = slices.Delete(m.all, at, at+1)
 	*t, c.terrain = terrainRecord{}, nil
@@ -195,6 +212,7 @@ func (m *terrainMirror) drop(c *colliderRecord) {
 // backendReplaced has the next push make the most of the new backend's features.
 func (m *terrainMirror) backendReplaced() {
 	for _, t := range m.all {
+		t = m.records.At(t.id)
 		m.survey(t)
 		m.invalidate(t)
 	}

@@ -10,9 +10,11 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/bridge/physics/internal/merge"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // For the solver a terrain is divided into square patches, and a part belongs to the patch that has
@@ -27,11 +29,10 @@ const (
 
 type patchMirror struct {
 	*shared
+	dense.Pool[patchID, patch]
 	colliders *colliderMirror
-	count     int
 	idle      patchQueue
-	spare     []*patch
-	dirty     []*patch
+	dirty     []patchID
 
 	// Scratch.
 	parts   partReader
@@ -40,17 +41,26 @@ type patchMirror struct {
 	old     []driver.ShapeID
 }
 
-type patch struct {
+type patchID uint32
+
+// patchGrid finds the patches of one terrain. It is never another's, as the record may be, so
+// a pin that has outlived its terrain finds none.
+type patchGrid struct {
 	terrain *terrainRecord
-	key     image.Point
-	bounds  geom.Rect // holds its square and its parts
-	shapes  []patchShape
-	pins    int
+	byKey   map[image.Point]patchID
+}
+
+type patch struct {
+	grid   *patchGrid // nil once it is unloaded
+	key    image.Point
+	bounds geom.Rect // holds its square and its parts
+	shapes []patchShape
+	pins   int
 
 	dirty       bool
 	dirtyRegion geom.Rect // the shapes of the parts that meet it must be made again
 
-	next, prev *patch // in the idle queue
+	next, prev patchID // in the idle queue
 }
 
 type patchShape struct {
@@ -78,123 +88,134 @@ func (t *terrainRecord) squareOf(key image.Point) geom.Rect {
 	return geom.Rect{Min: corner, Max: corner.Add(geom.V(t.side, t.side))}.Grow(t.tolerance())
 }
 
-// appendOutline appends the shapes of all the patches.
-func (t *terrainRecord) appendOutline(ids []driver.ShapeID) []driver.ShapeID {
-	for _, p := range t.sortedPatches() {
-		for _, shape := range p.shapes {
+func (m *patchMirror) newHistory(depth int) history.Owner {
+	records := dense.Records[patchID, patch]{
+		Copy: func(to, from *patch) { *to, to.shapes = *from, append(to.shapes[:0], from.shapes...) },
+		Restoring: func(id patchID, now, then *patch) {
+			if now.grid != nil && now.grid.byKey[now.key] == id { // or else another is back in its place
+				delete(now.grid.byKey, now.key)
+			}
+			if then.grid != nil {
+				then.grid.byKey[then.key] = id
+			}
+		},
+	}
+	return history.Owners{m.NewHistory(depth, records), history.Value(depth, &m.idle), history.List(depth, &m.dirty)}
+}
+
+// appendOutline appends the shapes of all a terrain's patches.
+func (m *patchMirror) appendOutline(ids []driver.ShapeID, t *terrainRecord) []driver.ShapeID {
+	for _, id := range m.sorted(t) {
+		for _, shape := range m.Peek(id).shapes {
 			ids = append(ids, shape.id)
 		}
 	}
 	return ids
 }
 
-func (t *terrainRecord) sortedPatches() []*patch {
-	return slices.SortedFunc(maps.Values(t.patches), comparePatches)
+func (m *patchMirror) sorted(t *terrainRecord) []patchID {
+	return slices.SortedFunc(maps.Values(t.grid.byKey), m.compare)
 }
 
-func comparePatches(a, b *patch) int {
-	return cmp.Or(olderTerrain(a.terrain, b.terrain), cmp.Compare(a.key.Y, b.key.Y), cmp.Compare(a.key.X, b.key.X))
+func (m *patchMirror) compare(x, y patchID) int {
+	a, b := m.Peek(x), m.Peek(y)
+	return cmp.Or(olderTerrain(a.grid.terrain, b.grid.terrain), cmp.Compare(a.key.Y, b.key.Y), cmp.Compare(a.key.X, b.key.X))
 }
 
-func (m *patchMirror) markDirty(p *patch, region geom.Rect) {
+func (m *patchMirror) markDirty(id patchID, region geom.Rect) {
+	p := m.At(id)
 	if !p.dirty {
-		p.dirty, p.dirtyRegion, m.dirty = true, region, append(m.dirty, p)
+		p.dirty, p.dirtyRegion, m.dirty = true, region, append(m.dirty, id)
 	}
 	p.dirtyRegion = p.dirtyRegion.Union(region)
 }
 
 func (m *patchMirror) invalidate(t *terrainRecord) {
-	for _, p := range t.patches {
-		m.markDirty(p, p.bounds)
+	for _, id := range t.grid.byKey {
+		m.markDirty(id, m.Peek(id).bounds)
 	}
 }
 
 // invalidateRegion marks the patches whose outlines may differ after an edit within a region.
 func (m *patchMirror) invalidateRegion(t *terrainRecord, region geom.Rect) {
 	region = region.Grow(t.tolerance())
-	mark := func(p *patch) {
-		if p != nil && p.bounds.Overlaps(region) {
-			m.markDirty(p, region)
+	mark := func(id patchID) {
+		if id != 0 && m.Peek(id).bounds.Overlaps(region) {
+			m.markDirty(id, region)
 		}
 	}
-	if area := t.patchesAt(region); float64(area.Dx())*float64(area.Dy()) < float64(len(t.patches)) {
+	if area := t.patchesAt(region); float64(area.Dx())*float64(area.Dy()) < float64(len(t.grid.byKey)) {
 		for key := range pointsOf(area) {
-			mark(t.patches[key])
+			mark(t.grid.byKey[key])
 		}
 		return
 	}
-	for _, p := range t.patches {
-		mark(p)
+	for _, id := range t.grid.byKey {
+		mark(id)
 	}
 }
 
 // pin keeps some patches in the backend until unpin.
-func (m *patchMirror) pin(t *terrainRecord, area image.Rectangle) {
+func (m *patchMirror) pin(grid *patchGrid, area image.Rectangle) {
 	for key := range pointsOf(area) {
-		p := t.patches[key]
-		if p == nil {
-			p = m.load(t, key)
-		} else if p.pins == 0 {
-			m.idle.remove(p)
+		id := grid.byKey[key]
+		if id == 0 {
+			id = m.load(grid, key)
+		} else if m.Peek(id).pins == 0 {
+			m.dequeue(id)
 		}
-		p.pins++
+		m.At(id).pins++
 	}
 }
 
-func (m *patchMirror) unpin(t *terrainRecord, area image.Rectangle) {
+func (m *patchMirror) unpin(grid *patchGrid, area image.Rectangle) {
 	for key := range pointsOf(area) {
-		if p := t.patches[key]; p != nil { // or else the terrain is gone
+		if id := grid.byKey[key]; id != 0 { // or else the terrain is gone
+			p := m.At(id)
 			if p.pins--; p.pins == 0 {
-				m.idle.push(p)
+				m.enqueue(id)
 			}
 		}
 	}
 }
 
-func (m *patchMirror) load(t *terrainRecord, key image.Point) (p *patch) {
-	if last := len(m.spare) - 1; last >= 0 {
-		p, m.spare = m.spare[last], m.spare[:last]
-	} else {
-		p = &patch{}
-	}
-	p.terrain, p.key, p.bounds, t.patches[key] = t, key, t.squareOf(key), p
-	m.count++
-	m.markDirty(p, p.bounds)
-	return p
+func (m *patchMirror) load(grid *patchGrid, key image.Point) patchID {
+	id, p := m.Add()
+	p.grid, p.key, p.bounds, grid.byKey[key] = grid, key, grid.terrain.squareOf(key), id
+	m.markDirty(id, p.bounds)
+	return id
 }
 
-func (m *patchMirror) unload(p *patch) {
+func (m *patchMirror) unload(id patchID) {
+	p := m.At(id)
 	if p.pins == 0 {
-		m.idle.remove(p)
+		m.dequeue(id)
 	}
 	for _, shape := range p.shapes {
 		m.colliders.retireShapes(shape.id)
 	}
-	delete(p.terrain.patches, p.key)
-	m.count--
+	delete(p.grid.byKey, p.key)
 	*p = patch{shapes: p.shapes[:0]}
+	m.Retire(id)
 }
 
 // flush puts the dirty patches' shapes in the batch, and takes out those of the longest idle.
 func (m *patchMirror) flush() {
-	for m.idle.count > max(idlePatches, m.count-m.idle.count) {
-		p := m.idle.first
-		if m.unload(p); len(m.spare) < idlePatches {
-			m.spare = append(m.spare, p)
-		}
+	for m.idle.count > max(idlePatches, m.Len()-m.idle.count) {
+		m.unload(m.idle.first)
 	}
-	m.dirty = slices.DeleteFunc(m.dirty, func(p *patch) bool { return p.terrain == nil })
-	slices.SortFunc(m.dirty, comparePatches)
-	for _, p := range m.dirty {
-		m.rebuild(p)
+	m.dirty = slices.DeleteFunc(m.dirty, func(id patchID) bool { return m.Peek(id).grid == nil })
+	slices.SortFunc(m.dirty, m.compare)
+	for _, id := range m.dirty {
+		m.rebuild(m.At(id))
 	}
-	clear(m.dirty)
 	m.dirty = m.dirty[:0]
+	m.Recycle()
 }
 
 // outlineOf returns what the solver needs of a patch's dirty parts. That is valid until the next call.
 func (m *patchMirror) outlineOf(p *patch) []merge.Shape {
-	t := p.terrain
+	t := p.grid.terrain
 	isOwn := func(part *gatheredPart) bool {
 		return part.bounds.Overlaps(p.dirtyRegion) && t.patchAt(part.bounds.Center()) == p.key && inRange(part.bounds.Size())
 	}
@@ -236,7 +257,7 @@ func clipped(a, b geom.Rect) geom.Rect {
 
 // rebuild replaces the shapes of a patch's dirty parts. It keeps each that is still in its place, and so all that touches it.
 func (m *patchMirror) rebuild(p *patch) {
-	c, old := p.terrain.collider, m.old[:0]
+	c, old := p.grid.terrain.collider, m.old[:0]
 	p.shapes = slices.DeleteFunc(p.shapes, func(s patchShape) bool {
 		dirty := s.partBounds.Overlaps(p.dirtyRegion)
 		if dirty {
@@ -248,7 +269,7 @@ func (m *patchMirror) rebuild(p *patch) {
 	for i := range outline {
 		shape, kept := &outline[i].Shape, patchShape{partBounds: m.parts.parts[outline[i].Part].bounds}
 		shape.Body = c.body
-		if at := slices.IndexFunc(old, func(id driver.ShapeID) bool { return m.colliders.shapes.At(id).Geometry.SameOutline(&shape.Geometry) }); at >= 0 {
+		if at := slices.IndexFunc(old, func(id driver.ShapeID) bool { return m.colliders.shapes.Peek(id).Geometry.SameOutline(&shape.Geometry) }); at >= 0 {
 			kept.id = old[at]
 			old = slices.Delete(old, at, at+1)
 			m.colliders.editShape(kept.id, shape)
@@ -263,28 +284,31 @@ func (m *patchMirror) rebuild(p *patch) {
 
 // patchQueue is a linked list, oldest first.
 type patchQueue struct {
-	first, last *patch
+	first, last patchID
 	count       int
 }
 
-func (q *patchQueue) push(p *patch) {
-	if p.prev, p.next = q.last, nil; q.last != nil {
-		q.last.next = p
+// enqueue makes a patch the latest of the idle ones.
+func (m *patchMirror) enqueue(id patchID) {
+	q, p := &m.idle, m.At(id)
+	if p.prev, p.next = q.last, 0; q.last != 0 {
+		m.At(q.last).next = id
 	} else {
-		q.first = p
+		q.first = id
 	}
-	q.last = p
+	q.last = id
 	q.count++
 }
 
-func (q *patchQueue) remove(p *patch) {
-	if p.prev != nil {
-		p.prev.next = p.next
+func (m *patchMirror) dequeue(id patchID) {
+	q, p := &m.idle, m.Peek(id)
+	if p.prev != 0 {
+		m.At(p.prev).next = p.next
 	} else {
 		q.first = p.next
 	}
-	if p.next != nil {
-		p.next.prev = p.prev
+	if p.next != 0 {
+		m.At(p.next).prev = p.prev
 	} else {
 		q.last = p.prev
 	}

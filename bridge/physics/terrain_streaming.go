@@ -7,8 +7,10 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -34,8 +36,8 @@ type terrainStreamer struct {
 	depenetrator depenetrator
 	query        contacts.Query
 
-	byBody storage.Array[*pinner]
-	dirty  []ecs.Entity // bodies whose pins must be renewed
+	pinners dense.Table[uint32, pinner]
+	dirty   []ecs.Entity // bodies whose pins must be renewed
 
 	// Scratch.
 	probes []driver.Probe
@@ -55,14 +57,23 @@ type pinner struct {
 
 // pin keeps an area of patches in the backend.
 type pin struct {
-	terrain *terrainRecord
-	area    image.Rectangle
+	grid *patchGrid
+	area image.Rectangle
 }
 
 func newTerrainStreamer(m *mirror) *terrainStreamer {
 	return &terrainStreamer{
 		shared: m.shared, terrains: m.terrains, bodies: m.bodies, colliders: m.colliders,
 		depenetrator: depenetrator{shared: m.shared, terrains: m.terrains, bodies: m.bodies, colliders: m.colliders, joints: m.joints},
+	}
+}
+
+func (m *terrainStreamer) newHistory(depth int) history.Owner {
+	return history.Owners{
+		m.pinners.NewHistory(depth, dense.Records[uint32, pinner]{Copy: func(to, from *pinner) {
+			*to, to.pins = *from, append(to.pins[:0], from.pins...)
+		}}),
+		history.List(depth, &m.dirty), history.List(depth, &m.depenetrator.dirty),
 	}
 }
 
@@ -73,7 +84,8 @@ func (m *terrainStreamer) stepped(moved []driver.BodyID) {
 	}
 	sweeps, carrying := m.info.Capabilities.Has(driver.CapBullets), false
 	for _, id := range moved {
-		switch r, p := m.bodies.At(id), m.byBody.Get(uint32(id)); {
+		r := m.bodies.Peek(id)
+		switch p := m.pinners.Of(r.entity); {
 		case r.Type != driver.DynamicBody:
 			carrying = true
 		case p == nil:
@@ -101,7 +113,7 @@ func (m *terrainStreamer) reconcile(stepping bool) {
 		m.dirty = m.depenetrator.run(m.dirty[:0])
 	}
 	for _, e := range m.dirty {
-		if r := m.bodies.Of(e); r.is(driver.DynamicBody) {
+		if r := m.bodies.PeekOf(e); r.is(driver.DynamicBody) {
 			m.renewPins(r)
 		}
 	}
@@ -111,13 +123,13 @@ func (m *terrainStreamer) reconcile(stepping bool) {
 
 func (m *terrainStreamer) takeEdited() {
 	carrying, anyTerrain := false, len(m.terrains.all) > 0
-	if !anyTerrain && m.byBody.Cap() == 0 {
+	if !anyTerrain && m.pinners.Len() == 0 {
 		return
 	}
 	for _, id := range m.bodies.edited {
-		switch r := m.bodies.At(id); {
+		switch r := m.bodies.Peek(id); {
 		case !r.is(driver.DynamicBody):
-			m.forget(id)
+			m.forget(r.entity)
 			carrying = carrying || r.changed.HasAny(driver.FieldPose)
 		case anyTerrain && (r.massDirty || r.changed.HasAny(driver.FieldPose)):
 			m.dirty = append(m.dirty, r.entity)
@@ -129,10 +141,10 @@ func (m *terrainStreamer) takeEdited() {
 }
 
 // forget releases a body's pins, if it has any.
-func (m *terrainStreamer) forget(id driver.BodyID) {
-	if p := m.byBody.Get(uint32(id)); p != nil {
+func (m *terrainStreamer) forget(body ecs.Entity) {
+	if p := m.pinners.Of(body); p != nil {
 		m.setPins(p, nil)
-		*m.byBody.At(uint32(id)) = nil
+		m.pinners.Remove(body)
 	}
 }
 
@@ -147,14 +159,14 @@ func (m *terrainStreamer) markNearChanges() {
 		m.probes = append(m.probes, driver.Probe{Bounds: change.region.Grow(nearTerrain)})
 	}
 	if m.query(m.probes, &m.found) != nil { // the backend is lost, so no one can be ruled out
-		for _, r := range m.bodies.All() {
+		for _, r := range m.bodies.PeekAll() {
 			m.dirty = append(m.dirty, r.entity)
 		}
 		return
 	}
 	for i := range changes {
 		for _, id := range m.found.Of(i) {
-			m.markNear(m.colliders.shapes.At(id), &changes[i])
+			m.markNear(m.colliders.shapes.Peek(id), &changes[i])
 		}
 	}
 }
@@ -164,11 +176,11 @@ func (m *terrainStreamer) markNear(shape *contacts.Shape, change *terrainChange)
 	if shape.Role != contacts.Piece {
 		return
 	}
-	c := m.colliders.Of(shape.Collider)
+	c := m.colliders.PeekOf(shape.Collider)
 	if c == nil || c.body == 0 {
 		return
 	}
-	r := m.bodies.At(c.body)
+	r := m.bodies.Peek(c.body)
 	bounds := shape.Geometry.Bounds(r.Pose.Affine())
 	if r.Type == driver.DynamicBody && bounds.Overlaps(change.region.Grow(nearTerrain)) {
 		m.dirty = append(m.dirty, r.entity)
@@ -183,19 +195,19 @@ func (m *terrainStreamer) markNear(shape *contacts.Shape, change *terrainChange)
 
 // renewPins has a body pin the patches around it, and no others.
 func (m *terrainStreamer) renewPins(r *bodyRecord) {
-	slot := m.byBody.Make(uint32(r.ID))
-	if *slot == nil {
-		*slot = &pinner{}
+	p := m.pinners.Of(r.entity)
+	if p == nil {
+		_, p = m.pinners.Insert(r.entity) // a forgotten one has no pins
 	}
-	bounds, solid := m.measure(r, *slot)
+	bounds, solid := m.measure(r, p)
 	m.pins, bounds = m.pins[:0], bounds.Grow(stepReach+pinMargin)
 	for i := 0; solid && i < len(m.terrains.all); i++ {
 		if t := m.terrains.all[i]; t.worldBounds.Overlaps(bounds) {
 			toLocal, _ := t.toWorld().Inverse()
-			m.pins = append(m.pins, pin{t, t.patchesAt(bounds.Transform(toLocal)).Intersect(t.patchesAt(t.Layout().Bounds))})
+			m.pins = append(m.pins, pin{t.grid, t.patchesAt(bounds.Transform(toLocal)).Intersect(t.patchesAt(t.Layout().Bounds))})
 		}
 	}
-	m.setPins(*slot, m.pins)
+	m.setPins(p, m.pins)
 }
 
 // measure fills in a pinner's place and size, and returns the bounds of its solid shapes if it has any.
@@ -223,10 +235,10 @@ func (m *terrainStreamer) setPins(p *pinner, pins []pin) {
 		return
 	}
 	for _, added := range pins {
-		m.terrains.patches.pin(added.terrain, added.area)
+		m.terrains.patches.pin(added.grid, added.area)
 	}
 	for _, old := range p.pins {
-		m.terrains.patches.unpin(old.terrain, old.area)
+		m.terrains.patches.unpin(old.grid, old.area)
 	}
 	p.pins = append(p.pins[:0], pins...)
 }

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // A backend tells of the bodies that a batch woke only after the next step. Until then
@@ -23,6 +24,11 @@ type allWoken struct{ yes bool }
 
 func newWakeTracker(s *shared) wakeTracker {
 	return wakeTracker{shared: s, all: ecs.WriteResource[allWoken](s.world)}
+}
+
+// newHistory leaves the notes themselves to the world.
+func (t *wakeTracker) newHistory(depth int) history.Owner {
+	return history.Owners{history.List(depth, &t.woken), history.Value(depth, &t.mixed)}
 }
 
 func (t *wakeTracker) wakeAll() { t.all.yes = true }

@@ -4,11 +4,15 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // watch is where a push gets the rows to compare with the mirror: those that were marked,
 // or in full mode all of them. A push has change readers in dirty mode only.
 type watch struct {
+	world *ecs.World
+
 	bodies, colliders, terrains, joints feed
 	// bodyEdits is read between pushes, for the teleports that must be drawn at once.
 	bodyEdits feed
@@ -27,9 +31,10 @@ type watch struct {
 
 // feed yields the rows of some queries.
 type feed struct {
-	sources  []source
-	readers  []*ecs.Changes // one for each source; none in full mode
-	reopened bool           // entities may have left while no reader was listening
+	sources []source
+	readers []*ecs.Changes // one for each source; none in full mode
+	// Entities may have left while no reader was listening, unless the readers are those of the last scan.
+	generation, scanned int
 }
 
 // source is a query, and the components to watch in it.
@@ -44,6 +49,7 @@ func newWatch(w *ecs.World, c *components) *watch {
 	ecs.With[Body](owners)
 	ecs.With[ecs.HasChildren](owners)
 	t := &watch{
+		world:     w,
 		full:      true,
 		bodies:    placedFeed[Body](w, c, c.bodies, c.velocities, c.masses, c.gravities, c.constantForces),
 		colliders: placedFeed[Collider](w, c, c.colliders, c.bodies),
@@ -53,9 +59,15 @@ func newWatch(w *ecs.World, c *components) *watch {
 		owners:    feedOf(owners),
 		pending:   pendingFeed(w, c),
 	}
-	t.pending.listen(true)
+	t.pending.listen(w, true)
 	t.setFull(false)
 	return t
+}
+
+// newHistory leaves the readers to the world, and the mode as it is. Readers that are
+// newer than a restored state report every row, and have missed its removals.
+func (t *watch) newHistory(depth int) history.Owner {
+	return history.Owners{history.Value(depth, &t.bodies.scanned), history.Value(depth, &t.joints.scanned)}
 }
 
 func feedOf(q *ecs.Query, watched ...ecs.Watchable) feed {
@@ -93,7 +105,7 @@ func (t *watch) setFull(full bool) {
 	}
 	t.full = full
 	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.terrains, &t.joints, &t.bodyEdits, &t.owners} {
-		f.listen(!full)
+		f.listen(t.world, !full)
 	}
 	t.echoing = slices.Concat(t.bodies.readers, t.colliders.readers, t.terrains.readers, t.joints.readers, t.pending.readers)
 }
@@ -101,32 +113,38 @@ func (t *watch) setFull(full bool) {
 // adopt watches the types that have been declared since it was last called.
 func (t *watch) adopt(types *terrainTypes) {
 	for _, declared := range types.all[len(t.pendingTerrains.sources):] {
-		t.terrains.add(declared.source(), !t.full)
-		t.pendingTerrains.add(declared.source(), true)
+		t.terrains.add(t.world, declared.source(), !t.full)
+		t.pendingTerrains.add(t.world, declared.source(), true)
 	}
 }
 
-func (f *feed) add(s source, listening bool) {
+func (f *feed) add(w *ecs.World, s source, listening bool) {
 	if f.sources = append(f.sources, s); listening {
-		f.readers = append(f.readers, s.query.Changes(s.watched...))
+		f.open(w, s)
 	}
+}
+
+func (f *feed) open(w *ecs.World, s source) {
+	reader := s.query.Changes(s.watched...)
+	ecs.Internals(plumbing.Key{}, w).Rewinds(reader)
+	f.readers = append(f.readers, reader)
 }
 
 func (t *watch) close() {
-	t.pending.listen(false)
-	t.pendingTerrains.listen(false)
+	t.pending.listen(t.world, false)
+	t.pendingTerrains.listen(t.world, false)
 	t.setFull(true)
 	t.echoing = nil
 }
 
 // listen opens or closes the feed's readers.
-func (f *feed) listen(on bool) {
+func (f *feed) listen(w *ecs.World, on bool) {
 	for _, reader := range f.readers {
 		reader.Close()
 	}
-	if f.readers, f.reopened = nil, true; on {
+	if f.readers, f.generation = nil, f.generation+1; on {
 		for _, s := range f.sources {
-			f.readers = append(f.readers, s.query.Changes(s.watched...))
+			f.open(w, s)
 		}
 	}
 }
@@ -146,8 +164,8 @@ func muted(readers []*ecs.Changes, write func()) {
 
 // missedRemovals reports whether the scan just made could not have told of all that has left.
 func (f *feed) missedRemovals() bool {
-	missed := f.readers == nil || f.reopened
-	f.reopened = false
+	missed := f.readers == nil || f.scanned != f.generation
+	f.scanned = f.generation
 	return missed
 }
 

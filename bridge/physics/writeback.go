@@ -6,6 +6,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -37,6 +38,8 @@ func newWriteBack(m *mirror) writeBack {
 		children: childBodies{shared: m.shared, bodies: m.bodies, all: nested},
 	}
 }
+
+func (w *writeBack) newHistory(depth int) history.Owner { return history.List(depth, &w.moved) }
 
 func (w *writeBack) run(results *driver.Results) seam.Counts {
 	w.moved, w.movedBefore = w.movedBefore[:0], w.moved
@@ -107,7 +110,7 @@ func (w *writeBack) writeRoots(batch ecs.Batch, states []*driver.BodyState) {
 	c, rows := &w.components, &w.bodies.Pool
 	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Of(batch)
 	for i, state := range states {
-		r := rows.At(state.ID)
+		r := rows.Peek(state.ID) // writeStates has marked it
 		if motions != nil {
 			motions[i].From, motions[i].To, motions[i].Mode = r.Pose, state.Pose, r.motionMode()
 		}

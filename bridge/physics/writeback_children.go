@@ -60,7 +60,7 @@ func (c *childBodies) addMovedChild(r *bodyRecord) {
 // the step did not report.
 func (c *childBodies) write() int {
 	reported := len(c.entries)
-	simulated := func(e ecs.Entity) bool { return c.bodies.simulated(e) != nil }
+	simulated := func(e ecs.Entity) bool { return c.bodies.peekSimulated(e) != nil }
 	for next := 0; next < len(c.entries); { // they grow meanwhile
 		top := c.entries[next].record.entity
 		next++
@@ -113,7 +113,7 @@ func (c *childBodies) spaceOf(e ecs.Entity) transform.World {
 	if index := c.indices.Find(e); index != nil {
 		return c.place(&c.entries[*index])
 	}
-	if c.bodies.simulated(e) != nil {
+	if c.bodies.peekSimulated(e) != nil {
 		return *c.components.worlds.Peek(e) // nothing at or above it has moved
 	}
 	if known := c.spaces.Find(e); known != nil {

@@ -4,6 +4,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -149,6 +150,27 @@ func (s *pairSet) trim() (ebbed bool) {
 	return ebbed
 }
 
+func (s *pairSet) newHistory(depth int) history.Owner {
+	return history.Owners{
+		s.NewHistory(depth, dense.Records[pairID, pairRecord]{Restoring: s.reindex}),
+		s.byEntity.NewHistory(depth), history.List(depth, &s.dirty), history.Value(depth, &s.assumed),
+	}
+}
+
+// reindex keeps byKey right for a record that is going back. Another may have taken its key already.
+func (s *pairSet) reindex(id pairID, now, then *pairRecord) {
+	old, key := keyOf(now.Collider, now.Other), keyOf(then.Collider, then.Other)
+	if old == key {
+		return
+	}
+	if s.byKey[old] == id {
+		delete(s.byKey, old)
+	}
+	if !then.Collider.IsZero() {
+		s.byKey[key] = id
+	}
+}
+
 // Pairs is what touches and overlaps what in one world. It knows entities only, so it
 // outlives shapes, backends and bridges.
 type Pairs struct {
@@ -171,7 +193,7 @@ func (p *Pairs) Overlapping(e ecs.Entity, yield func(contact.Pair) bool) {
 
 func (p *Pairs) yieldOpen(set *pairSet, e ecs.Entity, yield func(contact.Pair) bool) {
 	for id, slot := range set.byEntity.Of(e) {
-		record := set.At(id)
+		record := set.Peek(id)
 		pair := record.Pair
 		if slot >= otherSlot {
 			pair = pair.Flip()

@@ -7,9 +7,10 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/collide"
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/internal/storage"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // fewSensors is the most sensor shapes for which looking at each one's bounds is
@@ -30,10 +31,11 @@ type sensors struct {
 	query    Query
 	overlaps *pairSet
 
-	all     []ColliderID               // the sensors that are simulated
-	moved   []ColliderID               // moved or edited since the last step
-	states  storage.Array[sensorState] // by collider
-	failing bool                       // the last query failed, which has been reported
+	all     dense.Array[ColliderID]  // the sensors that are simulated
+	count   uint32                   // of those
+	moved   []ColliderID             // moved or edited since the last step
+	states  dense.Array[sensorState] // by collider
+	failing bool                     // the last query failed, which has been reported
 
 	// Scratch.
 	onBody  []ColliderID
@@ -47,34 +49,41 @@ type sensors struct {
 }
 
 type sensorState struct {
-	place int32 // 1 more than its index in all, or 0
+	place uint32 // 1 more than its index in all, or 0
 	moved bool
 }
 
-func (s *sensors) state(id ColliderID) *sensorState {
-	return s.states.Make(uint32(id))
+func (s *sensors) newHistory(depth int) history.Owner {
+	return history.Owners{
+		s.all.NewHistory(depth), history.Value(depth, &s.count), history.List(depth, &s.moved),
+		s.states.NewHistory(depth), history.Value(depth, &s.failing),
+	}
 }
+
+func (s *sensors) state(id ColliderID) *sensorState { return s.states.At(uint32(id)) }
 
 // set says whether a collider is a simulated sensor.
 func (s *sensors) set(id ColliderID, sensor bool) {
-	if !sensor && len(s.all) == 0 {
+	if !sensor && s.count == 0 {
 		return
 	}
 	switch state := s.state(id); {
 	case sensor && state.place == 0:
-		s.all = append(s.all, id)
-		state.place = int32(len(s.all))
+		*s.all.At(s.count) = id
+		s.count++
+		state.place = s.count
 	case !sensor && state.place != 0:
-		last := s.all[len(s.all)-1]
-		s.all[state.place-1], s.state(last).place = last, state.place
-		state.place, s.all = 0, s.all[:len(s.all)-1]
+		s.count--
+		last := s.all.Get(s.count)
+		*s.all.At(state.place - 1), s.state(last).place = last, state.place
+		state.place, *s.all.At(s.count) = 0, 0
 	}
 }
 
 // markMoved has the next step look at a collider. Without sensors there is no need,
 // since the first of them will look for itself.
 func (s *sensors) markMoved(id ColliderID) {
-	if len(s.all) == 0 {
+	if s.count == 0 {
 		return
 	}
 	if state := s.state(id); !state.moved {
@@ -83,7 +92,7 @@ func (s *sensors) markMoved(id ColliderID) {
 }
 
 func (s *sensors) markBodyMoved(body driver.BodyID) {
-	if len(s.all) == 0 {
+	if s.count == 0 {
 		return
 	}
 	s.onBody = s.mirror.AppendColliders(s.onBody[:0], body)
@@ -95,7 +104,7 @@ func (s *sensors) markBodyMoved(body driver.BodyID) {
 // update brings the overlaps up to date after a step that moved these bodies, and
 // returns how many colliders and candidates it looked at.
 func (s *sensors) update(bodies []driver.BodyID, impacts []driver.Impact) (visited int) {
-	if len(s.all) > 0 {
+	if s.count > 0 {
 		s.impacts = append(s.impacts[:0], impacts...)
 		slices.SortStableFunc(s.impacts, func(a, b driver.Impact) int { return cmp.Compare(a.Body, b.Body) })
 		for _, id := range bodies {
@@ -190,9 +199,9 @@ func (s *sensors) addProbes(shape *Shape, way *route, few bool) {
 // boundSensors fills bounds, and reports whether the sensors are few enough for that.
 func (s *sensors) boundSensors() (few bool) {
 	s.bounds = s.bounds[:0]
-	for _, id := range s.all {
-		shapes := s.mirror.Collider(id).Shapes
-		if max(len(s.all), len(s.bounds)+len(shapes)) > fewSensors {
+	for i := range s.count {
+		shapes := s.mirror.Collider(s.all.Get(i)).Shapes
+		if max(int(s.count), len(s.bounds)+len(shapes)) > fewSensors {
 			return false
 		}
 		at := s.mirror.Path(s.mirror.Shape(shapes[0]).Body).To.Affine()

@@ -58,7 +58,7 @@ func (t *Tracker) markAssumed(moved []driver.BodyID) (visited int) {
 	}
 	for _, body := range moved {
 		for id := range set.byEntity.Of(t.mirror.Body(body).Entity) {
-			if set.At(id).assumed {
+			if set.Peek(id).assumed {
 				set.markDirty(id)
 			}
 		}

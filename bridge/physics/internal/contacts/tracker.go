@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/contact"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -95,6 +96,14 @@ func NewTracker(pairs *Pairs, mirror Mirror, query Query) *Tracker {
 	t.BackendReset()
 	pairs.overlaps.clearTouching()
 	return t
+}
+
+// NewHistory returns the owner of the tracker's past, and of its pairs'.
+func (t *Tracker) NewHistory(depth int) history.Owner {
+	return history.Owners{
+		t.pairs.contacts.newHistory(depth), t.pairs.overlaps.newHistory(depth),
+		t.sensors.newHistory(depth), history.Value(depth, &t.edited),
+	}
 }
 
 // BackendReset must follow every Reset of the backend. The contacts stay open until it
@@ -190,5 +199,6 @@ func (t *Tracker) Trim() {
 	if t.pairs.overlaps.trim() {
 		t.overlapChanges = nil
 	}
+	t.sensors.all.Trim()
 	t.sensors.states.Trim()
 }

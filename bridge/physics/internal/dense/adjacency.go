@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/internal/storage"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // Slots is how many entities a record of an [Adjacency] can name.
@@ -13,8 +13,8 @@ const Slots = 4
 // Adjacency finds the records that name an entity, as a joint names its bodies. It keeps
 // a doubly linked list for each entity index, so a record leaves a long one in constant time.
 type Adjacency[ID ~uint32] struct {
-	heads storage.Array[uint32] // by entity index; a dead entity shares its list with its successors
-	nodes storage.Array[node]   // Slots for each id, so that node 0 is never in use
+	heads Array[uint32] // by entity index; a dead entity shares its list with its successors
+	nodes Array[node]   // Slots for each id, so that node 0 is never in use
 }
 
 type node struct {
@@ -39,8 +39,8 @@ func (a *Adjacency[ID]) Clear(id ID) { a.Set(id, [Slots]ecs.Entity{}) }
 // Of yields the records that name e, the latest first, once for each slot that does.
 func (a *Adjacency[ID]) Of(e ecs.Entity) iter.Seq2[ID, int] {
 	return func(yield func(ID, int) bool) {
-		for at := a.heads.Get(uint32(e.Index())); at != 0; at = a.nodes.At(at).next {
-			if a.nodes.At(at).entity == e && !yield(ID(at/Slots), int(at%Slots)) {
+		for at := a.heads.Get(uint32(e.Index())); at != 0; at = a.nodes.Get(at).next {
+			if a.nodes.Get(at).entity == e && !yield(ID(at/Slots), int(at%Slots)) {
 				return
 			}
 		}
@@ -61,13 +61,18 @@ func (a *Adjacency[ID]) Trim() {
 	a.nodes.Trim()
 }
 
+// NewHistory returns the owner of the lists' past, their order included.
+func (a *Adjacency[ID]) NewHistory(depth int) history.Owner {
+	return history.Owners{a.heads.NewHistory(depth), a.nodes.NewHistory(depth)}
+}
+
 func (a *Adjacency[ID]) link(at uint32, e ecs.Entity) {
 	if e.IsZero() {
 		return
 	}
-	head := a.heads.Make(uint32(e.Index()))
+	head := a.heads.At(uint32(e.Index()))
 	next := *head
-	*a.nodes.Make(at), *head = node{entity: e, next: next}, at
+	*a.nodes.At(at), *head = node{entity: e, next: next}, at
 	if next != 0 {
 		a.nodes.At(next).previous = at
 	}
@@ -79,12 +84,12 @@ func (a *Adjacency[ID]) unlink(at uint32) {
 		return
 	}
 	if n.previous == 0 {
-		*a.heads.Make(uint32(n.entity.Index())) = n.next
+		*a.heads.At(uint32(n.entity.Index())) = n.next
 	} else {
 		a.nodes.At(n.previous).next = n.next
 	}
 	if n.next != 0 {
 		a.nodes.At(n.next).previous = n.previous
 	}
-	*a.nodes.Make(at) = node{}
+	*a.nodes.At(at) = node{}
 }

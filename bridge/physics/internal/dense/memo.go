@@ -2,6 +2,7 @@ package dense
 
 import (
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -45,3 +46,12 @@ func (m *Memo[T]) Set(e ecs.Entity, value T) {
 // Entities returns those that were given a value, in that order. Find no longer knows
 // one whose index a later entity has taken.
 func (m *Memo[T]) Entities() []ecs.Entity { return m.entities }
+
+// NewHistory returns the owner of the memo's past. Each state is a whole copy.
+func (m *Memo[T]) NewHistory(depth int) history.Owner {
+	return history.Owners{history.List(depth, &m.entities), history.List(depth, &m.values), history.AfterRestore(func() {
+		for at, e := range m.entities {
+			*m.at.Make(uint32(e.Index())) = uint32(at)
+		}
+	})}
+}

@@ -1,4 +1,8 @@
 // Package dense holds the bridge's containers, which find records by small ids and entity indices.
+//
+// They can keep a history. As in the ECS, a record is marked when write access to it is handed out,
+// which the plain accessors do, so no write can forget to. Code that only reads may peek instead,
+// and code that runs in parallel must. A pointer is good for writing until the next save.
 package dense
 
 import (
@@ -22,10 +26,21 @@ type Pool[ID ~uint32, T any] struct {
 
 	demand  storage.Gauge
 	unswept uint32 // the ids below this may have stale records that Trim is to free
+
+	past    *undo[savedRow[T]]
+	records Records[ID, T]
 }
 
 // At returns the record of an id. For one that is not in use it is stale or blank.
 func (p *Pool[ID, T]) At(id ID) *T {
+	if p.past != nil {
+		p.keep(uint32(id), p.ids.Has(uint32(id)))
+	}
+	return p.Peek(id)
+}
+
+// Peek is At for reading.
+func (p *Pool[ID, T]) Peek(id ID) *T {
 	if record := p.rows.Get(uint32(id)); record != nil {
 		return record
 	}
@@ -38,8 +53,19 @@ func (p *Pool[ID, T]) End() ID { return ID(p.ids.End()) }
 // All yields the ids that are in use or retired, with their records.
 func (p *Pool[ID, T]) All() iter.Seq2[ID, *T] {
 	return func(yield func(ID, *T) bool) {
+		for id := range p.PeekAll() {
+			if !yield(id, p.At(id)) {
+				return
+			}
+		}
+	}
+}
+
+// PeekAll is All for reading.
+func (p *Pool[ID, T]) PeekAll() iter.Seq2[ID, *T] {
+	return func(yield func(ID, *T) bool) {
 		for id, end := ID(1), p.End(); id < end; id++ {
-			if p.ids.Has(uint32(id)) && !yield(id, p.At(id)) {
+			if p.ids.Has(uint32(id)) && !yield(id, p.Peek(id)) {
 				return
 			}
 		}
@@ -55,6 +81,9 @@ func (p *Pool[ID, T]) Add() (ID, *T) {
 	record := p.rows.Make(id)
 	if *record == nil {
 		*record = new(T)
+	}
+	if p.past != nil {
+		p.keep(id, false)
 	}
 	p.count++
 	return ID(id), *record
@@ -73,6 +102,9 @@ func (p *Pool[ID, T]) Retire(id ID) {
 func (p *Pool[ID, T]) Recycle() {
 	p.demand.Note(p.ids.Len())
 	for _, id := range p.retired {
+		if p.past != nil {
+			p.keep(uint32(id), true)
+		}
 		p.ids.Free(uint32(id))
 	}
 	p.retired = p.retired[:0]
@@ -100,7 +132,7 @@ func (p *Pool[ID, T]) Trim() (ebbed bool) {
 // Table is a Pool with at most one record for each entity.
 type Table[ID ~uint32, T any] struct {
 	Pool[ID, T]
-	slots storage.Array[slot[ID]] // by entity index
+	slots Array[slot[ID]] // by entity index
 }
 
 type slot[ID ~uint32] struct {
@@ -110,7 +142,7 @@ type slot[ID ~uint32] struct {
 
 // IDOf returns the id of e's record, or zero.
 func (t *Table[ID, T]) IDOf(e ecs.Entity) ID {
-	if s := t.slots.At(uint32(e.Index())); s != nil && s.serial == e.Serial() {
+	if s := t.slots.Get(uint32(e.Index())); s.serial == e.Serial() {
 		return s.id
 	}
 	return 0
@@ -124,10 +156,18 @@ func (t *Table[ID, T]) Of(e ecs.Entity) *T {
 	return nil
 }
 
+// PeekOf is Of for reading.
+func (t *Table[ID, T]) PeekOf(e ecs.Entity) *T {
+	if id := t.IDOf(e); id != 0 {
+		return t.Peek(id)
+	}
+	return nil
+}
+
 // Insert is Add for e. The entity that had its index before must have been removed.
 func (t *Table[ID, T]) Insert(e ecs.Entity) (ID, *T) {
 	id, record := t.Add()
-	*t.slots.Make(uint32(e.Index())) = slot[ID]{e.Serial(), id}
+	*t.slots.At(uint32(e.Index())) = slot[ID]{e.Serial(), id}
 	return id, record
 }
 

@@ -81,20 +81,20 @@ func (c *Contents) blame(i int, cause error) (ecs.Entity, Fault) {
 	return joint.Entity, Fault{Joint: joint.ID, Cause: cause}
 }
 
-// eachNeed visits the optional features that each body, shape and joint uses.
-func (c *Contents) eachNeed(visit func(ecs.Entity, driver.Capability)) {
+// eachNeed visits the optional features that each body, shape and joint uses, with the number of its record.
+func (c *Contents) eachNeed(visit func(record int, e ecs.Entity, needs driver.Capability)) {
 	for i := range c.Bodies {
 		body := &c.Bodies[i]
 		needs := body.Needs()
 		if body.Target.Pose.Rotation != 0 || body.Torque != 0 {
 			needs |= driver.CapRotation
 		}
-		visit(body.Entity, needs)
+		visit(i, body.Entity, needs)
 		for _, shape := range body.Shapes {
-			visit(shape.Entity, shape.Needs())
+			visit(i, shape.Entity, shape.Needs())
 		}
 	}
-	for _, joint := range c.Joints {
-		visit(joint.Entity, joint.Needs())
+	for i, joint := range c.Joints {
+		visit(len(c.Bodies)+i, joint.Entity, joint.Needs())
 	}
 }

@@ -41,6 +41,16 @@ func reset(backend driver.Backend) (err error) {
 	return backend.Reset()
 }
 
+func saveState(backend driver.Rewinder) (copied driver.Copied, err error) {
+	defer seam.Catch("SaveState", &err)
+	return backend.SaveState()
+}
+
+func restoreState(backend driver.Rewinder, back int) (copied driver.Copied, err error) {
+	defer seam.Catch("RestoreState", &err)
+	return backend.RestoreState(back)
+}
+
 func closeBackend(backend driver.Backend, name string) (err error) {
 	defer func() {
 		if err != nil {

@@ -31,10 +31,23 @@ func (s *Supervisor) recoverFrom(cause error, dt float64) error {
 // that is 0. After an error the backend is lost: the world stands still until a rebuild succeeds.
 func (s *Supervisor) rebuild(dt float64) error {
 	s.misled.Store(nil)
+	s.past.drop()
 	if s.lost = s.refillWithoutFaults(dt); s.lost != nil {
 		s.stepped.Reset()
 	}
 	return s.lost
+}
+
+// refillBetweenFrames is a rebuild that changes no record, and so can be made while edits
+// are pending. If it fails the backend is lost, and the next rebuild looks for the cause.
+func (s *Supervisor) refillBetweenFrames() {
+	s.misled.Store(nil)
+	s.past.drop()
+	contents := s.mirror.Contents()
+	if s.lost = s.refill(s.backend, contents.batch(contents.len(), nil), 0, &s.applied); s.lost != nil {
+		s.lost = fmt.Errorf("physics: the %s backend could not be rebuilt: %w", s.info.Name, s.lost)
+	}
+	s.mirror.BackendRefilled()
 }
 
 // refillWithoutFaults quarantines the bodies and joints that keep a refill from succeeding.
@@ -43,6 +56,10 @@ func (s *Supervisor) refillWithoutFaults(dt float64) error {
 	loads, out := s.loads, &s.stepped
 	if dt == 0 {
 		loads, out = nil, &s.applied
+	}
+	if s.foreign {
+		s.foreign = false
+		s.mirror.Quarantine(s.unsupported())
 	}
 	for unexplained := 0; ; {
 		s.mirror.BackendReset()

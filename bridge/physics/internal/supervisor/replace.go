@@ -31,6 +31,8 @@ func (s *Supervisor) Replace(backend driver.Backend, dt float64) error {
 	}
 	s.backend, s.info, s.lost = backend, info, nil
 	s.misled.Store(nil)
+	s.replacements++
+	s.past.begin()
 	s.mirror.BackendReset()
 	return nil
 }
@@ -39,13 +41,25 @@ func (s *Supervisor) Replace(backend driver.Backend, dt float64) error {
 func (s *Supervisor) findUnsupported(info driver.Info, contents *Contents) error {
 	var found []error
 	covered := info.Capabilities
-	contents.eachNeed(func(e ecs.Entity, needs driver.Capability) {
+	contents.eachNeed(func(_ int, e ecs.Entity, needs driver.Capability) {
 		if lacking := needs &^ covered; lacking != 0 {
 			covered |= lacking
 			found = append(found, Unsupported(fmt.Errorf("%s needs %v, which the %s backend lacks", s.world.Describe(e), lacking, info.Name)))
 		}
 	})
 	return errors.Join(found...)
+}
+
+// unsupported blames the bodies and joints that need a feature which the present backend lacks.
+func (s *Supervisor) unsupported() (faults []Fault) {
+	contents := s.mirror.Contents()
+	contents.eachNeed(func(record int, _ ecs.Entity, needs driver.Capability) {
+		if lacking := needs &^ s.info.Capabilities; lacking != 0 {
+			_, fault := contents.blame(record, Unsupported(fmt.Errorf("it needs %v, which the %s backend lacks", lacking, s.info.Name)))
+			faults = append(faults, fault)
+		}
+	})
+	return faults
 }
 
 // trialStep has a backend take a step that is thrown away.

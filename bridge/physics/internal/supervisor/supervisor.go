@@ -22,6 +22,8 @@ type Mirror interface {
 	Contents() *Contents
 	// BackendReset says that the backend has lost all that it alone remembered.
 	BackendReset()
+	// BackendRefilled is BackendReset between frames, when the components must stay as they are.
+	BackendRefilled()
 	// Quarantine takes bodies and joints out of the simulation, and sends nothing for that.
 	Quarantine([]Fault)
 	// TornJoints returns the bodies of the joints that a step has pulled far apart.
@@ -44,6 +46,11 @@ type Supervisor struct {
 	lost    error // why the last rebuild failed
 	// misled is the wrong answer of a query, which may have been one of many at once. The next Step rebuilds for it.
 	misled atomic.Pointer[error]
+
+	replacements int   // of the backend, so far
+	past         *past // nil without a history
+	rewound      bool  // the last restore was exact
+	foreign      bool  // the mirror may have gone back to records that the backend lacks the features for
 
 	// Of the step in hand, which a rebuild takes again.
 	dt      float64
