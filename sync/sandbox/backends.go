@@ -19,12 +19,13 @@ type backend[T any] struct {
 	name, summary string
 	open          func() (T, error)
 	onHost        bool
+	host          *hostKind // nil for the window
 }
 
 // physicsTable returns the program's own backends, and then the built-in ones.
 func physicsTable(c *Config) (table []backend[physicsdriver.Backend]) {
 	for _, p := range c.Physics {
-		table = append(table, backend[physicsdriver.Backend]{p.Name, p.Summary, p.Open, false})
+		table = append(table, backend[physicsdriver.Backend]{p.Name, p.Summary, p.Open, false, nil})
 	}
 	return joinBackends(table, []backend[physicsdriver.Backend]{
 		{name: "box2d", summary: "Box2D in pure Go", open: func() (physicsdriver.Backend, error) { return box2d.New(), nil }},
@@ -34,14 +35,16 @@ func physicsTable(c *Config) (table []backend[physicsdriver.Backend]) {
 
 func rendererTable(c *Config) (table []backend[renderdriver.Backend]) {
 	for _, r := range c.Renderers {
-		table = append(table, backend[renderdriver.Backend]{r.Name, r.Summary, r.Open, r.OnHost})
+		table = append(table, backend[renderdriver.Backend]{r.Name, r.Summary, r.Open, r.OnHost, nil})
 	}
 	builtIn := []backend[renderdriver.Backend]{
 		{name: "opengl", summary: "OpenGL 3.3; needs a display and a build with cgo", onHost: true, open: func() (renderdriver.Backend, error) { return opengl.New() }},
 		{name: "soft", summary: "draws on the CPU in pure Go", open: func() (renderdriver.Backend, error) { return soft.New(), nil }},
 		{name: null, summary: "accepts every batch and draws nothing", open: func() (renderdriver.Backend, error) { return renderdriver.Null{}, nil }},
 	}
-	if c.OpenHost != nil && indexOf(table, "opengl") < 0 { // only the window is known to have a context
+	if c.OpenHost == nil {
+		builtIn = withEbiten(builtIn)
+	} else if indexOf(table, "opengl") < 0 { // only the window is known to have a context
 		builtIn = builtIn[1:]
 	}
 	return joinBackends(table, builtIn)

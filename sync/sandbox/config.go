@@ -34,7 +34,8 @@ type Config struct {
 
 	// Physics comes before box2d and null, and Renderers before opengl, soft and null. One of those
 	// names with no Open stands for the built-in backend. The default is the first, and off screen
-	// the first that is not OnHost.
+	// the first that is not OnHost. The build tag ebiten adds that renderer, which brings a window
+	// of its own: after opengl or, without cgo, in its place.
 	Physics   []Physics
 	Renderers []Renderer
 	// OpenHost opens what stands in for the desktop window. If that has an OpenGL context, name

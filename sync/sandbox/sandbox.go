@@ -131,11 +131,15 @@ func (p *program) dispatch(ctx context.Context, args []string) error {
 		return p.writeVersion()
 	case err != nil:
 		return err
-	case o.profiling:
-		return p.profile(ctx, o)
-	default:
-		return p.play(ctx, o)
 	}
+	run := p.play
+	if o.profiling {
+		run = p.profile
+	}
+	if host := p.hostFor(o); host != nil { // which may call it on another goroutine
+		return host.around(func() error { return guard(func() error { return run(ctx, o) }) })
+	}
+	return run(ctx, o)
 }
 
 // usageError is a mistake on the command line.

@@ -34,19 +34,24 @@ type session struct {
 	physics  choice[physicsdriver.Backend]
 	render   choice[renderdriver.Backend]
 	// host is nil off screen, unless a hidden one holds the renderer's context.
-	host  Host
-	game  gameWindow
-	stage *stage
-	ticks int
+	host     Host
+	hostKind *hostKind
+	game     gameWindow
+	stage    *stage
+	ticks    int
 }
 
 // newSession looks up the names that the options give, and opens nothing.
 func (p *program) newSession(o *options) (s *session, err error) {
-	s = &session{config: &p.config, options: o, log: p.log, problems: newProblems(p.log), quit: p.quit}
+	s = &session{config: &p.config, options: o, log: p.log, problems: newProblems(p.log), quit: p.quit, hostKind: p.hostFor(o)}
 	if s.physics, err = choose(p.physics, "physics", o.physics); err != nil {
 		return nil, err
 	}
-	if s.render, err = choose(p.renderers, "render", o.render); err != nil {
+	renderers := p.renderers
+	if indexOf(renderers, o.render) >= 0 { // or else the error is to name them all
+		renderers = renderersOn(s.hostKind, renderers)
+	}
+	if s.render, err = choose(renderers, "render", o.render); err != nil {
 		return nil, err
 	}
 	first, err := p.findSource(o)
@@ -78,7 +83,9 @@ func (s *session) openHost() error {
 		return nil
 	}
 	open := s.config.OpenHost
-	if open == nil {
+	if s.hostKind != nil {
+		open = s.hostKind.open
+	} else if open == nil {
 		open = func(config window.Config) (Host, error) { return window.Open(config) }
 	}
 	host, err := open(window.Config{
