@@ -131,6 +131,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	f.physics.public, f.physics.Physics = physics.New(plumbing.Key{}, w, config.Physics)
 	claimed.taken = true
 	f.render.public, f.render.Render = render.New(plumbing.Key{}, w, config.Render)
+	f.render.SetAudit(config.Audit)
 	f.physicsOverlay = physicsdraw.Add(w, f.Render(), f.Physics().Backend)
 	f.nextPhysics.present, f.nextRender.present = config.Physics, config.Render
 	f.SetFull(config.Full)

@@ -22,6 +22,7 @@ type Bridge struct {
 	time    ecs.Resource[schedule.Time]
 	full    bool
 	closed  bool
+	emptied bool // the backend has lost all that it retained
 
 	drawables, effects group
 	beforeGraph        seam.Hooks[func([]View)]
@@ -87,6 +88,9 @@ func (b pipeline) SetFull(full bool) {
 	b.sight.components.listen(!full)
 }
 
+// SetAudit has the backend make its slow checks.
+func (b pipeline) SetAudit(audit bool) { b.frame.Audit = audit }
+
 // Push gathers what changed into one batch. It counts the rows looked at and the
 // records in the batch. Invalid components are left out, and reported to the world.
 func (b pipeline) Push() seam.Counts {
@@ -112,6 +116,13 @@ func (b pipeline) Push() seam.Counts {
 // refuses is offered again with the next batch. The error also holds the panics of
 // the game's code in the passes before it.
 func (b pipeline) Upload() (seam.Counts, error) {
+	if err := b.restore(); err != nil {
+		return seam.Counts{}, errors.Join(b.host.panics.take(), b.wrapError(err))
+	}
+	return b.upload()
+}
+
+func (b *Bridge) upload() (seam.Counts, error) {
 	stats, err := b.outbox.send(b.backend)
 	if b.outbox.empty() {
 		b.drawables.table.markUploaded()
@@ -194,7 +205,7 @@ func (b pipeline) Draw() seam.Counts {
 
 // Submit has the backend draw the picture. It counts the records made while drawing, and the draw calls.
 func (b pipeline) Submit() (seam.Counts, error) {
-	late, uploadErr := b.Upload() // the graph's new targets, and what drawables have retained
+	late, uploadErr := b.upload() // the graph's new targets, and what drawables have retained
 	if !b.outbox.empty() {
 		return seam.Counts{}, uploadErr
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // SetBackend moves to another backend between two frames, fills it from the
@@ -37,16 +38,36 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	}
 
 	b.backend = backend
-	b.graph.pool.drop()
-	b.outbox.forgetTextures()
-	b.drawables.table.markUploaded()
-	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
+	b.markFilled()
 	b.host.textures.retry()
-	b.graph.shaders.list, b.canvas.validator.reported = nil, 0
+	b.canvas.validator.reported = 0
 	if err := closeBackend(old); err != nil {
 		b.host.report(fmt.Errorf("closing the %s renderer: %w", oldInfo.Name, err))
 	}
 	return nil
+}
+
+// restore fills a backend anew once its lost device is back. If that fails, the next frame tries again.
+func (b *Bridge) restore() (err error) {
+	defer seam.Catch("Restore", &err)
+	if restorer, can := b.backend.(driver.Restorer); can && !b.emptied {
+		b.emptied, err = restorer.Restore()
+	}
+	if err == nil && b.emptied {
+		if err = b.fill(b.backend); err == nil {
+			b.markFilled()
+		}
+	}
+	return err
+}
+
+// markFilled records that the backend holds what fill gave it, and no more.
+func (b *Bridge) markFilled() {
+	b.graph.pool.drop()
+	b.outbox.forgetTextures()
+	b.drawables.table.markUploaded()
+	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
+	b.graph.shaders.list, b.emptied = nil, false
 }
 
 // mirrorFor mirrors every component anew for a backend, and returns the first that it newly leaves out.

@@ -12,12 +12,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/window"
 )
 
-// The size of the hidden window. On a HiDPI display its framebuffer is larger.
-const (
-	Width  = 640
-	Height = 480
-)
-
 var sharedContext = sync.OnceValues(func() (*glfw.Window, error) {
 	if _, err := window.Open(window.Config{Size: image.Pt(Width, Height), Hidden: true, Unpaced: true}); err != nil {
 		return nil, err

@@ -21,6 +21,12 @@ import (
 	"testing"
 )
 
+// The size of the hidden window. On a HiDPI display its framebuffer is larger.
+const (
+	Width  = 640
+	Height = 480
+)
+
 // calls carries work from test goroutines to the main one.
 var calls = make(chan call)
 

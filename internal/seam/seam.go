@@ -65,6 +65,7 @@ type Physics[Backend any] interface {
 type Render[Backend any] interface {
 	Mirror[Backend]
 	BeginFrame(width, height int)
+	SetAudit(audit bool)
 	SkipPicture()
 	BeginSimulate()
 	EndSimulate()

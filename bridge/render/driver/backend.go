@@ -39,6 +39,14 @@ type Backend interface {
 // ErrClosed is what a backend may answer after Close.
 var ErrClosed = errors.New("the backend is closed")
 
+// Restorer is a [Backend] whose device can be lost, as a browser's can. Until it is restored,
+// it accepts all calls and draws nothing.
+type Restorer interface {
+	// Restore is called before every picture. If a lost device is back, it starts on it as a
+	// new backend would, and reports that it is empty. The caller then sends everything again.
+	Restore() (emptied bool, err error)
+}
+
 // Info describes a backend.
 type Info struct {
 	// Name is short and lower case, such as "opengl".

@@ -19,6 +19,8 @@ type Frame struct {
 	Points    []Point
 	// Passes run in order.
 	Passes []Pass
+	// Audit asks for the checks that are too slow for play, such as asking a device for errors after every call.
+	Audit bool
 }
 
 // Index names a row of the retained table or, with [Transient] set, of the

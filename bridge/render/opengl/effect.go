@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 )
 
 // effect is the program of a user's post effect.
@@ -19,15 +19,15 @@ type effect struct {
 }
 
 func (e *effect) compile(source string) (err error) {
-	if err = e.link(versionLine+coverVertexSource, fragmentOf(source)); err == nil {
+	if err = e.link(gl.Version+coverVertexSource, fragmentOf(source)); err == nil {
 		e.params, err = newParams(e.uniforms)
 	}
 	return err
 }
 
-func (b *Backend) updateEffects(batch *driver.Batch) error {
+func (r *renderer) updateEffects(batch *driver.Batch) error {
 	for _, id := range batch.DestroyEffects {
-		b.releaseEffect(id)
+		r.releaseEffect(id)
 	}
 	var failures []error
 	for _, source := range batch.CreateEffects {
@@ -37,35 +37,35 @@ func (b *Backend) updateEffects(batch *driver.Batch) error {
 			failures = append(failures, &driver.EffectError{ID: source.ID, Log: err.Error()})
 			continue
 		}
-		b.releaseEffect(source.ID)
-		b.effects[source.ID] = effect
+		r.releaseEffect(source.ID)
+		r.effects[source.ID] = effect
 	}
 	return errors.Join(failures...)
 }
 
-func (b *Backend) releaseEffect(id driver.EffectID) {
-	if effect, exists := b.effects[id]; exists {
+func (r *renderer) releaseEffect(id driver.EffectID) {
+	if effect, exists := r.effects[id]; exists {
 		effect.release()
-		delete(b.effects, id)
+		delete(r.effects, id)
 	}
 }
 
-func (b *Backend) checkEffects(frame *driver.Frame) error {
+func (r *renderer) checkEffects(frame *driver.Frame) error {
 	for i := range frame.Passes {
-		if id := frame.Passes[i].Effect.ID; id != 0 && b.effects[id] == nil {
+		if id := frame.Passes[i].Effect.ID; id != 0 && r.effects[id] == nil {
 			return fmt.Errorf("pass %d: effect %d does not exist", i, id)
 		}
 	}
 	return nil
 }
 
-func (b *Backend) runEffect(call *driver.EffectCall, stage *raster.Stage) {
-	effect := b.effects[call.ID]
+func (r *renderer) runEffect(call *driver.EffectCall, stage *raster.Stage) {
+	effect := r.effects[call.ID]
 	gl.UseProgram(effect.name)
 	effect.params.set(call.Params)
 	effect.setRect("tandemViewport", stage.Viewport)
 	effect.set("resolution", [4]float32{float32(stage.Viewport.Dx()), float32(stage.Viewport.Dy())})
-	b.textures[call.Source].bind()
-	blend(gl.FUNC_ADD, gl.ONE, gl.ZERO, gl.ONE, gl.ZERO)
-	b.cover()
+	r.textures[call.Source].bind()
+	gl.BlendFuncSeparate(gl.ONE, gl.ZERO, gl.ONE, gl.ZERO)
+	r.cover()
 }

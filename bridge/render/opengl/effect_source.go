@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 )
 
 // fragmentOf returns the whole shader of a user's effect. GLSL wants #version and
@@ -13,7 +15,7 @@ import (
 // the directives that they may depend on. The compiler's log keeps the user's line numbers.
 func fragmentOf(source string) string {
 	directive := regexp.MustCompile(`^\s*#\s*(\w+)\s*(\w*)`)
-	body, version := strings.Split(withoutComments(source), "\n"), versionLine
+	body, version := strings.Split(withoutComments(source), "\n"), gl.Version
 	head, undefines, moved := make([]string, len(body)), []string(nil), false
 	for i, line := range body {
 		switch match := directive.FindStringSubmatch(line); {
@@ -31,7 +33,7 @@ func fragmentOf(source string) string {
 	if moved {
 		version += "#line 1\n" + strings.Join(slices.Concat(head, undefines), "\n") + "\n"
 	}
-	return version + effectFragmentSource + "#line 1\n" + strings.Join(body, "\n")
+	return version + preludeSource + effectFragmentSource + "#line 1\n" + strings.Join(body, "\n")
 }
 
 // withoutComments also joins continued lines, so that each directive is one line. The

@@ -1,39 +1,37 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"math"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
-	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 )
 
-const advice = "update the graphics driver, set LIBGL_ALWAYS_SOFTWARE=1 to use Mesa's software one, or use the soft renderer"
-
-// Backend is a [driver.Backend] that draws with OpenGL.
+// Backend is a [driver.Backend] that draws with OpenGL, or in a browser with WebGL2.
 type Backend struct {
 	info   driver.Info
 	ledger *driver.Ledger // nil once closed
+	*renderer
+}
 
-	// listLimit is the most indices that one draw call can take.
-	listLimit           int
-	retained, transient tables
-	indices             buffer
-	scratch             scratch
+// renderer is all that lives in one context, and is lost with it.
+type renderer struct {
+	device  device
+	tables  tables
+	lists   lists
+	scatter scatter
 
 	textures map[driver.TextureID]*texture
 	effects  map[driver.EffectID]*effect
 	screen   *texture // nil while the screen has no area
 	shadows  *texture
+	pixels   []byte // scratch
 
-	state    state
 	programs programs
 	quads    quads
 	timer    timer
@@ -41,62 +39,55 @@ type Backend struct {
 	drawCalls int
 }
 
-// New returns a backend on the calling thread's current context. It fails if
-// there is none, or if that is older than OpenGL 3.3.
+// New returns a backend on the calling thread's current context, or in a browser on the
+// window's. It fails if there is none, or if that is older than OpenGL 3.3.
 func New() (*Backend, error) { return newWithin(math.MaxInt32 / texelBytes) }
 
-// newWithin keeps every texture buffer within maxTexels, or the driver's lower limit.
+// newWithin keeps every array within maxTexels, or the driver's lower limit.
 func newWithin(maxTexels int) (*Backend, error) {
-	if err := gl.Init(); err != nil {
-		return nil, fmt.Errorf("opengl: OpenGL 3.3 is not available (%w is missing); %s", err, advice)
+	context, err := gl.Open()
+	if err != nil {
+		return nil, wrap(err)
 	}
-	if err := checkVersion(gl.GoStr(gl.GetString(gl.VERSION))); err != nil {
+	side := min(gl.GetInteger(gl.MAX_TEXTURE_SIZE), gl.GetInteger(gl.MAX_RENDERBUFFER_SIZE))
+	if side < arrayWidth {
+		context.Close()
+		return nil, fmt.Errorf("opengl: %s has textures of up to %d pixels a side, and %d are needed; %s", context.Device, side, arrayWidth, gl.Advice)
+	}
+	texels := min(maxTexels, side*arrayWidth)
+	r, err := newRenderer(context, texels)
+	if err != nil {
 		return nil, err
 	}
-	state := newState()
-	state.reset()
-	texels := min(maxTexels, integer(gl.MAX_TEXTURE_BUFFER_SIZE))
-	b := &Backend{
-		info: driver.Info{
-			Name:   "opengl",
-			Device: gl.GoStr(gl.GetString(gl.RENDERER)),
-			Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend | driver.CapLights |
-				driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight | driver.CapMipmaps,
-			Limits: driver.Limits{
-				Instances:   texels / (sizeof.Instance / texelBytes),
-				Points:      texels,
-				TextureSize: min(integer(gl.MAX_TEXTURE_SIZE), integer(gl.MAX_RENDERBUFFER_SIZE)),
-			},
-		},
-		state:     state,
-		listLimit: texels,
-		retained:  newTables(unitInstances, texels),
-		transient: newTables(unitTransientInstances, texels),
-		indices:   newBuffer(unitIndices, gl.R32UI, texels*sizeof.Index),
-		textures:  map[driver.TextureID]*texture{},
-		effects:   map[driver.EffectID]*effect{},
-		shadows:   newTexture(image.Pt(raster.Rays, lightsPerMap), gl.R32F, false),
+	info := driver.Info{
+		Name:   "opengl",
+		Device: context.Device,
+		Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend | driver.CapLights |
+			driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight | driver.CapMipmaps,
+		Limits: driver.Limits{Instances: texels / texelsPerInstance, Points: texels, TextureSize: side},
 	}
-	b.ledger = driver.NewLedger(b.info)
-	b.timer.create()
-	b.quads.create()
-	if err := errors.Join(b.programs.link(), lastError()); err != nil {
-		b.release()
-		return nil, fmt.Errorf("opengl: %s cannot run the renderer: %w; %s", b.info.Device, err, advice)
-	}
-	return b, nil
+	return &Backend{info, driver.NewLedger(info), r}, nil
 }
 
-func checkVersion(version string) error {
-	if version == "" {
-		return errors.New("opengl: no OpenGL context is current on this thread; " +
-			"open a window first, on the same thread, or use the soft renderer")
+func newRenderer(context *gl.Context, texels int) (*renderer, error) {
+	r := &renderer{
+		device:   device{Context: context, texels: texels},
+		lists:    lists{stream: stream{unit: unitIndices}},
+		textures: map[driver.TextureID]*texture{},
+		effects:  map[driver.EffectID]*effect{},
 	}
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major < 3 || major == 3 && minor < 3 {
-		return fmt.Errorf("opengl: OpenGL 3.3 is needed, but the context is %q; %s", version, advice)
+	d := &r.device
+	d.Reset()
+	r.tables = newTables(d)
+	r.scatter = scatter{device: d, program: &r.programs.scatter, quads: &r.quads, staging: stream{unit: unitImage}}
+	r.shadows = newTexture(d, image.Pt(raster.Rays, lightsPerMap), depthFormat, false)
+	r.timer.create()
+	r.quads.create()
+	if err := d.end(r.programs.link()); err != nil {
+		r.release()
+		return nil, fmt.Errorf("opengl: %s cannot run the renderer: %w; %s", d.Device, err, gl.Advice)
 	}
-	return nil
+	return r, nil
 }
 
 // Info declares every capability, and the limits of the graphics driver.
@@ -105,105 +96,90 @@ func (b *Backend) Info() driver.Info { return b.info }
 // Upload sends the batch's changes to the device.
 func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 	if b.ledger == nil {
-		return driver.Stats{}, wrap(raster.ErrClosed)
+		return driver.Stats{}, wrap(driver.ErrClosed)
 	}
 	if err := b.ledger.Admit(batch); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
-	b.state.reset()
-	b.retained.update(batch, &b.scratch)
+	if !b.device.begin() {
+		return batch.Stats(), nil
+	}
+	b.tables.update(batch, &b.scatter)
 	b.updateTextures(batch)
-	return batch.Stats(), errors.Join(b.updateEffects(batch), wrap(lastError()))
+	return batch.Stats(), b.device.end(b.updateEffects(batch))
+}
+
+// Restore starts afresh on a context that a browser took away and has given back. See [driver.Restorer].
+func (b *Backend) Restore() (emptied bool, err error) {
+	if b.ledger == nil {
+		return false, nil
+	}
+	context := b.device.Reopen()
+	if context == nil {
+		return false, nil
+	}
+	r, err := newRenderer(context, b.device.texels)
+	if err != nil {
+		return false, err
+	}
+	b.ledger, b.renderer = driver.NewLedger(b.info), r
+	return true, nil
 }
 
 // ReadPixels waits for the device, and returns a copy of the screen or of a texture.
+// While the context is lost, the copy is empty.
 func (b *Backend) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
 	if b.ledger == nil {
-		return nil, wrap(raster.ErrClosed)
+		return nil, wrap(driver.ErrClosed)
 	}
 	switch source := b.picture(id); {
-	case source != nil:
-		b.state.reset()
+	case source != nil && b.device.begin():
+		b.device.watch()
 		pixels := source.read()
-		return pixels, wrap(lastError())
-	case id == driver.Screen:
+		return pixels, b.device.end(nil)
+	case id == driver.Screen || b.device.Lost():
 		return &image.RGBA{}, nil
 	default:
 		return nil, fmt.Errorf("opengl: texture %d does not exist", id)
 	}
 }
 
-func (b *Backend) picture(id driver.TextureID) *texture {
+func (r *renderer) picture(id driver.TextureID) *texture {
 	if id == driver.Screen {
-		return b.screen
+		return r.screen
 	}
-	return b.textures[id]
+	return r.textures[id]
 }
 
 // Close deletes every GL object that the backend made. Call it before the window closes.
 func (b *Backend) Close() error {
 	if b.ledger != nil {
 		b.release()
+		*b = Backend{info: b.info}
 	}
 	return nil
 }
 
-func (b *Backend) release() {
+func (r *renderer) release() {
+	defer r.device.Close()
+	if r.device.Lost() {
+		return
+	}
+	r.device.Reset()
 	gl.UseProgram(0) // a program in use would outlive its deletion
-	b.programs.release()
-	for _, effect := range b.effects {
+	r.programs.release()
+	for _, effect := range r.effects {
 		effect.release()
 	}
-	for _, texture := range b.textures {
+	for _, texture := range r.textures {
 		texture.release()
 	}
-	b.screen.release()
-	b.shadows.release()
-	b.retained.release()
-	b.transient.release()
-	b.indices.release()
-	b.timer.release()
-	b.quads.release()
-	*b = Backend{info: b.info}
-}
-
-func wrap(err error) error {
-	if err == nil {
-		return nil
+	for _, texture := range [...]*texture{r.screen, r.shadows, r.lists.array, r.scatter.staging.array} {
+		texture.release()
 	}
-	return fmt.Errorf("opengl: %w", err)
+	r.tables.release()
+	r.timer.release()
+	r.quads.release()
 }
 
-func lastError() error {
-	switch code := gl.GetError(); code {
-	case gl.NO_ERROR:
-		return nil
-	case gl.OUT_OF_MEMORY:
-		return errors.New("the graphics device is out of memory")
-	default:
-		return fmt.Errorf("the graphics driver reports error %#x", code)
-	}
-}
-
-// discardErrors forgets the errors of others who share the context. It gives up
-// after a few, because a lost context reports one for ever.
-func discardErrors() {
-	for range 8 {
-		if gl.GetError() == gl.NO_ERROR {
-			return
-		}
-	}
-}
-
-func integer(name uint32) int {
-	var value int32
-	gl.GetIntegerv(name, &value)
-	return int(value)
-}
-
-func generate(gen func(int32, *uint32)) (name uint32) {
-	gen(1, &name)
-	return name
-}
-
-func discard(del func(int32, *uint32), name uint32) { del(1, &name) }
+func wrap(err error) error { return fmt.Errorf("opengl: %w", err) }

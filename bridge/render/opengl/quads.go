@@ -1,24 +1,24 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
-import "github.com/go-gl/gl/v3.3-core/gl"
+import "github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 
 const elementsPerQuad = 6
 
 // quads draws quads that have no vertex data: quad i is the vertices 4i to 4i+3.
 // Its element buffer lets the two triangles share two of them.
 type quads struct {
-	vertexArray, elements uint32
+	vertexArray, elements gl.Object
 	capacity              int
 }
 
-func (q *quads) create() {
-	q.vertexArray, q.elements = generate(gl.GenVertexArrays), generate(gl.GenBuffers)
-}
+func (q *quads) create() { q.vertexArray, q.elements = gl.Create(gl.VertexArray), gl.Create(gl.Buffer) }
 
-// draw needs the vertex array bound.
-func (q *quads) draw(count int) {
+func (q *quads) bind() { gl.BindVertexArray(q.vertexArray) }
+
+// draw needs q bound.
+func (q *quads) draw(d *device, count int) {
 	if count > q.capacity {
 		q.capacity = count + count/2
 		elements := make([]uint32, 0, q.capacity*elementsPerQuad)
@@ -26,13 +26,13 @@ func (q *quads) draw(count int) {
 			v := 4 * quad
 			elements = append(elements, v, v+1, v+2, v+2, v+1, v+3)
 		}
-		gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, q.elements)
-		gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, len(bytesOf(elements)), gl.Ptr(elements), gl.STATIC_DRAW)
+		d.watch()
+		gl.SetElements(q.elements, elements)
 	}
-	gl.DrawElementsWithOffset(gl.TRIANGLES, int32(count*elementsPerQuad), gl.UNSIGNED_INT, 0)
+	gl.DrawElements(count * elementsPerQuad)
 }
 
 func (q *quads) release() {
-	discard(gl.DeleteVertexArrays, q.vertexArray)
-	discard(gl.DeleteBuffers, q.elements)
+	gl.Delete(gl.VertexArray, q.vertexArray)
+	gl.Delete(gl.Buffer, q.elements)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
+	layer "github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 	"github.com/tandem2d/tandem/internal/gltest"
 )
 
@@ -25,11 +26,18 @@ func enabled(feature uint32, with func()) hostState {
 
 func stored(name uint32, value int32) hostState {
 	return func() func() {
-		before := int32(integer(name))
+		before := int32(layer.GetInteger(name))
 		gl.PixelStorei(name, value)
 		return func() { gl.PixelStorei(name, before) }
 	}
 }
+
+func generate(gen func(int32, *uint32)) (name uint32) {
+	gen(1, &name)
+	return name
+}
+
+func discard(del func(int32, *uint32), name uint32) { del(1, &name) }
 
 func boundBuffer(target uint32) hostState {
 	return func() func() {
@@ -53,7 +61,7 @@ func hostStates() map[string]hostState {
 		"pack skip pixels":   stored(gl.PACK_SKIP_PIXELS, 1),
 		"pack row length":    stored(gl.PACK_ROW_LENGTH, 3),
 		"pack alignment":     stored(gl.PACK_ALIGNMENT, 8),
-		"pack invert":        stored(packInvertMesa, 1),
+		"pack invert":        stored(0x8758, 1),
 		"unpack skip rows":   stored(gl.UNPACK_SKIP_ROWS, 1),
 		"unpack skip pixels": stored(gl.UNPACK_SKIP_PIXELS, 1),
 		"unpack row length":  stored(gl.UNPACK_ROW_LENGTH, 3),
@@ -63,9 +71,20 @@ func hostStates() map[string]hostState {
 		"query buffer":       boundBuffer(gl.QUERY_BUFFER),
 		"sampler": func() func() {
 			sampler := generate(gl.GenSamplers) // its default filter needs mipmaps
-			gl.BindSampler(0, sampler)
+			for unit := range uint32(8) {
+				gl.BindSampler(unit, sampler)
+			}
 			return func() { discard(gl.DeleteSamplers, sampler) }
 		},
+		"depth": func() func() {
+			gl.DepthFunc(gl.GREATER)
+			gl.DepthMask(false)
+			gl.DepthRange(0.2, 0.3)
+			gl.ClearDepth(0)
+			return func() {}
+		},
+		"blending":      enabled(gl.BLEND, func() { gl.BlendEquation(gl.MIN) }),
+		"swapped bytes": stored(gl.UNPACK_SWAP_BYTES, 1),
 		"polygon mode": func() func() {
 			gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
 			return func() { gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL) }
@@ -75,7 +94,7 @@ func hostStates() map[string]hostState {
 			return func() { gl.ColorMask(true, true, true, true) }
 		},
 		"clip control": func() func() {
-			if !knows(gl.CLIP_ORIGIN) {
+			if layer.GetInteger(gl.CLIP_ORIGIN) == 0 {
 				return func() {}
 			}
 			gl.ClipControl(gl.UPPER_LEFT, gl.ZERO_TO_ONE)
@@ -89,7 +108,7 @@ func hostStates() map[string]hostState {
 	}
 }
 
-// drawBeside returns two frames' pixels, from a backend whose host sets its state before every call.
+// drawBeside returns a few frames' pixels, from a backend whose host sets its state before every call.
 func drawBeside(t *testing.T, state hostState) (pixels []byte) {
 	t.Helper()
 	call := func(do func() error) {
@@ -102,7 +121,7 @@ func drawBeside(t *testing.T, state hostState) (pixels []byte) {
 		var b *Backend
 		call(func() (err error) { b, err = New(); return err })
 		defer b.release()
-		for _, p := range []*gallery.Picture{gallery.Textures(), tinted()} {
+		for _, p := range []*gallery.Picture{gallery.Textures(), gallery.Harbour(), tinted()} {
 			call(func() error { _, err := b.Upload(&p.Batch); return err })
 			call(func() error { _, err := b.Submit(&p.Frame); return err })
 			gl.Finish() // so that the next frame reads the timer

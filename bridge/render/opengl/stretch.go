@@ -1,12 +1,12 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
 import (
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -31,12 +31,12 @@ func stretched(pass *driver.Pass, frame *driver.Frame) *driver.Instance {
 	return in
 }
 
-func (b *Backend) stretch(draw *driver.Draw, in *driver.Instance, stage *raster.Stage) {
-	p, tint := &b.programs.stretch, raster.Premultiply(in.Color)
+func (r *renderer) stretch(draw *driver.Draw, in *driver.Instance, stage *raster.Stage) {
+	p, tint := &r.programs.stretch, raster.Premultiply(in.Color)
 	gl.UseProgram(p.name)
 	p.setRect("viewport", stage.Viewport)
 	p.set("tint", [4]float32{level(tint.R), level(tint.G), level(tint.B), level(tint.A)})
-	b.textures[draw.Texture].bind()
+	r.textures[draw.Texture].bind()
 	setBlend(draw.Blend)
-	b.cover()
+	r.cover()
 }

@@ -1,16 +1,15 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
 import (
-	"errors"
 	"image"
 	"slices"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
-	"github.com/tandem2d/tandem/bridge/render/internal/raster"
+	"github.com/tandem2d/tandem/bridge/render/raster"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -20,65 +19,69 @@ const lightsPerMap = 64
 // Submit draws the frame and copies it to the window's framebuffer.
 func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	if b.ledger == nil {
-		return driver.Stats{}, wrap(raster.ErrClosed)
+		return driver.Stats{}, wrap(driver.ErrClosed)
 	}
-	if err := errors.Join(b.ledger.Check(frame), b.checkEffects(frame)); err != nil {
+	if err := b.ledger.Check(frame); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
-	b.state.reset()
-	b.timer.begin()
+	stats := frame.Stats()
+	if b.device.auditing = frame.Audit; !b.device.begin() {
+		return stats, nil
+	}
+	if err := b.checkEffects(frame); err != nil {
+		return driver.Stats{}, b.device.end(wrap(err))
+	}
+	b.timer.begin(&b.device)
 	b.beginFrame(frame)
 	for i := range frame.Passes {
+		b.lists.next = b.lists.starts[i]
 		b.runPass(&frame.Passes[i], frame)
 		b.textures[frame.Passes[i].Target].updateMipmaps()
 	}
 	b.endFrame()
 	b.timer.end()
-	stats := frame.Stats()
 	stats.DrawCalls, stats.GPUTime = b.drawCalls, b.timer.latest
-	return stats, wrap(lastError())
+	return stats, b.device.end(nil)
 }
 
-func (b *Backend) beginFrame(frame *driver.Frame) {
+func (r *renderer) beginFrame(frame *driver.Frame) {
+	r.tables.bind(&r.device, frame)
+	r.lists.gather(frame)
+	r.lists.load(&r.device, 0) // now, since making its array would change the target
+	r.quads.bind()
 	gl.Enable(gl.BLEND)
-	gl.BindVertexArray(b.quads.vertexArray)
-	b.transient.replace(frame, &b.scratch)
-	b.transient.bind()
-	b.retained.resize() // a still world uploads nothing
-	b.retained.bind()
-	b.drawCalls = 0
+	r.drawCalls = 0
 
 	screen := image.Rect(0, 0, frame.Width, frame.Height)
-	if b.screen != nil && b.screen.size != screen.Max {
-		b.screen.release()
-		b.screen = nil
+	if r.screen != nil && r.screen.size != screen.Max {
+		r.screen.release()
+		r.screen = nil
 	}
 	if screen.Empty() {
 		return
 	}
-	if b.screen == nil {
-		b.screen = newTexture(screen.Max, gl.RGBA8, false)
+	if r.screen == nil {
+		r.screen = newTexture(&r.device, screen.Max, colorFormat, false)
 	}
-	b.screen.drawInto(screen)
+	r.screen.drawInto(screen)
 	clearTo(0, 0, 0, 1)
 }
 
-func (b *Backend) endFrame() {
+func (r *renderer) endFrame() {
 	gl.Disable(gl.SCISSOR_TEST)
-	gl.Disable(gl.BLEND)
-	if b.screen != nil {
-		width, height := int32(b.screen.size.X), int32(b.screen.size.Y)
-		gl.BindFramebuffer(gl.READ_FRAMEBUFFER, b.screen.framebuffer)
+	if r.screen != nil {
+		size := r.screen.size
+		gl.BindFramebuffer(gl.READ_FRAMEBUFFER, r.screen.framebuffer)
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
-		gl.BlitFramebuffer(0, 0, width, height, 0, height, width, 0, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+		gl.BlitFramebuffer(image.Rectangle{Max: size}, image.Rectangle{Min: image.Pt(0, size.Y), Max: image.Pt(size.X, 0)}, gl.NEAREST)
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	gl.BindVertexArray(0)
-	gl.UseProgram(0)
+	for _, s := range [...]*stream{&r.lists.stream, &r.scatter.staging, &r.tables.transientInstances, &r.tables.transientOutlines} {
+		s.endFrame()
+	}
 }
 
-func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
-	target := b.picture(pass.Target)
+func (r *renderer) runPass(pass *driver.Pass, frame *driver.Frame) {
+	target := r.picture(pass.Target)
 	if target == nil {
 		return
 	}
@@ -92,18 +95,18 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 		clearTo(level(c.R), level(c.G), level(c.B), level(c.A))
 	}
 	if pass.Effect.ID != 0 {
-		b.runEffect(&pass.Effect, &stage)
+		r.runEffect(&pass.Effect, &stage)
 	}
 	if !stage.HasView {
 		return
 	}
 	for lights := range slices.Chunk(pass.Lights, lightsPerMap) {
-		b.castShadows(lights, &stage, frame.Alpha)
-		b.addLights(lights, &stage, target)
+		r.castShadows(lights, &stage, frame)
+		r.addLights(lights, &stage, target)
 		target.drawInto(stage.Clip)
 	}
-	if in := stretched(pass, frame); in != nil && b.textures[pass.Draws[0].Texture].levels == nil {
-		b.stretch(&pass.Draws[0], in, &stage)
+	if in := stretched(pass, frame); in != nil && r.textures[pass.Draws[0].Texture].levels == nil {
+		r.stretch(&pass.Draws[0], in, &stage)
 		return
 	}
 	snap := 0.0
@@ -113,16 +116,16 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 	var current *program
 	for i := range pass.Draws {
 		draw := &pass.Draws[i]
-		p := &b.programs.flat
-		if t := b.textures[draw.Texture]; t != nil {
-			if p = &b.programs.textured; t.levels != nil {
-				p = &b.programs.mipmapped
+		p := &r.programs.flat
+		if t := r.textures[draw.Texture]; t != nil {
+			if p = &r.programs.textured; t.levels != nil {
+				p = &r.programs.mipmapped
 			}
 			t.bind()
 		}
 		if p != current {
 			current = p
-			b.useForInstances(p, frame.Alpha)
+			r.useForInstances(p, frame)
 			p.setView(stage.ToPixels, stage.ToWorld.Apply(vec(target.size).Mul(0.5)))
 			p.setFloat("pixelsPerMetre", stage.PixelsPerMeter)
 			p.setFloat("snap", snap)
@@ -131,35 +134,38 @@ func (b *Backend) runPass(pass *driver.Pass, frame *driver.Frame) {
 		}
 		p.set("ripple", [4]float32{draw.Ripple.Amplitude, draw.Ripple.Wavelength, draw.Ripple.Phase})
 		setBlend(draw.Blend)
-		b.drawList(draw.Indices)
+		r.drawList(p, draw.Indices)
 	}
 }
 
 func level(channel uint8) float32 { return float32(channel) / 255 }
 
 // castShadows fills one row of the shadow map for each light.
-func (b *Backend) castShadows(lights []driver.Light, stage *raster.Stage, alpha float64) {
-	// A clear colour stops at 1 on some drivers, so the map holds a share of Unblocked.
-	b.shadows.drawInto(image.Rect(0, 0, raster.Rays, len(lights)))
-	clearTo(1, 1, 1, 1)
-	p := &b.programs.caster
-	b.useForInstances(p, alpha)
-	blend(gl.MIN, gl.ONE, gl.ONE, gl.ONE, gl.ONE)
+func (r *renderer) castShadows(lights []driver.Light, stage *raster.Stage, frame *driver.Frame) {
+	// The map is a depth buffer, since WebGL2 need not draw or blend floats. It holds a share of Unblocked.
+	r.shadows.drawInto(image.Rect(0, 0, raster.Rays, len(lights)))
+	gl.Clear(gl.DEPTH_BUFFER_BIT)
+	p := &r.programs.caster
+	r.useForInstances(p, frame)
+	gl.Enable(gl.DEPTH_TEST)
 	for row := range lights {
 		light := &lights[row]
 		if lamp := stage.Lamp(light); !lamp.Bounds.Empty() {
-			gl.Viewport(0, int32(row), raster.Rays, 1)
+			gl.Viewport(image.Rect(0, row, raster.Rays, row+1))
 			p.setView(lamp.FromWorld, light.Position)
-			b.drawList(light.Casters)
+			r.drawList(p, light.Casters)
+		} else {
+			r.lists.next += len(light.Casters)
 		}
 	}
+	gl.Disable(gl.DEPTH_TEST)
 }
 
-func (b *Backend) addLights(lights []driver.Light, stage *raster.Stage, target *texture) {
-	p := &b.programs.light
+func (r *renderer) addLights(lights []driver.Light, stage *raster.Stage, target *texture) {
+	p := &r.programs.light
 	gl.UseProgram(p.name)
-	b.shadows.bind()
-	blend(gl.FUNC_ADD, gl.ONE, gl.ONE_MINUS_SRC_COLOR, gl.ZERO, gl.ONE)
+	r.shadows.bind()
+	gl.BlendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_COLOR, gl.ZERO, gl.ONE)
 	for row := range lights {
 		lamp := stage.Lamp(&lights[row])
 		if lamp.Bounds.Empty() {
@@ -170,14 +176,15 @@ func (b *Backend) addLights(lights []driver.Light, stage *raster.Stage, target *
 		p.setPair("toLampOrigin", lamp.FromPixels.Origin, geom.Vec2{})
 		p.set("color", [4]float32{level(lamp.Color.R), level(lamp.Color.G), level(lamp.Color.B), lamp.Intensity})
 		p.set("shadow", [4]float32{float32(row), lamp.Blur, lamp.Pixel, float32(len(lights[row].Casters))})
-		b.cover()
+		r.cover()
 	}
 }
 
-func (b *Backend) useForInstances(p *program, alpha float64) {
+func (r *renderer) useForInstances(p *program, frame *driver.Frame) {
 	gl.UseProgram(p.name)
-	p.setFloat("alpha", alpha)
-	gl.Uniform2ui(p.uniforms["pointCounts"].location, uint32(b.retained.pointCount), uint32(b.transient.pointCount))
+	p.setFloat("alpha", frame.Alpha)
+	p.setInt("pointCount", r.tables.points.Len())
+	p.setInt("transientPointCount", len(frame.Points))
 }
 
 // setView sends view relative to a world point near what it shows, so that
@@ -188,32 +195,30 @@ func (p *program) setView(view geom.Affine, near geom.Vec2) {
 	p.setPair("viewAnchor", anchor, view.Apply(anchor))
 }
 
-func (b *Backend) drawList(indices []driver.Index) {
-	for list := range slices.Chunk(indices, b.listLimit) {
-		b.indices.replace(bytesOf(list), &b.scratch)
-		b.quads.draw(len(list))
-		b.drawCalls++
+// drawList draws the next of the frame's lists with the program in use.
+func (r *renderer) drawList(p *program, list []driver.Index) {
+	l := &r.lists
+	for end := l.next + len(list); l.next < end; l.next = min(end, l.hi) {
+		l.load(&r.device, l.next)
+		p.setInt("firstIndex", l.next-l.lo)
+		r.quads.draw(&r.device, min(end, l.hi)-l.next)
+		r.drawCalls++
 	}
 }
 
 // cover runs the program in use on every pixel of the clip.
-func (b *Backend) cover() {
-	gl.DrawArrays(gl.TRIANGLES, 0, 3)
-	b.drawCalls++
+func (r *renderer) cover() {
+	gl.DrawArrays(3)
+	r.drawCalls++
 }
 
 func setBlend(mode driver.Blend) {
 	switch mode {
 	case driver.BlendAdd:
-		blend(gl.FUNC_ADD, gl.ONE, gl.ONE, gl.ZERO, gl.ONE)
+		gl.BlendFuncSeparate(gl.ONE, gl.ONE, gl.ZERO, gl.ONE)
 	case driver.BlendMultiply:
-		blend(gl.FUNC_ADD, gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE)
+		gl.BlendFuncSeparate(gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE)
 	default:
-		blend(gl.FUNC_ADD, gl.ONE, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+		gl.BlendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	}
-}
-
-func blend(equation, sourceColor, targetColor, sourceAlpha, targetAlpha uint32) {
-	gl.BlendEquation(equation)
-	gl.BlendFuncSeparate(sourceColor, targetColor, sourceAlpha, targetAlpha)
 }

@@ -1,83 +1,95 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
 import (
 	"math"
-
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"unsafe"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/sizeof"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
-// pointsPerGroup is GROUP in the shaders.
-const pointsPerGroup = 16
+const (
+	pointsPerGroup    = 16 // GROUP in the shaders
+	texelsPerGroup    = int(unsafe.Sizeof(group{})) / texelBytes
+	texelsPerInstance = sizeof.Instance / texelBytes
+)
 
-// group bounds the edges that start in one aligned run of the point table, so
+// group is an aligned run of the point table. It bounds the edges that start in it, so
 // that a pixel of a long outline tests only the few edges near it.
-type group struct{ min, max driver.Point }
-
-// tables is an instance table with the points that it refers to.
-type tables struct {
-	instances, points, groups buffer
-	instanceCount, pointCount int
-	// kept is a copy of the retained points. A group's bounds take in points beside
-	// the dirty ones, and the sender's table need not still hold those.
-	kept storage.Flat[driver.Point]
+type group struct {
+	min, max driver.Point
+	points   [pointsPerGroup]driver.Point
 }
 
-func newTables(firstUnit uint32, texels int) tables {
+// tables is the retained instances and points, and those of the frame.
+type tables struct {
+	instances, outlines                   table
+	transientInstances, transientOutlines stream
+
+	instanceCount int
+	// points is a copy of the retained ones. A group takes in points beside
+	// the dirty ones, and the sender's table need not still hold those.
+	points storage.Flat[driver.Point]
+	groups []group // scratch
+}
+
+func newTables(d *device) tables {
 	return tables{
-		instances: newBuffer(firstUnit, gl.RGBA32UI, texels*texelBytes),
-		points:    newBuffer(firstUnit+1, gl.RG32F, texels*sizeof.Point),
-		groups:    newBuffer(firstUnit+2, gl.RGBA32F, texels*texelBytes),
+		instances: newTable(d), outlines: newTable(d),
+		transientInstances: stream{unit: unitTransientInstances}, transientOutlines: stream{unit: unitTransientOutlines},
 	}
 }
 
 // update writes a batch's dirty ranges.
-func (t *tables) update(batch *driver.Batch, via *scratch) {
-	if batch.Shrink {
-		t.instanceCount, t.pointCount = 0, 0
+func (t *tables) update(batch *driver.Batch, via *scatter) {
+	if batch.Shrink || len(batch.Instances) > t.instanceCount {
+		t.instanceCount = len(batch.Instances)
 	}
-	t.instanceCount, t.pointCount = max(t.instanceCount, len(batch.Instances)), max(t.pointCount, len(batch.Points))
+	if batch.Shrink || len(batch.Points) > t.points.Len() {
+		t.points.SetLen(len(batch.Points))
+	}
 	t.resize()
 	for _, r := range batch.DirtyInstances {
-		t.instances.write(int(r.First)*sizeof.Instance, bytesOf(batch.Instances[r.First:][:r.Count]), via)
+		via.write(&t.instances, int(r.First)*texelsPerInstance, gl.Bytes(batch.Instances[r.First:][:r.Count]))
+	}
+	via.flush(&t.instances)
+	for _, r := range batch.DirtyPoints {
+		t.points.Write(int(r.First), batch.Points[r.First:][:r.Count])
 	}
 	for _, r := range batch.DirtyPoints {
-		t.points.write(int(r.First)*sizeof.Point, bytesOf(batch.Points[r.First:][:r.Count]), via)
-		t.kept.Write(int(r.First), batch.Points[r.First:][:r.Count])
 		// A point also ends the last edge of the group before.
 		first := max(int(r.First)-1, 0) / pointsPerGroup
-		via.groups = appendGroups(via.groups[:0], t.kept.Rows(), first*pointsPerGroup, int(r.First+r.Count))
-		t.groups.write(first*texelBytes, bytesOf(via.groups), via)
+		via.write(&t.outlines, first*texelsPerGroup, t.group(t.points.Rows(), first*pointsPerGroup, int(r.First+r.Count)))
 	}
+	via.flush(&t.outlines)
 }
 
-// resize fits the retained buffers to their tables, a step at a time.
+// resize fits the retained arrays to their tables, a step at a time.
 func (t *tables) resize() {
-	t.instances.resize(t.instanceCount * sizeof.Instance)
-	t.points.resize(t.pointCount * sizeof.Point)
-	t.groups.resize((t.pointCount/pointsPerGroup + 1) * texelBytes)
-	t.kept.SetLen(t.pointCount)
-	t.kept.Reserve(0)
+	t.instances.resize(t.instanceCount * texelsPerInstance)
+	t.outlines.resize((t.points.Len()/pointsPerGroup + 1) * texelsPerGroup)
+	t.points.Reserve(0)
 }
 
-// replace makes the tables those of a frame.
-func (t *tables) replace(frame *driver.Frame, via *scratch) {
-	t.instances.replace(bytesOf(frame.Instances), via)
-	t.pointCount = len(frame.Points)
-	t.points.replace(bytesOf(frame.Points), via)
-	via.groups = appendGroups(via.groups[:0], frame.Points, 0, len(frame.Points))
-	t.groups.replace(bytesOf(via.groups), via)
+// bind readies all tables for a frame.
+func (t *tables) bind(d *device, frame *driver.Frame) {
+	t.resize() // a still world uploads nothing
+	t.instances.array.bindTo(unitInstances)
+	t.outlines.array.bindTo(unitOutlines)
+	t.transientInstances.fill(d, gl.Bytes(frame.Instances))
+	t.transientOutlines.fill(d, t.group(frame.Points, 0, len(frame.Points)))
 }
 
-func appendGroups(groups []group, points []driver.Point, from, to int) []group {
+// group returns the groups of some points, which are valid until its next call.
+func (t *tables) group(points []driver.Point, from, to int) []byte {
 	const far = math.MaxFloat32
-	for ; from < to; from += pointsPerGroup {
-		g := group{driver.Point{X: far, Y: far}, driver.Point{X: -far, Y: -far}}
+	for t.groups = t.groups[:0]; from < to; from += pointsPerGroup {
+		g := group{min: driver.Point{X: far, Y: far}, max: driver.Point{X: -far, Y: -far}}
+		copy(g.points[:], points[from:])
 		for _, p := range points[from:min(from+pointsPerGroup+1, len(points))] {
 			// One shape's NaN must not hide the others in its group.
 			if p.Vec2().Finite() {
@@ -85,19 +97,14 @@ func appendGroups(groups []group, points []driver.Point, from, to int) []group {
 				g.max = driver.Point{X: max(g.max.X, p.X), Y: max(g.max.Y, p.Y)}
 			}
 		}
-		groups = append(groups, g)
+		t.groups = append(t.groups, g)
 	}
-	return groups
-}
-
-func (t *tables) bind() {
-	t.instances.bind()
-	t.points.bind()
-	t.groups.bind()
+	return gl.Bytes(t.groups)
 }
 
 func (t *tables) release() {
 	t.instances.release()
-	t.points.release()
-	t.groups.release()
+	t.outlines.release()
+	t.transientInstances.array.release()
+	t.transientOutlines.array.release()
 }

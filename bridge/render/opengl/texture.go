@@ -1,11 +1,11 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
 import (
 	"image"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 )
@@ -13,42 +13,52 @@ import (
 // texture is an image that can be read and drawn into. Its top row comes first,
 // as in package image, so only the copy to the window flips anything.
 type texture struct {
-	name, framebuffer uint32
+	name, framebuffer gl.Object
 	size              image.Point
-	levels            []uint32 // the framebuffers of its mipmaps
+	levels            []gl.Object // the framebuffers of its mipmaps
 }
 
-// newTexture returns a transparent texture.
-func newTexture(size image.Point, format int32, mipmaps bool) *texture {
-	t := &texture{name: generate(gl.GenTextures), framebuffer: generate(gl.GenFramebuffers), size: size}
+var (
+	colorFormat = gl.Format{Internal: gl.RGBA8, Channels: gl.RGBA, Type: gl.UNSIGNED_BYTE}
+	depthFormat = gl.Format{Internal: gl.DEPTH_COMPONENT32F, Channels: gl.DEPTH_COMPONENT, Type: gl.FLOAT}
+)
+
+// newTexture leaves the texels undefined. It binds the texture and its framebuffer.
+func newTexture(d *device, size image.Point, format gl.Format, mipmaps bool) *texture {
+	d.watch()
+	t := &texture{name: gl.Create(gl.Texture), framebuffer: gl.Create(gl.Framebuffer), size: size}
 	t.bind()
+	filter, attachment := gl.NEAREST, uint32(gl.COLOR_ATTACHMENT0)
+	switch format {
+	case colorFormat:
+		filter = gl.LINEAR
+	case depthFormat:
+		attachment = gl.DEPTH_ATTACHMENT
+	}
+	gl.TexParameter(gl.TEXTURE_MIN_FILTER, filter)
+	gl.TexParameter(gl.TEXTURE_MAG_FILTER, filter)
+	gl.TexParameter(gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
+	gl.TexParameter(gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	if mipmaps {
 		t.allocateMipmaps()
 	} else {
-		gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, nil)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+		gl.TexImage(0, size, format)
 	}
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
-	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, t.name, 0)
-	gl.Disable(gl.SCISSOR_TEST)
-	clearTo(0, 0, 0, 0)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	gl.FramebufferTexture(attachment, t.name, 0)
 	return t
 }
 
-func (t *texture) bind() {
-	gl.ActiveTexture(gl.TEXTURE0 + unitImage)
-	gl.BindTexture(gl.TEXTURE_2D, t.name)
-}
+func (t *texture) bind() { t.bindTo(unitImage) }
+
+func (t *texture) bindTo(unit int) { gl.BindTexture(unit, t.name) }
 
 // drawInto sends what follows to the part clip of t.
 func (t *texture) drawInto(clip image.Rectangle) {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
-	gl.Viewport(0, 0, int32(t.size.X), int32(t.size.Y))
+	gl.Viewport(image.Rectangle{Max: t.size})
 	gl.Enable(gl.SCISSOR_TEST)
-	gl.Scissor(int32(clip.Min.X), int32(clip.Min.Y), int32(clip.Dx()), int32(clip.Dy()))
+	gl.Scissor(clip)
 }
 
 func clearTo(r, g, b, a float32) {
@@ -56,24 +66,23 @@ func clearTo(r, g, b, a float32) {
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
 
-func (t *texture) write(at image.Point, pixels *image.RGBA, via *scratch) {
-	const piece = 256 // rows; bounds the scratch memory
+func (r *renderer) write(t *texture, at image.Point, pixels *image.RGBA) {
 	t.bind()
-	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(pixels.Stride/4))
-	r := pixels.Rect
-	for y := 0; y < r.Dy(); y += piece {
-		rows := min(piece, r.Dy()-y)
-		data := pixels.Pix[y*pixels.Stride : (y+rows-1)*pixels.Stride+4*r.Dx()]
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, int32(at.X), int32(at.Y+y), int32(r.Dx()), int32(rows),
-			gl.RGBA, gl.UNSIGNED_BYTE, via.hold(data))
+	width, height := pixels.Rect.Dx(), pixels.Rect.Dy()
+	for y, rows := 0, pieceBytes/(4*width); y < height; y += rows {
+		part := image.Rect(0, y, width, min(y+rows, height))
+		r.pixels = r.pixels[:0]
+		for row := part.Min.Y; row < part.Max.Y; row++ {
+			r.pixels = append(r.pixels, pixels.Pix[row*pixels.Stride:][:4*width]...)
+		}
+		r.device.TexSubImage(part.Add(at), colorFormat, r.pixels)
 	}
-	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
 }
 
 func (t *texture) read() *image.RGBA {
 	pixels := image.NewRGBA(image.Rectangle{Max: t.size})
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.framebuffer)
-	gl.ReadPixels(0, 0, int32(t.size.X), int32(t.size.Y), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(pixels.Pix))
+	gl.ReadPixels(pixels)
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, 0)
 	return pixels
 }
@@ -81,29 +90,32 @@ func (t *texture) read() *image.RGBA {
 // release accepts a nil texture.
 func (t *texture) release() {
 	if t != nil {
-		discard(gl.DeleteFramebuffers, t.framebuffer)
+		gl.Delete(gl.Framebuffer, t.framebuffer)
 		for _, level := range t.levels {
-			discard(gl.DeleteFramebuffers, level)
+			gl.Delete(gl.Framebuffer, level)
 		}
-		discard(gl.DeleteTextures, t.name)
+		gl.Delete(gl.Texture, t.name)
 	}
 }
 
-func (b *Backend) updateTextures(batch *driver.Batch) {
+func (r *renderer) updateTextures(batch *driver.Batch) {
 	for _, id := range batch.DestroyTextures {
-		b.textures[id].release()
-		delete(b.textures, id)
+		r.textures[id].release()
+		delete(r.textures, id)
 	}
 	for _, t := range batch.CreateTextures {
-		b.textures[t.ID].release()
-		b.textures[t.ID] = newTexture(image.Pt(t.Width, t.Height), gl.RGBA8, t.Mipmaps)
+		r.textures[t.ID].release()
+		r.textures[t.ID] = newTexture(&r.device, image.Pt(t.Width, t.Height), colorFormat, t.Mipmaps)
 		if t.Pixels != nil {
-			b.textures[t.ID].write(image.Point{}, t.Pixels, &b.scratch)
+			r.write(r.textures[t.ID], image.Point{}, t.Pixels)
+		} else {
+			gl.Disable(gl.SCISSOR_TEST)
+			clearTo(0, 0, 0, 0)
 		}
-		b.textures[t.ID].updateMipmaps()
+		r.textures[t.ID].updateMipmaps()
 	}
 	for _, patch := range batch.Patches {
-		b.textures[patch.ID].write(patch.At, patch.Pixels, &b.scratch)
-		b.textures[patch.ID].updateMipmaps()
+		r.write(r.textures[patch.ID], patch.At, patch.Pixels)
+		r.textures[patch.ID].updateMipmaps()
 	}
 }

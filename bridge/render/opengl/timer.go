@@ -1,57 +1,49 @@
-//go:build cgo
+//go:build cgo || js
 
 package opengl
 
 import (
 	"time"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 )
 
 // timer measures frames on the device without ever waiting for it.
 type timer struct {
-	queries        [4]uint32
+	queries        [4]gl.Object
 	begun, fetched int
 	running        bool
-	// These receive GL's answers; a local variable would escape to the heap.
-	result  *uint64
-	current *int32
-	latest  time.Duration
+	latest         time.Duration
 }
 
 func (t *timer) create() {
 	for i := range t.queries {
-		t.queries[i] = generate(gl.GenQueries)
+		t.queries[i] = gl.Create(gl.Query)
 	}
-	t.result, t.current = new(uint64), new(int32)
 }
 
-// begin starts timing a frame, unless the device is so far behind that no query is
-// free, or the host is timing it: only one such query can run.
-func (t *timer) begin() {
+// begin starts timing a frame, unless the device is so far behind that no query is free.
+func (t *timer) begin(d *device) {
 	for ; t.fetched < t.begun; t.fetched++ {
-		query := t.queries[t.fetched%len(t.queries)]
-		if gl.GetQueryObjectui64v(query, gl.QUERY_RESULT_AVAILABLE, t.result); *t.result == gl.FALSE {
+		elapsed, available := d.TimerResult(t.queries[t.fetched%len(t.queries)])
+		if !available {
 			break
 		}
-		gl.GetQueryObjectui64v(query, gl.QUERY_RESULT, t.result)
-		t.latest = time.Duration(*t.result)
+		t.latest = elapsed
 	}
-	gl.GetQueryiv(gl.TIME_ELAPSED, gl.CURRENT_QUERY, t.current)
-	if t.running = *t.current == 0 && t.begun-t.fetched < len(t.queries); t.running {
-		gl.BeginQuery(gl.TIME_ELAPSED, t.queries[t.begun%len(t.queries)])
+	if t.running = t.begun-t.fetched < len(t.queries) && d.BeginTimer(t.queries[t.begun%len(t.queries)]); t.running {
 		t.begun++
 	}
 }
 
 func (t *timer) end() {
 	if t.running {
-		gl.EndQuery(gl.TIME_ELAPSED)
+		gl.EndTimer()
 	}
 }
 
 func (t *timer) release() {
 	for _, query := range t.queries {
-		discard(gl.DeleteQueries, query)
+		gl.Delete(gl.Query, query)
 	}
 }

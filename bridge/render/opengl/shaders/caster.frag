@@ -5,8 +5,6 @@ flat in vec4 lightAndHalf;
 flat in uvec4 shape;
 flat in vec2 center;
 
-out vec4 fragment;
-
 const float UNBLOCKED = 2.0, FAR = 1e30;
 
 // Where the ray leaves a box or a capsule.
@@ -68,5 +66,5 @@ float throughEdges(vec2 origin, vec2 direction) {
 void main() {
     float angle = gl_FragCoord.x * (2.0 * PI / float(RAYS)) - PI;
     vec2 origin = lightAndHalf.xy, direction = mat2(toOwnAxes) * vec2(cos(angle), sin(angle));
-    fragment = vec4((shape.x < POLYGON ? throughBox(origin, direction) : throughEdges(origin, direction)) / UNBLOCKED);
+    gl_FragDepth = min((shape.x < POLYGON ? throughBox(origin, direction) : throughEdges(origin, direction)) / UNBLOCKED, 1.0);
 }

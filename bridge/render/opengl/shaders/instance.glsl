@@ -1,7 +1,7 @@
 // Pulls the vertex's instance from its table, and places it in the view.
 
-uniform usamplerBuffer indices, instances, transientInstances;
-uniform uvec2 pointCounts; // retained, transient
+uniform usampler2D indices, instances, transientInstances;
+uniform int firstIndex, pointCount, transientPointCount;
 uniform float alpha;
 uniform vec4 viewAxes;
 uniform vec4 viewAnchor; // a world point, and where the view puts it
@@ -29,14 +29,15 @@ bool finite(vec4 v) { return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec
 vec2 quadCorner() { return vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0; }
 
 Instance pullInstance() {
-    uint index = texelFetch(indices, gl_VertexID >> 2).r;
+    int place = firstIndex + (gl_VertexID >> 2);
+    uint index = texelAt(indices, place >> 2)[place & 3];
     bool transient = index >= 0x80000000u;
     int first = int(index & 0x7fffffffu) * 6;
     uvec4 row[6];
     if (transient) {
-        for (int i = 0; i < 6; i++) row[i] = texelFetch(transientInstances, first + i);
+        for (int i = 0; i < 6; i++) row[i] = texelAt(transientInstances, first + i);
     } else {
-        for (int i = 0; i < 6; i++) row[i] = texelFetch(instances, first + i);
+        for (int i = 0; i < 6; i++) row[i] = texelAt(instances, first + i);
     }
     vec3 from = uintBitsToFloat(row[0].xyz), to = uintBitsToFloat(uvec3(row[0].w, row[1].xy));
     mat2 local = mat2(uintBitsToFloat(row[1].zw), uintBitsToFloat(row[2].xy));
@@ -65,7 +66,7 @@ Instance pullInstance() {
     vertex = from.xy + (to.xy - from.xy) * alpha + turn * (uintBitsToFloat(row[2].zw) + local * vertex);
     it.vertex = view * (vertex - viewAnchor.xy) + viewAnchor.zw;
 
-    uint stored = transient ? pointCounts.y : pointCounts.x;
+    uint stored = uint(transient ? transientPointCount : pointCount);
     bool lacksPoints = it.points.y < 2u || it.points.y > stored || it.points.x > stored - it.points.y;
     if (it.kind > LINE
             || (it.kind <= POLYGON && min(it.halfSize.x, it.halfSize.y) <= 0.0)

@@ -15,17 +15,22 @@ const float HARD_EDGE_BIAS = 0.01;
 // top-left rule: an edge through centres gives those pixels to one side only.
 const float HARD_EDGE_NUDGE = 2.0 * HARD_EDGE_BIAS;
 
-uniform samplerBuffer points, transientPoints, groups, transientGroups;
+uniform usampler2D outlines, transientOutlines;
 
 bool has(uint flags, uint flag) { return (flags & flag) != 0u; }
 
+// A texel of point i's group, which is its bounds and then its points in pairs.
+vec4 inGroup(uint flags, int i, int texel) {
+    texel += (i >> 4) * (1 + GROUP / 2);
+    return uintBitsToFloat(has(flags, TRANSIENT) ? texelAt(transientOutlines, texel) : texelAt(outlines, texel));
+}
+
 vec2 pointAt(uint flags, int i) {
-    return has(flags, TRANSIENT) ? texelFetch(transientPoints, i).xy : texelFetch(points, i).xy;
+    vec4 pair = inGroup(flags, i, 1 + ((i & (GROUP - 1)) >> 1));
+    return (i & 1) == 0 ? pair.xy : pair.zw;
 }
 
 // The bounds of the edges that start in point i's group.
-vec4 groupAt(uint flags, int i) {
-    return has(flags, TRANSIENT) ? texelFetch(transientGroups, i / GROUP) : texelFetch(groups, i / GROUP);
-}
+vec4 groupAt(uint flags, int i) { return inGroup(flags, i, 0); }
 
 float cross2(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
