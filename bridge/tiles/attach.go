@@ -6,7 +6,10 @@ import (
 )
 
 // attached is the resource that names the frame that has a world's tiles.
-type attached struct{ frame *sync.Frame }
+type attached struct {
+	ecs.Wiring
+	frame *sync.Frame
+}
 
 // Attach has a frame draw its world's tiles; they collide without it. Call it between frames. A second call does nothing.
 func Attach(frame *sync.Frame) {

@@ -14,13 +14,14 @@ import (
 type Scene struct {
 	registry *Registry
 	world    *ecs.World
-	source   source
+	source   source `ecs:"shared"`
 
-	entities []ecs.Entity
-	ids      idTable
-	bySlot   []ecs.Entity // of ids
-	prefabs  *prefabSet
-	sections []section // those that the file set
+	// Once it is loaded these are only ever replaced, so a history need not copy them.
+	entities []ecs.Entity `ecs:"shared"`
+	ids      idTable      `ecs:"shared"`
+	bySlot   []ecs.Entity `ecs:"shared"` // of ids
+	prefabs  *prefabSet   `ecs:"shared"`
+	sections []section    `ecs:"shared"` // those that the file set
 }
 
 // Entities returns the scene's entities that are still alive, oldest first.

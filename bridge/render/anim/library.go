@@ -12,6 +12,7 @@ import (
 
 // library is the resource that holds a world's sheets, ready to play.
 type library struct {
+	ecs.Wiring
 	named   map[string]*entry
 	edition int // counts the calls of Define
 }

@@ -7,11 +7,13 @@ import (
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // playing comes with an Animator, and is enabled while a step would change that. It
 // is a cache: all that a run depends on is in the Animator.
 type playing struct {
+	ecs.Wiring
 	sheet, clip string
 	edition     int    // of the library
 	track       *track // of those, or nil
@@ -20,6 +22,7 @@ type playing struct {
 
 // player is the resource that the two systems share. No run depends on what it holds.
 type player struct {
+	ecs.Wiring
 	world     *ecs.World
 	library   *library
 	edition   int // of the library, when all animators were last bound
@@ -65,6 +68,7 @@ func playerOf(w *ecs.World) *player {
 		animators: ecs.Write[Animator](w), sprites: ecs.Write[render.Sprite](w), playing: ecs.Component[playing](w), outbox: newOutbox(w),
 	}
 	p.edits = p.all.Changes(p.animators, p.sprites)
+	ecs.Internals(plumbing.Key{}, w).Rewinds(p.edits)
 	return p
 }
 

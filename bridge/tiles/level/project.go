@@ -21,6 +21,7 @@ import (
 // Project is the levels of an LDtk project or a Tiled world, or the one level of a
 // Tiled map. It is for one goroutine at a time.
 type Project struct {
+	ecs.Wiring
 	registry *scene.Registry
 	format   draft.Format
 	name     string
@@ -110,8 +111,10 @@ func (p *Project) Load(w *ecs.World, names ...string) error {
 // Loaded returns the entity that stands for a level, and whether the level is in the
 // world. The entity has the level's name and properties, and its layers as children.
 func (p *Project) Loaded(w *ecs.World, name string) (ecs.Entity, bool) {
-	if l := p.stageIn(w).levels[name]; l != nil {
-		return l.root, true
+	for _, s := range *ecs.ReadResource[stages](w).Peek() { // asking must not add a stage
+		if l := s.levels[name]; s.project == p && l != nil {
+			return l.root, true
+		}
 	}
 	return ecs.Entity{}, false
 }

@@ -11,26 +11,28 @@ import (
 )
 
 // stages is the resource in which a world remembers the levels that it holds.
-type stages map[*Project]*stage
+type stages []*stage
 
-// stage is the levels that one project has in one world.
+// stage is the levels that one project has in one world. Its maps are replaced and never
+// edited, so that a history need not copy them.
 type stage struct {
-	world  *ecs.World
-	levels map[string]*instance
-	ids    map[string]ecs.Entity // of all of them
-	whole  bool                  // whether all were asked for
+	project *Project
+	world   *ecs.World
+	levels  map[string]*instance  `ecs:"shared"`
+	ids     map[string]ecs.Entity `ecs:"shared"` // of all of them
+	whole   bool                  // whether all were asked for
 }
 
 func (p *Project) stageIn(w *ecs.World) *stage {
 	all := ecs.WriteResource[stages](w)
-	if *all == nil {
-		*all = stages{}
+	at := slices.IndexFunc(*all, func(s *stage) bool { return s.project == p })
+	if at < 0 {
+		at, *all = len(*all), append(*all, &stage{project: p, world: w, levels: map[string]*instance{}, ids: map[string]ecs.Entity{}})
 	}
-	if (*all)[p] == nil {
-		(*all)[p] = &stage{world: w, levels: map[string]*instance{}, ids: map[string]ecs.Entity{}}
-	}
-	return (*all)[p]
+	return (*all)[at]
 }
+
+func (s *stage) unshare() { s.levels, s.ids = maps.Clone(s.levels), maps.Clone(s.ids) }
 
 func (s *stage) names() []string { return slices.Sorted(maps.Keys(s.levels)) }
 
@@ -62,6 +64,7 @@ func (s *stage) add(registry *scene.Registry, source *draft.Source, levels []dra
 			s.remove(s.names())
 			s.whole = whole
 		}
+		s.unshare()
 		maps.Copy(s.ids, b.ids)
 		for _, name := range s.names() {
 			s.levels[name].relink(b.ids, s.find)
@@ -75,6 +78,7 @@ func (s *stage) add(registry *scene.Registry, source *draft.Source, levels []dra
 }
 
 func (s *stage) remove(names []string) {
+	s.unshare()
 	s.world.Defer(func() {
 		for _, name := range names {
 			if l := s.levels[name]; l != nil {
