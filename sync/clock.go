@@ -22,16 +22,19 @@ const maxDeliveries = 16
 
 // clock turns real time into fixed steps.
 type clock struct {
-	scale       float64
-	maxSteps    int
-	paused      bool
-	singleStep  bool
-	interpolate bool
+	controls
+	maxSteps int
 
 	step      float64
 	owed      float64 // the fraction of a step that has passed but not been simulated
 	halted    bool    // this frame is paused or being edited
 	simulated float64
+}
+
+// controls is what a game sets of the clock.
+type controls struct {
+	scale                           float64
+	paused, singleStep, interpolate bool
 }
 
 // advance returns the steps to run and to drop, and sets the frame's time.
@@ -109,11 +112,14 @@ func (f *Frame) begin(call string) {
 
 // advance starts the simulating half, and returns how many steps are due.
 func (f *Frame) advance(elapsed time.Duration, in *input.State) (steps int) {
-	if f.undrawn {
-		f.render.SkipPicture()
+	if f.enterHistory(elapsed, in); !f.time.Repeated {
+		if f.undrawn {
+			f.render.SkipPicture()
+		}
+		f.render.BeginSimulate()
+		f.undrawn = true
 	}
-	f.render.BeginSimulate()
-	f.now.simulated, f.undrawn = true, true
+	f.now.simulated = true
 	f.clock.step = f.settings.Step()
 	steps, f.now.totals.DroppedSteps = f.clock.advance(elapsed, schedule.ModeOf(f.world) == schedule.Edit, f.time)
 	f.inputs.begin(in, f.clock.halted)
@@ -122,6 +128,7 @@ func (f *Frame) advance(elapsed time.Duration, in *input.State) (steps int) {
 
 // beginPicture starts the drawing half.
 func (f *Frame) beginPicture(size image.Point) {
+	f.render.EndRepeat()
 	f.render.EndSimulate()
 	f.now.size, f.undrawn = size, false
 }
@@ -161,14 +168,21 @@ func (f *Frame) endStep() (handled bool) {
 	return handled
 }
 
-func (f *Frame) end() error {
+// settle leaves the world as the next frame is to find it.
+func (f *Frame) settle() {
 	f.warnOfMissingPhysics()
 	f.zeroes.Check()
 	f.world.Deliver()
 	if f.now.simulated {
 		f.world.Trim()
 		f.time.Frames++
+		f.render.EndRepeat()
+		f.leaveHistory()
 	}
+}
+
+func (f *Frame) end() error {
+	f.settle()
 	if f.profile != nil {
 		f.endProfile()
 	}
@@ -178,6 +192,7 @@ func (f *Frame) end() error {
 // leave does what had to wait for the end of the frame, even one cut short by a panic.
 func (f *Frame) leave(err *error) {
 	f.ticking = false
+	f.render.EndRepeat()
 	f.render.EndSimulate()
 	if f.probe != nil {
 		f.probe.Stop()

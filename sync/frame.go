@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"runtime"
 
 	"github.com/tandem2d/tandem/bridge/physics"
@@ -42,6 +43,13 @@ type Config struct {
 	// component that was written without being marked. It also warns the world's error
 	// handler of an edit to a zero that means a default, such as a Scale that is faded out.
 	Audit bool
+	// History is how many frames back [Frame.Restore] can go, up to 10,000. Each frame then
+	// ends by saving what it has changed.
+	History int
+	// CheckRollback is the slow debug mode that, after each frame, goes back so many frames and runs
+	// them again. If anything is written differently, Tick returns an [ErrDesync] that names the
+	// step, the entity, the component and field, and the system. Systems then run one at a time.
+	CheckRollback int
 	// Profile, if set, is given the time and counts of every pass and system. Those then
 	// run under pprof labels of their own, which replace any that the goroutine had.
 	Profile *profile.Recorder
@@ -71,6 +79,9 @@ type Frame struct {
 	clock    clock
 	inputs   inputs
 	now      progress
+	past     *past           // nil without a history
+	checker  *checker        // nil without CheckRollback
+	hasher   plumbing.Hasher // nil until a hash is asked for
 
 	nextPhysics successors[physicsdriver.Backend]
 	nextRender  successors[renderdriver.Backend]
@@ -93,6 +104,7 @@ type renderBridge struct {
 
 // claim is the resource that says that a world has a frame.
 type claim struct {
+	ecs.Wiring
 	taken     bool
 	simulated float64 // where the last frame left off
 }
@@ -105,6 +117,10 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		return nil, fmt.Errorf("Config.Workers is %d; it must be 0 or more", config.Workers)
 	case config.MaxSteps < 0:
 		return nil, fmt.Errorf("Config.MaxSteps is %d; it must be 0 or more", config.MaxSteps)
+	case config.History < 0 || config.History > maxHistory:
+		return nil, fmt.Errorf("Config.History is %d; it must be from 0 to %d", config.History, maxHistory)
+	case config.CheckRollback < 0 || config.CheckRollback > maxHistory:
+		return nil, fmt.Errorf("Config.CheckRollback is %d; it must be from 0 to %d", config.CheckRollback, maxHistory)
 	case claimed.taken:
 		return nil, errors.New("the world already has a frame; close that one first")
 	}
@@ -115,7 +131,7 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		transforms: transform.PropagatorOf(w),
 		settings:   physics.SettingsOf(w),
 		time:       ecs.WriteResource[schedule.Time](w),
-		clock:      clock{scale: 1, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), interpolate: true, simulated: claimed.simulated},
+		clock:      clock{controls: controls{scale: 1, interpolate: true}, maxSteps: cmp.Or(config.MaxSteps, defaultMaxSteps), simulated: claimed.simulated},
 		inputs:     inputs{resource: ecs.WriteResource[input.State](w)},
 	}
 	for p := range passCount {
@@ -139,6 +155,10 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	f.systems = schedule.New(w, schedule.Config{Workers: config.Workers, Audit: config.Audit})
 	if config.Audit {
 		f.zeroes = zeroes.Watch(w)
+	}
+	ecs.Internals(plumbing.Key{}, w).Exempt(reflect.TypeFor[input.State]()) // peers have their own
+	if f.keep(max(config.History, config.CheckRollback)); config.CheckRollback > 0 {
+		f.checker = f.newChecker(config.CheckRollback)
 	}
 	if f.recorder = config.Profile; f.recorder != nil {
 		f.attachProfile(f.recorder)
@@ -203,6 +223,12 @@ func (f *Frame) Close() error {
 }
 
 func (f *Frame) release() error {
+	if f.keep(0); f.hasher != nil {
+		f.hasher.Close()
+	}
+	if f.checker != nil {
+		f.checker.tracer.Close()
+	}
 	script.DetachAll(f.world)
 	f.systems.Close()
 	f.zeroes.Close()

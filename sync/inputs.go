@@ -43,19 +43,27 @@ func (f *Frame) filterInput(elapsed time.Duration, in *input.State) *input.State
 // has a state of its own, so that it sees each press in exactly one step,
 // whether a frame has no step or many.
 type inputs struct {
-	resource     *input.State
-	frame, fixed input.State
+	resource *input.State
+	phases
 
 	filters         seam.Hooks[func(time.Duration, *input.State) error]
 	given, filtered input.State // only with filters
 }
 
-func (i *inputs) begin(in *input.State, halted bool) {
+type phases struct{ frame, fixed input.State }
+
+// resolve gives the input of the coming frame. With none, what is held stays so.
+func (i *inputs) resolve(in, into *input.State) {
 	if in == nil {
-		i.frame.ClearEvents()
+		*into = i.frame
+		into.ClearEvents()
 	} else {
-		i.frame = *in
+		*into = *in
 	}
+}
+
+func (i *inputs) begin(in *input.State, halted bool) {
+	i.resolve(in, &i.frame)
 	*i.resource = i.frame
 	if !halted { // what is pressed in a pause menu must not make the player jump afterwards
 		i.fixed.Merge(&i.frame)

@@ -23,6 +23,9 @@ type Mirror struct {
 	Push func(MirrorState) profile.Counts
 	// Apply follows Push, and hands the backend what that gathered.
 	Apply func() (profile.Counts, error)
+	// Repeat takes the place of Push and Apply in a frame that is repeated: see [Frame.Restore]. Most
+	// mirrors need none, since the next Push finds the net difference. Step runs in any frame.
+	Repeat func(MirrorState) profile.Counts
 	// Close is called when the frame closes, after the systems are gone.
 	Close func() error
 }
@@ -70,7 +73,9 @@ func (f *Frame) stepMirrors() {
 
 func (f *Frame) pushMirrors() {
 	for _, m := range f.mirrors {
-		if f.gather(m, m.Push); m.Apply != nil {
+		if f.time.Repeated {
+			f.gather(m, m.Repeat)
+		} else if f.gather(m, m.Push); m.Apply != nil {
 			f.runGuarded(&m.apply, m.Apply)
 		}
 	}

@@ -29,6 +29,8 @@ const (
 	visibilityCull
 	renderDraw
 	renderSubmit
+	snapshotSave // these two have rows only with a history
+	snapshotRestore
 	passCount
 )
 
@@ -37,6 +39,7 @@ func (p pass) name() string {
 		"transform.propagate",
 		"physics.push", "physics.apply", "physics.step", "physics.writeback", "physics.events", plumbing.QueryPass,
 		"render.push", "render.upload", "render.graph", "visibility.cull", "render.draw", "render.submit",
+		"snapshot.save", "snapshot.restore",
 	}[p]
 }
 
@@ -75,6 +78,7 @@ func (f *Frame) runAs(r *row, execute func() (seam.Counts, error)) {
 	region := f.enterPass(r)
 	work, err := execute()
 	f.leavePass(region)
+	f.trace(r)
 	if err != nil {
 		f.fail(fmt.Errorf("%s: %w", r.name, err))
 	}
@@ -109,6 +113,8 @@ func (f *Frame) execute(p pass) (seam.Counts, error) {
 		return f.render.Cull(), nil
 	case renderDraw:
 		return f.render.Draw(), nil
+	case snapshotSave:
+		return f.save(), nil
 	default:
 		return f.render.Submit()
 	}

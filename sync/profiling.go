@@ -19,6 +19,7 @@ type row struct {
 	name   string
 	kind   profile.Kind
 	labels context.Context // only while profiling
+	writer string          // only for a checker
 }
 
 // attachProfile has the schedule and the passes report to the recorder.
@@ -32,8 +33,11 @@ func (f *Frame) attachProfile(recorder *profile.Recorder) {
 		Probe: f.probe,
 	})
 	f.profile.Keep(f) // in place of any earlier frame
-	for p := range f.rows {
+	for p := range snapshotSave {
 		f.declare(&f.rows[p])
+	}
+	if f.declareHistory(); f.past != nil {
+		f.past.unreported = restores{}
 	}
 	for _, m := range f.mirrors {
 		f.declare(&m.push, &m.apply)
@@ -44,6 +48,12 @@ func (f *Frame) declare(rows ...*row) {
 	for _, r := range rows {
 		f.profile.Declare(r.kind, r.name)
 		r.labels = pprof.WithLabels(context.Background(), pprof.Labels("pass", r.name, "kind", string(r.kind)))
+	}
+}
+
+func (f *Frame) declareHistory() {
+	if f.profile != nil && f.past != nil {
+		f.declare(&f.rows[snapshotSave], &f.rows[snapshotRestore])
 	}
 }
 
@@ -80,6 +90,10 @@ func (f *Frame) readClock() { f.now.lap = f.now.started.Add(finetime.Since(f.now
 
 func (f *Frame) beginProfile() {
 	f.now.started = finetime.Now()
+	if f.past != nil { // a restore counts as the start of the frame that follows it
+		f.now.started = f.now.started.Add(-f.past.unreported.time)
+		defer f.recordRestores(f.now.started)
+	}
 	f.now.spawned, f.now.alive = ecs.Internals(plumbing.Key{}, f.world).Spawned(), f.world.Len()
 	f.profile.Keep(f)
 	f.profile.BeginFrame(f.now.started)
@@ -87,6 +101,14 @@ func (f *Frame) beginProfile() {
 		f.probe.Start()
 	}
 	f.meter.Start(f.profile.Counting())
+}
+
+func (f *Frame) recordRestores(start time.Time) {
+	if work := &f.past.unreported; work.Visited > 0 {
+		f.now.lap = start
+		f.recordPass(&f.rows[snapshotRestore], countsOf(work.Counts))
+		*work = restores{}
+	}
 }
 
 func (f *Frame) endProfile() {

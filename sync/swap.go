@@ -57,6 +57,7 @@ func (f *Frame) swapPhysics() error {
 			return errClosed
 		}
 		f.shareWorkers(backend)
+		f.editedBetweenFrames()
 		err := f.physics.SetBackend(backend)
 		if err == nil {
 			f.unsimulated = nil

@@ -32,6 +32,7 @@ type Bridge struct {
 	pushed             seam.Hooks[func()] // once the components are mirrored, before the batch is made
 	pens               pens
 	sight              sightings
+	outlooks           outlooks
 
 	graph   Graph
 	canvas  Canvas

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -17,6 +18,7 @@ const (
 
 // drawing is the resource behind a world's pens.
 type drawing struct {
+	ecs.Wiring
 	size     geom.Vec2
 	measured []byte
 
@@ -25,6 +27,7 @@ type drawing struct {
 	step        penBuffer // of the latest step
 
 	simulating, inStep bool
+	repeating          bool // a frame that has been drawn already, so the buffers are left alone
 
 	// A pen may be in a parallel system, so the bridge reports for it.
 	faults              []error
@@ -78,6 +81,9 @@ func (d *drawing) open() *penBuffer {
 
 // room returns the open buffer if one more command fits in it, and otherwise nil.
 func (d *drawing) room(points, bytes int) *penBuffer {
+	if d.repeating {
+		return nil
+	}
 	s := d.open()
 	if len(s.commands) < maxPenCommands && len(s.points)+points <= maxPenPoints && len(s.text)+bytes <= maxPenBytes {
 		return s

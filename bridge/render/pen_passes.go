@@ -36,8 +36,9 @@ func (b pipeline) EndSimulate() { b.pens.simulating = false }
 // BeginStep drops what pens drew during the last fixed step. What they draw from
 // now until EndStep shows in every picture until the next one.
 func (b pipeline) BeginStep() {
-	b.pens.step.reset()
-	b.pens.inStep = true
+	if b.pens.inStep = true; !b.pens.repeating {
+		b.pens.step.reset()
+	}
 }
 
 // EndStep undoes BeginStep.

@@ -13,7 +13,10 @@ import (
 )
 
 // sightLink is the resource that leads from a world to its latest picture.
-type sightLink struct{ latest *sightings }
+type sightLink struct {
+	ecs.Wiring
+	latest *sightings
+}
 
 // sightings is the viewers of the latest picture. A [Sight] reads what those that draw see
 // from the cull's result, and searches for what a Viewer component sees.

@@ -61,6 +61,7 @@ func (f Font) orRegular() Font {
 
 // fonts is the resource that holds a world's fonts. A world without text never parses one.
 type fonts struct {
+	ecs.Wiring
 	faces    map[Font]*typeset.Face
 	fallback *typeset.Face
 	unknown  []Font

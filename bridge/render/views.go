@@ -12,7 +12,10 @@ import (
 // pointed at. There are none until one has been drawn.
 type Views struct{ latest ecs.Resource[latestViews] }
 
-type latestViews struct{ list []View }
+type latestViews struct {
+	ecs.Wiring
+	list []View
+}
 
 // ViewsOf returns the views of the scope's world.
 func ViewsOf(s ecs.Scope) Views { return Views{ecs.ReadResource[latestViews](s)} }

@@ -71,6 +71,9 @@ type Render[Backend any] interface {
 	EndSimulate()
 	BeginStep()
 	EndStep()
+	NotePicture(slot int)
+	BeginRepeat(slot int)
+	EndRepeat()
 	Push() Counts
 	Upload() (Counts, error)
 	Graph(width, height int) (Counts, error)

@@ -1,0 +1,142 @@
+package sync
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/seam"
+)
+
+// maxHistory is a minute at 144 frames a second, and more.
+const maxHistory = 10000
+
+// past is a frame's saved states, and what each frame between them was given. States are
+// numbered from 0 as they are saved, and the frame that follows state n has entry n.
+type past struct {
+	owners  history.Owners
+	frames  history.Ring[uint64] // the Time.Frames of each state
+	entries []entry
+	// newest is the state that the run is at. Frames are repeated ones until that is furthest.
+	newest, furthest int
+	// held keeps frames out of the history, as if they were edits between two.
+	held bool
+
+	unreported restores // to the profile
+}
+
+type restores struct {
+	history.Counts
+	time time.Duration
+}
+
+// entry is all that a frame was given.
+type entry struct {
+	elapsed  time.Duration
+	input    input.State
+	controls controls
+	trace    plumbing.Trace // what it wrote; only for a checker
+}
+
+// keep starts a history that can go back so many frames, in place of any other. With 0 there is none.
+func (f *Frame) keep(frames int) {
+	if f.past != nil {
+		f.past.owners.Close()
+	}
+	if f.past = nil; frames > 0 {
+		f.past = &past{frames: history.NewRing[uint64](frames + 1), entries: make([]entry, frames+1), newest: -1}
+		f.declareHistory()
+	}
+}
+
+func (p *past) slot() int { return p.newest % len(p.entries) }
+
+func (p *past) repeating() bool { return p != nil && !p.held && p.newest < p.furthest }
+
+func (p *past) forgetFuture() { p.furthest = p.newest }
+
+// find returns how many states have been saved since that of a frame.
+func (p *past) find(frame uint64) (back int, err error) {
+	if p == nil {
+		return 0, errors.New("the frame keeps no history to go back in; set Config.History")
+	}
+	for back := range p.frames.Len() {
+		if *p.frames.At(back) == frame {
+			return back, nil
+		}
+	}
+	if p.frames.Len() == 0 {
+		return 0, fmt.Errorf("cannot go back to frame %d: the history begins with the first frame that is run", frame)
+	}
+	return 0, fmt.Errorf("cannot go back to frame %d: the history has frames %d to %d, and Config.History is %d",
+		frame, *p.frames.At(p.frames.Len() - 1), *p.frames.At(0), len(p.entries)-1)
+}
+
+func (p *past) restore(back int) history.Counts {
+	p.frames.Pop(back)
+	p.newest -= back
+	return p.owners.Restore(back)
+}
+
+// save is the pass that ends each Simulate.
+func (f *Frame) save() seam.Counts {
+	p := f.past
+	if p.owners == nil { // not before, or building the world would be tracked too
+		p.owners = f.owners(len(p.entries))
+	}
+	*p.frames.Push() = f.time.Frames
+	p.newest++
+	p.furthest = max(p.furthest, p.newest)
+	return countsOf(p.owners.Save())
+}
+
+func countsOf(work history.Counts) seam.Counts {
+	return seam.Counts{Visited: work.Visited, Sent: work.Copied, Bytes: work.Bytes}
+}
+
+// enterHistory starts a Simulate. A repeated one sees the picture that it saw the first time.
+func (f *Frame) enterHistory(elapsed time.Duration, in *input.State) {
+	p := f.past
+	if p == nil || p.held {
+		return
+	}
+	if p.newest < 0 {
+		f.run(snapshotSave)
+	}
+	e := &p.entries[p.slot()]
+	e.elapsed, e.controls = elapsed, f.clock.controls
+	f.inputs.resolve(in, &e.input)
+	if f.checker != nil {
+		f.beginTrace(e)
+	}
+	if f.time.Repeated = p.repeating(); f.time.Repeated {
+		f.render.BeginRepeat(p.slot())
+	} else {
+		f.render.NotePicture(p.slot())
+	}
+}
+
+// leaveHistory ends a Simulate.
+func (f *Frame) leaveHistory() {
+	if f.past == nil || f.past.held {
+		return
+	}
+	if f.time.Repeated = false; f.checker != nil {
+		f.checker.tracer.End()
+	}
+	f.startLap()
+	if f.run(snapshotSave); f.checker != nil && !f.checker.running {
+		f.check()
+	}
+}
+
+// repeat runs the next frame that a restore has undone, with what it was given the first time.
+func (f *Frame) repeat() {
+	e := &f.past.entries[f.past.slot()]
+	f.clock.controls = e.controls
+	f.simulate(e.elapsed, &e.input)
+	f.settle()
+}
