@@ -41,12 +41,12 @@ func Attach(frame *sync.Frame, backend driver.Backend) error {
 		hearing: newHearing(w), cache: &cache{world: w, library: SoundsOf(w), open: frame.Render().Open, sounds: map[string]*sound{}},
 		backend: backend, silent: backend == nil,
 	}
-	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Close: b.close}); err != nil {
+	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Repeat: b.follow, Close: b.close}); err != nil {
 		return errors.Join(err, b.closeBackend())
 	}
 	b.timeline.busByName = map[string]*bus{}
 	b.cache.library.edited = true // an earlier frame may have seen the preloads
-	b.mirror = newMirror(w, b.timeline, b.hearing, b.cache)
+	w.Wire(func() { b.mirror = newMirror(w, b.timeline, b.hearing, b.cache) })
 	return nil
 }
 
@@ -58,32 +58,43 @@ func (b *bridge) step(frame sync.MirrorState) profile.Counts {
 	return profile.Counts{Visited: visited}
 }
 
-func (b *bridge) push(frame sync.MirrorState) profile.Counts {
-	b.voices.begin(b.lost)
+// follow brings the timeline to the end of a frame. It is all that a repeated frame does.
+func (b *bridge) follow(frame sync.MirrorState) profile.Counts {
 	editing := schedule.ModeOf(b.world) == schedule.Edit
 	if !editing {
 		b.advance(true, frame.Elapsed.Seconds()) // before the edits, so that a long frame does not eat into a new sound
 	}
-	visited := b.followEdits(frame.Full) + b.mirror.followMoves(frame.Full)
-	speedOf := func(bus Bus) float64 {
-		switch {
-		case bus.Paused || editing:
-			return 0
-		case bus.RealTime:
-			return 1
-		}
-		return frame.Speed
-	}
-	visited += b.mirror.takeShots(func(name string) bool { return speedOf(b.busSettings(name)) > 0 })
+	visited := b.followEdits(frame.Full)
+	visited += b.mirror.takeShots(func(name string) bool { return b.speedOf(b.busSettings(name), frame) > 0 }, b.time.Peek().Repeated)
 	if !editing {
 		b.mirror.finishDue()
 	}
+	return profile.Counts{Visited: visited}
+}
+
+func (b *bridge) speedOf(bus Bus, frame sync.MirrorState) float64 {
+	switch {
+	case bus.Paused || schedule.ModeOf(b.world) == schedule.Edit:
+		return 0
+	case bus.RealTime:
+		return 1
+	}
+	return frame.Speed
+}
+
+func (b *bridge) push(frame sync.MirrorState) profile.Counts {
+	b.voices.begin(b.lost)
+	visited := b.follow(frame).Visited + b.mirror.followMoves(frame.Full)
+	if b.mirror.restored {
+		b.catchUp()
+	}
+	b.mirror.startShots()
 	b.syncSettings()
 
 	heard, tested := b.hearing.cull()
 	for _, id := range heard {
 		p := b.timeline.playbacks.At(id)
-		volume, pitch := p.source.Volume*usable(p.bus.Volume)*usable(b.synced.Volume), p.speed()*speedOf(p.bus.Bus)
+		volume, pitch := p.source.Volume*usable(p.bus.Volume)*usable(b.synced.Volume), p.speed()*b.speedOf(p.bus.Bus, frame)
 		if !p.stopped && p.sound.file != nil && pitch <= driver.MaxPitch {
 			b.cache.checkDamage(p.sound)
 			left, right := b.hearing.gains(p)
@@ -115,7 +126,7 @@ func (b *bridge) followEdits(full bool) (visited int) {
 // advance moves on the clocks of the buses that are in real time, or of those that are not.
 func (b *bridge) advance(realTime bool, seconds float64) {
 	for _, bus := range b.timeline.buses {
-		if now := b.busSettings(bus.name); now.RealTime == realTime && !now.Paused {
+		if now := b.busSettings(bus.name); bus.running && now.RealTime == realTime && !now.Paused {
 			bus.clock += seconds
 		}
 	}
@@ -161,9 +172,13 @@ func (b *bridge) endPush() {
 	for _, bus := range b.timeline.buses {
 		bus.pushed = bus.clock
 	}
+	for i := 0; b.mirror.past != nil && i < len(b.voices.active); i++ {
+		v := &b.voices.active[i]
+		v.playhead = v.playback.playhead(v.playback.bus.clock)
+	}
 	b.cache.trim()
 	if b.timeline.trim(); b.crowd.Ebbed() {
-		b.voices.bids, b.mirror.over, b.mirror.ended = nil, nil, nil
+		b.voices.bids, b.mirror.over, b.mirror.ended, b.mirror.due = nil, nil, nil, nil
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // maxShotFaults bounds the one-shots that are remembered as reported.
@@ -17,6 +18,7 @@ type mirror struct {
 	timeline *timeline
 	hearing  *hearing
 	cache    *cache
+	past     *past // nil without a history
 
 	query        *ecs.Query
 	sources      ecs.Reader[Source]
@@ -26,8 +28,9 @@ type mirror struct {
 	shotFaults   map[[2]string]bool // by sound and field
 
 	// Since the last push.
-	over              []*playback
-	startedPositional bool
+	over                        []*playback
+	due                         []OneShot
+	startedPositional, restored bool
 
 	ended []*playback
 }
@@ -40,6 +43,8 @@ func newMirror(w *ecs.World, t *timeline, h *hearing, c *cache) *mirror {
 		shots: ecs.NewInbox[OneShot](w), shotFaults: map[[2]string]bool{},
 	}
 	m.edits, m.moves = q.Changes(m.sources), q.Changes(m.worlds)
+	ecs.Internals(plumbing.Key{}, w).Rewinds(m.edits)
+	ecs.Internals(plumbing.Key{}, w).OnHistory(m.newHistory)
 	return m
 }
 
@@ -47,6 +52,7 @@ func (m *mirror) close() {
 	m.edits.Close()
 	m.moves.Close()
 	m.shots.Close()
+	*m = mirror{}
 }
 
 // followEdits returns how many rows it looked at.
@@ -145,17 +151,27 @@ func (m *mirror) start(e ecs.Entity, s *Source) *playback {
 	return p
 }
 
-// takeShots starts the one-shots whose buses are running, and returns how many there were in all.
-func (m *mirror) takeShots(running func(bus string) bool) (visited int) {
+// takeShots collects the one-shots whose buses are running, and returns how many there were in all.
+func (m *mirror) takeShots(running func(bus string) bool, repeated bool) (visited int) {
 	for _, shot := range m.shots.Read() {
 		if visited++; m.validShot(&shot) && shot.Sound != "" && running(shot.Bus) {
-			p := m.start(ecs.Entity{}, &shot.Source)
-			p.place = shot.Position
-			m.timeline.set(p, &shot.Source, "")
-			m.hearing.update(p)
+			if m.timeline.busNamed(shot.Bus); !m.past.heardBefore(shot.Sound, repeated) {
+				m.due = append(m.due, shot)
+			}
 		}
 	}
 	return visited
+}
+
+func (m *mirror) startShots() {
+	for i := range m.due {
+		shot := &m.due[i]
+		p := m.start(ecs.Entity{}, &shot.Source)
+		p.place = shot.Position
+		m.timeline.set(p, &shot.Source, "")
+		m.hearing.update(p)
+	}
+	m.due = m.due[:0]
 }
 
 // validShot refuses all that would never end, too, since nothing could stop it.

@@ -102,8 +102,10 @@ func (f fault) want() string {
 
 // Restart has e's [Source] play from its Offset again, whether it is playing or has finished.
 func Restart(w *ecs.World, e ecs.Entity) {
-	if p := ecs.WriteResource[timeline](w).find(e); p != nil {
+	t := ecs.WriteResource[timeline](w)
+	if p := t.find(e); p != nil {
 		p.restart = true
+		t.mark(p)
 	}
 	if sources := ecs.Component[Source](w); sources.Edit(e) != nil { // the mark brings the mirror to it
 		sources.SetEnabled(e, true)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -57,20 +58,29 @@ func (p *playback) playhead(clock float64) float64 {
 
 // bus is a clock, and the playbacks that end by it.
 type bus struct {
-	Bus           // as last synced
-	name          string
-	clock, pushed float64 // now, and at the last push
-	endings       endings
+	Bus  // as last synced
+	name string
+	busClock
+	pushed  float64 // the clock at the last push
+	endings endings
+}
+
+// busClock runs from when a sound first names its bus.
+type busClock struct {
+	clock   float64
+	running bool
 }
 
 // timeline is the resource that holds the playbacks.
 type timeline struct {
+	ecs.Wiring
 	playbacks storage.Array[playback]
 	ids       storage.IDs
 	byEntity  storage.Array[*playback]
 	buses     []*bus
 	busByName map[string]*bus
 	started   uint64
+	log       *history.Log[progress] // by entity index; nil without a history
 }
 
 // Playhead returns how many seconds into its sound e's [Source] was at the last step or frame,
@@ -96,7 +106,14 @@ func (t *timeline) busNamed(name string) *bus {
 		b = &bus{name: name}
 		t.busByName[name], t.buses = b, append(t.buses, b)
 	}
+	b.running = true
 	return b
+}
+
+func (t *timeline) mark(p *playback) {
+	if !p.entity.IsZero() {
+		t.log.Mark(uint32(p.entity.Index()))
+	}
 }
 
 // add returns a playback that has yet to be given its source.
@@ -120,6 +137,7 @@ func (t *timeline) set(p *playback, s *Source, faulty string) {
 		p.since = p.bus.clock
 	}
 	p.source, p.faulty = *s, faulty
+	t.mark(p)
 	p.schedule()
 }
 
@@ -153,6 +171,7 @@ func (t *timeline) due(ended []*playback) []*playback {
 func (t *timeline) detach(p *playback) {
 	if p.unschedule(); t.find(p.entity) == p {
 		*t.byEntity.Make(uint32(p.entity.Index())) = nil
+		t.mark(p)
 	}
 }
 

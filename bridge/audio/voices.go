@@ -24,6 +24,8 @@ type voice struct {
 	driver.Voice
 	playback *playback
 	renewed  bool // in this push
+	// playhead is the playback's at the last push, and drift how far restores have moved that from the voice.
+	playhead, drift float64
 }
 
 // bid is a playback's claim to a voice.
