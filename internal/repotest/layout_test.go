@@ -39,7 +39,7 @@ var layout = [][]string{
 	{"bridge/render/window", "bridge/render/ebiten"},
 	{"sync/profile", "internal/zeroes"},
 	{"sync"},
-	{"bridge/audio/driver"},
+	{"sync/replay", "bridge/audio/driver"},
 	{"bridge/audio", "bridge/audio/memory", "bridge/audio/oto"},
 	{"bridge/physics/internal/rig"},
 	{"bridge/physics/physicstest", "internal/scenes", "internal/ui"},

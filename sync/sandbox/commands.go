@@ -28,6 +28,12 @@ type commands struct {
 
 func (c *commands) keys(ctx context.Context) []devtools.Group {
 	s := c.session
+	live := func(do func()) func() { // a recording's keys must write no file, and leave the window alone
+		if s.options.replay != "" {
+			return func() {}
+		}
+		return do
+	}
 	return []devtools.Group{
 		{Title: "Scene", Bindings: []devtools.Binding{
 			{Key: input.KeyR, Help: "Restart", Do: func() { c.turnScene(ctx, 0) }},
@@ -36,12 +42,12 @@ func (c *commands) keys(ctx context.Context) []devtools.Group {
 		}},
 		{Title: "Engine", Bindings: []devtools.Binding{
 			{Key: nextPhysicsKey, Help: "Next physics backend", Do: func() { c.refuse(s.physics.next(s.stage.frame.SetPhysics)) }},
-			{Key: nextRendererKey, Help: "Next renderer", Do: func() { c.refuse(s.render.next(s.stage.frame.SetRender)) }},
+			{Key: nextRendererKey, Help: "Next renderer", Do: live(func() { c.refuse(s.render.next(s.stage.frame.SetRender)) })},
 		}},
 		{Title: "Tools", Bindings: []devtools.Binding{
-			{Key: input.KeyF6, Help: "Save the world", Do: c.save},
-			{Key: input.KeyF11, Help: "Fullscreen", Do: func() { s.window().SetFullscreen(!s.window().Fullscreen()) }},
-			{Key: input.KeyF12, Help: "Screenshot", Do: func() { c.shooting = true }},
+			{Key: input.KeyF6, Help: "Save the world", Do: live(c.save)},
+			{Key: input.KeyF11, Help: "Fullscreen", Do: live(func() { s.window().SetFullscreen(!s.window().Fullscreen()) })},
+			{Key: input.KeyF12, Help: "Screenshot", Do: live(func() { c.shooting = true })},
 			{Key: input.KeyEscape, Help: "Close the help, or quit", Do: func() { c.quitting = !c.tools.CloseHelp() }},
 		}},
 	}
@@ -54,7 +60,7 @@ func (c *commands) turnScene(ctx context.Context, by int) {
 		s.problems.forget()
 		opened, err := s.openStage(ctx, next, s.panelRecorder())
 		if err == nil {
-			if err = c.tools.Attach(opened.frame); err != nil {
+			if err = cmp.Or(c.tools.Attach(opened.frame), s.tape.watch(opened.frame)); err != nil {
 				err = errors.Join(err, opened.close())
 			}
 		}

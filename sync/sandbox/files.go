@@ -13,7 +13,7 @@ import (
 func checkOutputs(o *options) error {
 	writers := map[string]string{}
 	for _, out := range []struct{ flag, path string }{
-		{"screenshot", o.screenshot}, {"save", o.save}, {"cpuprofile", o.cpuProfile}, {"trace", o.trace}, {"html", o.html},
+		{"screenshot", o.screenshot}, {"save", o.save}, {"cpuprofile", o.cpuProfile}, {"trace", o.trace}, {"html", o.html}, {"record", o.record},
 	} {
 		if !o.given[out.flag] {
 			continue
@@ -30,6 +30,9 @@ func checkOutputs(o *options) error {
 		}
 		if o.baseline != "" && path == filepath.Clean(o.baseline) {
 			return usagef("-%s would overwrite the baseline %s; give it another file", out.flag, path)
+		}
+		if o.replay != "" && path == filepath.Clean(o.replay) {
+			return usagef("-%s would overwrite the recording %s; give it another file", out.flag, path)
 		}
 		writers[path] = out.flag
 		if info, err := os.Stat(path); err == nil && info.IsDir() {

@@ -31,7 +31,10 @@ func WindowOf(w *ecs.World) Window {
 	return offScreen{stop: func() {}}
 }
 
-type windowResource struct{ Window }
+type windowResource struct {
+	ecs.Wiring
+	Window
+}
 
 // Host is where the picture goes and the input comes from. [window.Window] is the default, and describes
 // each method. Only Stop is called from another goroutine. Idle and those that set something may do nothing.

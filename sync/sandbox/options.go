@@ -8,9 +8,12 @@ import (
 	"image"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tandem2d/tandem/sync/replay"
 )
 
 const (
@@ -20,6 +23,7 @@ const (
 	profileWarmup = 60
 	maxSide       = 16384
 	maxWorkers    = 1024
+	maxRollback   = 1000
 )
 
 // options is the command line, checked and with its defaults filled in.
@@ -27,7 +31,8 @@ type options struct {
 	scene, physics, render, sync, sizeText, level string
 	screenshot, save, scripts                     string
 	cpuProfile, trace, html, baseline             string
-	n, moving, workers, frames, warmup            int
+	record, replay                                string
+	n, moving, workers, frames, warmup, rollback  int
 	seed                                          int64
 	sleep, headless, hud, watch                   bool
 	fullscreen, mute                              bool
@@ -36,6 +41,14 @@ type options struct {
 	given     map[string]bool // the flags that were typed
 	profiling bool
 	size      image.Point
+	// Info is what a recording says of this run, and replayStepped that the one being played was made under -frames.
+	info          replay.Info
+	replayStepped bool
+}
+
+// paced reports whether frames follow real time.
+func (o *options) paced() bool {
+	return o.frames == untilQuit || o.replay != "" && !o.given["frames"] && !o.replayStepped
 }
 
 func (o *options) flagSet(p *program) *flag.FlagSet {
@@ -66,6 +79,9 @@ func (o *options) flagSet(p *program) *flag.FlagSet {
 	set.StringVar(&o.save, "save", "", "write the world to the scene file `F.json` on exit")
 	set.StringVar(&o.scripts, "scripts", "", "compile and load the Go scripts in the folder `DIR`")
 	set.BoolVar(&o.watch, "watch", false, "reload the scripts, the scene file and its images when they are saved")
+	set.StringVar(&o.record, "record", "", "write each frame's time and input to the recording `F`")
+	set.StringVar(&o.replay, "replay", "", "play the recording `F` with its own scene and flags; fail at the first step that differs")
+	set.IntVar(&o.rollback, "rollback", 0, "after every frame, go back `N` frames and run them again; fail if any state differs")
 	set.BoolVar(&o.version, "version", false, "print the version, the platform and the backends of this build")
 
 	set.IntVar(&o.warmup, "warmup", profileWarmup, fmt.Sprintf("run `N` uncounted frames first (default %d; -frames is %d)", profileWarmup, profileFrames))
@@ -84,7 +100,8 @@ func isProfileFlag(name string) bool {
 
 func parseOptions(p *program, args []string, profiling bool) (*options, error) {
 	o := &options{profiling: profiling, given: map[string]bool{}}
-	err := o.parse(p, args)
+	set := o.flagSet(p)
+	err := o.parse(p, set, args)
 	if err != nil {
 		return nil, err
 	}
@@ -94,15 +111,22 @@ func parseOptions(p *program, args []string, profiling bool) (*options, error) {
 	if err := o.checkRanges(); err != nil {
 		return nil, err
 	}
+	if o.replay != "" {
+		if err := o.adoptRecording(p, set); err != nil {
+			return nil, err
+		}
+	}
 	o.fillDefaults(p)
+	if recording := cmp.Or(o.record, o.replay); recording != "" {
+		o.noteFlags(p, set, filepath.Dir(recording))
+	}
 	if o.sizeText != wholeMap {
 		o.size, err = parseSize(o.sizeText)
 	}
 	return o, cmp.Or(err, o.checkCombinations(p.config.Name), o.checkMapFlags())
 }
 
-func (o *options) parse(p *program, args []string) error {
-	set := o.flagSet(p)
+func (o *options) parse(p *program, set *flag.FlagSet, args []string) error {
 	if err := set.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return err
 	} else if err != nil {
@@ -140,6 +164,14 @@ func (o *options) checkRanges() error {
 		return usagef("-warmup is %d; it must be 0 or more", o.warmup)
 	case o.workers < 0 || o.workers > maxWorkers:
 		return usagef("-workers is %d; it must be from 1 to %d, or 0 for one on each core", o.workers, maxWorkers)
+	case o.rollback < 0 || o.rollback > maxRollback:
+		return usagef("-rollback is %d; it must be from 0 to %d", o.rollback, maxRollback)
+	case o.replay == "" && o.given["replay"]:
+		return usagef("-replay needs the name of a file")
+	case o.replay != "" && o.given["record"]:
+		return usagef("-record would only copy what -replay plays; leave one of the two out")
+	case o.watch && (o.replay != "" || o.record != ""):
+		return usagef("-watch changes a run in ways that a recording does not hold; leave it out")
 	case o.sync != "dirty" && o.sync != "full":
 		return usagef("unknown sync mode %q; the modes are dirty, full", o.sync)
 	}
@@ -193,7 +225,7 @@ func (o *options) checkCombinations(program string) error {
 	if o.screenshot != "" && o.render == null {
 		return usagef("-render null draws nothing for -screenshot to save; use -render soft or -render opengl")
 	}
-	for _, name := range []string{"sync", "cpuprofile", "trace", "baseline"} {
+	for _, name := range []string{"sync", "cpuprofile", "trace", "baseline", "record"} {
 		if o.compare && o.given[name] {
 			return usagef("-compare runs both sync modes and -%s is for one; leave one of the two out", name)
 		}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -13,6 +14,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/sync/internal/devtools"
 	"github.com/tandem2d/tandem/sync/profile"
+	"github.com/tandem2d/tandem/sync/replay"
 )
 
 const (
@@ -42,11 +44,13 @@ func (p *program) play(ctx context.Context, o *options) error {
 		return err
 	}
 	pl := newPlayer(ctx, s)
-	return pl.run(ctx, func() error {
+	return pl.play(ctx, s.panelRecorder(), func() error {
 		switch {
 		case o.frames == 0:
 		case !o.headless:
 			return pl.playOnHost(ctx)
+		case o.replay != "":
+			pl.replayOffScreen(ctx)
 		case o.frames == untilQuit:
 			pl.playOffScreen(ctx)
 		default:
@@ -64,17 +68,17 @@ func newPlayer(ctx context.Context, s *session) *player {
 	open := !s.config.ToolsClosed
 	c.tools = devtools.New(devtools.Config{
 		Registry: s.config.Registry, Open: open, Share: open, Invisible: !o.hud, Unattended: o.headless, Keys: c.keys(ctx),
-		Scale: func() float64 { return s.window().Scale() },
+		Scale: func() float64 { return cmp.Or(s.tape.frame.Scale, s.window().Scale()) },
 	})
 	s.problems.show = c.tools.Report
 	s.game.lendCursor(c.tools.Visible())
 	return &player{session: s, tools: c.tools, commands: c, blank: image.NewRGBA(image.Rect(0, 0, 1, 1))}
 }
 
-// run calls loop with the first scene on the stage.
-func (p *player) run(ctx context.Context, loop func() error) error {
+// play calls loop with the first scene on the stage. The recorder may be nil.
+func (p *player) play(ctx context.Context, recorder *profile.Recorder, loop func() error) error {
 	s := p.session
-	return s.run(ctx, s.panelRecorder(), func() error {
+	return s.run(ctx, recorder, func() error {
 		if err := p.tools.Attach(s.stage.frame); err != nil {
 			return err
 		}
@@ -86,7 +90,7 @@ func (p *player) run(ctx context.Context, loop func() error) error {
 // panelRecorder returns a recorder if the tools are in view, so that the profiler's panel has the frames from the start.
 func (s *session) panelRecorder() *profile.Recorder {
 	if o := s.options; o.headless || !o.hud || s.config.ToolsClosed {
-		return nil
+		return s.profile
 	}
 	return profile.NewRecorder()
 }
@@ -109,12 +113,18 @@ func (p *player) refresh() {
 
 // frame is one frame under the user's control.
 func (p *player) frame(elapsed time.Duration, in *input.State, size image.Point) {
-	c := p.commands
+	p.activity.note(in, size)
+	p.run(replay.Frame{Elapsed: elapsed, Input: *in, Size: size, Scale: p.session.window().Scale()})
+}
+
+// run takes all from its argument, the tools' input too, so that a recording repeats what they edit.
+func (p *player) run(given replay.Frame) {
+	p.session.tape.record(given)
+	c, elapsed, size := p.commands, given.Elapsed, given.Size
 	if c.loaded {
 		elapsed, c.loaded = 0, false
 	}
-	p.activity.note(in, size)
-	p.in = *in
+	p.in = given.Input
 	p.tools.Update(elapsed, &p.in)
 	p.session.game.lendCursor(p.tools.Visible())
 	p.refresh()
@@ -126,10 +136,14 @@ func (p *player) playOnHost(ctx context.Context) error {
 	s, host := p.session, p.session.host
 	defer context.AfterFunc(ctx, host.Stop)()
 	var titled caption
+	replaying := p.replayOnHost()
 	return host.Run(func(elapsed time.Duration, in *input.State, size image.Point) error {
-		if s.options.frames == untilQuit {
+		switch {
+		case s.options.replay != "":
+			replaying(elapsed, in, size)
+		case s.options.frames == untilQuit:
 			p.frame(elapsed, in, size)
-		} else { // nothing that the user does may change the outcome
+		default: // nothing that the user does may change the outcome
 			p.tools.Update(0, &p.in)
 			p.refresh()
 			s.step(size)
@@ -176,7 +190,9 @@ func (p *player) present() error {
 
 func (p *player) playOffScreen(ctx context.Context) {
 	s := p.session
-	s.mirrorOnce()
+	if s.options.record == "" { // it would be a frame that the recording lacks
+		s.mirrorOnce()
+	}
 	s.log.Print("running off screen until Ctrl-C; -frames N would stop by itself")
 	pace := time.NewTicker(headlessFrame)
 	defer pace.Stop()

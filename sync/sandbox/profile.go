@@ -86,16 +86,21 @@ func measure(ctx context.Context, s *session) (report, error) {
 	r := report{Scene: o.scene, Physics: o.physics, Render: o.render, Sync: o.sync}
 	recorder, progress := profile.NewRecorder(), newProgressLine(s.log.Writer())
 	warming, counting := o.sync+": warming up", o.sync+": profiling"
+	play, frame := s.run, func() { s.step(o.size) }
+	if s.profile = recorder; o.replay != "" { // under the tools, whose edits are part of the run
+		pl := newPlayer(ctx, s)
+		play, frame = pl.play, func() { pl.replayFrame() }
+	}
 	run := func(stage string, frames int) {
-		for done := 0; done < frames && ctx.Err() == nil; done++ {
+		for done := 0; done < frames && ctx.Err() == nil && s.tape.err == nil; done++ {
 			progress.show(stage, done, frames)
-			s.step(o.size)
+			frame()
 		}
 		progress.erase()
 	}
-	err := s.run(ctx, recorder, func() error {
+	err := play(ctx, recorder, func() error {
 		run(warming, o.warmup)
-		if o.frames == 0 {
+		if o.frames == 0 && o.replay == "" && o.record == "" {
 			s.mirrorOnce() // so that the heap includes the mirrors
 		}
 		return streamOutput("trace", o.trace, s.log, func(trace io.Writer) error {

@@ -19,7 +19,9 @@ import (
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/atomicfile"
+	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
+	"github.com/tandem2d/tandem/sync/replay"
 )
 
 // session is one run of a command: a stage at a time, its backends and its host.
@@ -39,6 +41,9 @@ type session struct {
 	game     gameWindow
 	stage    *stage
 	ticks    int
+	tape     tape
+	// profile is the recorder of the profile command, for every stage.
+	profile *profile.Recorder
 }
 
 // newSession looks up the names that the options give, and opens nothing.
@@ -74,7 +79,7 @@ func (s *session) run(ctx context.Context, recorder *profile.Recorder, use func(
 		return err
 	}
 	defer func() { err = errors.Join(err, s.stage.close()) }()
-	return errors.Join(use(), s.writeFiles(), s.problems.outcome())
+	return errors.Join(s.taped(use), s.writeFiles(), s.problems.outcome())
 }
 
 func (s *session) openHost() error {
@@ -89,7 +94,7 @@ func (s *session) openHost() error {
 		open = func(config window.Config) (Host, error) { return window.Open(config) }
 	}
 	host, err := open(window.Config{
-		Title: cmp.Or(s.config.Title, "Tandem: "+o.scene), Size: o.size, Hidden: o.headless, Unpaced: o.frames != untilQuit, Fullscreen: o.fullscreen,
+		Title: cmp.Or(s.config.Title, "Tandem: "+o.scene), Size: o.size, Hidden: o.headless, Unpaced: !o.paced(), Fullscreen: o.fullscreen,
 	})
 	switch {
 	case err == nil:
@@ -113,7 +118,7 @@ func (s *session) window() Window {
 
 // openAudio returns nil if nobody listens, or time is not real.
 func (s *session) openAudio() audiodriver.Backend {
-	if o := s.options; o.mute || o.headless || o.frames != untilQuit {
+	if o := s.options; o.mute || o.headless || !o.paced() {
 		return nil
 	}
 	return s.config.OpenAudio()
@@ -121,14 +126,23 @@ func (s *session) openAudio() audiodriver.Backend {
 
 func (s *session) tick(elapsed time.Duration, in *input.State, size image.Point) {
 	s.ticks++
-	if err := s.stage.frame.Tick(elapsed, in, size); err != nil {
+	s.failed(s.stage.frame.Tick(elapsed, in, size))
+	s.stage.zeroes.Check()
+}
+
+// failed takes a frame's error, if any. All that follows a desync would differ too, so that ends the run.
+func (s *session) failed(err error) {
+	if err != nil {
 		s.problems.frameFailed(err)
 	}
-	s.stage.zeroes.Check()
+	if errors.Is(err, sync.ErrDesync) {
+		s.quit()
+	}
 }
 
 // step runs a frame of exactly one step, with no input.
 func (s *session) step(size image.Point) {
+	s.tape.record(replay.Frame{Size: size, Scale: s.window().Scale()})
 	s.stage.frame.SingleStep()
 	s.tick(0, nil, size)
 }

@@ -88,6 +88,7 @@ func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
 	}
 	st.frame, err = sync.New(st.world, sync.Config{
 		Physics: engine, Render: renderer, Full: s.options.sync == "full", Workers: s.options.workers, Profile: recorder,
+		CheckRollback: s.options.rollback,
 	})
 	if err != nil {
 		return err

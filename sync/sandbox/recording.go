@@ -1,0 +1,183 @@
+package sandbox
+
+import (
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/replay"
+)
+
+// The keys of a recording's Info, beside the flags, which keep their dashes.
+const (
+	programKey  = "program"
+	contentsKey = "the scene file's checksum"
+	// paceKey is stepped if each frame is one step without input, as under -frames.
+	paceKey, stepped = "pace", "steps"
+)
+
+// recordedFlags are those that shape a run. None names a file to write, since a recording may be a stranger's.
+func recordedFlags() []string {
+	return []string{"scene", "level", "n", "moving", "seed", "physics", "sleep", "size", "hud", "headless", "scripts"}
+}
+
+// tape is the recording that a session writes or plays, if any.
+type tape struct {
+	recorder *replay.Recorder
+	player   *replay.Player
+	frame    replay.Frame // the latest
+	played   int
+	err      error
+}
+
+func openRecording(path string) (*replay.Player, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("-replay: %w", err)
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	player, err := replay.Open(file)
+	if err != nil {
+		return nil, fmt.Errorf("-replay: %s: %w", path, err)
+	}
+	return player, nil
+}
+
+// adoptRecording sets the flags that -replay's file has and the command line lacks.
+func (o *options) adoptRecording(p *program, set *flag.FlagSet) error {
+	player, err := openRecording(o.replay)
+	if err != nil {
+		return err
+	}
+	info := player.Info()
+	if name := info[programKey]; name != p.config.Name {
+		return fmt.Errorf("-replay: %s was recorded by the program %q, not by %q; play it there", o.replay, name, p.config.Name)
+	}
+	for _, name := range recordedFlags() {
+		value, recorded := info["-"+name]
+		if !recorded || o.given[name] {
+			continue
+		}
+		if o.given[name] = true; p.namesFile(name, value) && !filepath.IsAbs(value) {
+			value = filepath.Dir(o.replay) + string(filepath.Separator) + filepath.FromSlash(value)
+		}
+		if err := set.Set(name, value); err != nil {
+			return fmt.Errorf("-replay: %s: -%s %s: %w", o.replay, name, value, err)
+		}
+	}
+	frames, complete := player.Len()
+	if !complete {
+		p.log.Printf("warning: %s was not finished, as after a crash; it has %d frames", o.replay, frames)
+	}
+	if !o.given["warmup"] {
+		o.warmup = 0
+	}
+	if left := max(frames-o.warmup, 0); !o.given["frames"] || o.frames > left {
+		o.frames = left
+	}
+	o.replayStepped = info[paceKey] == stepped
+	return nil
+}
+
+func (p *program) namesFile(flag, value string) bool {
+	return flag == "scripts" || flag == "scene" && !slices.ContainsFunc(p.config.Scenes, func(s Scene) bool { return s.Name == value })
+}
+
+// noteFlags keeps what a recording in a folder is to say of the command line. Files are named
+// from there, so that a project can be moved with its recordings.
+func (o *options) noteFlags(p *program, set *flag.FlagSet, folder string) {
+	o.info = replay.Info{programKey: p.config.Name}
+	for _, name := range recordedFlags() {
+		value := set.Lookup(name).Value.String()
+		if !o.given[name] && name != "scene" && name != "physics" && name != "headless" {
+			continue
+		}
+		if p.namesFile(name, value) {
+			if data, err := os.ReadFile(value); err == nil { // otherwise loading will tell
+				o.info[contentsKey] = fmt.Sprintf("%.8x", sha256.Sum256(data))
+			}
+			from, _ := filepath.Abs(folder)
+			value, _ = filepath.Abs(value)
+			if relative, err := filepath.Rel(from, value); err == nil {
+				value = filepath.ToSlash(relative)
+			}
+		}
+		o.info["-"+name] = value
+	}
+}
+
+// taped runs use, with the recording of -record or -replay on the present stage.
+func (s *session) taped(use func() error) (err error) {
+	o, t := s.options, &s.tape
+	switch {
+	case o.replay != "":
+		if t.player, err = openRecording(o.replay); err != nil {
+			return err
+		}
+		info := replay.Info{} // those that cannot change a run would only mislead
+		for _, key := range []string{contentsKey, "-scene", "-level", "-n", "-moving", "-seed", "-sleep", "-size", "-hud", "-scripts"} {
+			if value, ok := o.info[key]; ok {
+				info[key] = value
+			}
+		}
+		if err = t.player.Watch(s.stage.frame, info); err != nil {
+			return err
+		}
+		err = use()
+		if _, ok := s.nextRecorded(); !ok && t.err != nil { // to check the last frame
+			err = errors.Join(err, fmt.Errorf("-replay: %w", t.err))
+		}
+		return err
+	case o.record != "":
+		return errors.Join(writeOutput("record", o.record, s.log, func(path string) error {
+			file, failed := os.Create(path)
+			if failed != nil {
+				return failed
+			}
+			if o.frames != untilQuit {
+				o.info[paceKey] = stepped
+			}
+			if t.recorder, t.err = replay.NewRecorder(file, s.stage.frame, o.info); t.err == nil {
+				if err = use(); t.err == nil {
+					t.err = t.recorder.Close()
+				}
+			}
+			t.recorder = nil
+			return errors.Join(t.err, file.Close())
+		}), err)
+	}
+	return use()
+}
+
+// watch moves the recording to another stage's frame.
+func (t *tape) watch(frame *sync.Frame) error {
+	switch {
+	case t.recorder != nil:
+		return t.recorder.Watch(frame)
+	case t.player != nil:
+		return t.player.Watch(frame, nil)
+	}
+	return nil
+}
+
+// record writes the frame that is about to run. After a failure the game goes on, and the run fails when it ends.
+func (t *tape) record(frame replay.Frame) {
+	if t.frame = frame; t.recorder != nil && t.err == nil {
+		t.err = t.recorder.Record(&t.frame)
+	}
+}
+
+// nextRecorded returns false at the end, or at a difference.
+func (s *session) nextRecorded() (*replay.Frame, bool) {
+	frame, err := s.tape.player.Next()
+	if err != nil && !errors.Is(err, io.EOF) {
+		s.tape.err = err
+	}
+	return frame, err == nil
+}
