@@ -8,9 +8,13 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/internal/deep"
+	"github.com/tandem2d/tandem/sync"
 )
 
 type item struct {
@@ -130,11 +134,14 @@ func TestWiringAndOtherOwnersAreNeitherRestoredNorHashed(t *testing.T) {
 	type flat struct {
 		geom.Shape
 		ecs.Entity
-		handle ecs.Resource[item]
-		query  *ecs.Query
-		name   string
+		handle  ecs.Resource[item]
+		query   *ecs.Query
+		frame   *sync.Frame
+		pen     render.Pen
+		backend *soft.Backend
+		name    string
 	}
-	if !deep.For[flat]().Flat() || !deep.For[machinery]().Wiring() || deep.For[struct{ machinery }]().Wiring() {
+	if !deep.For[flat]().Flat() || !deep.For[machinery]().Wiring() || deep.For[struct{ machinery }]().Wiring() || deep.For[input.State]().Wiring() {
 		t.Error("a type is of the wrong sort")
 	}
 }

@@ -1,15 +1,14 @@
 // Package deep saves, restores, hashes, clones and compares values of any type, with all that
 // they point to, unexported fields included.
 //
-// Some things are only ever assigned, never followed or hashed: functions, channels, the world
-// and its handles, files and the like, structs that embed ecs.Wiring, and fields tagged
+// Some things are only ever assigned, never followed or hashed: functions, channels, files and
+// the like, Tandem's own objects and handles, structs that embed ecs.Wiring, and fields tagged
 // `ecs:"shared"`. What a field tagged `ecs:"immutable"` points to is not copied either, but it
 // is hashed, once for each pointer in it.
 package deep
 
 import (
 	"reflect"
-	"strings"
 	"sync"
 	"unsafe"
 )
@@ -147,51 +146,4 @@ func appendPointers(offsets []uintptr, t reflect.Type, offset uintptr) []uintptr
 
 func isScalar(t reflect.Type) bool {
 	return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
-}
-
-var ecsPath = strings.TrimSuffix(reflect.TypeFor[Type]().PkgPath(), "internal/deep") + "ecs"
-
-func isEntity(t reflect.Type) bool { return t.PkgPath() == ecsPath && t.Name() == "Entity" }
-
-// isData reports whether a struct of package ecs is an entity or a part of queued commands, rather than a handle.
-func isData(t reflect.Type) bool {
-	name, _, _ := strings.Cut(t.Name(), "[")
-	return name == "Entity" || name == "Commands" || name == "command" || name == "typedStash"
-}
-
-// isWiring reports whether a copy of a t would not be the same thing.
-func isWiring(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Uintptr:
-		return true
-	case reflect.Pointer:
-		return t.Elem().Kind() == reflect.Struct && isWiring(t.Elem())
-	case reflect.Struct:
-		switch top, _, _ := strings.Cut(t.PkgPath(), "/"); top {
-		case "weak", "time", "reflect", "errors", "os", "net", "log", "context", "runtime", "testing":
-			return true
-		}
-		field, ok := t.FieldByName("Wiring")
-		return ok && len(field.Index) == 1 && field.Type.PkgPath() == ecsPath || t.PkgPath() == ecsPath && !isData(t) && t.Size() > 0
-	}
-	return false
-}
-
-// role is how a field is treated.
-type role uint8
-
-const (
-	stateRole role = iota
-	sharedRole
-	immutableRole
-)
-
-func roleOf(owner reflect.Type, field reflect.StructField) role {
-	switch tag := field.Tag.Get("ecs"); {
-	case tag == "shared", field.Name == "_", field.Name == "world" && isEntity(owner):
-		return sharedRole
-	case tag == "immutable", owner.PkgPath() == "unique":
-		return immutableRole
-	}
-	return stateRole
 }

@@ -46,7 +46,7 @@ func (u *unsharer) walk(v reflect.Value) {
 		if u.visit != nil {
 			u.visit(v.Addr().UnsafePointer())
 		}
-	case Of(t).wiring:
+	case Of(t).wiring, t.Kind() == reflect.Pointer && t.Elem().PkgPath() == ecsPath && t.Elem().Name() == "Commands":
 	case t.Kind() == reflect.Struct:
 		for i := range t.NumField() {
 			if field := t.Field(i); !isScalar(field.Type) && roleOf(t, field) == stateRole {
