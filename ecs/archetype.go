@@ -18,7 +18,7 @@ const pageRows = 8192
 type archetype struct {
 	stack
 	first  uint32       // the id of its oldest table
-	types  []*Type      // in the order in which the world met them
+	types  []*Type      // in the order of their hooks
 	hooked bool         // whether spawning or destroying here may run a hook
 	edges  []*archetype // by type id, for every type: where adding or removing that type leads
 	archetypeKey
@@ -43,7 +43,7 @@ func (w *World) archetype(key archetypeKey) *archetype {
 	if a == nil {
 		a = &archetype{archetypeKey: key, edges: make([]*archetype, len(w.types))}
 		a.top, w.archetypes[key] = w.newTable(a), a
-		a.first, a.types = a.top.id, w.typesOf(a.top)
+		a.first, a.types = a.top.id, a.top.sortedTypes()
 		w.noteHooks(a)
 		w.markStack(a.top)
 	}

@@ -46,13 +46,8 @@ func (w *World) runBirth(index uint32) {
 func (w *World) moveAll(nursery, home *table) {
 	first, n := len(home.entities), len(nursery.entities)
 	w.redirect(nursery.entities, home.id, first)
-	for f := range flag(len(nursery.flags)) {
-		for row := 0; nursery.anyFlag(f); row++ {
-			row = nursery.flags[f].bits.next(row)
-			nursery.storeFlag(f, row, false)
-			home.storeFlag(f, first+row, true)
-		}
-	}
+	carryAllFlags(nursery, home, first)
+	nursery.clearFlags()
 	if first == 0 && n > keptRows && cap(nursery.entities) <= n+n/4 {
 		home.takeStorage(nursery)
 	} else {

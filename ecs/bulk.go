@@ -1,7 +1,7 @@
 package ecs
 
 // DestroyAll is [World.Destroy] for every entity of the query. Archetypes
-// without hooks, relatives or flags go whole, which is many times faster.
+// without hooks, relatives or rows that the query leaves out go whole, which is many times faster.
 func (w *World) DestroyAll(q *Query) {
 	w.changeAll(q, func(t *table) bool {
 		if t.mask.has(w.hierarchy.hasParent) || t.mask.has(w.hierarchy.hasChildren) {
@@ -13,7 +13,7 @@ func (w *World) DestroyAll(q *Query) {
 }
 
 // AddAll is [Store.Add] for every entity of the query, each of which gets a
-// shallow copy of value. Archetypes without hooks or flags move whole.
+// shallow copy of value. Archetypes move whole, as in [World.DestroyAll].
 func (s Store[T]) AddAll(q *Query, value T) {
 	typ, w := s.t, s.t.world
 	typ.checkNotDerived()
@@ -33,7 +33,7 @@ func (s Store[T]) AddAll(q *Query, value T) {
 	}, func(e Entity) { s.Add(e, value) })
 }
 
-// RemoveAll is [Store.Remove] for every entity of the query. Archetypes without hooks or flags move whole.
+// RemoveAll is [Store.Remove] for every entity of the query. Archetypes move whole, as in [World.DestroyAll].
 func (s Store[T]) RemoveAll(q *Query) {
 	typ, w := s.t, s.t.world
 	typ.checkNotDerived()
@@ -55,10 +55,11 @@ func (w *World) changeAll(q *Query, whole func(*table) bool, one func(Entity)) {
 	w.hold()
 	defer w.release()
 	for _, t := range q.matched() {
-		if len(t.entities) == 0 || !pinned && !t.hooked && !q.filters(t) && whole(t) {
+		lo, hi := q.nextRun(t, 0)
+		if lo >= hi || !pinned && !t.hooked && hi-lo == len(t.entities) && whole(t) {
 			continue
 		}
-		for lo, hi := q.nextRun(t, 0); lo < hi; lo, hi = q.nextRun(t, hi) {
+		for ; lo < hi; lo, hi = q.nextRun(t, hi) {
 			for _, e := range t.entities[lo:hi] {
 				one(e)
 			}
@@ -84,8 +85,8 @@ func (w *World) reclaimTable(t *table) {
 	w.empty(t)
 }
 
-// moveTable is move for all the rows of a table that has no flags set, and returns where they
-// are now. The caller fills the column of unfilled.
+// moveTable is move for all the rows of a table, and returns where they are now.
+// The caller fills the column of unfilled.
 func (w *World) moveTable(from *table, a *archetype, unfilled *Type) Batch {
 	to := w.tableFor(a, len(from.entities))
 	first, n := len(to.entities), len(from.entities)
@@ -114,13 +115,15 @@ func (w *World) moveTable(from *table, a *archetype, unfilled *Type) Batch {
 	for _, next := range to.marks {
 		next.inherit(next.reader.marksOf(from.id), first, n)
 	}
+	carryAllFlags(from, to, first)
 	w.empty(from)
 	return Batch{to, first, first + n}
 }
 
-// empty is vacate for all the rows of a table that has no flags set.
+// empty is vacate for all the rows of a table.
 func (w *World) empty(t *table) {
 	w.markEntities(t.entities)
+	t.clearFlags()
 	for _, m := range t.marks {
 		m.vacateAll()
 	}

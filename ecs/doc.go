@@ -19,6 +19,7 @@
 //	share one value           [ReadResource], [WriteResource]
 //	send events               [SenderOf], [Subscribe], [NewInbox], [World.Deliver]
 //	change from parallel code [Commands]
+//	stay out of a rollback    [Wiring], [World.Wire]
 //	give memory back          [World.Trim]
 //	hear of problems          [World.SetErrorHandler], [View.Report]
 //

@@ -1,5 +1,7 @@
 package ecs
 
+import "slices"
+
 // flag numbers a fact about a row that queries filter on without moving data:
 // that it is destroyed or inactive, has a component disabled, or has a tag.
 type flag int
@@ -81,6 +83,26 @@ func carryFlags(from *table, row int, to *table, newRow int) {
 		if typ := from.columns[i].typ; !to.mask.has(typ) {
 			to.storeFlag(typ.disabled, newRow, false)
 		}
+	}
+}
+
+// carryAllFlags is carryFlags for all the rows of a table, arriving at first.
+func carryAllFlags(from, to *table, first int) {
+	for f := range flag(len(from.flags)) {
+		if !from.anyFlag(f) || slices.ContainsFunc(from.types, func(t *Type) bool { return t.disabled == f && !to.mask.has(t) }) {
+			continue
+		}
+		for row := from.flags[f].bits.next(0); row >= 0; row = from.flags[f].bits.next(row + 1) {
+			to.storeFlag(f, first+row, true)
+		}
+	}
+}
+
+func (t *table) clearFlags() {
+	for f := 0; t.flagged > 0; f++ {
+		set := &t.flags[f]
+		clear(set.bits)
+		t.flagged, set.count = t.flagged-set.count, 0
 	}
 }
 

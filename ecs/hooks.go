@@ -23,6 +23,9 @@ func (h *hooks) used() bool { return h.added.Used() || h.removed.Used() || h.on.
 // OnAdded calls hook once for each component of this type that is added from
 // now on, when it and its siblings have their values.
 //
+// An entity's components take their turns in the order in which the world met their
+// types, except that those first met after a frame had begun go by name.
+//
 // Hooks run when no iteration is in progress. They may read and write
 // components, subscribe, spawn and destroy; as in an iteration, their
 // structural changes are queued. A hook that panics is reported to the error handler.

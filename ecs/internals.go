@@ -32,6 +32,8 @@ func (in internals) NewLateWrites(components []reflect.Type, queries []Scope) pl
 	return newLateWrites(in.world, components, queries)
 }
 
+func (in internals) Begin() { in.world.begun = true }
+
 func (in internals) NewHistory(depth int) history.Owner { return newPast(in.world, depth) }
 
 func (in internals) OnHistory(start func(depth int) history.Owner) {

@@ -26,8 +26,8 @@ type past struct {
 }
 
 type totals struct {
-	spawned              uint64
-	alive, tables, types int
+	spawned       uint64
+	alive, tables int
 }
 
 func newPast(w *World, depth int) *past {
@@ -62,8 +62,8 @@ func (p *past) Save() (counts history.Counts) {
 	for _, t := range w.types[len(p.components):] {
 		p.components = append(p.components, newComponentLog(t, p.depth, p.states))
 	}
-	p.states, p.newest = min(p.states+1, p.depth), p.newest+1
-	*p.totals.Push() = totals{w.spawned, w.alive, len(w.tables), len(w.met)}
+	p.states, p.newest, w.begun = min(p.states+1, p.depth), p.newest+1, true
+	*p.totals.Push() = totals{w.spawned, w.alive, len(w.tables)}
 	w.subscriptions.Save()
 	counts.Add(w.changed.Save(w.saveEntity))
 	counts.Add(p.stacks.Save(w.saveStack))
@@ -122,10 +122,7 @@ func (p *past) restoreTables(back int) (counts history.Counts) {
 			log.reader().discard() // of the restore's own writes
 		}
 	}
-	for _, t := range w.met[then.types:] {
-		t.rank = 0
-	}
-	w.spawned, w.alive, w.met = then.spawned, then.alive, w.met[:then.types]
+	w.spawned, w.alive = then.spawned, then.alive
 	return counts
 }
 

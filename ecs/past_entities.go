@@ -38,7 +38,7 @@ func (w *World) saveEntity(index uint32, s *savedEntity) {
 	}
 }
 
-// flagsOf yields a saved entity's flags, some twice. A tag may have been given its flag since.
+// flagsOf returns a saved entity's flags, some twice. A tag may have been given its flag since.
 func (w *World) flagsOf(s *savedEntity, scratch []flag) []flag {
 	flags := append(scratch[:0], s.flags...)
 	for _, tag := range s.tags {

@@ -131,10 +131,11 @@ func (l *flatLog) markStale(run indexRun) {
 }
 
 // writeBack writes and marks those of n rows that differ from the values, and returns how many did.
+// All derived ones count, since their marks also stand for what they were derived from.
 func (l *flatLog) writeBack(c *column, first, n int, values unsafe.Pointer) (written int) {
 	bytesAt := func(p unsafe.Pointer) string { return unsafe.String((*byte)(p), c.size) }
 	for lo, hi := 0, 0; lo < n; lo = hi + 1 {
-		for hi = lo; hi < n && bytesAt(c.at(first+hi)) != bytesAt(l.typ.at(values, hi)); {
+		for hi = lo; hi < n && (l.typ.derived || bytesAt(c.at(first+hi)) != bytesAt(l.typ.at(values, hi))); {
 			hi++
 		}
 		if hi > lo {

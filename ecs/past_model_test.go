@@ -26,12 +26,12 @@ type (
 		Leader ecs.Entity
 	}
 	latecomer struct{ N int } // a resource that some frame is the first to ask for
-	chime      struct{ N int }
+	chime     struct{ N int }
 	parcel    struct{ Items []int }
 )
 
-// wiredState is a resource that holds what a game would keep in scripts and closures.
-type wiredState struct {
+// memory is a resource that holds what a game would keep in scripts and closures.
+type memory struct {
 	Subscriptions []*ecs.Subscription
 	Inboxes       []*ecs.Inbox[parcel]
 	Spawner       *ecs.Spawner
@@ -58,7 +58,7 @@ func (d *diary) note(what ...any) { d.lines = append(d.lines, fmt.Sprintln(what.
 type peer struct {
 	w       *ecs.World
 	diary   *diary
-	state   *wiredState
+	state   *memory
 	all     *ecs.Query
 	scope   ecs.Scope
 	readers []*ecs.Changes
@@ -96,13 +96,11 @@ func queryOf(s ecs.Scope, w *ecs.World, kind int) (q *ecs.Query, watched []*ecs.
 
 func newPeer(batches []int) *peer {
 	w := ecs.NewWorld()
-	p := &peer{w: w, diary: ecs.WriteResource[diary](w), state: ecs.WriteResource[wiredState](w), all: ecs.NewQuery(w), batches: batches}
+	p := &peer{w: w, diary: ecs.WriteResource[diary](w), state: ecs.WriteResource[memory](w), all: ecs.NewQuery(w), batches: batches}
 	p.all.IncludeInactive()
 	p.scope, _, p.queue = internals(w).NewAccess()
 	p.inbox = ecs.NewInbox[chime](p.scope)
-	for kind := range queryKinds {
-		queryOf(w, w, kind)
-	}
+	internals(w).Begin()
 	return p
 }
 
@@ -204,6 +202,9 @@ func (p *peer) act(random *rand.Rand) {
 
 func (p *peer) changeMany(random *rand.Rand, n int) {
 	q, _ := queryOf(p.w, p.w, n)
+	if n < 10 { // the first such query gives the tag a flag
+		q.WithTag("b")
+	}
 	switch random.IntN(6) {
 	case 0:
 		ecs.Component[beta](p.w).AddAll(q, beta{"all"})
@@ -382,8 +383,8 @@ func sameLines(t rapid.TB, what string, got, wanted []string) {
 	}
 }
 
-// race has one peer play and take back frames at random, and then another play only those that stood.
-func race(t rapid.TB, choose func(n int) int, batches []int, mirrored bool) {
+// playAndGoBack has one peer play and take back frames at random, and then another play only those that stood.
+func playAndGoBack(t rapid.TB, choose func(n int) int, batches []int, mirrored bool) {
 	type frame struct {
 		seed           uint64
 		noticed, world []string
@@ -449,12 +450,12 @@ func race(t rapid.TB, choose func(n int) int, batches []int, mirrored bool) {
 
 func TestAWorldThatWentBackAgreesWithOneThatNeverDid(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		race(t, func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "choice") }, []int{2, 3, 70}, true)
+		playAndGoBack(t, func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "choice") }, []int{2, 3, 70}, true)
 	})
 }
 
 func TestGoingBackKeepsTheOrderOfFullAndBulkTables(t *testing.T) {
 	for seed := range uint64(2) {
-		race(t, rand.New(rand.NewPCG(seed, 1)).IntN, []int{5000, 8200, 1, 9000}, false)
+		playAndGoBack(t, rand.New(rand.NewPCG(seed, 1)).IntN, []int{5000, 8200, 1, 9000}, false)
 	}
 }

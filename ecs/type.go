@@ -5,6 +5,7 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/storage"
@@ -24,8 +25,7 @@ type Type struct {
 	columns []*column        // by table id; nil where the table lacks the type
 	data    []unsafe.Pointer // by table id, for every table: the column's, which saves a random read a load
 	id      uint16
-	rank    int     // its place in world.met, from 1; 0 if that was undone
-	brought []*Type // those that its Declare asked for
+	late    bool // it was first met once frames were running
 
 	initial   unsafe.Pointer
 	implied   []*Type // required and derived types
@@ -56,60 +56,39 @@ func TypeOf[T any](w *World) *Type {
 
 // Type is [TypeOf] for a type known only at run time.
 func (w *World) Type(reflected reflect.Type) *Type {
-	t := w.typeIndex[reflected]
-	if t == nil {
-		t = w.newType(reflected)
-	} else if t.rank == 0 && !w.concurrent {
-		w.meet(t)
+	if t := w.typeIndex[reflected]; t != nil {
+		return t
 	}
-	if w.declaring != nil {
-		w.declaring.brought = append(w.declaring.brought, t)
-	}
-	return t
-}
-
-func (w *World) newType(reflected reflect.Type) *Type {
 	checkComponentType(reflected)
 	if len(w.types) == maxTypes {
 		panic(fmt.Sprintf("ecs: %v would be component type %d, and a world holds %d; merge rare components, or use tags for markers",
 			reflected, maxTypes+1, maxTypes))
 	}
 	initial := reflect.New(reflected)
-	t := &Type{layout: reflectedLayout(reflected), world: w, id: uint16(len(w.types)), initial: initial.UnsafePointer()}
+	t := &Type{layout: reflectedLayout(reflected), world: w, id: uint16(len(w.types)), late: w.begun, initial: initial.UnsafePointer()}
 	t.data = make([]unsafe.Pointer, len(w.tables))
 	for _, a := range w.archetypes {
 		a.edges = append(a.edges, nil)
 	}
 	w.types = append(w.types, t)
 	w.typeIndex[reflected] = t
-	w.meet(t)
 	if declarer, ok := initial.Interface().(Declarer); ok {
-		defer func(outer *Type) { w.declaring, t.declaring = outer, false }(w.declaring)
-		w.declaring, t.declaring = t, true
+		t.declaring = true
 		w.Wire(func() { declarer.Declare(t) })
+		t.declaring = false
 	}
 	return t
 }
 
-// meet gives a type its place in the order of hooks. A type that was first met in an undone
-// future keeps its id, which handles hold, but is met again as if it were new.
-func (w *World) meet(t *Type) {
-	if t.rank != 0 {
-		return
-	}
-	w.met = append(w.met, t)
-	t.rank = len(w.met)
-	for _, other := range t.brought {
-		w.meet(other)
-	}
-}
-
-func (w *World) typesOf(t *table) (types []*Type) {
+// sortedTypes returns a table's types in the order of their hooks. Late ones go by name,
+// since their ids may have been given in a future that was undone, and on one peer only.
+func (t *table) sortedTypes() (types []*Type) {
 	for i := range t.columns {
-		w.meet(t.columns[i].typ)
 		types = append(types, t.columns[i].typ)
 	}
-	slices.SortFunc(types, func(a, b *Type) int { return a.rank - b.rank })
+	if first := slices.IndexFunc(types, func(typ *Type) bool { return typ.late }); first >= 0 {
+		slices.SortStableFunc(types[first:], func(a, b *Type) int { return strings.Compare(a.reflected.String(), b.reflected.String()) })
+	}
 	return types
 }
 

@@ -33,8 +33,7 @@ type World struct {
 
 	types      []*Type
 	typeIndex  map[reflect.Type]*Type
-	met        []*Type // see meet
-	declaring  *Type
+	begun      bool // frames are running
 	tables     []*table
 	tableEdits int32 // counts the times that tables were made or dropped
 	archetypes map[archetypeKey]*archetype

@@ -105,6 +105,7 @@ func (f *Frame) begin(call string) {
 	if f.profile != nil {
 		f.beginProfile()
 	}
+	ecs.Internals(plumbing.Key{}, f.world).Begin()
 	f.zeroes.Check()
 	f.fail(f.swapBackends()) // those that the last frame asked for
 	f.startLap()

@@ -102,6 +102,12 @@ func (p *Propagator) compareChildlessRoots(batch ecs.Batch, locals []Transform, 
 	}
 }
 
+// sameBits tells 0 from -0, as == does not.
+func (w *World) sameBits(other *World) bool {
+	unequal := unequalBits(w.X, other.X) | unequalBits(w.Y, other.Y) | unequalBits(w.Origin, other.Origin)
+	return unequal == 0 && math.Float64bits(w.Rotation) == math.Float64bits(other.Rotation) && w.anchor == other.anchor
+}
+
 func unequalBits(a, b geom.Vec2) uint64 {
 	return (math.Float64bits(a.X) ^ math.Float64bits(b.X)) | (math.Float64bits(a.Y) ^ math.Float64bits(b.Y))
 }

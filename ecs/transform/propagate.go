@@ -151,9 +151,7 @@ func (p *Propagator) place(e ecs.Entity, above *World) World {
 	if motion := p.motions.Peek(e); motion != nil {
 		placed.anchor = motion.anchorOf(e, &placed)
 	}
-	if old := p.worlds.Peek(e); p.moved == nil && *old == placed && !placed.Interpolated() {
-		*old = placed
-	} else {
+	if p.moved != nil || placed.Interpolated() || !p.worlds.Peek(e).sameBits(&placed) {
 		*p.worlds.Edit(e) = placed
 	}
 	return placed

@@ -22,6 +22,8 @@ type World[Scope, Commands, Changes, Entity any] interface {
 	// A world can have one at a time.
 	NewLateWrites(components []reflect.Type, queries []Scope) LateWrites[Entity]
 
+	// Begin says that frames are running, as saving a state does too. See ecs.Type.OnAdded for what follows.
+	Begin()
 	// NewHistory starts keeping at most depth states of the world. A world can have one at a time.
 	NewHistory(depth int) history.Owner
 	// OnHistory adds an owner to the world's history, now if there is one and whenever one starts.
