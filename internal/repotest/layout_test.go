@@ -17,9 +17,10 @@ const module = "github.com/tandem2d/tandem/"
 // rows. A package that is not listed counts as part of the nearest one above it
 // in the tree.
 var layout = [][]string{
-	{"ecs/geom", "internal/alloctest", "internal/atomicfile", "internal/deep", "internal/finetime", "internal/storage", "internal/workers"},
+	{"ecs/geom", "internal/alloctest", "internal/atomicfile", "internal/deep", "internal/finetime", "internal/storage"},
 	{"internal/plumbing"},
 	{"ecs"},
+	{"ecs/random", "internal/workers"},
 	{"ecs/schedule"},
 	{"ecs/transform"},
 	{"ecs/input"},

@@ -1,12 +1,15 @@
 // Package workers lets the passes that run between a schedule's phases use its worker pool.
 package workers
 
+import "github.com/tandem2d/tandem/ecs"
+
 // Task is work that comes in pieces which may run in parallel.
 type Task interface{ Work(piece int) }
 
 // Pool is a resource. A world's schedule fills it in; without one, or with a
 // single worker, all work stays on the calling goroutine.
 type Pool struct {
+	ecs.Wiring
 	Size int
 	// Run returns when all the pieces are done.
 	Run func(task Task, pieces int)
@@ -14,7 +17,10 @@ type Pool struct {
 
 // Prologue is a resource. A schedule calls Run, if it is set, before each wave of parallel
 // systems and each Spread of a serial one, whatever the number of workers.
-type Prologue struct{ Run func() }
+type Prologue struct {
+	ecs.Wiring
+	Run func()
+}
 
 const (
 	// RowsPerPiece is about 50 µs of the cheapest pass, which is what waking a worker is worth.
