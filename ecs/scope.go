@@ -104,6 +104,13 @@ func (a *access) WritesNothing() bool {
 	return !a.sends && !slices.ContainsFunc(a.uses, func(u use) bool { return u.write })
 }
 
+func (a *access) Queued() bool { return a.commands.queued() }
+
+// queued reports whether c or one of its forks holds a command.
+func (c *Commands) queued() bool {
+	return slices.ContainsFunc(c.list, func(one command) bool { return one.kind != commandFork || c.forks[one.index].queued() })
+}
+
 func (a *access) TakeVisited() int {
 	a.counting = true
 	return int(a.visited.Swap(0))

@@ -13,11 +13,14 @@ import (
 // that name, which is how a game replaces it.
 func SetDefaultSystem(t *ecs.Type, system System) {
 	declared := ecs.WriteResource[declaredSystems](t.World())
-	*declared = append(*declared, defaultSystem{t, system})
+	declared.all = append(declared.all, defaultSystem{t, system})
 }
 
 // declaredSystems is the resource in which a world's types leave their default systems.
-type declaredSystems []defaultSystem
+type declaredSystems struct {
+	ecs.Wiring
+	all []defaultSystem
+}
 
 type defaultSystem struct {
 	typ    *ecs.Type
@@ -32,7 +35,7 @@ type defaultSystems struct {
 }
 
 func (d *defaultSystems) addDue(s *Schedule) (err error) {
-	d.waiting, d.taken = append(d.waiting, (*d.declared)[d.taken:]...), len(*d.declared)
+	d.waiting, d.taken = append(d.waiting, d.declared.all[d.taken:]...), len(d.declared.all)
 	d.waiting = slices.DeleteFunc(d.waiting, func(candidate defaultSystem) bool {
 		if !candidate.typ.InUse() {
 			return false
@@ -46,5 +49,5 @@ func (d *defaultSystems) addDue(s *Schedule) (err error) {
 }
 
 func (d *defaultSystems) expects(name string) bool {
-	return slices.ContainsFunc(*d.declared, func(candidate defaultSystem) bool { return candidate.system.Name == name })
+	return slices.ContainsFunc(d.declared.all, func(candidate defaultSystem) bool { return candidate.system.Name == name })
 }

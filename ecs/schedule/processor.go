@@ -2,8 +2,11 @@ package schedule
 
 import (
 	"iter"
+	"reflect"
+	"sync"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // Tracking holds a [Processor]'s callbacks, all optional. They run as part of
@@ -26,6 +29,7 @@ type Tracking[D any] struct {
 
 // Processor keeps a D for each entity that matches a query. It is brought up to
 // date before each run of its system, at a cost that follows what changed.
+// The data and its order are restored with the world, with no callback, and the data is hashed.
 type Processor[D any] struct {
 	tracking Tracking[D]
 	query    *ecs.Query
@@ -35,6 +39,11 @@ type Processor[D any] struct {
 	places   []int32 // by entity index: position in entities, plus 1
 	notices  []notice
 	done     int
+
+	name       string
+	log        *history.Log[savedData[D]] // nil unless a history is kept
+	unreported *history.Dirty             // nil unless the world is hashed
+	marking    sync.Mutex
 }
 
 type notice struct {
@@ -44,21 +53,22 @@ type notice struct {
 
 // NewProcessor returns a processor for the query, which must have all its terms.
 func NewProcessor[D any](s *Setup, q *ecs.Query, tracking Tracking[D]) *Processor[D] {
-	p := &Processor[D]{tracking: tracking, query: q}
+	p := &Processor[D]{tracking: tracking, query: q, name: s.system.nameFor(reflect.TypeFor[D]())}
 	if tracking.Valid == nil {
 		p.changes = q.Membership()
 	} else {
 		p.changes = q.Changes(tracking.Watch...)
 	}
-	s.system.processors = append(s.system.processors, p)
+	s.system.processors, s.system.kept = append(s.system.processors, p), append(s.system.kept, p)
 	s.OnRemoved(func() {
-		p.changes.Close()
 		for len(p.entities) > 0 {
 			p.stop(p.entities[len(p.entities)-1])
 		}
 	})
 	return p
 }
+
+func (p *Processor[D]) reader() *ecs.Changes { return p.changes }
 
 // Len returns the number of entities that match.
 func (p *Processor[D]) Len() int { return len(p.entities) }
@@ -67,6 +77,7 @@ func (p *Processor[D]) Len() int { return len(p.entities) }
 func (p *Processor[D]) Data(e ecs.Entity) *D {
 	if e.Index() < len(p.places) {
 		if at := p.places[e.Index()] - 1; at >= 0 && p.entities[at] == e {
+			p.touch(e)
 			return &p.data[at]
 		}
 	}
@@ -77,7 +88,7 @@ func (p *Processor[D]) Data(e ecs.Entity) *D {
 func (p *Processor[D]) All() iter.Seq2[ecs.Entity, *D] {
 	return func(yield func(ecs.Entity, *D) bool) {
 		for i, e := range p.entities {
-			if !yield(e, &p.data[i]) {
+			if p.touch(e); !yield(e, &p.data[i]) {
 				return
 			}
 		}
@@ -126,6 +137,7 @@ func (p *Processor[D]) start(e ecs.Entity) {
 	}
 	p.entities, p.data = append(p.entities, e), append(p.data, data)
 	p.places[e.Index()] = int32(len(p.entities))
+	p.touch(e)
 	if p.tracking.Started != nil {
 		p.tracking.Started(e, &p.data[len(p.data)-1])
 	}
@@ -136,6 +148,8 @@ func (p *Processor[D]) stop(e ecs.Entity) {
 	defer func() {
 		var zero D
 		last := len(p.entities) - 1
+		p.touch(e)
+		p.touch(p.entities[last])
 		p.places[p.entities[last].Index()] = at + 1
 		p.places[e.Index()] = 0
 		p.entities[at], p.data[at] = p.entities[last], p.data[last]

@@ -15,7 +15,13 @@ func (s *Schedule) Run(phase Phase) error {
 	if s.running {
 		panic("schedule: Run was called from inside a phase; let the running phase finish first")
 	}
+	if s.past != nil {
+		s.past.inFrame = true
+	}
 	err := errors.Join(s.defaults.addDue(s), s.audit(nil))
+	if t := s.internals.Tracer(); t != nil {
+		t.Note("code outside any system")
+	}
 	s.running = true
 	defer func() { s.running = false }()
 
@@ -34,6 +40,7 @@ func (s *Schedule) Run(phase Phase) error {
 	s.world.Deliver()
 	for i := 0; i < len(s.leaving); i++ { //nolint:intrange // a hook may remove more
 		err = errors.Join(err, s.leaving[i].tearDown())
+		s.note("the removal of ", s.leaving[i])
 	}
 	s.leaving = nil
 	return err
@@ -42,10 +49,26 @@ func (s *Schedule) Run(phase Phase) error {
 // conclude collects the results of a system, whether or not it ran.
 func (s *Schedule) conclude(system *system) error {
 	s.reportRun(system)
+	queued := system.access.Queued()
+	if queued && system.observes && s.past != nil && !system.scolded {
+		system.scolded = true
+		s.world.Report(fmt.Errorf("system %q queues commands, but repeated frames skip it, as it is in the Mirror phase and has no handle for writing; "+
+			"move it to PostPhysics", system.Name))
+	}
 	err := errors.Join(system.err, system.guard("a command of ", func() { system.commands.Apply(s.world) }))
+	if queued {
+		s.note("a command of ", system)
+	}
 	s.takeWrites(system)
 	system.err = nil
 	return err
+}
+
+// note tells the tracer, if there is one, whose work the latest changes are.
+func (s *Schedule) note(part string, system *system) {
+	if t := s.internals.Tracer(); t != nil {
+		t.Note(fmt.Sprintf("%ssystem %q", part, system.Name))
+	}
 }
 
 // wave is the job of running systems side by side.
@@ -61,7 +84,10 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 	due := s.wave.systems[:0]
 	var total, longest time.Duration
 	for _, system := range systems {
-		if !system.removed && system.runsIn(mode) {
+		switch {
+		case system.observes && s.time.Peek().Repeated:
+			system.access.Skip()
+		case !system.removed && system.runsIn(mode):
 			due = append(due, system)
 			total, longest = total+system.cost.expected(), max(longest, system.cost.expected())
 		}
@@ -72,7 +98,7 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 		s.skipUsage()
 	}
 
-	if s.pool.size > 1 && s.auditor == nil && total-longest >= worthSharing {
+	if s.pool.size > 1 && s.auditor == nil && s.internals.Tracer() == nil && total-longest >= worthSharing {
 		s.world.Concurrently(s.pool.size, s.shareWave)
 		return nil
 	}
@@ -83,6 +109,7 @@ func (s *Schedule) runWave(systems []*system, mode Mode) (err error) {
 			s.world.Concurrently(1, func() { system.execute(0) })
 		}
 		err = errors.Join(err, s.audit(system))
+		s.note("", system)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"runtime"
 	"slices"
 
@@ -24,10 +25,11 @@ type Config struct {
 // Schedule holds the systems of one world. Its methods are for serial code; a
 // parallel system reaches them through [ecs.Commands.Do].
 type Schedule struct {
-	world *ecs.World
-	time  ecs.Resource[Time]
-	mode  ecs.Resource[modeResource]
-	pool  *pool
+	world     *ecs.World
+	internals plumbing.World[ecs.Scope, ecs.Commands, ecs.Changes, ecs.Entity]
+	time      ecs.Resource[Time]
+	mode      ecs.Resource[modeResource]
+	pool      *pool
 
 	prologue *workers.Prologue
 	auditor  plumbing.Auditor // nil unless auditing
@@ -38,6 +40,10 @@ type Schedule struct {
 	plans    [phaseCount]*plan
 	known    map[string]bool // names that were added or complained of, while some system has or names them
 	defaults defaultSystems
+	added    int // counts all that ever were
+
+	past     *past     // nil unless a history is kept
+	reporter *reporter // nil unless the world is hashed
 
 	running bool
 	leaving []*system // removed during the running phase
@@ -49,19 +55,24 @@ func New(w *ecs.World, config Config) *Schedule {
 	if config.Workers <= 0 {
 		config.Workers = runtime.GOMAXPROCS(0)
 	}
+	internals := ecs.Internals(plumbing.Key{}, w)
 	s := &Schedule{
-		world:    w,
-		time:     ecs.ReadResource[Time](w),
-		mode:     ecs.ReadResource[modeResource](w),
-		pool:     &pool{size: config.Workers},
-		prologue: ecs.WriteResource[workers.Prologue](w),
-		meter:    ecs.Internals(plumbing.Key{}, w).Meter(),
-		known:    map[string]bool{},
-		defaults: defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
+		internals: internals,
+		world:     w,
+		time:      ecs.ReadResource[Time](w),
+		mode:      ecs.ReadResource[modeResource](w),
+		pool:      &pool{size: config.Workers},
+		prologue:  ecs.WriteResource[workers.Prologue](w),
+		meter:     internals.Meter(),
+		known:     map[string]bool{},
+		defaults:  defaultSystems{declared: ecs.WriteResource[declaredSystems](w)},
 	}
 	s.publishPool()
+	internals.Exempt(reflect.TypeFor[Time]()) // peers differ in frame rate
+	internals.OnHistory(s.newHistory)
+	internals.OnHash(s.newReporter)
 	if config.Audit {
-		s.auditor = ecs.Internals(plumbing.Key{}, w).NewAuditor()
+		s.auditor = internals.NewAuditor()
 	}
 	return s
 }
@@ -78,26 +89,27 @@ func (s *Schedule) Add(spec System) error {
 		return fmt.Errorf("system %q needs a Setup function", spec.Name)
 	case spec.Phase >= phaseCount:
 		return fmt.Errorf("system %q is in the unknown %v", spec.Name, spec.Phase)
+	case s.Has(spec.Name) && s.find(spec.Name).observes && s.time.Get().Repeated:
+		return nil // the frame added it when it first ran
 	case s.Has(spec.Name):
 		return fmt.Errorf("there is already a system named %q", spec.Name)
 	}
 	spec.Before, spec.After = slices.Clone(spec.Before), slices.Clone(spec.After)
-	scope, access, commands := ecs.Internals(plumbing.Key{}, s.world).NewAccess()
+	scope, access, commands := s.internals.NewAccess()
 	added := &system{System: spec, schedule: s, access: access, commands: commands}
+	added.number, s.added = s.added, s.added+1
 	added.context = Context{Commands: commands, system: added}
 	s.systems = append(s.systems, added) // before its Setup, which may add more
 	_, err := order(s.systems, spec.Phase)
 	if err == nil {
-		err = added.guard("the set-up of ", func() { added.run = spec.Setup(&Setup{scope, added}) })
+		err = added.guard("the set-up of ", func() { s.setUp(added, scope) })
 	}
 	if err != nil {
 		s.forget(added)
 		commands.Discard()
 		return errors.Join(err, added.tearDown())
 	}
-	if added.run == nil {
-		added.run = func(*Context) {} // a processor's callbacks may be all that it needs
-	}
+	s.past.join(added)
 	if s.observed() {
 		added.access.TakeVisited() // starts the count
 	}
@@ -106,6 +118,26 @@ func (s *Schedule) Add(spec System) error {
 	}
 	s.known[spec.Name], s.plans[spec.Phase] = true, nil
 	return nil
+}
+
+func (s *Schedule) setUp(added *system, scope ecs.Scope) {
+	var run Run
+	setUp := func() { run = added.Setup(&Setup{scope, added}) }
+	if s.past != nil && s.past.states > 0 && !s.past.inFrame {
+		s.world.Wire(setUp) // it outlasts a restore, so its subscriptions must too
+	} else {
+		setUp()
+	}
+	if added.run = run; run == nil {
+		added.run = func(*Context) {} // a processor's callbacks may be all that it needs
+	}
+	if added.observes = added.Phase == Mirror && !added.serial && added.access.WritesNothing(); added.observes {
+		added.access.Observe()
+		return
+	}
+	for _, p := range added.processors {
+		s.internals.Rewinds(p.reader())
+	}
 }
 
 // Has reports whether there is a system with the name.
@@ -166,6 +198,7 @@ func (s *Schedule) find(name string) *system {
 
 func (s *Schedule) forget(removed *system) {
 	removed.removed = true
+	s.reporter.withdraw(removed)
 	s.systems = slices.DeleteFunc(s.systems, func(other *system) bool { return other == removed })
 	s.plans[removed.Phase] = nil
 	for _, name := range slices.Concat(removed.Before, removed.After, []string{removed.Name}) {

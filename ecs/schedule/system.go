@@ -7,7 +7,13 @@
 // changes are applied in that order when the phase ends.
 //
 // A system can also spread its own batches over the workers with
-// [Context.Spread], and keep data for each entity with a [Processor].
+// [Context.Spread], keep data for each entity with a [Processor], and remember
+// anything else in a [State].
+//
+// When a frame goes back to an earlier state, so do those, and so does the adding and removing
+// of systems by the frames since, with no Setup or hook run. What was added or removed between
+// frames stays so. An observer, which is a system in the Mirror phase that has no handle for
+// writing or sending, is never rewound: it skips repeated frames, and then hears the net change.
 package schedule
 
 import (
@@ -105,15 +111,19 @@ type Context struct {
 // system is a System that has been added.
 type system struct {
 	System
+	tenure
 
 	schedule   *Schedule
 	access     plumbing.Access
 	commands   *ecs.Commands
 	context    Context
 	run        Run
-	processors []interface{ update() }
+	processors []processor
+	kept       []kept
 	onRemoved  []func()
 	serial     bool
+	observes   bool // it is in the Mirror phase, and can write nothing
+	scolded    bool // for queuing commands all the same
 	removed    bool
 
 	spread    spread
@@ -124,6 +134,11 @@ type system struct {
 	labels    labels
 	uncounted int   // the counted runs in a row whose allocations were mixed up with other systems'
 	err       error // of the last run
+}
+
+type processor interface {
+	update()
+	reader() *ecs.Changes
 }
 
 // guard runs f and returns its panic, if any, as an error that names the system.
@@ -165,9 +180,22 @@ func (s *system) execute(worker int) {
 
 func (s *system) tearDown() (err error) {
 	const part = "the removal of "
-	defer s.access.Close()
+	defer func() {
+		if s.run == nil || !s.schedule.past.retire(s) {
+			s.release()
+		}
+	}()
 	for _, hook := range slices.Backward(s.onRemoved) {
 		err = errors.Join(err, s.guard(part, hook))
 	}
 	return errors.Join(err, s.guard(part, func() { s.commands.Apply(s.schedule.world) }))
+}
+
+// release frees what a system holds once it cannot come back.
+func (s *system) release() {
+	for _, p := range s.processors {
+		p.reader().Close() // its query may have been made on the world
+	}
+	s.parts.Close()
+	s.access.Close()
 }

@@ -88,6 +88,8 @@ type Access interface {
 	Seal()
 	// Observe makes the system's change readers a mirror's, which hear of a restore.
 	Observe()
+	// Queued reports whether the system has commands or events waiting to be applied.
+	Queued() bool
 	// Skip empties the system's inboxes, for a frame in which it does not run.
 	Skip()
 	// Writes reports whether the system has a handle that can write the component.
