@@ -38,7 +38,9 @@ type Parallel struct {
 func (*Parallel) parallel() {}
 
 // local is the access that every script has.
-type local struct{ bound *instance }
+type local struct {
+	bound *instance `ecs:"shared"`
+}
 
 func (l *local) context() *local { return l }
 
@@ -129,7 +131,11 @@ func (b *Base) Actions() input.Actions { return b.instance().runtime.actions }
 func (b *Base) Drawn(e ecs.Entity) geom.Affine { return b.instance().runtime.drawn.Affine(e) }
 
 // Own cancels a subscription when the script is detached.
-func (b *Base) Own(subscription *ecs.Subscription) { b.instance().own(subscription) }
+func (b *Base) Own(subscription *ecs.Subscription) {
+	in := b.instance()
+	in.own(subscription)
+	in.runtime.expose(in) // its handler runs unseen
+}
 
 func (in *instance) own(subscription *ecs.Subscription) {
 	if in.detached {
@@ -139,6 +145,7 @@ func (in *instance) own(subscription *ecs.Subscription) {
 	if len(in.subscriptions) == cap(in.subscriptions) { // so that a script that keeps subscribing and cancelling stays bounded
 		in.subscriptions = slices.DeleteFunc(in.subscriptions, (*ecs.Subscription).Canceled)
 	}
+	in.runtime.restructure(in.entity)
 	in.subscriptions = append(in.subscriptions, subscription)
 }
 
@@ -148,9 +155,7 @@ func (in *instance) own(subscription *ecs.Subscription) {
 func Subscribe[T any](s Serial, handler func(to ecs.Entity, event T)) *ecs.Subscription {
 	in := s.base().instance()
 	subscription := ecs.Subscribe(in.runtime.world, func(to ecs.Entity, event T) {
-		if in.listening() {
-			in.guard("an event handler", func() { handler(to, event) })
-		}
+		in.handle("an event handler", func() { handler(to, event) })
 	})
 	in.own(subscription)
 	return subscription
@@ -163,9 +168,7 @@ func SubscribeTo[T any](s Serial, e ecs.Entity, handler func(event T)) *ecs.Subs
 
 func subscribeTo[T any](in *instance, e ecs.Entity, what string, handler func(T)) *ecs.Subscription {
 	subscription := ecs.SubscribeTo(in.runtime.world, e, func(event T) {
-		if in.listening() {
-			in.guard(what, func() { handler(event) })
-		}
+		in.handle(what, func() { handler(event) })
 	})
 	in.own(subscription)
 	return subscription

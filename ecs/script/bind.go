@@ -93,6 +93,7 @@ func (h *host) outdated(b *binding) bool {
 
 // unbind detaches some of the instances, last first.
 func (h *host) unbind(chosen func(*binding) bool) {
+	h.runtime.restructure(h.entity)
 	for _, b := range slices.Backward(h.bindings) {
 		if in := b.instance; in != nil && chosen(b) {
 			b.instance = nil
@@ -135,8 +136,8 @@ func (h *host) own() Scripts {
 	r := h.runtime
 	if scripts := r.store.MustGet(h.entity); len(scripts) != len(h.owned) || len(scripts) > 0 && &scripts[0] != &h.owned[0] {
 		h.owned = scripts.clone()
-		r.edits.Mute(func() { *r.store.Edit(h.entity) = h.owned })
 	}
+	r.edits.Mute(func() { *r.store.Edit(h.entity) = h.owned }) // which also marks the states that the caller shows
 	return h.owned
 }
 
@@ -156,6 +157,7 @@ func (h *host) rearrange(scripts Scripts) {
 func (h *host) show(class string, state State) {
 	if i := h.owned.index(class); i >= 0 {
 		h.owned[i].State = state
+		h.runtime.edits.Mute(func() { h.runtime.store.Edit(h.entity) })
 	}
 }
 
@@ -196,6 +198,7 @@ func (r *runtime) reportProblems() {
 	for _, b := range r.troubled {
 		e, told := b.host.entity, b.told
 		b.told = nil
+		r.restructure(e)
 		for _, p := range b.problems {
 			b.told = append(b.told, p.key)
 			if r.hosts[e] == b.host && !slices.Contains(told, p.key) {

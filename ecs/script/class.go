@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/deep"
 )
 
 // Class is a kind of script. It belongs to no world until it is given to [Register].
@@ -69,6 +70,8 @@ type class struct {
 	Class
 
 	row        string // in the profile
+	label      string // in the hash and the trace
+	fields     *deep.Type
 	hooks      hookSet
 	parallel   bool
 	properties []property
@@ -81,6 +84,7 @@ func (c Class) compile() (*class, error) {
 		return nil, errors.New("a script class needs a name; make it with NewClass")
 	}
 	compiled := &class{Class: c, row: "script." + c.name, parallel: c.typ.Implements(reflect.TypeFor[interface{ parallel() }]())}
+	compiled.label, compiled.fields = "script "+c.name, deep.Of(c.typ.Elem())
 	var hookErr, propertyErr, baseErr error
 	compiled.hooks, hookErr = hooksOf(c.typ)
 	compiled.properties, propertyErr = propertiesOf(c.typ.Elem())
@@ -118,7 +122,7 @@ func Register(w *ecs.World, classes ...Class) error {
 	r.classes = slices.Clone(r.classes) // a pass may be ranging over it
 	for _, c := range added {
 		for _, required := range c.required {
-			c.needs = append(c.needs, r.watch(w.Type(required)))
+			w.Wire(func() { c.needs = append(c.needs, r.watch(w.Type(required))) })
 		}
 		if i := indexOfClass(r.classes, c.name); i >= 0 {
 			r.classes[i] = c
@@ -126,6 +130,7 @@ func Register(w *ecs.World, classes ...Class) error {
 			r.classes = append(r.classes, c)
 		}
 	}
+	r.revise()
 	r.revisitWhere(func(b *binding) bool { return indexOfClass(added, b.class) >= 0 })
 	return nil
 }
@@ -135,6 +140,7 @@ func Register(w *ecs.World, classes ...Class) error {
 func Unregister(w *ecs.World, names ...string) {
 	r := runtimeOf(w)
 	r.classes = slices.DeleteFunc(slices.Clone(r.classes), func(c *class) bool { return slices.Contains(names, c.name) })
+	r.revise()
 	r.revisitWhere(func(b *binding) bool { return slices.Contains(names, b.class) })
 }
 

@@ -155,6 +155,7 @@ func Find[T any](w *ecs.World, e ecs.Entity) (found T, ok bool) {
 				continue
 			}
 			if found, ok = b.instance.value.(T); ok {
+				h.runtime.expose(b.instance)
 				break
 			}
 		}

@@ -26,6 +26,7 @@ type instance struct {
 	attached bool  // Attach has begun, so Detach is owed
 	detached bool
 	obsolete bool // to be replaced, though its class is not
+	exposed  bool // see tracking
 	lacked   bool // Edit has returned nil, which may explain a panic
 
 	fault         *ecs.PanicError // caught and not yet reported
@@ -99,6 +100,7 @@ func (in *instance) followSwitches() {
 func (in *instance) detach() {
 	in.enter(Unbound)
 	in.detached = true
+	delete(in.runtime.exposed, in)
 	for _, subscription := range in.subscriptions {
 		subscription.Cancel()
 	}
@@ -114,6 +116,7 @@ func (in *instance) enter(state State) {
 		return
 	}
 	in.state = state
+	in.runtime.restructure(in.entity)
 	in.class.roster.follow(in)
 	if h := in.runtime.hosts[in.entity]; h != nil {
 		h.show(in.class.name, state)
@@ -134,6 +137,15 @@ func (in *instance) guard(what string, f func()) {
 		}
 	}()
 	f()
+}
+
+// handle runs an event handler, unless the script is not listening.
+func (in *instance) handle(what string, handler func()) {
+	if in.listening() {
+		in.guard(what, handler)
+		in.runtime.touch(in.entity)
+		in.runtime.note(what, in.class)
+	}
 }
 
 func (in *instance) catch(what string, value any) {

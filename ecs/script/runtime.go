@@ -13,7 +13,11 @@ import (
 
 // runtime is the resource that holds a world's classes and instances.
 type runtime struct {
+	ecs.Wiring
+	tracking
+
 	world      *ecs.World
+	internals  plumbing.World[ecs.Scope, ecs.Commands, ecs.Changes, ecs.Entity]
 	store      ecs.Store[Scripts]
 	edits      *ecs.Changes
 	transforms ecs.Writer[transform.Transform]
@@ -49,6 +53,7 @@ func (r *runtime) start(t *ecs.Type) {
 	ecs.Read[Scripts](q)
 	*r = runtime{
 		world:      w,
+		internals:  ecs.Internals(plumbing.Key{}, w),
 		store:      ecs.Component[Scripts](w),
 		edits:      q.Changes(),
 		transforms: ecs.Write[transform.Transform](w),
@@ -59,16 +64,27 @@ func (r *runtime) start(t *ecs.Type) {
 	}
 	r.actions = input.NewActions(ecs.ReadResource[input.Bindings](w).Peek(), r.input)
 	t.OnAdded(func(e ecs.Entity) {
-		r.hosts[e] = &host{runtime: r, entity: e}
+		r.addHost(&host{runtime: r, entity: e})
 		r.revisit(e)
 	})
 	t.OnRemoved(func(e ecs.Entity) {
 		r.hosts[e].unbind(func(*binding) bool { return true })
-		delete(r.hosts, e)
+		r.removeHost(e)
 	})
 	t.OnEnabled(r.revisit)
 	t.OnDisabled(r.revisit)
 	r.declareSystems(t)
+	r.startTracking()
+	r.internals.OnTrim(r.indexed.Trim)
+}
+
+func (r *runtime) addHost(h *host) {
+	r.hosts[h.entity], *r.indexed.Make(uint32(h.entity.Index())) = h, h
+}
+
+func (r *runtime) removeHost(e ecs.Entity) {
+	delete(r.hosts, e)
+	*r.indexed.Make(uint32(e.Index())) = nil
 }
 
 // watch follows a component that some class requires.
@@ -133,7 +149,10 @@ func (r *runtime) revisitWhere(concerned func(*binding) bool) {
 }
 
 func (r *runtime) enqueue(h *host) {
-	if h != nil && !h.pending {
+	if h == nil {
+		return
+	}
+	if r.restructure(h.entity); !h.pending {
 		h.pending = true
 		r.pending = append(r.pending, h)
 	}

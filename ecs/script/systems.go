@@ -17,6 +17,8 @@ const (
 	DrawSystem         = "scripts.draw"
 )
 
+var passNames = [hookCount]string{updateHook: "Update", fixedUpdateHook: "FixedUpdate", drawHook: "Draw"}
+
 // pass is the job of calling one hook on one class's instances.
 type pass struct {
 	number    uint64 // counts the runs of the systems; an instance that one spawns joins from the next
@@ -46,6 +48,9 @@ func (r *runtime) declareSystems(t *ecs.Type) {
 
 func (r *runtime) run(c *schedule.Context, phase schedule.Phase, h hook) {
 	r.catchUp()
+	if t := r.internals.Tracer(); t != nil {
+		t.Note("a script that was attached, switched or detached")
+	}
 	p, dormant := &r.pass, r.dormant()
 	p.number++
 	for _, class := range r.classes {
@@ -61,6 +66,12 @@ func (r *runtime) run(c *schedule.Context, phase schedule.Phase, h hook) {
 		} else {
 			p.runSerial(&class.roster)
 		}
+		for i := 0; i < len(p.instances) && r.tracked(); i++ {
+			if in := p.instances[i]; in.running() { // one that has stopped was noted then
+				r.touch(in.entity)
+			}
+		}
+		r.note(passNames[h], class)
 		p.instances = nil
 	}
 }
