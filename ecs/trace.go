@@ -84,7 +84,9 @@ func (t *tracer) changed(a *account, index uint32, now cell, value reflect.Value
 		delete(t.copies, key)
 	}
 	if t.recording() && t.ledger.counts(index, now.serial) {
-		c.EntityName = w.Name(Entity{now.serial, index, w.id})
+		if now.serial != 0 {
+			c.EntityName = w.Name(Entity{now.serial, index, w.id})
+		}
 		t.trace.Changes = append(t.trace.Changes, c)
 	}
 }
