@@ -43,27 +43,37 @@ const (
 
 type hookSet [hookCount]bool
 
-func (h hook) method() reflect.Method {
-	return [hookCount]reflect.Type{
-		reflect.TypeFor[attacher](), reflect.TypeFor[readier](),
-		reflect.TypeFor[updater](), reflect.TypeFor[fixedUpdater](), reflect.TypeFor[drawer](),
-		reflect.TypeFor[contactStarter](), reflect.TypeFor[contactEnder](),
-		reflect.TypeFor[sensorEnterer](), reflect.TypeFor[sensorExiter](),
-		reflect.TypeFor[enabler](), reflect.TypeFor[disabler](), reflect.TypeFor[detacher](),
-	}[h].Method(0)
+var hookNames = [hookCount]string{
+	"Attach", "Ready", "Update", "FixedUpdate", "Draw", "ContactBegin", "ContactEnd", "SensorEnter", "SensorExit", "Enabled", "Disabled", "Detach",
 }
 
 // hooksOf refuses a method that is named like a hook but would never be called.
 func hooksOf(t reflect.Type) (has hookSet, err error) {
-	for h := range hookCount {
-		want := h.method()
-		got := reflect.Zero(t).MethodByName(want.Name)
-		has[h] = got.IsValid()
-		if has[h] && got.Type() != want.Type {
-			err = errors.Join(err, fmt.Errorf("its method %s is a %v; it must be a %v, or have another name", want.Name, got.Type(), want.Type))
+	// The names are constants. With one variable name, the linker keeps every exported method of the program.
+	v, plain, timed := reflect.Zero(t), reflect.TypeFor[func()](), reflect.TypeFor[func(float64)]()
+	for h, m := range [hookCount]struct {
+		got, nearMiss reflect.Value
+		want          reflect.Type
+	}{
+		{v.MethodByName("Attach"), v.MethodByName("OnAttach"), plain},
+		{v.MethodByName("Ready"), v.MethodByName("OnReady"), plain},
+		{v.MethodByName("Update"), v.MethodByName("OnUpdate"), timed},
+		{v.MethodByName("FixedUpdate"), v.MethodByName("OnFixedUpdate"), timed},
+		{v.MethodByName("Draw"), v.MethodByName("OnDraw"), plain},
+		{v.MethodByName("ContactBegin"), v.MethodByName("OnContactBegin"), reflect.TypeFor[func(contact.Begin)]()},
+		{v.MethodByName("ContactEnd"), v.MethodByName("OnContactEnd"), reflect.TypeFor[func(contact.End)]()},
+		{v.MethodByName("SensorEnter"), v.MethodByName("OnSensorEnter"), reflect.TypeFor[func(contact.Enter)]()},
+		{v.MethodByName("SensorExit"), v.MethodByName("OnSensorExit"), reflect.TypeFor[func(contact.Exit)]()},
+		{v.MethodByName("Enabled"), v.MethodByName("OnEnabled"), plain},
+		{v.MethodByName("Disabled"), v.MethodByName("OnDisabled"), plain},
+		{v.MethodByName("Detach"), v.MethodByName("OnDetach"), plain},
+	} {
+		has[h] = m.got.IsValid()
+		if has[h] && m.got.Type() != m.want {
+			err = errors.Join(err, fmt.Errorf("its method %s is a %v; it must be a %v, or have another name", hookNames[h], m.got.Type(), m.want))
 		}
-		if _, nearMiss := t.MethodByName("On" + want.Name); nearMiss && !has[h] {
-			err = errors.Join(err, fmt.Errorf("its method On%[1]s would never be called; name it %[1]s if it is meant as that hook, or else unlike one", want.Name))
+		if m.nearMiss.IsValid() && !has[h] {
+			err = errors.Join(err, fmt.Errorf("its method On%[1]s would never be called; name it %[1]s if it is meant as that hook, or else unlike one", hookNames[h]))
 		}
 	}
 	return has, err
@@ -77,7 +87,7 @@ func (in *instance) try(h hook, dt float64) {
 	}
 	defer func() {
 		if value := recover(); value != nil {
-			in.catch(h.method().Name, value)
+			in.catch(hookNames[h], value)
 		}
 	}()
 	switch h {
