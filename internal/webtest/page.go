@@ -1,15 +1,17 @@
 // Package webtest drives headless Chromium, against a loopback server of its own.
 //
-// Tests that use it have the build tag "browser", and fail without chromium on PATH. Tests
-// that are themselves built for js/wasm run in it through the command wasmexec.
+// Tests that use it have the build tag "browser" and InABrowser in their names, and fail without chromium
+// on PATH. Tests that are themselves built for js/wasm run in it through the command wasmexec.
 package webtest
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/draw"
 	"image/png"
 	"net/http"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +19,16 @@ import (
 
 // patience only turns a hang into a failure that shows the console.
 const patience = 5 * time.Minute
+
+// Build returns a new folder with a program as a user would build it.
+func Build(tb testing.TB, pkg string) (dir string) {
+	tb.Helper()
+	dir = tb.TempDir()
+	if out, err := exec.Command("go", "run", "github.com/tandem2d/tandem/cmd/web", "-o", dir, pkg).CombinedOutput(); err != nil {
+		tb.Fatalf("%v\n%s", err, out)
+	}
+	return dir
+}
 
 // Page is a test's tab. Any failure ends the test, and logs the console.
 type Page struct {
@@ -32,10 +44,19 @@ func Open(tb testing.TB, dir string, flags ...string) *Page {
 	var err error
 	p.browser, err = Launch(http.FileServer(http.Dir(dir)), &p.console, flags...)
 	p.must(err)
+	tb.Cleanup(p.browser.Close)
+	return p.For(tb)
+}
+
+// For hands the tab on to a subtest, at its first size, since a browser is slow to start.
+func (p *Page) For(tb testing.TB) *Page {
+	tb.Helper()
+	p.tb = tb
 	tb.Cleanup(func() {
-		if p.browser.Close(); tb.Failed() {
+		if tb.Failed() {
 			tb.Logf("the console:\n%s", p.Console())
 		}
+		p.console.Reset()
 	})
 	p.Resize(640, 360, 1)
 	return p
@@ -51,6 +72,7 @@ func (p *Page) must(err error) {
 // Navigate goes to a path, such as "/?scene=pyramid", and forgets the console.
 func (p *Page) Navigate(path string) {
 	p.tb.Helper()
+	p.Do("Page.navigate", Params{"url": "about:blank"})
 	p.console.Reset()
 	p.must(p.browser.Navigate(path))
 }
@@ -80,11 +102,45 @@ func Eval[T any](p *Page, expression string) (value T) {
 // Wait returns once a JavaScript expression is true.
 func (p *Page) Wait(condition string) {
 	p.tb.Helper()
-	for start := time.Now(); !Eval[bool](p, "Boolean("+condition+")"); time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > patience {
-			p.tb.Fatalf("this never came true: %s", condition)
+	p.Until(condition, func() bool { return Eval[bool](p, "Boolean("+condition+")") })
+}
+
+// Until calls done until it reports true. It gives up if the page's program fails.
+func (p *Page) Until(what string, done func() bool) {
+	p.tb.Helper()
+	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		hopeless := Eval[bool](p, `document.title == "failed"`) || time.Since(start) > patience
+		if done() {
+			return
+		} else if hopeless {
+			p.tb.Fatalf("this never came true: %s", what)
 		}
 	}
+}
+
+// SetHidden minimises the browser's window, or restores it.
+func (p *Page) SetHidden(hidden bool) {
+	p.tb.Helper()
+	var window struct{ WindowID int }
+	p.must(p.browser.Call("Browser.getWindowForTarget", nil, &window))
+	state := map[bool]string{true: "minimized", false: "normal"}[hidden]
+	p.Do("Browser.setWindowBounds", Params{"windowId": window.WindowID, "bounds": Params{"windowState": state}})
+	p.Wait(fmt.Sprint("document.hidden == ", hidden))
+}
+
+// LoseContext takes the canvas's context away, and returns the function that gives it back.
+func (p *Page) LoseContext() (restore func()) {
+	p.tb.Helper()
+	after := func(event, call string) {
+		p.Run(`new Promise(done => {
+			const canvas = document.querySelector("canvas");
+			globalThis.loser ??= canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+			canvas.addEventListener("` + event + `", () => setTimeout(done), {once: true});
+			loser.` + call + `();
+		})`)
+	}
+	after("webglcontextlost", "loseContext")
+	return func() { after("webglcontextrestored", "restoreContext") }
 }
 
 // Resize sets the size of the page in CSS pixels, and how many of the screen's make one.

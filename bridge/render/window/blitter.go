@@ -3,7 +3,6 @@
 package window
 
 import (
-	"fmt"
 	"image"
 	"unsafe"
 
@@ -22,8 +21,8 @@ type blitter struct {
 // the state it changes, since a renderer may share the context.
 func (b *blitter) blit(img *image.RGBA, target image.Point) error {
 	size := img.Rect.Size()
-	if limit := int(b.get(gl.MAX_TEXTURE_SIZE)); max(size.X, size.Y) > limit {
-		return fmt.Errorf("window: the image to show is %dx%d; this driver allows %d a side", size.X, size.Y, limit)
+	if err := checkShown(size, int(b.get(gl.MAX_TEXTURE_SIZE))); err != nil {
+		return err
 	}
 	defer gl.BindTexture(gl.TEXTURE_2D, uint32(b.get(gl.TEXTURE_BINDING_2D)))
 	defer gl.BindFramebuffer(gl.READ_FRAMEBUFFER, uint32(b.get(gl.READ_FRAMEBUFFER_BINDING)))

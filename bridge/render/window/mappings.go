@@ -12,7 +12,7 @@ import (
 
 // AddPadMappings teaches the program more gamepads, or corrects some, also those that are
 // plugged in. The text is in the format of SDL's gamecontrollerdb.txt, and lines for other
-// systems are passed over. After an error, none of it is added.
+// systems are passed over. After an error, none of it is added. A browser keeps to its own list.
 func (w *Window) AddPadMappings(text string) error {
 	if w.closed {
 		return errClosed

@@ -1,5 +1,5 @@
-// Package window opens a desktop window with an OpenGL 3.3 core context, turns
-// its events and the gamepads into an [input.State], and runs the main loop.
+// Package window opens a desktop window with an OpenGL 3.3 core context, or in a browser a canvas
+// with WebGL2. It turns the events and the gamepads into an [input.State], and runs the main loop.
 //
 // [Open] a window, create a renderer while its context is current, and hand
 // [Window.Run] the function that makes a frame. A renderer that draws into
@@ -8,7 +8,9 @@
 // Use a window from the goroutine of func main only, which importing this
 // package locks to the main thread. [Window.Stop] is the one exception.
 //
-// The package compiles everywhere, but without cgo Open returns an error.
+// Built for js/wasm, the canvas fills the page's element with the id "tandem", or else the page.
+// A hidden tab or a lost context counts as a minimised window. docs/shipping.md has the rest.
+// Elsewhere the package needs cgo, and without it Open returns an error.
 package window
 
 import (
@@ -40,7 +42,7 @@ type Config struct {
 	// Title is shown in the title bar. The default is "Tandem".
 	Title string
 	// Size is the first size of the content, 1280x720 by default. On a HiDPI
-	// display the framebuffer is larger by [Window.Scale].
+	// display the framebuffer is larger by [Window.Scale]. In a browser the page decides.
 	Size image.Point
 	// MaxFPS limits the frames per second. By default they follow the display.
 	MaxFPS int
@@ -178,8 +180,15 @@ func (w *Window) Show(img *image.RGBA) error {
 	return w.surface.show(img)
 }
 
+func checkShown(size image.Point, limit int) error {
+	if max(size.X, size.Y) > limit {
+		return fmt.Errorf("window: the image to show is %dx%d; this driver allows %d a side", size.X, size.Y, limit)
+	}
+	return nil
+}
+
 // Close destroys the window and its context, so close an OpenGL renderer
-// first. Closing twice does nothing.
+// first. A canvas keeps its last picture. Closing twice does nothing.
 func (w *Window) Close() {
 	if !w.closed {
 		w.closed = true
