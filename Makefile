@@ -6,6 +6,7 @@
 # make bench      run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
 # make soak       run 100,000 frames of random edits on each physics backend
 # make dist       pack the sandbox into dist/; DIST_TAGS=chipmunk adds that backend
+# make web        build the sandbox for the browser, into dist/web/; SERVE=localhost:8080 also serves it
 # make windows    cross-build sandbox.exe, with its window, using mingw-w64
 # make api        list new exported names and flags; it refuses an incompatible change
 # make api-reset  accept an incompatible change, which only a new major version may
@@ -16,6 +17,7 @@ ARGS       =
 BENCH      = .
 BENCHFLAGS =
 DIST_TAGS  =
+SERVE      =
 
 PLATFORMS = windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
@@ -36,7 +38,7 @@ LINT_DIR     = .cache/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH = $(filter $(LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null))
 LINT         = $(if $(LINT_ON_PATH),golangci-lint,$(LINT_DIR)/golangci-lint)
 
-.PHONY: run test test-web linter lint portable bench soak dist windows api api-reset
+.PHONY: run test test-web linter lint portable bench soak dist web windows api api-reset
 
 run:
 	@.ci/install-packages build
@@ -60,7 +62,8 @@ test:
 
 # Packages whose tests run inside the browser, and those with tests that drive it from outside.
 IN_BROWSER    = ./bridge/render/opengl
-DRIVE_BROWSER = ./internal/webtest
+DRIVE_BROWSER = ./bridge/render/window ./cmd/web ./examples/platformer
+HAVE_JS_FILES = ./bridge/audio/oto ./bridge/render/window ./internal/webgl ./sync/sandbox
 WASM          = GOOS=js GOARCH=wasm
 
 # Examples are left out, since package testing needs a file for their output.
@@ -68,8 +71,9 @@ test-web: linter
 	@.ci/install-packages web
 	go build -o .cache/wasmexec ./internal/webtest/wasmexec
 	$(WASM) go test -exec "$(CURDIR)/.cache/wasmexec" -timeout 1h -run '^Test' $(IN_BROWSER)
-	$(WITH_DISPLAY) go test -tags browser -timeout 1h $(DRIVE_BROWSER)
+	$(WITH_DISPLAY) go test -tags browser -timeout 1h -run InABrowser $(DRIVE_BROWSER)
 	$(WASM) $(LINT) run --allow-parallel-runners $(IN_BROWSER)
+	$(WASM) $(LINT) run --allow-parallel-runners --tests=false $(HAVE_JS_FILES)
 	$(LINT) run --allow-parallel-runners --build-tags browser $(DRIVE_BROWSER)
 
 linter:
@@ -101,6 +105,9 @@ soak:
 dist:
 	@test "$$CGO_ENABLED" = 0 || .ci/install-packages build
 	@.ci/dist dist "$(DIST_TAGS)"
+
+web:
+	go run ./cmd/web -o dist/web -serve "$(SERVE)" ./cmd/sandbox
 
 windows:
 	@.ci/install-packages windows

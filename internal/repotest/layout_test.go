@@ -48,7 +48,7 @@ var layout = [][]string{
 	{"bridge/tiles"},
 	{"sync/internal/devtools"},
 	{"sync/inspect", "sync/sandbox"},
-	{"cmd/sandbox", "examples", "docs", "internal/gltest", "internal/webtest", "internal/api", "internal/soak"},
+	{"cmd/sandbox", "cmd/web", "examples", "docs", "internal/gltest", "internal/webtest", "internal/api", "internal/soak"},
 }
 
 // independentOfECS see plain batches only, so that they can be replaced, or

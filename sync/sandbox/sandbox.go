@@ -30,8 +30,9 @@ const (
 	exitUsage   = 2
 )
 
-// Main runs the program's command line and exits. Call it from func main.
-func Main(config Config) { os.Exit(Run(config, os.Args[1:], os.Stdout, os.Stderr)) }
+// Main runs the program's command line, which in a browser is the query string, and exits.
+// Call it from func main.
+func Main(config Config) { os.Exit(Run(config, commandLine(config), os.Stdout, os.Stderr)) }
 
 // Run is [Main] for given arguments, as a test needs. It returns the exit code: 0 for success,
 // 1 for failure and 2 for wrong usage. To open a window it must be on the main goroutine.

@@ -1,4 +1,4 @@
-//go:build !cgo && !ebiten
+//go:build !cgo && !ebiten && !js
 
 package sandbox
 

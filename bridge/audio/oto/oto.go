@@ -3,6 +3,8 @@
 //
 // The device opens in the background at the first sound, and stays open for all later backends of
 // the process. If there is none, the first frame to learn of that reports it.
+//
+// A browser is silent until the first click or key, and while its tab is hidden.
 package oto
 
 import (
@@ -22,13 +24,14 @@ import (
 const (
 	rate       = 48000
 	sampleSize = 4
-	// bufferTime is that of the device's buffer, and of the player's before it.
-	bufferTime = 30 * time.Millisecond
 )
 
 // openDevice runs once, because oto allows a process one context.
 var openDevice = sync.OnceValues(func() (*oto.Context, error) {
 	device, _, err := oto.NewContext(&oto.NewContextOptions{SampleRate: rate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: bufferTime})
+	if err == nil {
+		pauseWhileHidden(device)
+	}
 	return device, err
 })
 
