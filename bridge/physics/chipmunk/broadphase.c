@@ -83,6 +83,8 @@ static void create_pair(tc_world *w, shape *s, shape *other) {
 	pair *p = tc_allocate(w, sizeof *p);
 	p->a = s->def.id < other->def.id ? s : other;
 	p->b = p->a == s ? other : s;
+	p->arbiter.contacts = p->points;
+	p->arbiter.state = CP_ARBITER_STATE_NORMAL;
 	tc_link(w, &p->a->pairs, &p->in_a, p);
 	tc_link(w, &p->b->pairs, &p->in_b, p);
 }

@@ -114,10 +114,8 @@ static bool collide(tc_world *w, pair *p) {
 	}
 	arbiter->a = hit.a, arbiter->body_a = hit.a->body;
 	arbiter->b = hit.b, arbiter->body_b = hit.b->body;
-	arbiter->contacts = p->points;
 	arbiter->count = hit.count;
 	arbiter->n = hit.n;
-	arbiter->state = CP_ARBITER_STATE_NORMAL;
 	return true;
 }
 

@@ -177,7 +177,7 @@ static inline void tc_keep(tc_world *w, epoch *record, const void *end) {
 	if (w->history.newest && *record < w->history.epoch) tc_keep_record(w, record, (const char *)end - (char *)record);
 }
 
-// tc_keep_contact keeps what a step may change of a pair. Only a cpSpace uses the rest of an arbiter.
+// tc_keep_contact keeps a pair as far as a step may change it.
 static inline void tc_keep_contact(tc_world *w, pair *p) { tc_keep(w, &p->kept_in, &p->arbiter.handler); }
 
 // store.c
