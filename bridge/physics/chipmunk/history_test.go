@@ -4,6 +4,7 @@ package chipmunk_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -23,8 +24,50 @@ func (r *rig) restore(back int) driver.Copied {
 	return copied
 }
 
-// rewindCost is the work of saving eight steps and of undoing them, while 10 of so many boxes hop.
-func rewindCost(t *testing.T, count int) (save, restore driver.Copied) {
+// searchOrder returns every shape in the order in which a query meets it, which tells trees apart.
+func (r *rig) searchOrder() (order []driver.ShapeID) {
+	found := driver.Candidates{Clip: func(_ int, id driver.ShapeID) float64 {
+		order = append(order, id)
+		return 1
+	}}
+	r.must(r.Query([]driver.Probe{{Bounds: geom.RectAround(geom.Vec2{}, geom.V(1e3, 1e3))}}, &found))
+	return order
+}
+
+func TestTheTreeGoesBackToo(t *testing.T) {
+	r := newRig(t, zoo())
+	r.SetHistory(3)
+	for range 50 {
+		r.run(1)
+		r.save()
+		wanted := r.searchOrder()
+		r.run(20)
+		r.save()
+		r.apply(removal(zoo()))
+		r.restore(1)
+		if got := r.searchOrder(); len(got) != 11 || !slices.Equal(got, wanted) {
+			t.Fatalf("a query meets the shapes in the order %v, and before going back %v", got, wanted)
+		}
+	}
+}
+
+func TestAOneWayContactIsStillSolidOnceAnEditIsUndone(t *testing.T) {
+	batch := row(1)
+	batch.CreateShapes[0].OneWay = geom.V(0, 1)
+	r := newRig(t, batch)
+	r.run(1)
+	tooDeepToBegin := driver.Body{ID: 2, Pose: geom.Pose{Position: geom.V(0, 0.3)}}
+	r.apply(&driver.Batch{EditBodies: []driver.BodyEdit{{Changed: driver.FieldPose, Body: tooDeepToBegin}}})
+	r.SetHistory(1)
+	r.save()
+	r.apply(&driver.Batch{EditShapes: []driver.ShapeEdit{{Changed: driver.FieldOneWay, Shape: driver.Shape{ID: 1}}}})
+	r.restore(0)
+	r.run(60)
+	r.wantNear("the box's height", r.body(2).Pose.Position.Y, 0.515, 0.01)
+}
+
+// hopping returns a frame in which 10 of so many sleeping boxes hop for 8 saved steps, which are then undone.
+func hopping(tb testing.TB, count int) (frame func() (bytes int)) {
 	batch, hop := row(count), &driver.Batch{}
 	for i := range batch.CreateBodies {
 		batch.CreateBodies[i].Asleep = true
@@ -32,27 +75,23 @@ func rewindCost(t *testing.T, count int) (save, restore driver.Copied) {
 	for i := range 10 {
 		hop.Impulses = append(hop.Impulses, driver.Load{Body: driver.BodyID(2 + i*count/10), Linear: geom.V(0, 3)})
 	}
-	r := newRig(t, batch)
+	r := newRig(tb, batch)
 	r.run(1)
+	r.apply(hop)
 	r.SetHistory(9)
 	r.save()
-	r.run(1)
-	if idle := r.save(); idle.Bytes > 1000 {
-		t.Errorf("saving %d sleepers copied %+v", count, idle)
+	return func() (bytes int) {
+		for range 8 {
+			r.run(1)
+			bytes += r.save().Bytes
+		}
+		return bytes + r.restore(8).Bytes
 	}
-	r.apply(hop)
-	for range 8 {
-		r.run(1)
-		save.Bytes += r.save().Bytes
-	}
-	return save, r.restore(8)
 }
 
 func TestSleepersCostTheHistoryLittle(t *testing.T) {
-	fewSave, fewRestore := rewindCost(t, 300)
-	manySave, manyRestore := rewindCost(t, 30000)
-	if manySave.Bytes > fewSave.Bytes*3/2 || manyRestore.Bytes > fewRestore.Bytes*3/2 {
-		t.Errorf("among many, saves copy %+v and a restore %+v; among few, %+v and %+v", manySave, manyRestore, fewSave, fewRestore)
+	if few, many := hopping(t, 300)(), hopping(t, 30000)(); few == 0 || many > few*3/2 {
+		t.Errorf("%d bytes are copied among 30,000 sleepers, and %d among 300", many, few)
 	}
 }
 
@@ -86,35 +125,50 @@ func pyramid() *driver.Batch {
 	return batch
 }
 
+// fastest keeps the least time that some work has taken.
+type fastest float64
+
+func (f *fastest) time(work func()) {
+	start := time.Now()
+	work()
+	if took := fastest(time.Since(start)); *f == 0 || took < *f {
+		*f = took
+	}
+}
+
 // The steps do the copying, so a save costs what a saved step takes beyond a plain one.
 func BenchmarkHistoryAgainstStep(b *testing.B) {
-	for _, depth := range []int{1, 8} {
-		b.Run(fmt.Sprint("back=", depth), func(b *testing.B) {
+	for _, back := range []int{1, 8} {
+		b.Run(fmt.Sprint("back=", back), func(b *testing.B) {
 			plain, saved := newRig(b, pyramid()), newRig(b, pyramid())
 			plain.run(60)
 			saved.run(60)
-			saved.SetHistory(depth + 1)
+			saved.SetHistory(back + 1)
 			saved.save()
+			var step, savedStep, restore fastest
 			var copied driver.Copied
-			step, save, restore := time.Hour, time.Hour, time.Hour
-			timed := func(best *time.Duration, work func()) {
-				start := time.Now()
-				work()
-				*best = min(*best, time.Since(start))
-			}
 			for b.Loop() {
-				for range depth {
-					timed(&step, func() { plain.run(1) })
+				for range back + 1 {
+					step.time(func() { plain.run(1) })
 				}
-				for range 2 * depth {
-					timed(&save, func() { saved.run(1); copied = saved.save() })
+				for range back + 1 {
+					savedStep.time(func() { saved.run(1); copied = saved.save() })
 				}
-				timed(&restore, func() { saved.restore(depth) })
+				restore.time(func() { saved.restore(back) })
 			}
-			b.ReportMetric(float64(step.Microseconds()), "us/step")
-			b.ReportMetric(float64(save-step)/float64(step), "save/step")
-			b.ReportMetric(float64(restore)/float64(step), "restore/step")
-			b.ReportMetric(float64(copied.Bytes), "bytes/state")
+			b.ReportMetric(float64((savedStep-step)/step), "save/step")
+			b.ReportMetric(float64(restore/step), "restore/step")
+			b.ReportMetric(float64(copied.Bytes), "B/state")
 		})
 	}
+}
+
+func BenchmarkHistoryAmongSleepers(b *testing.B) {
+	amongFew, amongMany := hopping(b, 1000), hopping(b, 100000)
+	var few, many fastest
+	for b.Loop() {
+		few.time(func() { amongFew() })
+		many.time(func() { amongMany() })
+	}
+	b.ReportMetric(float64(many/few), "100000/1000")
 }

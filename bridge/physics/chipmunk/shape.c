@@ -8,7 +8,7 @@
 
 // build_polygon leaves no plane on the heap, so that the shape is one block for the history.
 static void build_polygon(shape *s) {
-	cpPolyShape built;
+	cpPolyShape built = {0};
 	cpPolyShapeInitRaw(&built, &s->body->native, s->def.geometry.count, s->def.geometry.points, SKIN);
 	s->native.polygon = built;
 	s->native.polygon.planes = memcpy(s->native.roomy.planes, built.planes, 2 * built.count * sizeof *built.planes);
