@@ -167,6 +167,3 @@ func (c *Copy) Bytes() (n int) {
 	}
 	return n
 }
-
-// Reset frees what c holds.
-func (c *Copy) Reset() { *c = Copy{} }

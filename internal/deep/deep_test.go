@@ -159,6 +159,17 @@ func TestTheHashIsTheSameEverywhere(t *testing.T) {
 	}
 }
 
+func TestALongArrayIsHashedToItsEnd(t *testing.T) {
+	grid := new([1 << 16]struct {
+		kind   uint8
+		height float32
+	})
+	before := hash(grid)
+	if grid[len(grid)-1].height = 1; hash(grid) == before {
+		t.Error("the hash is unchanged")
+	}
+}
+
 func TestImmutablesAreHashedByContent(t *testing.T) {
 	v := sample()
 	before := hash(v)

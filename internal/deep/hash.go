@@ -71,6 +71,8 @@ func (w *Walker) hash(h uint64, t *Type, p unsafe.Pointer, immutable bool) uint6
 			for _, s := range unsafe.Slice((*string)(field), l.count) {
 				h = String(h, s)
 			}
+		case reflect.Array:
+			h = Mix(h, w.hashArray(region{l.elem, field, l.count}, false))
 		case reflect.Interface:
 			if held, at := dynamic(l.reflected, field); held != nil {
 				h = w.hash(Mix(h, held.name), held, at, immutable || l.immutable)

@@ -25,7 +25,10 @@ type Type struct {
 	pointers  []uintptr
 }
 
-// leaf is a run of fields or elements of one kind, none of them a struct or an array.
+// shortArray is the longest one without pointers whose elements are compiled one by one.
+const shortArray = 16
+
+// leaf is a run of scalars of one kind, a long array, or one pointer, slice, map or interface.
 type leaf struct {
 	kind      reflect.Kind
 	immutable bool
@@ -101,6 +104,9 @@ func (c compiler) addLeaves(t *Type, part reflect.Type, offset uintptr, immutabl
 				c.addLeaves(t, field.Type, offset+field.Offset, immutable || roleOf(part, field) == immutableRole)
 			}
 		}
+	case l.kind == reflect.Array && part.Len() > shortArray && len(appendPointers(nil, part.Elem(), 0)) == 0:
+		l.elem, l.count = c.compile(part.Elem()), part.Len()
+		t.leaves = append(t.leaves, l)
 	case l.kind == reflect.Array:
 		for i := range uintptr(part.Len()) {
 			c.addLeaves(t, part.Elem(), offset+i*part.Elem().Size(), immutable)
@@ -133,8 +139,10 @@ func appendPointers(offsets []uintptr, t reflect.Type, offset uintptr) []uintptr
 			offsets = appendPointers(offsets, t.Field(i).Type, offset+t.Field(i).Offset)
 		}
 	case kind == reflect.Array:
-		for i := range uintptr(t.Len()) {
-			offsets = appendPointers(offsets, t.Elem(), offset+i*t.Elem().Size())
+		for _, inner := range appendPointers(nil, t.Elem(), 0) {
+			for i := range uintptr(t.Len()) {
+				offsets = append(offsets, offset+i*t.Elem().Size()+inner)
+			}
 		}
 	case kind == reflect.Interface:
 		offsets = append(offsets, offset+wordSize)
