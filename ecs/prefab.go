@@ -36,7 +36,7 @@ func (e Entity) isRef() bool { return e.world == 0 && !e.IsZero() }
 //
 // Slices, maps and pointers in the components are copied deeply, so instances
 // share nothing but functions, channels, worlds and their handles, prefabs,
-// files, and fields tagged `ecs:"shared"`.
+// files, and [Wiring], and fields tagged `ecs:"shared"` or `ecs:"immutable"`.
 //
 // It panics, having spawned nothing, if the prefab contains itself, uses an ID
 // twice or has a Ref to no ID.

@@ -24,6 +24,7 @@ func (m Mode) String() string {
 	return [...]string{"Play", "Edit", "Play|Edit"}[m-Play]
 }
 
+// modeResource is state, so a restore takes the mode back.
 type modeResource struct{ editing bool }
 
 func (r modeResource) mode() Mode {

@@ -1,7 +1,7 @@
 package schedule
 
 // Time is the resource that holds the frame's clock, in simulated seconds.
-// The frame writes it; systems get a copy in their [Context].
+// The frame writes it; systems get a copy in their [Context]. It is restored, but not hashed.
 type Time struct {
 	// Delta is the time that the running phase covers: Step in the Fixed phase,
 	// and the frame's scaled duration in the others, which is 0 while paused.
