@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -52,9 +51,9 @@ type Changes struct {
 	reported   table // lends the last removals to a Batch
 	removals   storage.Gauge
 	muted      bool
-	rewinds    bool                   // see simulates
-	backlogs   *history.Ring[backlog] // of a reader that simulates, since it was first saved
-	overhearer overhearer             // set if the reader is muted for good, and only stands in for one
+	rewinds    bool       // see simulates
+	log        *readerLog // of a reader that simulates, since it was first saved
+	overhearer overhearer // set if the reader is muted for good, and only stands in for one
 	draining   bool
 	yielded    bool           // some rows, since a probe last looked
 	regained   bool           // some of removed are zero
@@ -139,6 +138,9 @@ func (c *Changes) Drain() iter.Seq2[Change, Batch] {
 func (c *Changes) drain(yield func(Change, Batch) bool) {
 	if !c.Pending() {
 		return
+	}
+	if c.log != nil {
+		c.log.beginDrain(c)
 	}
 	w := c.query.world
 	w.hold()
@@ -259,5 +261,5 @@ func (c *Changes) Close() {
 			column.watchers = slices.DeleteFunc(column.watchers, mine)
 		}
 	}
-	c.tables, c.byTable, c.pending, c.removed, c.backlogs = nil, nil, nil, nil, nil
+	c.tables, c.byTable, c.pending, c.removed, c.log = nil, nil, nil, nil, nil
 }

@@ -11,9 +11,9 @@ import (
 // Entity names nothing. A handle is never issued twice, so once its entity is
 // destroyed it stays dead.
 //
-// Only a frame's going back to an earlier state undoes that. The entities of that state
-// then live under their old handles. A handle that was issued after it is dead, and will be
-// issued again, perhaps for another entity: drop those that you keep outside the world.
+// The exception is when a frame goes back to an earlier state. That state's entities then live
+// under their old handles. Handles issued since are dead, and will be issued again, perhaps
+// for other entities: drop those that you keep outside the world.
 type Entity struct {
 	serial uint64 // how many entities the world had spawned, counting this one
 	index  uint32

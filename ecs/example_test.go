@@ -150,3 +150,19 @@ func ExampleNewInbox() {
 	// 0
 	// 1
 }
+
+func ExampleWorld_Wire() {
+	w := ecs.NewWorld()
+	type Tally struct {
+		ecs.Wiring
+		Hits int
+	}
+	w.Wire(func() {
+		tally := ecs.WriteResource[Tally](w)
+		ecs.Subscribe(w, func(ecs.Entity, Hit) { tally.Hits++ })
+	})
+	ecs.SenderOf[Hit](w).Send(Hit{3})
+	w.Deliver()
+	fmt.Println(ecs.ReadResource[Tally](w).Get().Hits)
+	// Output: 1
+}

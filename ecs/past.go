@@ -22,7 +22,8 @@ type past struct {
 	queued     history.Ring[[]queuedCommands]
 	owners     history.Owners
 
-	rows rowMover
+	rows  rowMover
+	words touchedWords
 }
 
 type totals struct {
@@ -34,7 +35,7 @@ func newPast(w *World, depth int) *past {
 	p := &past{
 		world: w, depth: depth, totals: history.NewRing[totals](depth), stacks: history.NewLog[savedStack](depth),
 		resources: newResourceLog(w, depth), queued: history.NewRing[[]queuedCommands](depth),
-		owners: history.Owners{history.List(depth, &w.events.order)},
+		owners: history.Owners{history.List(depth, &w.events.order)}, words: newTouchedWords(w),
 	}
 	w.past, w.changed = p, history.NewLog[savedEntity](depth)
 	w.subscriptions.Start(depth)
@@ -65,6 +66,8 @@ func (p *past) Save() (counts history.Counts) {
 	p.states, p.newest, w.begun = min(p.states+1, p.depth), p.newest+1, true
 	*p.totals.Push() = totals{w.spawned, w.alive, len(w.tables)}
 	w.subscriptions.Save()
+	p.words.addRows(w, w.changed.Rewind(0))
+	p.words.tell()
 	counts.Add(w.changed.Save(w.saveEntity))
 	counts.Add(p.stacks.Save(w.saveStack))
 	for _, log := range p.components {
@@ -106,6 +109,7 @@ func (p *past) Restore(back int) (counts history.Counts) {
 func (p *past) restoreTables(back int) (counts history.Counts) {
 	w, then := p.world, p.totals.Pop(back)
 	changed := w.changed.Rewind(back)
+	p.words.addRows(w, changed)
 	for _, log := range p.components {
 		if log != nil {
 			counts.Add(log.rewind(back))
@@ -116,6 +120,7 @@ func (p *past) restoreTables(back int) (counts history.Counts) {
 	}
 	counts.Add(p.restoreRows(changed))
 	counts.Add(w.changed.Restored())
+	p.words.tell()
 	counts.Add(p.restoreStacks(back, then.tables))
 	for _, log := range p.components {
 		if log != nil {
@@ -135,13 +140,14 @@ func (p *past) checkSettled() {
 func (p *past) Close() {
 	w := p.world
 	p.owners.Close()
+	p.words.written.Close()
 	for _, log := range p.components {
 		if log != nil {
 			log.reader().Close()
 		}
 	}
 	for _, reader := range w.readers {
-		reader.backlogs = nil
+		reader.log = nil
 	}
 	for _, c := range w.events.channels {
 		c.dropPast()

@@ -149,7 +149,7 @@ func (p *peer) act(random *rand.Rand) {
 	components := someComponents(n)
 	random.Shuffle(len(components), func(i, j int) { components[i], components[j] = components[j], components[i] })
 	one, tag := components[0], []string{"a", "b"}[n%2]
-	switch random.IntN(16) {
+	switch random.IntN(18) {
 	case 0, 1:
 		w.Spawn(components[:random.IntN(4)]...)
 	case 2:
@@ -274,6 +274,7 @@ func (p *peer) read(n int) {
 		}
 	}
 	reader := p.readers[n%p.state.Readers]
+	p.diary.note(reader.Pending())
 	for change, batch := range reader.Drain() {
 		if p.diary.note(change, digest(batch.Entities())); n > 80 {
 			break

@@ -201,6 +201,7 @@ type crowd struct {
 func newCrowd(size, moving int) *crowd {
 	w := ecs.NewWorld()
 	c := &crowd{w: w, readers: []*ecs.Changes{systemReader[pose](w, false), watch[matrix](w)}}
+	systemReader[pose](w, false) // one that never drains
 	all := spawnMany(w, size, pose{}, matrix{}, span{}, Velocity{}, Health{}, ecs.Name("crate"))
 	for i := range moving {
 		c.moving = append(c.moving, all[i*(size/moving)])
@@ -227,20 +228,23 @@ func (c *crowd) step() {
 }
 
 func TestSavingAndRestoringVisitOnlyWhatChanged(t *testing.T) {
-	for _, size := range []int{1000, 30_000} {
+	work := func(size int) (all []history.Counts) {
 		c := newCrowd(size, 10)
-		idle := c.past.Save().Visited
-		c.step()
-		want(t, "rows saved", c.past.Save().Visited-idle, 10*4)
-		c.step()
-		c.past.Save()
-		want(t, "rows restored", c.past.Restore(2).Visited-idle, 10*4)
-		want(t, "rows restored again", c.past.Restore(0).Visited, idle)
-		want(t, "rows saved afterwards", c.past.Save().Visited, idle)
-
+		all = append(all, c.past.Save())
+		for range 2 {
+			c.step()
+			all = append(all, c.past.Save())
+		}
+		all = append(all, c.past.Restore(2), c.past.Restore(0), c.past.Save())
 		c.w.Destroy(c.moving[0])
-		want(t, "its own entry, its six components and the entry of the row that moved", c.past.Save().Visited-idle, 8+1) // and the removal that a system has yet to hear of
+		return append(all, c.past.Save(), c.past.Restore(1))
 	}
+	small, large := work(1000), work(30_000)
+	if !slices.Equal(small, large) {
+		t.Errorf("the work is %v among 1,000, and %v among 30,000", small, large)
+	}
+	want(t, "the work when nothing has changed", [3]history.Counts{small[0], small[4], small[5]}, [3]history.Counts{})
+	want(t, "components saved", small[1].Copied, 10*4)
 }
 
 func TestAnUnreadEventIsSavedOnce(t *testing.T) {
