@@ -100,6 +100,7 @@ func newPeer(batches []int) *peer {
 	p.all.IncludeInactive()
 	p.scope, _, p.queue = internals(w).NewAccess()
 	p.inbox = ecs.NewInbox[chime](p.scope)
+	p.read(0) // the other readers are made on the way
 	internals(w).Begin()
 	return p
 }
@@ -274,7 +275,7 @@ func (p *peer) read(n int) {
 		}
 	}
 	reader := p.readers[n%p.state.Readers]
-	p.diary.note(reader.Pending())
+	p.diary.note(p.readers[0].Pending())
 	for change, batch := range reader.Drain() {
 		if p.diary.note(change, digest(batch.Entities())); n > 80 {
 			break
@@ -410,6 +411,11 @@ func playAndGoBack(t rapid.TB, choose func(n int) int, batches []int, mirrored b
 	past, states := internals(p.w).NewHistory(depth), 1
 	past.Save()
 	for range 25 {
+		if choose(20) == 19 {
+			past.Close()
+			past, states = internals(p.w).NewHistory(depth), 1
+			past.Save()
+		}
 		play()
 		if choose(5) < 4 {
 			past.Save()

@@ -178,6 +178,37 @@ func TestToolsCarryOnWhenTablesAreDropped(t *testing.T) {
 	want(t, "the types that somebody read", len(probe.TakeReads(nil)), 0)
 }
 
+func TestTablesThatTrimHasFreedComeBack(t *testing.T) {
+	w := ecs.NewWorld()
+	all := slices.Concat(spawnMany(w, 9000, Health{1}), spawnMany(w, 8000, Health{2}), spawnMany(w, 2000, Health{3}))
+	q, system, mirror := ecs.NewQuery(w), systemReader[Health](w, false), watch[Health](w)
+	healths, order := ecs.Write[Health](q), slices.Collect(q.Entities())
+	drainCount(system)
+	healths.Edit(all[8999]).Points = 4
+	const frames = 1000
+	past := internals(w).NewHistory(frames + 1)
+	past.Save()
+	w.DestroyAll(q)
+	for range frames {
+		w.Trim()
+		past.Save()
+	}
+	past.Restore(frames)
+	want(t, "the order is the same", slices.Equal(slices.Collect(q.Entities()), order), true)
+	want(t, "some values", [3]Health{healths.MustGet(all[8999]), healths.MustGet(all[9000]), healths.MustGet(all[18999])}, [3]Health{{4}, {2}, {3}})
+	want(t, "what the system hears", drained(system), "changed 9000")
+	want(t, "what the mirror hears of", drainCount(mirror), len(all))
+}
+
+func TestLateTypesTakeTheirTurnsByName(t *testing.T) {
+	w := ecs.NewWorld()
+	ecs.TypeOf[Velocity](w)
+	ecs.TypeOf[Position](w)
+	internals(w).Begin()
+	e := w.Spawn(gamma{}, Position{}, alpha{}, Velocity{})
+	want(t, "the order", fmt.Sprint(slices.Collect(w.Types(e))), "[Velocity Position alpha gamma]")
+}
+
 func TestARestoreInsideALoopPanics(t *testing.T) {
 	w := ecs.NewWorld()
 	past := saved(w)
