@@ -143,7 +143,7 @@ func (m *marks) inherit(old *marks, first, n int) {
 	switch {
 	case old == nil || old.variant != m.variant:
 		m.markRange(first, first+n)
-	case old.summary.next(0) >= 0:
+	case old.dirty.next(0) >= 0: // not the summary, whose needless bits depend on Trim and on restores
 		m.dirty.addShifted(old.dirty, first, n)
 		m.summary.addRange(first>>6, (first+n-1)>>6+1)
 		m.reader.pending.add(m.slot)

@@ -200,6 +200,16 @@ func TestTablesThatTrimHasFreedComeBack(t *testing.T) {
 	want(t, "what the mirror hears of", drainCount(mirror), len(all))
 }
 
+func TestATableThatWasRetiredIsTheTopOneAgain(t *testing.T) {
+	w := ecs.NewWorld()
+	all := slices.Concat(spawnMany(w, 8192, Health{}), spawnMany(w, 1, Health{}))
+	past := saved(w)
+	w.Destroy(all[8192])
+	past.Restore(0)
+	w.Destroy(all[0])
+	wantEntities(t, "the row that filled the hole", slices.Collect(ecs.NewQuery(w).Entities())[:1], all[8192])
+}
+
 func TestLateTypesTakeTheirTurnsByName(t *testing.T) {
 	w := ecs.NewWorld()
 	ecs.TypeOf[Velocity](w)
