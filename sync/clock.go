@@ -37,9 +37,13 @@ type controls struct {
 	paused, singleStep, interpolate bool
 }
 
+func (c *controls) halts(editing bool) bool {
+	return editing || !c.singleStep && (c.paused || c.scale == 0)
+}
+
 // advance returns the steps to run and to drop, and sets the frame's time.
 func (c *clock) advance(elapsed time.Duration, editing bool, now *schedule.Time) (steps, dropped int) {
-	c.halted = editing || !c.singleStep && (c.paused || c.scale == 0)
+	c.halted = c.halts(editing)
 	now.Step, now.Delta, now.Alpha = c.step, 0, 1
 	switch {
 	case c.halted:

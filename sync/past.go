@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
@@ -22,7 +23,11 @@ type past struct {
 	entries []entry
 	// newest is the state that the run is at. Frames are repeated ones until that is furthest.
 	newest, furthest int
-	// held keeps frames out of the history, as if they were edits between two.
+	saved            history.Counts // by the last save
+
+	// These are the timeline's: see [seam.Timeline]. Lent says that it started this history.
+	lent, hold, sought bool
+	// held says that the running frame is left out, as if it were an edit between two.
 	held bool
 
 	unreported restores // to the profile
@@ -54,9 +59,7 @@ func (f *Frame) keep(frames int) {
 
 func (p *past) slot() int { return p.newest % len(p.entries) }
 
-func (p *past) repeating() bool { return p != nil && !p.held && p.newest < p.furthest }
-
-func (p *past) forgetFuture() { p.furthest = p.newest }
+func (p *past) forgetFuture() { p.furthest, p.sought = p.newest, false }
 
 // find returns how many states have been saved since that of a frame.
 func (p *past) find(frame uint64) (back int, err error) {
@@ -90,7 +93,8 @@ func (f *Frame) save() seam.Counts {
 	*p.frames.Push() = f.time.Frames
 	p.newest++
 	p.furthest = max(p.furthest, p.newest)
-	return countsOf(p.owners.Save())
+	p.saved = p.owners.Save()
+	return countsOf(p.saved)
 }
 
 func countsOf(work history.Counts) seam.Counts {
@@ -100,8 +104,14 @@ func countsOf(work history.Counts) seam.Counts {
 // enterHistory starts a Simulate. A repeated one sees the picture that it saw the first time.
 func (f *Frame) enterHistory(elapsed time.Duration, in *input.State) {
 	p := f.past
-	if p == nil || p.held {
+	if p == nil {
 		return
+	}
+	if p.held = p.hold && f.clock.halts(schedule.ModeOf(f.world) == schedule.Edit); p.held {
+		return
+	}
+	if p.sought {
+		p.forgetFuture()
 	}
 	if p.newest < 0 {
 		f.run(snapshotSave)
@@ -112,7 +122,7 @@ func (f *Frame) enterHistory(elapsed time.Duration, in *input.State) {
 	if f.checker != nil {
 		f.beginTrace(e)
 	}
-	if f.time.Repeated = p.repeating(); f.time.Repeated {
+	if f.time.Repeated = p.newest < p.furthest; f.time.Repeated {
 		f.render.BeginRepeat(p.slot())
 	} else {
 		f.render.NotePicture(p.slot())

@@ -31,7 +31,10 @@ func (f *Frame) Tick(elapsed time.Duration, in *input.State, size image.Point) (
 // It does no work in the render bridge, so a server can call it alone, and a game many
 // times for one picture.
 func (f *Frame) Simulate(elapsed time.Duration, in *input.State) (err error) {
-	in = f.filterInput(elapsed, in)
+	return f.simulateAlone(elapsed, f.filterInput(elapsed, in))
+}
+
+func (f *Frame) simulateAlone(elapsed time.Duration, in *input.State) (err error) {
 	f.begin("Simulate")
 	defer f.leave(&err)
 	f.simulate(elapsed, in)

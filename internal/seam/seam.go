@@ -81,3 +81,16 @@ type Render[Backend any] interface {
 	Draw() Counts
 	Submit() (Counts, error)
 }
+
+// Timeline is the tools' way into a frame's history, between frames. States are numbered as they are saved.
+type Timeline interface {
+	// Keep starts a history of so many frames, or with 0 ends it. A game's own is left as it is.
+	Keep(frames int)
+	// Span returns the states that Seek can reach, the one that the run is at, and the size of the last save.
+	Span() (first, now, last, bytes int)
+	// Hold keeps frames in which time stands still out of the history, or they would soon fill it.
+	Hold(hold bool)
+	// Seek goes back to a state, or forward by repeating frames. It ends a Hold, and the next
+	// frame that is saved drops the states after this one.
+	Seek(state int) error
+}

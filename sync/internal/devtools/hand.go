@@ -20,6 +20,9 @@ const (
 	dropOrder = 10
 )
 
+// tether marks the hand's mouse joint.
+type tether struct{}
+
 // hand drags an entity: by a mouse joint while time runs, and by its Transform while it stands still.
 type hand struct {
 	world  *ecs.World
@@ -104,7 +107,7 @@ func (h *hand) pull() {
 		joint.Target = h.target
 		return
 	}
-	h.joint = h.world.Spawn(ecs.Name("mouse"), scene.Transient{}, physics.Joint{Type: physics.MouseJoint, B: h.held, AnchorB: h.grip, Target: h.target})
+	h.joint = h.world.Spawn(ecs.Name("mouse"), scene.Transient{}, tether{}, physics.Joint{Type: physics.MouseJoint, B: h.held, AnchorB: h.grip, Target: h.target})
 }
 
 func (h *hand) place() {
@@ -123,6 +126,13 @@ func (h *hand) slacken() {
 		h.world.Destroy(h.joint)
 	}
 	h.joint = ecs.Entity{}
+}
+
+// dropTethers destroys the joint of a drag that going back has brought to life again.
+func (h *hand) dropTethers() {
+	q := ecs.NewQuery(h.world)
+	ecs.With[tether](q)
+	h.world.DestroyAll(q)
 }
 
 // release leaves nothing of the hand in the world.

@@ -59,7 +59,7 @@ func (d *display) draw() {
 		d.panels = append(d.panels, geom.Rect{Min: box.Min.Mul(1 / scale), Max: box.Max.Mul(1 / scale)})
 	}
 	d.drawStatusBar()
-	d.drawNotices(d.drawLegends(d.size.Y - barHeight - ui.Padding))
+	d.drawNotices(d.drawLegends(d.drawTimeline(d.size.Y - barHeight - ui.Padding)))
 	if t.shown.help {
 		d.drawHelp()
 	}

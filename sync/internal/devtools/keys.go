@@ -53,6 +53,7 @@ func (t *Tools) keyTable() []Group {
 		{"Time", []Binding{
 			{Key: input.KeyP, Help: "Pause or resume", Do: t.clock.togglePause},
 			{Key: input.KeyPeriod, Help: "Pause, and take one step", Do: t.clock.stepOnce, Repeats: true},
+			{Key: input.KeyComma, Help: "Pause, and go back one frame", Do: t.stepBack, Repeats: true},
 			{Key: input.KeyMinus, Help: "Slower", Do: func() { t.clock.scale(0.5) }},
 			{Key: input.KeyEqual, Help: "Faster", Do: func() { t.clock.scale(2) }},
 			{Key: input.KeyTab, Help: "Edit or play mode", Do: t.clock.toggleEditing},
@@ -74,6 +75,7 @@ func (t *Tools) keyTable() []Group {
 			{Key: input.Key4, Help: "Recent errors", Do: toggle(&t.shown.errors)},
 			{Key: input.Key5, Help: "Profiler", Do: toggle(&t.shown.profiler)},
 			{Key: input.Key6, Help: "Entities and resources", Do: func() { t.inspector.ToggleTree() }},
+			{Key: input.Key7, Help: "Timeline", Do: func() { t.keepTimeline(!t.timeline.on) }},
 		}},
 		{"Tools", []Binding{
 			{Key: input.KeySlash, Help: "Find or edit by typing"},

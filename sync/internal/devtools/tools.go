@@ -69,6 +69,7 @@ type Tools struct {
 	inspector *inspector.Inspector
 	messages  messages
 	pace      pace
+	timeline  timeline
 
 	// These belong to the frame, and are replaced with it.
 	frame   *sync.Frame
@@ -88,12 +89,17 @@ func New(config Config) *Tools {
 }
 
 // Attach moves the tools to a frame. Time runs in it as it did in the last.
-func (t *Tools) Attach(frame *sync.Frame) error {
+func (t *Tools) Attach(frame *sync.Frame) (err error) {
+	frame.World().Wire(func() { err = t.attach(frame) })
+	return err
+}
+
+func (t *Tools) attach(frame *sync.Frame) error {
 	w := frame.World()
 	display := newDisplay(t, w)
 	// In the last phase, so that it shows where things are in this picture.
-	err := frame.Systems().Add(schedule.Serial("inspect", schedule.Mirror, func(*ecs.World, *schedule.Context) {
-		if t.Visible() {
+	err := frame.Systems().Add(schedule.Serial("inspect", schedule.Mirror, func(_ *ecs.World, c *schedule.Context) {
+		if t.Visible() && !c.Time.Repeated {
 			display.draw()
 		}
 	}))
@@ -106,6 +112,8 @@ func (t *Tools) Attach(frame *sync.Frame) error {
 	t.inspector.SetWorld(w)
 	t.frame, t.hand, t.display = frame, newHand(w), display
 	t.clock.moveTo(frame)
+	t.timeline.Timeline = sync.TimelineOf(plumbing.Key{}, frame)
+	t.keepTimeline(t.timeline.on)
 	t.seam = newSeam(frame, t.viewsInEffect, &t.scale)
 	frame.Render().OnView(func(view *render.View) {
 		if t.open {
@@ -140,7 +148,7 @@ func (t *Tools) Update(elapsed time.Duration, in *input.State) {
 	if t.viewsInEffect().profiler && t.display.profiler == nil { // a game pays for profiling only from here on
 		t.display.profiler = hud.New(t.frame.World(), t.frame.Recorder())
 	}
-	if !t.config.Share {
+	if t.tendTimeline(); !t.config.Share {
 		t.game.pass(in, taken)
 		*in = t.game.state
 	}
@@ -186,8 +194,9 @@ func (t *Tools) updatePanels(in *input.State) claim {
 	if !t.Visible() {
 		return claim{}
 	}
+	scrubbing := t.scrub(in)
 	t.inspector.Update(in, geom.Rect{Max: t.display.ui.Pen.PictureSize().Sub(geom.V(0, barHeight*t.scale))}, t.scale)
-	return claim{pointer: t.inspector.WantsPointer() || t.display.covers(in.Cursor()), keyboard: t.inspector.WantsKeyboard()}
+	return claim{pointer: scrubbing || t.inspector.WantsPointer() || t.display.covers(in.Cursor()), keyboard: t.inspector.WantsKeyboard()}
 }
 
 func (t *Tools) point(in *input.State) {

@@ -1,0 +1,47 @@
+package sync
+
+import (
+	"errors"
+
+	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/seam"
+)
+
+// TimelineOf is for Tandem's own packages; not part of the API.
+func TimelineOf(_ plumbing.Key, f *Frame) seam.Timeline { return timeline{f} }
+
+type timeline struct{ *Frame }
+
+func (t timeline) Keep(frames int) {
+	if t.past == nil || t.past.lent {
+		if t.keep(frames); frames > 0 {
+			t.past.lent = true
+		}
+	}
+}
+
+func (t timeline) Span() (first, now, last, bytes int) {
+	if p := t.past; p != nil && p.newest >= 0 {
+		return p.newest + 1 - p.frames.Len(), p.newest, p.furthest, p.saved.Bytes
+	}
+	return 0, 0, 0, 0
+}
+
+func (t timeline) Hold(hold bool) {
+	if t.past != nil {
+		t.past.hold = hold
+	}
+}
+
+func (t timeline) Seek(state int) error {
+	p := t.past
+	p.hold, p.sought = false, false
+	err := t.Restore(*p.frames.At(max(p.newest-state, 0)))
+	for p.newest < state {
+		e := &p.entries[p.slot()]
+		t.clock.controls = e.controls
+		err = errors.Join(err, t.simulateAlone(e.elapsed, &e.input))
+	}
+	p.sought = true
+	return err
+}
