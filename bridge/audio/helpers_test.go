@@ -95,6 +95,11 @@ func newGame(tb testing.TB) *game {
 
 func newGameOn(tb testing.TB, backend driver.Backend) *game {
 	tb.Helper()
+	return newGameWith(tb, backend, sync.Config{Workers: 2})
+}
+
+func newGameWith(tb testing.TB, backend driver.Backend, config sync.Config) *game {
+	tb.Helper()
 	w := ecs.NewWorld()
 	g := &game{tb: tb, w: w, files: fstest.MapFS{}, sources: ecs.Component[audio.Source](w), settings: audio.SettingsOf(w)}
 	for name, file := range stockFiles {
@@ -103,7 +108,7 @@ func newGameOn(tb testing.TB, backend driver.Backend) *game {
 	render.TexturesOf(w).SetFS(g.files)
 	w.SetErrorHandler(func(err error) { g.reports = append(g.reports, err.Error()) })
 	var err error
-	if g.Frame, err = sync.New(w, sync.Config{Workers: 2}); err == nil {
+	if g.Frame, err = sync.New(w, config); err == nil {
 		err = audio.Attach(g.Frame, backend)
 	}
 	if err != nil {

@@ -43,26 +43,30 @@ func spawnCar(w *ecs.World) car {
 func drive(w *ecs.World) schedule.System {
 	const wheelSpeed, torque, turnAt, patience = 11, 24, roadReach - 6, 2.0
 	placed, joints, keys := ecs.Read[transform.World](w), ecs.Write[physics.Joint](w), ecs.ReadResource[input.State](w).Peek()
-	c, throttle, manual, wrecked := spawnCar(w), 1.0, false, 0.0
-	return schedule.Serial("joints.drive", schedule.Fixed, func(w *ecs.World, run *schedule.Context) {
+	type trip struct {
+		car
+		throttle, wrecked float64
+		manual            bool
+	}
+	return keeping("joints.drive", trip{car: spawnCar(w), throttle: 1}, func(c *trip, w *ecs.World, run *schedule.Context) {
 		pose := geom.Pose{Rotation: math.Pi} // a car that is gone counts as overturned
 		if placed.Has(c.chassis) {
 			pose = transform.Resolve(w, c.chassis).Pose()
 		}
-		if wrecked += run.Time.Delta; math.Cos(pose.Rotation) > 0.3 && pose.Position.Y > waterLine {
-			wrecked = 0
-		} else if wrecked > patience {
+		if c.wrecked += run.Time.Delta; math.Cos(pose.Rotation) > 0.3 && pose.Position.Y > waterLine {
+			c.wrecked = 0
+		} else if c.wrecked > patience {
 			w.Destroy(c.root)
-			c, wrecked = spawnCar(w), 0
+			c.car, c.wrecked = spawnCar(w), 0
 		}
 
 		pedal := intentOf(keys, leftHand(), rightHand()).run
-		if manual = manual || pedal != 0; manual {
-			throttle = pedal
-		} else if throttle*pose.Position.X > turnAt {
-			throttle = -throttle
+		if c.manual = c.manual || pedal != 0; c.manual {
+			c.throttle = pedal
+		} else if c.throttle*pose.Position.X > turnAt {
+			c.throttle = -c.throttle
 		}
-		motor := physics.Motor{Speed: -throttle * wheelSpeed, Max: torque}
+		motor := physics.Motor{Speed: -c.throttle * wheelSpeed, Max: torque}
 		for _, axle := range c.axles {
 			if joint, ok := joints.Get(axle); ok && joint.Motor != motor {
 				joints.Edit(axle).Motor = motor

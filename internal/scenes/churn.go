@@ -37,7 +37,7 @@ func buildChurn(frame *sync.Frame, p Params) error {
 	spawnCamera(w, geom.V(0, 7.6), 18)
 	spawnGround(w, geom.Vec2{}, 90, 3)
 
-	f := &fountains{
+	f := fountains{
 		random: p.random(), drops: make([]ecs.Entity, p.N),
 		places: ecs.Write[transform.Transform](w), velocities: ecs.Write[physics.Velocity](w), sprites: ecs.Write[render.Sprite](w),
 	}
@@ -51,7 +51,7 @@ func buildChurn(frame *sync.Frame, p Params) error {
 		collider := physics.Collider{Shape: shape, Density: 1, Friction: 0.2, Restitution: 0.4, Layers: dropLayer, Ignore: dropLayer}
 		f.kinds = append(f.kinds, ecs.NewSpawner(w, physics.Dynamic(), collider, render.Sprite{Shape: shape}))
 	}
-	return frame.Systems().Add(schedule.Serial("churn.replace", schedule.Fixed, f.replace))
+	return frame.Systems().Add(keeping("churn.replace", f, (*fountains).replace))
 }
 
 type jet struct{ x, lean, speed, hue float64 }

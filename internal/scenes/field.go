@@ -63,14 +63,15 @@ func buildField(frame *sync.Frame, p Params) error {
 
 func moveSome(all []ecs.Entity, moving int, reach geom.Vec2, random *rand.Rand) schedule.System {
 	return schedule.System{Name: "field.move", Setup: func(s *schedule.Setup) schedule.Run {
-		places := ecs.Write[transform.Transform](s)
+		places, swaps := ecs.Write[transform.Transform](s), make([]int, moving)
+		*schedule.State[*rand.Rand](s) = random
 		steps := [...]geom.Vec2{{X: fieldSpriteWidth}, {X: -fieldSpriteWidth}, {Y: fieldSpriteWidth}, {Y: -fieldSpriteWidth}}
 		bounds := geom.Rect{Min: reach.Neg(), Max: reach}
 		return func(c *schedule.Context) {
 			if c.Time.Delta == 0 {
 				return
 			}
-			for _, e := range pick(random, all, moving) {
+			for _, e := range pick(random, all, swaps) {
 				place := places.Edit(e)
 				if place == nil { // someone else destroyed it
 					continue
@@ -81,6 +82,7 @@ func moveSome(all []ecs.Entity, moving int, reach geom.Vec2, random *rand.Rand) 
 				}
 				place.Position = place.Position.Add(step)
 			}
+			unpick(all, swaps) // or its order would be state, and as large as the field
 			c.Count(moving, 0, 0)
 		}
 	}}

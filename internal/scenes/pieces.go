@@ -23,6 +23,8 @@ const (
 // pieces spawns the showcase's loose bodies.
 type pieces struct {
 	random     *rand.Rand
+	ring       []ecs.Entity // those that the spouts have dropped
+	step       int
 	kinds      []*ecs.Spawner
 	places     ecs.Writer[transform.Transform]
 	velocities ecs.Writer[physics.Velocity]
@@ -69,13 +71,13 @@ func (p *pieces) heap(center geom.Vec2, side, count int) {
 // turnover drops pieces from the spouts in turn. When there are as many as the
 // limit, the oldest fades away to make room for the next.
 func (p *pieces) turnover(spouts []ecs.Entity, limit int) schedule.System {
-	ring, step := make([]ecs.Entity, limit), 0
-	return schedule.Serial("showcase.turnover", schedule.Fixed, func(w *ecs.World, c *schedule.Context) {
+	p.ring = make([]ecs.Entity, limit)
+	return keeping("showcase.turnover", *p, func(p *pieces, w *ecs.World, c *schedule.Context) {
 		if limit == 0 {
 			return
 		}
-		dropped, since := step/stepsPerPiece, step%stepsPerPiece
-		step++
+		ring, dropped, since := p.ring, p.step/stepsPerPiece, p.step%stepsPerPiece
+		p.step++
 		if spout, ok := p.places.Get(spouts[dropped%len(spouts)]); ok && since == 0 {
 			w.Destroy(ring[dropped%limit])
 			piece := p.spawn(spout.Position, 0.2+0.6*float64(dropped%len(spouts)))

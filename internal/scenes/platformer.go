@@ -79,6 +79,7 @@ type takenGem struct {
 	backAt float64
 }
 
+// game is a resource, so that it goes back with the world.
 type game struct {
 	players []*player
 	taken   []takenGem // oldest first
@@ -86,7 +87,8 @@ type game struct {
 }
 
 func buildGame(frame *sync.Frame, p Params, name string, seats ...seat) error {
-	w, g := frame.World(), &game{}
+	w := frame.World()
+	g := ecs.WriteResource[game](w)
 	level := spawnCourse(w, p)
 	for i, s := range seats {
 		h := spawnHero(level, s)

@@ -79,6 +79,15 @@ func around(i, n int, radius float64) transform.Transform {
 }
 
 // named gives a system that several scenes share its name in one scene's profile.
+// keeping returns a serial system of the Fixed phase, whose state goes back with the world.
+func keeping[T any](name string, start T, run func(*T, *ecs.World, *schedule.Context)) schedule.System {
+	return schedule.System{Name: name, Phase: schedule.Fixed, Setup: func(s *schedule.Setup) schedule.Run {
+		w, state := s.World(), schedule.State[T](s)
+		*state = start
+		return func(c *schedule.Context) { run(state, w, c) }
+	}}
+}
+
 func named(name string, system schedule.System) schedule.System {
 	system.Name = name
 	return system

@@ -20,16 +20,21 @@ func dropRagdolls(w *ecs.World, n int, random *rand.Rand) schedule.System {
 		at := transform.At(x, y).Turned(between(random, -math.Pi, math.Pi))
 		return spawnRagdoll(w, at, spectrum(random.Float64()), int32(-1-i))
 	}
-	dolls, step := make([]ecs.Entity, n), 0
+	dolls := make([]ecs.Entity, n)
 	for i := range dolls {
 		dolls[i] = drop(i, 16+3*float64(i/lanes))
 	}
-	return schedule.Serial("joints.drop", schedule.Fixed, func(w *ecs.World, _ *schedule.Context) {
-		for i := step * n / lifeSteps; i < (step+1)*n/lifeSteps; i++ {
-			w.Destroy(dolls[i])
-			dolls[i] = drop(i, 18.5)
+	type rain struct {
+		dolls  []ecs.Entity
+		step   int
+		random *rand.Rand // which drop uses
+	}
+	return keeping("joints.drop", rain{dolls: dolls, random: random}, func(r *rain, w *ecs.World, _ *schedule.Context) {
+		for i := r.step * n / lifeSteps; i < (r.step+1)*n/lifeSteps; i++ {
+			w.Destroy(r.dolls[i])
+			r.dolls[i] = drop(i, 18.5)
 		}
-		step = (step + 1) % lifeSteps
+		r.step = (r.step + 1) % lifeSteps
 	})
 }
 

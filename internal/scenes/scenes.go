@@ -6,6 +6,7 @@ package scenes
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tandem2d/tandem/sync"
 )
@@ -73,11 +74,17 @@ func between(random *rand.Rand, low, high float64) float64 {
 	return low + (high-low)*random.Float64()
 }
 
-// pick moves a uniform sample of k items to the front and returns it, in O(k).
-func pick[T any](random *rand.Rand, items []T, k int) []T {
-	for i := range k {
-		j := i + random.IntN(len(items)-i)
+// pick moves a uniform sample of len(swaps) items to the front and returns it. It notes its swaps for unpick.
+func pick[T any](random *rand.Rand, items []T, swaps []int) []T {
+	for i := range swaps {
+		swaps[i] = i + random.IntN(len(items)-i)
+		items[i], items[swaps[i]] = items[swaps[i]], items[i]
+	}
+	return items[:len(swaps)]
+}
+
+func unpick[T any](items []T, swaps []int) {
+	for i, j := range slices.Backward(swaps) {
 		items[i], items[j] = items[j], items[i]
 	}
-	return items[:k]
 }

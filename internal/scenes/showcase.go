@@ -119,10 +119,10 @@ func markView(w *ecs.World, camera ecs.Entity) schedule.System {
 	})
 	return schedule.System{Name: "showcase.mark", Phase: schedule.PostPhysics, Setup: func(s *schedule.Setup) schedule.Run {
 		views, sprites := render.ViewsOf(s), ecs.Write[render.Sprite](s)
-		var marked driver.Viewport
+		marked := schedule.State[driver.Viewport](s)
 		return func(*schedule.Context) {
-			if view, drawn := views.Of(camera); drawn && view.Pixels != marked && sprites.Has(mark) {
-				marked = view.Pixels // not its Size, which a user's zoom changes
+			if view, drawn := views.Of(camera); drawn && view.Pixels != *marked && sprites.Has(mark) {
+				*marked = view.Pixels // not its Size, which a user's zoom changes
 				sprites.Edit(mark).Shape = geom.Box(height*float64(marked.Width)/float64(marked.Height), height)
 			}
 		}

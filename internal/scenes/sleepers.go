@@ -59,7 +59,7 @@ func buildSleepers(frame *sync.Frame, p Params) error {
 
 	bodies, colliders := ecs.Write[physics.Body](w), ecs.Write[physics.Collider](w)
 	velocities := ecs.Write[physics.Velocity](w)
-	for _, box := range pick(random, boxes, p.Moving) {
+	for _, box := range pick(random, boxes, make([]int, p.Moving)) {
 		*bodies.Edit(box) = physics.Body{NeverSleep: true, FixedRotation: true}
 		colliders.Edit(box).Restitution = 1
 		velocities.Edit(box).Linear.Y = between(random, 3, 4.5)

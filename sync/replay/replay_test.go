@@ -1,0 +1,154 @@
+package replay_test
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/sync/replay"
+)
+
+var writeFixture = flag.String("write", "", "write a recording of the present format to this file")
+
+// frames uses every kind of input, and frames of no step and of several.
+func frames() (all []replay.Frame) {
+	var in input.State
+	check(in.SetDeadZone(0.1))
+	for i, feed := range []func(){
+		func() {},
+		func() { in.Press(input.KeySpace); in.Type('é', '漢') },
+		func() { in.Press(input.KeySpace); in.MoveCursor(geom.V(3.5, -4)); in.AddScroll(geom.V(0, -1)) },
+		func() { in.MoveCursor(geom.V(9, 9)); in.Pad(7).Press(input.PadSouth); in.Pad(1).MoveSticks(geom.V(0.5, -1), geom.V(0, 1)) },
+		func() { in.MoveTouch(-3, geom.V(1, 2)); in.MoveTouch(5, geom.V(7, 8)) },
+		func() { in.EndTouch(5); in.SetFocused(false) },
+	} {
+		in.ClearEvents()
+		feed()
+		all = append(all, replay.Frame{Elapsed: time.Duration(i) * 9 * time.Millisecond, Input: in, Size: image.Pt(300+i, 200), Scale: 1.5})
+	}
+	return all
+}
+
+// record returns the file as a crash in the last frame would leave it, and as it is once closed.
+func record(tb testing.TB) (crashed, closed []byte) {
+	tb.Helper()
+	path, game := filepath.Join(tb.TempDir(), "run"), newGame(1)
+	file, err := os.Create(path)
+	check(err)
+	recorder, err := replay.NewRecorder(file, game, replay.Info{"level": "one", "build": "any"})
+	check(err)
+	for _, f := range frames() {
+		check(recorder.Record(&f))
+		check(game.Tick(f.Elapsed, &f.Input, f.Size))
+	}
+	crashed, err = os.ReadFile(path)
+	check(errors.Join(err, recorder.Close(), file.Close()))
+	closed, err = os.ReadFile(path)
+	check(err)
+	return crashed, closed
+}
+
+func play(file []byte, tamper func(w *ecs.World, frame int)) (played []replay.Frame, err error) {
+	player, err := replay.Open(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	game := newGame(1)
+	check(player.Watch(game, nil))
+	for {
+		f, err := player.Next()
+		if err != nil {
+			return played, err
+		}
+		played = append(played, *f)
+		if check(game.Tick(f.Elapsed, &f.Input, f.Size)); tamper != nil {
+			tamper(game.World(), len(played))
+		}
+	}
+}
+
+func sameFrames(a, b []replay.Frame) bool {
+	return slices.EqualFunc(a, b, func(a, b replay.Frame) bool {
+		x, _ := a.Input.AppendBinary(nil)
+		y, _ := b.Input.AppendBinary(nil)
+		return bytes.Equal(x, y) && slices.Equal(a.Input.Touches(), b.Input.Touches()) && string(a.Input.Text()) == string(b.Input.Text()) &&
+			a.Elapsed == b.Elapsed && a.Size == b.Size && a.Scale == b.Scale
+	})
+}
+
+func TestEveryFramePlaysBackAfterACrashAndFromTheFirstFormat(t *testing.T) {
+	crashed, closed := record(t)
+	if *writeFixture != "" {
+		check(os.WriteFile(*writeFixture, closed, 0o600))
+	}
+	first, err := os.ReadFile("testdata/format1.rec")
+	check(err)
+	for name, file := range map[string][]byte{"crashed": crashed, "closed": closed, "format 1": first} {
+		if played, err := play(file, nil); !errors.Is(err, io.EOF) || !sameFrames(played, frames()) {
+			t.Errorf("%s: %d frames played, and then %v", name, len(played), err)
+		}
+	}
+}
+
+func TestADifferenceAfterTheLastStepIsFound(t *testing.T) {
+	_, file := record(t)
+	_, err := play(file, func(w *ecs.World, frame int) {
+		if frame == 6 {
+			w.Spawn()
+		}
+	})
+	if d, ok := errors.AsType[*replay.Desync](err); !ok || d.Frame != 6 || d.Step != 8 || !strings.Contains(err.Error(), "after step 8") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestEveryCutAndEveryFlippedBitIsRefusedOrHarmless(t *testing.T) {
+	_, file := record(t)
+	for n := 1; n < len(file); n++ {
+		if _, err := replay.Open(bytes.NewReader(file[:n])); err == nil || !strings.Contains(err.Error(), "truncated") {
+			t.Fatalf("%d of %d bytes: %v", n, len(file), err)
+		}
+		damaged := slices.Clone(file)
+		damaged[n] ^= 4
+		if played, err := play(damaged, nil); len(played) > 0 && (!errors.Is(err, io.EOF) || !sameFrames(played, frames())) {
+			t.Fatalf("with byte %d damaged, %d frames played, and then %v", n, len(played), err)
+		}
+	}
+	file[len("TANDEM RECORDING")] = 2
+	for text, want := range map[string]string{"": "empty", `{"entities": []}`: "not a Tandem recording", string(file): "format 2"} {
+		if _, err := replay.Open(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v, want one with %q", err, want)
+		}
+	}
+}
+
+func TestRecordingASteadyFrameAllocatesNothing(t *testing.T) {
+	game, f := newGame(1), frames()[3]
+	recorder, err := replay.NewRecorder(io.Discard, game, nil)
+	check(err)
+	if n := testing.AllocsPerRun(100, func() { check(errors.Join(recorder.Record(&f), game.Tick(f.Elapsed, &f.Input, f.Size))) }); n != 0 {
+		t.Errorf("it allocates %v times", n)
+	}
+}
+
+func FuzzOpen(f *testing.F) {
+	crashed, closed := record(f)
+	f.Add(crashed)
+	f.Add(closed)
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if _, err := play(file, nil); err == nil {
+			t.Error("it ended with no error, not even io.EOF")
+		}
+	})
+}

@@ -1,0 +1,120 @@
+package sandbox_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/sandbox"
+)
+
+func wantFailure(t *testing.T, got outcome, code int, parts ...string) {
+	t.Helper()
+	if got.code != code {
+		t.Errorf("the exit code is %d, want %d\n%s", got.code, code, got.stderr)
+	}
+	wantText(t, got.stderr, parts...)
+}
+
+func writeText(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestARecordingNeedsNoOtherFlagAndRepeatsInAnotherProcess(t *testing.T) {
+	recording, first, again := tempFile(t, "run.rec"), tempFile(t, "first.json"), tempFile(t, "again.json")
+	succeed(t, "-headless", "-render", "null", "-scene", "churn", "-n", "50", "-seed", "4", "-size", "64x36", "-frames", "40", "-record", recording, "-save", first)
+	if out, err := process(t, nil, "-replay", recording, "-save", again).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	if readText(t, first) != readText(t, again) {
+		t.Error("the replay ended in another world")
+	}
+	succeed(t, "-replay", recording, "-rollback", "3", "-sync", "full", "-workers", "1")
+	wantFailure(t, runSandbox("-replay", recording, "-physics", "null"), exitFailure, "at step 1,", `physics was "box2d", and is "null"`)
+	wantFailure(t, runSandbox("-replay", recording, "-seed", "5"), exitFailure, "step 0", `-seed was "4", and is "5"`)
+}
+
+func TestEditsWithTheMouseAndTheInspectorAreReplayedAndProfiled(t *testing.T) {
+	recording, first, again := tempFile(t, "run.rec"), tempFile(t, "first.json"), tempFile(t, "again.json")
+	frames := 0
+	onHost(t, func(h *host) {
+		h.press(input.KeyR, input.KeyP) // a new world, which runs
+		h.pointAt(2, 7)
+		h.input.Press(input.MouseLeft)
+		h.advance(1)
+		h.pointAt(4, 6)
+		h.advance(20)
+		h.input.Release(input.MouseLeft)
+		h.press(input.KeyB)
+		h.input.Type([]rune("/box:Transform.Rotation=0.5")...)
+		h.advance(1)
+		h.press(input.KeyEnter, input.Key5, input.Key7)
+		h.advance(9)
+		h.press(input.KeyComma, input.KeyComma, input.KeyP)
+		h.advance(5)
+		if frames = 46; boxPosition(h.frame.World()).X < 2.5 {
+			t.Error("the drag did nothing")
+		}
+	}, "-record", recording, "-save", first)
+	succeed(t, "-replay", recording, "-headless", "-save", again)
+	if readText(t, first) != readText(t, again) {
+		t.Error("the replay ended in another world")
+	}
+	var report struct{ Frames int }
+	if err := json.Unmarshal([]byte(succeed(t, "profile", "-replay", recording, "-json").stdout), &report); err != nil || report.Frames != frames {
+		t.Errorf("the profile has %d frames, want %d; %v", report.Frames, frames, err)
+	}
+}
+
+func TestARecordingMovesWithItsSceneAndTellsOfAnEditToIt(t *testing.T) {
+	old, moved := filepath.Join(t.TempDir(), "old"), filepath.Join(t.TempDir(), "moved")
+	if err := os.Mkdir(old, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	writeText(t, filepath.Join(old, "drop.json"), readText(t, dropScene))
+	succeed(t, "profile", "-scene", filepath.Join(old, "drop.json"), "-warmup", "2", "-frames", "5", "-size", "8x8", "-record", filepath.Join(old, "run.rec"))
+	if err := os.Rename(old, moved); err != nil {
+		t.Fatal(err)
+	}
+	recording := filepath.Join(moved, "run.rec")
+	succeed(t, "-replay", recording)
+	writeText(t, filepath.Join(moved, "drop.json"), strings.Replace(readText(t, dropScene), "7", "8", 1))
+	wantFailure(t, runSandbox("-replay", recording), exitFailure, "step 0", "the scene file's checksum was")
+
+	whole := readText(t, recording)
+	writeText(t, recording, whole[:len(whole)-20])
+	wantFailure(t, runSandbox("-replay", recording), exitFailure, "run.rec", "truncated")
+	wantFailure(t, runSandbox("-replay", dropScene), exitFailure, "not a Tandem recording")
+	wantFailure(t, runSandbox("-replay", recording, "-record", recording), exitUsage, "leave one of the two out")
+}
+
+func TestRollbackPassesEveryStockSceneAndStopsAtADesync(t *testing.T) {
+	for _, scene := range stockConfig().Scenes {
+		args := []string{"-scene", scene.Name, "-headless", "-render", "null", "-frames", "30", "-rollback", "8"}
+		if scene.Defaults.N > 30 {
+			args = append(args, "-n", "30")
+		}
+		succeed(t, args...)
+	}
+	config, runs := sandbox.Config{}, 0.0
+	config.Setup = func(frame *sync.Frame) error {
+		return frame.Systems().Add(schedule.Serial("drift", schedule.Fixed, func(w *ecs.World, _ *schedule.Context) {
+			runs++
+			ecs.Write[transform.Transform](w).Edit(w.Find("box")).Rotation = runs
+		}))
+	}
+	got := runWith(config, "-scene", dropScene, "-headless", "-render", "null", "-frames", "30", "-rollback", "8")
+	if wantFailure(t, got, exitFailure, "step 1", "Transform.Rotation", `system "drift"`); runs != 2 {
+		t.Errorf("the system ran %v times, want the run to end after one frame and its repeat", runs)
+	}
+}
