@@ -29,7 +29,11 @@ func frames() (all []replay.Frame) {
 		func() {},
 		func() { in.Press(input.KeySpace); in.Type('é', '漢') },
 		func() { in.Press(input.KeySpace); in.MoveCursor(geom.V(3.5, -4)); in.AddScroll(geom.V(0, -1)) },
-		func() { in.MoveCursor(geom.V(9, 9)); in.Pad(7).Press(input.PadSouth); in.Pad(1).MoveSticks(geom.V(0.5, -1), geom.V(0, 1)) },
+		func() {
+			in.MoveCursor(geom.V(9, 9))
+			in.Pad(7).Press(input.PadSouth)
+			in.Pad(1).MoveSticks(geom.V(0.5, -1), geom.V(0, 1))
+		},
 		func() { in.MoveTouch(-3, geom.V(1, 2)); in.MoveTouch(5, geom.V(7, 8)) },
 		func() { in.EndTouch(5); in.SetFocused(false) },
 	} {

@@ -1,10 +1,10 @@
 package sandbox
 
 import (
-	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -100,7 +100,7 @@ func (o *options) noteFlags(p *program, set *flag.FlagSet, folder string) {
 		}
 		if p.namesFile(name, value) {
 			if data, err := os.ReadFile(value); err == nil { // otherwise loading will tell
-				o.info[contentsKey] = fmt.Sprintf("%.8x", sha256.Sum256(data))
+				o.info[contentsKey] = fmt.Sprintf("%08x", crc32.ChecksumIEEE(data))
 			}
 			from, _ := filepath.Abs(folder)
 			value, _ = filepath.Abs(value)
