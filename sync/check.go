@@ -16,35 +16,34 @@ type checker struct {
 	frames int
 	tracer plumbing.Tracer
 	again  plumbing.Trace
-	// Floor is the oldest state from which the run can be repeated. No entry holds what
-	// was done between two frames, so an edit there raises it.
-	floor int
-	// left is the hash that the last frame or restore left.
-	left    uint64
-	running bool
+	floor  int    // the oldest state from which the run can be repeated
+	left   uint64 // the hash after the last frame or restore
+	// Swapped says that the physics backend has been replaced since then.
+	swapped, running bool
 }
 
 func (f *Frame) newChecker(frames int) *checker {
 	return &checker{frames: frames, tracer: ecs.Internals(plumbing.Key{}, f.world).NewTracer(&f.time.Steps)}
 }
 
-// beginTrace starts a frame's trace in its entry, or beside it for the repeat.
-func (f *Frame) beginTrace(e *entry) {
-	c := f.checker
-	if c.running {
-		c.tracer.Begin(&c.again)
-		return
+// saveEdits comes before a frame. No entry holds what was done since the last, so the checker
+// must not go back past that. A state of its own lets it repeat this frame all the same.
+func (f *Frame) saveEdits() {
+	c, p := f.checker, f.past
+	if !c.running && (c.swapped || f.Hash() != c.left || ecs.Internals(plumbing.Key{}, f.world).Edited()) {
+		p.entries[p.slot()].edits = true
+		f.run(snapshotSave)
+		*p.frames.At(0), c.floor = betweenFrames, p.newest
 	}
-	if f.past.newest > 0 && (f.Hash() != c.left || f.undelivered()) {
-		f.editedBetweenFrames()
-	}
-	c.tracer.Begin(&e.trace)
+	c.swapped = false
 }
 
-// editedBetweenFrames keeps the checker from going back past the coming frame.
-func (f *Frame) editedBetweenFrames() {
-	if f.checker != nil {
-		f.checker.floor = f.past.newest + 1
+// beginTrace starts a frame's trace in its entry, or beside it for the repeat.
+func (c *checker) beginTrace(e *entry) {
+	if c.running {
+		c.tracer.Begin(&c.again)
+	} else {
+		c.tracer.Begin(&e.trace)
 	}
 }
 

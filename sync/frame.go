@@ -157,7 +157,10 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 		f.zeroes = zeroes.Watch(w)
 	}
 	ecs.Internals(plumbing.Key{}, w).Exempt(reflect.TypeFor[input.State]()) // peers have their own
-	if f.keep(max(config.History, config.CheckRollback)); config.CheckRollback > 0 {
+	if config.CheckRollback == 0 {
+		f.keep(config.History)
+	} else {
+		f.keep(max(2*config.History, config.CheckRollback)) // a frame may then take two states
 		f.checker = f.newChecker(config.CheckRollback)
 	}
 	if f.recorder = config.Profile; f.recorder != nil {

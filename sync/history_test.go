@@ -73,7 +73,7 @@ func TestTheCheckerNamesTheStepTheFieldAndTheSystem(t *testing.T) {
 	})
 	g.run(5)
 	err := g.Tick(step, nil, g.size)
-	wantError(t, err, "step 6", `"crate"`, "Health.Points", "is 1 in the first run and 2", `system "test Fixed"`)
+	wantError(t, err, "step 5", `"crate"`, "Health.Points", "is 1 in the first run and 2", `system "test Fixed"`)
 	want(t, "errors.Is ErrDesync", errors.Is(err, sync.ErrDesync), true)
 	want(t, "the frames", g.time().Frames, 6)
 }

@@ -3,6 +3,7 @@ package sync
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tandem2d/tandem/ecs/input"
@@ -15,14 +16,18 @@ import (
 // maxHistory is a minute at 144 frames a second, and more.
 const maxHistory = 10000
 
+// betweenFrames is in place of the frame of a state that only the checker may go back to.
+const betweenFrames = math.MaxUint64
+
 // past is a frame's saved states, and what each frame between them was given. States are
 // numbered from 0 as they are saved, and the frame that follows state n has entry n.
 type past struct {
 	owners  history.Owners
 	frames  history.Ring[uint64] // the Time.Frames of each state
 	entries []entry
-	// newest is the state that the run is at. Frames are repeated ones until that is furthest.
+	// Newest is the state that the run is at, and furthest the last that a restore has dropped.
 	newest, furthest int
+	reached          uint64         // frames are repeated ones until Time.Frames is this again
 	saved            history.Counts // by the last save
 
 	// These are the timeline's: see [seam.Timeline]. Lent says that it started this history.
@@ -43,6 +48,7 @@ type entry struct {
 	elapsed  time.Duration
 	input    input.State
 	controls controls
+	edits    bool           // it stands for no frame, but for what was done before one
 	trace    plumbing.Trace // what it wrote; only for a checker
 }
 
@@ -59,7 +65,10 @@ func (f *Frame) keep(frames int) {
 
 func (p *past) slot() int { return p.newest % len(p.entries) }
 
-func (p *past) forgetFuture() { p.furthest, p.sought = p.newest, false }
+func (f *Frame) forgetFuture() {
+	p := f.past
+	p.furthest, p.reached, p.sought = p.newest, f.time.Frames, false
+}
 
 // find returns how many states have been saved since that of a frame.
 func (p *past) find(frame uint64) (back int, err error) {
@@ -67,15 +76,15 @@ func (p *past) find(frame uint64) (back int, err error) {
 		return 0, errors.New("the frame keeps no history to go back in; set Config.History")
 	}
 	for back := range p.frames.Len() {
-		if *p.frames.At(back) == frame {
+		if *p.frames.At(back) == frame && frame != betweenFrames {
 			return back, nil
 		}
 	}
 	if p.frames.Len() == 0 {
 		return 0, fmt.Errorf("cannot go back to frame %d: the history begins with the first frame that is run", frame)
 	}
-	return 0, fmt.Errorf("cannot go back to frame %d: the history has frames %d to %d, and Config.History is %d",
-		frame, *p.frames.At(p.frames.Len() - 1), *p.frames.At(0), len(p.entries)-1)
+	oldest := min(*p.frames.At(p.frames.Len() - 1), *p.frames.At(max(p.frames.Len()-2, 0))) // one may be betweenFrames
+	return 0, fmt.Errorf("cannot go back to frame %d: the history has frames %d to %d; Config.History sets how many", frame, oldest, *p.frames.At(0))
 }
 
 func (p *past) restore(back int) history.Counts {
@@ -92,7 +101,7 @@ func (f *Frame) save() seam.Counts {
 	}
 	*p.frames.Push() = f.time.Frames
 	p.newest++
-	p.furthest = max(p.furthest, p.newest)
+	p.furthest, p.reached = max(p.furthest, p.newest), max(p.reached, f.time.Frames)
 	p.saved = p.owners.Save()
 	return countsOf(p.saved)
 }
@@ -111,18 +120,20 @@ func (f *Frame) enterHistory(elapsed time.Duration, in *input.State) {
 		return
 	}
 	if p.sought {
-		p.forgetFuture()
+		f.forgetFuture()
 	}
 	if p.newest < 0 {
 		f.run(snapshotSave)
+	} else if f.checker != nil {
+		f.saveEdits()
 	}
 	e := &p.entries[p.slot()]
-	e.elapsed, e.controls = elapsed, f.clock.controls
+	e.elapsed, e.controls, e.edits = elapsed, f.clock.controls, false
 	f.inputs.resolve(in, &e.input)
 	if f.checker != nil {
-		f.beginTrace(e)
+		f.checker.beginTrace(e)
 	}
-	if f.time.Repeated = p.newest < p.furthest; f.time.Repeated {
+	if f.time.Repeated = f.time.Frames < p.reached; f.time.Repeated {
 		f.render.BeginRepeat(p.slot())
 	} else {
 		f.render.NotePicture(p.slot())

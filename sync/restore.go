@@ -29,8 +29,12 @@ func (f *Frame) Restore(frame uint64) error {
 	case err != nil:
 		return err
 	}
+	return f.goBack(back)
+}
+
+func (f *Frame) goBack(back int) error {
 	start := finetime.Now()
-	err = f.restore(back)
+	err := f.restore(back)
 	f.past.unreported.time += finetime.Since(start)
 	if c := f.checker; c != nil {
 		c.floor, c.left = min(c.floor, f.past.newest), f.Hash()
@@ -42,7 +46,7 @@ func (f *Frame) Restore(frame uint64) error {
 func (f *Frame) Rewind(frame uint64) error {
 	err := f.Restore(frame)
 	if f.past != nil && !f.ticking && f.time.Frames == frame {
-		f.past.forgetFuture()
+		f.forgetFuture()
 	}
 	return err
 }

@@ -57,7 +57,9 @@ func (f *Frame) swapPhysics() error {
 			return errClosed
 		}
 		f.shareWorkers(backend)
-		f.editedBetweenFrames()
+		if f.checker != nil {
+			f.checker.swapped = true
+		}
 		err := f.physics.SetBackend(backend)
 		if err == nil {
 			f.unsimulated = nil

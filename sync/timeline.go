@@ -36,11 +36,14 @@ func (t timeline) Hold(hold bool) {
 func (t timeline) Seek(state int) error {
 	p := t.past
 	p.hold, p.sought = false, false
-	err := t.Restore(*p.frames.At(max(p.newest-state, 0)))
+	err := t.goBack(max(p.newest-state, 0))
 	for p.newest < state {
-		e := &p.entries[p.slot()]
-		t.clock.controls = e.controls
-		err = errors.Join(err, t.simulateAlone(e.elapsed, &e.input))
+		if e := &p.entries[p.slot()]; e.edits {
+			t.save()
+		} else {
+			t.clock.controls = e.controls
+			err = errors.Join(err, t.simulateAlone(e.elapsed, &e.input))
+		}
 	}
 	p.sought = true
 	return err

@@ -24,6 +24,7 @@ func (b pipeline) NotePicture(slot int) {
 
 // BeginRepeat brings those of a slot back until EndRepeat, and has pens draw nothing.
 func (b pipeline) BeginRepeat(slot int) {
+	b.outlooks.bySlot = lengthened(b.outlooks.bySlot, slot+1)
 	b.outlooks.present, b.pens.repeating = b.swapOutlook(b.outlooks.bySlot[slot]), true
 }
 

@@ -62,5 +62,5 @@ func Example() {
 	if !errors.Is(err, io.EOF) {
 		fmt.Println(err)
 	}
-	// Output: the run first differs from the recording at step 3, in frame 2: rules was "easy", and is "hard"
+	// Output: the run first differs from the recording at step 2, in frame 1: rules was "easy", and is "hard"
 }

@@ -144,7 +144,7 @@ func (p *Player) compare(recorded []byte) error {
 		if hash == word(recorded, i) && last == (8*(i+1) == len(recorded)) {
 			continue
 		}
-		d := &Desync{Frame: p.played, Step: p.time.Peek().Steps, between: last}
+		d := &Desync{Played: p.played, Step: p.time.Peek().Steps, between: last}
 		if !last {
 			d.Step = steps[i]
 		}
@@ -160,22 +160,23 @@ func (p *Player) compare(recorded []byte) error {
 
 // Desync is the error of a run that differs from its recording.
 type Desync struct {
-	// Step is the first step that differs, or the last before a difference that arose between
-	// two. Frame is the recorded frame that it is in. Both count from 1, and 0 is the start.
-	Step  uint64
-	Frame int
+	// Step is the first that differs, or that follows a difference. It is Time.Steps while that runs.
+	Step uint64
+	// Played is how many frames had been played, the last of which made the difference.
+	Played int
 	// Changes says how the [Info] of the two runs differs.
 	Changes []string
 
 	between bool
 }
 
+// Error says where the runs part, and what is known to differ.
 func (d *Desync) Error() string {
-	where := fmt.Sprintf("at step %d, in frame %d", d.Step, d.Frame)
-	if d.Frame == 0 {
-		where = "at step 0, before the first frame"
+	where := fmt.Sprintf("at step %d, in frame %d", d.Step, d.Played-1)
+	if d.Played == 0 {
+		where = fmt.Sprintf("before step %d, as the world is at the start", d.Step)
 	} else if d.between {
-		where = fmt.Sprintf("after step %d, in frame %d", d.Step, d.Frame)
+		where = fmt.Sprintf("before step %d, at the end of frame %d", d.Step, d.Played-1)
 	}
 	why := "the build, the backend and the scene are not known to differ, so look for a read of the clock, of a global random source or of a map's order"
 	if len(d.Changes) > 0 {

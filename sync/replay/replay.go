@@ -57,7 +57,7 @@ func build() string {
 // witness gathers the hashes of a frame's steps.
 type witness struct {
 	frame *sync.Frame
-	// hashes has one for each step since the last take, and steps their numbers, from 1.
+	// hashes has one for each step since the last take, and steps their numbers.
 	hashes, steps []uint64
 	time          ecs.Resource[schedule.Time]
 }
@@ -66,7 +66,7 @@ func (w *witness) watch(frame *sync.Frame) error {
 	clock := ecs.ReadResource[schedule.Time](frame.World())
 	err := frame.AddMirror(sync.Mirror{Name: "replay", Step: func(sync.MirrorState) profile.Counts {
 		if w.frame == frame && !clock.Peek().Repeated {
-			w.hashes, w.steps = append(w.hashes, frame.Hash()), append(w.steps, clock.Peek().Steps+1)
+			w.hashes, w.steps = append(w.hashes, frame.Hash()), append(w.steps, clock.Peek().Steps)
 		}
 		return profile.Counts{}
 	}})

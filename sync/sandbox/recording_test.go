@@ -40,7 +40,7 @@ func TestARecordingNeedsNoOtherFlagAndRepeatsInAnotherProcess(t *testing.T) {
 		t.Error("the replay ended in another world")
 	}
 	succeed(t, "-replay", recording, "-rollback", "3", "-sync", "full", "-workers", "1")
-	wantFailure(t, runSandbox("-replay", recording, "-physics", "null"), exitFailure, "at step 1,", `physics was "box2d", and is "null"`)
+	wantFailure(t, runSandbox("-replay", recording, "-physics", "null"), exitFailure, "at step 0,", `physics was "box2d", and is "null"`)
 	wantFailure(t, runSandbox("-replay", recording, "-seed", "5"), exitFailure, "step 0", `-seed was "4", and is "5"`)
 }
 
@@ -114,7 +114,7 @@ func TestRollbackPassesEveryStockSceneAndStopsAtADesync(t *testing.T) {
 		}))
 	}
 	got := runWith(config, "-scene", dropScene, "-headless", "-render", "null", "-frames", "30", "-rollback", "8")
-	if wantFailure(t, got, exitFailure, "step 1", "Transform.Rotation", `system "drift"`); runs != 2 {
+	if wantFailure(t, got, exitFailure, "step 0", "Transform.Rotation", `system "drift"`); runs != 2 {
 		t.Errorf("the system ran %v times, want the run to end after one frame and its repeat", runs)
 	}
 }
