@@ -36,6 +36,8 @@ func (in internals) Begin() { in.world.begun = true }
 
 func (in internals) NewHistory(depth int) history.Owner { return newPast(in.world, depth) }
 
+func (in internals) Edited() bool { return in.world.past.edited() || in.Undelivered() }
+
 func (in internals) OnHistory(start func(depth int) history.Owner) {
 	w := in.world
 	if w.owners = append(w.owners, start); w.past != nil {

@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"slices"
+
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
@@ -129,6 +131,11 @@ func (p *past) restoreTables(back int) (counts history.Counts) {
 	}
 	w.spawned, w.alive = then.spawned, then.alive
 	return counts
+}
+
+func (p *past) edited() bool {
+	marked := func(log componentLog) bool { return log != nil && log.reader().Pending() }
+	return len(p.world.changed.Rewind(0)) > 0 || slices.ContainsFunc(p.components, marked)
 }
 
 func (p *past) checkSettled() {
