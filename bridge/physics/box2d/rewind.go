@@ -42,13 +42,13 @@ func (b *Backend) SaveState() (copied driver.Copied, err error) {
 		return copied, errors.New("box2d: no state can be saved without a history; call SetHistory first")
 	}
 	defer b.contain("SaveState", &err)
-	b.world.Save(&copied)
+	work := b.world.Save()
 	s := b.states.Push()
 	s.clear()
 	clear(s.steered)
 	s.ground, s.steered = b.ground, append(s.steered[:0], b.steered...)
 	b.noteIn(s)
-	return copied, nil
+	return driver.Copied{Records: work.Copied, Bytes: work.Bytes}, nil
 }
 
 // RestoreState implements [driver.Rewinder].
@@ -60,7 +60,7 @@ func (b *Backend) RestoreState(back int) (copied driver.Copied, err error) {
 		return copied, fmt.Errorf("box2d: there is no state %d before the newest; %d are saved", back, b.states.Len())
 	}
 	defer b.contain("RestoreState", &err)
-	b.world.Restore(back, &copied)
+	work := b.world.Restore(back)
 	for i := range back + 1 {
 		b.putBack(b.states.At(i))
 	}
@@ -74,7 +74,7 @@ func (b *Backend) RestoreState(back int) (copied driver.Copied, err error) {
 		body.steered = true
 	}
 	b.noteIn(s)
-	return copied, nil
+	return driver.Copied{Records: work.Copied, Bytes: work.Bytes}, nil
 }
 
 func (s *scene) noteIn(newest *state) {

@@ -108,8 +108,12 @@ func byTurns(b *testing.B, subject, baseline func() time.Duration) {
 		s, base := subject().Seconds()*1e6/turnSteps, baseline().Seconds()*1e6/turnSteps
 		subjects, baselines, ratios = append(subjects, s), append(baselines, base), append(ratios, base/s)
 	}
+	reportMedians(b, map[string][]float64{"subject-µs": subjects, "baseline-µs": baselines, "x-faster": ratios})
+}
+
+func reportMedians(b *testing.B, byUnit map[string][]float64) {
 	b.ReportMetric(0, "ns/op")
-	for unit, values := range map[string][]float64{"subject-µs": subjects, "baseline-µs": baselines, "x-faster": ratios} {
+	for unit, values := range byUnit {
 		slices.Sort(values)
 		b.ReportMetric(values[len(values)/2], unit)
 	}

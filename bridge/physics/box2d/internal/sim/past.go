@@ -109,13 +109,13 @@ func (w *World) SetHistory(depth int) {
 	w.past = past{states: history.NewRing[state](depth), last: w.past.last}
 }
 
-// Save pushes a state, and adds to copied what has been kept since the last.
-func (w *World) Save(copied *driver.Copied) {
+// Save pushes a state, and counts what has been kept since the last.
+func (w *World) Save() (work history.Counts) {
 	w.AdoptNative()
 	p := &w.past
 	if p.newest != nil {
 		for _, list := range p.newest.lists() {
-			list.Count(copied)
+			work.Add(list.Size())
 		}
 	}
 	s := p.states.Push()
@@ -124,6 +124,7 @@ func (w *World) Save(copied *driver.Copied) {
 	p.newest, p.epoch, s.epoch = s, p.last, p.last
 	s.settings, s.time, s.batch, s.userKeys, s.lent = w.Settings(), w.time, w.batch, w.Joints.userKeys, w.lent
 	s.dirty = append(s.dirty[:0], w.touches.dirty...)
+	return work
 }
 
 // forget empties a state that can no longer be restored.

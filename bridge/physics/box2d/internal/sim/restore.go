@@ -7,11 +7,12 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/undo"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
-// Restore returns to the state that is so many before the newest, and adds its work to copied.
+// Restore returns to the state that is so many before the newest.
 // First the right things come to exist, and then they get their old values.
-func (w *World) Restore(back int, copied *driver.Copied) {
+func (w *World) Restore(back int) (work history.Counts) {
 	w.AdoptNative()
 	p := &w.past
 	to := p.states.At(back)
@@ -24,33 +25,34 @@ func (w *World) Restore(back int, copied *driver.Copied) {
 		for key, was := range s.touches.Backward {
 			w.touches.set(key, *was)
 		}
-		s.changes.Count(copied)
-		s.touches.Count(copied)
+		work.Add(s.changes.Size())
+		work.Add(s.touches.Size())
 	}
 	// A fixture's tags follow from its body and its shape, and its box needs it to be in the body's list.
 	for i := range back + 1 {
 		s := p.states.At(i)
-		restoreAll(&s.bodies, to.epoch, copied, w.restoreBody)
+		work.Add(restoreAll(&s.bodies, to.epoch, w.restoreBody))
 		for edited := range s.shapes.Backward {
 			edited.shape.restore(&edited.was)
 		}
-		s.shapes.Count(copied)
-		restoreAll(&s.contacts, to.epoch, copied, w.touches.restoreContact)
-		restoreAll(&s.joints, to.epoch, copied, restoreJoint)
+		work.Add(s.shapes.Size())
+		work.Add(restoreAll(&s.contacts, to.epoch, w.touches.restoreContact))
+		work.Add(restoreAll(&s.joints, to.epoch, restoreJoint))
 	}
 	for i := range back + 1 {
 		s := p.states.At(i)
-		restoreAll(&s.fixtures, to.epoch, copied, w.pairs.restoreFixture)
+		work.Add(restoreAll(&s.fixtures, to.epoch, w.pairs.restoreFixture))
 		s.clear()
 	}
 	w.Native.M_gravity, w.Native.M_allowSleep, w.Native.M_inv_dt0 = b2.B2Vec2(to.settings.Gravity), !to.settings.NeverSleep, to.time.Inv_dt
 	w.time, w.batch, w.Joints.userKeys, w.lent = to.time, to.batch, to.userKeys, to.lent
 	w.touches.dirty = append(w.touches.dirty[:0], to.dirty...)
 	p.newest, p.epoch = p.states.Pop(back), to.epoch
+	return work
 }
 
 // restoreAll skips all but a thing's first value since the state, and every value of one that was made since.
-func restoreAll[T, V any](list *undo.List[kept[T], V], since epoch, copied *driver.Copied, restore func(*T, epoch, *V)) {
+func restoreAll[T, V any](list *undo.List[kept[T], V], since epoch, restore func(*T, epoch, *V)) history.Counts {
 	count := 0
 	for k, value := range list.Backward {
 		if k.epoch < since {
@@ -58,8 +60,7 @@ func restoreAll[T, V any](list *undo.List[kept[T], V], since epoch, copied *driv
 			count++
 		}
 	}
-	copied.Records += count
-	copied.Bytes += count * int(unsafe.Sizeof(*new(V)))
+	return history.Counts{Copied: count, Bytes: count * int(unsafe.Sizeof(*new(V)))}
 }
 
 func (w *World) restoreBody(b *Body, was epoch, v *bodyValue) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/internal/history"
 )
 
 // List is what has been overwritten since one save, oldest first. The keys lie apart
@@ -21,7 +21,7 @@ type List[K, V any] struct {
 
 // Any is a list of any kind.
 type Any interface {
-	Count(total *driver.Copied)
+	Size() history.Counts
 	Clear()
 }
 
@@ -38,10 +38,9 @@ func (l *List[K, V]) Backward(yield func(K, *V) bool) {
 	}
 }
 
-// Count adds the list's size to total.
-func (l *List[K, V]) Count(total *driver.Copied) {
-	total.Records += len(l.keys)
-	total.Bytes += len(l.keys) * int(unsafe.Sizeof(*new(K))+unsafe.Sizeof(*new(V)))
+// Size counts the entries.
+func (l *List[K, V]) Size() history.Counts {
+	return history.Counts{Copied: len(l.keys), Bytes: len(l.keys) * int(unsafe.Sizeof(*new(K))+unsafe.Sizeof(*new(V)))}
 }
 
 // Clear empties the list. It keeps its memory, unless that has long been far too much.
