@@ -24,6 +24,7 @@ func (s *scene) addForce(load driver.Load) {
 func (s *scene) loaded(load driver.Load) (native *b2.B2Body, moment float64) {
 	b := s.bodies.get(load.Body)
 	if b.Type() == driver.DynamicBody {
+		s.world.Keep(&b.Body)
 		s.world.Awake.Rouse(&b.Body)
 	}
 	if moment = load.Angular; load.AtPoint {

@@ -14,12 +14,12 @@ import (
 // through the world, and the rest in place, after Keep. It must not be copied.
 type Body struct {
 	// awake is never set for a static body. It follows the port's flag, which tells nobody when it changes.
-	awake, listed bool
-	kind          driver.BodyType
-	colors        uint16 // those of its contacts, if it is dynamic
-	slot          int32  // in the solver's arrays, if it was awake as the step began
-	fixtures      *fixture
-	epoch         epoch
+	awake, listed      bool
+	kind               driver.BodyType
+	colors             uint16 // those of its contacts, if it is dynamic
+	slot               int32  // in the solver's arrays, if it was awake as the step began
+	fixtures           *fixture
+	epoch, motionEpoch epoch
 
 	Native b2.B2Body
 	// start is where its sweep begins. While the body is not awake, that is where it is.
@@ -47,7 +47,8 @@ func (w *World) AddBody(b *Body, id driver.BodyID, pose geom.Pose) {
 	def.Position, def.Angle, def.UserData = b2.B2Vec2(pose.Position), pose.Rotation, b
 	// Not CreateBody, which would put it in memory of its own.
 	b.Native = *b2.NewB2Body(&def, &w.Native)
-	b.Reported, b.start, b.epoch = driver.BodyState{ID: id, Pose: pose}, b.Native.M_xf, w.past.epoch
+	b.Reported, b.start = driver.BodyState{ID: id, Pose: pose}, b.Native.M_xf
+	b.epoch, b.motionEpoch = w.past.epoch, w.past.epoch
 	w.linkBody(b)
 	w.past.note((*addedBody)(b))
 }

@@ -11,6 +11,7 @@ type outcome uint8
 
 const (
 	remade  outcome = 1 << iota // count its new manifold
+	copied                      // keep its old value
 	changed                     // follow up a begin or an end, or wake a body
 	idle                        // drop it from the awake set: neither body is awake
 	parted                      // remove it: the fat boxes no longer overlap
@@ -27,6 +28,7 @@ type narrowPhase struct {
 
 	list     []member[contact] // in hand
 	outcomes []outcome
+	copies   []contactValue
 }
 
 // collide updates the contacts of the awake bodies, and goes on with those of the bodies
@@ -58,11 +60,7 @@ func (n *narrowPhase) update(list []member[contact]) {
 	n.visits.Contacts += len(list)
 	n.list, n.outcomes = list, solver.Resized(n.outcomes, len(list))
 	if n.past.newest != nil {
-		for _, m := range list {
-			if m.item.touching {
-				n.past.keepContact(m.item)
-			}
-		}
+		n.copies = solver.Resized(n.copies, len(list))
 	}
 	n.pool.Run(n, len(list), leastSharedContacts)
 	for i, result := range n.outcomes {
@@ -71,6 +69,9 @@ func (n *narrowPhase) update(list []member[contact]) {
 			continue
 		}
 		c := list[i].item
+		if result&copied != 0 {
+			n.past.keepContactAs(c, &n.copies[i])
+		}
 		if result&changed != 0 {
 			n.transition(c)
 		}
@@ -87,12 +88,12 @@ func (n *narrowPhase) update(list []member[contact]) {
 
 func (n *narrowPhase) Run(from, to int) {
 	for i, m := range n.list[from:to] {
-		n.outcomes[from+i] = m.item.update()
+		n.outcomes[from+i] = n.updateContact(m.item, from+i)
 	}
 }
 
-// update writes nothing but the contact.
-func (c *contact) update() (result outcome) {
+// updateContact writes nothing but the contact, and its copy.
+func (n *narrowPhase) updateContact(c *contact, index int) (result outcome) {
 	if c.removed {
 		return idle
 	}
@@ -101,8 +102,14 @@ func (c *contact) update() (result outcome) {
 			return result
 		}
 	}
+	apart := !tree.Overlap(&c.a.box, &c.b.box)
+	outdated := apart || !c.keepsManifold()
+	if outdated && c.touching && c.epoch < n.past.epoch {
+		c.copyTo(&n.copies[index])
+		result |= copied
+	}
 	switch {
-	case !tree.Overlap(&c.a.box, &c.b.box):
+	case apart:
 		if c.touching {
 			c.Manifold.PointCount, result = 0, result|changed
 		}
@@ -110,7 +117,7 @@ func (c *contact) update() (result outcome) {
 			result |= parted
 		}
 		return result
-	case !c.keepsManifold():
+	case outdated:
 		c.remakeManifold()
 		result |= remade
 	}

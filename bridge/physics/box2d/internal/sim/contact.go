@@ -14,7 +14,7 @@ type contact struct {
 	a, b         *fixture
 	bodyA, bodyB *Body
 
-	epoch epoch
+	epoch, impulsesEpoch epoch
 
 	// Once it is removed it stays in memory while it is listed in the awake set, or a restore could revive it.
 	removed, listed, revivable bool
@@ -89,7 +89,7 @@ func (p *pairs) addContact(a, b *fixture) *contact {
 	c := p.newContact()
 	c.a, c.b, c.bodyA, c.bodyB, c.color = a, b, a.body, b.body, solver.NoColor
 	c.A, c.B, c.RadiusA, c.RadiusB = &a.body.Native, &b.body.Native, a.radius, b.radius
-	c.epoch = p.past.epoch
+	c.epoch, c.impulsesEpoch = p.past.epoch, p.past.epoch
 	c.mixMaterials()
 	p.linkContact(c)
 	p.past.note((*addedContact)(c))

@@ -31,7 +31,7 @@ func (d *dynamics) buildIslands() {
 
 	g.reset(len(bodies.members))
 	for slot, m := range bodies.members {
-		d.Keep(m.item)
+		d.past.keepMotion(m.item)
 		m.item.slot, g.of[slot] = int32(slot), int32(slot)
 	}
 	d.solver.Reset(len(bodies.members))
@@ -41,6 +41,9 @@ func (d *dynamics) buildIslands() {
 			g.swept = append(g.swept, c)
 		}
 		if c.solid {
+			if d.past.keepImpulses(c, &c.Manifold); c.color == solver.NoColor {
+				d.past.keepContact(c)
+			}
 			g.unite(c.bodyA, c.bodyB)
 			g.contacts = append(g.contacts, c)
 			d.solver.Add(d.slotOf(c.bodyA), d.slotOf(c.bodyB), c.takeColor())
@@ -122,7 +125,7 @@ func (t *touches) dropColor(c *contact) {
 	}
 	t.past.keepContact(c)
 	for _, b := range [...]*Body{c.bodyA, c.bodyB} {
-		t.Keep(b)
+		t.past.keepMotion(b)
 		b.colors &^= 1 << c.color
 	}
 	c.color = solver.NoColor

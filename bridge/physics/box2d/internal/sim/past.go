@@ -50,9 +50,11 @@ type state struct {
 	changes  undo.List[change, struct{}]
 	touches  undo.List[driver.Pair, touch]
 	bodies   undo.List[kept[Body], bodyValue]
+	motions  undo.List[kept[Body], motion]
 	shapes   undo.List[editedShape, struct{}]
 	fixtures undo.List[kept[fixture], fixtureValue]
 	contacts undo.List[kept[contact], contactValue]
+	impulses undo.List[kept[contact], impulses]
 	joints   undo.List[kept[Joint], jointValue]
 }
 
@@ -62,20 +64,27 @@ type editedShape struct {
 	was   Shape
 }
 
-type bodyValue struct {
-	flags          uint32
-	colors         uint16
-	kind           driver.BodyType
-	nativeKind     uint8
-	awake, stopped bool
+// motion is all that a step usually changes of a body, and so is kept apart from the rest.
+type motion struct {
+	xf                     b2.B2Transform
+	center, velocity       b2.B2Vec2
+	angle, spin, sleepTime float64
+	flags                  uint32
+	colors                 uint16
+	awake                  bool
+	reported               bool // the caller knew all this
+}
 
-	xf                            b2.B2Transform
-	center, localCenter           b2.B2Vec2
-	velocity, force               b2.B2Vec2
-	angle, spin, torque           float64
+type bodyValue struct {
+	kind       driver.BodyType
+	nativeKind uint8
+	stopped    bool
+
+	localCenter, force            b2.B2Vec2
+	torque                        float64
 	mass, invMass, inertia, invI  float64
 	linearDamping, angularDamping float64
-	gravityScale, sleepTime       float64
+	gravityScale                  float64
 
 	steadyForce      geom.Vec2
 	steadyTorque     float64
@@ -95,6 +104,9 @@ type contactValue struct {
 	pose            relativePose
 	manifold        b2.B2Manifold
 }
+
+// impulses is all that a step changes of a contact at rest, and so is kept apart from the rest.
+type impulses struct{ first, second, tangent float64 }
 
 type jointValue struct {
 	start  *reaction
@@ -138,8 +150,8 @@ func (w *World) forget(s *state) {
 	s.clear()
 }
 
-func (s *state) lists() [7]undo.Any {
-	return [...]undo.Any{&s.changes, &s.touches, &s.bodies, &s.shapes, &s.fixtures, &s.contacts, &s.joints}
+func (s *state) lists() [9]undo.Any {
+	return [...]undo.Any{&s.changes, &s.touches, &s.bodies, &s.motions, &s.shapes, &s.fixtures, &s.contacts, &s.impulses, &s.joints}
 }
 
 func (s *state) clear() {
@@ -171,13 +183,32 @@ func (c *common) Keep(b *Body) {
 
 func (p *past) copyBody(b *Body) {
 	v, n := keep(&p.newest.bodies, b, &b.epoch, p.epoch), &b.Native
-	v.flags, v.colors, v.kind, v.nativeKind, v.awake, v.stopped = n.M_flags, b.colors, b.kind, n.M_type, b.awake, b.inStopped != 0
-	v.xf, v.center, v.localCenter, v.angle = n.M_xf, n.M_sweep.C, n.M_sweep.LocalCenter, n.M_sweep.A
-	v.velocity, v.spin, v.force, v.torque = n.M_linearVelocity, n.M_angularVelocity, n.M_force, n.M_torque
-	v.mass, v.invMass, v.inertia, v.invI = n.M_mass, n.M_invMass, n.M_I, n.M_invI
-	v.linearDamping, v.angularDamping, v.gravityScale, v.sleepTime = n.M_linearDamping, n.M_angularDamping, n.M_gravityScale, n.M_sleepTime
-	v.steadyForce, v.steadyTorque, v.sleptIn, v.movedIn = b.Force, b.Torque, b.sleptIn, b.movedIn
-	v.reported = b.Reported
+	*v = bodyValue{
+		kind: b.kind, nativeKind: n.M_type, stopped: b.inStopped != 0,
+		localCenter: n.M_sweep.LocalCenter, force: n.M_force, torque: n.M_torque,
+		mass: n.M_mass, invMass: n.M_invMass, inertia: n.M_I, invI: n.M_invI,
+		linearDamping: n.M_linearDamping, angularDamping: n.M_angularDamping, gravityScale: n.M_gravityScale,
+		steadyForce: b.Force, steadyTorque: b.Torque, reported: b.Reported, sleptIn: b.sleptIn, movedIn: b.movedIn,
+	}
+	p.keepMotion(b)
+}
+
+// keepMotion is enough before a step, which also reports the body and uses up its force.
+func (p *past) keepMotion(b *Body) {
+	if b.motionEpoch < p.epoch {
+		p.copyMotion(b)
+	}
+}
+
+func (p *past) copyMotion(b *Body) {
+	v, n := keep(&p.newest.motions, b, &b.motionEpoch, p.epoch), &b.Native
+	v.xf, v.center, v.velocity = n.M_xf, n.M_sweep.C, n.M_linearVelocity
+	v.angle, v.spin, v.sleepTime = n.M_sweep.A, n.M_angularVelocity, n.M_sleepTime
+	reported := b.State() == b.Reported
+	v.flags, v.colors, v.awake, v.reported = n.M_flags, b.colors, b.awake, reported
+	if b.epoch < p.epoch && (!reported || n.M_force != b2.B2Vec2{} || n.M_torque != 0) {
+		p.copyBody(b)
+	}
 }
 
 func (p *past) keepShape(s *Shape) {
@@ -195,11 +226,32 @@ func (p *past) keepFixture(f *fixture) {
 // keepContact may come after a new manifold if the contact did not touch, since the old one then means nothing.
 func (p *past) keepContact(c *contact) {
 	if c.epoch < p.epoch {
-		v := keep(&p.newest.contacts, c, &c.epoch, p.epoch)
-		v.touching, v.solid, v.color = c.touching, c.solid, c.color
-		v.pose = c.pose
-		v.manifold = c.Manifold
+		p.keepImpulses(c, &c.Manifold)
+		c.copyTo(keep(&p.newest.contacts, c, &c.epoch, p.epoch))
 	}
+}
+
+// keepContactAs is for a worker's copy, since workers cannot add to the lists.
+func (p *past) keepContactAs(c *contact, v *contactValue) {
+	p.keepImpulses(c, &v.manifold)
+	*keep(&p.newest.contacts, c, &c.epoch, p.epoch) = *v
+}
+
+func (c *contact) copyTo(v *contactValue) {
+	v.touching, v.solid, v.color = c.touching, c.solid, c.color
+	v.pose = c.pose
+	v.manifold = c.Manifold
+}
+
+func (p *past) keepImpulses(c *contact, m *b2.B2Manifold) {
+	if c.impulsesEpoch < p.epoch {
+		p.copyImpulses(c, m)
+	}
+}
+
+func (p *past) copyImpulses(c *contact, m *b2.B2Manifold) {
+	v := keep(&p.newest.impulses, c, &c.impulsesEpoch, p.epoch)
+	v.first, v.second, v.tangent = m.Points[0].NormalImpulse, m.Points[1].NormalImpulse, m.Points[0].TangentImpulse
 }
 
 func (p *past) keepJoint(j *Joint) {

@@ -1,31 +1,26 @@
 package sim
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/tandem2d/tandem/bridge/physics/driver"
-)
+import "github.com/tandem2d/tandem/bridge/physics/driver"
 
 // Report appends what has changed since the last one, but for the joints.
 func (w *World) Report(out *driver.Results) {
 	w.batch++ // what was done to bodies since the last batch is no part of the next
 	w.touches.report(out)
 	out.Impacts, w.impacts.corners = append(out.Impacts, w.impacts.corners...), w.impacts.corners[:0]
-	for _, m := range w.Awake.bodies.members { // still with those that have just fallen asleep
+	for _, m := range w.Awake.stopped {
+		w.Keep(m.item)
+	}
+	bodies := &w.Awake.bodies
+	for b := w.Awake.stopped.pop(); b != nil; b = w.Awake.stopped.pop() {
+		bodies.add(uint64(b.Reported.ID), b, &b.listed) // for the order, until the next step drops it
+	}
+	bodies.merge()
+	for _, m := range bodies.members { // still with those that have just fallen asleep
 		m.item.report(out)
 	}
 	for _, m := range w.Awake.woken {
 		m.item.report(out)
 	}
-	awake := len(out.Bodies)
-	for _, m := range w.Awake.stopped {
-		w.Keep(m.item)
-	}
-	for b := w.Awake.stopped.pop(); b != nil; b = w.Awake.stopped.pop() {
-		b.report(out)
-	}
-	slices.SortFunc(out.Bodies[awake:], func(x, y driver.BodyState) int { return cmp.Compare(x.ID, y.ID) })
 }
 
 func (b *Body) report(out *driver.Results) {

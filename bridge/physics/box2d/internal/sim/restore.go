@@ -28,7 +28,6 @@ func (w *World) Restore(back int) (work history.Counts) {
 		work.Add(s.changes.Size())
 		work.Add(s.touches.Size())
 	}
-	// A fixture's tags follow from its body and its shape, and its box needs it to be in the body's list.
 	for i := range back + 1 {
 		s := p.states.At(i)
 		work.Add(restoreAll(&s.bodies, to.epoch, w.restoreBody))
@@ -39,9 +38,12 @@ func (w *World) Restore(back int) (work history.Counts) {
 		work.Add(restoreAll(&s.contacts, to.epoch, w.touches.restoreContact))
 		work.Add(restoreAll(&s.joints, to.epoch, restoreJoint))
 	}
+	// A fixture's tags follow from its body and its shape, and motion and impulses may be older than the rest of their values.
 	for i := range back + 1 {
 		s := p.states.At(i)
 		work.Add(restoreAll(&s.fixtures, to.epoch, w.pairs.restoreFixture))
+		work.Add(restoreAll(&s.impulses, to.epoch, restoreImpulses))
+		work.Add(restoreAll(&s.motions, to.epoch, w.Awake.restoreMotion))
 		s.clear()
 	}
 	w.Native.M_gravity, w.Native.M_allowSleep, w.Native.M_inv_dt0 = b2.B2Vec2(to.settings.Gravity), !to.settings.NeverSleep, to.time.Inv_dt
@@ -64,24 +66,33 @@ func restoreAll[T, V any](list *undo.List[kept[T], V], since epoch, restore func
 }
 
 func (w *World) restoreBody(b *Body, was epoch, v *bodyValue) {
-	n := &b.Native
-	moved := b.awake || n.M_xf != v.xf // the ground may have any number of fixtures
 	if b.kind != v.kind {
+		w.Awake.relist(b)
 		w.Awake.relistJoined(b)
 	}
 	w.movable.put(b, &b.inMovable, v.kind != driver.StaticBody)
 	w.Awake.stopped.put(b, &b.inStopped, v.stopped)
-	if !b.awake || !v.awake || b.kind != v.kind {
-		w.Awake.woken.put(b, &b.inWoken, v.awake)
-	}
 
-	n.M_flags, b.colors, b.kind, n.M_type, b.awake, b.epoch = v.flags, v.colors, v.kind, v.nativeKind, v.awake, was
-	n.M_xf, n.M_sweep.C, n.M_sweep.LocalCenter, n.M_sweep.A = v.xf, v.center, v.localCenter, v.angle
-	n.M_linearVelocity, n.M_angularVelocity, n.M_force, n.M_torque = v.velocity, v.spin, v.force, v.torque
+	n := &b.Native
+	b.kind, n.M_type, b.epoch = v.kind, v.nativeKind, was
+	n.M_sweep.LocalCenter, n.M_force, n.M_torque = v.localCenter, v.force, v.torque
 	n.M_mass, n.M_invMass, n.M_I, n.M_invI = v.mass, v.invMass, v.inertia, v.invI
-	n.M_linearDamping, n.M_angularDamping, n.M_gravityScale, n.M_sleepTime = v.linearDamping, v.angularDamping, v.gravityScale, v.sleepTime
-	b.Force, b.Torque, b.sleptIn, b.movedIn = v.steadyForce, v.steadyTorque, v.sleptIn, v.movedIn
-	b.Reported = v.reported
+	n.M_linearDamping, n.M_angularDamping, n.M_gravityScale = v.linearDamping, v.angularDamping, v.gravityScale
+	b.Force, b.Torque, b.Reported, b.sleptIn, b.movedIn = v.steadyForce, v.steadyTorque, v.reported, v.sleptIn, v.movedIn
+}
+
+func (a *Awake) restoreMotion(b *Body, was epoch, v *motion) {
+	n := &b.Native
+	moved := b.awake || n.M_xf != v.xf // the ground may have any number of fixtures
+	if b.awake != v.awake {
+		a.woken.put(b, &b.inWoken, v.awake)
+	}
+	n.M_xf, n.M_sweep.C, n.M_linearVelocity = v.xf, v.center, v.velocity
+	n.M_sweep.A, n.M_angularVelocity, n.M_sleepTime = v.angle, v.spin, v.sleepTime
+	n.M_flags, b.colors, b.awake, b.motionEpoch = v.flags, v.colors, v.awake, was
+	if v.reported {
+		b.Reported = b.State()
+	}
 	b.holdSweep()
 	for f := b.fixtures; moved && f != nil; f = f.next {
 		f.place()
@@ -121,6 +132,11 @@ func (t *touches) restoreContact(c *contact, was epoch, v *contactValue) {
 			c.showNative()
 		}
 	}
+}
+
+func restoreImpulses(c *contact, was epoch, v *impulses) {
+	points := &c.Manifold.Points
+	points[0].NormalImpulse, points[1].NormalImpulse, points[0].TangentImpulse, c.impulsesEpoch = v.first, v.second, v.tangent, was
 }
 
 func restoreJoint(j *Joint, was epoch, v *jointValue) {

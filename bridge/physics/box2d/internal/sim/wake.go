@@ -67,7 +67,7 @@ func (a *Awake) disturbTouching(f *fixture) {
 
 // Rouse wakes a sleeper, and leaves an awake body as it is.
 func (a *Awake) Rouse(b *Body) {
-	a.Keep(b)
+	a.past.keepMotion(b)
 	b.Native.M_flags |= b2.B2Body_Flags.E_awakeFlag
 	if b.asleep() {
 		b.awake = true
