@@ -12,10 +12,18 @@
 //	internal/solver  the contact solver, by graph colour, in plain Go and in AVX2
 //	internal/tree    searching the port's tree, and moving its leaves
 //	internal/pool    the workers
+//	internal/undo    the lists of old values that a restore plays backwards
 //
 // AVX2 is used where the processor has it, unless the build has the tag purego. A step with
 // 4,000 or more awake bodies and contacts is shared among the frame's workers. Neither
 // changes a bit of the result.
+//
+// # Going back
+//
+// The backend is a [driver.Rewinder]. With a history, Apply and Step copy each thing before its
+// first change after a save: about 120 bytes for an awake body, 40 for a contact at rest, and 200
+// for one that slides or rolls. Sleepers cost nothing. What is destroyed stays in memory until
+// the last state that has it is dropped.
 //
 // # Limits
 //

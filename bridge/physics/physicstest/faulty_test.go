@@ -100,8 +100,8 @@ func failureOf(t *testing.T, check func(T)) string {
 }
 
 // firstFailure runs the kit's cases until one fails.
-func firstFailure(t *testing.T, create func() driver.Backend) (name, failure string) {
-	for _, area := range areas() {
+func firstFailure(t *testing.T, areas []area, create func() driver.Backend) (name, failure string) {
+	for _, area := range areas {
 		for _, c := range area.cases {
 			if failure := failureOf(t, func(result T) { c.runOn(result, create) }); failure != "" {
 				return area.name + "/" + c.name, failure
@@ -181,7 +181,7 @@ func TestKitCatchesFaultyBackends(t *testing.T) {
 		{"panics", "panic: oops", faulty{spoilResults: func(*driver.Results) { panic("oops") }}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			name, failure := firstFailure(t, c.fault.create)
+			name, failure := firstFailure(t, areas(), c.fault.create)
 			if complaint, history, _ := strings.Cut(failure, "the last calls"); !strings.Contains(complaint, c.symptom) || history == "" {
 				t.Errorf("the first case to fail is %q, with\n%s\nwant %q and the last calls", name, failure, c.symptom)
 			}

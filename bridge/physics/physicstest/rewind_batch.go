@@ -29,6 +29,10 @@ func randomBatch(random *rand.Rand, can driver.Capability, world *driver.Snapsho
 		m.buildPen()
 		return &m.batch
 	}
+	if m.oneIn(6) && can.Has(driver.CapSleep) {
+		m.putAllToSleep()
+		return &m.batch
+	}
 	if m.oneIn(calm) {
 		m.batch.SetWorld, m.batch.World = true, driver.World{Gravity: geom.V(m.within(1), -10), NeverSleep: m.oneIn(6)}
 	}
@@ -96,11 +100,24 @@ func (m *batchMaker) buildPen() {
 	}
 }
 
+// putAllToSleep makes the sleepers that so busy a pen seldom has.
+func (m *batchMaker) putAllToSleep() {
+	for _, b := range m.world.Bodies {
+		if b.Type != driver.StaticBody && !b.Asleep && !isLost(&b) {
+			b.Asleep = true
+			m.batch.EditBodies = append(m.batch.EditBodies, driver.BodyEdit{Changed: driver.FieldAsleep, Body: b})
+		}
+	}
+}
+
+func isLost(b *driver.Body) bool {
+	return !(b.Pose.Position.Len() < 2*penWidth && b.Velocity.Linear.Len() < 200)
+}
+
 func (m *batchMaker) destroy(calm int) {
 	w, b := m.world, &m.batch
 	w.Bodies = slices.DeleteFunc(w.Bodies, func(body driver.Body) bool {
-		lost := !(body.Pose.Position.Len() < 2*penWidth && body.Velocity.Linear.Len() < 200)
-		return listIf(body.ID != floorID && (lost || m.oneIn(2*calm)), &b.DestroyBodies, body.ID)
+		return listIf(body.ID != floorID && (isLost(&body) || m.oneIn(2*calm)), &b.DestroyBodies, body.ID)
 	})
 	w.Shapes = slices.DeleteFunc(w.Shapes, func(s driver.Shape) bool {
 		return listIf(!m.has(s.Body) || s.Body != floorID && m.oneIn(4*calm), &b.DestroyShapes, s.ID)
