@@ -154,10 +154,10 @@ func TestRestoreCopiesEachThingOnce(t *testing.T) {
 		r.step(3)
 		saved = r.save()
 	}
-	want := 55 + len(r.touching)
-	r.check(saved.Records == want, "a save counts %d records, want %d", saved.Records, want)
-	restored := r.restore(rollback)
-	r.check(restored.Records == want, "a restore counts %d records, want %d", restored.Records, want)
+	things := 55 + len(r.touching)
+	for _, got := range []driver.Copied{saved, r.restore(rollback)} { // a few manifolds are made anew
+		r.check(got.Records >= things && got.Records < things*5/4 && got.Bytes < 100*things, "%d things cost %+v", things, got)
+	}
 	r.check(r.save() == driver.Copied{} && r.restore(0) == driver.Copied{}, "something was copied with no step in between")
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/tandem2d/tandem/internal/history"
 )
 
-// past is the saved states, by copy on write. A save copies next to nothing. Whatever first
-// changes a thing afterwards must call its keep method before, which adds its old value to the
+// past is the saved states, by copy on write. A save copies next to nothing. Whatever changes
+// a thing afterwards must first keep it, which adds its old value, once, to the
 // newest state. What is made or destroyed is noted too, and the destroyed stays in memory for
 // as long as it may come back. restore.go plays all this backwards.
 //

@@ -130,9 +130,10 @@ const workPerWorker = 2000
 
 func (w *World) begin(dt float64) {
 	size := len(w.movable) + len(w.pairs.keys)
-	if w.peak = max(w.peak, size); w.peak > 1000+8*size {
+	if w.peak > 1000+8*size {
 		w.renewMemory()
 	}
+	w.peak = max(w.peak, size, len(w.Awake.contacts.members)) // this step still visits those that were removed
 	// The solver starts from the last step's impulses, scaled by this. After a much
 	// shorter step that would multiply an impact, and launch the bodies.
 	growth := w.time.Inv_dt * dt
