@@ -5,7 +5,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/storage"
@@ -84,10 +83,11 @@ func (w *World) Type(reflected reflect.Type) *Type {
 // since their ids may have been given in a future that was undone, and on one peer only.
 func (t *table) sortedTypes() (types []*Type) {
 	for i := range t.columns {
-		types = append(types, t.columns[i].typ)
-	}
-	if first := slices.IndexFunc(types, func(typ *Type) bool { return typ.late }); first >= 0 {
-		slices.SortStableFunc(types[first:], func(a, b *Type) int { return strings.Compare(a.reflected.String(), b.reflected.String()) })
+		typ, at := t.columns[i].typ, i
+		for at > 0 && types[at-1].late && types[at-1].reflected.String() > typ.reflected.String() {
+			at--
+		}
+		types = slices.Insert(types, at, typ)
 	}
 	return types
 }
