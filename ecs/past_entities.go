@@ -38,9 +38,9 @@ func (w *World) saveEntity(index uint32, s *savedEntity) {
 	}
 }
 
-// flagsOf returns a saved entity's flags, some twice. A tag may have been given its flag since.
-func (w *World) flagsOf(s *savedEntity, scratch []flag) []flag {
-	flags := append(scratch[:0], s.flags...)
+// flagsOf overwrites flags with a saved entity's flags, some twice. A tag may have been given its flag since.
+func (w *World) flagsOf(s *savedEntity, flags []flag) []flag {
+	flags = append(flags[:0], s.flags...)
 	for _, tag := range s.tags {
 		if f := w.tags.flags[tag]; f != noFlag {
 			flags = append(flags, f)

@@ -47,11 +47,13 @@ func (l *flatLog) saved(index uint32) unsafe.Pointer {
 func (l *flatLog) drain(yield func(indexRun, unsafe.Pointer)) {
 	for _, batch := range l.changes.Drain() {
 		c := l.typ.columnIn(batch.table.id)
-		for row, n := batch.lo, 0; row < batch.hi; row += n {
+		for row := batch.lo; row < batch.hi; {
 			first, values := batch.table.entities[row].index, unsafe.Pointer(nil)
-			if n = adjacent(batch.table.entities[row:batch.hi], int(savedPageLen-first%savedPageLen)); c != nil {
+			n := adjacent(batch.table.entities[row:batch.hi], int(savedPageLen-first%savedPageLen))
+			if c != nil {
 				values = c.at(row)
 			}
+			row += n
 			yield(indexRun{first, uint32(n)}, values)
 		}
 	}
@@ -134,8 +136,9 @@ func (l *flatLog) markStale(run indexRun) {
 // All derived ones count, since their marks also stand for what they were derived from.
 func (l *flatLog) writeBack(c *column, first, n int, values unsafe.Pointer) (written int) {
 	bytesAt := func(p unsafe.Pointer) string { return unsafe.String((*byte)(p), c.size) }
-	for lo, hi := 0, 0; lo < n; lo = hi + 1 {
-		for hi = lo; hi < n && (l.typ.derived || bytesAt(c.at(first+hi)) != bytesAt(l.typ.at(values, hi))); {
+	for hi := 0; hi < n; hi++ {
+		lo := hi
+		for hi < n && (l.typ.derived || bytesAt(c.at(first+hi)) != bytesAt(l.typ.at(values, hi))) {
 			hi++
 		}
 		if hi > lo {

@@ -7,10 +7,11 @@
 package transform
 
 import (
+	"reflect"
+
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/plumbing"
-	"reflect"
 )
 
 // Transform is the component that places an entity in its parent's space: scale
