@@ -81,6 +81,15 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	if err := b.ledger.Check(frame); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
+	b.build(frame)
+	stats := frame.Stats()
+	var err error
+	stats.DrawCalls, err = b.painter.paint(&b.mesh, b.side)
+	theLoop.submitted(b)
+	return stats, wrap(err)
+}
+
+func (b *Backend) build(frame *driver.Frame) {
 	b.mesh.reset()
 	if b.screen.resize(image.Pt(frame.Width, frame.Height)); b.screen.image != nil {
 		b.mesh.clear(&b.screen, b.screen.image.Bounds(), b.backdrop)
@@ -88,11 +97,6 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	for i := range frame.Passes {
 		b.addPass(&frame.Passes[i], frame)
 	}
-	stats := frame.Stats()
-	var err error
-	stats.DrawCalls, err = b.painter.paint(&b.mesh, b.side)
-	theLoop.submitted(b)
-	return stats, wrap(err)
 }
 
 func (b *Backend) addPass(pass *driver.Pass, frame *driver.Frame) {

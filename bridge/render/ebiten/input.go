@@ -73,7 +73,7 @@ func (in *Input) gatherKeys() {
 
 // feed keeps a tap that began and ended within one tick, and a release and a new press.
 func feed(state *input.State, key input.Key, pressed, held bool) {
-	if pressed {
+	if pressed || held && !state.Down(key) {
 		state.Release(key)
 		state.Press(key)
 	}

@@ -24,14 +24,15 @@ const (
 type state struct {
 	target, source *texture
 	blend          blend
+	water          int // counts mesh.waters from 1
 }
 
 // call is one draw. Its vertices and indices reach up to the next one's.
 type call struct {
 	state
 	needs                   features
+	pixels                  int
 	firstVertex, firstIndex int
-	water                   water // if it needs that
 }
 
 // mesh is a frame as triangles. Ebitengine gives a vertex ten numbers besides its place, and
@@ -40,25 +41,35 @@ type mesh struct {
 	calls    []call
 	vertices []ebiten.Vertex
 	indices  []uint32
+	waters   []water
 	// table has two numbers of 16 bits in each texel: the points of outlines, and the rays of lights.
 	table []byte
 	// outlines is a stack of points, in pixels, that are being clipped.
 	outlines []geom.Vec2
+	// filled is the cells of one polygon that lie wholly inside it.
+	filled []image.Rectangle
 }
 
 func (m *mesh) reset() {
-	m.calls, m.vertices, m.indices, m.table = m.calls[:0], m.vertices[:0], m.indices[:0], m.table[:0]
+	m.calls, m.vertices, m.indices, m.waters, m.table = m.calls[:0], m.vertices[:0], m.indices[:0], m.waters[:0], m.table[:0]
 }
 
-// use says how the next triangles are drawn. They join the last call if they can.
-func (m *mesh) use(s state, needs features) *call {
+// callWorth is the pixels that a simpler shader must draw to pay for a call of its own.
+const callWorth = 128 * 128
+
+// use says how the next triangles are drawn, and about how many pixels they cover. They join
+// the last call, unless that would give many pixels a slower shader than they need.
+func (m *mesh) use(s state, needs features, pixels int) *call {
 	if len(m.calls) > 0 {
-		if last := &m.calls[len(m.calls)-1]; last.state == s && (last.needs|needs)&withWater == 0 {
-			last.needs |= needs
+		last := &m.calls[len(m.calls)-1]
+		both := last.needs | needs
+		slows := both != last.needs && last.pixels > callWorth || both != needs && pixels > callWorth
+		if last.state == s && !slows {
+			last.needs, last.pixels = both, last.pixels+pixels
 			return last
 		}
 	}
-	m.calls = append(m.calls, call{state: s, needs: needs, firstVertex: len(m.vertices), firstIndex: len(m.indices)})
+	m.calls = append(m.calls, call{state: s, needs: needs, pixels: pixels, firstVertex: len(m.vertices), firstIndex: len(m.indices)})
 	return &m.calls[len(m.calls)-1]
 }
 
@@ -86,7 +97,7 @@ func (m *mesh) clear(target *texture, r image.Rectangle, c color.RGBA) {
 		m.reset() // all that there is so far would be hidden
 	}
 	v := painted(c, modeSolid, 0)
-	m.use(state{target: target, blend: blendReplace}, 0)
+	m.use(state{target: target, blend: blendReplace}, 0, 0)
 	m.addRect(r, &v, &geom.Affine{})
 }
 
@@ -101,7 +112,7 @@ func (m *mesh) addLight(target *texture, lamp *raster.Lamp, shadows *raster.Shad
 			m.addTexel(reach*(math.MaxUint16/float64(raster.Unblocked)), 0)
 		}
 	}
-	m.use(state{target: target, blend: blendLight}, 0)
+	m.use(state{target: target, blend: blendLight}, 0, 0)
 	m.addRect(lamp.Bounds, &v, &lamp.FromPixels)
 }
 
@@ -118,6 +129,8 @@ func (m *mesh) addTexel(x, y float64) {
 	a, b := uint16(x+0.5), uint16(y+0.5)
 	m.table = append(m.table, byte(a), byte(a>>8), byte(b), byte(b>>8))
 }
+
+func pixelsIn(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
 func vec(p image.Point) geom.Vec2 { return geom.V(float64(p.X), float64(p.Y)) }
 

@@ -3,6 +3,7 @@ package ebiten
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -36,7 +37,13 @@ func (s *shaper) addOutline(kind driver.Kind, points []driver.Point, area image.
 		}
 		s.outlines = append(s.outlines, at)
 	}
+	s.filled = s.filled[:0]
 	s.addCell(kind, s.outlines, area)
+	// The largest come first, so that the rest can join their call.
+	slices.SortFunc(s.filled, func(a, b image.Rectangle) int { return pixelsIn(b) - pixelsIn(a) })
+	for _, cell := range s.filled {
+		s.fill(cell)
+	}
 }
 
 func (s *shaper) addCell(kind driver.Kind, outline []geom.Vec2, cell image.Rectangle) {
@@ -48,9 +55,9 @@ func (s *shaper) addCell(kind driver.Kind, outline []geom.Vec2, cell image.Recta
 	switch longest := max(size.X, size.Y); {
 	case !entersBox(outline, kind != driver.KindChain, box):
 		if kind == driver.KindPolygon && f.Outline == 0 && encloses(outline, box.Center()) {
-			s.addRect(cell, &s.vertex, &s.toSquare)
+			s.filled = append(s.filled, cell)
 		}
-	case longest > cellSpan || size.X*size.Y*len(outline) > cellWork && longest > 4:
+	case longest > cellSpan || pixelsIn(cell)*len(outline) > cellWork && longest > 4:
 		first, second := cell, cell
 		if size.X > size.Y {
 			first.Max.X -= size.X / 2
@@ -75,6 +82,7 @@ func (s *shaper) addEdges(kind driver.Kind, outline []geom.Vec2, cell image.Rect
 	}
 	column, row := s.tableEnd()
 	v := s.inMode(m, column, row, float32(margin-1))
+	s.begin(withOutlines, cell)
 	s.addRect(cell, &v, &s.toSquare)
 
 	count := len(outline)

@@ -36,7 +36,7 @@ func (p *painter) paint(m *mesh, side int) (int, error) {
 			vertices, indices = vertices[:m.calls[i+1].firstVertex], indices[:m.calls[i+1].firstIndex]
 		}
 		if len(indices) > c.firstIndex {
-			p.run(c, vertices[c.firstVertex:], indices[c.firstIndex:])
+			p.run(c, m.waters, vertices[c.firstVertex:], indices[c.firstIndex:])
 		}
 	}
 	return p.calls, nil
@@ -58,7 +58,7 @@ func (p *painter) uploadTable(m *mesh, side int) error {
 	return nil
 }
 
-func (p *painter) run(c *call, vertices []ebiten.Vertex, indices []uint32) {
+func (p *painter) run(c *call, waters []water, vertices []ebiten.Vertex, indices []uint32) {
 	if c.needs&withMipmaps != 0 && c.source.stale {
 		p.updateMipmaps(c.source)
 	}
@@ -74,7 +74,7 @@ func (p *painter) run(c *call, vertices []ebiten.Vertex, indices []uint32) {
 		if p.uniforms == nil {
 			p.uniforms = map[string]any{"ToRegion": p.water[0][:], "ToWave": p.water[1][:], "Shift": p.water[2][:]}
 		}
-		p.water, p.options.Uniforms = c.water, p.uniforms
+		p.water, p.options.Uniforms = waters[c.water-1], p.uniforms
 	}
 	shader := shaderKey{"shape", c.needs}
 	if c.blend == blendLight {
@@ -102,7 +102,7 @@ func (p *painter) updateMipmaps(t *texture) {
 // reduce fills part of an image with the mean of the texels under each pixel, which are four or one.
 func (p *painter) reduce(to *ebiten.Image, part image.Rectangle, from *ebiten.Image, toSource geom.Affine) {
 	p.quad.reset()
-	p.quad.use(state{}, 0)
+	p.quad.use(state{}, 0, 0)
 	p.quad.addRect(part, &ebiten.Vertex{}, &toSource)
 	p.options = ebiten.DrawTrianglesShaderOptions{Blend: ebiten.BlendCopy, Images: [4]*ebiten.Image{from}}
 	to.DrawTrianglesShader32(p.quad.vertices, p.quad.indices, shaderKey{name: "reduce"}.compiled(), &p.options)

@@ -37,7 +37,7 @@ func painted(c color.RGBA, m mode, options uint32) ebiten.Vertex {
 	}
 }
 
-// water is the uniforms of an instance that is projected or rippled, and so has a call of its own. They are
+// water is the uniforms of an instance that is projected or rippled, and so has calls of its own. They are
 // three maps of six numbers: from pixels to the region, from pixels to (x/Wavelength, depth) of
 // [driver.Ripple], and from its shift to pixels, whose origin holds the phase.
 type water [3][6]float32
@@ -51,6 +51,7 @@ type shaper struct {
 
 	// These are of the instance being added.
 	figure raster.Figure
+	needs  features      // for its texture
 	vertex ebiten.Vertex // in modeSolid
 	// toSquare maps pixels to the figure's box as a square from -1 to 1, which is also its region.
 	toSquare geom.Affine
@@ -65,19 +66,15 @@ func (s *shaper) add(in *driver.Instance, points []driver.Point) {
 		return
 	}
 	s.toSquare = f.ToRegion(in.Flags&^driver.Projected, s.stage)
-	needs := s.setVertex(in)
+	s.state.water = 0
+	s.needs = s.setVertex(in)
 	switch {
 	case points != nil:
-		s.useFor(in, needs|withOutlines)
 		s.addOutline(in.Kind, points, area)
 	case f.Watertight:
-		s.useFor(in, needs)
+		s.begin(0, area)
 		s.addWatertight()
-	case f.Outline == 0 && s.covers(area):
-		s.useFor(in, needs)
-		s.addRect(area, &s.vertex, &s.toSquare)
 	default:
-		s.useFor(in, needs|withBoxes)
 		s.addBox(bounds, area)
 	}
 }
@@ -102,7 +99,7 @@ func (s *shaper) setVertex(in *driver.Instance) (needs features) {
 		needs = withLinear
 	}
 	if in.Flags&driver.Projected != 0 || s.rippled() {
-		needs |= withWater
+		needs, s.state.water = needs|withWater, s.addWater(in.Flags)
 	}
 	region, r := source.image.Bounds(), in.Region
 	if part := image.Rect(0, 0, int(r.Width), int(r.Height)).Add(image.Pt(int(r.X), int(r.Y))).Intersect(region); !part.Empty() {
@@ -119,11 +116,15 @@ func (s *shaper) setVertex(in *driver.Instance) (needs features) {
 
 func (s *shaper) rippled() bool { return s.ripple.Amplitude != 0 && s.ripple.Wavelength > 0 }
 
-func (s *shaper) useFor(in *driver.Instance, needs features) {
-	c, f := s.use(s.state, needs), &s.figure
-	if needs&withWater == 0 {
-		return
-	}
+// begin readies a call for a part of the instance.
+func (s *shaper) begin(needs features, part image.Rectangle) {
+	s.use(s.state, s.needs|needs, pixelsIn(part))
+}
+
+// addWater returns the number of the instance's uniforms.
+func (s *shaper) addWater(flags driver.Flags) int {
+	f := &s.figure
+	var w water
 	var toWave, shift geom.Affine
 	if s.rippled() {
 		per := 1 / float64(s.ripple.Wavelength)
@@ -131,10 +132,12 @@ func (s *shaper) useFor(in *driver.Instance, needs features) {
 		amplitude := float64(s.ripple.Amplitude)
 		shift = geom.Affine{X: f.ToPixels.X.Mul(amplitude), Y: f.ToPixels.Y.Mul(amplitude), Origin: geom.V(float64(s.ripple.Phase), 0)}
 	}
-	for i, wide := range [...]geom.Affine{f.ToRegion(in.Flags, s.stage), toWave, shift} {
+	for i, wide := range [...]geom.Affine{f.ToRegion(flags, s.stage), toWave, shift} {
 		a := driver.AffineOf(wide)
-		c.water[i] = [...]float32{a.X.X, a.X.Y, a.Y.X, a.Y.Y, a.Origin.X, a.Origin.Y}
+		w[i] = [...]float32{a.X.X, a.X.Y, a.Y.X, a.Y.Y, a.Origin.X, a.Origin.Y}
 	}
+	s.waters = append(s.waters, w)
+	return len(s.waters)
 }
 
 // inMode returns the instance's vertex with the three numbers that a mode reads.
@@ -145,24 +148,28 @@ func (s *shaper) inMode(m mode, a, b, c float32) ebiten.Vertex {
 	return v
 }
 
-// covers reports whether a box wholly covers every pixel of a large area, as a backdrop or a light map does.
-func (s *shaper) covers(area image.Rectangle) bool {
-	const large = 64 * 64
-	f := &s.figure
-	if area.Dx()*area.Dy() < large || f.Corner > 0 {
-		return false
-	}
-	const slack = 1e-6
-	own := rectOf(area).Grow(-slack).Transform(f.ToOwn)
-	return max(-own.Min.X, own.Max.X) <= f.Half.X && max(-own.Min.Y, own.Max.Y) <= f.Half.Y
-}
-
 func (s *shaper) addBox(bounds geom.Rect, area image.Rectangle) {
 	f := &s.figure
 	v := s.inMode(modeBox, float32(f.Corner/f.Half.X), float32(f.Corner/f.Half.Y), float32(f.Outline))
+	if core := s.core(area); !core.Empty() {
+		for _, rim := range [...]image.Rectangle{
+			{Min: area.Min, Max: image.Pt(area.Max.X, core.Min.Y)}, image.Rect(area.Min.X, core.Min.Y, core.Min.X, core.Max.Y),
+			{Min: image.Pt(area.Min.X, core.Max.Y), Max: area.Max}, image.Rect(core.Max.X, core.Min.Y, area.Max.X, core.Max.Y),
+		} {
+			if !rim.Empty() {
+				s.begin(withBoxes, rim)
+				s.addRect(rim, &v, &s.toSquare)
+			}
+		}
+		if f.Outline == 0 {
+			s.fill(core)
+		}
+		return
+	}
+	s.begin(withBoxes, area)
 	// A rectangle of whole pixels is quicker to make, and exact, so it serves unless it wastes many.
 	const waste = 256
-	if size := bounds.Size(); float64(area.Dx()*area.Dy()) < 1.25*size.X*size.Y*math.Abs(f.ToPixels.Det())+waste {
+	if size := bounds.Size(); float64(pixelsIn(area)) < 1.25*size.X*size.Y*math.Abs(f.ToPixels.Det())+waste {
 		s.addRect(area, &v, &s.toSquare)
 		return
 	}
@@ -171,6 +178,25 @@ func (s *shaper) addBox(bounds geom.Rect, area image.Rectangle) {
 		quad[i] = f.ToPixels.Apply(own)
 	}
 	s.addClipped(&quad, &v)
+}
+
+// core returns the pixels of a large upright box, such as a backdrop, a panel or a light map, that no edge comes near.
+func (s *shaper) core(area image.Rectangle) image.Rectangle {
+	f := &s.figure
+	if pixelsIn(area) <= callWorth || f.ToPixels.X.Y != 0 || f.ToPixels.Y.X != 0 {
+		return image.Rectangle{}
+	}
+	half := f.Half.Sub(geom.V(f.Corner, f.Corner)).Sub(f.OwnPerPixel.Mul(f.Outline + 1))
+	if !(half.X > 0 && half.Y > 0) {
+		return image.Rectangle{}
+	}
+	return s.stage.Cover(geom.Rect{Min: half.Neg(), Max: half}.Transform(f.ToPixels))
+}
+
+// fill adds pixels that the instance covers wholly.
+func (s *shaper) fill(part image.Rectangle) {
+	s.begin(0, part)
+	s.addRect(part, &s.vertex, &s.toSquare)
 }
 
 // addWatertight leaves it to the device to give the pixels on a shared side to one box.
