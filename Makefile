@@ -5,7 +5,7 @@
 # make portable   compile for other platforms, and run the sandbox without cgo
 # make bench      run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
 # make soak       run 100,000 frames of random edits on each physics backend
-# make dist       pack the sandbox into dist/; DIST_TAGS=chipmunk adds that backend
+# make dist       pack the sandbox into dist/; DIST_TAGS=chipmunk or ebiten adds that backend
 # make web        build the sandbox for the browser, into dist/web/; SERVE=localhost:8080 also serves it
 # make windows    cross-build sandbox.exe, with its window, using mingw-w64
 # make api        list new exported names and flags; it refuses an incompatible change
@@ -59,9 +59,10 @@ test:
 	$(WITH_DISPLAY) go test $(TAGS) -race -timeout 1h ./...
 	$(WITH_DISPLAY) go test -tags purego -timeout 1h ./bridge/physics/box2d/... ./internal/soak
 	CGO_ENABLED=0 go test -timeout 1h ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
+	CGO_ENABLED=0 $(WITH_DISPLAY) go test -timeout 1h ./bridge/render/ebiten
 
 # Packages whose tests run inside the browser, and those with tests that drive it from outside.
-IN_BROWSER    = ./bridge/render/opengl
+IN_BROWSER    = ./bridge/render/opengl ./bridge/render/ebiten
 DRIVE_BROWSER = ./bridge/render/window ./cmd/web ./examples/platformer
 HAVE_JS_FILES = ./bridge/audio/oto ./bridge/render/window ./internal/webgl ./sync/sandbox
 WASM          = GOOS=js GOARCH=wasm
@@ -86,10 +87,12 @@ lint: linter
 	$(LINT) run --allow-parallel-runners --build-tags "$$(.ci/build-tags)" ./...
 	go vet $(TAGS) ./...
 	go vet ./...
+	$(LINT) run --allow-parallel-runners --build-tags ebiten ./sync/sandbox
 
 portable:
 	for platform in $(PLATFORMS); do \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -buildvcs=false ./... || exit; done
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -buildvcs=false ./... || exit; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -buildvcs=false -tags ebiten -o /dev/null ./cmd/sandbox || exit; done
 	CGO_ENABLED=0 go build -buildvcs=false ./...
 	archive=$$(CGO_ENABLED=0 .ci/dist .cache/headless) && .ci/try-archive "$$archive"
 
