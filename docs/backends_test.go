@@ -12,12 +12,14 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
 	physics "github.com/tandem2d/tandem/bridge/physics/driver"
 	render "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/render/ebiten"
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/examples/arcade"
 )
 
 func TestBox2DColumn(t *testing.T)  { checkPhysicsColumn(t, box2d.New()) }
 func TestArcadeColumn(t *testing.T) { checkPhysicsColumn(t, arcade.New()) }
+func TestEbitenColumn(t *testing.T) { checkRenderColumn(t, ebiten.New()) }
 func TestSoftColumn(t *testing.T)   { checkRenderColumn(t, soft.New()) }
 
 // The SVG renderer is a program, which cannot be imported, so its source is read.

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -59,6 +60,10 @@ func (u user) awaitBoxAt(at geom.Vec2) {
 }
 
 func TestDraggingPausingEditingAndSwappingEndUpInTheSavedWorld(t *testing.T) {
+	dragPauseEditAndSwap(t, process)
+}
+
+func dragPauseEditAndSwap(t *testing.T, process func(*testing.T, []string, ...string) *exec.Cmd) {
 	u, saved := user{startScreen(t, image.Pt(900, 300)), t}, tempFile(t, "world.json")
 	cmd := process(t, u.env, "-scene", dropScene, "-size", "900x300", "-save", saved)
 	var stderr strings.Builder

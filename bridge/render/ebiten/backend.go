@@ -29,6 +29,7 @@ type Backend struct {
 	textures textures
 	screen   texture // has no image while the picture is empty
 	mesh     mesh
+	shaper   shaper
 	shadows  raster.Shadows
 	painter  painter
 }
@@ -125,7 +126,8 @@ func (b *Backend) addPass(pass *driver.Pass, frame *driver.Frame) {
 			b.mesh.addLight(target, &lamp, &b.shadows)
 		}
 	}
-	s := shaper{mesh: &b.mesh, stage: &stage}
+	s := &b.shaper
+	s.mesh, s.stage = &b.mesh, stage
 	for i := range pass.Draws {
 		draw := &pass.Draws[i]
 		s.ripple, s.state = draw.Ripple, state{target: target, source: b.textures[draw.Texture], blend: blend(draw.Blend)}

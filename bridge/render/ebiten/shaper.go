@@ -45,7 +45,7 @@ type water [3][6]float32
 // shaper turns the instances of one draw into triangles.
 type shaper struct {
 	*mesh
-	stage  *raster.Stage
+	stage  raster.Stage
 	state  state
 	ripple driver.Ripple
 
@@ -65,7 +65,7 @@ func (s *shaper) add(in *driver.Instance, points []driver.Point) {
 	if area.Empty() {
 		return
 	}
-	s.toSquare = f.ToRegion(in.Flags&^driver.Projected, s.stage)
+	s.toSquare = f.ToRegion(in.Flags&^driver.Projected, &s.stage)
 	s.state.water = 0
 	s.needs = s.setVertex(in)
 	switch {
@@ -132,7 +132,7 @@ func (s *shaper) addWater(flags driver.Flags) int {
 		amplitude := float64(s.ripple.Amplitude)
 		shift = geom.Affine{X: f.ToPixels.X.Mul(amplitude), Y: f.ToPixels.Y.Mul(amplitude), Origin: geom.V(float64(s.ripple.Phase), 0)}
 	}
-	for i, wide := range [...]geom.Affine{f.ToRegion(flags, s.stage), toWave, shift} {
+	for i, wide := range [...]geom.Affine{f.ToRegion(flags, &s.stage), toWave, shift} {
 		a := driver.AffineOf(wide)
 		w[i] = [...]float32{a.X.X, a.X.Y, a.Y.X, a.Y.Y, a.Origin.X, a.Origin.Y}
 	}
