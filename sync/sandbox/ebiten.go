@@ -12,13 +12,14 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/window"
 )
 
-// withEbiten adds Ebitengine to the built-in renderers: after opengl, or in its place where that can have no window.
+// withEbiten adds Ebitengine to the built-in renderers: after opengl or, without cgo, in its place.
+// That includes a browser, where Ebitengine fills the page with its canvas as soon as it is linked.
 func withEbiten(builtIn []backend[driver.Backend]) []backend[driver.Backend] {
 	added := backend[driver.Backend]{
 		name: "ebiten", summary: "Ebitengine; needs a display, and has no post effects",
 		open: func() (driver.Backend, error) { return ebiten.New(), nil }, onHost: true, host: &hostKind{around: ebiten.Main, open: openEbiten},
 	}
-	if hasWindow {
+	if withCgo {
 		return append([]backend[driver.Backend]{builtIn[0], added}, builtIn[1:]...)
 	}
 	builtIn[0] = added

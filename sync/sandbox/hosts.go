@@ -15,10 +15,10 @@ type hostKind struct {
 }
 
 // hostFor returns the host of a run, or nil for the window or none. A renderer that is
-// only shown on one gets the window if the build has that.
+// only shown on one gets the window, but without cgo another if there is one.
 func (p *program) hostFor(o *options) *hostKind {
 	at := indexOf(p.renderers, o.render)
-	if at >= 0 && !p.renderers[at].onHost && !o.headless && !hasWindow {
+	if at >= 0 && !p.renderers[at].onHost && !o.headless && !withCgo {
 		at = slices.IndexFunc(p.renderers, func(r backend[driver.Backend]) bool { return r.host != nil })
 	}
 	if at < 0 {

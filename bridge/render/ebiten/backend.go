@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/raster"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 const (
@@ -29,6 +30,7 @@ type Backend struct {
 	textures textures
 	screen   texture // has no image while the picture is empty
 	mesh     mesh
+	demand   storage.Gauge // on the mesh's memory
 	shaper   shaper
 	shadows  raster.Shadows
 	painter  painter
@@ -63,8 +65,8 @@ func (b *Backend) Info() driver.Info {
 
 // Upload copies the batch's changes.
 func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
-	if b.ledger == nil {
-		return driver.Stats{}, wrap(driver.ErrClosed)
+	if err := b.usable(); err != nil {
+		return driver.Stats{}, err
 	}
 	if err := b.ledger.Admit(batch); err != nil {
 		return driver.Stats{}, wrap(err)
@@ -76,8 +78,8 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 
 // Submit draws the frame. It is all turned into triangles first, so that the tables that they read go up in one piece.
 func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
-	if b.ledger == nil {
-		return driver.Stats{}, wrap(driver.ErrClosed)
+	if err := b.usable(); err != nil {
+		return driver.Stats{}, err
 	}
 	if err := b.ledger.Check(frame); err != nil {
 		return driver.Stats{}, wrap(err)
@@ -91,6 +93,9 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 }
 
 func (b *Backend) build(frame *driver.Frame) {
+	if b.demand.Note(len(b.mesh.vertices)); b.demand.Ebbed() {
+		b.mesh = mesh{}
+	}
 	b.mesh.reset()
 	if b.screen.resize(image.Pt(frame.Width, frame.Height)); b.screen.image != nil {
 		b.mesh.clear(&b.screen, b.screen.image.Bounds(), b.backdrop)
@@ -153,9 +158,9 @@ func (b *Backend) Image() *ebiten.Image { return b.screen.image }
 // ReadPixels returns a copy of the screen or of a texture. It works only while Ebitengine's loop runs.
 func (b *Backend) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
 	source := b.picture(id)
-	switch {
-	case b.ledger == nil:
-		return nil, wrap(driver.ErrClosed)
+	switch err := b.usable(); {
+	case err != nil:
+		return nil, err
 	case source == nil:
 		return nil, fmt.Errorf("ebiten: texture %d does not exist", id)
 	case ebiten.MaxImageSize() == 0:
@@ -177,6 +182,14 @@ func (b *Backend) Close() error {
 	b.painter.release()
 	*b = Backend{side: b.side}
 	return nil
+}
+
+// usable keeps calls from Ebitengine once its loop has ended, when it would panic.
+func (b *Backend) usable() error {
+	if b.ledger == nil {
+		return wrap(driver.ErrClosed)
+	}
+	return wrap(theLoop.ended)
 }
 
 func wrap(err error) error {

@@ -2,7 +2,6 @@ package ebiten
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"sync/atomic"
 
@@ -23,8 +22,8 @@ func Main(run func() error) error {
 	l.resume, l.paused = make(chan struct{}), make(chan error)
 	var err error
 	go func() {
-		defer close(l.resume)
 		err = run()
+		close(l.resume) // not deferred, or main could exit before a panic is printed
 	}()
 	for range l.resume {
 		// Update returns for good only once run has. Any other end is a failure, for which run is waiting.
@@ -118,5 +117,3 @@ func (l *loop) submitted(b *Backend) {
 		l.probe.image.ReadPixels(pixel[:])
 	}
 }
-
-func unavailable(cause error) error { return fmt.Errorf("%w: %w", ErrUnavailable, cause) }

@@ -57,7 +57,7 @@ func (s *shaper) addCell(kind driver.Kind, outline []geom.Vec2, cell image.Recta
 		if kind == driver.KindPolygon && f.Outline == 0 && encloses(outline, box.Center()) {
 			s.filled = append(s.filled, cell)
 		}
-	case longest > cellSpan || pixelsIn(cell)*len(outline) > cellWork && longest > 4:
+	case longest > cellSpan || pixelsIn(cell)*len(outline) > cellWork && float64(longest) > max(margin, 4): // a smaller cell would keep most points
 		first, second := cell, cell
 		if size.X > size.Y {
 			first.Max.X -= size.X / 2

@@ -70,7 +70,7 @@ func Open(cfg Config) (*Window, error) {
 	case theLoop.window != nil:
 		return nil, errors.New("ebiten: a window is open, and Ebitengine has only one; close it first")
 	case theLoop.ended != nil:
-		return nil, unavailable(theLoop.ended)
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, theLoop.ended)
 	}
 	if cfg.Hidden {
 		size = image.Pt(64, 64) // Ebitengine keeps a screen of this size, which nothing draws on
@@ -85,7 +85,7 @@ func Open(cfg Config) (*Window, error) {
 	ebiten.SetTPS(ebiten.SyncWithFPS)        // a frame has its own fixed steps
 	ebiten.SetScreenClearedEveryFrame(false) // so an idle window draws nothing
 	if err := theLoop.next(); err != nil {
-		return nil, unavailable(fmt.Errorf("%w; start from a desktop, set DISPLAY, run under `xvfb-run -a`, or draw off screen", err))
+		return nil, fmt.Errorf("%w: %w; start from a desktop, set DISPLAY, run under `xvfb-run -a`, or draw off screen", ErrUnavailable, err)
 	}
 	theLoop.window = &Window{}
 	if cfg.MaxFPS > 0 {

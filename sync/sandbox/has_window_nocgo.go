@@ -1,5 +1,0 @@
-//go:build !cgo && !js
-
-package sandbox
-
-const hasWindow = false
