@@ -173,11 +173,18 @@ func (s *shaper) addBox(bounds geom.Rect, area image.Rectangle) {
 		s.addRect(area, &v, &s.toSquare)
 		return
 	}
-	quad := corners(bounds)
+	// A device may round vertices to this grid, which would drag the square along. So they start on it, a step further out.
+	const grid = 16
+	slack := f.OwnPerPixel.Mul(1.0 / grid)
+	quad := corners(geom.Rect{Min: bounds.Min.Sub(slack), Max: bounds.Max.Add(slack)})
 	for i, own := range quad {
 		quad[i] = f.ToPixels.Apply(own)
 	}
-	s.addClipped(&quad, &v)
+	outline := s.onStage(&quad)
+	for i, at := range outline {
+		outline[i] = geom.V(math.Round(at.X*grid), math.Round(at.Y*grid)).Mul(1.0 / grid)
+	}
+	s.addFan(outline, &v, &s.toSquare)
 }
 
 // core returns the pixels of a large upright box, such as a backdrop, a panel or a light map, that no edge comes near.
@@ -209,11 +216,11 @@ func (s *shaper) addWatertight() {
 			quad[i] = geom.V(math.Ceil(quad[i].X-0.5), math.Ceil(quad[i].Y-0.5))
 		}
 	}
-	s.addClipped(&quad, &s.vertex)
+	s.addFan(s.onStage(&quad), &s.vertex, &s.toSquare)
 }
 
-// addClipped adds the part of a quad that is on the stage. So no call needs a scissor, and single precision suffices.
-func (s *shaper) addClipped(quad *[4]geom.Vec2, v *ebiten.Vertex) {
-	s.outlines = s.outlines[:0]
-	s.addFan(s.clip(quad[:], true, rectOf(s.stage.Clip)), v, &s.toSquare)
+// onStage clips a quad, so that no call needs a scissor, and single precision suffices.
+func (s *shaper) onStage(quad *[4]geom.Vec2) []geom.Vec2 {
+	s.outlines = append(s.outlines[:0], quad[:]...)
+	return s.clip(s.outlines, true, rectOf(s.stage.Clip))
 }
