@@ -20,7 +20,7 @@ import (
 // gets one report that wraps a [*driver.EffectError] with the compiler's log. On
 // a backend without GLSL the report wraps [errors.ErrUnsupported].
 type PostEffect struct {
-	// Source is GLSL 3.30 without a #version line. It defines
+	// Source is GLSL 3.30, or in a browser GLSL ES 3.00, without a #version line. It defines
 	//
 	//	vec4 effect(vec2 uv)
 	//

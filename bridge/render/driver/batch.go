@@ -76,7 +76,7 @@ type Patch struct {
 // EffectID names an effect. The sender chooses it, from 1 up.
 type EffectID uint32
 
-// Effect is a post effect in GLSL 3.30, without a #version line. It defines
+// Effect is a post effect in GLSL 3.30, or in a browser GLSL ES 3.00, without a #version line. It defines
 //
 //	vec4 effect(vec2 uv)
 //

@@ -24,7 +24,7 @@ func newArray(d *device, texels int) *texture {
 // lines is how many the first texels of an array take up.
 func lines(texels int) int { return (texels + arrayWidth - 1) / arrayWidth }
 
-// writeRun overwrites the texels of an array from first on.
+// writeRun binds an array, and overwrites its texels from first on.
 func (t *texture) writeRun(d *device, unit, first int, data []byte) {
 	t.bindTo(unit)
 	for len(data) > 0 {
@@ -56,12 +56,13 @@ func (s *stream) fill(d *device, data []byte) {
 	s.array.writeRun(d, s.unit, 0, data)
 }
 
-// endFrame frees an array that has long been too large.
-func (s *stream) endFrame() {
-	if s.demand.Ebbed() {
+// endFrame frees an array that has long been too large, and reports that.
+func (s *stream) endFrame() (freed bool) {
+	if freed = s.demand.Ebbed(); freed {
 		s.array.release()
 		s.array = nil
 	}
+	return freed
 }
 
 // table is an array that keeps its texels from frame to frame.

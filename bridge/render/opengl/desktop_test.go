@@ -3,9 +3,17 @@
 package opengl
 
 import (
+	"bytes"
 	"errors"
+	"go/scanner"
+	"go/token"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -92,6 +100,98 @@ func TestEveryObjectIsFreed(t *testing.T) {
 		}
 		if _, err := gallery.New(1, 1).Render(b); err == nil {
 			t.Error("a closed backend drew")
+		}
+	})
+}
+
+func TestScatteredRowsTakeAFixedNumberOfCallsAndTouchNothingElse(t *testing.T) {
+	withBackend(t, func(b *Backend) {
+		var calls []int64
+		for _, c := range []struct{ rows, dirty int }{{4000, 1000}, {40_000, 1000}, {40_000, 10_000}} {
+			batch := scattered(c.rows, c.dirty)
+			must(b.Upload(batch)) // which makes room
+			query, texels := generate(gl.GenQueries), uint32(0)
+			gl.BeginQuery(gl.SAMPLES_PASSED, query)
+			before := runtime.NumCgoCall()
+			must(b.Upload(batch))
+			calls = append(calls, runtime.NumCgoCall()-before)
+			gl.EndQuery(gl.SAMPLES_PASSED)
+			if gl.GetQueryObjectuiv(query, gl.QUERY_RESULT, &texels); int(texels) != c.dirty*texelsPerInstance {
+				t.Errorf("%d of %d rows wrote %d texels", c.dirty, c.rows, texels)
+			}
+			discard(gl.DeleteQueries, query)
+		}
+		if slices.Min(calls) != slices.Max(calls) || calls[0] > 100 {
+			t.Errorf("the uploads took %v calls", calls)
+		}
+	})
+}
+
+func TestOnlyAnAuditedFrameAsksForErrors(t *testing.T) {
+	withBackend(t, func(b *Backend) {
+		p := gallery.Harbour()
+		for _, p.Frame.Audit = range []bool{false, true, false} {
+			p.Step(t, b)
+			p.Batch.CreateTextures = nil
+			gl.Enable(0) // an error, which stays until somebody asks
+			p.Step(t, b)
+			if asked := gl.GetError() == gl.NO_ERROR; asked != p.Frame.Audit {
+				t.Errorf("with Audit %v, errors were asked for: %v", p.Frame.Audit, asked)
+			}
+		}
+		p.Frame.Audit = true
+		gl.DeleteProgram(b.programs.light.name)
+		b.programs.light.name = 0 // so its uniforms cannot be set
+		if _, err := b.Submit(&p.Frame); err == nil || !strings.Contains(err.Error(), "0x502") {
+			t.Errorf("an audited frame that goes wrong gives the error %v", err)
+		}
+	})
+}
+
+// Mesa holds a shader that asks for GLSL ES to the rules of a browser.
+func TestEveryEffectOfTheProjectKeepsToTheBrowsersGLSL(t *testing.T) {
+	var sources []string
+	err := filepath.WalkDir("../../..", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == ".cache"):
+			return fs.SkipDir
+		case filepath.Ext(path) != ".go" || strings.Contains(filepath.ToSlash(path), "opengl/browser_test"):
+			return nil
+		}
+		text, err := os.ReadFile(path)
+		if bytes.Contains(text, []byte("vec4 effect(")) {
+			var s scanner.Scanner
+			s.Init(token.NewFileSet().AddFile(path, -1, len(text)), text, nil, 0)
+			for _, kind, quoted := s.Scan(); kind != token.EOF; _, kind, quoted = s.Scan() {
+				if source, _ := strconv.Unquote(quoted); strings.Contains(source, "vec4 effect(") {
+					sources = append(sources, source)
+				}
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	withBackend(t, func(b *Backend) {
+		compile := func(source string) error {
+			_, err := b.Upload(&driver.Batch{CreateEffects: []driver.Effect{{ID: 1, Source: source}}})
+			return err
+		}
+		const browser, loose = "#version 300 es\n", "vec4 effect" + "(vec2 uv) { return source(uv) * 2; }"
+		if compile(loose) != nil || compile(browser+loose) == nil {
+			t.Error("an int should pass for a float on the desktop, and only there")
+		}
+		sources = slices.DeleteFunc(sources, func(source string) bool { return compile(source) != nil }) // broken on purpose
+		for _, source := range sources {
+			if err := compile(browser + source); err != nil {
+				t.Errorf("%s\n%v", source, err)
+			}
+		}
+		if len(sources) < 10 {
+			t.Errorf("only %d effects were found", len(sources))
 		}
 	})
 }

@@ -12,11 +12,10 @@ import (
 // The texture units.
 const (
 	unitImage = iota
-	unitIndices
+	unitLists
 	unitInstances
 	unitOutlines
 	unitTransientInstances
-	unitTransientOutlines
 	_ = uint(gl.Units - iota) // they must all be reset
 )
 

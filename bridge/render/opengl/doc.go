@@ -1,4 +1,4 @@
-// Package opengl is the render backend for OpenGL 3.3 core.
+// Package opengl is the render backend for OpenGL 3.3 core and, under js/wasm, for WebGL2.
 //
 // [New] needs a current context, such as package window makes, and every method
 // must then be called on that context's thread. The backend draws into a
@@ -8,11 +8,15 @@
 // host that does the same. The host must end any transform feedback or conditional
 // rendering first.
 //
-// The instance table lives in a texture buffer. A draw uploads only its index
-// list, from which the vertex shader pulls one quad for each instance, and the
-// fragment shader cuts the shape out by its signed distance. So one draw call
-// covers any mix of shapes. For a light, one draw casts a fan of rays against the
-// casters into a row of a shadow map, and a second adds the light.
+// The instance table lives in a texture. A frame uploads only its index lists,
+// from which the vertex shader pulls one quad for each instance, and the fragment
+// shader cuts the shape out by its signed distance. So one draw call covers any mix
+// of shapes. Only a large polygon or polyline gets calls of its own, which spare
+// the pixels far from its edges. For a light, one draw casts a fan of rays against
+// the casters into a row of a shadow map, and a second adds the light.
 //
-// Without cgo the package still builds, and New returns an error.
+// A browser can take the context away. Calls then succeed and draw nothing, and once
+// it is back a frame fills the backend anew: see [driver.Restorer].
+//
+// On the desktop without cgo the package still builds, and New returns an error.
 package opengl

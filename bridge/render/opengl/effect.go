@@ -18,9 +18,14 @@ type effect struct {
 	params params
 }
 
+const browserHint = "in a browser an effect must be GLSL ES 3.00, which never turns an int into a float: write 2.0, not 2"
+
 func (e *effect) compile(source string) (err error) {
-	if err = e.link(gl.Version+coverVertexSource, fragmentOf(source)); err == nil {
+	switch err = e.link(shadersOf(source)); {
+	case err == nil:
 		e.params, err = newParams(e.uniforms)
+	case gl.Browser:
+		err = fmt.Errorf("%w\n%s", err, browserHint)
 	}
 	return err
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/opengl/internal/gl"
 )
 
-// fragmentOf returns the whole shader of a user's effect. GLSL wants #version and
+// shadersOf returns the whole shaders of a user's effect. GLSL wants #version and
 // #extension before all else, so they move ahead of effect.frag, inside a copy of
 // the directives that they may depend on. The compiler's log keeps the user's line numbers.
-func fragmentOf(source string) string {
+func shadersOf(source string) (vertex, fragment string) {
 	directive := regexp.MustCompile(`^\s*#\s*(\w+)\s*(\w*)`)
 	body, version := strings.Split(withoutComments(source), "\n"), gl.Version
 	head, undefines, moved := make([]string, len(body)), []string(nil), false
@@ -21,7 +21,9 @@ func fragmentOf(source string) string {
 		switch match := directive.FindStringSubmatch(line); {
 		case match == nil, match[1] == "pragma":
 		case match[1] == "version":
-			version, body[i] = line+"\n", ""
+			if body[i] = ""; !gl.Browser { // which has only one
+				version = line + "\n"
+			}
 		case match[1] == "extension":
 			head[i], body[i], moved = line, "", true
 		case match[1] == "define":
@@ -30,10 +32,13 @@ func fragmentOf(source string) string {
 			head[i] = line
 		}
 	}
+	if vertex = gl.Version + coverVertexSource; strings.Contains(version, "es") { // the two dialects do not link
+		vertex = version + coverVertexSource
+	}
 	if moved {
 		version += "#line 1\n" + strings.Join(slices.Concat(head, undefines), "\n") + "\n"
 	}
-	return version + preludeSource + effectFragmentSource + "#line 1\n" + strings.Join(body, "\n")
+	return vertex, version + preludeSource + effectFragmentSource + "#line 1\n" + strings.Join(body, "\n")
 }
 
 // withoutComments also joins continued lines, so that each directive is one line. The

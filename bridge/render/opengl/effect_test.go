@@ -44,7 +44,7 @@ func TestParamsSetUniformsOfEveryType(t *testing.T) {
 		{"mat2 m", "m == mat2(1, 2, 3, 4)", []driver.Param{param("m", 1, 2, 3, 4)}},
 		{"mat3 m", "m == mat3(1, 2, 3, 0, 0, 0, 7, 8, 9)", []driver.Param{param("m[0]", 1, 2, 3, 4), param("m[2]", 7, 8, 9)}},
 		{"mat2x3 m[2]", "m[1][1] == vec3(1, 2, 3) && m[0][1] == vec3(0)", []driver.Param{param("m[1][1]", 1, 2, 3)}},
-		{"float w[3]", "w == float[3](1, 2, 3)", []driver.Param{param("w", 1, 2, 3, 4)}},
+		{"float w[3]", "w == float[3](1.0, 2.0, 3.0)", []driver.Param{param("w", 1, 2, 3, 4)}},
 		{"ivec2 w[3]", "w[0] == ivec2(1, 2) && w[1] == ivec2(0) && w[2] == ivec2(5, 6)", []driver.Param{param("w[0]", 1, 2, 3), param("w[2]", 5, 6)}},
 		{"struct S { int n; vec2 at; } s[2]", "s[1].n == 4 && s[0].at.y == 2.0", []driver.Param{param("s[1].n", 4), param("s[0].at", 1, 2)}},
 		{"sampler2D points", "textureSize(points, 0) == ivec2(1)", nil},

@@ -13,6 +13,9 @@ type Backend struct{ absent }
 
 type absent = driver.Backend
 
+// Restore has nothing to restore.
+func (*Backend) Restore() (emptied bool, err error) { return false, nil }
+
 // New fails, because OpenGL needs cgo.
 func New() (*Backend, error) {
 	return nil, errors.New("opengl: this program was built without cgo; " +

@@ -49,7 +49,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 	if err != nil {
 		return nil, wrap(err)
 	}
-	side := min(gl.GetInteger(gl.MAX_TEXTURE_SIZE), gl.GetInteger(gl.MAX_RENDERBUFFER_SIZE))
+	side := min(gl.GetInteger(gl.MAX_TEXTURE_SIZE), gl.GetInteger(gl.MAX_RENDERBUFFER_SIZE), math.MaxUint16) // as a cell's corner must be
 	if side < arrayWidth {
 		context.Close()
 		return nil, fmt.Errorf("opengl: %s has textures of up to %d pixels a side, and %d are needed; %s", context.Device, side, arrayWidth, gl.Advice)
@@ -64,7 +64,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 		Device: context.Device,
 		Capabilities: driver.CapTextures | driver.CapTargets | driver.CapBlend | driver.CapLights |
 			driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight | driver.CapMipmaps,
-		Limits: driver.Limits{Instances: texels / texelsPerInstance, Points: texels, TextureSize: side},
+		Limits: driver.Limits{Instances: texels / texelsPerInstance, Points: (texels/texelsPerGroup/2 - 1) * pointsPerGroup, TextureSize: side},
 	}
 	return &Backend{info, driver.NewLedger(info), r}, nil
 }
@@ -72,7 +72,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 func newRenderer(context *gl.Context, texels int) (*renderer, error) {
 	r := &renderer{
 		device:   device{Context: context, texels: texels},
-		lists:    lists{stream: stream{unit: unitIndices}},
+		lists:    lists{stream: stream{unit: unitLists}},
 		textures: map[driver.TextureID]*texture{},
 		effects:  map[driver.EffectID]*effect{},
 	}
@@ -149,6 +149,14 @@ func (r *renderer) picture(id driver.TextureID) *texture {
 		return r.screen
 	}
 	return r.textures[id]
+}
+
+// stageOf returns an empty clip for a pass that has no target.
+func (r *renderer) stageOf(pass *driver.Pass) (*texture, raster.Stage) {
+	if target := r.picture(pass.Target); target != nil {
+		return target, raster.NewStage(pass, target.size)
+	}
+	return nil, raster.Stage{}
 }
 
 // Close deletes every GL object that the backend made. Call it before the window closes.

@@ -39,7 +39,7 @@ func TestDriverLimitsAreHonoured(t *testing.T) {
 	const texels = 600
 	withLimit(t, texels, func(b *Backend) {
 		limits := b.Info().Limits
-		if limits.Instances != 100 || limits.Points != texels {
+		if limits.Instances != 100 || limits.Points != 512 {
 			t.Fatalf("the limits are %+v", limits)
 		}
 		p := gallery.New(200, 100)

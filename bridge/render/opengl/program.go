@@ -22,6 +22,12 @@ var (
 	scatterVertexSource string
 	//go:embed shaders/scatter.frag
 	scatterFragmentSource string
+	//go:embed shaders/list.glsl
+	listSource string
+	//go:embed shaders/fill.vert
+	fillVertexSource string
+	//go:embed shaders/fill.frag
+	fillFragmentSource string
 	//go:embed shaders/tables.glsl
 	tablesSource string
 	//go:embed shaders/instance.glsl
@@ -48,17 +54,18 @@ var (
 
 // programs are the built-in ones. Flat shapes have their own, which spares them
 // the cost of sampling on devices that run both sides of a branch.
-type programs struct{ flat, textured, mipmapped, caster, light, stretch, scatter program }
+type programs struct{ flat, textured, mipmapped, fill, caster, light, stretch, scatter program }
 
 func (p *programs) link() error {
 	const withTexture = "#define WITH_TEXTURE\n"
-	shapeVertex := tablesSource + instanceSource + shapeVertexSource
+	shapeVertex := tablesSource + listSource + instanceSource + shapeVertexSource
 	shapeFragment := tablesSource + shapeFragmentSource
 	return errors.Join(
 		p.flat.linkBuiltIn(shapeVertex, shapeFragment),
 		p.textured.linkBuiltIn(withTexture+shapeVertex, withTexture+shapeFragment),
 		p.mipmapped.linkBuiltIn(withTexture+shapeVertex, withTexture+mipmapSource+shapeFragment),
-		p.caster.linkBuiltIn(tablesSource+instanceSource+casterVertexSource, tablesSource+casterFragmentSource),
+		p.fill.linkBuiltIn(listSource+fillVertexSource, fillFragmentSource),
+		p.caster.linkBuiltIn(tablesSource+listSource+instanceSource+casterVertexSource, tablesSource+casterFragmentSource),
 		p.light.linkBuiltIn(coverVertexSource, lightFragmentSource),
 		p.stretch.linkBuiltIn(coverVertexSource, stretchFragmentSource),
 		p.scatter.linkBuiltIn(scatterVertexSource, scatterFragmentSource),
@@ -69,6 +76,7 @@ func (p *programs) release() {
 	p.flat.release()
 	p.textured.release()
 	p.mipmapped.release()
+	p.fill.release()
 	p.caster.release()
 	p.light.release()
 	p.stretch.release()
@@ -99,8 +107,8 @@ func (p *program) linkBuiltIn(vertex, fragment string) error {
 	}
 	gl.UseProgram(p.name)
 	for unit, sampler := range [...]string{
-		unitImage: "image", unitIndices: "indices", unitInstances: "instances", unitOutlines: "outlines",
-		unitTransientInstances: "transientInstances", unitTransientOutlines: "transientOutlines",
+		unitImage: "image", unitLists: "lists", unitInstances: "instances", unitOutlines: "outlines",
+		unitTransientInstances: "transientInstances",
 	} {
 		p.setInt(sampler, unit)
 	}

@@ -45,26 +45,22 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 }
 
 func (r *renderer) beginFrame(frame *driver.Frame) {
-	r.tables.bind(&r.device, frame)
-	r.lists.gather(frame)
-	r.lists.load(&r.device, 0) // now, since making its array would change the target
-	r.quads.bind()
-	gl.Enable(gl.BLEND)
-	r.drawCalls = 0
-
 	screen := image.Rect(0, 0, frame.Width, frame.Height)
 	if r.screen != nil && r.screen.size != screen.Max {
 		r.screen.release()
 		r.screen = nil
 	}
-	if screen.Empty() {
-		return
-	}
-	if r.screen == nil {
+	if r.screen == nil && !screen.Empty() {
 		r.screen = newTexture(&r.device, screen.Max, colorFormat, false)
 	}
-	r.screen.drawInto(screen)
-	clearTo(0, 0, 0, 1)
+	r.tables.bind(&r.device, frame)
+	r.gatherLists(frame)
+	r.quads.bind()
+	gl.Enable(gl.BLEND)
+	if r.drawCalls = 0; r.screen != nil {
+		r.screen.drawInto(screen)
+		clearTo(0, 0, 0, 1)
+	}
 }
 
 func (r *renderer) endFrame() {
@@ -75,17 +71,13 @@ func (r *renderer) endFrame() {
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
 		gl.BlitFramebuffer(image.Rectangle{Max: size}, image.Rectangle{Min: image.Pt(0, size.Y), Max: image.Pt(size.X, 0)}, gl.NEAREST)
 	}
-	for _, s := range [...]*stream{&r.lists.stream, &r.scatter.staging, &r.tables.transientInstances, &r.tables.transientOutlines} {
-		s.endFrame()
-	}
+	r.lists.endFrame()
+	r.scatter.staging.endFrame()
+	r.tables.transientInstances.endFrame()
 }
 
 func (r *renderer) runPass(pass *driver.Pass, frame *driver.Frame) {
-	target := r.picture(pass.Target)
-	if target == nil {
-		return
-	}
-	stage := raster.NewStage(pass, target.size)
+	target, stage := r.stageOf(pass)
 	if stage.Clip.Empty() {
 		return
 	}
@@ -112,6 +104,10 @@ func (r *renderer) runPass(pass *driver.Pass, frame *driver.Frame) {
 	snap := 0.0
 	if pass.Snap {
 		snap = 1
+	}
+	if r.lists.nextCut < len(r.lists.cuts) {
+		gl.UseProgram(r.programs.fill.name)
+		r.programs.fill.setPair("targetSize", vec(target.size), geom.Vec2{})
 	}
 	var current *program
 	for i := range pass.Draws {
@@ -193,17 +189,6 @@ func (p *program) setView(view geom.Affine, near geom.Vec2) {
 	anchor := driver.PointOf(near).Vec2()
 	p.setPair("viewAxes", view.X, view.Y)
 	p.setPair("viewAnchor", anchor, view.Apply(anchor))
-}
-
-// drawList draws the next of the frame's lists with the program in use.
-func (r *renderer) drawList(p *program, list []driver.Index) {
-	l := &r.lists
-	for end := l.next + len(list); l.next < end; l.next = min(end, l.hi) {
-		l.load(&r.device, l.next)
-		p.setInt("firstIndex", l.next-l.lo)
-		r.quads.draw(&r.device, min(end, l.hi)-l.next)
-		r.drawCalls++
-	}
 }
 
 // cover runs the program in use on every pixel of the clip.

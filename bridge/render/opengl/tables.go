@@ -27,25 +27,33 @@ type group struct {
 
 // tables is the retained instances and points, and those of the frame.
 type tables struct {
-	instances, outlines                   table
-	transientInstances, transientOutlines stream
+	instances          table
+	transientInstances stream
+	// outlines is the groups of the retained points, and after them the frame's. With one
+	// array for both, a pixel fetches half as much on a device that runs both sides of a branch.
+	outlines        table
+	transientGroups int // the room for the frame's
+	transientDemand storage.Gauge
 
 	instanceCount int
 	// points is a copy of the retained ones. A group takes in points beside
 	// the dirty ones, and the sender's table need not still hold those.
 	points storage.Flat[driver.Point]
-	groups []group // scratch
+	// outlined is a copy of the retained instances that have points, for cutting up large ones.
+	outlined storage.Array[driver.Instance]
+	largest  float64 // area that one of them has had
+	groups   []group // scratch
 }
 
 func newTables(d *device) tables {
-	return tables{
-		instances: newTable(d), outlines: newTable(d),
-		transientInstances: stream{unit: unitTransientInstances}, transientOutlines: stream{unit: unitTransientOutlines},
-	}
+	return tables{instances: newTable(d), outlines: newTable(d), transientInstances: stream{unit: unitTransientInstances}}
 }
 
 // update writes a batch's dirty ranges.
 func (t *tables) update(batch *driver.Batch, via *scatter) {
+	if batch.Shrink {
+		t.outlined.Truncate(len(batch.Instances))
+	}
 	if batch.Shrink || len(batch.Instances) > t.instanceCount {
 		t.instanceCount = len(batch.Instances)
 	}
@@ -54,7 +62,9 @@ func (t *tables) update(batch *driver.Batch, via *scatter) {
 	}
 	t.resize()
 	for _, r := range batch.DirtyInstances {
-		via.write(&t.instances, int(r.First)*texelsPerInstance, gl.Bytes(batch.Instances[r.First:][:r.Count]))
+		rows := batch.Instances[r.First:][:r.Count]
+		via.write(&t.instances, int(r.First)*texelsPerInstance, gl.Bytes(rows))
+		t.keepOutlined(r.First, rows)
 	}
 	via.flush(&t.instances)
 	for _, r := range batch.DirtyPoints {
@@ -68,20 +78,51 @@ func (t *tables) update(batch *driver.Batch, via *scatter) {
 	via.flush(&t.outlines)
 }
 
+func (t *tables) keepOutlined(first uint32, rows []driver.Instance) {
+	for i := range rows {
+		if in, row := &rows[i], first+uint32(i); hasPoints(in) {
+			if *t.outlined.Make(row) = *in; areaOf(in) > t.largest {
+				t.largest = areaOf(in)
+			}
+		} else if kept := t.outlined.At(row); kept != nil {
+			kept.Kind = driver.KindNone
+		}
+	}
+}
+
+// outlineOf returns an instance with its points, or no points if it has none to draw.
+func (t *tables) outlineOf(index driver.Index, frame *driver.Frame) (in *driver.Instance, points []driver.Point) {
+	if index&driver.Transient != 0 {
+		in, points = &frame.Instances[index&^driver.Transient], frame.Points
+	} else {
+		in, points = t.outlined.At(index), t.points.Rows()
+	}
+	if in == nil || !hasPoints(in) || in.PointCount < 2 || uint64(in.FirstPoint)+uint64(in.PointCount) > uint64(len(points)) ||
+		in.Min.X >= in.Max.X || in.Min.Y >= in.Max.Y {
+		return nil, nil
+	}
+	return in, points[in.FirstPoint:][:in.PointCount]
+}
+
+func groupsOf(points int) int { return (points + pointsPerGroup - 1) / pointsPerGroup }
+
 // resize fits the retained arrays to their tables, a step at a time.
 func (t *tables) resize() {
 	t.instances.resize(t.instanceCount * texelsPerInstance)
-	t.outlines.resize((t.points.Len()/pointsPerGroup + 1) * texelsPerGroup)
+	t.outlines.resize((groupsOf(t.points.Len()) + t.transientGroups) * texelsPerGroup)
 	t.points.Reserve(0)
 }
 
 // bind readies all tables for a frame.
 func (t *tables) bind(d *device, frame *driver.Frame) {
+	if t.transientDemand.Note(len(frame.Points)); t.transientDemand.Ebbed() {
+		t.transientGroups = 0
+	}
+	t.transientGroups = max(t.transientGroups, groupsOf(len(frame.Points)))
 	t.resize() // a still world uploads nothing
 	t.instances.array.bindTo(unitInstances)
-	t.outlines.array.bindTo(unitOutlines)
+	t.outlines.array.writeRun(d, unitOutlines, groupsOf(t.points.Len())*texelsPerGroup, t.group(frame.Points, 0, len(frame.Points)))
 	t.transientInstances.fill(d, gl.Bytes(frame.Instances))
-	t.transientOutlines.fill(d, t.group(frame.Points, 0, len(frame.Points)))
 }
 
 // group returns the groups of some points, which are valid until its next call.
@@ -106,5 +147,4 @@ func (t *tables) release() {
 	t.instances.release()
 	t.outlines.release()
 	t.transientInstances.array.release()
-	t.transientOutlines.array.release()
 }

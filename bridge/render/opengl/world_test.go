@@ -91,6 +91,30 @@ func (g *game) onlyReport() error {
 	return err
 }
 
+// auditSpy notes whether the last frame asked for an audit.
+type auditSpy struct {
+	driver.Null
+	audit *bool
+}
+
+func (s auditSpy) Submit(frame *driver.Frame) (driver.Stats, error) {
+	*s.audit = frame.Audit
+	return driver.Stats{}, nil
+}
+
+func TestAFramesAuditReachesTheRenderer(t *testing.T) {
+	for _, audit := range []bool{false, true} {
+		got := !audit
+		frame, err := sync.New(ecs.NewWorld(), sync.Config{Render: auditSpy{audit: &got}, Audit: audit})
+		if err == nil {
+			err = errors.Join(frame.Tick(0, nil, image.Pt(1, 1)), frame.Close())
+		}
+		if err != nil || got != audit {
+			t.Errorf("with Audit %v the renderer was told %v; error %v", audit, got, err)
+		}
+	}
+}
+
 func TestAnOffScreenCasterShadowsThePicture(t *testing.T) {
 	play(t, func(g *game) {
 		camera := g.Spawn(render.Camera{Background: grey}, render.Ambient{Color: black})

@@ -54,9 +54,9 @@ float throughEdges(vec2 origin, vec2 direction) {
     }
     origin += center;
     int first = int(shape.z), last = first + int(shape.w) - 1;
-    vec2 from = pointAt(shape.y, shape.x == CHAIN ? first : last) - origin;
+    vec2 from = pointAt(shape.x == CHAIN ? first : last) - origin;
     for (int i = first; i <= last; i++) {
-        vec2 to = pointAt(shape.y, i) - origin;
+        vec2 to = pointAt(i) - origin;
         testEdge(from, to, direction, nearest, inside);
         from = to;
     }

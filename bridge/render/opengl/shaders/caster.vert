@@ -7,7 +7,7 @@ flat out uvec4 shape;       // kind, flags, first point, point count
 flat out vec2 center;
 
 void main() {
-    Instance it = pullInstance();
+    Instance it = pullInstance(pullEntry().head);
     mat2 toOwn = inverse(it.toView);
     toOwnAxes = vec4(toOwn[0], toOwn[1]);
     lightAndHalf = vec4(toOwn * -it.middle, it.halfSize);

@@ -1,7 +1,7 @@
 // Pulls the vertex's instance from its table, and places it in the view.
 
-uniform usampler2D indices, instances, transientInstances;
-uniform int firstIndex, pointCount, transientPointCount;
+uniform usampler2D instances, transientInstances;
+uniform int pointCount, transientPointCount;
 uniform float alpha;
 uniform vec4 viewAxes;
 uniform vec4 viewAnchor; // a world point, and where the view puts it
@@ -25,12 +25,17 @@ const vec4 NOWHERE = vec4(2, 2, 2, 1);
 // It tests the exponent's bits, since compilers may assume that isnan is false.
 bool finite(vec4 v) { return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u))); }
 
-// The vertex's corner of its quad, each coordinate -1 or 1.
-vec2 quadCorner() { return vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0; }
+// The cosine and sine. A device's own may be out by 1 in 2,000, which shows on a large shape.
+vec2 directionOf(float angle) {
+    float quarters = round(angle * (2.0 / PI)), x = angle - quarters * (PI / 2.0);
+    if (abs(x) > 1.0) x = 0.0; // the angle is too large to have a fraction
+    float s = x * x;
+    vec2 v = vec2(1, x) * (1.0 - s / vec2(2, 6) * (1.0 - s / vec2(12, 20) * (1.0 - s / vec2(30, 42) * (1.0 - s / vec2(56, 72)))));
+    int quadrant = int(mod(quarters, 4.0));
+    return ((quadrant & 1) == 0 ? v : vec2(-v.y, v.x)) * (quadrant < 2 ? 1.0 : -1.0);
+}
 
-Instance pullInstance() {
-    int place = firstIndex + (gl_VertexID >> 2);
-    uint index = texelAt(indices, place >> 2)[place & 3];
+Instance pullInstance(uint index) {
     bool transient = index >= 0x80000000u;
     int first = int(index & 0x7fffffffu) * 6;
     uvec4 row[6];
@@ -52,12 +57,11 @@ Instance pullInstance() {
     it.corner = uintBitsToFloat(row[5].y);
     it.color = row[5].z;
     it.kind = row[5].w & 0xffu;
-    it.flags = (row[5].w >> 8 & 0xffu) | (transient ? TRANSIENT : 0u);
+    it.flags = row[5].w >> 8 & 0xffu;
 
     vec3 pose = from - vec3(viewAnchor.xy, 0) + (to - from) * alpha;
-    // Devices lose accuracy in the sine of a large angle.
-    float angle = pose.z - 2.0 * PI * round(pose.z / (2.0 * PI));
-    mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
+    vec2 facing = directionOf(pose.z);
+    mat2 turn = mat2(facing, -facing.y, facing.x);
     mat2 view = mat2(viewAxes);
     it.toView = view * turn * local;
     it.middle = view * (pose.xy + turn * (uintBitsToFloat(row[2].zw) + local * it.center)) + viewAnchor.zw;
@@ -68,6 +72,7 @@ Instance pullInstance() {
 
     uint stored = uint(transient ? transientPointCount : pointCount);
     bool lacksPoints = it.points.y < 2u || it.points.y > stored || it.points.x > stored - it.points.y;
+    if (transient) it.points.x += uint((pointCount + GROUP - 1) & -GROUP);
     if (it.kind > LINE
             || (it.kind <= POLYGON && min(it.halfSize.x, it.halfSize.y) <= 0.0)
             || (it.kind >= POLYGON && it.kind <= LOOP && lacksPoints)

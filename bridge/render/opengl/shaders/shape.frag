@@ -6,6 +6,7 @@ flat in vec4 sizes;
 flat in vec4 tint;
 flat in uvec4 shape;
 flat in vec2 center;
+flat in vec4 closingEdge;
 
 out vec4 fragment;
 
@@ -26,31 +27,33 @@ float boxDistance(vec2 p, vec2 offset, vec2 ownPerPixel) {
     return max(d, length(offset) - sizes.w);
 }
 
-// Takes in the edge from a to b, which are relative to the fragment.
-void testEdge(vec2 a, vec2 b, mat2 toPixels, inout float nearest, inout bool inside) {
-    if ((a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (cross2(a, b) > 0.0)) inside = !inside;
+// Takes in the edge from a to b, which are relative to the fragment, if it is one.
+void testEdge(bool real, vec2 a, vec2 b, mat2 toPixels, inout float nearest, inout bool inside) {
+    inside = inside != (real && (a.y > 0.0) != (b.y > 0.0) && (b.y > 0.0) == (cross2(a, b) > 0.0));
     vec2 from = toPixels * a, along = toPixels * (b - a);
     vec2 gap = from + along * clamp(-dot(from, along) / max(dot(along, along), 1e-20), 0.0, 1.0);
-    nearest = min(nearest, dot(gap, gap));
+    nearest = real ? min(nearest, dot(gap, gap)) : nearest;
 }
 
+// It has few fetches, since some devices run each of them for every pixel of every shape.
 float edgeDistance(vec2 p, mat2 toPixels, vec2 ownPerPixel) {
-    uint kind = shape.x, flags = shape.y;
+    uint kind = shape.x;
     int i = int(shape.z), last = i + int(shape.w) - 1;
     vec2 reach = ownPerPixel * (sizes.y + sizes.z + 1.0);
     float nearest = 1e30;
     bool inside = false;
-    if (kind != CHAIN) testEdge(pointAt(flags, last) - p, pointAt(flags, i) - p, toPixels, nearest, inside);
+    testEdge(kind != CHAIN, closingEdge.xy - p, closingEdge.zw - p, toPixels, nearest, inside);
     while (i < last) {
         int end = min((i | (GROUP - 1)) + 1, last);
         // A polygon also counts the edges to its right, to tell inside from outside.
-        vec4 bounds = groupAt(flags, i) + vec4(-reach, reach);
+        vec4 bounds = groupAt(i) + vec4(-reach, reach);
         if (p.y >= bounds.y && p.y <= bounds.w && p.x <= bounds.z && (kind == POLYGON || p.x >= bounds.x)) {
-            vec2 a = pointAt(flags, i) - p;
-            for (int j = i + 1; j <= end; j++) {
-                vec2 b = pointAt(flags, j) - p;
-                testEdge(a, b, toPixels, nearest, inside);
-                a = b;
+            vec2 before = vec2(0);
+            for (int j = i & ~1; j <= end; j += 2) {
+                vec4 pair = pairAt(j) - p.xyxy;
+                testEdge(j > i, before, pair.xy, toPixels, nearest, inside);
+                testEdge(j >= i && j < end, pair.xy, pair.zw, toPixels, nearest, inside);
+                before = pair.zw;
             }
         }
         i = end;

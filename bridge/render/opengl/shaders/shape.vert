@@ -1,4 +1,4 @@
-// Gives each instance a quad that covers it and its antialiased edge.
+// Gives each instance a quad that covers it and its antialiased edge, or the cells that the list names.
 
 uniform vec2 targetSize;
 uniform float pixelsPerMetre;
@@ -10,6 +10,7 @@ flat out vec4 sizes; // corner radius; in pixels: outline, half a line, middle t
 flat out vec4 tint;
 flat out uvec4 shape; // kind, flags, first point, point count
 flat out vec2 center;
+flat out vec4 closingEdge; // from the last point to the first
 #ifdef WITH_TEXTURE
 flat out uvec2 packedRegion;
 #endif
@@ -41,7 +42,8 @@ vec2 snapped(vec2 middle, vec2 x, vec2 y) {
 }
 
 void main() {
-    Instance it = pullInstance();
+    Entry entry = pullEntry();
+    Instance it = pullInstance(entry.head);
     float stroke = it.stroke * (has(it.flags, PIXEL_STROKE) ? 1.0 : pixelsPerMetre);
     float width = stroke > 1.0 ? stroke : 1.0;
     float corner = 0.0, outline = 0.0, lineHalf = 0.0;
@@ -71,13 +73,14 @@ void main() {
     mat2 toOwn = inverse(toPixels), slopes = transpose(toOwn);
     vec2 x = toPixels[0] * halfSize.x, y = toPixels[1] * halfSize.y;
     if (snap != 0.0 && it.kind == BOX && (it.flags & (HARD_EDGES | NEAREST | WATERTIGHT)) == (HARD_EDGES | NEAREST)) it.middle = snapped(it.middle, x, y);
-    vec4 color = vec4(uvec4(it.color) >> uvec4(0, 8, 16, 24) & 0xffu) / 255.0;
     toOwnAxes = vec4(toOwn[0], toOwn[1]);
     middleAndHalf = vec4(it.middle, halfSize);
     sizes = vec4(corner, outline, lineHalf, max(length(x + y), length(x - y)));
-    tint = vec4(color.rgb * color.a, color.a);
+    tint = premultiplied(it.color);
     shape = uvec4(it.kind, it.flags, it.points);
     center = it.center;
+    closingEdge = vec4(0);
+    if (it.kind == POLYGON || it.kind == LOOP) closingEdge = vec4(pointAt(int(it.points.x + it.points.y) - 1), pointAt(int(it.points.x)));
 #ifdef WITH_TEXTURE
     packedRegion = it.region;
 #endif
@@ -90,6 +93,7 @@ void main() {
         bool upright = vec2(it.toView[0].y, it.toView[1].x) == vec2(0) || vec2(it.toView[0].x, it.toView[1].y) == vec2(0);
         pixel = upright ? ceil(it.vertex - 0.5 - HARD_EDGE_NUDGE) : it.vertex - HARD_EDGE_NUDGE;
     }
+    if (wordsPerQuad > 1) pixel = entry.corner;
     bool drawn = it.kind != NONE && finite(toOwnAxes) && finite(vec4(padded, sizes.zw));
     gl_Position = drawn ? vec4(pixel / targetSize * 2.0 - 1.0, 0, 1) : NOWHERE;
 }

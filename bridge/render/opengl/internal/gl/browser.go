@@ -1,5 +1,6 @@
 //go:build js
 
+//nolint:revive // desktop.go documents the functions
 package gl
 
 import (
@@ -11,8 +12,7 @@ import (
 	"time"
 )
 
-// The functions of this file are documented in desktop.go. While the context is
-// lost, WebGL ignores all calls and answers every question with null.
+// While the context is lost, WebGL ignores all calls and answers every question with null.
 
 const (
 	triangles             = 0x0004

@@ -1,5 +1,6 @@
 //go:build cgo
 
+//nolint:revive // the plain calls need no comments
 package gl
 
 import (
@@ -33,8 +34,6 @@ func Delete(kind Kind, name Object) {
 		Buffer: gl.DeleteBuffers, Framebuffer: gl.DeleteFramebuffers, Query: gl.DeleteQueries, Texture: gl.DeleteTextures, VertexArray: gl.DeleteVertexArrays,
 	}[kind](1, &name)
 }
-
-// These are the calls of the same names.
 
 func Enable(feature uint32)                      { gl.Enable(feature) }
 func Disable(feature uint32)                     { gl.Disable(feature) }

@@ -25,7 +25,7 @@ const (
 )
 
 // Units is how many texture units the renderer may use.
-const Units = 6
+const Units = 5
 
 // Format is how a texture stores its texels, and how they are handed over.
 type Format struct{ Internal, Channels, Type uint32 }
