@@ -3,7 +3,6 @@
 package opengl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,20 +13,19 @@ import (
 // #extension before all else, so they move ahead of effect.frag, inside a copy of
 // the directives that they may depend on. The compiler's log keeps the user's line numbers.
 func shadersOf(source string) (vertex, fragment string) {
-	directive := regexp.MustCompile(`^\s*#\s*(\w+)\s*(\w*)`)
 	body, version := strings.Split(withoutComments(source), "\n"), gl.Version
 	head, undefines, moved := make([]string, len(body)), []string(nil), false
 	for i, line := range body {
-		switch match := directive.FindStringSubmatch(line); {
-		case match == nil, match[1] == "pragma":
-		case match[1] == "version":
+		switch directive, name := directiveOf(line); directive {
+		case "", "pragma":
+		case "version":
 			if body[i] = ""; !gl.Browser { // which has only one
 				version = line + "\n"
 			}
-		case match[1] == "extension":
+		case "extension":
 			head[i], body[i], moved = line, "", true
-		case match[1] == "define":
-			head[i], undefines = line, append(undefines, "#undef "+match[2])
+		case "define":
+			head[i], undefines = line, append(undefines, "#undef "+name)
 		default:
 			head[i] = line
 		}
@@ -41,19 +39,39 @@ func shadersOf(source string) (vertex, fragment string) {
 	return vertex, version + preludeSource + effectFragmentSource + "#line 1\n" + strings.Join(body, "\n")
 }
 
+// directiveOf returns the first two words after a line's #. Package regexp would add much to a game's download.
+func directiveOf(line string) (directive, name string) {
+	rest, found := strings.CutPrefix(strings.TrimSpace(line), "#")
+	if !found {
+		return "", ""
+	}
+	words := append(strings.FieldsFunc(rest, func(r rune) bool { return r <= ' ' || r == '(' }), "", "")
+	return words[0], words[1]
+}
+
 // withoutComments also joins continued lines, so that each directive is one line. The
 // line breaks that it takes out come after that line.
 func withoutComments(source string) string {
-	owed := 0
-	return regexp.MustCompile(`//(\\\r?\n|.)*|/\*(?s:.*?)\*/|\\\r?\n|\n`).ReplaceAllStringFunc(source, func(found string) string {
-		owed += strings.Count(found, "\n")
-		switch found[0] {
-		case '/':
-			return " "
-		case '\\':
-			return ""
+	var out strings.Builder
+	owed, inLineComment := 0, false
+	for rest := strings.ReplaceAll(source, "\r\n", "\n"); rest != ""; {
+		size := 1
+		switch {
+		case strings.HasPrefix(rest, "\\\n"):
+			size, owed = 2, owed+1
+		case rest[0] == '\n':
+			out.WriteString(strings.Repeat("\n", owed+1))
+			owed, inLineComment = 0, false
+		case inLineComment || strings.HasPrefix(rest, "//"):
+			inLineComment = true
+		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
+			size = strings.Index(rest[2:], "*/") + 4
+			owed += strings.Count(rest[:size], "\n")
+			out.WriteByte(' ')
+		default:
+			out.WriteByte(rest[0])
 		}
-		found, owed = strings.Repeat("\n", owed), 0
-		return found
-	})
+		rest = rest[size:]
+	}
+	return out.String()
 }

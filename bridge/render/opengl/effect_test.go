@@ -70,6 +70,7 @@ func TestDirectivesComeBeforeWhatAnEffectIsGiven(t *testing.T) {
 			"// a note\n/* another,\n#extension GL_none : require\n*/ \t# extension all : warn /* and\nmore */\n" + body,
 			"#define uv 1\n#if uv\n" + extension + body + "#else\n#extension GL_none : require\n#endif\n",
 			"#ifndef ONCE\n#define ONCE\n" + extension + body + "#endif\n",
+			"#define TWICE(x) \\\r\n(x + x) // and \\\nthis\n" + extension + body,
 			"uniform float early;\r\n" + extension + body,
 			"#version 330 core\n#pragma optimize(off)\n" + extension + body,
 		} {
