@@ -68,12 +68,13 @@ func TestWithoutCgoEbitengineHostsTheSandbox(t *testing.T) {
 	})
 
 	t.Run("a profile that opens it twice leaves a screenshot", func(t *testing.T) {
-		s, shot := startScreen(t, image.Pt(320, 200)), tempFile(t, "shot.png")
-		out, err := process(t, s.env, "profile", "-compare", "-render", "ebiten", "-scene", dropScene, "-size", "320x200", "-warmup", "0", "-frames", "120", "-screenshot", shot).CombinedOutput()
+		s, shot, saved := startScreen(t, image.Pt(320, 200)), tempFile(t, "shot.png"), tempFile(t, "world.json")
+		out, err := process(t, s.env, "profile", "-compare", "-render", "ebiten", "-scene", dropScene, "-size", "320x200", "-warmup", "0", "-frames", "120",
+			"-screenshot", shot, "-save", saved).CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		wantText(t, string(out), "render ebiten", "render.submit")
-		wantBoxAt(t, readPicture(t, shot), geom.V(2, 0.5))
+		wantBoxAt(t, readPicture(t, shot), boxPosition(readWorld(t, saved)))
 	})
 }
