@@ -65,7 +65,7 @@ func (b *bridge) follow(frame sync.MirrorState) profile.Counts {
 		b.advance(true, frame.Elapsed.Seconds()) // before the edits, so that a long frame does not eat into a new sound
 	}
 	visited := b.followEdits(frame.Full)
-	visited += b.mirror.takeShots(func(name string) bool { return b.speedOf(b.busSettings(name), frame) > 0 }, b.time.Peek().Repeated)
+	visited += b.mirror.takeShots(func(name string) bool { return b.speedOf(b.busSettings(name), frame) > 0 })
 	if !editing {
 		b.mirror.finishDue()
 	}

@@ -80,7 +80,7 @@ func (h *past) Restore(back int) history.Counts {
 		if was := t.log.Saved(index); !was.entity.IsZero() {
 			p := m.start(was.entity, &was.source)
 			t.set(p, &was.source, was.faulty)
-			p.at, p.since, p.restart = was.at, was.since, was.restart
+			p.at, p.since, p.restart, p.again = was.at, was.since, was.restart, true
 			p.schedule()
 			m.move(p)
 			m.hearing.update(p)
@@ -125,8 +125,8 @@ func (b *bridge) catchUp() {
 			if heir.source.Loop && heir.sound.file != nil {
 				v.drift = math.Remainder(v.drift, heir.sound.seconds())
 			}
-			if math.Abs(v.drift) <= maxDrift {
-				v.playback.voice, v.playback, heir.voice = 0, heir, i+1
+			if v.playback.voice = 0; math.Abs(v.drift) <= maxDrift {
+				v.playback, heir.voice = heir, i+1
 			}
 		}
 	}
@@ -142,19 +142,23 @@ func (b *bridge) catchUp() {
 	}
 }
 
-// heir returns the playback that plays on for a stopped one, which may have finished since, or nil.
+// heir returns the playback that plays on for a Source's, which may be itself or have finished since, or nil.
 func (m *mirror) heir(old *playback) *playback {
-	if !old.stopped || old.entity.IsZero() {
+	if old.entity.IsZero() {
 		return nil
+	} else if !old.stopped {
+		return old
 	}
 	fits := func(p *playback) bool {
-		return p != nil && p.entity == old.entity && p.sound == old.sound && !p.stopped && p.voice == 0
+		return p != nil && p.again && p.entity == old.entity && p.sound == old.sound && !p.stopped && p.voice == 0
 	}
 	if p := m.timeline.find(old.entity); fits(p) {
 		return p
 	}
-	if at := slices.IndexFunc(m.over, fits); at >= 0 {
-		return m.over[at]
+	for _, p := range slices.Backward(m.over) {
+		if fits(p) {
+			return p
+		}
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
@@ -15,6 +16,7 @@ const maxShotFaults = 1024
 // sources and one-shots. It listens to sources and transforms apart, as a step needs only the first.
 type mirror struct {
 	world    *ecs.World
+	time     ecs.Resource[schedule.Time]
 	timeline *timeline
 	hearing  *hearing
 	cache    *cache
@@ -39,7 +41,7 @@ func newMirror(w *ecs.World, t *timeline, h *hearing, c *cache) *mirror {
 	q := ecs.NewQuery(w)
 	ecs.WithEnabled[Source](q)
 	m := &mirror{
-		world: w, timeline: t, hearing: h, cache: c, query: q, sources: ecs.Read[Source](q), worlds: ecs.Read[transform.World](q.Optional()),
+		world: w, time: ecs.ReadResource[schedule.Time](w), timeline: t, hearing: h, cache: c, query: q, sources: ecs.Read[Source](q), worlds: ecs.Read[transform.World](q.Optional()),
 		shots: ecs.NewInbox[OneShot](w), shotFaults: map[[2]string]bool{},
 	}
 	m.edits, m.moves = q.Changes(m.sources), q.Changes(m.worlds)
@@ -144,6 +146,7 @@ func (m *mirror) report(e ecs.Entity, component, field string, value any, want s
 
 func (m *mirror) start(e ecs.Entity, s *Source) *playback {
 	p := m.timeline.add(e)
+	p.again = m.time.Peek().Repeated
 	if p.at = s.Offset; s.Sound != "" {
 		p.sound = m.cache.acquire(s.Sound)
 		m.startedPositional = m.startedPositional || s.Positional
@@ -152,10 +155,10 @@ func (m *mirror) start(e ecs.Entity, s *Source) *playback {
 }
 
 // takeShots collects the one-shots whose buses are running, and returns how many there were in all.
-func (m *mirror) takeShots(running func(bus string) bool, repeated bool) (visited int) {
+func (m *mirror) takeShots(running func(bus string) bool) (visited int) {
 	for _, shot := range m.shots.Read() {
 		if visited++; m.validShot(&shot) && shot.Sound != "" && running(shot.Bus) {
-			if m.timeline.busNamed(shot.Bus); !m.past.heardBefore(shot.Sound, repeated) {
+			if m.timeline.busNamed(shot.Bus); !m.past.heardBefore(shot.Sound, m.time.Peek().Repeated) {
 				m.due = append(m.due, shot)
 			}
 		}

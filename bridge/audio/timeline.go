@@ -34,6 +34,7 @@ type playback struct {
 	queued    int // its index in the bus's heap, plus one
 
 	faulty            string // the field that has been reported
+	again             bool   // a restore or a repeated frame started it, so it may have been heard already
 	restart           bool   // another is to take its place
 	stopped, finished bool   // it is over: cut short, or at its end
 	voice             int    // its index among the voices, plus one

@@ -76,10 +76,14 @@ func disc(w *ecs.World, at transform.Transform, radius float64, color render.Col
 		physics.Collider{Shape: shape, Density: 1, Restitution: 0.8}, render.Fill(shape, color))
 }
 
-// chase is a player that gets behind the ball, by what its own peer shows.
+// chase is a player that shoves the ball at the goal, by what its own peer shows.
 func chase(w *ecs.World, player int) Move {
 	m, places := ecs.ReadResource[Match](w).Peek(), ecs.Read[transform.Transform](w)
-	to := places.MustGet(m.Ball).Position.Sub(places.MustGet(m.Players[player]).Position).Add(geom.V(float64(player)-0.5, 0))
+	ball, goal := places.MustGet(m.Ball).Position, geom.V(width*(0.5-float64(player)), 0)
+	to, aim := ball.Sub(places.MustGet(m.Players[player]).Position), goal.Sub(ball).Unit()
+	if to.Unit().Dot(aim) < 0.7 { // not behind it yet
+		to = to.Sub(aim.Mul(1.6))
+	}
 	axis := func(distance float64) int8 { return int8(min(max(3*distance, -1), 1)) }
 	return Move{axis(to.X), axis(to.Y)}
 }

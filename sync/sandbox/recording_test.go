@@ -40,7 +40,7 @@ func TestARecordingNeedsNoOtherFlagAndRepeatsInAnotherProcess(t *testing.T) {
 		t.Error("the replay ended in another world")
 	}
 	succeed(t, "-replay", recording, "-rollback", "3", "-sync", "full", "-workers", "1")
-	wantFailure(t, runSandbox("-replay", recording, "-physics", "null"), exitFailure, "at step 0,", `physics was "box2d", and is "null"`)
+	wantFailure(t, runSandbox("-replay", recording, "-physics", "null"), exitFailure, "at step 1,", `physics was "box2d", and is "null"`)
 	wantFailure(t, runSandbox("-replay", recording, "-seed", "5"), exitFailure, "step 0", `-seed was "4", and is "5"`)
 }
 
