@@ -41,7 +41,7 @@ func Attach(frame *sync.Frame, backend driver.Backend) error {
 		hearing: newHearing(w), cache: &cache{world: w, library: SoundsOf(w), open: frame.Render().Open, sounds: map[string]*sound{}},
 		backend: backend, silent: backend == nil,
 	}
-	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Repeat: b.follow, Close: b.close}); err != nil {
+	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Repeat: b.repeat, Close: b.close}); err != nil {
 		return errors.Join(err, b.closeBackend())
 	}
 	b.timeline.busByName = map[string]*bus{}
@@ -58,7 +58,7 @@ func (b *bridge) step(frame sync.MirrorState) profile.Counts {
 	return profile.Counts{Visited: visited}
 }
 
-// follow brings the timeline to the end of a frame. It is all that a repeated frame does.
+// follow brings the timeline to the end of a frame.
 func (b *bridge) follow(frame sync.MirrorState) profile.Counts {
 	editing := schedule.ModeOf(b.world) == schedule.Edit
 	if !editing {
@@ -70,6 +70,14 @@ func (b *bridge) follow(frame sync.MirrorState) profile.Counts {
 		b.mirror.finishDue()
 	}
 	return profile.Counts{Visited: visited}
+}
+
+func (b *bridge) repeat(frame sync.MirrorState) profile.Counts {
+	counts := b.follow(frame)
+	for _, bus := range b.timeline.buses {
+		bus.resumed = bus.clock
+	}
+	return counts
 }
 
 func (b *bridge) speedOf(bus Bus, frame sync.MirrorState) float64 {
@@ -88,7 +96,9 @@ func (b *bridge) push(frame sync.MirrorState) profile.Counts {
 	if b.mirror.restored {
 		b.catchUp()
 	}
-	b.mirror.startShots()
+	if b.mirror.startShots() {
+		b.mirror.finishDue() // those of no length
+	}
 	b.syncSettings()
 
 	heard, tested := b.hearing.cull()

@@ -91,6 +91,7 @@ func (h *past) Restore(back int) history.Counts {
 		if b.busClock = (busClock{}); i < len(clocks) {
 			b.busClock = clocks[i]
 		}
+		b.resumed = b.clock
 	}
 	m.restored = true
 	return t.log.Restored()
@@ -121,7 +122,7 @@ func (b *bridge) catchUp() {
 	for i := range b.voices.active {
 		v := &b.voices.active[i]
 		if heir := m.heir(v.playback); heir != nil {
-			v.drift += v.playhead - heir.playhead(min(heir.bus.pushed, heir.bus.clock))
+			v.drift += v.playhead - heir.playhead(heir.bus.resumed)
 			if heir.source.Loop && heir.sound.file != nil {
 				v.drift = math.Remainder(v.drift, heir.sound.seconds())
 			}
@@ -131,14 +132,14 @@ func (b *bridge) catchUp() {
 		}
 	}
 	for _, bus := range b.timeline.buses {
-		if bus.clock < bus.pushed { // time has been turned back, and its one-shots belong to no moment
+		if bus.resumed < bus.pushed-maxDrift { // time has been turned back, and its one-shots belong to no moment
 			for _, p := range slices.Clone(bus.endings) {
 				if p.entity.IsZero() {
 					m.stop(p)
 				}
 			}
-			bus.pushed = bus.clock
 		}
+		bus.pushed = bus.resumed
 	}
 }
 

@@ -166,7 +166,9 @@ func (m *mirror) takeShots(running func(bus string) bool) (visited int) {
 	return visited
 }
 
-func (m *mirror) startShots() {
+// startShots reports whether there were any.
+func (m *mirror) startShots() bool {
+	started := len(m.due) > 0
 	for i := range m.due {
 		shot := &m.due[i]
 		p := m.start(ecs.Entity{}, &shot.Source)
@@ -175,6 +177,7 @@ func (m *mirror) startShots() {
 		m.hearing.update(p)
 	}
 	m.due = m.due[:0]
+	return started
 }
 
 // validShot refuses all that would never end, too, since nothing could stop it.

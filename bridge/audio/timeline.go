@@ -63,6 +63,7 @@ type bus struct {
 	name string
 	busClock
 	pushed  float64 // the clock at the last push
+	resumed float64 // and where the last restore, with the frames repeated since, has left it
 	endings endings
 }
 

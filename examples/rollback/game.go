@@ -78,6 +78,9 @@ func disc(w *ecs.World, at transform.Transform, radius float64, color render.Col
 
 // chase is a player that shoves the ball at the goal, by what its own peer shows.
 func chase(w *ecs.World, player int) Move {
+	if ecs.ReadResource[schedule.Time](w).Get().Frames/100%4 == uint64(2*player) {
+		return Move{} // it dozes now and then, or two of them would never score
+	}
 	m, places := ecs.ReadResource[Match](w).Peek(), ecs.Read[transform.Transform](w)
 	ball, goal := places.MustGet(m.Ball).Position, geom.V(width*(0.5-float64(player)), 0)
 	to, aim := ball.Sub(places.MustGet(m.Players[player]).Position), goal.Sub(ball).Unit()

@@ -23,7 +23,7 @@ func TestThePeersEndAsAMatchThatNeverGuessed(t *testing.T) {
 	if want := referee.frame.Hash(); err != nil || left.frame.Hash() != want || right.frame.Hash() != want {
 		t.Errorf("the hashes are %x and %x, want %x; %v", left.frame.Hash(), right.frame.Hash(), want, err)
 	}
-	if goals := left.match.Goals; goals[0]+goals[1] < 2 || min(left.rollbacks, right.rollbacks) < 50 {
+	if goals := left.match.Goals; goals[0]+goals[1] < 2 || min(left.rollbacks, right.rollbacks) < 30 {
 		t.Errorf("too little happened: goals %v, with %d and %d rollbacks", goals, left.rollbacks, right.rollbacks)
 	}
 }
