@@ -20,12 +20,17 @@ type Recorder struct {
 	// AfterApply and AfterStep, if set, see each call that succeeded, and can fail it.
 	AfterApply func(*driver.Batch) error
 	AfterStep  func(*driver.Results) error
+	// AfterSave and AfterRestore do the same for a history.
+	AfterSave, AfterRestore func() error
 }
 
 // Info implements [driver.Backend].
 func (r *Recorder) Info() driver.Info {
 	info := r.Backend.Info()
 	info.Capabilities &^= r.Lacks
+	if _, ok := r.Backend.(driver.Rewinder); !ok {
+		info.Capabilities &^= driver.CapRewind
+	}
 	return info
 }
 
@@ -53,4 +58,25 @@ func (r *Recorder) Step(dt float64, out *driver.Results) error {
 func (r *Recorder) Reset() error {
 	r.Resets++
 	return r.Backend.Reset()
+}
+
+// SetHistory implements [driver.Rewinder].
+func (r *Recorder) SetHistory(depth int) { r.Backend.(driver.Rewinder).SetHistory(depth) }
+
+// SaveState implements [driver.Rewinder].
+func (r *Recorder) SaveState() (driver.Copied, error) {
+	copied, err := r.Backend.(driver.Rewinder).SaveState()
+	if err != nil || r.AfterSave == nil {
+		return copied, err
+	}
+	return copied, r.AfterSave()
+}
+
+// RestoreState implements [driver.Rewinder].
+func (r *Recorder) RestoreState(back int) (driver.Copied, error) {
+	copied, err := r.Backend.(driver.Rewinder).RestoreState(back)
+	if err != nil || r.AfterRestore == nil {
+		return copied, err
+	}
+	return copied, r.AfterRestore()
 }

@@ -50,6 +50,7 @@ type Sim struct {
 	// Visited counts the rows that the last frame looked at.
 	Visited Visits
 
+	config   sync.Config
 	recorder *profile.Recorder
 	reported []error
 }
@@ -58,10 +59,13 @@ type Sim struct {
 type Visits struct{ Propagated, Pushed, Written, Events int }
 
 // New returns a Sim on a backend from create. It closes when the test ends.
-func New(t Reporter, create func() driver.Backend) *Sim {
+func New(t Reporter, create func() driver.Backend) *Sim { return With(t, create, sync.Config{}) }
+
+// With is New for a frame with a history, or with more workers than one.
+func With(t Reporter, create func() driver.Backend, config sync.Config) *Sim {
 	w := ecs.NewWorld()
 	s := &Sim{
-		World: w, T: t, Settings: physics.SettingsOf(w), Create: create,
+		World: w, T: t, Settings: physics.SettingsOf(w), Create: create, config: config,
 		Bodies: ecs.Component[physics.Body](w), Colliders: ecs.Component[physics.Collider](w),
 		Velocities: ecs.Component[physics.Velocity](w), Locals: ecs.Component[transform.Transform](w),
 	}
@@ -84,7 +88,7 @@ func On(t Reporter, backend driver.Backend) *Sim {
 }
 
 // Twin returns a new, empty Sim on the same kind of backend.
-func (s *Sim) Twin() *Sim { return New(s.T, s.Create) }
+func (s *Sim) Twin() *Sim { return With(s.T, s.Create, s.config) }
 
 // Reconnect closes the frame and gives the world a new one, on a new backend.
 func (s *Sim) Reconnect() {
@@ -112,8 +116,10 @@ func (s *Sim) Reloaded() *Sim { return s.Twin().Load(s.Save()) }
 func (s *Sim) connect() {
 	s.Backend = &Recorder{Backend: s.Create()}
 	s.recorder = profile.NewRecorder()
+	config := s.config
+	config.Physics, config.Workers, config.MaxSteps, config.Profile = s.Backend, max(config.Workers, 1), math.MaxInt32, s.recorder
 	var err error
-	s.Runner, err = sync.New(s.World, sync.Config{Physics: s.Backend, Workers: 1, MaxSteps: math.MaxInt32, Profile: s.recorder})
+	s.Runner, err = sync.New(s.World, config)
 	s.Check(err)
 	s.Bridge = s.Runner.Physics()
 	s.Check(s.Runner.Systems().Add(schedule.Serial("Sim.Fixed", schedule.Fixed, func(*ecs.World, *schedule.Context) {
@@ -165,6 +171,9 @@ func (s *Sim) PausedFrame() {
 	s.Frame(0)
 	s.Runner.SetPaused(false)
 }
+
+// Now returns the number of the state that the world is in, or was in before the edits since the last frame.
+func (s *Sim) Now() uint64 { return ecs.ReadResource[schedule.Time](s.World).Get().Frames }
 
 // Run runs frames of one step each.
 func (s *Sim) Run(frames int) {

@@ -1,0 +1,57 @@
+package dense_test
+
+import (
+	"testing"
+
+	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
+	"github.com/tandem2d/tandem/internal/storage"
+)
+
+func TestAPoolCopiesOnlyWhatWasHandedOutForWriting(t *testing.T) {
+	var pool dense.Pool[uint32, int]
+	for range 10_000 {
+		pool.Add()
+	}
+	past := pool.NewHistory(4, dense.Records[uint32, int]{})
+	always := past.Save().Copied
+	for step := range 3 {
+		*pool.At(7) += *pool.Peek(8) + 1
+		*pool.At(7) += step
+		if copied := past.Save().Copied - always; copied != 1 {
+			t.Errorf("a save copied %d records, want 1", copied)
+		}
+	}
+	if copied := past.Restore(2).Copied - always; copied != 1 || *pool.Peek(7) != 1 {
+		t.Errorf("a restore copied %d records and left %d, want 1 and 1", copied, *pool.Peek(7))
+	}
+}
+
+func TestARestoreBringsBackWhatTrimHasLetGo(t *testing.T) {
+	const count = 10_000
+	var pool dense.Pool[uint32, int]
+	for range count {
+		id, record := pool.Add()
+		*record = int(id)
+	}
+	last := pool.Peek(count)
+	past := pool.NewHistory(2, dense.Records[uint32, int]{})
+	past.Save()
+	for id := range pool.All() {
+		pool.Retire(id)
+	}
+	pool.Recycle()
+	for range 4 * storage.Patience {
+		pool.Trim()
+	}
+	if pool.End() != 1 || pool.Peek(count) == last {
+		t.Fatal("the records were not let go")
+	}
+
+	past.Restore(0)
+	if pool.Len() != count || pool.Peek(count) != last || *last != count {
+		t.Errorf("the pool has %d records, and the last is %d at %p, want %d at %p", pool.Len(), *pool.Peek(count), pool.Peek(count), count, last)
+	}
+	if id, _ := pool.Add(); id != count+1 {
+		t.Errorf("the next id is %d, want %d", id, count+1)
+	}
+}
