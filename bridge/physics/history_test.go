@@ -98,16 +98,12 @@ func TestABackendThatDoesNotGoBackIsRebuiltWithoutFalseContacts(t *testing.T) {
 			}
 			s.Destroy(slider)
 			s.Run(3)
-			reports := s.TakeReports() // before the restore undoes what is undelivered
 
 			*events = 0
 			wantInexact(s, then)
 			rig.Want(s, "the hash", s.Runner.Hash(), hash)
 			rig.Want(s, "the records sent afterwards", s.SentBy(func() { s.Run(5) }), 0)
-			for _, err := range reports {
-				s.Report(err)
-			}
-			if s.Run(1); c.report != "" {
+			if c.report != "" {
 				s.WantReport(1, c.report)
 			}
 			rig.Want(s, "the events", *events, 0)
@@ -171,5 +167,5 @@ func TestASteadyRollbackAllocatesNothing(t *testing.T) {
 	for range 20 {
 		rollback()
 	}
-	alloctest.None(t, "a rollback", rollback)
+	rig.Want(s, "the allocations of a rollback", alloctest.Count(rollback), 0)
 }
