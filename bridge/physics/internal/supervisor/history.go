@@ -22,9 +22,9 @@ type past struct {
 }
 
 type state struct {
-	replacements int
-	lost         bool
-	misled       *error
+	suits  driver.Capability // of the backend that the records were made for
+	lost   bool
+	misled *error
 }
 
 // NewHistory returns the owner of the backend's past. [Supervisor.Restored] tells how each restore went.
@@ -75,7 +75,7 @@ func (p *past) drop() {
 
 // Save implements [history.Owner].
 func (p *past) Save() history.Counts {
-	*p.states.Push() = state{p.replacements, p.lost != nil, p.misled.Load()}
+	*p.states.Push() = state{p.info.Capabilities, p.lost != nil, p.misled.Load()}
 	if p.rewinder == nil || p.lost != nil {
 		return history.Counts{}
 	}
@@ -102,7 +102,7 @@ func (p *past) Restore(back int) history.Counts {
 		}
 		p.world.Report(fmt.Errorf("physics: the %s backend failed to go back and was rebuilt: %w", p.info.Name, err))
 	}
-	if then.lost || then.replacements != p.replacements {
+	if then.lost || then.suits != p.info.Capabilities {
 		p.held, p.foreign = 0, true
 		p.lost = fmt.Errorf("physics: the %s backend has yet to be given the restored state", p.info.Name)
 	} else {

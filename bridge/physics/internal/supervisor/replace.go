@@ -31,7 +31,6 @@ func (s *Supervisor) Replace(backend driver.Backend, dt float64) error {
 	}
 	s.backend, s.info, s.lost = backend, info, nil
 	s.misled.Store(nil)
-	s.replacements++
 	s.past.begin()
 	s.mirror.BackendReset()
 	return nil

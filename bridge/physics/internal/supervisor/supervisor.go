@@ -47,10 +47,9 @@ type Supervisor struct {
 	// misled is the wrong answer of a query, which may have been one of many at once. The next Step rebuilds for it.
 	misled atomic.Pointer[error]
 
-	replacements int   // of the backend, so far
-	past         *past // nil without a history
-	rewound      bool  // the last restore was exact
-	foreign      bool  // the mirror may have gone back to records that the backend lacks the features for
+	past    *past // nil without a history
+	rewound bool  // the last restore was exact
+	foreign bool  // the mirror may have gone back to records that the backend lacks the features for
 
 	// Of the step in hand, which a rebuild takes again.
 	dt      float64
