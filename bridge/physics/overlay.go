@@ -33,7 +33,6 @@ type overlay struct {
 	shapes           shapeIndex
 	inPhase          dense.Memo[struct{}] // those whose marks it has taken in this phase
 	terrains         dense.Memo[Terrain]  // as last seen, of those that are marked and so may be written again
-	restored         bool                 // which ends a phase too
 
 	// Scratch of one update.
 	edited   []ecs.Entity
@@ -80,7 +79,6 @@ func (o *overlay) newHistory(depth int) history.Owner {
 	return history.Owners{
 		o.pendingBodies.NewHistory(depth), o.pendingColliders.NewHistory(depth), history.List(depth, &o.destroyed),
 		o.masses.NewHistory(depth), o.inPhase.NewHistory(depth), o.terrains.NewHistory(depth), o.shapes.newHistory(depth),
-		history.AfterRestore(func() { o.restored = true }),
 	}
 }
 
@@ -115,8 +113,7 @@ func (o *overlay) update() {
 }
 
 func (o *overlay) findEdited() {
-	if o.late.PhaseEnded() || o.restored {
-		o.restored = false
+	if o.late.PhaseEnded() {
 		o.edited = append(o.edited, o.inPhase.Entities()...)
 		o.inPhase.Forget()
 	}
