@@ -7,8 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -102,11 +100,8 @@ func (p *play) log(values ...any) { p.Backend.Log = append(p.Backend.Log, fmt.Sp
 func (p *play) frame(seed uint64) []string {
 	p.dice, p.Backend.Log = rand.New(rand.NewPCG(seed, 0)), nil
 	p.edits()
-	if steps := p.dice.IntN(8); steps == 7 {
-		p.PausedFrame()
-	} else {
-		p.Frame([]int{0, 0, 1, 1, 1, 2, 3}[steps])
-	}
+	p.Runner.SetPaused(p.dice.IntN(8) == 0)
+	p.Frame([]int{0, 0, 1, 1, 1, 2, 3}[p.dice.IntN(7)])
 	contacts := physics.ContactsOf(p.World)
 	for _, e := range p.entities() {
 		for pair := range contacts.Touching(e) {
@@ -278,15 +273,22 @@ func (p *play) wander(seed uint64, played func(frame uint64, log []string), rest
 		if p.edits(); dice.IntN(4) == 0 {
 			p.SetFull(dice.IntN(3) == 0)
 		}
+		p.Deliver() // an error that is waiting would outlast the restore
 		furthest = max(furthest, int(p.Now()))
 		restore(uint64(max(int(now)+1-dice.IntN(3), furthest-playDepth, 2)))
 	}
 }
 
-func TestGoingBackThroughAnotherFutureChangesNothing(t *testing.T) {
-	level := sleepersScene(t)
-	rapid.Check(t, func(t *rapid.T) {
-		seed := rapid.Uint64().Draw(t, "seed")
+func addSeeds(f *testing.F, count uint64) {
+	for i := range count {
+		f.Add(i * playFrames)
+	}
+}
+
+func FuzzGoingBackThroughAnotherFutureChangesNothing(f *testing.F) {
+	level := sleepersScene(f)
+	addSeeds(f, 30)
+	f.Fuzz(func(t *testing.T, seed uint64) {
 		twin, p := newPlay(t, level, sync.Config{}), newPlay(t, level, sync.Config{History: playDepth, Workers: 2})
 		var logs [playFrames][]string
 		var hashes [playFrames + 1]uint64
@@ -303,9 +305,10 @@ func TestGoingBackThroughAnotherFutureChangesNothing(t *testing.T) {
 	})
 }
 
-func TestARebuiltBackendHoldsWhatWasRestored(t *testing.T) {
-	level := sleepersScene(t)
-	rapid.Check(t, func(t *rapid.T) {
+func FuzzARebuiltBackendHoldsWhatWasRestored(f *testing.F) {
+	level := sleepersScene(f)
+	addSeeds(f, 8)
+	f.Fuzz(func(t *testing.T, seed uint64) {
 		p := newPlay(t, level, sync.Config{History: playDepth})
 		p.Swap(struct{ driver.Backend }{box2d.New()})
 		var states [playFrames + 1][]string
@@ -317,7 +320,7 @@ func TestARebuiltBackendHoldsWhatWasRestored(t *testing.T) {
 			}
 			return lines
 		}
-		p.wander(rapid.Uint64().Draw(t, "seed"), func(frame uint64, _ []string) { states[frame+1] = state() }, func(frame uint64) {
+		p.wander(seed, func(frame uint64, _ []string) { states[frame+1] = state() }, func(frame uint64) {
 			wantInexact(p.Sim, frame)
 			p.WantSame("the world and the backend", state(), states[frame])
 		})

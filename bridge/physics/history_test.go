@@ -169,3 +169,33 @@ func TestASteadyRollbackAllocatesNothing(t *testing.T) {
 	}
 	rig.Want(s, "the allocations of a rollback", alloctest.Count(rollback), 0)
 }
+
+// rewindingDrift claims to go back, so that a restore costs only the world's and the bridge's share.
+type rewindingDrift struct{ drift }
+
+func (*rewindingDrift) SetHistory(int) {}
+
+func (*rewindingDrift) SaveState() (driver.Copied, error) { return driver.Copied{}, nil }
+
+func (*rewindingDrift) RestoreState(int) (driver.Copied, error) { return driver.Copied{}, nil }
+
+// BenchmarkHistoryOfAwakePyramid times frames of 820 awake boxes with no solver: without a
+// history, with one, and with a restore of eight frames after every eighth.
+func BenchmarkHistoryOfAwakePyramid(b *testing.B) {
+	run := func(name string, history int, restores bool) {
+		b.Run(name, func(b *testing.B) {
+			s := rig.With(b, func() driver.Backend { return &rewindingDrift{} }, sync.Config{History: history})
+			stackPyramid(s, 40, ecs.Entity{})
+			s.Run(20)
+			b.ReportAllocs()
+			for b.Loop() {
+				if s.Frame(1); restores && s.Now() == 28 {
+					s.Check(s.Runner.Restore(20))
+				}
+			}
+		})
+	}
+	run("none", 0, false)
+	run("saving", 8, false)
+	run("restoring", 8, true)
+}
