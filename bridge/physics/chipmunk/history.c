@@ -7,7 +7,7 @@
 // the lists, the tree and Chipmunk's own pointers come back with them.
 //
 // The time between two saves is an epoch. A record begins with the last epoch in which it was
-// kept. By that it is copied once in each, and once however many of them are undone.
+// kept, so it is copied once in an epoch, and copied back once however many are undone.
 
 #include "world.h"
 

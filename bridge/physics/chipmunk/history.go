@@ -19,7 +19,8 @@ func (b *backend) SetHistory(depth int) {
 	}
 }
 
-// SaveState copies nothing itself. It reports what the calls since the last save have copied.
+// SaveState copies nothing itself. It reports what the calls since the last save have copied,
+// and counts the tree's nodes and the lists' links among the records.
 func (b *backend) SaveState() (driver.Copied, error) {
 	switch {
 	case b.unusable != nil:

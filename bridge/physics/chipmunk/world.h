@@ -75,7 +75,7 @@ struct shape {
 	node leaf;
 	bool in_tree, to_insert, to_pair;
 	uint64_t edited_in; // the batch that last changed it, until a step has seen that
-	uint64_t mark;
+	uint64_t mark;      // scratch
 };
 
 // Two shapes that may collide, and whose fat boxes overlap. The lesser id is first.
@@ -114,7 +114,7 @@ struct joint {
 	tc_joint def;
 	body *a, *b;
 	edge in_a, in_b;
-	uint64_t solved_in;
+	uint64_t solved_in; // scratch
 	cpVect lever; // from B's centre of mass to its anchor, as the step began
 	tc_joint_state start; // the reaction that its first solve starts from; it has no id if there is none
 	int part_count;
