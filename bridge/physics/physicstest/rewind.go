@@ -18,6 +18,8 @@ func rewindCases() []testCase {
 		{name: "states form a stack", needs: driver.CapRewind, run: statesFormAStack},
 		{name: "reset and a new depth drop the states", needs: driver.CapRewind, run: resetDropsTheStates},
 		{name: "sleepers are not copied", needs: driver.CapRewind | driver.CapSleep, run: sleepersAreNotCopied},
+		{name: "frame repeats to the bit", needs: driver.CapRewind, run: frameRepeatsToTheBit},
+		{name: "frame rebuilds a backend that cannot", run: frameRebuildsAnyOther},
 	}
 	for seed := range uint64(scripts) {
 		cases = append(cases, testCase{name: fmt.Sprint("random detours ", seed), needs: driver.CapRewind, run: func(s *rig.Sim) {
