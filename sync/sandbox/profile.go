@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"runtime"
 	"runtime/pprof"
 
 	"github.com/tandem2d/tandem/internal/atomicfile"
@@ -118,6 +119,9 @@ func measure(ctx context.Context, s *session) (report, error) {
 // record runs frames from a fresh start of the recorder. Trace and cpu may be nil.
 func record(recorder *profile.Recorder, trace, cpu io.Writer, frames func()) error {
 	if cpu != nil {
+		if runtime.GOOS == "js" { // a constant, so the profiler is not even linked
+			return errors.New("-cpuprofile: Go cannot sample in a browser; use the browser's own profiler")
+		}
 		if err := pprof.StartCPUProfile(cpu); err != nil {
 			return err
 		}

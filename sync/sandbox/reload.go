@@ -1,3 +1,5 @@
+//go:build !js
+
 package sandbox
 
 import (
@@ -42,6 +44,13 @@ func newReloader(log *log.Logger) (*reloader, error) {
 	}
 	return &reloader{watcher: watcher, log: log, images: map[string]bool{}}, nil
 }
+
+func compileScripts(ctx context.Context, w *ecs.World, dir string) error {
+	return reload.Load(ctx, w, dir)
+}
+
+func (r *reloader) saved(path string) { r.watcher.Saved(path) }
+func (r *reloader) close() error      { return r.watcher.Close() }
 
 func (r *reloader) watchScripts(ctx context.Context, w *ecs.World, dir string) error {
 	r.scripts = dir

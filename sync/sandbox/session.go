@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	audiodriver "github.com/tandem2d/tandem/bridge/audio/driver"
@@ -100,7 +101,7 @@ func (s *session) openHost() error {
 	case err == nil:
 		s.host = host
 		return nil
-	case !errors.Is(err, window.ErrUnavailable):
+	case !errors.Is(err, window.ErrUnavailable), runtime.GOOS == "js": // a player has no command line
 		return err
 	case o.headless:
 		return fmt.Errorf("%w\n-render %s needs a display even off screen; -render soft does not", err, o.render)
@@ -171,7 +172,7 @@ func (s *session) savePath() string {
 func (s *session) saveWorld(path string) error {
 	err := s.config.Registry.SaveFile(s.stage.world, path)
 	if err == nil && s.stage.reloader != nil {
-		s.stage.reloader.watcher.Saved(path)
+		s.stage.reloader.saved(path)
 	}
 	return err
 }

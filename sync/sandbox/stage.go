@@ -10,7 +10,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script"
-	"github.com/tandem2d/tandem/ecs/script/reload"
 	"github.com/tandem2d/tandem/internal/zeroes"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
@@ -67,7 +66,7 @@ func (s *session) loadScripts(ctx context.Context, st *stage) (err error) {
 	}
 	s.log.Printf("compiling %s; the very first time can take a minute", dir)
 	if st.reloader == nil {
-		err = reload.Load(ctx, st.world, dir)
+		err = compileScripts(ctx, st.world, dir)
 	} else {
 		err = st.reloader.watchScripts(ctx, st.world, dir)
 	}
@@ -129,7 +128,7 @@ func (st *stage) close() (err error) {
 		err = st.frame.Close()
 	}
 	if st.reloader != nil {
-		err = errors.Join(err, st.reloader.watcher.Close())
+		err = errors.Join(err, st.reloader.close())
 	}
 	return err
 }
