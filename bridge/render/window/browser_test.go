@@ -222,6 +222,7 @@ func (p probe) restsDuring(pause func() (resume func())) {
 
 func restsWhileHidden(p probe) {
 	p.restsDuring(func() func() { p.SetHidden(true); return func() { p.SetHidden(false) } })
+	p.expect("blurred")
 }
 
 func restsWhileLost(p probe) { p.restsDuring(p.LoseContext) }

@@ -91,7 +91,6 @@ func (s *canvasSurface) attach() {
 	s.events.onClose(func() { observer.Call("disconnect") })
 	s.events.on(global, "resize", nil)
 	s.events.on(global, "gamepadconnected", nil)
-	s.events.on(document, "visibilitychange", nil)
 	s.listenToKeys()
 	s.listenToPointers()
 	s.listenToModes()

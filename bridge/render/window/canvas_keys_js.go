@@ -57,6 +57,9 @@ func (s *canvasSurface) listenToKeys() {
 
 	s.events.on(s.field, "focus", func(js.Value) { s.input.SetFocused(true) })
 	s.events.on(s.field, "blur", func(js.Value) { s.input.SetFocused(false) })
+	s.events.on(document, "visibilitychange", func(js.Value) { // a phone may send neither of those
+		s.input.SetFocused(!s.tabHidden() && document.Get("activeElement").Equal(s.field) && document.Call("hasFocus").Bool())
+	})
 }
 
 // typedBy returns the character of a key press. Shortcuts are left to the browser, and

@@ -9,6 +9,7 @@ function tandemFiles(print) {
 	const home = "/.home", site = new URL(".", location.href);
 	const flags = {O_WRONLY: 1, O_RDWR: 2, O_CREAT: 64, O_EXCL: 128, O_TRUNC: 512, O_APPEND: 1024, O_DIRECTORY: 65536};
 	const entries = new Map(), open = new Map(); // by path, and by descriptor
+	const asked = new Set(["/dev/fd"]); // of the server, or not worth asking
 	let lastNumber = 2;
 
 	const fail = code => { throw Object.assign(new Error(code), {code}); };
@@ -42,6 +43,7 @@ function tandemFiles(print) {
 		if (response.ok && !response.headers.get("Content-Type")?.startsWith("text/html")) {
 			add(path, entry(new Uint8Array(await response.arrayBuffer())));
 		}
+		asked.add(path);
 	}
 
 	// A name that begins with a dot is a draft, to be renamed.
@@ -144,7 +146,7 @@ function tandemFiles(print) {
 		fs[name] = (given, ...args) => {
 			const path = clean(given), callback = args.pop(), proceed = () => answer(callback, () => call(path, ...args));
 			const reads = name.endsWith("stat") || name == "open" && !(args[0] & flags.O_CREAT);
-			if (reads && !entries.has(path) && !atHome(path)) download(path).then(proceed, error => callback(errno(error)));
+			if (reads && !entries.has(path) && !asked.has(path) && !atHome(path)) download(path).then(proceed, error => callback(errno(error)));
 			else proceed();
 		};
 	}
