@@ -63,7 +63,7 @@ test:
 
 # Packages whose tests run inside the browser, and those with tests that drive it from outside.
 IN_BROWSER    = ./bridge/render/opengl ./bridge/render/ebiten
-DRIVE_BROWSER = ./bridge/render/window ./cmd/web ./examples/platformer
+DRIVE_BROWSER = ./bridge/render/window ./cmd/sandbox ./cmd/web ./examples/platformer
 HAVE_JS_FILES = ./bridge/audio/oto ./bridge/render/window ./internal/webgl ./sync/sandbox
 WASM          = GOOS=js GOARCH=wasm
 

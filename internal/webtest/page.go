@@ -5,13 +5,9 @@
 package webtest
 
 import (
-	"bytes"
 	"fmt"
 	"image"
-	"image/draw"
-	"image/png"
 	"net/http"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -19,16 +15,6 @@ import (
 
 // patience only turns a hang into a failure that shows the console.
 const patience = 5 * time.Minute
-
-// Build returns a new folder with a program as a user would build it.
-func Build(tb testing.TB, pkg string) (dir string) {
-	tb.Helper()
-	dir = tb.TempDir()
-	if out, err := exec.Command("go", "run", "github.com/tandem2d/tandem/cmd/web", "-o", dir, pkg).CombinedOutput(); err != nil {
-		tb.Fatalf("%v\n%s", err, out)
-	}
-	return dir
-}
 
 // Page is a test's tab. Any failure ends the test, and logs the console.
 type Page struct {
@@ -75,6 +61,15 @@ func (p *Page) Navigate(path string) {
 	p.Do("Page.navigate", Params{"url": "about:blank"})
 	p.console.Reset()
 	p.must(p.browser.Navigate(path))
+}
+
+// Preload runs a script before those of each later page, until the test ends.
+func (p *Page) Preload(script string) {
+	p.tb.Helper()
+	var added struct{ Identifier string }
+	p.Do("Page.enable", nil)
+	p.must(p.browser.Call("Page.addScriptToEvaluateOnNewDocument", Params{"source": script}, &added))
+	p.tb.Cleanup(func() { p.Do("Page.removeScriptToEvaluateOnNewDocument", Params{"identifier": added.Identifier}) })
 }
 
 // Console returns what the page and the browser had logged by the last call.
@@ -178,9 +173,5 @@ func (p *Page) Screenshot() *image.RGBA {
 	p.tb.Helper()
 	var shot struct{ Data []byte }
 	p.must(p.browser.Call("Page.captureScreenshot", Params{"optimizeForSpeed": true}, &shot))
-	decoded, err := png.Decode(bytes.NewReader(shot.Data))
-	p.must(err)
-	img := image.NewRGBA(decoded.Bounds())
-	draw.Draw(img, img.Rect, decoded, image.Point{}, draw.Src)
-	return img
+	return Decode(p.tb, shot.Data)
 }
