@@ -57,6 +57,9 @@ func newPlay(t rig.Reporter, sleepers []byte, config sync.Config) *play {
 	s.Spawn(transform.Transform{Position: geom.V(30, 0), Scale: geom.V(0.25, 0.25)}, Stairs{Steps: 400})
 	s.Spawn(transform.At(-8, 1), physics.Kinematic(), physics.Solid(geom.Box(6, 1)), lift{})
 	s.Spawn(rider{At: geom.V(-8, 2.02), Mover: physics.Mover{Shape: geom.Box(1, 1)}})
+	s.Spawn(transform.At(50, 5), physics.Dynamic(), rig.Ball(), roamer{})
+	cart := s.Spawn(transform.At(0, 4), physics.Dynamic(), rig.UnitBox())
+	s.Under(cart, transform.At(-1.5, 0), physics.Kinematic(), rig.Ball())
 	s.Load(p.sleepers)
 	p.frame(0)
 	return p
@@ -73,6 +76,9 @@ func sleepersScene(t rig.Reporter) []byte {
 }
 
 type lift struct{}
+
+// roamer is thrown about on the fine stairs, and into them, so that their patches come and go.
+type roamer struct{}
 
 type rider struct {
 	At    geom.Vec2
@@ -123,11 +129,14 @@ func (p *play) number(size float64) float64 { return size * (2*p.dice.Float64() 
 func (p *play) place() geom.Vec2 { return geom.V(p.number(4), 1.5+p.number(1.5)) }
 
 func (p *play) edits() {
-	if lifts := ecs.Read[lift](p.World); p.dice.IntN(2) == 0 {
-		for _, e := range p.entities() {
-			if lifts.Has(e) {
-				p.Locals.Edit(e).Position.X += p.number(0.1)
-			}
+	for _, e := range p.entities() {
+		switch {
+		case ecs.Read[lift](p.World).Has(e) && p.dice.IntN(2) == 0:
+			p.Locals.Edit(e).Position.X += p.number(0.1)
+		case ecs.Read[roamer](p.World).Has(e) && p.dice.IntN(4) == 0:
+			along := 50 + p.number(45)
+			p.Locals.Edit(e).Position = geom.V(30+along, 0.2*along+p.number(1))
+			p.Velocities.Set(e, rig.Moving(-60, 0))
 		}
 	}
 	for range p.dice.IntN(4) {
@@ -193,7 +202,7 @@ func (p *play) editBody(e ecs.Entity) {
 		p.Bodies.Set(e, physics.Kinematic())
 		return
 	}
-	switch body, local := p.Bodies.Edit(e), p.Locals.Edit(e); p.dice.IntN(10) {
+	switch body, local := p.Bodies.Edit(e), p.Locals.Edit(e); p.dice.IntN(9) {
 	case 0:
 		p.Bodies.Remove(e)
 	case 1:
@@ -203,10 +212,8 @@ func (p *play) editBody(e ecs.Entity) {
 	case 3:
 		local.Position, body.Teleport = p.place(), true
 	case 4:
-		local.Position = geom.V(80+p.number(45), 10+p.number(10)) // where it pins many patches
-	case 5:
 		body.LinearDamping = []float64{-1, 0, 0}[p.dice.IntN(3)]
-	case 6, 7:
+	case 5, 6:
 		p.Velocities.Set(e, physics.Velocity{Linear: geom.V(p.number(30), p.number(30)), Angular: p.number(3)})
 	default:
 		local.Position.X += p.number(0.5)

@@ -146,6 +146,30 @@ func TestARestoreTellsOfABackendThatCannotBeRebuilt(t *testing.T) {
 	s.WantPoint("the ball's place once the backend works again", s.Position(ball), 2, 0)
 }
 
+// Parallel queries rely on that: a record that is marked is copied.
+func TestLookingLeavesNothingToSave(t *testing.T) {
+	s := withHistory(t)
+	sleeper, floor := s.SleeperOnFloor()
+	stairs := s.Spawn(transform.At(6, 0), Stairs{Steps: 9})
+	lift := s.Spawn(transform.At(0, 5), physics.Kinematic(), rig.UnitBox())
+	s.Run(3)
+	idle := s.Last("history.save").Bytes
+
+	queries := physics.QueriesOf(s.World)
+	_, rayErr := queries.RayAll(nil, geom.V(-9, 0.1), geom.V(20, -0.1), physics.Filter{})
+	_, partsErr := queries.PartsOn(nil, stairs, sleeper)
+	_, moveErr := queries.Move(&physics.Mover{Shape: geom.Box(1, 1), Velocity: geom.V(1, -9)}, ecs.Entity{}, geom.V(0, 6.02), 0.1)
+	s.Check(errors.Join(rayErr, partsErr, moveErr))
+	for pair := range physics.ContactsOf(s.World).Touching(floor) {
+		rig.Want(s, "what touches the floor", pair.Other, sleeper)
+	}
+	s.Bridge.BodyID(lift)
+	s.Save()
+	s.Run(1)
+	rig.Want(s, "the bytes saved", s.Last("history.save").Bytes, idle)
+	s.WantAbove("the bytes of an idle save", float64(idle), 0)
+}
+
 func TestASteadyRollbackAllocatesNothing(t *testing.T) {
 	s := withHistory(t)
 	s.Settings.NeverSleep = true

@@ -54,6 +54,7 @@ func (x *shapeIndex) add(id uint32) {
 
 func (x *shapeIndex) newHistory(depth int) history.Owner {
 	return history.Owners{
+		// The index lets go of the present shapes, and then takes the restored ones.
 		history.AfterRestore(func() { x.remove(shapeRun{0, uint32(len(x.shapes))}) }),
 		history.List(depth, &x.shapes),
 		history.AfterRestore(func() {

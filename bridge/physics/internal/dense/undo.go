@@ -13,7 +13,8 @@ import (
 // state. Unlike a [history.Log], it needs no copy of those that never change.
 type undo[T any] struct {
 	spans history.Ring[span[T]] // by state
-	kept  storage.Bits          // the ids in the newest span
+	open  *span[T]              // the newest, or nil before the first save
+	kept  storage.Bits          // the ids in that
 	put   func(id uint32, then *T)
 	close func()
 
@@ -33,10 +34,10 @@ func newUndo[T any](depth int, put func(id uint32, then *T), close func()) *undo
 // keep returns where to copy a record that is about to be written, or nil if there is no need.
 // The place may hold a dropped record, whose slices can be reused.
 func (u *undo[T]) keep(id uint32) *T {
-	if u.spans.Len() == 0 || !u.kept.Put(int(id), true) {
+	if u.open == nil || !u.kept.Put(int(id), true) {
 		return nil
 	}
-	s := u.spans.At(0)
+	s := u.open
 	n := len(s.ids)
 	s.ids, s.records = append(s.ids, id), slices.Grow(s.records, 1)[:n+1]
 	return &s.records[n]
@@ -45,10 +46,10 @@ func (u *undo[T]) keep(id uint32) *T {
 // Save implements [history.Owner].
 func (u *undo[T]) Save() history.Counts {
 	copied := 0
-	if u.spans.Len() > 0 {
-		copied = u.unmark(u.spans.At(0))
+	if u.open != nil {
+		copied = u.unmark(u.open)
 	}
-	u.spans.Push().empty()
+	u.begin(u.spans.Push())
 	if u.demand.Note(copied); u.demand.Ebbed() {
 		for back := range u.spans.Len() {
 			storage.Shed(&u.spans.At(back).ids)
@@ -60,7 +61,7 @@ func (u *undo[T]) Save() history.Counts {
 
 // Restore implements [history.Owner]. It starts at the oldest span, so as to put each record back once.
 func (u *undo[T]) Restore(back int) history.Counts {
-	u.unmark(u.spans.At(0))
+	u.unmark(u.open)
 	visited, copied := 0, 0
 	for at := back; at >= 0; at-- {
 		s := u.spans.At(at)
@@ -74,7 +75,7 @@ func (u *undo[T]) Restore(back int) history.Counts {
 	for at := range back + 1 {
 		visited += u.unmark(u.spans.At(at))
 	}
-	u.spans.Pop(back).empty()
+	u.begin(u.spans.Pop(back))
 	return u.counts(visited, copied)
 }
 
@@ -92,4 +93,4 @@ func (u *undo[T]) counts(visited, copied int) history.Counts {
 	return history.Counts{Visited: visited, Copied: copied, Bytes: copied * int(unsafe.Sizeof(*new(T)))}
 }
 
-func (s *span[T]) empty() { s.ids, s.records = s.ids[:0], s.records[:0] }
+func (u *undo[T]) begin(s *span[T]) { u.open, s.ids, s.records = s, s.ids[:0], s.records[:0] }
