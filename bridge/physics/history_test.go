@@ -153,7 +153,7 @@ func TestLookingLeavesNothingToSave(t *testing.T) {
 	stairs := s.Spawn(transform.At(6, 0), Stairs{Steps: 9})
 	lift := s.Spawn(transform.At(0, 5), physics.Kinematic(), rig.UnitBox())
 	s.Run(3)
-	idle := s.Last("history.save").Bytes
+	idle := s.Last("snapshot.save").Bytes
 
 	queries := physics.QueriesOf(s.World)
 	_, rayErr := queries.RayAll(nil, geom.V(-9, 0.1), geom.V(20, -0.1), physics.Filter{})
@@ -166,7 +166,7 @@ func TestLookingLeavesNothingToSave(t *testing.T) {
 	s.Bridge.BodyID(lift)
 	s.Save()
 	s.Run(1)
-	rig.Want(s, "the bytes saved", s.Last("history.save").Bytes, idle)
+	rig.Want(s, "the bytes saved", s.Last("snapshot.save").Bytes, idle)
 	s.WantAbove("the bytes of an idle save", float64(idle), 0)
 }
 
