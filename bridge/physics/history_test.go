@@ -164,7 +164,6 @@ func TestLookingLeavesNothingToSave(t *testing.T) {
 		rig.Want(s, "what touches the floor", pair.Other, sleeper)
 	}
 	s.Bridge.BodyID(lift)
-	s.Save()
 	s.Run(1)
 	rig.Want(s, "the bytes saved", s.Last("snapshot.save").Bytes, idle)
 	s.WantAbove("the bytes of an idle save", float64(idle), 0)
