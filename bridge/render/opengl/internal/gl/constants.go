@@ -4,7 +4,7 @@ package gl
 
 // The constants keep the names that the specifications give them.
 //
-//nolint:revive,staticcheck // as above
+//nolint:revive // as above
 const (
 	BLEND                 = 0x0BE2
 	CLAMP_TO_EDGE         = 0x812F
