@@ -67,14 +67,15 @@ DRIVE_BROWSER = ./bridge/render/window ./cmd/sandbox ./cmd/web ./examples/platfo
 HAVE_JS_FILES = ./bridge/audio/oto ./bridge/render/window ./internal/webgl ./sync/sandbox
 WASM          = GOOS=js GOARCH=wasm
 
-# Examples are left out, since package testing needs a file for their output.
+# Examples are left out, since package testing needs a file for their output. Shared code
+# that only the desktop calls would count as unused in a browser.
 test-web: linter
 	@.ci/install-packages web
 	go build -o .cache/wasmexec ./internal/webtest/wasmexec
 	$(WASM) go test -exec "$(CURDIR)/.cache/wasmexec" -timeout 1h -run '^Test' $(IN_BROWSER)
 	$(WITH_DISPLAY) go test -tags browser -timeout 1h -run InABrowser $(DRIVE_BROWSER)
 	$(WASM) $(LINT) run --allow-parallel-runners $(IN_BROWSER)
-	$(WASM) $(LINT) run --allow-parallel-runners --tests=false $(HAVE_JS_FILES)
+	$(WASM) $(LINT) run --allow-parallel-runners --tests=false --disable unused $(HAVE_JS_FILES)
 	$(LINT) run --allow-parallel-runners --build-tags browser $(DRIVE_BROWSER)
 
 linter:
