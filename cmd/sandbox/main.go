@@ -15,6 +15,4 @@ import (
 	"github.com/tandem2d/tandem/sync/sandbox/stock"
 )
 
-func main() { sandbox.Main(config()) }
-
-func config() sandbox.Config { return sandbox.Config{Scenes: stock.Scenes(), Physics: engines()} }
+func main() { sandbox.Main(sandbox.Config{Scenes: stock.Scenes()}) }

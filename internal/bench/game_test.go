@@ -23,6 +23,7 @@ type setup struct {
 	n, moving  int
 	physics    driver.Backend // Box2D if nil
 	workers    int
+	history    int
 	full       bool
 	neverSleep bool
 }
@@ -47,7 +48,7 @@ func (s setup) load(b *testing.B, recorder *profile.Recorder) *game {
 	if s.physics == nil {
 		s.physics = box2d.New()
 	}
-	frame, err := sync.New(w, sync.Config{Physics: s.physics, Full: s.full, Workers: s.workers, Profile: recorder})
+	frame, err := sync.New(w, sync.Config{Physics: s.physics, Full: s.full, Workers: s.workers, History: s.history, Profile: recorder})
 	must(b, err)
 	b.Cleanup(func() {
 		must(b, frame.Close())

@@ -27,10 +27,10 @@ func physicsTable(c *Config) (table []backend[physicsdriver.Backend]) {
 	for _, p := range c.Physics {
 		table = append(table, backend[physicsdriver.Backend]{p.Name, p.Summary, p.Open, false, nil})
 	}
-	return joinBackends(table, []backend[physicsdriver.Backend]{
+	return joinBackends(table, slices.Insert([]backend[physicsdriver.Backend]{
 		{name: "box2d", summary: "Box2D in pure Go", open: func() (physicsdriver.Backend, error) { return box2d.New(), nil }},
 		{name: null, summary: "accepts every batch and moves nothing", open: func() (physicsdriver.Backend, error) { return physicsdriver.Null{}, nil }},
-	})
+	}, 1, taggedPhysics()...))
 }
 
 func rendererTable(c *Config) (table []backend[renderdriver.Backend]) {

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tandem2d/tandem/sync/sandbox"
 )
 
 func TestAnUnusableDisplayGivesAdvice(t *testing.T) {
@@ -94,7 +96,7 @@ func TestKeysSwapBackendsUnderTheRunningScene(t *testing.T) {
 		press("F3")
 		await("box2d", renderer)
 	}
-	for _, engine := range []string{"null", "box2d"} {
+	for _, engine := range append(sandbox.Engines()[1:], "box2d") {
 		press("F2")
 		await(engine, "soft")
 	}

@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"fmt"
 	"os"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -34,17 +35,6 @@ func Example() {
 
 func ExampleRun() {
 	config := sandbox.Config{Scenes: []sandbox.Scene{{Name: "launch", Summary: "one rocket", Build: buildLaunch}}}
-	sandbox.Run(config, []string{"list"}, os.Stdout, os.Stderr)
-	// Output:
-	// Scenes (-scene):
-	//   launch  one rocket
-	//
-	// Physics backends (-physics):
-	//   box2d     Box2D in pure Go
-	//   null      accepts every batch and moves nothing
-	//
-	// Render backends (-render):
-	//   opengl    OpenGL 3.3; needs a display and a build with cgo
-	//   soft      draws on the CPU in pure Go
-	//   null      accepts every batch and draws nothing
+	fmt.Println(sandbox.Run(config, []string{"-headless", "-render", "null", "-frames", "10", "-rollback", "4"}, os.Stdout, os.Stderr))
+	// Output: 0
 }

@@ -9,3 +9,6 @@ import (
 func Dispatch(ctx context.Context, args []string, stdout io.Writer) error {
 	return newProgram(Config{}, stdout, io.Discard).dispatch(ctx, args)
 }
+
+// Engines returns the names of the built-in physics backends, which a build tag adds to.
+func Engines() []string { return names(physicsTable(&Config{}), true) }

@@ -104,7 +104,9 @@ func TestRollbackPassesEveryStockSceneAndStopsAtADesync(t *testing.T) {
 		if scene.Defaults.N > 30 {
 			args = append(args, "-n", "30")
 		}
-		succeed(t, args...)
+		for _, engine := range sandbox.Engines() {
+			succeed(t, append(args, "-physics", engine)...)
+		}
 	}
 	config, runs := sandbox.Config{}, 0.0
 	config.Setup = func(frame *sync.Frame) error {

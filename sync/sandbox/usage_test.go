@@ -92,7 +92,7 @@ func TestListAndManualNameEveryScene(t *testing.T) {
 
 func TestVersionSaysWhatTheBuildIs(t *testing.T) {
 	got := succeed(t, "-version", "-scene", "absent").stdout
-	wantText(t, got, "Tandem sandbox ", runtime.Version(), runtime.GOOS+"/"+runtime.GOARCH, "box2d, null\n", "soft, null\n")
+	wantText(t, got, "Tandem sandbox ", runtime.Version(), runtime.GOOS+"/"+runtime.GOARCH, strings.Join(sandbox.Engines(), ", ")+"\n", "soft, null\n")
 }
 
 func TestMistakesInTheConfigAreNamed(t *testing.T) {

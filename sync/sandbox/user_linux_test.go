@@ -15,6 +15,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/sync/sandbox"
 )
 
 // user works the real window, and after each action waits for what it should bring about.
@@ -92,7 +93,7 @@ func dragPauseEditAndSwap(t *testing.T, process func(*testing.T, []string, ...st
 	u.awaitBoxAt(geom.V(-10, placed.Y))
 
 	u.do("key", "F2")
-	u.awaitTitle("physics null .*paused")
+	u.awaitTitle("physics " + sandbox.Engines()[1] + " .*paused")
 	u.do("key", "Escape")
 	if err := cmd.Wait(); err != nil || strings.Count(stderr.String(), "sandbox:") != 1 { // for the file that it wrote
 		t.Fatalf("%v\n%s", err, &stderr)
