@@ -29,7 +29,7 @@ func Main(run func() error) error {
 		// Update returns for good only once run has. Any other end is a failure, for which run is waiting.
 		ended := ebiten.RunGameWithOptions(l, &ebiten.RunGameOptions{ColorSpace: ebiten.ColorSpaceSRGB})
 		if l.ended = ended; ended == nil {
-			l.ended = errors.New("Ebitengine's loop has ended, and it runs only once in a process; keep all windows inside one Main")
+			l.ended = errors.New("the loop has ended, and Ebitengine runs it only once in a process; keep all windows inside one Main")
 		}
 		if !l.finished {
 			l.paused <- l.ended

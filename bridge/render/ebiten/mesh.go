@@ -59,18 +59,17 @@ const callWorth = 128 * 128
 
 // use says how the next triangles are drawn, and about how many pixels they cover. They join
 // the last call, unless that would give many pixels a slower shader than they need.
-func (m *mesh) use(s state, needs features, pixels int) *call {
+func (m *mesh) use(s state, needs features, pixels int) {
 	if len(m.calls) > 0 {
 		last := &m.calls[len(m.calls)-1]
 		both := last.needs | needs
 		slows := both != last.needs && last.pixels > callWorth || both != needs && pixels > callWorth
 		if last.state == s && !slows {
 			last.needs, last.pixels = both, last.pixels+pixels
-			return last
+			return
 		}
 	}
 	m.calls = append(m.calls, call{state: s, needs: needs, pixels: pixels, firstVertex: len(m.vertices), firstIndex: len(m.indices)})
-	return &m.calls[len(m.calls)-1]
 }
 
 // addFan adds a convex outline. Each vertex is like v, with the source position that toSource gives it.

@@ -14,10 +14,10 @@ const (
 )
 
 // Agree holds a device's picture to that of soft.
-func Agree(t testing.TB, got, want *image.RGBA) {
-	t.Helper()
+func Agree(tb testing.TB, got, want *image.RGBA) {
+	tb.Helper()
 	if got.Rect != want.Rect {
-		t.Fatalf("the device drew %v, soft %v", got.Rect, want.Rect)
+		tb.Fatalf("the device drew %v, soft %v", got.Rect, want.Rect)
 	}
 	strays, worst, worstAt := 0, 0, image.Point{}
 	for i := 0; i < len(got.Pix); i += 4 {
@@ -32,9 +32,9 @@ func Agree(t testing.TB, got, want *image.RGBA) {
 			worst, worstAt = gap, image.Pt(i%got.Stride/4, i/got.Stride)
 		}
 	}
-	report := t.Logf
+	report := tb.Logf
 	if strays > len(got.Pix)/4/strayShare {
-		report = t.Errorf
+		report = tb.Errorf
 	}
 	report("%d pixels differ by over %d; the worst by %d, at column %d of row %d",
 		strays, closeEnough, worst, worstAt.X, worstAt.Y)
