@@ -44,9 +44,14 @@ func (s *canvasSurface) listenToKeys() {
 	})
 	s.events.on(s.field, "keyup", func(event js.Value) { s.release(keyOf(event)) })
 
+	// Emptying the field would cancel the next composition, which in Korean starts as the last one ends.
+	composing := false
+	s.events.during(s.field, "compositionstart", func(js.Value) { composing = true })
+	s.events.during(s.field, "compositionend", func(js.Value) { composing = false })
 	composed := func(event js.Value) {
-		s.input.Type([]rune(event.Get("data").String())...)
-		s.field.Set("value", "")
+		if s.input.Type([]rune(event.Get("data").String())...); !composing {
+			s.field.Set("value", "")
+		}
 	}
 	s.events.on(s.field, "compositionend", composed)
 	s.events.on(s.field, "input", func(event js.Value) {
@@ -65,9 +70,11 @@ func (s *canvasSurface) listenToKeys() {
 // typedBy returns the character of a key press. Shortcuts are left to the browser, and
 // so is what it composes, with AltGr too, which then arrives in the field.
 func typedBy(event js.Value) (text []rune, ours bool) {
+	const takenByInputMethod = 229 // on macOS nothing else marks the key that starts a composition
 	name := event.Get("key").String()
+	composes := event.Get("isComposing").Truthy() || event.Get("keyCode").Equal(js.ValueOf(takenByInputMethod)) || name == "Dead" || name == "Process"
 	switch {
-	case event.Get("ctrlKey").Truthy(), event.Get("metaKey").Truthy(), event.Get("isComposing").Truthy(), name == "Dead", name == "Process":
+	case event.Get("ctrlKey").Truthy(), event.Get("metaKey").Truthy(), composes:
 		return nil, false
 	case utf8.RuneCountInString(name) == 1:
 		return []rune(name), true
