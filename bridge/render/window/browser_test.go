@@ -58,16 +58,19 @@ func TestCanvasInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	page := webtest.Open(t, site)
-	for name, test := range map[string]func(probe){
-		"follows the page's size": followsSize, "keys and text": takesKeys, "mouse and wheel": takesMouse, "touches": takesTouches,
-		"pads": takesPads, "fullscreen": goesFullscreen, "cursor modes": capturesCursor, "hidden tab": restsWhileHidden,
-		"lost context": restsWhileLost, "idle": idles, "in a page of one's own": isEmbedded, "title, icon and end": ends,
+	for _, c := range []struct { // in one order, since they share a tab
+		name string
+		test func(probe)
+	}{
+		{"follows the page's size", followsSize}, {"keys and text", takesKeys}, {"mouse and wheel", takesMouse}, {"touches", takesTouches},
+		{"pads", takesPads}, {"fullscreen", goesFullscreen}, {"cursor modes", capturesCursor}, {"hidden tab", restsWhileHidden},
+		{"lost context", restsWhileLost}, {"idle", idles}, {"in a page of one's own", isEmbedded}, {"title, icon and end", ends},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(c.name, func(t *testing.T) {
 			p := probe{t, page.For(t)}
 			p.Navigate("/")
 			p.Wait("globalThis.probe?.frames")
-			if test(p); strings.Contains(p.Console(), "Uncaught") || strings.Contains(p.Console(), "INVALID") {
+			if c.test(p); strings.Contains(p.Console(), "Uncaught") || strings.Contains(p.Console(), "INVALID") {
 				t.Error("the browser complained")
 			}
 		})
@@ -225,7 +228,14 @@ func restsWhileHidden(p probe) {
 	p.expect("blurred")
 }
 
-func restsWhileLost(p probe) { p.restsDuring(p.LoseContext) }
+func restsWhileLost(p probe) {
+	p.restsDuring(func() func() {
+		restore := p.LoseContext()
+		// The rest begins once the last frame has been presented, which a busy machine can put off.
+		p.Page.Run("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+		return restore
+	})
+}
 
 func idles(p probe) {
 	p.order("idle")
