@@ -38,7 +38,7 @@ func rendererTable(c *Config) (table []backend[renderdriver.Backend]) {
 		table = append(table, backend[renderdriver.Backend]{r.Name, r.Summary, r.Open, r.OnHost, nil})
 	}
 	builtIn := []backend[renderdriver.Backend]{
-		{name: "opengl", summary: "OpenGL 3.3; needs a display and a build with cgo", onHost: true, open: func() (renderdriver.Backend, error) { return opengl.New() }},
+		{name: "opengl", summary: "OpenGL 3.3, which needs a display and a build with cgo; in a browser WebGL2", onHost: true, open: func() (renderdriver.Backend, error) { return opengl.New() }},
 		{name: "soft", summary: "draws on the CPU in pure Go", open: func() (renderdriver.Backend, error) { return soft.New(), nil }},
 		{name: null, summary: "accepts every batch and draws nothing", open: func() (renderdriver.Backend, error) { return renderdriver.Null{}, nil }},
 	}
