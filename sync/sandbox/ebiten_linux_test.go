@@ -44,7 +44,7 @@ func TestWithoutCgoEbitengineHostsTheSandbox(t *testing.T) {
 		return cmd
 	}
 
-	t.Run("the mouse, keys and text reach the tools", func(t *testing.T) { dragPauseEditAndSwap(t, process) })
+	t.Run("the mouse, keys and text reach the tools", func(t *testing.T) { dragPauseEditAndSwap(t, process, "null") })
 
 	t.Run("renderers swap under its window", func(t *testing.T) {
 		u := user{startScreen(t, image.Pt(320, 200)), t}

@@ -61,10 +61,10 @@ func (u user) awaitBoxAt(at geom.Vec2) {
 }
 
 func TestDraggingPausingEditingAndSwappingEndUpInTheSavedWorld(t *testing.T) {
-	dragPauseEditAndSwap(t, process)
+	dragPauseEditAndSwap(t, process, sandbox.Engines()[1])
 }
 
-func dragPauseEditAndSwap(t *testing.T, process func(*testing.T, []string, ...string) *exec.Cmd) {
+func dragPauseEditAndSwap(t *testing.T, process func(*testing.T, []string, ...string) *exec.Cmd, nextEngine string) {
 	u, saved := user{startScreen(t, image.Pt(900, 300)), t}, tempFile(t, "world.json")
 	cmd := process(t, u.env, "-scene", dropScene, "-size", "900x300", "-save", saved)
 	var stderr strings.Builder
@@ -93,7 +93,7 @@ func dragPauseEditAndSwap(t *testing.T, process func(*testing.T, []string, ...st
 	u.awaitBoxAt(geom.V(-10, placed.Y))
 
 	u.do("key", "F2")
-	u.awaitTitle("physics " + sandbox.Engines()[1] + " .*paused")
+	u.awaitTitle("physics " + nextEngine + " .*paused")
 	u.do("key", "Escape")
 	if err := cmd.Wait(); err != nil || strings.Count(stderr.String(), "sandbox:") != 1 { // for the file that it wrote
 		t.Fatalf("%v\n%s", err, &stderr)
