@@ -18,7 +18,7 @@ func (p *program) writeVersion() error {
 	}
 	renderers, cgo := names(p.renderers, true), "with cgo"
 	if buildSetting(info, "CGO_ENABLED") != "1" {
-		if cgo = "without cgo"; p.config.OpenHost == nil && indexOf(p.renderers, "ebiten") < 0 {
+		if cgo = "without cgo"; p.config.OpenHost == nil && runtime.GOOS != "js" && indexOf(p.renderers, "ebiten") < 0 {
 			renderers, cgo = names(p.renderers, false), cgo+", so it opens no window"
 		}
 	}
