@@ -12,9 +12,10 @@ import (
 
 // Scene is a file as loaded into a world. A world can hold several.
 type Scene struct {
-	registry *Registry
-	world    *ecs.World
-	source   source `ecs:"shared"`
+	// With one pointer that is not shared, a history would take it for machinery and leave it out.
+	registry *Registry  `ecs:"shared"`
+	world    *ecs.World `ecs:"shared"`
+	source   source     `ecs:"shared"`
 
 	// Once it is loaded these are only ever replaced, so a history need not copy them.
 	entities []ecs.Entity `ecs:"shared"`

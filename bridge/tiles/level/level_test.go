@@ -256,6 +256,22 @@ func TestReferencesFollowLevelsAsTheyComeAndGo(t *testing.T) {
 	}
 }
 
+func TestALevelThatARestoreBringsBackCanBeSavedAndUnloadedAgain(t *testing.T) {
+	e := loaded(t, object("in"))
+	frame, err := sync.New(e.w, sync.Config{History: 2})
+	must(t, err)
+	must(t, frame.Simulate(time.Second/60, nil))
+	text, hash := saved(t, e.w), frame.Hash()
+	for range 2 {
+		e.Unload(e.w)
+		want(t, "entities left", e.w.Len(), 0)
+		must(t, frame.Simulate(time.Second/60, nil))
+		must(t, frame.Restore(1))
+		want(t, "the save", saved(t, e.w), text)
+		want(t, "the hash", frame.Hash(), hash)
+	}
+}
+
 func TestAMistakeIsNamedAndLeavesTheWorldAsItWas(t *testing.T) {
 	for message, bad := range map[string]draft.Entity{
 		`property "Body.mas": unknown field "mas" (did you mean "mass"?)`:   object("x", "Body.mas", 1),
