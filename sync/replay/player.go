@@ -112,6 +112,9 @@ func (p *Player) Watch(frame *sync.Frame, info Info) error {
 	if p.playing == nil {
 		p.playing = describe(frame, info)
 	}
+	if p.err != nil { // there is nothing more to compare
+		return nil
+	}
 	return p.watch(frame)
 }
 
@@ -131,6 +134,7 @@ func (p *Player) Next() (*Frame, error) {
 		p.err = p.read(p.next.read)
 	}
 	if p.err != nil {
+		p.leave() // the game may play on
 		return nil, p.err
 	}
 	p.played++
@@ -144,13 +148,15 @@ func (p *Player) compare(recorded []byte) error {
 		if hash == word(recorded, i) && last == (8*(i+1) == len(recorded)) {
 			continue
 		}
-		d := &Desync{Played: p.played, Step: p.time.Peek().Steps, between: last}
+		d := &Desync{Played: p.played, Step: p.audience.time.Peek().Steps, between: last}
 		if !last {
 			d.Step = steps[i]
 		}
-		for _, key := range slices.Sorted(maps.Keys(p.recorded)) {
-			if now, known := p.playing[key]; known && now != p.recorded[key] {
-				d.Changes = append(d.Changes, fmt.Sprintf("%s was %q, and is %q", key, p.recorded[key], now))
+		for _, key := range slices.Sorted(maps.Keys(p.playing)) {
+			if was, given := p.recorded[key]; !given {
+				d.Changes = append(d.Changes, fmt.Sprintf("%s was not given, and is %q", key, p.playing[key]))
+			} else if was != p.playing[key] {
+				d.Changes = append(d.Changes, fmt.Sprintf("%s was %q, and is %q", key, was, p.playing[key]))
 			}
 		}
 		return d

@@ -4,11 +4,14 @@ import (
 	"compress/gzip"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/tandem2d/tandem/sync"
 )
+
+var errClosed = errors.New("the recorder is closed; make another for a new recording")
 
 // Recorder writes a recording.
 type Recorder struct {
@@ -34,19 +37,31 @@ func NewRecorder(file io.Writer, frame *sync.Frame, info Info) (*Recorder, error
 	if err := r.watch(frame); err != nil {
 		return nil, err
 	}
-	if _, err := file.Write(append([]byte(magic), version, 0)); err != nil {
+	_, err := file.Write(append([]byte(magic), version, 0))
+	if r.add(described); err == nil {
+		err = r.flush()
+	}
+	if err != nil {
+		r.leave()
 		return nil, err
 	}
-	r.add(described)
-	return r, r.flush()
+	return r, nil
 }
 
 // Watch moves on to another frame, in a game that makes one for each level.
-func (r *Recorder) Watch(frame *sync.Frame) error { return r.watch(frame) }
+func (r *Recorder) Watch(frame *sync.Frame) error {
+	if r.audience == nil {
+		return errClosed
+	}
+	return r.watch(frame)
+}
 
 // Record writes a frame through to the file. Call it before the frame runs, and before
 // anything reads its input, so that the frame in which a game crashes is in the recording.
 func (r *Recorder) Record(frame *Frame) error {
+	if r.audience == nil {
+		return errClosed
+	}
 	if max(frame.Size.X, frame.Size.Y) > maxSide {
 		return fmt.Errorf("cannot record a picture of %v pixels; each side may have %d", frame.Size, maxSide)
 	}
@@ -55,8 +70,12 @@ func (r *Recorder) Record(frame *Frame) error {
 	return r.flush()
 }
 
-// Close completes the recording, and leaves the file open. Call it before the frame is closed.
+// Close completes the recording, and leaves the file open. A second call does nothing.
 func (r *Recorder) Close() error {
+	if r.audience == nil {
+		return nil
+	}
+	r.leave()
 	r.addHashes()
 	if err := r.flush(); err != nil {
 		return err

@@ -13,11 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
-	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/sync"
-	"github.com/tandem2d/tandem/sync/profile"
 )
 
 // Frame is what one frame takes from outside: the arguments of [sync.Frame.Tick].
@@ -52,34 +49,4 @@ func build() string {
 		}
 	}
 	return strings.Join(parts, " ")
-}
-
-// witness gathers the hashes of a frame's steps.
-type witness struct {
-	frame *sync.Frame
-	// hashes has one for each step since the last take, and steps their numbers.
-	hashes, steps []uint64
-	time          ecs.Resource[schedule.Time]
-}
-
-func (w *witness) watch(frame *sync.Frame) error {
-	clock := ecs.ReadResource[schedule.Time](frame.World())
-	err := frame.AddMirror(sync.Mirror{Name: "replay", Step: func(sync.MirrorState) profile.Counts {
-		if w.frame == frame && !clock.Peek().Repeated {
-			w.hashes, w.steps = append(w.hashes, frame.Hash()), append(w.steps, clock.Peek().Steps)
-		}
-		return profile.Counts{}
-	}})
-	if err == nil {
-		w.frame, w.time = frame, clock
-	}
-	return err
-}
-
-// take returns the hashes of the steps and then that of the present, with the numbers of the
-// steps. They are valid until the next step.
-func (w *witness) take() (hashes, steps []uint64) {
-	hashes, steps = append(w.hashes, w.frame.Hash()), w.steps
-	w.hashes, w.steps = hashes[:0], steps[:0]
-	return hashes, steps
 }

@@ -137,6 +137,25 @@ func TestEveryCutAndEveryFlippedBitIsRefusedOrHarmless(t *testing.T) {
 	}
 }
 
+func TestAFrameCanBeRecordedTwiceAndClosedBeforeItsRecorder(t *testing.T) {
+	var whole, dropped bytes.Buffer
+	game := newGame(1)
+	first, err := replay.NewRecorder(&dropped, game, nil)
+	check(err)
+	recorder, err := replay.NewRecorder(&whole, game, nil)
+	check(errors.Join(err, first.Close(), first.Close(), recorder.Watch(game)))
+	for _, f := range frames() {
+		check(errors.Join(recorder.Record(&f), game.Tick(f.Elapsed, &f.Input, f.Size)))
+	}
+	check(errors.Join(game.Close(), recorder.Close()))
+	if played, err := play(whole.Bytes(), nil); !errors.Is(err, io.EOF) || !sameFrames(played, frames()) {
+		t.Errorf("%d frames played, and then %v", len(played), err)
+	}
+	if err := first.Record(new(replay.Frame)); err == nil || !strings.Contains(err.Error(), "closed") {
+		t.Errorf("a closed recorder's error is %v", err)
+	}
+}
+
 func TestRecordingASteadyFrameAllocatesNothing(t *testing.T) {
 	game, f := newGame(1), frames()[3]
 	recorder, err := replay.NewRecorder(io.Discard, game, nil)
