@@ -44,6 +44,8 @@ type options struct {
 	// Info is what a recording says of this run, and replayStepped that the one being played was made under -frames.
 	info          replay.Info
 	replayStepped bool
+	// Unattended leaves out the HUD's hints. They take clicks, so a replay has those of its recording.
+	unattended bool
 }
 
 // paced reports whether frames follow real time.
@@ -187,6 +189,9 @@ func (o *options) fillDefaults(p *program) {
 		if o.frames == 0 && !o.given["warmup"] {
 			o.warmup = 0
 		}
+	}
+	if o.replay == "" {
+		o.unattended = o.headless
 	}
 	switch {
 	case o.given["render"]:

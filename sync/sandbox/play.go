@@ -67,7 +67,7 @@ func newPlayer(ctx context.Context, s *session) *player {
 	o, c := s.options, &commands{session: s}
 	open := !s.config.ToolsClosed
 	c.tools = devtools.New(devtools.Config{
-		Registry: s.config.Registry, Open: open, Share: open, Invisible: !o.hud, Unattended: o.headless, Keys: c.keys(ctx),
+		Registry: s.config.Registry, Open: open, Share: open, Invisible: !o.hud, Unattended: o.unattended, Keys: c.keys(ctx),
 		Scale: func() float64 { return cmp.Or(s.tape.frame.Scale, s.window().Scale()) },
 	})
 	s.problems.show = c.tools.Report
@@ -119,7 +119,7 @@ func (p *player) frame(elapsed time.Duration, in *input.State, size image.Point)
 
 // run takes all from its argument, the tools' input too, so that a recording repeats what they edit.
 func (p *player) run(given replay.Frame) {
-	p.session.tape.record(given)
+	p.session.record(given)
 	c, elapsed, size := p.commands, given.Elapsed, given.Size
 	if c.loaded {
 		elapsed, c.loaded = 0, false

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"time"
@@ -10,6 +11,17 @@ import (
 
 // longestPause is the most of a recorded frame's time that a window waits for, since one may have rested for a minute.
 const longestPause = 100 * time.Millisecond
+
+// replayWindow is the window that a game has under -replay.
+type replayWindow struct {
+	Window
+	tape *tape
+}
+
+func (w replayWindow) Scale() float64 { return cmp.Or(w.tape.frame.Scale, w.Window.Scale()) }
+
+// Stop leaves it to the recording to end the run. Off screen it would count as an interrupt.
+func (replayWindow) Stop() {}
 
 // replayFrame runs the next frame of -replay as it was run, and returns the time that it covers.
 func (p *player) replayFrame() (covered time.Duration, ok bool) {
@@ -22,6 +34,7 @@ func (p *player) replayFrame() (covered time.Duration, ok bool) {
 		return 0, false
 	}
 	if s.tape.played++; s.options.replayStepped {
+		s.tape.frame = *frame
 		p.refresh()
 		s.step(frame.Size)
 	} else {

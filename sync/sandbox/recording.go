@@ -81,7 +81,7 @@ func (o *options) adoptRecording(p *program, set *flag.FlagSet) error {
 	if left := max(frames-o.warmup, 0); !o.given["frames"] || o.frames > left {
 		o.frames = left
 	}
-	o.replayStepped = info[paceKey] == stepped
+	o.replayStepped, o.unattended = info[paceKey] == stepped, info["-headless"] == "true"
 	return nil
 }
 
@@ -167,9 +167,13 @@ func (t *tape) watch(frame *sync.Frame) error {
 }
 
 // record writes the frame that is about to run. After a failure the game goes on, and the run fails when it ends.
-func (t *tape) record(frame replay.Frame) {
-	if t.frame = frame; t.recorder != nil && t.err == nil {
-		t.err = t.recorder.Record(&t.frame)
+func (s *session) record(frame replay.Frame) {
+	t := &s.tape
+	if t.frame = frame; t.recorder == nil || t.err != nil {
+		return
+	}
+	if t.err = t.recorder.Record(&t.frame); t.err != nil {
+		s.problems.warn(fmt.Errorf("-record has stopped, and the file ends here: %w", t.err))
 	}
 }
 

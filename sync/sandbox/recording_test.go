@@ -42,6 +42,24 @@ func TestARecordingNeedsNoOtherFlagAndRepeatsInAnotherProcess(t *testing.T) {
 	succeed(t, "-replay", recording, "-rollback", "3", "-sync", "full", "-workers", "1")
 	wantFailure(t, runSandbox("-replay", recording, "-physics", "null"), exitFailure, "at step 1,", `physics was "box2d", and is "null"`)
 	wantFailure(t, runSandbox("-replay", recording, "-seed", "5"), exitFailure, "step 0", `-seed was "4", and is "5"`)
+	wantFailure(t, runSandbox("-replay", recording, "-sleep=false"), exitFailure, `-sleep was not given, and is "false"`)
+}
+
+func TestAGameThatEndedItselfIsProfiledInBothModes(t *testing.T) {
+	recording := tempFile(t, "run.rec")
+	config := sandbox.Config{Setup: func(frame *sync.Frame) error {
+		return frame.Systems().Add(schedule.Serial("quit", schedule.Fixed, func(w *ecs.World, c *schedule.Context) {
+			if c.Time.Steps == 4 {
+				sandbox.WindowOf(w).Stop()
+			}
+		}))
+	}}
+	wantFailure(t, runWith(config, "-scene", dropScene, "-headless", "-render", "null", "-frames", "30", "-record", recording), exitSuccess)
+	got := runWith(config, "profile", "-replay", recording, "-compare", "-json")
+	var both struct{ Dirty, Full struct{ Frames int } }
+	if err := json.Unmarshal([]byte(got.stdout), &both); err != nil || both.Dirty.Frames != 5 || both.Full.Frames != 5 || got.stderr != "" {
+		t.Errorf("the frames are %+v, want 5 in each mode; %v\n%s", both, err, got.stderr)
+	}
 }
 
 func TestEditsWithTheMouseAndTheInspectorAreReplayedAndProfiled(t *testing.T) {

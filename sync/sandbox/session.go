@@ -143,7 +143,7 @@ func (s *session) failed(err error) {
 
 // step runs a frame of exactly one step, with no input.
 func (s *session) step(size image.Point) {
-	s.tape.record(replay.Frame{Size: size, Scale: s.window().Scale()})
+	s.record(replay.Frame{Size: size, Scale: s.game.Scale()})
 	s.stage.frame.SingleStep()
 	s.tick(0, nil, size)
 }

@@ -93,7 +93,9 @@ func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
 		return err
 	}
 	tiles.Attach(st.frame)
-	s.game.Window = s.window()
+	if s.game.Window = s.window(); s.options.replay != "" {
+		s.game.Window = replayWindow{s.window(), &s.tape}
+	}
 	ecs.WriteResource[windowResource](st.world).Window = &s.game
 	if err = audio.Attach(st.frame, s.openAudio()); err != nil || s.config.Setup == nil {
 		return err
