@@ -65,7 +65,7 @@ func (b *bridge) follow(frame sync.MirrorState) profile.Counts {
 		b.advance(true, frame.Elapsed.Seconds()) // before the edits, so that a long frame does not eat into a new sound
 	}
 	visited := b.followEdits(frame.Full)
-	visited += b.mirror.takeShots(func(name string) bool { return b.speedOf(b.busSettings(name), frame) > 0 })
+	visited += b.mirror.takeShots(func(bus string) bool { return b.running(bus, frame) })
 	if !editing {
 		b.mirror.finishDue()
 	}
@@ -78,6 +78,10 @@ func (b *bridge) repeat(frame sync.MirrorState) profile.Counts {
 		bus.resumed = bus.clock
 	}
 	return counts
+}
+
+func (b *bridge) running(bus string, frame sync.MirrorState) bool {
+	return b.speedOf(b.busSettings(bus), frame) > 0
 }
 
 func (b *bridge) speedOf(bus Bus, frame sync.MirrorState) float64 {
@@ -94,7 +98,7 @@ func (b *bridge) push(frame sync.MirrorState) profile.Counts {
 	b.voices.begin(b.lost)
 	visited := b.follow(frame).Visited + b.mirror.followMoves(frame.Full)
 	if b.mirror.restored {
-		b.catchUp()
+		b.catchUp(frame)
 	}
 	if b.mirror.startShots() {
 		b.mirror.finishDue() // those of no length

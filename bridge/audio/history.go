@@ -6,6 +6,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/sync"
 )
 
 // When a Source finishes is part of a run, so its playback goes back with the world: the
@@ -114,11 +115,13 @@ func (h *past) heardBefore(sound string, repeated bool) bool {
 }
 
 // catchUp comes at the first push after a restore, once the edits have been followed.
-func (b *bridge) catchUp() {
+func (b *bridge) catchUp(frame sync.MirrorState) {
 	m := b.mirror
 	if m.restored = false; m.past != nil {
 		m.past.undone = m.past.undone[:0]
 	}
+	// The one-shots of frames that were scrubbed through in a pause would all sound when it ends.
+	m.due = slices.DeleteFunc(m.due, func(shot OneShot) bool { return !b.running(shot.Bus, frame) })
 	for i := range b.voices.active {
 		v := &b.voices.active[i]
 		if heir := m.heir(v.playback); heir != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/audio/memory"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync"
 )
 
@@ -78,5 +79,25 @@ func TestARewindTakesASourceBackAndEndsTheOneShots(t *testing.T) {
 	}
 	if g.run(1); g.out.stops != 2 || g.out.starts != 3 || g.out.last.Offset != fileRate/2 {
 		t.Errorf("%d voices stopped and %d started, the last at %d", g.out.stops, g.out.starts, g.out.last.Offset)
+	}
+}
+
+func TestFramesThatAreRepeatedInAPauseLeaveNoOneShotsWaiting(t *testing.T) {
+	g := newScoredGame(t, sync.Config{History: 8}, func(w *ecs.World, step uint64) {
+		if step < 4 {
+			audio.Play(w, audio.Once("long.wav"))
+		}
+	})
+	g.run(4)
+	before, timeline := g.out.starts, sync.TimelineOf(plumbing.Key{}, g.Frame)
+	for _, state := range []int{0, 4} {
+		g.must(timeline.Seek(state))
+		timeline.Hold(true)
+		g.SetPaused(true)
+		g.run(1)
+	}
+	g.SetPaused(false)
+	if g.run(2); before != 4 || g.out.starts != before {
+		t.Errorf("%d voices had started before the scrubbing and %d after it, want 4", before, g.out.starts)
 	}
 }
