@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -16,10 +17,24 @@ type checker struct {
 	frames int
 	tracer plumbing.Tracer
 	again  plumbing.Trace
-	floor  int    // the oldest state from which the run can be repeated
-	left   uint64 // the hash after the last frame or restore
+	floor  int     // the oldest state from which the run can be repeated
+	left   outline // after the last frame or restore
 	// Swapped says that the physics backend has been replaced since then.
 	swapped, running bool
+}
+
+// outline tells of the edits that mark nothing in the world.
+type outline struct {
+	hash    uint64
+	systems [schedule.Mirror + 1]int // by phase
+}
+
+func (f *Frame) outline() outline {
+	o := outline{hash: f.Hash()}
+	for phase := range o.systems {
+		o.systems[phase] = f.systems.Len(schedule.Phase(phase))
+	}
+	return o
 }
 
 func (f *Frame) newChecker(frames int) *checker {
@@ -30,7 +45,7 @@ func (f *Frame) newChecker(frames int) *checker {
 // must not go back past that. A state of its own lets it repeat this frame all the same.
 func (f *Frame) saveEdits() {
 	c, p := f.checker, f.past
-	if !c.running && (c.swapped || f.Hash() != c.left || ecs.Internals(plumbing.Key{}, f.world).Edited()) {
+	if !c.running && (c.swapped || f.outline() != c.left || ecs.Internals(plumbing.Key{}, f.world).Edited()) {
 		p.entries[p.slot()].edits = true
 		f.run(snapshotSave)
 		*p.frames.At(0), c.floor = betweenFrames, p.newest
@@ -66,7 +81,7 @@ func (f *Frame) check() {
 		desync := f.runAgain(back)
 		c.running, f.now.err = false, errors.Join(first, desync)
 	}
-	c.left = f.Hash()
+	c.left = f.outline()
 }
 
 func (f *Frame) runAgain(back int) (desync error) {
@@ -78,7 +93,8 @@ func (f *Frame) runAgain(back int) (desync error) {
 	}
 	for range back {
 		first := &p.entries[p.slot()].trace
-		if f.repeat(); desync == nil {
+		f.simulate(f.cue())
+		if f.settle(); desync == nil {
 			desync = c.tracer.Compare(first, &c.again)
 		}
 	}

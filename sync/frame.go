@@ -227,7 +227,9 @@ func (f *Frame) Close() error {
 
 func (f *Frame) release() error {
 	if f.keep(0); f.hasher != nil {
+		last := lastSum(f.hasher.Sum())
 		f.hasher.Close()
+		f.hasher = last
 	}
 	if f.checker != nil {
 		f.checker.tracer.Close()

@@ -18,6 +18,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/scenes"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
@@ -224,4 +225,31 @@ func TestSavingAndRestoringCostWhatChangedAndAllocateNothing(t *testing.T) {
 			t.Errorf("a save and a restore visit %d records among 300 sleepers, and %d among 6,000", few, many)
 		}
 	})
+}
+
+func TestTheCheckerDoesNotRepeatOldFramesWithANewSystem(t *testing.T) {
+	type Tally struct{ Steps int }
+	g := newGame(t, sync.Config{CheckRollback: 3})
+	g.run(5)
+	g.on(schedule.Fixed, func(*schedule.Context) { ecs.WriteResource[Tally](g.w).Steps++ })
+	g.run(2)
+	want(t, "the steps that it counted", ecs.ReadResource[Tally](g.w).Get().Steps, 2)
+}
+
+func TestFramesThatTheTimelineHeldStillCountAfterACheck(t *testing.T) {
+	g := newGame(t, sync.Config{CheckRollback: 3})
+	firsts, timeline := 0, sync.TimelineOf(plumbing.Key{}, g.Frame)
+	g.on(schedule.Fixed, func(c *schedule.Context) {
+		if !c.Time.Repeated {
+			firsts++
+		}
+	})
+	g.run(4)
+	timeline.Hold(true)
+	g.SetPaused(true)
+	g.run(10)
+	g.SetPaused(false)
+	g.run(4)
+	want(t, "the frames", g.time().Frames, 18)
+	want(t, "the steps that were new", firsts, 8)
 }

@@ -45,6 +45,7 @@ type restores struct {
 
 // entry is all that a frame was given.
 type entry struct {
+	frame    uint64 // its Time.Frames, which counts the held ones before it too
 	elapsed  time.Duration
 	input    input.State
 	controls controls
@@ -128,7 +129,7 @@ func (f *Frame) enterHistory(elapsed time.Duration, in *input.State) {
 		f.saveEdits()
 	}
 	e := &p.entries[p.slot()]
-	e.elapsed, e.controls, e.edits = elapsed, f.clock.controls, false
+	e.frame, e.elapsed, e.controls, e.edits = f.time.Frames, elapsed, f.clock.controls, false
 	f.inputs.resolve(in, &e.input)
 	if f.checker != nil {
 		f.checker.beginTrace(e)
@@ -154,10 +155,9 @@ func (f *Frame) leaveHistory() {
 	}
 }
 
-// repeat runs the next frame that a restore has undone, with what it was given the first time.
-func (f *Frame) repeat() {
+// cue sets the clock for the next frame that a restore has undone, and returns what that was given the first time.
+func (f *Frame) cue() (time.Duration, *input.State) {
 	e := &f.past.entries[f.past.slot()]
-	f.clock.controls = e.controls
-	f.simulate(e.elapsed, &e.input)
-	f.settle()
+	f.time.Frames, f.clock.controls = e.frame, e.controls
+	return e.elapsed, &e.input
 }

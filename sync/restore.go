@@ -37,7 +37,7 @@ func (f *Frame) goBack(back int) error {
 	err := f.restore(back)
 	f.past.unreported.time += finetime.Since(start)
 	if c := f.checker; c != nil {
-		c.floor, c.left = min(c.floor, f.past.newest), f.Hash()
+		c.floor, c.left = min(c.floor, f.past.newest), f.outline()
 	}
 	return err
 }
@@ -61,6 +61,12 @@ func (f *Frame) Hash() uint64 {
 	const odd = 0x9e3779b97f4a7c15 // so that each number of steps gives another product
 	return f.hasher.Sum() + odd*f.time.Steps
 }
+
+// lastSum is the hasher of a closed frame, so that a recording can still be finished.
+type lastSum uint64
+
+func (s lastSum) Sum() uint64 { return uint64(s) }
+func (lastSum) Close()        {}
 
 func (f *Frame) restore(back int) error {
 	f.past.unreported.Add(f.past.restore(back))

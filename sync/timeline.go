@@ -38,11 +38,10 @@ func (t timeline) Seek(state int) error {
 	p.hold, p.sought = false, false
 	err := t.goBack(max(p.newest-state, 0))
 	for p.newest < state {
-		if e := &p.entries[p.slot()]; e.edits {
+		if p.entries[p.slot()].edits {
 			t.save()
 		} else {
-			t.clock.controls = e.controls
-			err = errors.Join(err, t.simulateAlone(e.elapsed, &e.input))
+			err = errors.Join(err, t.simulateAlone(t.cue()))
 		}
 	}
 	p.sought = true
