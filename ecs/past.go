@@ -135,7 +135,7 @@ func (p *past) restoreTables(back int) (counts history.Counts) {
 
 func (p *past) edited() bool {
 	marked := func(log componentLog) bool { return log != nil && log.reader().Pending() }
-	return len(p.world.changed.Rewind(0)) > 0 || slices.ContainsFunc(p.components, marked)
+	return len(p.world.changed.Rewind(0)) > 0 || p.world.subscriptions.Edited() || slices.ContainsFunc(p.components, marked)
 }
 
 func (p *past) checkSettled() {

@@ -88,6 +88,10 @@ func TestTheCheckerKeepsEditsBetweenFramesAndCountsItsSteps(t *testing.T) {
 	g.run(5)
 	ecs.Write[Note](g.w).Edit(local).Text = "kept"
 	g.run(5)
+	notes := ecs.SenderOf[Note](g.w)
+	ecs.Subscribe(g.w, func(ecs.Entity, Note) {})
+	g.run(5)
+	want(t, "the subscription lives", notes.HasListeners(), true)
 	g.recorder.Reset()
 	g.run(1)
 	want(t, "the box lives", g.w.Alive(box), true)

@@ -28,6 +28,9 @@ func (j *Journal) note(s *Subscription) {
 // Start begins recording, for at most depth states.
 func (j *Journal) Start(depth int) { j.saved = new(history.NewRing[[]*Subscription](depth)) }
 
+// Edited reports whether a subscription has been added or canceled since the last Save or Restore.
+func (j *Journal) Edited() bool { return len(j.unsaved) > 0 }
+
 // Save pushes a state.
 func (j *Journal) Save() {
 	state := j.saved.Push()

@@ -27,7 +27,7 @@ type World[Scope, Commands, Changes, Entity any] interface {
 	// NewHistory starts keeping at most depth states of the world. A world can have one at a time.
 	NewHistory(depth int) history.Owner
 	// Edited reports whether an entity or a component was marked since the history's last save or
-	// restore, or an event waits. It does not look at resources.
+	// restore, a subscription has changed, or an event waits. It does not look at resources.
 	Edited() bool
 	// OnHistory adds an owner to the world's history, now if there is one and whenever one starts.
 	// Owners are restored after the tables, in the order added. One that is added late is saved at
