@@ -102,7 +102,8 @@ func (f *Follow) chase(target geom.Vec2, seconds float64, view *View) {
 	default:
 		// The exact decay towards a focus that moves evenly through the frame. One that
 		// is taken to stand at its end would be trailed by more at a higher frame rate.
-		lag = lag.Mul(math.Exp(-k)).Add(f.Focus.Sub(from).Mul(math.Expm1(-k) / k))
+		change := math.Expm1(-k) // not Exp, whose last bit differs between machines
+		lag = lag.Mul(1 + change).Add(f.Focus.Sub(from).Mul(change / k))
 	}
 	if lag.Len() < arrived {
 		lag = geom.Vec2{}
