@@ -257,3 +257,15 @@ func TestFramesThatTheTimelineHeldStillCountAfterACheck(t *testing.T) {
 	want(t, "the frames", g.time().Frames, 18)
 	want(t, "the steps that were new", firsts, 8)
 }
+
+func TestAnInexactRestoreOutlivesABackendWhoseInfoPanics(t *testing.T) {
+	armed := false
+	g := newGame(t, sync.Config{History: 2, Physics: &fusedEngine{box2d.New(), func(method string) {
+		if armed && method == "Info" {
+			panic("blown")
+		}
+	}}})
+	g.run(2)
+	armed = true
+	want(t, "errors.Is ErrInexact", errors.Is(g.Restore(1), sync.ErrInexact), true)
+}

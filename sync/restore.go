@@ -2,7 +2,6 @@ package sync
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/finetime"
@@ -72,7 +71,7 @@ func (f *Frame) restore(back int) error {
 	f.past.unreported.Add(f.past.restore(back))
 	exact, err := f.physics.Restored()
 	if !exact && err == nil {
-		return fmt.Errorf("%s: %w", f.Physics().Backend().Info().Name, ErrInexact)
+		return ErrInexact
 	}
 	return err
 }

@@ -42,11 +42,13 @@ func (s *Scene) Entity(id string) ecs.Entity {
 // takes its prefabs out of the world. Resources keep their values.
 func (s *Scene) Unload() {
 	s.world.Defer(func() {
-		for _, e := range s.entities {
-			s.world.Destroy(e)
+		shelf := libraryOf(s.world)
+		if slices.Contains(shelf.scenes, s) { // or else a restore has undone its load, and its handles may be others' by now
+			for _, e := range s.entities {
+				s.world.Destroy(e)
+			}
 		}
 		s.entities, s.ids, s.bySlot, s.prefabs = nil, nil, nil, nil
-		shelf := libraryOf(s.world)
 		shelf.scenes = slices.DeleteFunc(shelf.scenes, func(other *Scene) bool { return other == s })
 	})
 }
