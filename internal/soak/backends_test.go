@@ -18,13 +18,13 @@ import (
 
 // engine stands between the bridge and a physics backend.
 type engine struct {
-	physicsdriver.Backend
+	physicsdriver.Rewinder
 	game *game
 }
 
 func (e *engine) Info() physicsdriver.Info {
 	e.game.faults.mayPanic("physics Info")
-	return e.Backend.Info()
+	return e.Rewinder.Info()
 }
 
 func (e *engine) Apply(batch *physicsdriver.Batch, out *physicsdriver.Results) error {
@@ -32,24 +32,49 @@ func (e *engine) Apply(batch *physicsdriver.Batch, out *physicsdriver.Results) e
 	if tamper := e.game.plant.physics; tamper != nil {
 		tamper(&passed)
 	}
-	return e.game.faults.mayFail("physics Apply", func() error { return e.Backend.Apply(&passed, out) })
+	return e.game.faults.mayFail("physics Apply", func() error { return e.Rewinder.Apply(&passed, out) })
 }
 
 func (e *engine) Step(dt float64, out *physicsdriver.Results) error {
-	return e.game.faults.mayFail("physics Step", func() error { return e.Backend.Step(dt, out) })
+	if tamper := e.game.plant.step; tamper != nil {
+		dt = tamper(dt)
+	}
+	return e.game.faults.mayFail("physics Step", func() error { return e.Rewinder.Step(dt, out) })
 }
 
 func (e *engine) Query(probes []physicsdriver.Probe, out *physicsdriver.Candidates) error {
-	return e.game.faults.mayFail("physics Query", func() error { return e.Backend.Query(probes, out) })
+	return e.game.faults.mayFail("physics Query", func() error { return e.Rewinder.Query(probes, out) })
 }
 
 func (e *engine) Inspect(out *physicsdriver.Snapshot) error {
-	return e.game.faults.mayFail("physics Inspect", func() error { return e.Backend.Inspect(out) })
+	return e.game.faults.mayFail("physics Inspect", func() error { return e.Rewinder.Inspect(out) })
 }
 
-func (e *engine) Reset() error { return e.game.faults.mayFail("physics Reset", e.Backend.Reset) }
+func (e *engine) SaveState() (copied physicsdriver.Copied, err error) {
+	err = e.game.faults.mayFail("physics SaveState", func() (err error) {
+		copied, err = e.Rewinder.SaveState()
+		return err
+	})
+	return copied, err
+}
 
-func (e *engine) Close() error { return e.game.closeBackend("physics Close", e.Backend) }
+func (e *engine) RestoreState(back int) (copied physicsdriver.Copied, err error) {
+	err = e.game.faults.mayFail("physics RestoreState", func() (err error) {
+		copied, err = e.Rewinder.RestoreState(back)
+		return err
+	})
+	return copied, err
+}
+
+func (e *engine) Reset() error {
+	e.game.rebuilds++
+	return e.game.faults.mayFail("physics Reset", e.Rewinder.Reset)
+}
+
+func (e *engine) Close() error {
+	e.game.rebuilds++
+	return e.game.closeBackend("physics Close", e.Rewinder)
+}
 
 // renderer stands between the bridge and a render backend, and keeps what that was given.
 type renderer struct {
@@ -200,7 +225,7 @@ func (g *game) newEngine(name string) *engine {
 	}
 	backend, err := chipmunk.New()
 	g.must(err)
-	return &engine{backend, g}
+	return &engine{backend.(physicsdriver.Rewinder), g}
 }
 
 func (g *game) newRenderer(name string) *renderer {

@@ -16,9 +16,17 @@ import (
 )
 
 // dice is a repeatable source of values.
-type dice struct{ *rand.Rand }
+type dice struct {
+	*rand.Rand
+	source *rand.PCG
+}
 
-func newDice(seed, stream uint64) dice { return dice{rand.New(rand.NewPCG(seed, stream))} }
+func newDice(seed, stream uint64) dice { return diceFrom(*rand.NewPCG(seed, stream)) }
+
+func diceFrom(source rand.PCG) dice { return dice{rand.New(&source), &source} }
+
+// clone returns dice that will fall as these will.
+func (d dice) clone() dice { return diceFrom(*d.source) }
 
 func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
 
@@ -95,6 +103,16 @@ type faults struct {
 	odds   map[string]float64 // by the first word of a place
 	dice   map[string]dice
 	struck map[string]int
+}
+
+// struckIn counts the faults of a group of places.
+func (f *faults) struckIn(group string) (count int) {
+	for place, times := range f.struck {
+		if strings.HasPrefix(place, group+" ") {
+			count += times
+		}
+	}
+	return count
 }
 
 func (f *faults) strikes(place string) (strikes bool, d dice) {

@@ -18,7 +18,7 @@ func TestWorldOutlivesFaults(t *testing.T) {
 		groups []string
 		places int // that can fail
 	}{
-		"physics backend":         {[]string{"physics"}, 7},
+		"physics backend":         {[]string{"physics"}, 9},
 		"render backend":          {[]string{"render"}, 5},
 		"systems, hooks, scripts": {[]string{"system", "hook", "script"}, 14},
 		"drawing and observers":   {[]string{"drawing", "observer"}, 11},
@@ -31,7 +31,7 @@ func TestWorldOutlivesFaults(t *testing.T) {
 		}
 		for _, engine := range engines {
 			t.Run(name+"/"+engine, func(t *testing.T) {
-				g := newGame(options{seed: *seed, engine: engine, renderers: []string{"null", "null", "soft"}})
+				g := newGame(options{seed: *seed, engine: engine, renderers: []string{"null", "null", "soft"}, history: historyFrames})
 				// Some code runs seldom, so go on until a fault has struck everywhere.
 				for g.failure == nil && (g.frames < *frames/4 || len(g.faults.struck) < c.places && g.frames < 20_000) {
 					g.storm(c.groups)
@@ -59,7 +59,7 @@ func (g *game) storm(groups []string) {
 		g.w.Spawn(Haze{render.Hex(0xe0e0ff)}), g.w.Spawn(g.placement(), Spark{g.color(sparkMark)}), g.w.Spawn(g.effect()),
 		g.w.Spawn(transform.At(0, -9.9), g.body(), g.collider(), script.Use("Spinner")))
 	g.edited()
-	for range 1 + g.IntN(20) {
+	g.travel(1+g.IntN(20), func() {
 		toggle(g, g.colliders)
 		g.edited()
 		if g.oneIn(8) { // far more often than a soak does, since few calls are made nowhere else
@@ -69,10 +69,13 @@ func (g *game) storm(groups []string) {
 			g.tolerate(err)
 		}
 		g.play()
-	}
+	})
 	g.save()
 
 	g.faults.odds = nil
+	if g.fate.oneIn(3) { // into the storm, whose damage must not come back with it
+		g.goBack(g.fate.IntN(len(g.marks)), g.frame.Rewind)
+	}
 	g.frame.SetPaused(false)
 	g.singleStep = false
 	g.tick(time.Hour) // the longest frame, so that any kinematic body reaches its target

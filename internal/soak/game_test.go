@@ -9,6 +9,7 @@ import (
 	"image"
 	"io"
 	"io/fs"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -34,12 +35,14 @@ type options struct {
 	seed      uint64
 	engine    string   // the one that it keeps coming back to
 	renderers []string // it starts on the first
+	history   int      // 0, or historyFrames for a game that goes back
 	plant     plant
 }
 
 // plant is a defect for a check to find.
 type plant struct {
 	physics  func(*physicsdriver.Batch)
+	step     func(dt float64) float64
 	render   func(*renderdriver.Batch)
 	unclosed func(io.Closer) // gets the backends that should be closed
 	frame    func()
@@ -47,8 +50,10 @@ type plant struct {
 
 // game is a world that is edited at random, from every place where a game's code can run.
 type game struct {
+	ecs.Wiring // for the scripts that point to it
 	options
-	dice
+	books
+	travels
 	w      *ecs.World
 	frame  *tandem.Frame
 	faults *faults
@@ -56,26 +61,36 @@ type game struct {
 
 	registry *scene.Registry
 	files    fstest.MapFS
-	loaded   *scene.Scene
 	engines  []string
+	images   map[string]swatch // textures do not go back
 
+	frames   int // not counting those that are played again
+	swapping bool
+	open     int // backends that have not been closed
+	tally    map[string]int
+	failure  error
+}
+
+// books are what the game knows of its world, and so must go back with it.
+type books struct {
+	dice
+	loaded  *scene.Scene
 	cast    []ecs.Entity // those that may be edited; some may have died
 	witness ecs.Entity   // the camera that is always on
 	tags    int32        // how many have been given out
-	images  map[string]swatch
 	size    image.Point
 
-	frames     int
-	swapping   bool
 	singleStep bool            // this frame steps even if it is paused
-	open       int             // backends that have not been closed
 	unpushed   bool            // there has been an edit since the last step or paused push
 	stepped    bool            // since the last edit, swap or paused push
 	aside      map[string]bool // the entities that the solver is reported to have lost
 	perch      perchState
 	touching   map[[2]ecs.Entity]bool
-	tally      map[string]int
-	failure    error
+}
+
+func (b books) clone() books {
+	b.dice, b.cast, b.aside, b.touching = b.dice.clone(), slices.Clone(b.cast), maps.Clone(b.aside), maps.Clone(b.touching)
+	return b
 }
 
 type stores struct {
@@ -112,10 +127,11 @@ func storesOf(w *ecs.World) stores {
 func newGame(o options) *game {
 	w := ecs.NewWorld()
 	g := &game{
-		options: o, dice: newDice(o.seed, 0), w: w, stores: storesOf(w), swapping: true, engines: engineNames(),
+		options: o, w: w, stores: storesOf(w), swapping: true, engines: engineNames(),
 		faults:   &faults{seed: o.seed, dice: map[string]dice{}, struck: map[string]int{}},
-		registry: tandem.NewRegistry(), files: fstest.MapFS{}, images: map[string]swatch{}, size: image.Pt(64, 48),
-		aside: map[string]bool{}, touching: map[[2]ecs.Entity]bool{}, tally: map[string]int{},
+		registry: tandem.NewRegistry(), files: fstest.MapFS{}, images: map[string]swatch{}, tally: map[string]int{},
+		books:   books{dice: newDice(o.seed, 0), size: image.Pt(64, 48), aside: map[string]bool{}, touching: map[[2]ecs.Entity]bool{}},
+		travels: travels{fate: newDice(o.seed, 1)},
 	}
 	scene.Register[Spark](g.registry, "Spark", "Soak")
 	scene.Register[Haze](g.registry, "Haze", "Soak")
@@ -123,7 +139,9 @@ func newGame(o options) *game {
 	render.TexturesOf(w).SetFS(fstest.MapFS{})
 
 	var err error
-	g.frame, err = tandem.New(w, tandem.Config{Physics: g.newEngine(o.engine), Render: g.newRenderer(o.renderers[0]), Workers: 3})
+	g.frame, err = tandem.New(w, tandem.Config{
+		Physics: g.newEngine(o.engine), Render: g.newRenderer(o.renderers[0]), Workers: 3, History: o.history,
+	})
 	g.must(err)
 	g.addSystems()
 	g.addHooks()
@@ -203,7 +221,11 @@ func (g *game) tick(elapsed time.Duration) {
 			g.must(fmt.Errorf("Tick panicked: %v\n%s", value, debug.Stack()))
 		}
 	}()
-	g.tolerateRefusal(g.frame.Tick(elapsed, nil, g.size))
+	if g.undrawn = g.hurrying; g.undrawn {
+		g.tolerateRefusal(g.frame.Simulate(elapsed, nil))
+	} else {
+		g.tolerateRefusal(g.frame.Tick(elapsed, nil, g.size))
+	}
 }
 
 // check holds both mirrors against the components.
@@ -211,7 +233,9 @@ func (g *game) check() {
 	if g.failure != nil {
 		return
 	}
-	g.must(g.checkPicture())
+	if !g.undrawn {
+		g.must(g.checkPicture())
+	}
 	if g.unpushed {
 		if g.oneIn(2) { // asking every time would never leave edits to wait for a later frame
 			return
@@ -283,7 +307,7 @@ func (g *game) swap() {
 	switch {
 	case !g.swapping:
 		return
-	case g.engine().Backend.Info().Name != g.options.engine:
+	case g.engine().Rewinder.Info().Name != g.options.engine:
 		g.setEngine(g.options.engine)
 	case g.oneIn(2):
 		g.setEngine(pick(g.dice, append(g.engines, g.options.engine)...))

@@ -15,6 +15,10 @@ import (
 // A soak reads its gauges at even intervals. After reading calmFrom it swaps no more backends.
 const readings, calmFrom = 12, 8
 
+// stateBytes is the room that a state of the history may come to have: enough for a frame
+// that replaces the whole world. Each keeps the most that it has needed.
+const stateBytes = 512 << 10
+
 // gauge is something that must not grow.
 type gauge struct {
 	name string
@@ -29,7 +33,7 @@ type gauge struct {
 
 func newGauges(o options) []*gauge {
 	gauges := []*gauge{
-		{name: "Go heap", read: goHeap, slack: 1 << 20},
+		{name: "Go heap", read: goHeap, slack: 1<<20 + o.history*stateBytes},
 		{name: "GL objects", read: glObjects, slack: 100},
 		{name: "goroutines", read: runtime.NumGoroutine, slack: 2},
 	}
@@ -37,7 +41,7 @@ func newGauges(o options) []*gauge {
 		// A software OpenGL driver compiles code for each new state that it meets, and keeps it.
 		gauges = append(gauges, &gauge{name: "C heap", read: cHeap, slack: 24 << 20})
 		if o.renderers[0] != "opengl" {
-			gauges = append(gauges, &gauge{name: "C heap without OpenGL", read: cHeap, slack: 256 << 10, calm: true})
+			gauges = append(gauges, &gauge{name: "C heap without OpenGL", read: cHeap, slack: 256<<10 + o.history*stateBytes, calm: true})
 		}
 	}
 	return gauges

@@ -35,7 +35,7 @@ type audit struct {
 }
 
 func (g *game) checkPhysics() error {
-	backend := g.engine().Backend
+	backend := g.engine().Rewinder
 	a := audit{
 		game: g, capabilities: backend.Info().Capabilities, bodyByTag: map[float64]*physicsdriver.Body{},
 		shapesByTag: map[int32][]*physicsdriver.Shape{}, bodyOf: map[ecs.Entity]*physicsdriver.Body{}, hasShapes: map[ecs.Entity]bool{},

@@ -45,6 +45,21 @@ func TestDroppedRecordsAreFound(t *testing.T) {
 	}
 }
 
+// The backend's steps are longer or shorter in the last bits, by a count that does not go back.
+func TestDesyncsAreFound(t *testing.T) {
+	for _, engine := range engineNames() {
+		steps := 0
+		g := newGame(options{seed: 1, engine: engine, renderers: []string{"null"}, history: historyFrames, plant: plant{step: func(dt float64) float64 {
+			steps++
+			return dt * (1 + 1e-15*float64(steps%7))
+		}}})
+		g.swapping = false
+		g.travel(1000, g.play)
+		g.close()
+		wantFailure(t, g.failure, "desync")
+	}
+}
+
 func TestLeaksAreFound(t *testing.T) {
 	gltest.Do(t, func() {
 		var heap [][]byte

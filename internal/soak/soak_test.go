@@ -17,6 +17,8 @@ import (
 var (
 	frames = flag.Int("frames", 360, "how many frames to play on each physics backend")
 	seed   = flag.Uint64("seed", 1, "the seed of the random games")
+
+	explain = flag.Bool("explain", false, "keep each frame as a scene file, to show what differs in a desync")
 )
 
 func TestMain(m *testing.M) {
@@ -37,10 +39,12 @@ type outcome struct {
 func play(o options, frames int) outcome {
 	g, gauges := newGame(o), newGauges(o)
 	for reading := 1; reading <= readings && g.failure == nil; reading++ {
-		for g.frames < frames*reading/readings && g.failure == nil {
-			g.play()
+		g.play()
+		g.travel(frames*reading/readings-g.frames, func() {
 			g.check()
-		}
+			g.play()
+		})
+		g.check()
 		if g.swapping {
 			g.comeHome()
 			g.swapping = reading < calmFrom
@@ -63,7 +67,7 @@ func play(o options, frames int) outcome {
 func (g *game) comeHome() {
 	g.swapping = false
 	g.tick(0) // for a swap that a system has asked for
-	for g.engine().Backend.Info().Name != g.options.engine && g.failure == nil {
+	for g.engine().Rewinder.Info().Name != g.options.engine && g.failure == nil {
 		g.setEngine(g.options.engine)
 		g.play()
 	}
@@ -75,27 +79,44 @@ func (g *game) comeHome() {
 func TestSoak(t *testing.T) {
 	for _, engine := range engineNames() {
 		t.Run(engine, func(t *testing.T) {
-			gltest.Do(t, func() {
-				if err := gl.Init(); err != nil {
-					t.Fatal(err)
-				}
-				before := glObjects()
-				renderers := []string{"opengl", "soft", "null"}
-				if engine == "chipmunk" { // so that in the calm the C heap is Chipmunk's alone
-					renderers = []string{"soft", "opengl", "null"}
-				}
-				found := play(options{seed: *seed, engine: engine, renderers: renderers}, *frames)
-				t.Logf("seed %d, %d frames: %v", *seed, *frames, found.tally)
-				for _, gauge := range found.gauges {
-					t.Logf("%-10s %v", gauge.name, gauge.readings)
-				}
-				if found.failure != nil {
-					t.Fatal(found.failure)
-				}
-				if left := glObjects() - before; left != 0 {
-					t.Errorf("%d GL objects outlive the frame", left)
-				}
-			})
+			renderers := []string{"opengl", "soft", "null"}
+			if engine == "chipmunk" { // so that in the calm the C heap is Chipmunk's alone
+				renderers = []string{"soft", "opengl", "null"}
+			}
+			runSoak(t, options{seed: *seed, engine: engine, renderers: renderers})
 		})
 	}
+}
+
+func TestSoakWithRestores(t *testing.T) {
+	for _, engine := range engineNames() {
+		t.Run(engine, func(t *testing.T) {
+			tally := runSoak(t, options{seed: *seed, engine: engine, renderers: []string{"null", "soft"}, history: historyFrames})
+			if tally["frames compared"] == 0 {
+				t.Error("no frame was played again and compared")
+			}
+		})
+	}
+}
+
+func runSoak(t *testing.T, o options) (tally map[string]int) {
+	gltest.Do(t, func() {
+		if err := gl.Init(); err != nil {
+			t.Fatal(err)
+		}
+		before := glObjects()
+		found := play(o, *frames)
+		t.Logf("seed %d, %d frames: %v", *seed, *frames, found.tally)
+		for _, gauge := range found.gauges {
+			t.Logf("%-10s %v", gauge.name, gauge.readings)
+		}
+		if found.failure != nil {
+			t.Fatal(found.failure)
+		}
+		if left := glObjects() - before; left != 0 {
+			t.Errorf("%d GL objects outlive the frame", left)
+		}
+		tally = found.tally
+	})
+	return tally
 }
