@@ -1,6 +1,7 @@
 # make run        open the sandbox; ARGS="-scene pyramid" passes it flags
 # make test       run all tests under the race detector
 # make test-web   run the tests that need a browser, in headless Chromium
+# make test-fma   check that a build for GOAMD64=v3 gives the pinned bits with the flag, and is refused without
 # make lint       run golangci-lint and go vet
 # make portable   compile for other platforms, and run the sandbox without cgo
 # make bench      run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
@@ -38,7 +39,7 @@ LINT_DIR     = .cache/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH = $(filter $(LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null))
 LINT         = $(if $(LINT_ON_PATH),golangci-lint,$(LINT_DIR)/golangci-lint)
 
-.PHONY: run test test-web linter lint portable bench soak dist web windows api api-reset
+.PHONY: run test test-web test-fma linter lint portable bench soak dist web windows api api-reset
 
 run:
 	@.ci/install-packages build
@@ -62,7 +63,7 @@ test:
 	CGO_ENABLED=0 $(WITH_DISPLAY) go test -timeout 1h ./bridge/render/ebiten
 
 # Packages whose tests run inside the browser, and those with tests that drive it from outside.
-IN_BROWSER    = ./bridge/render/opengl ./bridge/render/ebiten
+IN_BROWSER    = ./bridge/render/opengl ./bridge/render/ebiten ./internal/reference/...
 DRIVE_BROWSER = ./bridge/render/window ./cmd/sandbox ./cmd/web ./examples/platformer
 HAVE_JS_FILES = ./bridge/audio/oto ./bridge/render/window ./internal/webgl ./sync/sandbox
 WASM          = GOOS=js GOARCH=wasm
@@ -77,6 +78,11 @@ test-web: linter
 	$(WASM) $(LINT) run --allow-parallel-runners $(IN_BROWSER)
 	$(WASM) $(LINT) run --allow-parallel-runners --tests=false --disable unused $(HAVE_JS_FILES)
 	$(LINT) run --allow-parallel-runners --build-tags browser $(DRIVE_BROWSER)
+
+# On arm64, which always has fused multiply-add, GOAMD64 is ignored and the test is the same.
+test-fma:
+	CGO_ENABLED=0 GOAMD64=v3 go test -gcflags=all=-d=fmahash=qn ./internal/reference/...
+	CGO_ENABLED=0 GOAMD64=v3 go test ./internal/reference/checkbuild
 
 linter:
 	@test -x "$$(command -v $(LINT))" || { \

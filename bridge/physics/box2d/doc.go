@@ -38,8 +38,8 @@
 //   - The port counts searches for a time of impact in package variables, so worlds
 //     on separate goroutines take turns for those. Code that uses the port directly
 //     must not step at the same time as a [Backend].
-//   - Results repeat exactly for one build. They differ between processors with
-//     and without fused multiply-add, such as GOAMD64=v1 and v3.
+//   - Results repeat exactly for one build. They differ between builds with and
+//     without fused multiply-add, such as GOAMD64=v1 and v3: see [CheckBuild].
 //
 // [Backend.Native] reaches the features that the driver contract leaves out.
 package box2d
