@@ -88,7 +88,7 @@ type books struct {
 	touching   map[[2]ecs.Entity]bool
 }
 
-func (b books) clone() books {
+func (b books) cloneBooks() books {
 	b.dice, b.cast, b.aside, b.touching = b.dice.clone(), slices.Clone(b.cast), maps.Clone(b.aside), maps.Clone(b.touching)
 	return b
 }

@@ -59,7 +59,7 @@ func (g *game) travel(turns int, turn func()) {
 func (g *game) take(turn func()) mark {
 	turn()
 	m := mark{
-		books: g.books.clone(), faultDice: cloneDice(g.faults.dice), upsets: g.upsets(),
+		books: g.cloneBooks(), faultDice: cloneDice(g.faults.dice), upsets: g.upsets(),
 		frame: ecs.ReadResource[schedule.Time](g.w).Peek().Frames, hash: g.frame.Hash(),
 	}
 	if *explain {
@@ -121,7 +121,7 @@ func (g *game) goBack(back int, restore func(frame uint64) error) (exact bool) {
 	}
 	g.marks = g.marks[:len(g.marks)-back]
 	m := g.marks[len(g.marks)-1]
-	g.books, g.faults.dice, g.undrawn = m.books.clone(), cloneDice(m.faultDice), true
+	g.books, g.faults.dice, g.undrawn = m.cloneBooks(), cloneDice(m.faultDice), true
 	// A backend that has once failed to save is asked no more.
 	calm := g.upsets() == m.upsets && g.faults.struckIn("physics") == 0
 
