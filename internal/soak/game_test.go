@@ -89,7 +89,7 @@ type books struct {
 }
 
 func (b books) cloneBooks() books {
-	b.dice, b.cast, b.aside, b.touching = b.dice.clone(), slices.Clone(b.cast), maps.Clone(b.aside), maps.Clone(b.touching)
+	b.dice, b.cast, b.aside, b.touching = diceFrom(*b.source), slices.Clone(b.cast), maps.Clone(b.aside), maps.Clone(b.touching)
 	return b
 }
 
