@@ -95,7 +95,7 @@ type rider struct {
 func (p *play) setUpRiders(s *schedule.Setup) schedule.Run {
 	q := ecs.NewQuery(s)
 	riders, queries := ecs.Write[rider](q), physics.QueriesOf(s)
-	return func(c *schedule.Context) {
+	return func(*schedule.Context) {
 		for e := range q.Entities() {
 			r := riders.Edit(e)
 			r.Mover.Velocity.Y -= 0.2
@@ -292,6 +292,7 @@ func (p *play) wander(seed uint64, played func(frame uint64, log []string), rest
 }
 
 func addSeeds(f *testing.F, count uint64) {
+	f.Helper()
 	for i := range count {
 		f.Add(i * playFrames)
 	}

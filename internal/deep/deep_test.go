@@ -134,12 +134,12 @@ func TestWiringAndOtherOwnersAreNeitherRestoredNorHashed(t *testing.T) {
 	type flat struct {
 		geom.Shape
 		ecs.Entity
-		handle  ecs.Resource[item]
-		query   *ecs.Query
-		frame   *sync.Frame
-		pen     render.Pen
-		backend *soft.Backend
-		name    string
+		Handle  ecs.Resource[item]
+		Query   *ecs.Query
+		Frame   *sync.Frame
+		Pen     render.Pen
+		Backend *soft.Backend
+		Name    string
 	}
 	if !deep.For[flat]().Flat() || !deep.For[machinery]().Wiring() || deep.For[struct{ machinery }]().Wiring() || deep.For[input.State]().Wiring() {
 		t.Error("a type is of the wrong sort")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -31,7 +32,7 @@ func readChunk(r *bufio.Reader, reuse []byte) ([]byte, error) {
 	if size > maxChunk {
 		return nil, errBadChunk
 	}
-	chunk := append(reuse[:0], make([]byte, size)...)
+	chunk := slices.Grow(reuse[:0], int(size))[:size]
 	if _, err = io.ReadFull(r, chunk); errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}

@@ -108,18 +108,18 @@ func (p *Player) Len() (frames int, complete bool) { return p.frames, p.complete
 
 // Watch names the frame whose hashes to compare, at the point where the game made its [Recorder]
 // or called its Watch. Info describes this run.
-func (p *Player) Watch(frame *sync.Frame, info Info) error {
+func (p *Player) Watch(frame *sync.Frame, info Info) (err error) {
 	if p.playing == nil {
 		p.playing = describe(frame, info)
 	}
-	if p.err != nil { // there is nothing more to compare
-		return nil
+	if p.err == nil { // otherwise there is nothing more to compare
+		err = p.watch(frame)
 	}
-	return p.watch(frame)
+	return err
 }
 
 // Next checks what the last frame did, and returns the next one to run, which is valid until
-// the next call. The error is [io.EOF] at the end, or else a [*Desync], and it stays.
+// the next call. The error is [io.EOF] at the end, or else a [*DesyncError], and it stays.
 func (p *Player) Next() (*Frame, error) {
 	if p.frame == nil {
 		return nil, errors.New("the player has no frame to compare; call Watch first")
@@ -148,7 +148,7 @@ func (p *Player) compare(recorded []byte) error {
 		if hash == word(recorded, i) && last == (8*(i+1) == len(recorded)) {
 			continue
 		}
-		d := &Desync{Played: p.played, Step: p.audience.time.Peek().Steps, between: last}
+		d := &DesyncError{Played: p.played, Step: p.audience.time.Peek().Steps, between: last}
 		if !last {
 			d.Step = steps[i]
 		}
@@ -164,8 +164,8 @@ func (p *Player) compare(recorded []byte) error {
 	return nil
 }
 
-// Desync is the error of a run that differs from its recording.
-type Desync struct {
+// DesyncError is the error of a run that differs from its recording.
+type DesyncError struct {
 	// Step is the first that differs, or that follows a difference. It is Time.Steps while that runs.
 	Step uint64
 	// Played is how many frames had been played, the last of which made the difference.
@@ -177,7 +177,7 @@ type Desync struct {
 }
 
 // Error says where the runs part, and what is known to differ.
-func (d *Desync) Error() string {
+func (d *DesyncError) Error() string {
 	where := fmt.Sprintf("at step %d, in frame %d", d.Step, d.Played-1)
 	if d.Played == 0 {
 		where = fmt.Sprintf("before step %d, as the world is at the start", d.Step)

@@ -112,7 +112,7 @@ func TestADifferenceAfterTheLastStepIsFound(t *testing.T) {
 			w.Spawn()
 		}
 	})
-	if d, ok := errors.AsType[*replay.Desync](err); !ok || d.Played != 6 || d.Step != 8 || !strings.Contains(err.Error(), "before step 8") {
+	if d, ok := errors.AsType[*replay.DesyncError](err); !ok || d.Played != 6 || d.Step != 8 || !strings.Contains(err.Error(), "before step 8") {
 		t.Errorf("the error is %v", err)
 	}
 }

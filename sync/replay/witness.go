@@ -64,7 +64,8 @@ func (w *witness) leave() {
 // take returns the hashes of the steps and then that of the present, with the numbers of the
 // steps. They are valid until the next step.
 func (w *witness) take() (hashes, steps []uint64) {
-	hashes, steps = append(w.hashes, w.frame.Hash()), w.steps
+	w.hashes = append(w.hashes, w.frame.Hash())
+	hashes, steps = w.hashes, w.steps
 	w.hashes, w.steps = hashes[:0], steps[:0]
 	return hashes, steps
 }

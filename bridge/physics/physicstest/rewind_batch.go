@@ -83,8 +83,10 @@ func (m *batchMaker) has(id driver.BodyID) bool {
 	return slices.Contains(heldIDs(m.world)[0], uint32(id))
 }
 
-func leastFree(ids []uint32) (id uint32) {
-	for id = 1; slices.Contains(ids, id); id++ {
+func leastFree(ids []uint32) uint32 {
+	id := uint32(1)
+	for slices.Contains(ids, id) {
+		id++
 	}
 	return id
 }

@@ -27,8 +27,8 @@ type span[T any] struct {
 	records []T
 }
 
-func newUndo[T any](depth int, put func(id uint32, then *T), close func()) *undo[T] {
-	return &undo[T]{spans: history.NewRing[span[T]](depth), put: put, close: close}
+func newUndo[T any](depth int, put func(id uint32, then *T), closed func()) *undo[T] {
+	return &undo[T]{spans: history.NewRing[span[T]](depth), put: put, close: closed}
 }
 
 // keep returns where to copy a record that is about to be written, or nil if there is no need.

@@ -116,7 +116,7 @@ func (p *past) Close() {
 	if err := p.setDepth(0); err != nil {
 		p.world.Report(fmt.Errorf("physics: the %s backend failed to free its history: %w", p.info.Name, err))
 	}
-	p.Supervisor.past = nil
+	p.past = nil
 }
 
 func countsOf(copied driver.Copied) history.Counts {

@@ -34,7 +34,10 @@ func (l *List[K, V]) Add(key K) *V {
 
 // Backward yields the entries, newest first.
 func (l *List[K, V]) Backward(yield func(K, *V) bool) {
-	for i := len(l.keys) - 1; i >= 0 && yield(l.keys[i], &l.values[i]); i-- {
+	for i, key := range slices.Backward(l.keys) {
+		if !yield(key, &l.values[i]) {
+			return
+		}
 	}
 }
 
