@@ -25,7 +25,7 @@ func Example() {
 	if figure.Place(&in, 1, &stage) {
 		fmt.Println(figure.Half, figure.Corner, stage.Cover(figure.Bounds().Transform(figure.ToPixels)))
 	}
-	// Output: (22.5, 2.5) 2.5 (27,37)-(73,43)
+	// Output: {22.5 2.5} 2.5 (27,37)-(73,43)
 }
 
 // A ray gets as far as the back of a caster.
