@@ -105,6 +105,7 @@ func (s *sheet) members(f field, indent int) {
 		part.label, part.indent = spaced(declared.Name), indent
 		part.quantity = s.quantityOf(f.value.Type(), declared)
 		switch {
+		case isWiringMark(declared):
 		case promotes(declared):
 			part.path = f.path
 			s.members(part, indent)
@@ -145,8 +146,10 @@ func (s *sheet) pointer(f field) {
 }
 
 func hasExportedField(t reflect.Type) bool {
-	return slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported)
+	return slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.IsExported() && !isWiringMark(f) })
 }
+
+func isWiringMark(f reflect.StructField) bool { return f.Type == reflect.TypeFor[ecs.Wiring]() }
 
 // elements adds a list. An edit replaces it, since other entities may share its memory.
 func (s *sheet) elements(f field) {
