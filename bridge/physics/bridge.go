@@ -1,51 +1,27 @@
 package physics
 
 import (
+	"iter"
+
 	"github.com/tandem2d/tandem/bridge/physics/driver"
-	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
-	"github.com/tandem2d/tandem/bridge/physics/internal/supervisor"
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/plumbing"
-	"github.com/tandem2d/tandem/internal/seam"
 )
 
 // Bridge mirrors one world into one backend. A frame makes and runs it: see sync.Frame.Physics.
 type Bridge struct {
-	mirror    *mirror
-	forces    forceMirror
-	backend   *supervisor.Supervisor
-	writeBack writeBack
-	contacts  *contacts.Tracker
-	teleports teleportPreview
-	queries   queryServer
-	observers observers
-	meter     *plumbing.Meter
-	paused    bool // the push in hand is that of a frame that stands still
-}
-
-// New is for Tandem's own packages; not part of the API. The bridge owns the backend, which must be empty.
-func New(key plumbing.Key, w *ecs.World, backend driver.Backend) (*Bridge, seam.Physics[driver.Backend]) {
-	m := newMirror(w)
-	b := &Bridge{mirror: m, forces: newForceMirror(m), writeBack: newWriteBack(m), teleports: newTeleportPreview(m)}
-	b.meter = ecs.Internals(key, w).Meter()
-	b.backend = supervisor.New(w, rebuildView{m, b.backendReset}, backend)
-	b.contacts = contacts.NewTracker(pairsOf(w), contactView{m}, b.backend.Query)
-	m.info, m.colliders.contacts, m.streamer.query = b.backend.Info(), b.contacts, b.backend.Query
-	b.queries = queryServer{mirror: m, backend: b.backend, overlay: newOverlay(m), meter: b.meter}
-	if b.queries.attach() { // the parallel systems of a world that has run before must not find it empty
-		b.report(b.flush())
+	_ [0]func()
+	// Go compiles, in every package that uses a type, all the generic types that its fields lead
+	// to. The interface keeps the bridge's tables out of each build of a game.
+	pipeline interface {
+		Backend() driver.Backend
+		BodyID(ecs.Entity) driver.BodyID
+		OnPush(func(iter.Seq[ecs.Entity])) *ecs.Subscription
+		OnWriteBack(func(iter.Seq[ecs.Entity])) *ecs.Subscription
 	}
-	return b, pipeline{b}
-}
-
-func (b *Bridge) backendReset() {
-	b.contacts.BackendReset()
-	b.meter.Events.Note(plumbing.BackendRebuilt, 1, "")
 }
 
 // Backend returns the present backend.
-func (b *Bridge) Backend() driver.Backend { return b.backend.Backend() }
+func (b *Bridge) Backend() driver.Backend { return b.pipeline.Backend() }
 
 // BodyID returns the backend's id for e's body, as of the last push, or zero if
 // it holds none. A collider with no [Body] above it has a static one of its own.
@@ -53,60 +29,18 @@ func (b *Bridge) Backend() driver.Backend { return b.backend.Backend() }
 // If a query has seen edits of that body which are still to be pushed, BodyID pushes
 // first, so that the engine's body is the one that was seen. Unlike a query, that can
 // change how the run goes on.
-func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID {
-	if !b.mirror.world.Concurrent() && b.queries.overlay.involves(e) {
-		b.pushPending()
-	}
-	if r := b.mirror.bodies.peekSimulated(e); r != nil {
-		return r.ID
-	}
-	return 0
+func (b *Bridge) BodyID(e ecs.Entity) driver.BodyID { return b.pipeline.BodyID(e) }
+
+// OnPush has observe called for every batch that the backend is about to get, with
+// the entities whose bodies, shapes or joints it creates, edits or loads. One may
+// come several times. The sequence costs nothing unless it is read, and is valid
+// only during the call, which must neither change the world nor query it.
+func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
+	return b.pipeline.OnPush(observe)
 }
 
-// flush brings the backend up to date between frames. Kinematic targets wait for a step.
-func (b *Bridge) flush() error {
-	transform.PropagatorOf(b.mirror.world).Run()
-	b.mirror.collect()
-	b.reconcile(keepTargets)
-	_, err := b.apply()
-	return err
-}
-
-// pushPending pushes the edits that queries have seen, and those of joints.
-func (b *Bridge) pushPending() {
-	b.queries.overlay.markDirty()
-	b.mirror.collectEarly()
-	b.reconcile(keepTargets)
-	_, err := b.apply()
-	b.report(err)
-}
-
-func (b *Bridge) report(err error) {
-	if err != nil {
-		b.mirror.world.Report(err)
-	}
-}
-
-// reconcile turns the dirty entities into a batch.
-func (b *Bridge) reconcile(targets targetAction) {
-	b.paused = targets == jumpToTargets
-	b.teleports.end()
-	b.queries.overlay.reset()
-	b.mirror.reconcile(targets)
-}
-
-func (b *Bridge) apply() (seam.Counts, error) {
-	batch := &b.mirror.batch
-	counts := countsOf(batch)
-	if counts.Sent > 0 {
-		b.meter.Events.Note(plumbing.BodyCreated, len(batch.CreateBodies), "")
-		b.meter.Events.Note(plumbing.BodyDestroyed, len(batch.DestroyBodies), "")
-		b.observers.notify("an OnPush observer", &b.observers.pushed)
-		b.contacts.Pushing(batch)
-	}
-	ended, err := b.backend.Apply(batch)
-	b.contacts.ShapesDestroyed(ended)
-	b.mirror.colliders.forgetDestroyed()
-	b.mirror.resetBatch()
-	return counts, err
+// OnWriteBack has observe called after every step, with the entities of the bodies
+// that the step reported, on the same terms as [Bridge.OnPush].
+func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Subscription {
+	return b.pipeline.OnWriteBack(observe)
 }

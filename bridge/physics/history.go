@@ -4,7 +4,7 @@ import "github.com/tandem2d/tandem/internal/history"
 
 // NewHistory lists the parts that have lasting state. Each goes back by itself, and none writes
 // to the world. The waiting forces, the wake notes and the movers are the world's.
-func (b pipeline) NewHistory(depth int) history.Owner {
+func (b *pipeline) NewHistory(depth int) history.Owner {
 	m := b.mirror
 	return history.Owners{
 		m.newHistory(depth),
@@ -28,11 +28,11 @@ func (b pipeline) NewHistory(depth int) history.Owner {
 
 // recoverBackend deals with a backend that could not take the restored records as they are, as
 // with one that has just replaced another.
-func (b *Bridge) recoverBackend() {
+func (b *pipeline) recoverBackend() {
 	if b.backend.Lost() {
 		b.mirror.backendReplaced()
 		_ = b.flush() // Restored tells if it is still lost
 	}
 }
 
-func (b pipeline) Restored() (exact bool, err error) { return b.backend.Restored() }
+func (b *pipeline) Restored() (exact bool, err error) { return b.backend.Restored() }

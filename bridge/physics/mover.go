@@ -85,7 +85,7 @@ func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (ge
 	if err := q.checkMove(m, self, from, dt); err != nil || dt == 0 {
 		return from, err
 	}
-	s, err := q.begin()
+	s, err := beginSearch(q)
 	if err != nil {
 		return from, err
 	}

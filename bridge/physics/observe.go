@@ -15,11 +15,7 @@ type observers struct {
 	panicked            error // the first since a pass last returned one
 }
 
-// OnPush has observe called for every batch that the backend is about to get, with
-// the entities whose bodies, shapes or joints it creates, edits or loads. One may
-// come several times. The sequence costs nothing unless it is read, and is valid
-// only during the call, which must neither change the world nor query it.
-func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
+func (b *pipeline) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
 	pushed := func(yield func(ecs.Entity) bool) {
 		batch := &b.mirror.batch
 		joint := func(j *driver.Joint) driver.BodyID { return j.B }
@@ -35,9 +31,7 @@ func (b *Bridge) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscrip
 	return b.observers.pushed.Add(func() { observe(pushed) })
 }
 
-// OnWriteBack has observe called after every step, with the entities of the bodies
-// that the step reported, on the same terms as [Bridge.OnPush].
-func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Subscription {
+func (b *pipeline) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Subscription {
 	written := func(yield func(ecs.Entity) bool) {
 		yieldBodies(b, yield, b.backend.Results().Bodies, func(r *driver.BodyState) driver.BodyID { return r.ID })
 	}
@@ -45,7 +39,7 @@ func (b *Bridge) OnWriteBack(observe func(written iter.Seq[ecs.Entity])) *ecs.Su
 }
 
 // yieldBodies yields the entity of each record's body, and reports whether to go on.
-func yieldBodies[T any](b *Bridge, yield func(ecs.Entity) bool, records []T, body func(*T) driver.BodyID) bool {
+func yieldBodies[T any](b *pipeline, yield func(ecs.Entity) bool, records []T, body func(*T) driver.BodyID) bool {
 	for i := range records {
 		if id := body(&records[i]); id != 0 && !yield(b.mirror.bodies.Peek(id).entity) {
 			return false

@@ -8,16 +8,13 @@ import (
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
-// pipeline is the side of a Bridge that only the frame gets. Package seam describes its passes.
-type pipeline struct{ *Bridge }
-
-func (b pipeline) TimeTargets(steps int) seam.Counts {
+func (b *pipeline) TimeTargets(steps int) seam.Counts {
 	visited := b.mirror.collect()
 	b.mirror.bodies.timeTargets(steps)
 	return seam.Counts{Visited: visited}
 }
 
-func (b pipeline) Push(paused bool) seam.Counts {
+func (b *pipeline) Push(paused bool) seam.Counts {
 	visited := b.mirror.collect()
 	b.mirror.joints.followed = 0
 	if paused {
@@ -31,7 +28,7 @@ func (b pipeline) Push(paused bool) seam.Counts {
 	return counts
 }
 
-func (b pipeline) Apply() (seam.Counts, error) {
+func (b *pipeline) Apply() (seam.Counts, error) {
 	counts, err := b.apply()
 	if b.paused {
 		b.contacts.EndImpossible()
@@ -40,7 +37,7 @@ func (b pipeline) Apply() (seam.Counts, error) {
 	return counts, errors.Join(err, b.observers.takePanic())
 }
 
-func (b pipeline) Step(dt float64) (seam.Counts, error) {
+func (b *pipeline) Step(dt float64) (seam.Counts, error) {
 	err := b.backend.Step(dt, b.forces.take())
 	out := b.backend.Results()
 	return seam.Counts{
@@ -49,7 +46,7 @@ func (b pipeline) Step(dt float64) (seam.Counts, error) {
 	}, err
 }
 
-func (b pipeline) WriteBack() (seam.Counts, error) {
+func (b *pipeline) WriteBack() (seam.Counts, error) {
 	// Without a step, targets and contacts must wait for one.
 	if err := b.backend.Verify(); err != nil || b.backend.Lost() {
 		return seam.Counts{}, err
@@ -61,19 +58,19 @@ func (b pipeline) WriteBack() (seam.Counts, error) {
 	return counts, b.observers.takePanic()
 }
 
-func (b pipeline) Events() seam.Counts {
+func (b *pipeline) Events() seam.Counts {
 	if b.backend.Lost() {
 		return seam.Counts{}
 	}
 	return b.contacts.Step(b.backend.Results(), b.writeBack.moved)
 }
 
-func (b pipeline) ShowTeleports() { b.teleports.show() }
+func (b *pipeline) ShowTeleports() { b.teleports.show() }
 
-func (b pipeline) SetFull(full bool) { b.mirror.watch.setFull(full) }
+func (b *pipeline) SetFull(full bool) { b.mirror.watch.setFull(full) }
 
 // SetBackend pushes pending edits first, whether or not the new backend is then accepted.
-func (b pipeline) SetBackend(backend driver.Backend) error {
+func (b *pipeline) SetBackend(backend driver.Backend) error {
 	_ = b.flush() // the mirror is up to date even if the old backend is past repair
 	if err := b.backend.Replace(backend, b.mirror.settings.source.Step()); err != nil {
 		return err
@@ -84,7 +81,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 }
 
 // Close leaves the components such that another bridge can carry on from them.
-func (b pipeline) Close() error {
+func (b *pipeline) Close() error {
 	b.queries.detach()
 	b.mirror.close()
 	return b.backend.Close()

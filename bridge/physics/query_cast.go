@@ -49,7 +49,7 @@ type Hit struct {
 // Ray returns the first collider on the line between two points, and false if there
 // is none. Of several equally near it returns the oldest. What lies beyond costs nothing.
 func (q Queries) Ray(from, to geom.Vec2, filter Filter) (Hit, bool, error) {
-	s, err := q.beginRay(from, to, &filter)
+	s, err := beginRay(q, from, to, &filter)
 	if err != nil {
 		return Hit{}, false, err
 	}
@@ -61,7 +61,7 @@ func (q Queries) Ray(from, to geom.Vec2, filter Filter) (Hit, bool, error) {
 // RayAll appends to hits every collider on the line between two points: the nearest
 // first, and of those equally near the oldest.
 func (q Queries) RayAll(hits []Hit, from, to geom.Vec2, filter Filter) ([]Hit, error) {
-	s, err := q.beginRay(from, to, &filter)
+	s, err := beginRay(q, from, to, &filter)
 	if err != nil {
 		return hits, err
 	}
@@ -79,7 +79,7 @@ func (q Queries) Blocked(from, to geom.Vec2, filter Filter) (bool, error) {
 	if err := checkLine(from, to, &filter); err != nil {
 		return false, err
 	}
-	s, err := q.begin()
+	s, err := beginSearch(q)
 	if err != nil {
 		return false, err
 	}
@@ -104,7 +104,7 @@ func (q Queries) Rays(hits []Hit, rays []Ray) ([]Hit, error) {
 			return hits, fmt.Errorf("%w (ray %d)", err, i)
 		}
 	}
-	s, err := q.beginMany(len(rays))
+	s, err := beginMany(q, len(rays))
 	if err != nil {
 		return hits, err
 	}
@@ -122,7 +122,7 @@ func (q Queries) Rays(hits []Hit, rays []Ray) ([]Hit, error) {
 // without turning. It does not hit what it only touches at the start, unless it
 // moves into it.
 func (q Queries) Cast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter Filter) (Hit, bool, error) {
-	s, err := q.beginCast(shape, from, sweep, &filter)
+	s, err := beginCast(q, shape, from, sweep, &filter)
 	if err != nil {
 		return Hit{}, false, err
 	}
@@ -132,7 +132,7 @@ func (q Queries) Cast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter 
 
 // CastAll is to [Queries.Cast] as [Queries.RayAll] is to [Queries.Ray].
 func (q Queries) CastAll(hits []Hit, shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter Filter) ([]Hit, error) {
-	s, err := q.beginCast(shape, from, sweep, &filter)
+	s, err := beginCast(q, shape, from, sweep, &filter)
 	if err != nil {
 		return hits, err
 	}
@@ -145,14 +145,14 @@ func checkLine(from, to geom.Vec2, filter *Filter) error {
 }
 
 // beginRay returns a search whose one piece is the ray's start.
-func (q Queries) beginRay(from, to geom.Vec2, filter *Filter) (*search, error) {
+func beginRay(q Queries, from, to geom.Vec2, filter *Filter) (*search, error) {
 	if err := checkLine(from, to, filter); err != nil {
 		return nil, err
 	}
 	if to.Sub(from).Len() < collide.Tolerance {
 		return nil, badArgument("to", to, "differ from its from, or the ray has no length")
 	}
-	s, err := q.begin()
+	s, err := beginSearch(q)
 	if err == nil {
 		s.pieces = append(s.pieces, collide.Point(from))
 	}
@@ -160,14 +160,14 @@ func (q Queries) beginRay(from, to geom.Vec2, filter *Filter) (*search, error) {
 }
 
 // beginCast returns a search with the shape's pieces.
-func (q Queries) beginCast(shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter *Filter) (*search, error) {
+func beginCast(q Queries, shape geom.Shape, from geom.Pose, sweep geom.Vec2, filter *Filter) (*search, error) {
 	if err := cmp.Or(checkPose("from", from), checkPoint("sweep", sweep), filter.check()); err != nil {
 		return nil, err
 	}
 	if sweep.Len() < collide.Tolerance {
 		return nil, badArgument("sweep", sweep, "have a length; for a shape that stands still use InShape")
 	}
-	return q.beginShape(shape, from)
+	return beginShape(q, shape, from)
 }
 
 // appendHits appends the nearest hit on each collider that the pieces meet.

@@ -41,7 +41,7 @@ func (q Queries) InShape(found []Found, shape geom.Shape, at geom.Pose, filter F
 	if err := cmp.Or(checkPose("at", at), filter.check()); err != nil {
 		return found, err
 	}
-	s, err := q.beginShape(shape, at)
+	s, err := beginShape(q, shape, at)
 	if err != nil {
 		return found, err
 	}
@@ -50,7 +50,7 @@ func (q Queries) InShape(found []Found, shape geom.Shape, at geom.Pose, filter F
 }
 
 func (q Queries) inHull(found []Found, hull collide.Hull, filter *Filter) ([]Found, error) {
-	s, err := q.begin()
+	s, err := beginSearch(q)
 	if err != nil {
 		return found, err
 	}

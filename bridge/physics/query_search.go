@@ -21,7 +21,8 @@ var errNoBridge = errors.New("physics: the world has no bridge to query; make it
 // queryLink is the resource through which handles find the world's present bridge.
 type queryLink struct {
 	ecs.Wiring
-	server *queryServer
+	// server is a *queryServer, or nil. Nothing in [Queries] names that type, for the reason given in [Bridge].
+	server any
 	// asked says that an earlier bridge of the world answered a query.
 	asked bool
 }
@@ -75,16 +76,16 @@ type search struct {
 	parts, neighbours partReader
 }
 
-// begin returns a search, which the caller must end.
-func (q Queries) begin() (*search, error) { return q.beginMany(1) }
+// beginSearch returns a search, which the caller must end.
+func beginSearch(q Queries) (*search, error) { return beginMany(q, 1) }
 
-// beginMany is begin for a search that counts as so many queries.
-func (q Queries) beginMany(queries int) (*search, error) {
+// beginMany is beginSearch for a search that counts as so many queries.
+func beginMany(q Queries, queries int) (*search, error) {
 	if q.view == (ecs.View{}) {
 		panic("physics: the zero Queries was used; get one from QueriesOf")
 	}
-	server := q.link.Get().server
-	if server == nil {
+	server, ok := q.link.Get().server.(*queryServer)
+	if !ok {
 		return nil, errNoBridge
 	}
 	s := server.take(server.tallyFor(q.scope), queries)
@@ -118,9 +119,9 @@ func (s *search) end() {
 	s.server.idle = append(s.server.idle, s)
 }
 
-// beginShape is begin for a search whose pieces are those of a shape.
-func (q Queries) beginShape(shape geom.Shape, pose geom.Pose) (*search, error) {
-	s, err := q.begin()
+// beginShape is beginSearch for a search whose pieces are those of a shape.
+func beginShape(q Queries, shape geom.Shape, pose geom.Pose) (*search, error) {
+	s, err := beginSearch(q)
 	if err != nil {
 		return nil, err
 	}

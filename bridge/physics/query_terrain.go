@@ -16,7 +16,7 @@ func (q Queries) PartAt(collider ecs.Entity, point geom.Vec2) (id uint64, ok boo
 	if err := checkPoint("point", point); err != nil {
 		return 0, false, err
 	}
-	s, err := q.begin()
+	s, err := beginSearch(q)
 	if err != nil {
 		return 0, false, err
 	}
@@ -46,7 +46,7 @@ func (q Queries) PartAt(collider ecs.Entity, point geom.Vec2) (id uint64, ok boo
 // PartsOn appends to ids, in ascending order, those of the parts of a [Terrain] that a collider overlaps or is
 // in contact with, if the layers let the two meet. For a body, it goes by all its colliders.
 func (q Queries) PartsOn(ids []uint64, terrain, collider ecs.Entity) ([]uint64, error) {
-	s, err := q.begin()
+	s, err := beginSearch(q)
 	if err != nil {
 		return ids, err
 	}

@@ -15,7 +15,7 @@ const maxShownParts = 1 << 14
 // ShowTerrain is for Tandem's own packages; not part of the API. In a snapshot of the world's backend, it
 // replaces each terrain's bounds with its pieces in some regions. Where those are too many, the bounds stand for them.
 func ShowTerrain(_ plumbing.Key, w *ecs.World, snapshot *driver.Snapshot, regions []geom.Rect) {
-	server := ecs.ReadResource[queryLink](w).Peek().server
+	server, _ := ecs.ReadResource[queryLink](w).Peek().server.(*queryServer)
 	if server == nil || len(server.mirror.terrains.all) == 0 {
 		return
 	}
