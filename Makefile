@@ -1,16 +1,16 @@
-# make run        open the sandbox; ARGS="-scene pyramid" passes it flags
-# make test       run all tests under the race detector
-# make test-web   run the tests that need a browser, in headless Chromium
-# make test-fma   check that a build for GOAMD64=v3 gives the pinned bits with the flag, and is refused without
-# make lint       run golangci-lint and go vet
-# make portable   compile for other platforms, and run the sandbox without cgo
-# make bench      run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
-# make soak       run 100,000 frames of random edits on each physics backend
-# make dist       pack the sandbox into dist/; DIST_TAGS=chipmunk or ebiten adds that backend
-# make web        build the sandbox for the browser, into dist/web/; SERVE=localhost:8080 also serves it
-# make windows    cross-build sandbox.exe, with its window, using mingw-w64
-# make api        list new exported names and flags; it refuses an incompatible change
-# make api-reset  accept an incompatible change, which only a new major version may
+# make run          open the sandbox; ARGS="-scene pyramid" passes it flags
+# make test         run all tests that need no browser
+# make test-race    run them under the race detector
+# make test-web     run the tests that need a browser, in headless Chromium
+# make test-builds  test the other builds: without assembly, without cgo, and with fused multiply-add
+# make lint         run golangci-lint and go vet
+# make portable     compile for other platforms, and run the sandbox without cgo
+# make bench        run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
+# make soak         run 100,000 frames of random edits on each physics backend
+# make dist         pack the sandbox into dist/; DIST_TAGS=chipmunk or ebiten adds that backend
+# make web          build the sandbox for the browser, into dist/web/; SERVE=localhost:8080 also serves it
+# make windows      cross-build sandbox.exe, with its window, using mingw-w64
+# make api          list new exported names and flags; it refuses an incompatible change
 #
 # Each first installs the system packages that it lacks.
 
@@ -39,7 +39,7 @@ LINT_DIR     = .cache/golangci-lint-$(LINT_VERSION)
 LINT_ON_PATH = $(filter $(LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null))
 LINT         = $(if $(LINT_ON_PATH),golangci-lint,$(LINT_DIR)/golangci-lint)
 
-.PHONY: run test test-web test-fma linter lint portable bench soak dist web windows api api-reset
+.PHONY: run test test-race test-web test-builds linter lint portable bench soak dist web windows api
 
 run:
 	@.ci/install-packages build
@@ -53,14 +53,14 @@ else
 	./sandbox profile -frames 300 $(ARGS)
 endif
 
-# The race detector on a slow machine can outlast go test's ten minutes for a package.
-# The tag purego runs the physics again on the solver's plain kernels.
 test:
 	@.ci/install-packages test
+	$(WITH_DISPLAY) go test $(TAGS) ./...
+
+# The race detector on a slow machine can outlast go test's ten minutes for a package.
+test-race:
+	@.ci/install-packages test
 	$(WITH_DISPLAY) go test $(TAGS) -race -timeout 1h ./...
-	$(WITH_DISPLAY) go test -tags purego -timeout 1h ./bridge/physics/box2d/... ./internal/soak
-	CGO_ENABLED=0 go test -timeout 1h ./ecs/script/reload ./bridge/render/window ./bridge/physics/chipmunk
-	CGO_ENABLED=0 $(WITH_DISPLAY) go test -timeout 1h ./bridge/render/ebiten
 
 # Packages whose tests run inside the browser, and those with tests that drive it from outside.
 IN_BROWSER    = ./bridge/render/opengl ./bridge/render/ebiten ./internal/reference/...
@@ -79,8 +79,12 @@ test-web: linter
 	$(WASM) $(LINT) run --allow-parallel-runners --tests=false --disable unused $(HAVE_JS_FILES)
 	$(LINT) run --allow-parallel-runners --build-tags browser $(DRIVE_BROWSER)
 
-# On arm64, which always has fused multiply-add, GOAMD64 is ignored and the test is the same.
-test-fma:
+# The tag purego gives the solver its plain kernels. A build with fused multiply-add must give the
+# pinned bits with the compiler's flag, and be refused without; arm64 always has it, and ignores GOAMD64.
+test-builds:
+	@.ci/install-packages test
+	$(WITH_DISPLAY) go test -tags purego ./bridge/physics/box2d/... ./internal/soak
+	CGO_ENABLED=0 $(WITH_DISPLAY) go test ./ecs/script/reload ./bridge/render/window ./bridge/render/ebiten ./bridge/physics/chipmunk
 	CGO_ENABLED=0 GOAMD64=v3 go test -gcflags=all=-d=fmahash=qn ./internal/reference/...
 	CGO_ENABLED=0 GOAMD64=v3 go test ./internal/reference/checkbuild
 
@@ -127,7 +131,3 @@ windows:
 api:
 	@.ci/install-packages build
 	go run ./internal/api
-
-api-reset:
-	@.ci/install-packages build
-	go run ./internal/api -reset

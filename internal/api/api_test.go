@@ -20,13 +20,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func findAPIDiff(t *testing.T) string {
-	t.Helper()
-	apidiff, err := installAPIDiff(repo)
-	must(t, err)
-	return apidiff
-}
-
 func read(t *testing.T, root, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(root, name))
@@ -42,7 +35,7 @@ func TestTheCodeKeepsItsPromisesAndTheListingIsCurrent(t *testing.T) {
 		}
 		return err
 	}))
-	must(t, check(repo, findAPIDiff(t)))
+	must(t, check(repo))
 	current, err := list(repo)
 	must(t, err)
 	if diff := cmp.Diff(lines(read(t, repo, listingFile)), lines(current.String())); diff != "" {
@@ -72,8 +65,8 @@ func (s sample) replace(name string, oldAndNew ...string) {
 	must(s.t, os.WriteFile(filepath.Join(s.root, name), []byte(text), 0o600))
 }
 
-func TestOnlyAResetAcceptsAnIncompatibleChange(t *testing.T) {
-	s, apidiff := newSample(t), findAPIDiff(t)
+func TestAnIncompatibleChangeIsRefused(t *testing.T) {
+	s := newSample(t)
 	before := read(t, s.root, listingFile)
 	s.replace("shape/shape.go",
 		"func Unit(", "func unit(",
@@ -90,7 +83,7 @@ func TestOnlyAResetAcceptsAnIncompatibleChange(t *testing.T) {
 	s.replace("cmd/sandbox/main.go", "-scene NAME", "-level NAME", "-json  ", "-json F")
 	must(t, os.RemoveAll(filepath.Join(s.root, "gone")))
 
-	err := update(s.root, apidiff, false)
+	err := update(s.root)
 	for _, want := range []string{
 		"Unit: removed", "Scale: changed", "Third: value changed", "Box: old is comparable", "Sized.Name: added",
 		"First: changed", "Of: changed", "Make: changed", "Key: removed",
@@ -103,7 +96,6 @@ func TestOnlyAResetAcceptsAnIncompatibleChange(t *testing.T) {
 	if read(t, s.root, listingFile) != before {
 		t.Error("the listing was rewritten")
 	}
-	must(t, update(s.root, apidiff, true))
 }
 
 func TestAnAdditionIsListedAndThePrivatePartsAreNot(t *testing.T) {
@@ -111,7 +103,7 @@ func TestAnAdditionIsListedAndThePrivatePartsAreNot(t *testing.T) {
 	want := strings.Replace(read(t, s.root, listingFile), "func Unit() Box\n", "func Unit() Box\nfunc Zero() Box\n", 1)
 	s.replace("shape/shape.go", "func Unit(", "func Zero() Box { return Box{} }\nfunc Unit(", "id int", "key, serial string")
 	s.replace("internal/hidden/hidden.go", "Unused", "Renamed")
-	must(t, update(s.root, findAPIDiff(t), false))
+	must(t, update(s.root))
 	if diff := cmp.Diff(want, read(t, s.root, listingFile)); diff != "" {
 		t.Error(diff)
 	}
@@ -120,7 +112,7 @@ func TestAnAdditionIsListedAndThePrivatePartsAreNot(t *testing.T) {
 func TestDeletingTheListingDoesNotResetIt(t *testing.T) {
 	s := newSample(t)
 	must(t, os.Remove(filepath.Join(s.root, listingFile)))
-	if err := update(s.root, findAPIDiff(t), false); !errors.Is(err, fs.ErrNotExist) {
+	if err := update(s.root); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }

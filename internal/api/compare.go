@@ -7,14 +7,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/exp/apidiff"
 )
 
 // incompatibilities returns a line for each way in which the code at root breaks the listing.
-func incompatibilities(root string, promised listing, apidiff string) (broken []string, err error) {
-	module, err := modulePath(root)
-	if err != nil {
-		return nil, err
-	}
+func incompatibilities(root string, promised listing) (broken []string, err error) {
 	stubs, err := os.MkdirTemp("", "api")
 	if err != nil {
 		return nil, err
@@ -23,20 +21,25 @@ func incompatibilities(root string, promised listing, apidiff string) (broken []
 	if err := promised.writeModule(stubs, root); err != nil {
 		return nil, err
 	}
-	baseline := filepath.Join(stubs, "baseline")
-	if _, err := output(stubs, apidiff, "-m", "-w", baseline, module); err != nil {
-		return nil, err
-	}
 	// Of the internal packages the listing has only the types that public ones hand out.
-	report, err := output(root, apidiff, "-m", "-incompatible", "-allow-internal", baseline, module)
+	before, err := load(stubs)
 	if err != nil {
 		return nil, err
+	}
+	now, err := load(root)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range apidiff.ModuleChanges(before, now).Changes {
+		if !change.Compatible && !changesNothing(change.Message) {
+			broken = append(broken, "- "+change.Message)
+		}
 	}
 	usage, err := sandboxUsage(root)
 	if err != nil {
 		return nil, err
 	}
-	return append(slices.DeleteFunc(lines(report), changesNothing), promised.missingFrom(usage)...), nil
+	return append(broken, promised.missingFrom(usage)...), nil
 }
 
 // changesNothing spots apidiff's false alarm at a constraint such as interface{ *T; Self },

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"golang.org/x/exp/apidiff"
 )
 
 // output runs a program in dir. Every machine must see the same code, and with cgo
@@ -26,34 +28,46 @@ func output(dir, program string, args ...string) (string, error) {
 	return string(out), nil
 }
 
-func modulePath(root string) (string, error) {
-	module, err := output(root, "go", "list", "-m")
-	return strings.TrimSpace(module), err
+// load returns the module at root, with all its packages but the commands.
+func load(root string) (*apidiff.Module, error) {
+	name, err := output(root, "go", "list", "-m")
+	if err != nil {
+		return nil, err
+	}
+	module := &apidiff.Module{Path: strings.TrimSpace(name)}
+	libraries, err := output(root, "go", "list", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...")
+	if err != nil {
+		return nil, err
+	}
+	table, err := output(root, "go", append([]string{"list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}, lines(libraries)...)...)
+	if err != nil {
+		return nil, err
+	}
+	exportFiles := map[string]string{}
+	for _, line := range lines(table) {
+		path, file, _ := strings.Cut(line, " ")
+		exportFiles[path] = file
+	}
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) })
+	for _, path := range lines(libraries) {
+		pkg, err := compiled.Import(path)
+		if err != nil {
+			return nil, err
+		}
+		module.Packages = append(module.Packages, pkg)
+	}
+	return module, nil
 }
 
 // loadPublic returns the module's path and the packages that it promises.
-func loadPublic(root string) (module string, public []*types.Package, err error) {
-	if module, err = modulePath(root); err != nil {
-		return "", nil, err
-	}
-	table, err := output(root, "go", "list", "-export", "-deps", "-f", "{{if .GoFiles}}{{.ImportPath}} {{.Export}}{{end}}", "./...")
+func loadPublic(root string) (path string, public []*types.Package, err error) {
+	module, err := load(root)
 	if err != nil {
 		return "", nil, err
 	}
-	exportFiles := map[string]string{}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) })
-	for line := range strings.Lines(table) {
-		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-		exportFiles[path] = file
-		if folder, ours := strings.CutPrefix(path, module+"/"); ours && isPromised(folder) {
-			pkg, err := compiled.Import(path)
-			if err != nil {
-				return "", nil, err
-			}
-			public = append(public, pkg)
-		}
-	}
-	return module, public, nil
+	return module.Path, slices.DeleteFunc(module.Packages, func(pkg *types.Package) bool {
+		return !isPromised(strings.TrimPrefix(pkg.Path(), module.Path+"/"))
+	}), nil
 }
 
 func isPromised(folder string) bool {

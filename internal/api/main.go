@@ -1,8 +1,6 @@
 // Api writes api.txt, the listing of what Tandem promises: the exported names of
-// the library's packages, and the sandbox's commands and flags.
-//
-//	make api         list what is new; it refuses if the code breaks what is listed
-//	make api-reset   list the code as it is, breaking the promise
+// the library's packages, and the sandbox's commands and flags. "make api" runs it,
+// and it refuses if the code breaks what is listed.
 //
 // Its tests fail if the code breaks the listing or has anything that is not in it.
 //
@@ -11,7 +9,6 @@
 package main
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,23 +19,15 @@ import (
 const listingFile = "internal/api/api.txt"
 
 func main() {
-	reset := flag.Bool("reset", false, "accept incompatible changes")
-	flag.Parse()
-	apidiff, err := installAPIDiff(".")
-	if err == nil {
-		err = update(".", apidiff, *reset)
-	}
-	if err != nil {
+	if err := update("."); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func update(root, apidiff string, reset bool) error {
-	if !reset {
-		if err := check(root, apidiff); err != nil {
-			return err
-		}
+func update(root string) error {
+	if err := check(root); err != nil {
+		return err
 	}
 	current, err := list(root)
 	if err != nil {
@@ -47,15 +36,15 @@ func update(root, apidiff string, reset bool) error {
 	if err := os.WriteFile(filepath.Join(root, listingFile), []byte(current.String()), 0o666); err != nil {
 		return err
 	}
-	return check(root, apidiff) // shows that the new listing compiles, and is true to the code
+	return check(root) // shows that the new listing compiles, and is true to the code
 }
 
-func check(root, apidiff string) error {
+func check(root string) error {
 	text, err := os.ReadFile(filepath.Join(root, listingFile))
 	if err != nil {
 		return err
 	}
-	broken, err := incompatibilities(root, parseListing(string(text)), apidiff)
+	broken, err := incompatibilities(root, parseListing(string(text)))
 	if len(broken) > 0 {
 		return fmt.Errorf("these changes break what %s promises; undo them, or add new names beside the old:\n%s", listingFile, strings.Join(broken, "\n"))
 	}
