@@ -51,7 +51,7 @@ func (g filmed) mover(x, speed float64, color render.Color) ecs.Entity {
 // drawnAt returns the middle and the width of a primary colour along the picture's
 // middle row, in metres from its centre. Soft edges make both finer than a pixel.
 func (g filmed) drawnAt(color render.Color) (x, width float64) {
-	const pixelsPerMetre = 40
+	const pixelsPerMeter = 40
 	picture, err := g.Render().Picture()
 	g.must(err)
 	channel, row := map[render.Color]int{red: 0, green: 1, blue: 2}[color], picture.Pix[picture.Stride*g.size.Y/2:]
@@ -59,7 +59,7 @@ func (g filmed) drawnAt(color render.Color) (x, width float64) {
 		cover := float64(row[4*i+channel]) / 255
 		x, width = x+cover*(float64(i-g.size.X/2)+0.5), width+cover
 	}
-	return x / max(width, 1) / pixelsPerMetre, width / pixelsPerMetre
+	return x / max(width, 1) / pixelsPerMeter, width / pixelsPerMeter
 }
 
 // wantDrawn allows a tenth of a pixel.

@@ -13,7 +13,6 @@ import (
 // missing or corrupt is reported once, and counts as a sound of no length. Those not in use are
 // kept up to 32 MB, and the longest unused are freed first.
 type Sounds struct {
-	ecs.Wiring
 	preloaded map[string]bool
 	formats   []format
 

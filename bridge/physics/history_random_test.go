@@ -185,7 +185,7 @@ func (p *play) edit() {
 func (p *play) spawn() {
 	at, collider := p.place(), physics.Solid([]geom.Shape{geom.Box(1, 1), geom.Circle(0.5), geom.Capsule(0.6, 1.5)}[p.dice.IntN(3)])
 	collider.Sensor = p.dice.IntN(5) == 0
-	e := p.Spawn(transform.At(at.X, at.Y), collider)
+	e := p.Spawn(transform.AtPoint(at), collider)
 	if kind := p.dice.IntN(6); kind < 5 {
 		p.Bodies.Set(e, physics.Body{Type: physics.BodyType(max(kind-2, 0)), Asleep: p.dice.IntN(3) == 0})
 	}

@@ -140,13 +140,13 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 			style: DrawStyle{Order: text.Order, Entity: seen.Entity(i)}, color: text.Color, crisp: text.Crisp,
 		}
 		for viewer := range seen.Viewers(i).All() {
-			pixelsPerMetre := closest
+			pixelsPerMeter := closest
 			if line.placement = placement; viewer < len(views) {
-				if pixelsPerMetre = views[viewer].PixelsPerMeter(); text.Crisp {
+				if pixelsPerMeter = views[viewer].PixelsPerMeter(); text.Crisp {
 					line.snap(views[viewer].Projection())
 				}
 			}
-			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMetre*max(placement.X.Len(), placement.Y.Len())
+			line.viewer, line.pixels = ViewerBit(viewer), pixelsPerMeter*max(placement.X.Len(), placement.Y.Len())
 			line.visible, _ = c.Visible(line.viewer, seen.Entity(i))
 			t.draw(c, &line)
 		}

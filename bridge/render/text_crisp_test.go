@@ -46,7 +46,7 @@ func TestCrispTextIsTheSameWholePixelsWhereverAndHoweverItIsDrawn(t *testing.T) 
 				t.Errorf("%s draws other pixels at %v", way, at)
 			}
 		}
-		e := s.Spawn(transform.At(at.X, at.Y), render.Text{Content: content, TextStyle: inMetres})
+		e := s.Spawn(transform.AtPoint(at), render.Text{Content: content, TextStyle: inMetres})
 		if !bytes.Equal(s.crispInk(), want) {
 			t.Errorf("a Text draws other pixels at %v", at)
 		}

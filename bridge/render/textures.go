@@ -28,7 +28,6 @@ import (
 // A texture that nothing has used for 60 to 120 frames is freed, and loaded again on demand.
 // Up to 128 MiB of those from files, the latest used, stay for another 3,600 frames.
 type Textures struct {
-	ecs.Wiring
 	files  fs.FS
 	images map[string]*image.RGBA
 

@@ -47,7 +47,7 @@ func (l *Layer) checkPlacement() *flaw {
 	case !isSize(g.CellSize):
 		return &flaw{"Grid.CellSize", g.CellSize, wantLength}
 	case !isLength(g.scale()):
-		return &flaw{"Grid.PixelsPerMetre", g.PixelsPerMetre, wantLength + ", or 0"}
+		return &flaw{"Grid.PixelsPerMeter", g.PixelsPerMeter, wantLength + ", or 0"}
 	case !(g.side() >= 0 && g.side() <= staggeredSide):
 		return &flaw{"Grid.Side", g.Side, fmt.Sprintf("be from 0 to the cell's %v pixels", staggeredSide)}
 	case !inRange(l.Offset):
@@ -96,8 +96,8 @@ func (d *TilesetDef) checkTile(id int) error {
 		switch {
 		case f.ID < 0 || f.ID > MaxID:
 			return &flaw{fmt.Sprintf("Frames[%d].ID", i), f.ID, wantID()}
-		case !(f.Seconds >= 0 && f.Seconds <= maxLength):
-			return &flaw{fmt.Sprintf("Frames[%d].Seconds", i), f.Seconds, "be from 0 to 1e6"}
+		case !(f.Duration >= 0 && f.Duration <= maxLength):
+			return &flaw{fmt.Sprintf("Frames[%d].Duration", i), f.Duration, "be from 0 to 1e6"}
 		}
 	}
 	for i, c := range t.Colliders {

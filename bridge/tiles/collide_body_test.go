@@ -287,7 +287,7 @@ func TestABadLayerIsReportedOnceAndJoinsWhenCorrected(t *testing.T) {
 		spoil, mend func()
 	}{
 		{"Body.Type is dynamic", func() { bodies.Add(layer, physics.Dynamic()) }, func() { *bodies.Edit(layer) = physics.Static() }},
-		{"Terrain.Spacing", func() { g.edit().Grid.PixelsPerMetre = 1e4 }, func() { g.edit().Grid.PixelsPerMetre = 0 }},
+		{"Terrain.Spacing", func() { g.edit().Grid.PixelsPerMeter = 1e4 }, func() { g.edit().Grid.PixelsPerMeter = 0 }},
 		{
 			`tile 0 of tileset "ground": Collider.Friction is -1`,
 			func() { g.edit().Tilesets[0] = newTileset(t, def) }, func() { g.edit().Tilesets[0] = good },

@@ -65,11 +65,11 @@ func csvLayer(columns, rows int, gid func(x, y int) uint32) string {
 }
 
 // wantSolidWhereLit draws a map, and requires the pixels that are on no edge to be lit exactly where it is solid.
-func (g *ground) wantSolidWhereLit(size image.Point, pixelsPerMetre float64, leastLit int) {
+func (g *ground) wantSolidWhereLit(size image.Point, pixelsPerMeter float64, leastLit int) {
 	g.t.Helper()
 	g.must(g.frame.SetRender(soft.New()))
 	tiles.Attach(g.frame)
-	extent := geom.V(float64(size.X), float64(size.Y)).Mul(1 / pixelsPerMetre)
+	extent := geom.V(float64(size.X), float64(size.Y)).Mul(1 / pixelsPerMeter)
 	g.Spawn(transform.At(extent.X/2, -extent.Y/2), render.Camera{Height: extent.Y, Background: render.Hex(0)})
 	g.must(g.frame.Tick(time.Second/60, nil, size))
 	picture, err := g.frame.Render().Picture()
@@ -81,7 +81,7 @@ func (g *ground) wantSolidWhereLit(size image.Point, pixelsPerMetre float64, lea
 			for i := range 9 {
 				around += int(picture.RGBAAt(x-1+i%3, y-1+i/3).G / 0xff)
 			}
-			if point := geom.V(float64(x)+0.5, -float64(y)-0.5).Mul(1 / pixelsPerMetre); around%9 == 0 && g.solidAt(point) != (around == 9) {
+			if point := geom.V(float64(x)+0.5, -float64(y)-0.5).Mul(1 / pixelsPerMeter); around%9 == 0 && g.solidAt(point) != (around == 9) {
 				g.t.Fatalf("the pixel (%d, %d) is %v, but solid is %v there", x, y, picture.RGBAAt(x, y), around == 0)
 			}
 			lit += around / 9

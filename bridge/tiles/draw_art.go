@@ -144,12 +144,12 @@ func (a *artCache) current(art *tileArt) *picture {
 func frameAt(frames []Frame, time int64) (id int, during interval) {
 	var period int64
 	for _, f := range frames {
-		period += micros(f.Seconds)
+		period += micros(f.Duration)
 	}
 	if period > 0 {
 		during.until = time - time%period
 		for _, f := range frames {
-			if during = (interval{during.until, during.until + micros(f.Seconds)}); during.has(time) {
+			if during = (interval{during.until, during.until + micros(f.Duration)}); during.has(time) {
 				return f.ID, during
 			}
 		}

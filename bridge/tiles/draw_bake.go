@@ -50,7 +50,7 @@ func (b *baker) bake(c *render.Canvas, l *Layer, drawn *drawnLayer, id chunkID, 
 	b.instances, chunk.runs, chunk.during = b.instances[:0], chunk.runs[:0], always()
 	b.collect(l, drawn, id, chunk)
 	coarse := Layer{Grid: l.Grid, Offset: l.Offset}
-	coarse.Grid.PixelsPerMetre = l.Grid.scale() / float64(int(1)<<id.level)
+	coarse.Grid.PixelsPerMeter = l.Grid.scale() / float64(int(1)<<id.level)
 	if id.casters {
 		b.bakeCasters(l, &coarse, drawn, id, chunk)
 	} else {

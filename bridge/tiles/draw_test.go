@@ -131,7 +131,7 @@ func TestEveryGridLooksAsItsTilesDoOneByOne(t *testing.T) {
 			whole, single := newDrawRig(t, soft.New(), 90, 70), newDrawRig(t, soft.New(), 90, 70)
 			set := newTileset(t, tiles.TilesetDef{Image: "atlas", TileWidth: 2, TileHeight: 2, Offset: geom.V(3, -1), Tiles: map[int]tiles.TileDef{0: {Size: geom.V(6, 14)}, 1: {Size: geom.V(8, 4)}}})
 			l, random := tiles.NewLayer(set), rand.New(rand.NewPCG(1, 2))
-			l.Grid, l.Grid.PixelsPerMetre = grid, 2
+			l.Grid, l.Grid.PixelsPerMeter = grid, 2
 			l.Paint(image.Rect(-30, -30, 30, 30), func(image.Point) tiles.Tile { return tiles.TileOf(0, random.IntN(3)) })
 			whole.Spawn(l, render.YSort{})
 			for cell, tile := range l.All() {
@@ -142,7 +142,7 @@ func TestEveryGridLooksAsItsTilesDoOneByOne(t *testing.T) {
 				}
 				s.Size, s.Order = size.Mul(0.5), cell.X-1000*int(4*l.Center(geom.Identity(), cell).Y)
 				at := placement.Origin.Sub(s.Placement().Origin)
-				single.Spawn(transform.At(at.X, at.Y), s)
+				single.Spawn(transform.AtPoint(at), s)
 			}
 			for _, step := range []geom.Vec2{{X: -20, Y: 15}, {X: 33.5, Y: -7}, {X: -70, Y: 41.5}} {
 				for _, r := range []*drawRig{whole, single} {
@@ -206,7 +206,7 @@ func TestATileSpriteIsStretchedAndTurned(t *testing.T) {
 
 func (r *drawRig) animate() {
 	def := r.atlas.Def()
-	def.Tiles = map[int]tiles.TileDef{0: {Frames: []tiles.Frame{{ID: 1, Seconds: 0.1}, {ID: 2, Seconds: 0.05}}}}
+	def.Tiles = map[int]tiles.TileDef{0: {Frames: []tiles.Frame{{ID: 1, Duration: 0.1}, {ID: 2, Duration: 0.05}}}}
 	r.atlas = newTileset(r.tb, def)
 }
 
@@ -249,7 +249,7 @@ func TestTilesCastShadowsOnRequest(t *testing.T) {
 		r.layer(e).Set(image.Pt(-3, 5), tiles.Empty)
 		r.wantCount("lit pixels behind a hole", lit(), 100, 400)
 		r.layer(e).Fill(image.Rect(-3, -20, -2, 30), redTile)
-		r.layer(e).Grid.CellSize.X, r.layer(e).Grid.PixelsPerMetre = 3, 2
+		r.layer(e).Grid.CellSize.X, r.layer(e).Grid.PixelsPerMeter = 3, 2
 		r.wantCount("lit pixels behind tiles that do not fill their cells", lit(), 0, 0)
 		ecs.Component[render.NoCasting](r.World).Add(e, render.NoCasting{})
 		r.wantCount("lit pixels with NoCasting", lit(), 800, 800)
@@ -261,7 +261,7 @@ func TestAdjoiningTilesCastAsOneShape(t *testing.T) {
 		r := newDrawRig(t, soft.New(), 120, 100)
 		ecs.Write[render.Camera](r.World).Edit(r.camera).Background = render.Hex(0xffffff)
 		r.Spawn(render.Ambient{Color: render.Hex(0x202020)})
-		r.Spawn(transform.At(light.X, light.Y), render.Light{Radius: 90, Intensity: 5})
+		r.Spawn(transform.AtPoint(light), render.Light{Radius: 90, Intensity: 5})
 		return r
 	}
 	for _, light := range []geom.Vec2{{X: 3, Y: -2}, {X: 55, Y: -20}, {X: 20.3, Y: -45}} {

@@ -14,8 +14,8 @@ type Grid struct {
 	Kind GridKind
 	// CellSize is that of the box around one cell, in the tilesets' pixels.
 	CellSize geom.Vec2
-	// PixelsPerMetre scales the cells and their tiles. With 0, a cell is 1 m high.
-	PixelsPerMetre float64
+	// PixelsPerMeter scales the cells and their tiles. With 0, a cell is 1 m high.
+	PixelsPerMeter float64
 
 	// Side is the length in pixels of the two sides of a hexagon that run along the staggered axis.
 	Side float64
@@ -58,7 +58,7 @@ func (k *GridKind) UnmarshalText(text []byte) error {
 }
 
 // scale returns the pixels in a metre.
-func (g *Grid) scale() float64 { return cmp.Or(g.PixelsPerMetre, g.CellSize.Y) }
+func (g *Grid) scale() float64 { return cmp.Or(g.PixelsPerMeter, g.CellSize.Y) }
 
 func (g *Grid) staggered() bool { return g.Kind == Staggered || g.Kind == Hexagonal }
 

@@ -49,7 +49,7 @@ func richTileset(tb testing.TB) tiles.Tileset {
 		Properties: tiles.Properties{"depth": json.RawMessage(`3`)},
 		Tiles: map[int]tiles.TileDef{
 			1: {Class: "ledge", Colliders: []tiles.Collider{{Collider: ledge, Position: geom.V(0, 6), Rotation: 0.1}}},
-			2: {Frames: []tiles.Frame{{ID: 2, Seconds: 0.1}, {ID: 3, Seconds: 0.25}}, Properties: tiles.Properties{"sound": json.RawMessage(`"drip"`)}},
+			2: {Frames: []tiles.Frame{{ID: 2, Duration: 0.1}, {ID: 3, Duration: 0.25}}, Properties: tiles.Properties{"sound": json.RawMessage(`"drip"`)}},
 			9: {Image: "art/tree.png", Region: render.Cell(1, 0, 8, 24), Size: geom.V(16, 48), Offset: geom.V(3, 0), Color: render.RGBA(1, 2, 3, 4)},
 		},
 	})
@@ -58,7 +58,7 @@ func richTileset(tb testing.TB) tiles.Tileset {
 func TestASavedLayerLoadsToTheSameValuesAndBytes(t *testing.T) {
 	set := richTileset(t)
 	layer := tiles.NewLayer(set, tiles.Tileset{})
-	layer.Grid = tiles.Grid{Kind: tiles.Hexagonal, CellSize: geom.V(14, 12), PixelsPerMetre: 7, Side: 6, StaggerColumns: true, StaggerEven: true}
+	layer.Grid = tiles.Grid{Kind: tiles.Hexagonal, CellSize: geom.V(14, 12), PixelsPerMeter: 7, Side: 6, StaggerColumns: true, StaggerEven: true}
 	layer.Style = tiles.Style{Tint: render.Hex(0x102030), Order: -3, Layers: 4, CastShadows: true}
 	layer.Offset, layer.NoCollision = geom.V(0.1, 0.2), true
 	layer.Paint(image.Rect(-20, -20, 30, 9), func(c image.Point) tiles.Tile { return tiles.TileOf(c.X&1, c.Y&7).WithFlip(tiles.Flip(c.X)) })

@@ -65,8 +65,8 @@ type TileDef struct {
 
 // Frame is a part of an animation: the image of another tile of the tileset, and how long it shows.
 type Frame struct {
-	ID      int
-	Seconds float64
+	ID       int
+	Duration float64 // in seconds
 }
 
 // Collider is one of a tile's collision shapes, in the tile's own space.

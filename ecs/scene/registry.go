@@ -16,7 +16,6 @@ import (
 // Registry says which types scene files may hold, and under what names. Once it
 // is filled, any number of goroutines may use it, each with its own world.
 type Registry struct {
-	ecs.Wiring
 	components []*componentEntry // in the order of aliases, which is the order in a saved file
 	aliases    *vocabulary
 	byType     map[reflect.Type]*componentEntry // nil for an omitted type

@@ -120,6 +120,19 @@ func (s *Schedule) Add(spec System) error {
 	return nil
 }
 
+// AddAll adds systems in order. After an error it removes those that it had added.
+func (s *Schedule) AddAll(specs ...System) error {
+	for i, spec := range specs {
+		if err := s.Add(spec); err != nil {
+			for _, added := range slices.Backward(specs[:i]) {
+				s.Remove(added.Name)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *Schedule) setUp(added *system, scope ecs.Scope) {
 	var run Run
 	setUp := func() { run = added.Setup(&Setup{scope, added}) }

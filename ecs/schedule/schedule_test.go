@@ -42,10 +42,8 @@ func (r *rig) logging(name string) schedule.System {
 
 func (r *rig) add(systems ...schedule.System) {
 	r.Helper()
-	for _, system := range systems {
-		if err := r.s.Add(system); err != nil {
-			r.Fatal(err)
-		}
+	if err := r.s.AddAll(systems...); err != nil {
+		r.Fatal(err)
 	}
 }
 
@@ -107,6 +105,15 @@ func TestBadSystemsAreRefusedByName(t *testing.T) {
 		t.Fatalf("reported %v, want one error", r.reported)
 	}
 	r.wantError(r.reported[0], `"b"`, `"c"`, "no system has that name")
+}
+
+func TestAddAllAddsAllOrNone(t *testing.T) {
+	r := newRig(t, schedule.Config{})
+	r.add(r.logging("old"))
+	err := r.s.AddAll(r.logging("first"), r.logging("second"), r.logging("old"), r.logging("last"))
+	if err == nil || !strings.Contains(err.Error(), `"old"`) || !r.s.Has("old") || r.s.Len(schedule.PrePhysics) != 1 {
+		t.Errorf("%d systems are left after the error %v", r.s.Len(schedule.PrePhysics), err)
+	}
 }
 
 func TestSystemsComeAndGoWhileRunning(t *testing.T) {

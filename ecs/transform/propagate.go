@@ -9,8 +9,6 @@ import (
 // Propagator keeps every [World] in step with the Transforms at and above it,
 // inactive entities included. A frame runs it several times.
 type Propagator struct {
-	ecs.Wiring // between runs its state is that of its readers
-
 	world       *ecs.World
 	placed      *ecs.Query // entities with a Transform
 	locals      ecs.Reader[Transform]

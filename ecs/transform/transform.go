@@ -27,6 +27,9 @@ type Transform struct {
 // At returns a Transform at (x, y), neither turned nor scaled.
 func At(x, y float64) Transform { return Transform{Position: geom.V(x, y), Scale: geom.V(1, 1)} }
 
+// AtPoint is [At] for a position that is a vector already.
+func AtPoint(position geom.Vec2) Transform { return At(position.X, position.Y) }
+
 // Turned returns t with the given rotation.
 func (t Transform) Turned(angle float64) Transform {
 	t.Rotation = angle

@@ -58,7 +58,7 @@ func (g *game) setUp(frame *sync.Frame) error {
 	icon, iconErr := png.Decode(bytes.NewReader(iconFile))
 	_, prefabsErr := g.registry.Load(w, assets, "prefabs.json")
 	return errors.Join(iconErr, prefabsErr, sandbox.WindowOf(w).SetIcon(icon), render.AddFont(w, "pixel", font),
-		frame.Systems().Add(shuttles), frame.Systems().Add(g.menu(frame)), frame.Systems().Add(hud),
+		frame.Systems().AddAll(shuttles, g.menu(frame), hud),
 		script.Register(w,
 			script.NewClass("Hero", func() *Hero { return &Hero{game: g, Speed: 7.5, Jump: 16} }),
 			script.NewClass("Walker", func() *Walker { return &Walker{Speed: -2} }),

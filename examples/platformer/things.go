@@ -79,7 +79,7 @@ func (s *Stone) FixedUpdate(dt float64) {
 func vanish(w *ecs.World, e ecs.Entity, at geom.Vec2, sound string) {
 	w.Destroy(e)
 	audio.PlayAt(w, audio.Once(sound+".wav").Within(30), at)
-	puff, err := scene.Instantiate(w, "puff", transform.At(at.X, at.Y))
+	puff, err := scene.Instantiate(w, "puff", transform.AtPoint(at))
 	ecs.SubscribeTo(w, puff, func(anim.Finished) { w.Destroy(puff) })
 	w.Report(err)
 }

@@ -63,7 +63,7 @@ func newGame(side int, fixed bool) (*game, error) {
 	if fixed {
 		cool.Setup = fastCooling
 	}
-	return &game{frame, recorder}, errors.Join(frame.Systems().Add(spark(spawnFloor(w, side), side)), frame.Systems().Add(cool))
+	return &game{frame, recorder}, frame.Systems().AddAll(spark(spawnFloor(w, side), side), cool)
 }
 
 func (g *game) play(frames int) (err error) {

@@ -8,11 +8,15 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/tandem2d/tandem/bridge/audio"
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/render/soft"
+	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/deep"
 	"github.com/tandem2d/tandem/sync"
 )
@@ -134,12 +138,17 @@ func TestWiringAndOtherOwnersAreNeitherRestoredNorHashed(t *testing.T) {
 	type flat struct {
 		geom.Shape
 		ecs.Entity
-		Handle  ecs.Resource[item]
-		Query   *ecs.Query
-		Frame   *sync.Frame
-		Pen     render.Pen
-		Backend *soft.Backend
-		Name    string
+		Handle     ecs.Resource[item]
+		Query      *ecs.Query
+		Frame      *sync.Frame
+		Pen        render.Pen
+		Backend    *soft.Backend
+		Name       string
+		Images     *render.Textures
+		Sounds     *audio.Sounds
+		Registry   *scene.Registry
+		Project    *level.Project
+		Propagator *transform.Propagator
 	}
 	if !deep.For[flat]().Flat() || !deep.For[machinery]().Wiring() || deep.For[struct{ machinery }]().Wiring() || deep.For[input.State]().Wiring() {
 		t.Error("a type is of the wrong sort")

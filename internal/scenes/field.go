@@ -1,7 +1,6 @@
 package scenes
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -58,7 +57,7 @@ func buildField(frame *sync.Frame, p Params) error {
 			}
 		}
 	})
-	return errors.Join(frame.Systems().Add(moveSome(all, p.Moving, reach, random)), frame.Systems().Add(pan))
+	return frame.Systems().AddAll(moveSome(all, p.Moving, reach, random), pan)
 }
 
 func moveSome(all []ecs.Entity, moving int, reach geom.Vec2, random *rand.Rand) schedule.System {

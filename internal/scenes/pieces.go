@@ -52,7 +52,7 @@ func newPieces(w *ecs.World, random *rand.Rand) *pieces {
 // spawn adds a piece of a random shape, coloured near a point of the spectrum.
 func (p *pieces) spawn(at geom.Vec2, hue float64) ecs.Entity {
 	piece := p.kinds[p.random.IntN(len(p.kinds))].Spawn()
-	*p.places.Edit(piece) = transform.At(at.X, at.Y).Turned(between(p.random, 0, 2*math.Pi))
+	*p.places.Edit(piece) = transform.AtPoint(at).Turned(between(p.random, 0, 2*math.Pi))
 	p.sprites.Edit(piece).Color = spectrum(hue + between(p.random, -0.2, 0.2))
 	return piece
 }

@@ -156,7 +156,7 @@ func onSlope(s *rig.Sim, shape geom.Shape, angle, friction float64) (early, late
 	s.Settings.Gravity = geom.V(0, -10)
 	s.Spawn(transform.At(0, 0).Turned(angle), physics.Collider{Shape: geom.Box(100, 1), Friction: friction})
 	at, downhill := geom.V(0, 1).Rotate(angle), geom.V(-1, 0).Rotate(angle)
-	e := s.Spawn(transform.At(at.X, at.Y).Turned(angle), physics.Dynamic(), physics.Collider{Shape: shape, Friction: friction})
+	e := s.Spawn(transform.AtPoint(at).Turned(angle), physics.Dynamic(), physics.Collider{Shape: shape, Friction: friction})
 	s.Run(60)
 	early = s.Velocity(e).Dot(downhill)
 	s.Run(60)

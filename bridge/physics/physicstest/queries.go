@@ -62,7 +62,7 @@ func firstHitIsFirstOfAll(s *rig.Sim) {
 	for i := range 300 {
 		c, at := physics.Solid([]geom.Shape{geom.Box(2, 2), geom.Circle(0.5)}[i%2]), place()
 		c.Sensor, c.Layers, c.Ignore = i%5 == 0, 1<<(15*(i%3)), physics.AllLayers
-		if all = append(all, s.Spawn(transform.At(at.X, at.Y), c)); i == 200 {
+		if all = append(all, s.Spawn(transform.AtPoint(at), c)); i == 200 {
 			s.Run(1) // the rest stay pending
 		}
 	}

@@ -207,7 +207,7 @@ func (p *player) sometimes(feature driver.Capability) bool { return p.oneIn(5) &
 
 func (p *player) transform() transform.Transform {
 	at := p.vector()
-	local := transform.At(at.X, at.Y).Turned(p.turn())
+	local := transform.AtPoint(at).Turned(p.turn())
 	if p.oneIn(4) {
 		local.Scale = pick(p, geom.V(2, 2), geom.V(-1, 1), geom.V(1, -1), geom.V(0, 1), geom.V(-1, -1))
 	}

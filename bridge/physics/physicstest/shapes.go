@@ -156,7 +156,7 @@ func (c collision) run(s *rig.Sim, terrain geom.Shape) (deepest, longest float64
 	s.Settings.Gravity = geom.V(0, -10)
 	s.Spawn(physics.Solid(terrain))
 	end.Position = geom.V(c.side*(c.body.shape.Bounds().Max.X+0.2), c.body.reach+0.015)
-	e := s.Spawn(transform.At(end.Position.X, end.Position.Y), physics.Dynamic(), physics.Solid(c.body.shape), rig.Moving(-c.side*c.speed, 0))
+	e := s.Spawn(transform.AtPoint(end.Position), physics.Dynamic(), physics.Solid(c.body.shape), rig.Moving(-c.side*c.speed, 0))
 	for range 30 {
 		s.Run(1)
 		longest = max(longest, s.Position(e).Sub(end.Position).Len())

@@ -123,7 +123,7 @@ func (r *renderer) runPass(pass *driver.Pass, frame *driver.Frame) {
 			current = p
 			r.useForInstances(p, frame)
 			p.setView(stage.ToPixels, stage.ToWorld.Apply(vec(target.size).Mul(0.5)))
-			p.setFloat("pixelsPerMetre", stage.PixelsPerMeter)
+			p.setFloat("pixelsPerMeter", stage.PixelsPerMeter)
 			p.setFloat("snap", snap)
 			p.setPair("targetSize", vec(target.size), geom.Vec2{})
 			p.setRect("viewport", stage.Viewport)

@@ -91,7 +91,7 @@ func (p *passModel) size() geom.Vec2 {
 	return geom.V(float64(p.Viewport.Width), float64(p.Viewport.Height))
 }
 
-func (p *passModel) pixelsPerMetre() float64 { return math.Sqrt(math.Abs(p.View.Det())) }
+func (p *passModel) pixelsPerMeter() float64 { return math.Sqrt(math.Abs(p.View.Det())) }
 
 // cause returns a description that is only printed when it is needed.
 func (p *passModel) cause(format string, args ...any) func() string {
@@ -150,7 +150,7 @@ func (p *passModel) paint(draw *driver.Draw, index driver.Index) {
 	toShape, _ := toPixels.Inverse()
 	width := float64(in.Stroke)
 	if in.Flags&driver.PixelStroke == 0 {
-		width *= p.pixelsPerMetre()
+		width *= p.pixelsPerMeter()
 	}
 	tint, cause := premultiplied(in.Color), p.cause("row %s: %+v", describeIndex(index), in)
 	textured := draw.Texture != 0 && in.Flags&driver.Textured != 0 && in.Kind != driver.KindLine

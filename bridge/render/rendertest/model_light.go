@@ -50,7 +50,7 @@ type fan struct {
 }
 
 func (p *passModel) shadowsOf(light driver.Light) fan {
-	shadows := fan{blur: crispBlur + softBlur*float64(light.Softness), pixel: 1 / p.pixelsPerMetre()}
+	shadows := fan{blur: crispBlur + softBlur*float64(light.Softness), pixel: 1 / p.pixelsPerMeter()}
 	for _, index := range light.Casters {
 		in, points := p.lookUp(index)
 		in.Corner = 0

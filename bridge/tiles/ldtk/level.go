@@ -144,7 +144,7 @@ func (p *project) style(order int) tiles.Style {
 
 // newLayer returns an empty layer with cells of a size in pixels.
 func (p *project) newLayer(cell image.Point, style tiles.Style, tilesets ...tiles.Tileset) tiles.Layer {
-	return tiles.Layer{Grid: tiles.Grid{CellSize: vec(cell), PixelsPerMetre: float64(p.scale)}, Tilesets: tilesets, Style: style}
+	return tiles.Layer{Grid: tiles.Grid{CellSize: vec(cell), PixelsPerMeter: float64(p.scale)}, Tilesets: tilesets, Style: style}
 }
 
 func (p *project) at(pixels geom.Vec2) transform.Transform {

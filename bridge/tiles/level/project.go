@@ -21,7 +21,6 @@ import (
 // Project is the levels of an LDtk project or a Tiled world, or the one level of a
 // Tiled map. It is for one goroutine at a time.
 type Project struct {
-	ecs.Wiring
 	registry *scene.Registry
 	format   draft.Format
 	name     string

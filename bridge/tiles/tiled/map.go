@@ -39,7 +39,7 @@ func (l *loader) openMap(p place) (*tileMap, error) {
 		return nil, draft.Errorf(p.file, "", "its groups are nested over %d deep", tmx.MaxDepth)
 	}
 	l.scale = cmp.Or(l.scale, float64(doc.TileHeight)/l.TileHeight)
-	m.grid.PixelsPerMetre = l.scale
+	m.grid.PixelsPerMeter = l.scale
 	return m, nil
 }
 
@@ -120,4 +120,4 @@ func (m *tileMap) content() (c draft.Content, err error) {
 	return draft.Content{File: m.file, Root: root, Objects: m.objects}, err
 }
 
-func at(position geom.Vec2) transform.Transform { return transform.At(position.X, position.Y) }
+func at(position geom.Vec2) transform.Transform { return transform.AtPoint(position) }

@@ -100,7 +100,7 @@ func TestATileObjectIsAPlainSpriteIfThatCanShowIt(t *testing.T) {
 		objects(`<object name="still" gid="2147483650"/><object name="moving" gid="1"/><object name="part" gid="7"/>`)))
 	still, moving, part := get[render.Sprite](l, "still"), get[tiles.Sprite](l, "moving"), get[render.Sprite](l, "part")
 	equal(t, "still", []any{still.Texture, still.Region, still.FlipX}, []any{"art/solid.png", render.Cell(1, 0, 8, 8), true})
-	equal(t, "frames", moving.Tileset.Tile(moving.ID).Frames, []tiles.Frame{{ID: 1, Seconds: 0.25}})
+	equal(t, "frames", moving.Tileset.Tile(moving.ID).Frames, []tiles.Frame{{ID: 1, Duration: 0.25}})
 	equal(t, "part", []any{part.Region, part.Shape.Size()}, []any{render.Region{X: 2, Y: 3, Width: 4, Height: 2}, geom.V(0.5, 0.25)})
 	equal(t, "collides", has[physics.Collider](l, "still"), false)
 }

@@ -126,7 +126,7 @@ func (l *loader) addTile(s *tileset, label string, doc *tmx.Tile) (err error) {
 		return err
 	}
 	for _, f := range doc.Animation {
-		def.Frames = append(def.Frames, tiles.Frame{ID: f.TileID, Seconds: float64(f.Duration) / 1000})
+		def.Frames = append(def.Frames, tiles.Frame{ID: f.TileID, Duration: float64(f.Duration) / 1000})
 	}
 	t := tile{class: def.Class, properties: owned(s.file, doc.All())}
 	if doc.ObjectGroup != nil { // old files have a tile's properties there

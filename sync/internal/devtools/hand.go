@@ -146,6 +146,6 @@ func (h *hand) drop(pixel geom.Vec2, name ecs.Name, shape geom.Shape, color uint
 	if view, ok := h.views.At(pixel); ok {
 		at, sprite := view.ScreenToWorld(pixel), render.Fill(shape, render.Hex(color)).WithOrder(dropOrder)
 		sprite.Layers = view.Camera.Layers
-		h.world.Spawn(name, transform.At(at.X, at.Y), physics.Dynamic(), physics.Solid(shape), sprite)
+		h.world.Spawn(name, transform.AtPoint(at), physics.Dynamic(), physics.Solid(shape), sprite)
 	}
 }

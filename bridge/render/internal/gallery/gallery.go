@@ -15,12 +15,12 @@ func All() []*Picture {
 	return []*Picture{Shapes(), Textures(), Harbour(), Crowd(3000)}
 }
 
-func named(name string, center geom.Vec2, pixelsPerMetre float64) *Picture {
+func named(name string, center geom.Vec2, pixelsPerMeter float64) *Picture {
 	p := New(1280, 720)
 	p.Name = name
 	pass := p.Pass()
 	pass.Clear, pass.Background = true, RGB(0x1b2230)
-	pass.View = Camera(center, 0, pixelsPerMetre, pass.Viewport)
+	pass.View = Camera(center, 0, pixelsPerMeter, pass.Viewport)
 	return p
 }
 

@@ -103,8 +103,8 @@ func RGBA(hex uint32) color.NRGBA {
 }
 
 // Camera returns the view that shows center in the middle of a viewport.
-func Camera(center geom.Vec2, angle, pixelsPerMetre float64, v driver.Viewport) geom.Affine {
-	x := geom.V(pixelsPerMetre, 0).Rotate(-angle)
+func Camera(center geom.Vec2, angle, pixelsPerMeter float64, v driver.Viewport) geom.Affine {
+	x := geom.V(pixelsPerMeter, 0).Rotate(-angle)
 	view := geom.Affine{X: x, Y: x.Perp()}
 	view.Origin = geom.V(float64(v.Width), float64(v.Height)).Mul(0.5).Sub(view.ApplyVector(center))
 	return view

@@ -1,7 +1,7 @@
 // Gives each instance a quad that covers it and its antialiased edge, or the cells that the list names.
 
 uniform vec2 targetSize;
-uniform float pixelsPerMetre;
+uniform float pixelsPerMeter;
 uniform float snap; // 0 or 1
 
 flat out vec4 toOwnAxes;
@@ -44,7 +44,7 @@ vec2 snapped(vec2 middle, vec2 x, vec2 y) {
 void main() {
     Entry entry = pullEntry();
     Instance it = pullInstance(entry.head);
-    float stroke = it.stroke * (has(it.flags, PIXEL_STROKE) ? 1.0 : pixelsPerMetre);
+    float stroke = it.stroke * (has(it.flags, PIXEL_STROKE) ? 1.0 : pixelsPerMeter);
     float width = stroke > 1.0 ? stroke : 1.0;
     float corner = 0.0, outline = 0.0, lineHalf = 0.0;
     mat2 toPixels = it.toView;
