@@ -1,4 +1,4 @@
-// Package reference pins the bits on which machines must agree. "make test-fma" runs its tests
+// Package reference pins the bits on which machines must agree. "make test-builds" runs its tests
 // with fused multiply-add at hand, and "make test-web" in a browser. Each compiles all that they
 // import anew, so they have a package to themselves.
 //
