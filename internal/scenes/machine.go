@@ -15,7 +15,7 @@ import (
 type machine struct{ w *ecs.World }
 
 func (m machine) body(name string, at geom.Vec2, body physics.Body, spin float64) ecs.Entity {
-	return m.w.Spawn(ecs.Name(name), transform.AtPoint(at), body, physics.Velocity{Angular: spin})
+	return m.w.Spawn(ecs.Name(name), transform.Transform{Position: at}, body, physics.Velocity{Angular: spin})
 }
 
 func (m machine) solid(parent ecs.Entity, at transform.Transform, shape geom.Shape, color uint32) ecs.Entity {

@@ -26,13 +26,13 @@ const (
 
 // spawnCamera adds the main view, which fills the picture.
 func spawnCamera(w *ecs.World, center geom.Vec2, height float64) ecs.Entity {
-	return w.Spawn(ecs.Name("camera"), transform.AtPoint(center),
+	return w.Spawn(ecs.Name("camera"), transform.Transform{Position: center},
 		render.Camera{Height: height, Layers: mainLayer, Background: render.Hex(night)})
 }
 
 // spawnMinimap adds a small view in the top right corner.
 func spawnMinimap(w *ecs.World, center geom.Vec2, height float64) {
-	w.Spawn(ecs.Name("minimap"), transform.AtPoint(center), render.Camera{
+	w.Spawn(ecs.Name("minimap"), transform.Transform{Position: center}, render.Camera{
 		Height:     height,
 		Viewport:   render.Viewport{X: 0.745, Y: 0.733, Width: 0.24, Height: 0.24},
 		Layers:     minimapLayer,

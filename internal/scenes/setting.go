@@ -22,7 +22,7 @@ type setting struct {
 
 // scenery is a sprite of the main view that casts no shadow.
 func (s setting) scenery(at geom.Vec2, shape geom.Shape, color render.Color, order int) {
-	s.w.Spawn(transform.AtPoint(at), render.NoCasting{},
+	s.w.Spawn(transform.Transform{Position: at}, render.NoCasting{},
 		render.Sprite{Shape: shape, Color: color, Order: order, Layers: mainLayer})
 }
 
@@ -71,14 +71,14 @@ func (s setting) lake() schedule.System {
 
 // lamp is a bulb that moves with parent.
 func (s setting) lamp(parent ecs.Entity, at geom.Vec2, color uint32, radius, intensity float64) {
-	attach(s.w, parent, ecs.Name("lamp"), transform.AtPoint(at),
+	attach(s.w, parent, ecs.Name("lamp"), transform.Transform{Position: at},
 		render.Light{Color: render.Hex(color), Radius: radius, Intensity: intensity, Softness: 0.15, Casters: mainLayer},
 		render.Fill(geom.Circle(0.42), render.Hex(bulb)).WithOrder(orderLamp))
 }
 
 // pendant hangs a lamp from a pivot, which it returns.
 func (s setting) pendant(pivot geom.Vec2, length float64, color uint32, radius, intensity float64) ecs.Entity {
-	cord := s.w.Spawn(ecs.Name("pendant"), transform.AtPoint(pivot), render.NoCasting{},
+	cord := s.w.Spawn(ecs.Name("pendant"), transform.Transform{Position: pivot}, render.NoCasting{},
 		render.Outline(geom.Segment(geom.Vec2{}, geom.V(0, -length)), render.Hex(dusk), 0.1).WithOrder(orderFrame))
 	attach(s.w, cord, transform.At(0, -length), render.NoCasting{},
 		render.Fill(geom.Polygon(geom.V(-0.9, 0.1), geom.V(0.9, 0.1), geom.V(0.25, 0.8), geom.V(-0.25, 0.8)), render.Hex(dusk)).WithOrder(orderShade))

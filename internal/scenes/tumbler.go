@@ -42,7 +42,7 @@ func buildTumbler(frame *sync.Frame, p Params) error {
 		cell := geom.V(float64(i%columns)+0.5, float64(i/columns)+0.5).Mul(1 / float64(columns))
 		at := hub.Add(cell.Sub(geom.V(0.5, 0.5)).Mul(pitch * float64(columns)))
 		shape := shapes[random.IntN(len(shapes))]
-		w.Spawn(transform.AtPoint(at), physics.Dynamic(),
+		w.Spawn(transform.Transform{Position: at}, physics.Dynamic(),
 			physics.Collider{Shape: shape, Density: 1, Friction: 0.4}, render.Fill(shape, spectrum(cell.X)))
 	}
 	return nil
