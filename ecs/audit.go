@@ -1,11 +1,11 @@
 package ecs
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"reflect"
 	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // auditor is the debug mode that catches writes which no change reader would
@@ -24,12 +24,6 @@ type shadow struct {
 	marked *Changes
 	fields []extent
 	values []byte // by entity index; only ever compared, so pointers in it need not be live
-}
-
-// extent is where one scalar field lies. Padding is left out, as copies need not keep it.
-type extent struct {
-	name     string
-	from, to uintptr
 }
 
 func newAuditor(w *World) *auditor {
@@ -58,28 +52,10 @@ func (a *auditor) Close() {
 	a.copies = nil
 }
 
-func extents(t reflect.Type, name string, offset uintptr) (all []extent) {
-	switch {
-	case t.Kind() == reflect.Struct:
-		for i := range t.NumField() {
-			if field := t.Field(i); field.Name != "_" {
-				all = append(all, extents(field.Type, name+"."+field.Name, offset+field.Offset)...)
-			}
-		}
-	case t.Kind() == reflect.Array && t.Elem().Kind() >= reflect.Array:
-		for i := range t.Len() {
-			all = append(all, extents(t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+uintptr(i)*t.Elem().Size())...)
-		}
-	default:
-		all = []extent{{name, offset, offset + t.Size()}}
-	}
-	return all
-}
-
 // pair returns the bytes of the batch's i-th component, and those of its copy.
 func (s *shadow) pair(b Batch, i int) (live, copied []byte) {
 	size, index := int(s.typ.size), b.Entities()[i].Index()
-	s.values = lengthened(s.values, (index+1)*size)
+	s.values = storage.Lengthened(s.values, (index+1)*size)
 	return unsafe.Slice((*byte)(s.typ.columns[b.table.id].at(b.lo+i)), size), s.values[index*size:][:size]
 }
 
@@ -95,26 +71,18 @@ func (s *shadow) copyMarked() {
 func (s *shadow) compare() (first error) {
 	for batch := range s.all.Batches() {
 		for i, e := range batch.Entities() {
-			field := s.differingField(s.pair(batch, i))
-			if field == "" {
+			live, copied := s.pair(batch, i)
+			field := firstDifference(s.fields, live, copied)
+			if field < 0 {
 				continue
 			}
 			s.typ.columns[batch.table.id].touch(batch.lo + i)
 			if first == nil {
 				first = fmt.Errorf("%s: %s was written without being marked; write through a Writer, and keep no pointer or slice from it",
-					s.typ.world.Describe(e), field)
+					s.typ.world.Describe(e), s.fields[field].name)
 			}
 		}
 	}
 	s.copyMarked()
 	return first
-}
-
-func (s *shadow) differingField(live, copied []byte) string {
-	for _, f := range s.fields {
-		if !bytes.Equal(live[f.from:f.to], copied[f.from:f.to]) {
-			return f.name
-		}
-	}
-	return ""
 }

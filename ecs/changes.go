@@ -107,7 +107,7 @@ func (c *Changes) follow(t *table) {
 	m := &marks{reader: c, table: t, slot: len(c.tables), variant: c.variants[watched]}
 	m.resize()
 	c.tables = append(c.tables, m)
-	c.byTable = append(lengthened(c.byTable, int(t.id)), m)
+	c.byTable = append(storage.Lengthened(c.byTable, int(t.id)), m)
 	c.pending = c.pending.sized(len(c.tables))
 	t.marks = append(t.marks, m)
 	for i := range t.columns {

@@ -1,6 +1,10 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tandem2d/tandem/internal/storage"
+)
 
 // flag numbers a fact about a row that queries filter on without moving data:
 // that it is destroyed or inactive, has a component disabled, or has a tag.
@@ -48,7 +52,7 @@ func (t *table) storeFlag(f flag, row int, on bool) bool {
 	if t.hasFlag(f, row) == on {
 		return false
 	}
-	t.flags = lengthened(t.flags, int(f)+1)
+	t.flags = storage.Lengthened(t.flags, int(f)+1)
 	set, change := &t.flags[f], 1
 	if on {
 		set.bits = set.bits.sized(row + 1)

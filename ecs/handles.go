@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -154,9 +155,5 @@ func (t *Type) missing(e Entity) string {
 	case w.readable(e) == nil:
 		return fmt.Sprintf("ecs: %v has no %v: it is not alive; check Alive first, or use Get", e, t)
 	}
-	var has []*Type
-	for other := range w.Types(e) {
-		has = append(has, other)
-	}
-	return fmt.Sprintf("ecs: %s has no %v, only %v; add one, or use Get", w.Describe(e), t, has)
+	return fmt.Sprintf("ecs: %s has no %v, only %v; add one, or use Get", w.Describe(e), t, slices.Collect(w.Types(e)))
 }

@@ -110,12 +110,9 @@ func (x *nameIndex) search(w *World, name Name, visit func(Entity) bool) {
 	if x.changes == nil {
 		return
 	}
-	for slot := x.changes.pending.next(0); slot >= 0; slot = x.changes.pending.next(slot + 1) {
-		m := x.changes.tables[slot]
-		for word := m.summary.next(0); word >= 0; word = m.summary.next(word + 1) {
-			if dirty := m.dirty[word]; dirty != 0 {
-				x.compare(w, name, m.table, word<<6+bits.TrailingZeros64(dirty), word<<6+bits.Len64(dirty), visit)
-			}
+	for m, word := range x.changes.dirtyWords {
+		if dirty := m.dirty[word]; dirty != 0 {
+			x.compare(w, name, m.table, word<<6+bits.TrailingZeros64(dirty), word<<6+bits.Len64(dirty), visit)
 		}
 	}
 }

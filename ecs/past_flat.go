@@ -37,7 +37,7 @@ func (l *flatLog) reader() *Changes { return l.changes }
 
 func (l *flatLog) saved(index uint32) unsafe.Pointer {
 	at := int(index / savedPageLen)
-	if l.pages = lengthened(l.pages, at+1); l.pages[at] == nil {
+	if l.pages = storage.Lengthened(l.pages, at+1); l.pages[at] == nil {
 		l.pages[at] = l.typ.resized(nil, 0, savedPageLen)
 	}
 	return l.typ.at(l.pages[at], int(index%savedPageLen))

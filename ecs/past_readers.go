@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // readerLog keeps the past of a change reader, by the word of its bitsets, so that what
@@ -76,8 +77,8 @@ func (l *readerLog) beginDrain(c *Changes) {
 }
 
 func (l *readerLog) saved(at wordPlace) *markWord {
-	l.words = lengthened(l.words, int(at.slot)+1)
-	l.words[at.slot] = lengthened(l.words[at.slot], int(at.word)+1)
+	l.words = storage.Lengthened(l.words, int(at.slot)+1)
+	l.words[at.slot] = storage.Lengthened(l.words[at.slot], int(at.word)+1)
 	return &l.words[at.slot][at.word]
 }
 
@@ -184,7 +185,7 @@ func newTouchedWords(w *World) touchedWords {
 }
 
 func (s *touchedWords) add(t *table, word int) {
-	s.seen = lengthened(s.seen, int(t.id)+1)
+	s.seen = storage.Lengthened(s.seen, int(t.id)+1)
 	if s.seen[t.id] = s.seen[t.id].sized(word + 1); !s.seen[t.id].has(word) {
 		s.seen[t.id].add(word)
 		s.all = append(s.all, tableWord{t, word})

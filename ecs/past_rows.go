@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // rowMover is the scratch for putting entities back in their rows.
@@ -22,7 +23,7 @@ type carriedMark struct {
 }
 
 func (m *rowMover) count(t *table, rows int) {
-	if m.gained = lengthened(m.gained, int(t.id)+1); m.gained[t.id] == 0 {
+	if m.gained = storage.Lengthened(m.gained, int(t.id)+1); m.gained[t.id] == 0 {
 		m.tables = append(m.tables, t)
 	}
 	m.gained[t.id] += rows

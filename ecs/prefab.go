@@ -1,5 +1,7 @@
 package ecs
 
+import "hash/fnv"
+
 // Prefab is a template for an entity and its descendants. It belongs to no
 // world, and instantiating never changes it.
 type Prefab struct {
@@ -20,12 +22,9 @@ type Prefab struct {
 // every Entity that holds it, however deep in a component, names the entity with
 // that ID instead. A base prefab's own IDs come first, so it can be used twice.
 func Ref(id string) Entity {
-	const offsetBasis, prime = 14695981039346656037, 1099511628211 // FNV-1a
-	hash := uint64(offsetBasis)
-	for i := range len(id) {
-		hash = (hash ^ uint64(id[i])) * prime
-	}
-	return Entity{serial: hash | dyingBit}
+	hash := fnv.New64a()
+	hash.Write([]byte(id))
+	return Entity{serial: hash.Sum64() | dyingBit}
 }
 
 func (e Entity) isRef() bool { return e.world == 0 && !e.IsZero() }

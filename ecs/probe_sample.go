@@ -1,14 +1,12 @@
 package ecs
 
 import (
-	"bytes"
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/deep"
 )
 
 const sampleRows = 32
@@ -33,28 +31,9 @@ type sampledRow struct {
 
 func (s *writeSample) prepare(t *Type) {
 	s.typ = t
-	if t.size > 0 && !t.derived && isPlain(t.reflected) {
+	if t.size > 0 && !t.derived && deep.SelfContained(t.reflected) {
 		s.fields = extents(t.reflected, "", 0)
 		s.rows, s.before = make([]sampledRow, 0, sampleRows), make([]byte, sampleRows*t.size)
-	}
-}
-
-// isPlain reports whether a value of the type cannot change while its bytes stay the same.
-func isPlain(t reflect.Type) bool {
-	switch {
-	case t.Kind() == reflect.String, t == reflect.TypeFor[geom.Shape]():
-		return true
-	case t.Kind() == reflect.Array:
-		return isPlain(t.Elem())
-	case t.Kind() == reflect.Struct:
-		for i := range t.NumField() {
-			if !isPlain(t.Field(i).Type) {
-				return false
-			}
-		}
-		return true
-	default:
-		return !holdsPointers(t)
 	}
 }
 
@@ -122,7 +101,7 @@ func (s *writeSample) take() (marked, unchanged int) {
 	marked = len(s.rows) * stride
 	for i, row := range s.rows {
 		c, at := s.typ.find(row.entity)
-		if c != nil && !row.excused && s.same(unsafe.Slice((*byte)(c.at(at)), s.typ.size), s.saved(i)) {
+		if c != nil && !row.excused && firstDifference(s.fields, unsafe.Slice((*byte)(c.at(at)), s.typ.size), s.saved(i)) < 0 {
 			unchanged += stride
 		}
 	}
@@ -130,8 +109,4 @@ func (s *writeSample) take() (marked, unchanged int) {
 		s.reset()
 	}
 	return marked, unchanged
-}
-
-func (s *writeSample) same(now, before []byte) bool {
-	return !slices.ContainsFunc(s.fields, func(f extent) bool { return !bytes.Equal(now[f.from:f.to], before[f.from:f.to]) })
 }

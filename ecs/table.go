@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // table stores some entities of an archetype, one contiguous column per type.
@@ -46,21 +47,13 @@ func (w *World) newTable(a *archetype) *table {
 	}
 	for i := range t.columns {
 		c := &t.columns[i]
-		c.typ.columns = append(lengthened(c.typ.columns, int(t.id)), c)
+		c.typ.columns = append(storage.Lengthened(c.typ.columns, int(t.id)), c)
 	}
 	w.tables = append(w.tables, t)
 	for _, reader := range w.readers {
 		reader.follow(t)
 	}
 	return t
-}
-
-// lengthened returns s padded with zero values to at least n elements.
-func lengthened[T any](s []T, n int) []T {
-	if missing := n - len(s); missing > 0 {
-		return append(s, make([]T, missing)...)
-	}
-	return s
 }
 
 // reserve makes room for n more rows.

@@ -125,11 +125,7 @@ func undone(c plumbing.Change) plumbing.Change {
 func (t *tracer) explain(first, again plumbing.Change, only string) error {
 	subject := first.Name
 	if first.Serial != 0 {
-		entity := Entity{serial: first.Serial}.String()
-		if name := cmp.Or(first.EntityName, again.EntityName); name != "" {
-			entity += fmt.Sprintf(" %q", name)
-		}
-		subject = entity + ": " + subject
+		subject = describe(Entity{serial: first.Serial}, cmp.Or(first.EntityName, again.EntityName)) + ": " + subject
 	}
 	path, a, b := t.difference(first, again)
 	if first.Name == "" { // an outline

@@ -3,6 +3,8 @@ package visibility
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // idSet is a bitset that lists its used words, so that emptying it costs what
@@ -14,7 +16,7 @@ type idSet struct {
 
 // reserve makes room for the ids below limit.
 func (s *idSet) reserve(limit int) {
-	s.words = extend(s.words, (limit+wordBits-1)/wordBits)
+	s.words = storage.Lengthened(s.words, (limit+wordBits-1)/wordBits)
 	s.used = slices.Grow(s.used, len(s.words)-len(s.used))
 }
 
@@ -46,12 +48,4 @@ func (s *idSet) clear() {
 		s.words[i] = 0
 	}
 	s.used = s.used[:0]
-}
-
-// extend pads s with zero values until it is at least n long.
-func extend[T any](s []T, n int) []T {
-	if n <= len(s) {
-		return s
-	}
-	return append(s, make([]T, n-len(s))...)
 }

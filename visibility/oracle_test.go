@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // fataler is what the checks need from either *testing.T or *rapid.T.
@@ -44,7 +45,7 @@ type life struct {
 func (m *model) set(objects ...Object) {
 	m.Set(objects...)
 	for _, o := range objects {
-		m.objects, m.lives = extend(m.objects, int(o.ID)+1), extend(m.lives, int(o.ID)+1)
+		m.objects, m.lives = storage.Lengthened(m.objects, int(o.ID)+1), storage.Lengthened(m.lives, int(o.ID)+1)
 		m.objects[o.ID] = nil
 		if o.Bounds.Min.X <= o.Bounds.Max.X && o.Bounds.Min.Y <= o.Bounds.Max.Y {
 			m.objects[o.ID] = &Object{o.ID, o.Layers, rounded(o.Bounds)}

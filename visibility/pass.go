@@ -23,7 +23,7 @@ type pass struct {
 func (p *pass) begin(viewers []Viewer) {
 	p.volumes, p.probes, p.objects, p.bits = p.volumes[:0], p.probes[:0], p.objects[:0], p.bits[:0]
 	p.stride = (len(viewers) + wordBits - 1) / wordBits
-	p.lists = extend(p.lists, len(viewers))
+	p.lists = storage.Lengthened(p.lists, len(viewers))
 	p.stats = Stats{}
 	for i := range viewers {
 		v := &viewers[i]

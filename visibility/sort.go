@@ -1,6 +1,10 @@
 package visibility
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tandem2d/tandem/internal/storage"
+)
 
 const (
 	digitBits = 8
@@ -16,7 +20,7 @@ func (s *idSorter) sort(ids []uint32) {
 		slices.Sort(ids)
 		return
 	}
-	s.scratch = extend(s.scratch, len(ids))
+	s.scratch = storage.Lengthened(s.scratch, len(ids))
 	from, to := ids, s.scratch[:len(ids)]
 	for shift, largest := uint(0), slices.Max(ids); largest>>shift != 0; shift += digitBits {
 		var next [1 << digitBits]int

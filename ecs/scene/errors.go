@@ -50,11 +50,10 @@ func catch(err *error, what string) {
 }
 
 func asError(err error) *Error {
-	var e *Error
-	if !errors.As(err, &e) {
-		e = &Error{Err: err}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
 	}
-	return e
+	return &Error{Err: err}
 }
 
 // inField puts a key, or an index in brackets, in front of an error's field.

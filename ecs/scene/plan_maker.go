@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/geom"
 )
 
 // maker makes the values of one component type from the layers of nodes. Large
@@ -72,20 +71,4 @@ func (m *maker) remember(component any) {
 	}
 	slot := &m.recent[m.oldest]
 	*slot, m.oldest = made{append(slot.texts[:0], m.texts...), component}, (m.oldest+1)%rememberedValues
-}
-
-// isSelfContained reports whether copies of a t share nothing that can be changed.
-func isSelfContained(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return isSelfContained(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if !isSelfContained(field.Type) {
-				return isDefinedAs[geom.Shape](t)
-			}
-		}
-		return true
-	}
-	return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
 }

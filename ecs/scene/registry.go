@@ -10,6 +10,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/deep"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -105,7 +106,7 @@ func Register[T any](r *Registry, alias, category string) {
 	t := reflect.TypeFor[T]()
 	r.checkNew(t)
 	entry := &componentEntry{
-		Component: Component{alias, category, t}, codec: r.mustCodec(t), order: len(r.components), selfContained: isSelfContained(t),
+		Component: Component{alias, category, t}, codec: r.mustCodec(t), order: len(r.components), selfContained: deep.SelfContained(t),
 	}
 	if i, taken := r.aliases.find(alias); taken && r.components[i].yields {
 		builtIn := r.components[i]

@@ -128,8 +128,7 @@ func (s *Scene) adopt(file *checkedFile) {
 
 // library is the resource in which a world remembers its scenes, for the sake of their ids and prefabs.
 type library struct {
-	scenes     []*Scene   // in the order of loading
-	everything *ecs.Query // made by the first save
+	scenes []*Scene // in the order of loading
 }
 
 func libraryOf(w *ecs.World) *library { return ecs.WriteResource[library](w) }

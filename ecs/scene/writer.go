@@ -38,12 +38,9 @@ func newWriter(r *Registry, w *ecs.World, assets assetNamer) *writer {
 		defaults: map[*componentEntry]reflect.Value{}, unregistered: map[string]ecs.Entity{},
 	}
 	wr.shared = &sharedTexts{byText: map[string]int{}, byValue: map[any]int{}}
-	shelf := libraryOf(w)
-	if shelf.everything == nil {
-		shelf.everything = ecs.NewQuery(w)
-		shelf.everything.IncludeInactive()
-	}
-	wr.order, _ = parentsFirst(slices.SortedFunc(shelf.everything.Entities(), ecs.Entity.Compare), w.Parent)
+	everything := ecs.NewQuery(w)
+	everything.IncludeInactive()
+	wr.order, _ = parentsFirst(slices.SortedFunc(everything.Entities(), ecs.Entity.Compare), w.Parent)
 	transient, highest := ecs.Read[Transient](w), 0
 	for _, e := range wr.order {
 		if transient.Has(e) || wr.ids.transient[w.Parent(e)] {

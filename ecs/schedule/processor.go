@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Tracking holds a [Processor]'s callbacks, all optional. They run as part of
@@ -132,9 +133,7 @@ func (p *Processor[D]) start(e ecs.Entity) {
 	if p.tracking.Generate != nil {
 		data = p.tracking.Generate(e)
 	}
-	if missing := e.Index() + 1 - len(p.places); missing > 0 {
-		p.places = append(p.places, make([]int32, missing)...)
-	}
+	p.places = storage.Lengthened(p.places, e.Index()+1)
 	p.entities, p.data = append(p.entities, e), append(p.data, data)
 	p.places[e.Index()] = int32(len(p.entities))
 	p.touch(e)

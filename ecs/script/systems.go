@@ -17,8 +17,6 @@ const (
 	DrawSystem         = "scripts.draw"
 )
 
-var passNames = [hookCount]string{updateHook: "Update", fixedUpdateHook: "FixedUpdate", drawHook: "Draw"}
-
 // pass is the job of calling one hook on one class's instances.
 type pass struct {
 	number    uint64 // counts the runs of the systems; an instance that one spawns joins from the next
@@ -71,7 +69,7 @@ func (r *runtime) run(c *schedule.Context, phase schedule.Phase, h hook) {
 				r.touch(in.entity)
 			}
 		}
-		r.note(passNames[h], class)
+		r.note(hookNames[h], class)
 		p.instances = nil
 	}
 }

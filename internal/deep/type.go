@@ -155,3 +155,22 @@ func appendPointers(offsets []uintptr, t reflect.Type, offset uintptr) []uintptr
 func isScalar(t reflect.Type) bool {
 	return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
 }
+
+// SelfContained reports whether a value of the type cannot change while its bytes stay the same,
+// so that copies of it share nothing that matters. Unlike [Type.Flat], it trusts no tag.
+func SelfContained(t reflect.Type) bool {
+	switch {
+	case t.Kind() == reflect.Array:
+		return SelfContained(t.Elem())
+	case t.Kind() != reflect.Struct:
+		return isScalar(t)
+	case t.PkgPath() == "unique": // a handle, as in a geom.Shape
+		return true
+	}
+	for field := range t.Fields() {
+		if !SelfContained(field.Type) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,6 +1,6 @@
 package history
 
-import "slices"
+import "github.com/tandem2d/tandem/internal/storage"
 
 // Dirty is a set of small ids that costs what is in it. The zero value is empty.
 type Dirty struct {
@@ -13,8 +13,8 @@ func (d *Dirty) Mark(id uint32) {
 	if d == nil {
 		return
 	}
-	if missing := int(id) + 1 - len(d.marked); missing > 0 {
-		d.marked = slices.Grow(d.marked, missing)[:id+1]
+	if int(id) >= len(d.marked) {
+		d.marked = storage.Lengthened(d.marked, int(id)+1)
 	}
 	if !d.marked[id] {
 		d.marked[id], d.ids = true, append(d.ids, id)

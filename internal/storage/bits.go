@@ -10,9 +10,7 @@ func (b *Bits) Put(id int, in bool) bool {
 	if was := id/64 < len(*b) && (*b)[id/64]&(1<<(id%64)) != 0; was == in {
 		return false
 	}
-	if missing := id/64 + 1 - len(*b); missing > 0 {
-		*b = append(*b, make(Bits, missing)...)
-	}
+	*b = Lengthened(*b, id/64+1)
 	(*b)[id/64] ^= 1 << (id % 64)
 	return true
 }

@@ -5,6 +5,7 @@
 //   - A table by small ids: [Array], with ids from [IDs].
 //   - One that somebody needs in a single piece: [Flat], or a [Resizer] for a device's.
 //   - Lists that are as long as one frame's work: a [Gauge] says when to [Shed] them.
+//   - What is too small to give back, such as a bit for each id: [Bits], or a slice that is [Lengthened].
 //
 // The owner is the clock: it calls Trim or Ebbed once a frame. No id and no order
 // depends on those calls, so results do not follow the frame rate.

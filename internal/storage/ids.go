@@ -69,7 +69,7 @@ func (s *IDs) seek() {
 func (s *IDs) Put(id uint32) {
 	(*Bits)(&s.used).Put(int(id), true)
 	(*Bits)(&s.filled).Put(int(id/64), s.used[id/64] == full)
-	s.filled = append(s.filled, make([]uint64, max(int(id/64/64)+1-len(s.filled), 0))...)
+	s.filled = Lengthened(s.filled, int(id/64/64)+1)
 	s.count++
 }
 
