@@ -1,10 +1,6 @@
 package ecs
 
-import (
-	"iter"
-	"reflect"
-	"slices"
-)
+import "reflect"
 
 // Amend gives an entity what [World.Instantiate] takes as overrides: component
 // values, which are added or replace its own, and each [Patch].
@@ -32,6 +28,3 @@ func (w *World) Amend(e Entity, overrides ...any) bool {
 	})
 	return true
 }
-
-// Required returns the types that t has named to [Type.Require] and [Type.Derive].
-func (t *Type) Required() iter.Seq[*Type] { return slices.Values(t.implied) }

@@ -1,10 +1,6 @@
 package ecs
 
-import (
-	"slices"
-
-	"github.com/tandem2d/tandem/internal/storage"
-)
+import "slices"
 
 // pageRows is the size of an ordinary table, and so the most rows that growing ever copies.
 const pageRows = 8192
@@ -125,34 +121,5 @@ func (w *World) drain(t *table) {
 	const sparse = 4
 	for i := 0; i < sparse && 0 < len(t.entities) && len(t.entities) < t.bulk/sparse; i++ {
 		w.move(w.records.At(t.entities[len(t.entities)-1].index), t.archetype)
-	}
-}
-
-// Trim gives back memory that has gone unused for a few hundred calls. Call it once a
-// frame; a sync.Frame does. It moves no component, and does nothing inside a loop.
-func (w *World) Trim() {
-	if w.held() {
-		return
-	}
-	w.turn = (w.turn + 1) % storage.Patience
-	for id := w.turn; id < len(w.tables); id += storage.Patience {
-		w.tables[id].trim()
-	}
-	for _, reader := range w.readers {
-		reader.trim()
-	}
-	for _, trim := range w.trims {
-		trim()
-	}
-	w.records.Trim()
-	w.hierarchy.links.Trim()
-	w.hierarchy.journal.latest.Trim()
-	if w.listed.Note(len(w.tags.ofEntity) + len(w.events.ofEntity)); w.listed.Ebbed() {
-		storage.ShedMap(&w.tags.ofEntity)
-		storage.ShedMap(&w.events.ofEntity)
-		for tag, members := range w.tags.members {
-			storage.ShedMap(&members)
-			w.tags.members[tag] = members
-		}
 	}
 }

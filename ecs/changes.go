@@ -184,14 +184,6 @@ func (c *Changes) takeRemoved() Batch {
 	return Batch{&c.reported, 0, len(gone)}
 }
 
-func (c *Changes) trim() {
-	if c.removals.Ebbed() {
-		c.reported.entities = c.reported.entities[:0]
-		storage.Shed(&c.reported.entities)
-		storage.Shed(&c.removed)
-	}
-}
-
 // reconcile turns the entities that left the query and came back from removed into changed.
 func (c *Changes) reconcile() {
 	gone := c.removed[:0]
@@ -234,6 +226,29 @@ func (c *Changes) regain(e Entity) bool {
 		delete(c.lapsed, e)
 	}
 	return left
+}
+
+// dirtyWords yields the words of the marks that may hold a dirty row.
+func (c *Changes) dirtyWords(yield func(*marks, int) bool) {
+	for slot := c.pending.next(0); slot >= 0; slot = c.pending.next(slot + 1) {
+		m := c.tables[slot]
+		for word := m.summary.next(0); word >= 0; word = m.summary.next(word + 1) {
+			if !yield(m, word) {
+				return
+			}
+		}
+	}
+}
+
+// discard is a drain that reports nothing.
+func (c *Changes) discard() {
+	for m, word := range c.dirtyWords {
+		m.known[word] |= m.admitted(word)
+		m.dirty[word] = 0
+		m.summary.remove(word)
+	}
+	clear(c.pending)
+	c.removed, c.regained = c.removed[:0], false
 }
 
 // Pending reports whether a drain may have something to report. False is certain.

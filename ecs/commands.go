@@ -152,6 +152,11 @@ func (c *Commands) Discard() {
 	c.list, c.used, c.forked = c.list[:0], c.used[:0], 0
 }
 
+// queued reports whether c or one of its forks holds a command.
+func (c *Commands) queued() bool {
+	return slices.ContainsFunc(c.list, func(one command) bool { return one.kind != commandFork || c.forks[one.index].queued() })
+}
+
 func (c *Commands) push(cmd command) {
 	c.checkNotFrozen()
 	c.list = append(c.list, cmd)

@@ -70,8 +70,8 @@ func (p *past) Save() (counts history.Counts) {
 	w.subscriptions.Save()
 	p.words.addRows(w, w.changed.Rewind(0))
 	p.words.tell()
-	counts.Add(w.changed.Save(w.saveEntity))
-	counts.Add(p.stacks.Save(w.saveStack))
+	counts.Add(w.changed.Save(p.saveEntity))
+	counts.Add(p.stacks.Save(p.saveStack))
 	for _, log := range p.components {
 		if log != nil {
 			counts.Add(log.save())

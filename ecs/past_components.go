@@ -40,14 +40,6 @@ func newComponentLog(t *Type, depth, states int) componentLog {
 	}
 }
 
-// everywhere returns the query that reads t on every entity, active or not.
-func (t *Type) everywhere() *Query {
-	q := NewQuery(t.world)
-	q.IncludeInactive()
-	q.bind().use(t, false)
-	return q
-}
-
 // ofIndex is find for whichever entity has an index.
 func (t *Type) ofIndex(index uint32) (*column, record) {
 	r := t.world.records.Get(index)

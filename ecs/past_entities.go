@@ -23,7 +23,8 @@ func (w *World) markEntities(entities []Entity) {
 	}
 }
 
-func (w *World) saveEntity(index uint32, s *savedEntity) {
+func (p *past) saveEntity(index uint32, s *savedEntity) {
+	w := p.world
 	clear(s.addresses)
 	s.record, s.link, s.flags = w.records.Get(index), w.hierarchy.at(index), s.flags[:0]
 	s.tags, s.addresses = append(s.tags[:0], w.tags.ofEntity[index]...), append(s.addresses[:0], w.events.ofEntity[index]...)
@@ -38,14 +39,15 @@ func (w *World) saveEntity(index uint32, s *savedEntity) {
 	}
 }
 
-// flagsOf overwrites flags with a saved entity's flags, some twice. A tag may have been given its flag since.
-func (w *World) flagsOf(s *savedEntity, flags []flag) []flag {
-	flags = append(flags[:0], s.flags...)
+// flagsOf returns a saved entity's flags, some twice, in scratch memory. A tag may have been given its flag since.
+func (p *past) flagsOf(s *savedEntity) []flag {
+	flags := append(p.rows.flags[:0], s.flags...)
 	for _, tag := range s.tags {
-		if f := w.tags.flags[tag]; f != noFlag {
+		if f := p.world.tags.flags[tag]; f != noFlag {
 			flags = append(flags, f)
 		}
 	}
+	p.rows.flags = flags
 	return flags
 }
 
@@ -80,7 +82,7 @@ func (p *past) keepsParent(index uint32) bool {
 }
 
 func (p *past) restoreFlags(t *table, row int, then *savedEntity) {
-	p.rows.flags = p.world.flagsOf(then, p.rows.flags)
+	flags := p.flagsOf(then)
 	put := func(f flag, on bool) {
 		if !t.toggle(f, row, on) {
 			return
@@ -92,11 +94,11 @@ func (p *past) restoreFlags(t *table, row int, then *savedEntity) {
 		}
 	}
 	for f := range flag(len(t.flags)) {
-		if !slices.Contains(p.rows.flags, f) {
+		if !slices.Contains(flags, f) {
 			put(f, false)
 		}
 	}
-	for _, f := range p.rows.flags {
+	for _, f := range flags {
 		put(f, true)
 	}
 }

@@ -43,28 +43,6 @@ func (c *Changes) simulates() bool {
 	return c.rewinds || c.query.access != nil && !c.query.access.observer
 }
 
-func (c *Changes) dirtyWords(yield func(*marks, int) bool) {
-	for slot := c.pending.next(0); slot >= 0; slot = c.pending.next(slot + 1) {
-		m := c.tables[slot]
-		for word := m.summary.next(0); word >= 0; word = m.summary.next(word + 1) {
-			if !yield(m, word) {
-				return
-			}
-		}
-	}
-}
-
-// discard is a drain that reports nothing.
-func (c *Changes) discard() {
-	for m, word := range c.dirtyWords {
-		m.known[word] |= m.admitted(word)
-		m.dirty[word] = 0
-		m.summary.remove(word)
-	}
-	clear(c.pending)
-	c.removed, c.regained = c.removed[:0], false
-}
-
 func (l *readerLog) touch(m *marks, word int) {
 	l.touched = append(l.touched, wordPlace{int32(m.slot), int32(word)})
 }

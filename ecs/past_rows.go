@@ -108,8 +108,7 @@ func (p *past) putIn(index uint32, then *savedEntity) (counts history.Counts) {
 			counts.Add(copied(1, c.size))
 		}
 	}
-	p.rows.flags = w.flagsOf(then, p.rows.flags)
-	for _, f := range p.rows.flags {
+	for _, f := range p.flagsOf(then) {
 		t.storeFlag(f, row, true)
 	}
 	for i := 0; was != then.serial && i < len(t.marks); i++ {

@@ -25,8 +25,8 @@ func (w *World) markStack(t *table) {
 	}
 }
 
-func (w *World) saveStack(id uint32, s *savedStack) {
-	t := w.tables[id]
+func (p *past) saveStack(id uint32, s *savedStack) {
+	t := p.world.tables[id]
 	if s.bulk = t.bulk; id == t.first {
 		s.copyFrom(&t.stack)
 	}
@@ -41,14 +41,15 @@ func (p *past) restoreStacks(back, tables int) history.Counts {
 		}
 	}
 	if tables < len(w.tables) {
-		w.dropTables(tables)
+		p.dropTables(tables)
 	}
 	return p.stacks.Restored()
 }
 
 // dropTables leaves no trace of all but the first so many, since queries and readers go through tables
 // in the order in which they were made. The others are empty, and their archetypes have let go of them.
-func (w *World) dropTables(kept int) {
+func (p *past) dropTables(kept int) {
+	w := p.world
 	for _, t := range w.tables[kept:] {
 		if t.made = 0; t.id == t.first {
 			delete(w.archetypes, t.archetypeKey)

@@ -34,6 +34,14 @@ func NewQuery(s Scope) *Query {
 	return &Query{world: b.world, access: b.access, banFlags: []flag{destroyedFlag, inactiveFlag}}
 }
 
+// everywhere returns the query that reads t on every entity, active or not.
+func (t *Type) everywhere() *Query {
+	q := NewQuery(t.world)
+	q.IncludeInactive()
+	q.bind().use(t, false)
+	return q
+}
+
 // With narrows q to entities that have T, without access to its values.
 func With[T any](q *Query) { q.narrow().required.add(TypeOf[T](q.world)) }
 

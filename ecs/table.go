@@ -90,14 +90,6 @@ func (t *table) grow(capacity int) {
 	}
 }
 
-// trim frees a table that has stayed empty since the last call, unless it is small.
-func (t *table) trim() {
-	if len(t.entities) == 0 && t.idle && cap(t.entities) > pageRows/8 {
-		t.dropStorage()
-	}
-	t.idle = true
-}
-
 func (t *table) dropStorage() {
 	t.entities, t.flags = nil, nil
 	for i := range t.columns {

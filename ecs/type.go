@@ -162,6 +162,9 @@ func (t *Type) Derive(other *Type) {
 	other.derived, other.owner = true, t
 }
 
+// Required returns the types that t has named to [Type.Require] and [Type.Derive].
+func (t *Type) Required() iter.Seq[*Type] { return slices.Values(t.implied) }
+
 // Derived reports whether the world itself adds and removes this component.
 func (t *Type) Derived() bool { return t.derived }
 

@@ -102,11 +102,7 @@ func (im importer) Commit(ids map[string]ecs.Entity, assets []string) {
 	for _, name := range assets {
 		im.prefabs.named[path.Clean(name)] = true
 	}
-	shelf := libraryOf(im.world)
-	shelf.scenes = append(shelf.scenes, im.Scene)
-	if loaded := im.registry.loaded; loaded != nil {
-		loaded(im.world, im.entities)
-	}
+	im.publish()
 }
 
 // imported returns the entity that a reference in imported text stands for.
