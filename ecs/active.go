@@ -15,13 +15,13 @@ func (w *World) SetActive(e Entity, active bool) bool {
 		return false
 	}
 	t, row := w.tables[r.table], int(r.row)
-	w.markTraits(e.index)
+	w.markMetadata(e.index)
 	if !t.toggle(inactiveFlag, row, !active) || !t.hooked || t.nursery > 0 {
 		return true
 	}
 	for _, typ := range t.types {
 		if !t.hasFlag(typ.disabled, row) && !w.queue.leaving(e, typ) {
-			typ.announceToggle(e, active)
+			typ.queueToggleHooks(e, active)
 		}
 	}
 	w.queue.push(op{kind: opActiveHooks, entity: e, on: active})
@@ -32,8 +32,8 @@ func (w *World) SetActive(e Entity, active bool) bool {
 // SetTreeActive calls SetActive on e and all its descendants, parents first.
 // It reports whether e is alive.
 func (w *World) SetTreeActive(e Entity, active bool) bool {
-	w.hold()
-	defer w.release()
+	w.beginDefer()
+	defer w.endDefer()
 	alive := w.SetActive(e, active)
 	for descendant := range w.Descendants(e) {
 		w.SetActive(descendant, active)
@@ -60,7 +60,7 @@ func (t *Type) SetEnabled(e Entity, enabled bool) bool {
 	case t.columnIn(r.table) == nil:
 		return false
 	case t.storeEnabled(r, enabled):
-		t.announceToggle(e, enabled)
+		t.queueToggleHooks(e, enabled)
 		w.settle()
 	}
 	return true
@@ -78,7 +78,7 @@ func (t *Type) storeEnabled(r *record, enabled bool) bool {
 	return table.nursery == 0 && !table.hasFlag(inactiveFlag, row)
 }
 
-func (t *Type) announceToggle(e Entity, enabled bool) {
+func (t *Type) queueToggleHooks(e Entity, enabled bool) {
 	if !t.hooks.toggled(enabled).Empty() {
 		t.world.queue.push(op{kind: opToggleHooks, entity: e, typ: t, on: enabled})
 	}

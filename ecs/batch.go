@@ -30,8 +30,8 @@ func (w *World) BatchesOf(entities []Entity) iter.Seq[Batch] {
 }
 
 func (w *World) eachRun(entities []Entity, yield func(Batch) bool) {
-	w.hold()
-	defer w.release()
+	w.beginDefer()
+	defer w.endDefer()
 	for len(entities) > 0 {
 		n := 1
 		if r := w.live(entities[0]); r != nil {

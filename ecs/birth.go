@@ -26,7 +26,7 @@ func (w *World) runBirth(index uint32) {
 	r := w.records.At(index)
 	if nursery := w.tables[r.table]; nursery.nursery > 0 {
 		if w.dying(index) {
-			return // never seen, so never announced
+			return // nothing has met it, so it gets no hooks
 		}
 		home := w.archetype(archetypeKey{mask: nursery.mask})
 		if home.hooked || nursery.anyFlag(destroyedFlag) { // a hook may yet destroy the others unseen

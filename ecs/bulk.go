@@ -51,9 +51,9 @@ func (w *World) changeAll(q *Query, whole func(*table) bool, one func(Entity)) {
 	if q.world != w {
 		panic("ecs: the query belongs to another world; make one from this world")
 	}
-	pinned := w.held()
-	w.hold()
-	defer w.release()
+	pinned := w.deferring()
+	w.beginDefer()
+	defer w.endDefer()
 	for _, t := range q.matched() {
 		lo, hi := q.nextRun(t, 0)
 		if lo >= hi || !pinned && !t.hooked && hi-lo == len(t.entities) && whole(t) {

@@ -41,23 +41,23 @@ func (c Change) String() string {
 // Readers are independent of one another, and each adds a little to the cost of
 // writing what it watches, so Close one that is no longer needed.
 type Changes struct {
-	query      *Query
-	watched    mask
-	tables     []*marks
-	byTable    []*marks // by table id
-	pending    bitset   // of tables that may have dirty rows
-	variants   map[mask]int
-	removed    []Entity
-	reported   table // lends the last removals to a Batch
-	removals   storage.Gauge
-	muted      bool
-	rewinds    bool       // see simulates
-	log        *readerLog // of a reader that simulates, since it was first saved
-	overhearer overhearer // set if the reader is muted for good, and only stands in for one
-	draining   bool
-	yielded    bool           // some rows, since a probe last looked
-	regained   bool           // some of removed are zero
-	lapsed     map[Entity]int // live entities that left during this drain, and their places in removed
+	query         *Query
+	watched       mask
+	tables        []*marks
+	byTable       []*marks // by table id
+	pending       bitset   // of tables that may have dirty rows
+	variants      map[mask]int
+	removed       []Entity
+	reported      table // lends the last removals to a Batch
+	removals      storage.Gauge
+	muted         bool
+	rewinds       bool          // see simulates
+	log           *readerLog    // of a reader that simulates, since it was first saved
+	writeObserver writeObserver // set if the reader is muted for good, and only stands in for one
+	draining      bool
+	yielded       bool           // some rows, since a probe last looked
+	hasGaps       bool           // some of removed are zero, as cancelRemoval left them
+	leftInDrain   map[Entity]int // live entities that left during this drain, and their places in removed
 }
 
 // Watchable is a component handle that a change reader can watch: a [Reader], [Writer] or [Store].
@@ -143,13 +143,13 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 		c.log.beginDrain(c)
 	}
 	w := c.query.world
-	w.hold()
+	w.beginDefer()
 	nested := c.draining
 	c.draining = true
 	defer func() {
 		c.draining = nested
-		clear(c.lapsed)
-		w.release()
+		clear(c.leftInDrain)
+		w.endDefer()
 	}()
 	if removed := c.takeRemoved(); removed.Len() > 0 && !yield(Removed, removed) {
 		return
@@ -174,10 +174,10 @@ func (c *Changes) drain(yield func(Change, Batch) bool) {
 }
 
 func (c *Changes) takeRemoved() Batch {
-	if c.regained || c.pending.next(0) >= 0 { // one that came back is dirty
+	if c.hasGaps || c.pending.next(0) >= 0 { // one that came back is dirty
 		c.reconcile()
 	}
-	clear(c.lapsed)
+	clear(c.leftInDrain)
 	gone := c.removed
 	c.removals.Note(len(gone))
 	c.removed, c.reported.entities = c.reported.entities[:0], gone
@@ -198,32 +198,32 @@ func (c *Changes) reconcile() {
 			gone = append(gone, e)
 		}
 	}
-	c.removed, c.regained = gone, false
+	c.removed, c.hasGaps = gone, false
 }
 
-func (c *Changes) lose(e Entity) {
+func (c *Changes) addRemoval(e Entity) {
 	if c.draining {
-		c.lapse(e)
+		c.noteLeftInDrain(e)
 	}
 	c.removed = append(c.removed, e)
 }
 
-func (c *Changes) lapse(e Entity) {
+func (c *Changes) noteLeftInDrain(e Entity) {
 	if c.query.world.Alive(e) {
-		if c.lapsed == nil {
-			c.lapsed = map[Entity]int{}
+		if c.leftInDrain == nil {
+			c.leftInDrain = map[Entity]int{}
 		}
-		c.lapsed[e] = len(c.removed)
+		c.leftInDrain[e] = len(c.removed)
 	}
 }
 
-// regain takes back the removal of an entity that left during this drain, and
+// cancelRemoval takes back the removal of an entity that left during this drain, and
 // reports whether there was one. The drain may reach it before the next reconcile.
-func (c *Changes) regain(e Entity) bool {
-	at, left := c.lapsed[e]
+func (c *Changes) cancelRemoval(e Entity) bool {
+	at, left := c.leftInDrain[e]
 	if left {
-		c.removed[at], c.regained = Entity{}, true
-		delete(c.lapsed, e)
+		c.removed[at], c.hasGaps = Entity{}, true
+		delete(c.leftInDrain, e)
 	}
 	return left
 }
@@ -248,7 +248,7 @@ func (c *Changes) discard() {
 		m.summary.remove(word)
 	}
 	clear(c.pending)
-	c.removed, c.regained = c.removed[:0], false
+	c.removed, c.hasGaps = c.removed[:0], false
 }
 
 // Pending reports whether a drain may have something to report. False is certain.

@@ -129,7 +129,7 @@ func (c *Commands) checkNotFrozen() {
 	}
 }
 
-// Apply carries out the commands in order and empties the buffer.
+// Apply runs the commands in order and empties the buffer.
 func (c *Commands) Apply(w *World) {
 	if len(c.list) == 0 {
 		return

@@ -147,8 +147,8 @@ func (w *World) unlink(node uint32) {
 	}
 }
 
-// condemnTree condemns root and its live descendants, children before parents.
-func (w *World) condemnTree(root uint32) {
+// markTreeDead calls markDead on root and its live descendants, children before parents.
+func (w *World) markTreeDead(root uint32) {
 	h := &w.hierarchy
 	deepest := func(node uint32) uint32 {
 		for h.at(node).first != 0 && !w.dying(node) {
@@ -158,7 +158,7 @@ func (w *World) condemnTree(root uint32) {
 	}
 	for node := deepest(root); node != root; {
 		if !w.dying(node) {
-			w.condemn(node)
+			w.markDead(node)
 		}
 		if next := h.at(node).next; next != 0 {
 			node = deepest(next)
@@ -166,5 +166,5 @@ func (w *World) condemnTree(root uint32) {
 			node = h.at(node).parent
 		}
 	}
-	w.condemn(root)
+	w.markDead(root)
 }

@@ -88,7 +88,7 @@ func (w *World) noteHooks(a *archetype) {
 	a.hooked = w.lifecycle.used() || slices.ContainsFunc(a.types, func(t *Type) bool { return t.hooks.used() })
 }
 
-// callAdded announces the components of t that are not in had.
+// callAdded runs the added hooks of the components of t that are not in had.
 func (w *World) callAdded(e Entity, t *table, had *mask) {
 	for _, typ := range t.types {
 		if !had.has(typ) {
@@ -97,7 +97,7 @@ func (w *World) callAdded(e Entity, t *table, had *mask) {
 	}
 }
 
-// callRemoved announces the components of t that are not in kept, in the reverse of callAdded's order.
+// callRemoved runs the removed hooks of the components of t that are not in kept, in the reverse of callAdded's order.
 func (w *World) callRemoved(e Entity, t *table, kept *mask) {
 	for _, typ := range slices.Backward(t.types) {
 		if !kept.has(typ) {

@@ -17,7 +17,7 @@ type journalEntry struct {
 
 // editLink returns a node's link for writing.
 func (w *World) editLink(node uint32) *link {
-	w.markTraits(node)
+	w.markMetadata(node)
 	h := &w.hierarchy
 	if j := &h.journal; h.walks.Load() > 0 {
 		j.entries = append(j.entries, journalEntry{h.at(node), node, j.latest.Get(node)})

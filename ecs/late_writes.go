@@ -46,7 +46,7 @@ func newLateWrites(w *World, components []reflect.Type, queries []Scope) *lateWr
 	}
 	for _, q := range queries {
 		reader := q.(*Query).newReader(watched)
-		reader.muted, reader.overhearer = true, l
+		reader.muted, reader.writeObserver = true, l
 		l.readers = append(l.readers, reader)
 	}
 	return l
@@ -125,7 +125,7 @@ func (l *lateWrites) compare(x *exposed) {
 }
 
 func (l *lateWrites) Drain(entities []Entity) []Entity {
-	if !l.world.slicesOut.Load() || !l.world.held() {
+	if !l.world.slicesOut.Load() || !l.world.deferring() {
 		l.dropSlices()
 	}
 	for _, runs := range [...][]exposed{l.slices, l.pointers[:]} {

@@ -64,7 +64,7 @@ func (c *column) touch(row int) {
 	for _, m := range c.watchers {
 		switch {
 		case m.reader.muted:
-			m.overhear(c, row, row+1)
+			m.notifyObserver(c, row, row+1)
 		case c.typ.world.shared:
 			m.markShared(row, row+1)
 		default:
@@ -81,7 +81,7 @@ func (c *column) touchRange(lo, hi int) {
 	for _, m := range c.watchers {
 		switch {
 		case m.reader.muted:
-			m.overhear(c, lo, hi)
+			m.notifyObserver(c, lo, hi)
 		case c.typ.world.shared:
 			m.markShared(lo, hi)
 		default:
@@ -90,14 +90,14 @@ func (c *column) touchRange(lo, hi int) {
 	}
 }
 
-// overhearer is told of rows as write access to them is handed out.
-type overhearer interface {
+// writeObserver is told of rows as write access to them is handed out.
+type writeObserver interface {
 	marked(t *table, c *column, lo, hi int)
 }
 
-// overhear passes on a write that a muted reader ignores, if it stands in for an overhearer.
-func (m *marks) overhear(c *column, lo, hi int) {
-	if o := m.reader.overhearer; o != nil {
+// notifyObserver passes on a write that a muted reader ignores, if it stands in for a writeObserver.
+func (m *marks) notifyObserver(c *column, lo, hi int) {
+	if o := m.reader.writeObserver; o != nil {
 		o.marked(m.table, c, lo, hi)
 	}
 }
@@ -109,7 +109,7 @@ func (m *marks) refilter(row int) {
 		m.leave(row)
 	case !m.known.has(row):
 		m.mark(row)
-		if m.reader.regain(m.table.entities[row]) {
+		if m.reader.cancelRemoval(m.table.entities[row]) {
 			m.known.add(row)
 		}
 	}
@@ -117,14 +117,14 @@ func (m *marks) refilter(row int) {
 
 func (m *marks) leave(row int) {
 	if m.known.take(row) {
-		m.reader.lose(m.table.entities[row])
+		m.reader.addRemoval(m.table.entities[row])
 	}
 }
 
 // vacate mirrors the move of the last row of end's table into row.
 func (m *marks) vacate(row int, end *marks, last int) {
 	if m.known.take(row) {
-		m.reader.lose(m.table.entities[row])
+		m.reader.addRemoval(m.table.entities[row])
 	}
 	m.dirty.remove(row)
 	if end.known.take(last) {

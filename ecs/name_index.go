@@ -27,7 +27,7 @@ type namePlace struct {
 const searchesPerIndex = 32
 
 func (x *nameIndex) update(w *World) {
-	if w.held() { // a loop may yet write the rows that it has marked
+	if w.deferring() { // a loop may yet write the rows that it has marked
 		return
 	}
 	if x.changes == nil {
@@ -100,7 +100,7 @@ func (x *nameIndex) sift(name Name, at int, e Entity) {
 // search visits the entities with a name, some of them twice. If visit returns false, it may leave out younger ones.
 func (x *nameIndex) search(w *World, name Name, visit func(Entity) bool) {
 	x.descend(w, name, x.heaps[name], 0, visit)
-	if x.changes == nil || w.held() {
+	if x.changes == nil || w.deferring() {
 		for id, c := range w.names.columns {
 			if t := w.tables[id]; c != nil && (x.changes == nil || t.nursery > 0) { // no reader follows a nursery
 				x.compare(w, name, t, 0, len(t.entities), visit)

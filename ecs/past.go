@@ -95,7 +95,7 @@ func (p *past) Restore(back int) (counts history.Counts) {
 	if w.subscriptions.Restore(back) {
 		w.noteAllHooks()
 	}
-	w.Defer(func() { counts = p.restoreTables(back) }) // which ends the loans that late writes watch
+	w.Defer(func() { counts = p.restoreTables(back) }) // after which late writes watch no earlier slice
 	for _, reader := range w.readers {
 		if reader.simulates() {
 			counts.Add(reader.restore(back))
@@ -118,7 +118,7 @@ func (p *past) restoreTables(back int) (counts history.Counts) {
 		}
 	}
 	for _, index := range changed {
-		p.restoreTraits(index)
+		p.restoreMetadata(index)
 	}
 	counts.Add(p.restoreRows(changed))
 	counts.Add(w.changed.Restored())
@@ -139,7 +139,7 @@ func (p *past) edited() bool {
 }
 
 func (p *past) checkSettled() {
-	if p.world.held() {
+	if p.world.deferring() {
 		panic("ecs: a state was saved or restored inside a loop, a hook or Defer; run frames from the main loop")
 	}
 }

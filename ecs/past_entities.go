@@ -11,8 +11,8 @@ type savedEntity struct {
 	addresses []addressee
 }
 
-// markTraits notes that the links, tags or active flag at an index may be changing.
-func (w *World) markTraits(index uint32) {
+// markMetadata notes that the links, tags or active flag at an index may be changing.
+func (w *World) markMetadata(index uint32) {
 	w.changed.Mark(index)
 	w.hashing.touch(index)
 }
@@ -51,8 +51,8 @@ func (p *past) flagsOf(s *savedEntity) []flag {
 	return flags
 }
 
-// restoreTraits restores all that an index has beside its row, and the flags of an entity that survives.
-func (p *past) restoreTraits(index uint32) {
+// restoreMetadata restores all that an index has beside its row, and the flags of an entity that survives.
+func (p *past) restoreMetadata(index uint32) {
 	w, h := p.world, &p.world.hierarchy
 	now, then := w.records.Get(index), w.changed.Saved(index)
 	e, survives := Entity{then.serial, index, w.id}, now.serial == then.serial

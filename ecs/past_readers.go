@@ -24,8 +24,8 @@ type markWord struct{ dirty, known uint64 }
 type wordPlace struct{ slot, word int32 }
 
 type readerState struct {
-	pending  bitset
-	regained bool
+	pending bitset
+	hasGaps bool
 
 	// What the save overwrote.
 	words   []replacedWord
@@ -86,7 +86,7 @@ func (c *Changes) save(depth int) history.Counts {
 		}
 	}
 	l, s, kept := c.log, c.log.states.Push(), c.log.kept()
-	*s = readerState{append(s.pending[:0], c.pending...), c.regained, s.words[:0], kept, append(s.removed[:0], l.removed[kept:]...)}
+	*s = readerState{append(s.pending[:0], c.pending...), c.hasGaps, s.words[:0], kept, append(s.removed[:0], l.removed[kept:]...)}
 	l.removed = append(l.removed[:kept], c.removed[kept:]...)
 	for _, at := range l.touched {
 		var now markWord
@@ -126,7 +126,7 @@ func (c *Changes) restore(back int) history.Counts {
 	}
 	s := l.states.At(0)
 	clear(c.pending[copy(c.pending, s.pending):])
-	c.removed, c.regained = append(c.removed[:kept], l.removed[kept:]...), s.regained
+	c.removed, c.hasGaps = append(c.removed[:kept], l.removed[kept:]...), s.hasGaps
 	return l.finish(len(l.touched), len(l.removed)-kept)
 }
 
@@ -194,5 +194,5 @@ func (s *touchedWords) tell() {
 			}
 		}
 	}
-	s.all = cut(s.all, 0)
+	s.all = truncated(s.all, 0)
 }

@@ -56,7 +56,7 @@ func (p *past) dropTables(kept int) {
 		}
 		t.dropStorage()
 	}
-	w.tables = cut(w.tables, kept)
+	w.tables = truncated(w.tables, kept)
 	w.tableEdits++
 	for _, a := range w.archetypes {
 		for i, next := range a.edges {
@@ -66,16 +66,16 @@ func (p *past) dropTables(kept int) {
 		}
 	}
 	for _, typ := range w.types {
-		typ.columns, typ.data = cut(typ.columns, kept), cut(typ.data, kept)
+		typ.columns, typ.data = truncated(typ.columns, kept), truncated(typ.data, kept)
 	}
 	for _, c := range w.readers {
 		followed := len(c.tables)
-		c.tables, c.byTable = slices.DeleteFunc(c.tables, func(m *marks) bool { return m.table.made == 0 }), cut(c.byTable, kept)
+		c.tables, c.byTable = slices.DeleteFunc(c.tables, func(m *marks) bool { return m.table.made == 0 }), truncated(c.byTable, kept)
 		for slot := len(c.tables); slot < followed; slot++ {
 			c.pending.remove(slot)
 		}
 	}
 }
 
-// cut returns s with at most n elements.
-func cut[T any](s []T, n int) []T { return slices.Delete(s, min(n, len(s)), len(s)) }
+// truncated returns s with at most n elements.
+func truncated[T any](s []T, n int) []T { return slices.Delete(s, min(n, len(s)), len(s)) }

@@ -57,8 +57,8 @@ func (w *World) spawnPatched(entries []any) Entity {
 			disabled = append(disabled, typ)
 		}
 	}
-	w.hold() // so that no hook sees a component before it is disabled
-	defer w.release()
+	w.beginDefer() // so that no hook sees a component before it is disabled
+	defer w.endDefer()
 	e := w.Spawn(values...)
 	for _, typ := range disabled {
 		typ.SetEnabled(e, false)

@@ -9,12 +9,12 @@ import (
 // probe is a world's [plumbing.Probe]. It works on a sample whose size does not depend on the world's.
 type probe struct {
 	world *World
-	// ear stands in the columns' watchers as a muted reader, so that a write
+	// mutedReader stands in the columns' watchers as a muted reader, so that a write
 	// tests nothing more while no probe is running.
-	ear     Changes
-	byTable []*marks
-	byType  []*typeProbe
-	phase   int // which row of each stride is sampled; it moves on so that patterns average out
+	mutedReader Changes
+	byTable     []*marks
+	byType      []*typeProbe
+	phase       int // which row of each stride is sampled; it moves on so that patterns average out
 	// Rows are numbered through their archetype, so that a stride can be longer than a table.
 	firstRow []int // by table
 	rows     map[*archetype]int
@@ -32,7 +32,7 @@ type typeProbe struct {
 
 func newProbe(w *World) *probe {
 	p := &probe{world: w, rows: map[*archetype]int{}}
-	p.ear = Changes{muted: true, overhearer: p}
+	p.mutedReader = Changes{muted: true, writeObserver: p}
 	return p
 }
 
@@ -58,7 +58,7 @@ func (p *probe) Start() {
 	}
 	p.byTable = slices.DeleteFunc(p.byTable, func(m *marks) bool { return m.table.made == 0 })
 	for _, t := range w.tables[len(p.byTable):] {
-		p.byTable = append(p.byTable, &marks{reader: &p.ear, table: t})
+		p.byTable = append(p.byTable, &marks{reader: &p.mutedReader, table: t})
 	}
 	p.firstRow = p.firstRow[:0]
 	clear(p.rows)
@@ -135,7 +135,7 @@ func (p *probe) marked(t *table, c *column, lo, hi int) {
 // toggled is told of a component that was marked for being enabled or disabled, which is a change.
 func (p *probe) toggled(t *Type, e Entity) {
 	if p != nil && int(t.id) < len(p.byType) {
-		p.byType[t.id].sample.excuse(e)
+		p.byType[t.id].sample.noteToggled(e)
 	}
 }
 

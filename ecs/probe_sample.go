@@ -15,7 +15,7 @@ const sampleRows = 32
 // It takes one row in each stride, and doubles the stride whenever it is full.
 type writeSample struct {
 	typ    *Type
-	fields []extent     // nil if the type cannot be judged
+	fields []extent     // nil if the type cannot be compared by its bytes
 	skip   atomic.Int64 // the stride less 1, which is a mask
 
 	lock   sync.Mutex // the workers of a Spread all offer rows
@@ -26,7 +26,7 @@ type writeSample struct {
 type sampledRow struct {
 	entity  Entity
 	place   int // the row in its archetype, plus the probe's phase
-	excused bool
+	toggled bool
 }
 
 func (s *writeSample) prepare(t *Type) {
@@ -90,9 +90,9 @@ func (s *writeSample) indexOf(e Entity) int {
 	return slices.IndexFunc(s.rows, func(row sampledRow) bool { return row.entity == e })
 }
 
-func (s *writeSample) excuse(e Entity) {
+func (s *writeSample) noteToggled(e Entity) {
 	if i := s.indexOf(e); i >= 0 {
-		s.rows[i].excused = true
+		s.rows[i].toggled = true
 	}
 }
 
@@ -101,7 +101,7 @@ func (s *writeSample) take() (marked, unchanged int) {
 	marked = len(s.rows) * stride
 	for i, row := range s.rows {
 		c, at := s.typ.find(row.entity)
-		if c != nil && !row.excused && firstDifference(s.fields, unsafe.Slice((*byte)(c.at(at)), s.typ.size), s.saved(i)) < 0 {
+		if c != nil && !row.toggled && firstDifference(s.fields, unsafe.Slice((*byte)(c.at(at)), s.typ.size), s.saved(i)) < 0 {
 			unchanged += stride
 		}
 	}

@@ -157,8 +157,8 @@ func (q *Query) Batches() iter.Seq[Batch] {
 }
 
 func (q *Query) each(yield func(Batch) bool) {
-	q.world.hold()
-	defer q.world.release()
+	q.world.beginDefer()
+	defer q.world.endDefer()
 	for _, t := range q.matched() {
 		for lo, hi := q.nextRun(t, 0); lo < hi; lo, hi = q.nextRun(t, hi) {
 			q.access.visit(hi - lo)

@@ -14,7 +14,7 @@ type queue struct {
 	births  []uint32 // entity indices
 	born    int      // how many of births have been run
 	panics  []error  // of hooks
-	awaited map[componentKey]outlook
+	awaited map[componentKey]pendingChange
 	staged  []*Type
 	later   []func() // see World.WhenSettled
 }
@@ -42,8 +42,8 @@ type op struct {
 
 type componentKey struct{ entity, typ uint32 }
 
-// outlook sums up the queued changes to one component, so that Add and Remove can answer truthfully.
-type outlook struct {
+// pendingChange sums up the queued changes to one component, so that Add and Remove can answer truthfully.
+type pendingChange struct {
 	ops     int32
 	leaving bool
 }
@@ -78,17 +78,17 @@ func (q *queue) leaving(e Entity, t *Type) bool {
 
 func (q *queue) pushAwaited(o op) {
 	if q.awaited == nil {
-		q.awaited = map[componentKey]outlook{}
+		q.awaited = map[componentKey]pendingChange{}
 	}
 	key := keyOf(o.entity, o.typ)
-	q.awaited[key] = outlook{q.awaited[key].ops + 1, o.kind == opRemove}
+	q.awaited[key] = pendingChange{q.awaited[key].ops + 1, o.kind == opRemove}
 	q.push(o)
 }
 
 func (q *queue) done(o op) {
 	key := keyOf(o.entity, o.typ)
 	if left := q.awaited[key]; left.ops > 1 {
-		q.awaited[key] = outlook{left.ops - 1, left.leaving}
+		q.awaited[key] = pendingChange{left.ops - 1, left.leaving}
 	} else {
 		delete(q.awaited, key)
 	}
@@ -108,14 +108,14 @@ func (q *queue) pushSet(e Entity, t *Type) unsafe.Pointer {
 
 // settle runs the queue if this is a safe point.
 func (w *World) settle() {
-	if len(w.queue.ops) > 0 && !w.held() {
+	if len(w.queue.ops) > 0 && !w.deferring() {
 		w.flush()
 	}
 }
 
 func (w *World) flush() {
 	q := &w.queue
-	w.holds.Add(1)
+	w.deferDepth.Add(1)
 	w.compared = allBits &^ dyingBit
 	for q.next < len(q.ops) {
 		q.next++
@@ -124,7 +124,7 @@ func (w *World) flush() {
 	q.reset()
 	w.forgetBirths()
 	w.compared = allBits
-	w.holds.Add(-1)
+	w.deferDepth.Add(-1)
 
 	// Only now, so that the handler finds the world whole.
 	panics := q.panics
@@ -141,12 +141,12 @@ func (w *World) flush() {
 
 // WhenSettled calls f as soon as no loop, [World.Defer] or hook is in progress
 // and all queued changes are made, which may be at once. A hook can so put off
-// work until a whole prefab or scene has been announced. Nothing that f does is queued.
+// work until the hooks of a whole prefab or scene have run. Nothing that f does is queued.
 func (w *World) WhenSettled(f func()) {
 	switch {
 	case w.concurrent:
 		panic("ecs: WhenSettled was called from parallel code; use Do on the system's Commands")
-	case w.held():
+	case w.deferring():
 		w.queue.later = append(w.queue.later, f)
 		w.queue.push(op{kind: opNothing})
 	default:

@@ -15,7 +15,7 @@ func (w *World) Spawn(components ...any) Entity {
 		return w.spawnPatched(components)
 	}
 	var given mask
-	t := w.tableFor(w.cradle(w.archetype(w.keyFor(components, &given))), 1)
+	t := w.tableFor(w.spawnTarget(w.archetype(w.keyFor(components, &given))), 1)
 	row := len(t.entities)
 	e := w.issue(t)
 	for i := range t.columns {
@@ -58,9 +58,9 @@ func indexOfType(components []any, t *Type) int {
 	return slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == t.reflected })
 }
 
-// cradle returns where an entity of an archetype starts out.
-func (w *World) cradle(a *archetype) *archetype {
-	if w.held() {
+// spawnTarget returns where an entity of an archetype starts out.
+func (w *World) spawnTarget(a *archetype) *archetype {
+	if w.deferring() {
 		return w.nurseryOf(a)
 	}
 	return a
@@ -125,7 +125,7 @@ func (s *Spawner) findHome() { s.archetype = s.world.archetype(s.archetype.arche
 // Spawn creates one entity.
 func (s *Spawner) Spawn() Entity {
 	w := s.world
-	t := w.tableFor(w.cradle(s.home()), 1)
+	t := w.tableFor(w.spawnTarget(s.home()), 1)
 	row := len(t.entities)
 	e := w.issue(t)
 	for i, value := range s.values {
@@ -146,7 +146,7 @@ func (s *Spawner) SpawnMany(n int, fill func(Batch)) {
 		return
 	}
 	w := s.world
-	t := w.tableFor(w.cradle(s.home()), n)
+	t := w.tableFor(w.spawnTarget(s.home()), n)
 	first := len(t.entities)
 	w.issueMany(t, n)
 	for i, value := range s.values {
@@ -155,11 +155,11 @@ func (s *Spawner) SpawnMany(n int, fill func(Batch)) {
 	}
 	w.born(t, first)
 
-	w.hold()
+	w.beginDefer()
 	w.filling++
 	defer func() {
 		w.filling--
-		w.release()
+		w.endDefer()
 	}()
 	if fill != nil {
 		fill(Batch{t, first, first + n})

@@ -3,7 +3,7 @@ package ecs
 import "unsafe"
 
 // pinned reports whether somebody may be holding slices of t.
-func (w *World) pinned(t *table) bool { return w.held() && t.nursery <= w.filling }
+func (w *World) pinned(t *table) bool { return w.deferring() && t.nursery <= w.filling }
 
 // slot returns where to write e's component, adding one if need be, or nil if
 // there is nothing to write. The caller writes the value, then calls settle.
@@ -79,18 +79,18 @@ func (w *World) Destroy(e Entity) bool {
 		w.refuse(e)
 		return false
 	}
-	if t := w.tables[r.table]; !w.held() && !t.hooked && !w.hierarchy.linked(e.index) {
+	if t := w.tables[r.table]; !w.deferring() && !t.hooked && !w.hierarchy.linked(e.index) {
 		w.alive--
 		w.reclaim(e, r, t)
 		return true
 	}
-	w.condemnTree(e.index)
+	w.markTreeDead(e.index)
 	w.settle()
 	return true
 }
 
-// condemn makes an entity dead and queues the rest of its destruction.
-func (w *World) condemn(index uint32) {
+// markDead makes an entity dead and queues the rest of its destruction.
+func (w *World) markDead(index uint32) {
 	r := w.records.At(index)
 	r.serial |= dyingBit
 	w.alive--

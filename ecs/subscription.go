@@ -14,7 +14,7 @@ func (w *World) subscribed(s *plumbing.Subscription) *Subscription {
 	return (*Subscription)(s)
 }
 
-// Cancel removes the hook or handler; it is not called again. Cancelling is
+// Cancel removes the hook or handler; it is not called again. Canceling is
 // safe from inside the handler, and twice.
 func (s *Subscription) Cancel() { (*plumbing.Subscription)(s).Cancel() }
 

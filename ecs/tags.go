@@ -19,7 +19,7 @@ func (w *World) AddTag(e Entity, tag string) bool {
 	if r == nil || w.HasTag(e, tag) {
 		return false
 	}
-	w.markTraits(e.index)
+	w.markMetadata(e.index)
 	w.tags.addMember(tag, e)
 	w.tags.ofEntity[e.index] = append(w.tags.ofEntity[e.index], tag)
 	w.flagTag(r, tag, true)
@@ -32,7 +32,7 @@ func (w *World) RemoveTag(e Entity, tag string) bool {
 	if r == nil || !w.HasTag(e, tag) {
 		return false
 	}
-	w.markTraits(e.index)
+	w.markMetadata(e.index)
 	w.tags.dropMember(tag, e)
 	w.tags.ofEntity[e.index] = slices.DeleteFunc(w.tags.ofEntity[e.index], func(other string) bool { return other == tag })
 	w.flagTag(r, tag, false)
@@ -48,7 +48,7 @@ func (w *World) ClearTags(e Entity) bool {
 	for _, tag := range w.tags.ofEntity[e.index] {
 		w.flagTag(r, tag, false)
 	}
-	w.markTraits(e.index)
+	w.markMetadata(e.index)
 	w.tags.forget(e)
 	return true
 }

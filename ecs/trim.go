@@ -5,7 +5,7 @@ import "github.com/tandem2d/tandem/internal/storage"
 // Trim gives back memory that has gone unused for a few hundred calls. Call it once a
 // frame; a sync.Frame does. It moves no component, and does nothing inside a loop.
 func (w *World) Trim() {
-	if w.held() {
+	if w.deferring() {
 		return
 	}
 	w.turn = (w.turn + 1) % storage.Patience

@@ -52,7 +52,7 @@ func (w *World) walk(root Entity, deep bool, yield func(Entity) bool) {
 	if !w.Alive(root) || h.at(root.index).first == 0 {
 		return
 	}
-	w.hold()
+	w.beginDefer()
 	h.walks.Add(1)
 	defer w.endWalk()
 	began := h.now()
@@ -69,5 +69,5 @@ func (w *World) endWalk() {
 	if h := &w.hierarchy; h.walks.Add(-1) == 0 && h.now() > 0 {
 		h.journal.reset()
 	}
-	w.release()
+	w.endDefer()
 }

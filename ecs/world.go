@@ -41,7 +41,7 @@ type World struct {
 	flagCount  flag
 	probe      *probe // the one that is running
 
-	holds      atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
+	deferDepth atomic.Int32 // iterations and hooks in progress; rows stay put while above 0
 	slicesOut  atomic.Bool  // a lateWrites has heard of a slice since the last outermost iteration ended
 	concurrent bool         // structural changes are forbidden
 	shared     bool         // marking must be atomic
@@ -114,8 +114,8 @@ func (v View) Len() int { return v.w.alive }
 // queries, change readers and hooks meet what f spawned only when it returns.
 // Use it to build a group of entities that should appear whole.
 func (w *World) Defer(f func()) {
-	w.hold()
-	defer w.release()
+	w.beginDefer()
+	defer w.endDefer()
 	f()
 }
 
@@ -129,14 +129,14 @@ func (w *World) Concurrently(goroutines int, f func()) {
 		f()
 		return
 	}
-	w.hold()
+	w.beginDefer()
 	was := w.concurrent
 	w.concurrent, w.shared = true, goroutines > 1
 	w.errors.parallel.Store(true)
 	defer func() {
 		w.concurrent, w.shared = was, false
 		w.errors.parallel.Store(was)
-		w.release()
+		w.endDefer()
 	}()
 	f()
 }
@@ -145,12 +145,14 @@ func (w *World) Concurrently(goroutines int, f func()) {
 // system is that does not take the whole world.
 func (v View) Concurrent() bool { return v.w.concurrent }
 
-func (w *World) held() bool { return w.holds.Load() != 0 }
+// deferring reports whether rows must stay put, so that structural changes are queued.
+func (w *World) deferring() bool { return w.deferDepth.Load() != 0 }
 
-func (w *World) hold() { w.holds.Add(1) }
+func (w *World) beginDefer() { w.deferDepth.Add(1) }
 
-func (w *World) release() {
-	if w.holds.Add(-1) != 0 {
+// endDefer runs the queue if this ends the outermost loop, hook or Defer.
+func (w *World) endDefer() {
+	if w.deferDepth.Add(-1) != 0 {
 		return
 	}
 	if w.slicesOut.Load() {

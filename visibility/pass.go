@@ -67,7 +67,7 @@ func (p *pass) scanBlocks(blocks []block, firstID int) {
 		for rest := seen; rest != 0; rest &= rest - 1 {
 			p.objects = append(p.objects, uint32(firstID+i*blockLen+bits.TrailingZeros32(rest)))
 		}
-		p.credit(seen, p.probes)
+		p.recordHits(seen, p.probes)
 	}
 }
 
@@ -114,7 +114,7 @@ func (p *pass) testLeaf(pool *blockPool, leaf *node, probes []probe) {
 			objects = append(objects, b[bits.TrailingZeros32(rest)%blockLen].link)
 		}
 		p.objects = objects
-		p.credit(seen, probes)
+		p.recordHits(seen, probes)
 	}
 }
 
@@ -135,9 +135,9 @@ func (p *pass) refine(b *block, probes []probe) (seen uint32) {
 	return seen
 }
 
-// credit gives their bits to the objects just appended, which are the entries
+// recordHits gives their bits to the objects just appended, which are the entries
 // in seen, and adds them to the lists of the viewers that hit them.
-func (p *pass) credit(seen uint32, probes []probe) {
+func (p *pass) recordHits(seen uint32, probes []probe) {
 	count := bits.OnesCount32(seen)
 	ids := p.objects[len(p.objects)-count:]
 	start := len(p.bits)

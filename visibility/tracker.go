@@ -16,16 +16,16 @@ type Change struct {
 	Entered, Left []uint32
 }
 
-// sighting is what one tracked viewer saw, sorted.
-type sighting struct {
+// trackedView is what one tracked viewer saw, sorted.
+type trackedView struct {
 	viewer  ViewerID
 	objects []uint32
 }
 
 // snapshot is what all tracked viewers saw in one cull, sorted by viewer.
 type snapshot struct {
-	sightings []sighting
-	storage   []uint32
+	views   []trackedView
+	storage []uint32
 }
 
 // tracker compares each cull with the one before.
@@ -40,7 +40,7 @@ func (t *tracker) update(views []View, removed *idSet) {
 	t.before.take(views, &t.sorter)
 	t.before, t.now = t.now, t.before
 	t.changes, t.entered, t.left = t.changes[:0], t.entered[:0], t.left[:0]
-	before, now := t.before.sightings, t.now.sightings
+	before, now := t.before.views, t.now.views
 	for len(before) > 0 || len(now) > 0 {
 		switch {
 		case len(now) == 0 || len(before) > 0 && before[0].viewer < now[0].viewer:
@@ -58,26 +58,26 @@ func (t *tracker) update(views []View, removed *idSet) {
 
 // shed gives back all but what the next update compares with.
 func (t *tracker) shed() {
-	now := snapshot{sightings: t.now.sightings}
-	for i := range now.sightings {
-		now.sightings[i].objects = slices.Clone(now.sightings[i].objects)
+	now := snapshot{views: t.now.views}
+	for i := range now.views {
+		now.views[i].objects = slices.Clone(now.views[i].objects)
 	}
 	*t = tracker{now: now}
 }
 
 func (s *snapshot) take(views []View, sorter *idSorter) {
-	s.sightings, s.storage = s.sightings[:0], s.storage[:0]
+	s.views, s.storage = s.views[:0], s.storage[:0]
 	for i := range views {
 		if view := &views[i]; view.Track {
 			start := len(s.storage)
 			s.storage = append(s.storage, view.Objects...)
 			sorter.sort(s.storage[start:])
-			s.sightings = append(s.sightings, sighting{view.ID, s.storage[start:]})
+			s.views = append(s.views, trackedView{view.ID, s.storage[start:]})
 		}
 	}
-	slices.SortFunc(s.sightings, func(a, b sighting) int { return cmp.Compare(a.viewer, b.viewer) })
-	for i := 1; i < len(s.sightings); i++ {
-		if id := s.sightings[i].viewer; id == s.sightings[i-1].viewer {
+	slices.SortFunc(s.views, func(a, b trackedView) int { return cmp.Compare(a.viewer, b.viewer) })
+	for i := 1; i < len(s.views); i++ {
+		if id := s.views[i].viewer; id == s.views[i-1].viewer {
 			panic(fmt.Sprintf("visibility: two tracked viewers have ID %d; give each Viewer with Track its own ID", id))
 		}
 	}

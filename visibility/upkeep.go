@@ -25,7 +25,7 @@ type backlog struct {
 
 // budget returns how many tree updates a search may make. It is none while the
 // writes alone would cost more than a scan. Afterwards it grows with each calm
-// search, so a short lull wastes little and a long one ends the backlog without
+// search, so a short pause wastes little and a long one ends the backlog without
 // a hitch.
 func (b *backlog) budget(objects, viewers int) int {
 	perScan := freeUpdates + objects/updateCost*(scanReadCost+viewers)

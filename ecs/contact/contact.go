@@ -85,7 +85,7 @@ const (
 	KindExit
 )
 
-// String returns the kind's name in lower case.
+// String returns "began", "ended", "entered" or "exited".
 func (k Kind) String() string {
 	if k < KindBegin || k > KindExit {
 		return fmt.Sprintf("Kind(%d)", k)

@@ -33,16 +33,16 @@ type codec struct {
 }
 
 func (c *codec) state(s *State) {
-	for _, keys := range [...]*keySet{&s.down, &s.pressed, &s.released, &s.repeated} {
+	for _, keys := range [...]*keySet{&s.desktop.down, &s.desktop.pressed, &s.desktop.released, &s.desktop.repeated} {
 		for i := range keys {
 			number(c, &keys[i])
 		}
 	}
-	c.vectors(&s.cursor, &s.motion, &s.scroll)
-	c.flags(&s.cursorKnown, &s.unfocused, &s.lostFocus)
+	c.vectors(&s.desktop.cursor, &s.desktop.motion, &s.desktop.scroll)
+	c.flags(&s.desktop.cursorKnown, &s.unfocused, &s.lostFocus)
 	c.float(&s.deadZoneOffset)
-	for i := range c.length(&s.textLen, maxText) {
-		number(c, &s.text[i])
+	for i := range c.length(&s.desktop.textLen, maxText) {
+		number(c, &s.desktop.text[i])
 	}
 	for i := range s.pads {
 		c.pad(&s.pads[i])

@@ -11,10 +11,12 @@
 //   - Read it with [State.Down], [State.Pressed], [State.Released],
 //     [State.Repeated], [State.Value], [State.Axis], [State.Cursor], [State.Motion],
 //     [State.Scroll], [State.Text], [State.Pad], [State.Touches] and [State.Focused].
+//   - Ask the player for a binding with [State.PressedKey], and pause on [State.LostFocus].
 //   - Name what the player can do with [Bindings], and read that through [Actions].
 //   - Feed it, as a window or a test does, with [State.Press], [State.Release],
 //     [State.MoveCursor], [State.AddScroll], [State.Type], [State.MoveTouch],
 //     [State.EndTouch], [State.SetFocused] and the methods of [Pad].
+//   - Record or send it with [State.AppendBinary] and [State.UnmarshalBinary].
 //   - Serve a reader that runs at its own pace, such as the fixed phase, by
 //     giving it a State of its own: [State.Merge] into it every frame and call
 //     [State.ClearEvents] each time it has run. It then sees each event once,

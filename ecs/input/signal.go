@@ -39,8 +39,8 @@ func (s *State) read(from devices, keys ...Key) (g signal) {
 				}
 			}
 		} else if from&desktopDevice != 0 {
-			down := s.down.has(k)
-			g.add(oneIf(down), down, s.pressed.has(k), s.released.has(k))
+			down := s.desktop.down.has(k)
+			g.add(oneIf(down), down, s.desktop.pressed.has(k), s.desktop.released.has(k))
 		}
 	}
 	return g

@@ -14,7 +14,7 @@ const maxText = 256
 //
 // A control of a pad is read here from all pads at once; [State.Pad] tells them apart.
 type State struct {
-	desktop
+	desktop desktop
 	pads    [MaxPads]padState
 	touches touchList
 
@@ -45,7 +45,7 @@ func (s *State) Released(k Key) bool { return s.read(allDevices, k).released }
 
 // Repeated is like [State.Pressed], but is also true each time a held key of the
 // keyboard repeats. It suits menus and text fields.
-func (s *State) Repeated(k Key) bool { return s.repeated.has(k) || s.Pressed(k) }
+func (s *State) Repeated(k Key) bool { return s.desktop.repeated.has(k) || s.Pressed(k) }
 
 // Value returns how far k is pushed, from 0 to 1. Only sticks and triggers lie between.
 func (s *State) Value(k Key) float64 { return s.read(allDevices, k).value }
@@ -65,18 +65,18 @@ func (s *State) LostFocus() bool { return s.lostFocus }
 
 // Cursor returns where the cursor is, in framebuffer pixels from the top left.
 // During a drag it can lie outside the picture.
-func (s *State) Cursor() geom.Vec2 { return s.cursor }
+func (s *State) Cursor() geom.Vec2 { return s.desktop.cursor }
 
 // Motion returns how far the cursor moved, in the units of [State.Cursor].
-func (s *State) Motion() geom.Vec2 { return s.motion }
+func (s *State) Motion() geom.Vec2 { return s.desktop.motion }
 
 // Scroll returns how far the wheel turned, in notches. Y is positive away from
 // the user. A touchpad gives fractions.
-func (s *State) Scroll() geom.Vec2 { return s.scroll }
+func (s *State) Scroll() geom.Vec2 { return s.desktop.scroll }
 
 // Text returns the characters typed, in the user's layout, up to the first 256.
 // The slice is valid until the next [State.ClearEvents].
-func (s *State) Text() []rune { return s.text[:s.textLen:s.textLen] }
+func (s *State) Text() []rune { return s.desktop.text[:s.desktop.textLen:s.desktop.textLen] }
 
 // Press records that k went down or, if it is down already, that it repeated.
 // An unknown key is ignored, and a control of a pad goes to the first pad.
@@ -88,48 +88,50 @@ func (s *State) Press(k Key) {
 	if !k.valid() {
 		return
 	}
-	if !s.down.has(k) {
-		s.down.add(k)
-		s.pressed.add(k)
+	if !s.desktop.down.has(k) {
+		s.desktop.down.add(k)
+		s.desktop.pressed.add(k)
 	}
-	s.repeated.add(k)
+	s.desktop.repeated.add(k)
 }
 
 // Release records that k went up. It does nothing if k is not down.
 func (s *State) Release(k Key) {
 	if k.OnPad() {
 		s.Pad(0).Release(k)
-	} else if s.down.has(k) {
-		s.down.remove(k)
-		s.released.add(k)
+	} else if s.desktop.down.has(k) {
+		s.desktop.down.remove(k)
+		s.desktop.released.add(k)
 	}
 }
 
 // MoveCursor puts the cursor at a point in framebuffer pixels from the top
 // left. The first call only places it, and counts as no motion.
 func (s *State) MoveCursor(to geom.Vec2) {
-	if s.cursorKnown {
-		s.AddMotion(to.Sub(s.cursor))
+	if s.desktop.cursorKnown {
+		s.AddMotion(to.Sub(s.desktop.cursor))
 	}
-	s.cursor, s.cursorKnown = to, true
+	s.desktop.cursor, s.desktop.cursorKnown = to, true
 }
 
 // AddMotion records a move of the mouse that leaves the cursor where it is, as when it is captured.
-func (s *State) AddMotion(by geom.Vec2) { s.motion = s.motion.Add(by) }
+func (s *State) AddMotion(by geom.Vec2) { s.desktop.motion = s.desktop.motion.Add(by) }
 
 // AddScroll records a turn of the wheel.
-func (s *State) AddScroll(notches geom.Vec2) { s.scroll = s.scroll.Add(notches) }
+func (s *State) AddScroll(notches geom.Vec2) { s.desktop.scroll = s.desktop.scroll.Add(notches) }
 
 // Type records typed characters. It presses no key.
-func (s *State) Type(text ...rune) { s.textLen += copy(s.text[s.textLen:], text) }
+func (s *State) Type(text ...rune) {
+	s.desktop.textLen += copy(s.desktop.text[s.desktop.textLen:], text)
+}
 
 // SetFocused records whether the window has the focus. Losing it releases all that is held
 // and cancels the touches. Until it is back, the controls of pads stay at rest.
 func (s *State) SetFocused(focused bool) {
 	if !focused && s.Focused() {
 		s.lostFocus = true
-		s.released.addAll(&s.down)
-		s.down = keySet{}
+		s.desktop.released.addAll(&s.desktop.down)
+		s.desktop.down = keySet{}
 		for i := range s.pads {
 			s.pads[i].releaseAll()
 		}
@@ -143,14 +145,15 @@ func (s *State) SetFocused(focused bool) {
 // Merge adds the events of newer to those that s already holds, and takes over
 // its levels. Clear the events of newer before merging it again.
 func (s *State) Merge(newer *State) {
-	s.down, s.cursor, s.cursorKnown = newer.down, newer.cursor, newer.cursorKnown
+	d, from := &s.desktop, &newer.desktop
+	d.down, d.cursor, d.cursorKnown = from.down, from.cursor, from.cursorKnown
 	s.deadZoneOffset, s.unfocused = newer.deadZoneOffset, newer.unfocused
 
-	s.pressed.addAll(&newer.pressed)
-	s.released.addAll(&newer.released)
-	s.repeated.addAll(&newer.repeated)
-	s.AddMotion(newer.motion)
-	s.AddScroll(newer.scroll)
+	d.pressed.addAll(&from.pressed)
+	d.released.addAll(&from.released)
+	d.repeated.addAll(&from.repeated)
+	s.AddMotion(from.motion)
+	s.AddScroll(from.scroll)
 	s.Type(newer.Text()...)
 	s.lostFocus = s.lostFocus || newer.lostFocus
 
@@ -163,7 +166,7 @@ func (s *State) Merge(newer *State) {
 // ClearEvents forgets the events once they have been read. Keys stay down, and the
 // cursor, the sticks and the fingers stay where they are.
 func (s *State) ClearEvents() {
-	s.desktop = desktop{down: s.down, cursor: s.cursor, cursorKnown: s.cursorKnown}
+	s.desktop = desktop{down: s.desktop.down, cursor: s.desktop.cursor, cursorKnown: s.desktop.cursorKnown}
 	s.lostFocus = false
 	for i := range s.pads {
 		s.pads[i].pressed, s.pads[i].released = 0, 0

@@ -87,8 +87,8 @@ func endRegion(region *trace.Region) {
 	pprof.SetGoroutineLabels(context.Background())
 }
 
-// takeWrites lays what the probe has seen at the door of those who ran meanwhile.
-// Systems that run side by side never write the same type, so there is no doubt whose it is.
+// takeWrites attributes the writes that the probe has sampled to the systems that just ran.
+// Systems that run side by side never write the same type, so each write has one owner.
 func (s *Schedule) takeWrites(ran ...*system) {
 	probe := s.observer.Probe
 	if probe == nil || !probe.Running() {

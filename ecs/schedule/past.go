@@ -21,8 +21,8 @@ type past struct {
 	retired       []*system // removed by a frame, and still in some state
 }
 
-// tenure is a system's place in the history.
-type tenure struct {
+// lifetime is a system's place in the history.
+type lifetime struct {
 	number int // in the order of adding
 	// The first state that has it and the first that does not, where a frame made it so; or 0.
 	since, until int

@@ -35,7 +35,7 @@ func (s *Schedule) Run(phase Phase) error {
 		s.takeWrites(s.wave.systems...)
 	}
 	for _, system := range p.ordered {
-		err = errors.Join(err, s.conclude(system))
+		err = errors.Join(err, s.finish(system))
 	}
 	s.world.Deliver()
 	for i := 0; i < len(s.leaving); i++ { //nolint:intrange // a hook may remove more
@@ -46,12 +46,12 @@ func (s *Schedule) Run(phase Phase) error {
 	return err
 }
 
-// conclude collects the results of a system, whether or not it ran.
-func (s *Schedule) conclude(system *system) error {
+// finish collects the results of a system, whether or not it ran.
+func (s *Schedule) finish(system *system) error {
 	s.reportRun(system)
 	queued := system.access.Queued()
-	if queued && system.observes && s.past != nil && !system.scolded {
-		system.scolded = true
+	if queued && system.observes && s.past != nil && !system.warned {
+		system.warned = true
 		s.world.Report(fmt.Errorf("system %q queues commands, but repeated frames skip it, as it is in the Mirror phase and has no handle for writing; "+
 			"move it to PostPhysics", system.Name))
 	}

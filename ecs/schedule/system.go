@@ -111,7 +111,7 @@ type Context struct {
 // system is a System that has been added.
 type system struct {
 	System
-	tenure
+	lifetime
 
 	schedule   *Schedule
 	access     plumbing.Access
@@ -123,7 +123,7 @@ type system struct {
 	onRemoved  []func()
 	serial     bool
 	observes   bool // it is in the Mirror phase, and can write nothing
-	scolded    bool // for queuing commands all the same
+	warned     bool // for queuing commands all the same
 	removed    bool
 
 	spread    spread

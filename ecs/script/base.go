@@ -64,7 +64,7 @@ func (l *local) Transform() *transform.Transform {
 	if t := in.runtime.transforms.Edit(in.entity); t != nil {
 		return t
 	}
-	in.excuseMissing(reflect.TypeFor[transform.Transform]())
+	in.panicIfAlive(reflect.TypeFor[transform.Transform]())
 	return new(transform.Transform)
 }
 
@@ -74,12 +74,12 @@ func (l *local) Position() geom.Vec2 {
 	if t := in.runtime.transforms.Peek(in.entity); t != nil {
 		return t.Position
 	}
-	in.excuseMissing(reflect.TypeFor[transform.Transform]())
+	in.panicIfAlive(reflect.TypeFor[transform.Transform]())
 	return geom.Vec2{}
 }
 
-// excuseMissing lets a hook that has destroyed its own entity run to its end.
-func (in *instance) excuseMissing(component reflect.Type) {
+// panicIfAlive explains a missing component, but lets a hook that has destroyed its own entity run to its end.
+func (in *instance) panicIfAlive(component reflect.Type) {
 	if in.runtime.world.Alive(in.entity) {
 		panic(fmt.Sprintf("script: %v has no %s; give it one, or add script.Requires to the class", in.entity, component.Name()))
 	}
@@ -99,7 +99,7 @@ func Get[T any](s Self) (value T, ok bool) {
 func MustGet[T any](s Self) T {
 	value, ok := Get[T](s)
 	if !ok {
-		s.context().instance().excuseMissing(reflect.TypeFor[T]())
+		s.context().instance().panicIfAlive(reflect.TypeFor[T]())
 	}
 	return value
 }
@@ -110,7 +110,7 @@ func Edit[T any](s Self) *T {
 	in := s.context().instance()
 	p := ecs.Internals(plumbing.Key{}, in.runtime.world).Edit(reflect.TypeFor[T](), in.entity)
 	if p == nil {
-		in.lacked = true
+		in.editWasNil = true
 	}
 	return (*T)(p)
 }
@@ -145,7 +145,7 @@ func (in *instance) own(subscription *ecs.Subscription) {
 	if len(in.subscriptions) == cap(in.subscriptions) { // so that a script that keeps subscribing and cancelling stays bounded
 		in.subscriptions = slices.DeleteFunc(in.subscriptions, (*ecs.Subscription).Canceled)
 	}
-	in.runtime.restructure(in.entity)
+	in.runtime.touchStructure(in.entity)
 	in.subscriptions = append(in.subscriptions, subscription)
 }
 

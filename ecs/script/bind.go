@@ -23,7 +23,7 @@ type binding struct {
 	class    string
 	instance *instance
 	problems []problem
-	told     []string // the keys of the problems that have been reported
+	reported []string // the keys of the problems that have been reported
 }
 
 // problem is bad data. One with the same key is not reported twice in a row.
@@ -64,7 +64,7 @@ func (r *runtime) bindPending() {
 		}
 	}
 	if r.dormant() {
-		r.overslept = true
+		r.needsRebind = true
 	} else {
 		for _, h := range parentsFirst {
 			h.followSwitches()
@@ -93,7 +93,7 @@ func (h *host) outdated(b *binding) bool {
 
 // unbind detaches some of the instances, last first.
 func (h *host) unbind(chosen func(*binding) bool) {
-	h.runtime.restructure(h.entity)
+	h.runtime.touchStructure(h.entity)
 	for _, b := range slices.Backward(h.bindings) {
 		if in := b.instance; in != nil && chosen(b) {
 			b.instance = nil
@@ -117,15 +117,15 @@ func (h *host) bind() (made []*instance) {
 		scripts[i].State = Unbound
 		b.problems = nil
 		if scripts.index(b.class) != i {
-			b.complain("twice", "the entity has this class twice; remove one")
+			b.addProblem("twice", "the entity has this class twice; remove one")
 		} else if in := b.follow(scripts[i].Props); in != nil {
 			made = append(made, in)
 		}
 		if b.instance != nil {
 			scripts[i].State = b.instance.state
 		}
-		if len(b.problems) > 0 || len(b.told) > 0 {
-			r.troubled = append(r.troubled, b)
+		if len(b.problems) > 0 || len(b.reported) > 0 {
+			r.withProblems = append(r.withProblems, b)
 		}
 	}
 	return made
@@ -154,7 +154,7 @@ func (h *host) rearrange(scripts Scripts) {
 	h.bindings = bindings
 }
 
-func (h *host) show(class string, state State) {
+func (h *host) writeState(class string, state State) {
 	if i := h.owned.index(class); i >= 0 {
 		h.owned[i].State = state
 		h.runtime.edits.Mute(func() { h.runtime.store.Edit(h.entity) })
@@ -174,12 +174,12 @@ func (b *binding) follow(overrides Props) (made *instance) {
 	r, e := b.host.runtime, b.host.entity
 	c := r.classNamed(b.class)
 	if c == nil {
-		b.complain("class", "no such class is registered"+choices(r.classes, func(c *class) string { return c.name }))
+		b.addProblem("class", "no such class is registered"+choices(r.classes, func(c *class) string { return c.name }))
 		return nil
 	}
 	for _, t := range c.needs {
 		if !t.Has(e) {
-			b.complain("component "+t.String(), fmt.Sprintf("it requires the component %v, which the entity lacks", t))
+			b.addProblem("component "+t.String(), fmt.Sprintf("it requires the component %v, which the entity lacks", t))
 		}
 	}
 	if b.instance == nil && len(b.problems) == 0 && !r.dormant() {
@@ -191,22 +191,22 @@ func (b *binding) follow(overrides Props) (made *instance) {
 	return made
 }
 
-func (b *binding) complain(key, text string) { b.problems = append(b.problems, problem{key, text}) }
+func (b *binding) addProblem(key, text string) { b.problems = append(b.problems, problem{key, text}) }
 
 // reportProblems runs with the frame, so that a game may load its scene before it registers its classes.
 func (r *runtime) reportProblems() {
-	for _, b := range r.troubled {
-		e, told := b.host.entity, b.told
-		b.told = nil
-		r.restructure(e)
+	for _, b := range r.withProblems {
+		e, reported := b.host.entity, b.reported
+		b.reported = nil
+		r.touchStructure(e)
 		for _, p := range b.problems {
-			b.told = append(b.told, p.key)
-			if r.hosts[e] == b.host && !slices.Contains(told, p.key) {
+			b.reported = append(b.reported, p.key)
+			if r.hosts[e] == b.host && !slices.Contains(reported, p.key) {
 				r.world.Report(fmt.Errorf("%s: script %q: %s", r.world.Describe(e), b.class, p.text))
 			}
 		}
 	}
-	r.troubled = slices.Delete(r.troubled, 0, len(r.troubled))
+	r.withProblems = slices.Delete(r.withProblems, 0, len(r.withProblems))
 }
 
 // choices lists what would have been right, for the end of a message.

@@ -31,7 +31,7 @@ func Properties(w *ecs.World, e ecs.Entity, class string) []Property {
 		return nil
 	}
 	overrides := scripts[i].Props
-	c, script, live := r.specimen(e, class)
+	c, script, live := r.instanceOrDefault(e, class)
 	var list []Property
 	for _, p := range c.properties {
 		value := p.in(script)
@@ -49,9 +49,9 @@ func Properties(w *ecs.World, e ecs.Entity, class string) []Property {
 	return list
 }
 
-// specimen returns e's instance of a class, or else a new one that is never
+// instanceOrDefault returns e's instance of a class, or else a new one that is never
 // attached. If neither can be had, the class has no properties.
-func (r *runtime) specimen(e ecs.Entity, name string) (c *class, script Self, live bool) {
+func (r *runtime) instanceOrDefault(e ecs.Entity, name string) (c *class, script Self, live bool) {
 	if in := r.instanceOf(e, name); in != nil && in.value != nil {
 		return in.class, in.value, true
 	}

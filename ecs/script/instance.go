@@ -20,14 +20,14 @@ type instance struct {
 	entity  ecs.Entity
 	born    uint64 // the number of the last pass that had begun
 
-	state    State
-	enabled  bool
-	place    place // in its class's roster
-	attached bool  // Attach has begun, so Detach is owed
-	detached bool
-	obsolete bool // to be replaced, though its class is not
-	exposed  bool // see tracking
-	lacked   bool // Edit has returned nil, which may explain a panic
+	state      State
+	enabled    bool
+	place      place // in its class's roster
+	attached   bool  // Attach has begun, so Detach is owed
+	detached   bool
+	obsolete   bool // to be replaced, though its class is not
+	exposed    bool // see tracking
+	editWasNil bool // Edit has returned nil, which may explain a panic
 
 	fault         *ecs.PanicError // caught and not yet reported
 	subscriptions []*ecs.Subscription
@@ -116,10 +116,10 @@ func (in *instance) enter(state State) {
 		return
 	}
 	in.state = state
-	in.runtime.restructure(in.entity)
+	in.runtime.touchStructure(in.entity)
 	in.class.roster.follow(in)
 	if h := in.runtime.hosts[in.entity]; h != nil {
-		h.show(in.class.name, state)
+		h.writeState(in.class.name, state)
 	}
 }
 
@@ -149,7 +149,7 @@ func (in *instance) handle(what string, handler func()) {
 }
 
 func (in *instance) catch(what string, value any) {
-	if err, ok := value.(error); ok && in.lacked && strings.Contains(err.Error(), "nil pointer dereference") {
+	if err, ok := value.(error); ok && in.editWasNil && strings.Contains(err.Error(), "nil pointer dereference") {
 		value = fmt.Errorf("%w; script.Edit had returned nil for a component that the entity lacks: give it one, or check for nil", err)
 	}
 	in.fault = &ecs.PanicError{In: what, Value: value, Stack: debug.Stack()}

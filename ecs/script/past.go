@@ -12,10 +12,10 @@ import (
 // past is the scripts' history. Hosts, bindings, instances and the scripts themselves keep
 // their addresses, so the closures and pointers that refer to them stay good.
 type past struct {
-	runtime *runtime
-	hosts   *history.Log[savedHost]
-	fields  *history.Log[[]savedFields]
-	edition history.Ring[int]
+	runtime  *runtime
+	hosts    *history.Log[savedHost]
+	fields   *history.Log[[]savedFields]
+	revision history.Ring[int]
 }
 
 type savedHost struct {
@@ -37,17 +37,17 @@ type savedFields struct {
 func (r *runtime) newHistory(depth int) history.Owner {
 	r.past = &past{r, history.NewLog[savedHost](depth), history.NewLog[[]savedFields](depth), history.NewRing[int](depth)}
 	for e := range r.hosts {
-		r.restructure(e)
+		r.touchStructure(e)
 	}
 	return history.Owners{
-		history.List(depth, &r.pending), history.List(depth, &r.troubled),
-		history.Value(depth, &r.suspended), history.Value(depth, &r.overslept), r.past,
+		history.List(depth, &r.pending), history.List(depth, &r.withProblems),
+		history.Value(depth, &r.suspended), history.Value(depth, &r.needsRebind), r.past,
 	}
 }
 
 func (p *past) Save() history.Counts {
 	p.runtime.touchExposed()
-	*p.edition.Push() = p.runtime.edition
+	*p.revision.Push() = p.runtime.revision
 	counts := p.hosts.Save(p.saveHost)
 	counts.Add(p.fields.Save(p.saveFields))
 	return counts
@@ -92,7 +92,7 @@ func (p *past) Restore(back int) history.Counts {
 		r.dropHost(index)
 		r.restoreHost(p.hosts.Saved(index))
 		if r.reporter != nil {
-			r.reporter.restructured.Mark(index)
+			r.reporter.structureDirty.Mark(index)
 		}
 	}
 	for _, index := range p.fields.Rewind(back) {
@@ -104,8 +104,8 @@ func (p *past) Restore(back int) history.Counts {
 			r.reporter.touched.Mark(index)
 		}
 	}
-	if edition := p.edition.Pop(back); *edition != r.edition { // classes are code, and do not go back
-		r.overslept = true
+	if revision := p.revision.Pop(back); *revision != r.revision { // classes are code, and do not go back
+		r.needsRebind = true
 	}
 	counts := p.hosts.Restored()
 	counts.Add(p.fields.Restored())

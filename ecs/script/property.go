@@ -134,7 +134,7 @@ func (p property) convert(override any, base reflect.Value) (converted reflect.V
 func (b *binding) applyOverrides(c *class, overrides Props) {
 	for _, name := range c.unmatched(overrides) {
 		_, err := c.property(name)
-		b.complain("property "+name, err.Error())
+		b.addProblem("property "+name, err.Error())
 	}
 	in := b.instance
 	for _, p := range c.properties {
@@ -149,7 +149,7 @@ func (b *binding) applyOverrides(c *class, overrides Props) {
 			_, err = p.convert(override, reflect.Value{})
 		}
 		if err != nil {
-			b.complain(err.Error(), err.Error())
+			b.addProblem(err.Error(), err.Error())
 		}
 	}
 }

@@ -30,12 +30,12 @@ type runtime struct {
 	watched []*ecs.Type // those that some class requires
 	hosts   map[ecs.Entity]*host
 
-	pending   []*host // to be brought in line with their components
-	scheduled bool    // bindPending is waiting for the world to settle
-	depth     int     // of bindPending within hooks that it called
-	suspended bool    // by DetachAll, until scripts next run
-	overslept bool    // some work was put off while dormant
-	troubled  []*binding
+	pending      []*host // to be brought in line with their components
+	scheduled    bool    // bindPending is waiting for the world to settle
+	depth        int     // of bindPending within hooks that it called
+	suspended    bool    // by DetachAll, until scripts next run
+	needsRebind  bool    // some work was put off while dormant
+	withProblems []*binding
 
 	pass pass
 }
@@ -152,7 +152,7 @@ func (r *runtime) enqueue(h *host) {
 	if h == nil {
 		return
 	}
-	if r.restructure(h.entity); !h.pending {
+	if r.touchStructure(h.entity); !h.pending {
 		h.pending = true
 		r.pending = append(r.pending, h)
 	}
@@ -165,7 +165,7 @@ func (r *runtime) schedule() {
 	}
 }
 
-// catchUp deals with what no hook announces: edits of components, and the end of edit mode.
+// catchUp deals with what no hook reports: edits of components, and the end of edit mode.
 func (r *runtime) catchUp() {
 	r.suspended = false
 	if r.edits.Pending() {
@@ -175,8 +175,8 @@ func (r *runtime) catchUp() {
 			}
 		}
 	}
-	if r.overslept && !r.dormant() {
-		r.overslept = false
+	if r.needsRebind && !r.dormant() {
+		r.needsRebind = false
 		r.revisitWhere(func(*binding) bool { return true })
 	}
 	r.schedule()

@@ -18,7 +18,7 @@ type tracking struct {
 	indexed  storage.Array[*host]  // by entity index
 	types    map[reflect.Type]bool // of every class that was ever registered
 	labels   []string              // of the same
-	edition  int                   // counts the changes to the classes
+	revision int                   // counts the changes to the classes
 	past     *past
 	reporter *reporter
 
@@ -36,7 +36,7 @@ func (r *runtime) startTracking() {
 
 // revise notes that classes were added, replaced or removed.
 func (r *runtime) revise() {
-	r.edition++
+	r.revision++
 	r.internals.Revise()
 	for _, c := range r.classes {
 		if r.types[c.typ] = true; !slices.Contains(r.labels, c.label) {
@@ -64,13 +64,13 @@ func (t *tracking) touch(e ecs.Entity) {
 	}
 }
 
-// restructure is touch for when its host, bindings or instances may have changed too.
-func (t *tracking) restructure(e ecs.Entity) {
+// touchStructure is touch for when its host, bindings or instances may have changed too.
+func (t *tracking) touchStructure(e ecs.Entity) {
 	if t.touch(e); t.past != nil {
 		t.past.hosts.Mark(uint32(e.Index()))
 	}
 	if t.reporter != nil {
-		t.reporter.restructured.Mark(uint32(e.Index()))
+		t.reporter.structureDirty.Mark(uint32(e.Index()))
 	}
 }
 
@@ -113,9 +113,9 @@ func (t *tracking) instances(index uint32, yield func(*instance)) {
 
 // reporter tells the world's hash of the scripts' fields.
 type reporter struct {
-	runtime               *runtime
-	ledger                plumbing.Ledger[ecs.Entity]
-	touched, restructured history.Dirty
+	runtime                 *runtime
+	ledger                  plumbing.Ledger[ecs.Entity]
+	touched, structureDirty history.Dirty
 }
 
 func (r *runtime) newReporter(ledger plumbing.Ledger[ecs.Entity]) plumbing.Reporter {
@@ -128,7 +128,7 @@ func (r *runtime) newReporter(ledger plumbing.Ledger[ecs.Entity]) plumbing.Repor
 
 func (rep *reporter) Report() {
 	r := rep.runtime
-	for index := range rep.restructured.Drain {
+	for index := range rep.structureDirty.Drain {
 		for _, name := range r.labels {
 			present := false
 			r.instances(index, func(in *instance) { present = present || in.class.label == name })

@@ -57,8 +57,8 @@ func (w *Walker) saveBehind(c *Copy, t *Type, p unsafe.Pointer) {
 		l := &t.followed[i]
 		field := unsafe.Add(p, l.offset)
 		if l.kind == reflect.Interface { // what it holds cannot change, but what that points to can
-			if held, at := dynamic(l.reflected, field); held != nil {
-				w.saveBehind(c, held, at)
+			if concrete, at := dynamic(l.reflected, field); concrete != nil {
+				w.saveBehind(c, concrete, at)
 			}
 			continue
 		}

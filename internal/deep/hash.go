@@ -74,8 +74,8 @@ func (w *Walker) hash(h uint64, t *Type, p unsafe.Pointer, immutable bool) uint6
 		case reflect.Array:
 			h = Mix(h, w.hashArray(region{l.elem, field, l.count}, false))
 		case reflect.Interface:
-			if held, at := dynamic(l.reflected, field); held != nil {
-				h = w.hash(Mix(h, held.name), held, at, immutable || l.immutable)
+			if concrete, at := dynamic(l.reflected, field); concrete != nil {
+				h = w.hash(Mix(h, concrete.name), concrete, at, immutable || l.immutable)
 			}
 			h = Mix(h, 0)
 		default:

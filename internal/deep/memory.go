@@ -35,11 +35,11 @@ func dataWord(p unsafe.Pointer) *unsafe.Pointer { return (*unsafe.Pointer)(unsaf
 // dynamic returns the type and address of what an interface holds, which must not be written to.
 // The type is nil if it holds nothing.
 func dynamic(iface reflect.Type, p unsafe.Pointer) (*Type, unsafe.Pointer) {
-	held := valueAt(iface, p).Elem()
-	if !held.IsValid() {
+	concrete := valueAt(iface, p).Elem()
+	if !concrete.IsValid() {
 		return nil, nil
 	}
-	t := Of(held.Type())
+	t := Of(concrete.Type())
 	if t.inline {
 		return t, unsafe.Pointer(dataWord(p))
 	}

@@ -10,10 +10,10 @@ const keptPages = 4
 // memory. Elements never move. To give a page back, zero its elements.
 type Array[T comparable] struct {
 	// Pages has nil for those that take no memory, and never gets shorter. It is for reading.
-	Pages  []*[PageLen]T
-	recent []bool // by page: it has been in use since Trim last came by, or was then
-	held   int    // pages
-	turn   int    // of Trim
+	Pages     []*[PageLen]T
+	recent    []bool // by page: it has been in use since Trim last came by, or was then
+	pageCount int    // of those that are not nil
+	turn      int    // of Trim
 }
 
 // At returns an element, or nil if it is zero for lack of a page.
@@ -44,14 +44,14 @@ func (a *Array[T]) page(at uint32) *[PageLen]T {
 	}
 	if a.Pages[at] == nil {
 		a.Pages[at] = new([PageLen]T)
-		a.held++
+		a.pageCount++
 	}
 	a.recent[at] = true
 	return a.Pages[at]
 }
 
 // Cap returns how many elements take memory.
-func (a *Array[T]) Cap() int { return a.held * PageLen }
+func (a *Array[T]) Cap() int { return a.pageCount * PageLen }
 
 // Trim gives back pages that have held only zeros, with no call of Make, for a while.
 // It looks at each page once in [Patience] calls.
@@ -80,7 +80,7 @@ func (a *Array[T]) Truncate(n int) {
 
 func (a *Array[T]) drop(at int) {
 	a.Pages[at] = nil
-	a.held--
+	a.pageCount--
 }
 
 func blank[T comparable](page []T) bool {

@@ -37,21 +37,21 @@ func (r *Resizer) Room() int {
 	return r.capacity
 }
 
-// Resize makes room for n rows in a buffer that holds at most so many, and takes any move
+// Resize makes room for n rows in a buffer of which at most used are in use, and takes any move
 // a step further. Call it at least once a frame.
-func (r *Resizer) Resize(b Buffer, held, n int) {
+func (r *Resizer) Resize(b Buffer, used, n int) {
 	// A table is loaded with twice the margin at which it starts to move.
 	const margin = 32
 	added, few, roomy := max(n-r.length, 0), fewBytes/r.RowBytes, n+2*n/margin
 	r.lookAhead(n)
-	r.length, held = n, min(held, n, r.Room()) // the next memory may be the smaller
+	r.length, used = n, min(used, n, r.Room()) // the next memory may be the smaller
 	if r.next > 0 && n > r.Room() {
-		r.advance(b, held, held)
+		r.advance(b, used, used)
 	}
 	switch larger := max(r.capacity+r.capacity/2, roomy); {
 	case n > r.capacity: // so many came at once that they pay for the copy
 		r.begin(b, larger)
-		r.advance(b, held, held)
+		r.advance(b, used, used)
 	case r.next > 0 || r.capacity <= few:
 	case r.capacity-n < r.capacity/margin && r.capacity != r.Limit:
 		r.begin(b, larger)
@@ -59,8 +59,8 @@ func (r *Resizer) Resize(b Buffer, held, n int) {
 		r.begin(b, max(roomy, few))
 	}
 	if r.next > 0 {
-		share := int64(max(held-r.moved, 0)) * int64(added) / int64(r.Room()-n+added+1)
-		r.advance(b, held, few+added+int(share))
+		share := int64(max(used-r.moved, 0)) * int64(added) / int64(r.Room()-n+added+1)
+		r.advance(b, used, few+added+int(share))
 	}
 }
 
@@ -79,13 +79,13 @@ func (r *Resizer) begin(b Buffer, capacity int) {
 	b.Allocate(r.next)
 }
 
-// advance copies up to so many more of the held rows, and ends the move if that is all of them.
-func (r *Resizer) advance(b Buffer, held, rows int) {
-	if end := min(r.moved+rows, held); end > r.moved {
+// advance copies up to so many more of the used rows, and ends the move if that is all of them.
+func (r *Resizer) advance(b Buffer, used, rows int) {
+	if end := min(r.moved+rows, used); end > r.moved {
 		b.Copy(r.moved, end)
 		r.moved = end
 	}
-	if r.moved >= held {
+	if r.moved >= used {
 		b.Swap()
 		r.capacity, r.next, r.moved = r.next, 0, 0
 	}
