@@ -288,6 +288,23 @@ func TestSavingAndRestoringVisitOnlyWhatChanged(t *testing.T) {
 	want(t, "components saved", small[1].Copied, 10*4)
 }
 
+func TestAWorldPaysForAHistoryAndAHashOnlyWhileItHasThem(t *testing.T) {
+	w := ecs.NewWorld()
+	editAndCount := func() string {
+		e := w.Spawn(Health{}, route{})
+		w.AddTag(e, "new")
+		ecs.SubscribeTo(w, e, func(chime) {})
+		return fmt.Sprint(w.Bookkeeping())
+	}
+	want(t, "the readers, watchers and logs at first", editAndCount(), "0 0 0")
+	past, hasher := saved(w), internals(w).NewHasher()
+	hasher.Sum()
+	want(t, "with both", editAndCount(), "8 6 4")
+	past.Close()
+	hasher.Close()
+	want(t, "after closing them", editAndCount(), "0 0 0")
+}
+
 func TestAnUnreadEventIsSavedOnce(t *testing.T) {
 	w := ecs.NewWorld()
 	inbox, past := ecs.NewInbox[chime](w), saved(w)

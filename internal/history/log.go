@@ -3,6 +3,8 @@ package history
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 const pageLen = 256
@@ -14,6 +16,7 @@ type Log[T any] struct {
 	saved    []*[pageLen]slot[T]
 	dirty    []uint32
 	replaced Ring[[]entry[T]]
+	demand   storage.Gauge // of records a save
 }
 
 type slot[T any] struct {
@@ -55,7 +58,10 @@ func (l *Log[T]) Saved(id uint32) *T { return &l.slot(id).record }
 // Save pushes a state. For each marked record, read overwrites a T that may hold a dropped
 // record, whose slices it can reuse.
 func (l *Log[T]) Save(read func(id uint32, into *T)) Counts {
-	replaced := l.replaced.Push()
+	replaced, ebbed := pushList(&l.replaced, &l.demand, len(l.dirty))
+	if ebbed {
+		storage.Shed(&l.dirty)
+	}
 	if l.replaced.Len() == 1 { // there is no earlier state to go back to
 		for _, id := range l.dirty {
 			read(id, l.Saved(id))

@@ -1,6 +1,10 @@
 package history
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/storage"
+)
 
 // Owners is an owner that is made of others, which move in order.
 type Owners []Owner
@@ -44,15 +48,18 @@ func (f AfterRestore) Restore(int) Counts {
 func (AfterRestore) Close() {}
 
 // List returns the owner of a slice that is copied whole, such as a dirty list.
-func List[T any](depth int, items *[]T) Owner { return &list[T]{items, NewRing[[]T](depth)} }
+func List[T any](depth int, items *[]T) Owner {
+	return &list[T]{items: items, states: NewRing[[]T](depth)}
+}
 
 type list[T any] struct {
 	items  *[]T
 	states Ring[[]T]
+	demand storage.Gauge
 }
 
 func (l *list[T]) Save() Counts {
-	state := l.states.Push()
+	state, _ := pushList(&l.states, &l.demand, len(*l.items))
 	*state = append((*state)[:0], *l.items...)
 	return l.counts()
 }

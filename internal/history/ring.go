@@ -1,6 +1,10 @@
 package history
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/tandem2d/tandem/internal/storage"
+)
 
 // Ring keeps one T for each state, for what is small enough to copy whole. It
 // hands out the Ts of dropped states again, so that their slices can be reused.
@@ -32,6 +36,19 @@ func (r *Ring[T]) At(back int) *T { return &r.states[(r.oldest+r.len-1-back)%len
 func (r *Ring[T]) Pop(count int) *T {
 	r.len -= count
 	return r.At(0)
+}
+
+// pushList is Push for a ring of lists, where the new one will have n items. Once the demand has
+// fallen for good it gives back the memory of larger lists, and reports that it did.
+func pushList[T any](r *Ring[[]T], demand *storage.Gauge, n int) (state *[]T, ebbed bool) {
+	state = r.Push()
+	demand.Note(max(n, len(*state))) // a deep ring may keep a large state for longer than the gauge waits
+	if ebbed = demand.Ebbed(); ebbed {
+		for i := range r.states {
+			storage.Shed(&r.states[i])
+		}
+	}
+	return state, ebbed
 }
 
 // Value returns the owner of a variable that assignment copies whole.
