@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // folder is a path as the user gave it, for messages, and as it was meant then.
@@ -21,9 +22,20 @@ type folder struct{ given, absolute string }
 type builder struct {
 	*host
 	dir folder
-	// stuck is set once a package that the scripts import has panicked in its init.
+}
+
+// loader is shared by all builders, since plugins belong to the process.
+var loader struct {
+	sync.Mutex
+	// stuck is set once a package that some scripts import has panicked in its init.
 	// Go would end the program on loading another plugin that imports it.
 	stuck error
+}
+
+func loaderError() error {
+	loader.Lock()
+	defer loader.Unlock()
+	return loader.stuck
 }
 
 func newBuilder(dir string) (*builder, error) {
@@ -41,12 +53,12 @@ func newBuilder(dir string) (*builder, error) {
 // build compiles and loads the scripts as they are now, and returns their symbol
 // of that name, or nil.
 func (b *builder) build(ctx context.Context, symbol string) (any, error) {
-	for b.stuck == nil {
+	for loaderError() == nil {
 		if found, err := b.attempt(ctx, symbol); !errors.Is(err, errOvertaken) {
 			return found, err
 		}
 	}
-	return nil, b.stuck
+	return nil, loaderError()
 }
 
 // errOvertaken marks a build during which the scripts were saved. It is out of
@@ -108,6 +120,11 @@ func (b *builder) goCommand(ctx context.Context, dir, temp string, args ...strin
 }
 
 func (b *builder) open(library, symbol string) (found any, err error) {
+	loader.Lock()
+	defer loader.Unlock()
+	if loader.stuck != nil { // by another folder, while this one was compiled
+		return nil, loader.stuck
+	}
 	defer func() {
 		cause := recover()
 		if cause == nil {
@@ -116,8 +133,8 @@ func (b *builder) open(library, symbol string) (found any, err error) {
 		if line, ok := b.dir.lineOnStack(); ok {
 			err = fmt.Errorf("%s: panic while initialising the scripts: %v", line, cause)
 		} else {
-			b.stuck = unavailablef("a package that they import panicked in its init: %v; fix it and start the program again", cause)
-			err = b.stuck
+			loader.stuck = unavailablef("a package that they import panicked in its init: %v; fix it and start the program again", cause)
+			err = loader.stuck
 		}
 	}()
 	return openPlugin(library, symbol)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -72,12 +73,21 @@ func TestFailuresNameTheUsersFileAndLine(t *testing.T) {
 }
 
 func TestAPanicInAnImportedPackageEndsLoadingButNotTheProgram(t *testing.T) {
+	const child = "TANDEM_TEST_CHILD"
+	if os.Getenv(child) == "" { // no later test in the process could load scripts
+		t.Setenv(child, "1")
+		program, err := os.Executable()
+		must(t, err)
+		output, err := exec.CommandContext(t.Context(), program, "-test.v", "-test.run=^"+t.Name()+"$").CombinedOutput()
+		if err != nil || !strings.Contains(string(output), "--- PASS") {
+			t.Errorf("%v\n%s", err, output)
+		}
+		return
+	}
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "a.go"), `package game; import _ "github.com/tandem2d/tandem/ecs/script/reload/testdata/faulty"`)
-	b, err := newBuilder(dir)
-	must(t, err)
-	for range 2 {
-		if _, err := b.build(t.Context(), "Answer"); !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), "snap") {
+	for range 2 { // each with a builder of its own, as two calls of Load have
+		if _, err := buildIn(t, dir); !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), "snap") {
 			t.Errorf("got %v", err)
 		}
 	}
