@@ -16,7 +16,8 @@ func (s *State) AppendBinary(to []byte) ([]byte, error) {
 	return c.data, nil
 }
 
-// UnmarshalBinary reads what [State.AppendBinary] wrote. After an error s is as it was.
+// UnmarshalBinary reads what [State.AppendBinary] wrote. It refuses a stick, a trigger or a dead
+// zone that is out of range, since the bytes may be another player's. After an error s is as it was.
 func (s *State) UnmarshalBinary(data []byte) error {
 	c, state := codec{data: data, reading: true}, State{}
 	if c.state(&state); c.failed || len(c.data) > 0 {
@@ -41,6 +42,7 @@ func (c *codec) state(s *State) {
 	c.vectors(&s.desktop.cursor, &s.desktop.motion, &s.desktop.scroll)
 	c.flags(&s.desktop.cursorKnown, &s.unfocused, &s.lostFocus)
 	c.float(&s.deadZoneOffset)
+	c.require(s.deadZoneOffset >= -defaultDeadZone && s.deadZoneOffset <= 1-defaultDeadZone)
 	for i := range c.length(&s.desktop.textLen, maxText) {
 		number(c, &s.desktop.text[i])
 	}
@@ -63,6 +65,7 @@ func (c *codec) pad(p *padState) {
 		bits := math.Float32bits(p.axes[i])
 		number(c, &bits)
 		p.axes[i] = math.Float32frombits(bits)
+		c.require(p.axes[i] >= -1 && p.axes[i] <= 1)
 	}
 }
 
@@ -75,6 +78,8 @@ func number[T int | int32 | uint32 | uint64](c *codec, value *T) {
 		c.failed = true
 	}
 }
+
+func (c *codec) require(valid bool) { c.failed = c.failed || !valid }
 
 func (c *codec) length(n *int, most int) int {
 	if number(c, n); *n < 0 || *n > most {

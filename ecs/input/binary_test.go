@@ -1,6 +1,9 @@
 package input_test
 
 import (
+	"bytes"
+	"encoding/binary"
+	"math"
 	"testing"
 
 	"github.com/tandem2d/tandem/ecs/geom"
@@ -30,6 +33,28 @@ func TestAStateComesBackFromItsBytesAndFromNoPartOfThem(t *testing.T) {
 			if back.UnmarshalBinary(data[:n]) == nil || back != s {
 				t.Fatalf("%d of %d bytes were taken", n, len(data))
 			}
+		}
+	}
+}
+
+func TestBytesWithAControlOutOfRangeAreRefused(t *testing.T) {
+	var s, back input.State
+	if err := s.SetDeadZone(0); err != nil {
+		t.Fatal(err)
+	}
+	s.Pad(0).MoveSticks(geom.V(-1, 0), geom.Vec2{})
+	data, _ := s.AppendBinary(nil)
+	if err := back.UnmarshalBinary(data); err != nil {
+		t.Fatalf("the limits themselves were refused: %v", err)
+	}
+	stick := func(x float32) []byte { return binary.AppendUvarint(nil, uint64(math.Float32bits(x))) }
+	zoneOffset := func(x float64) []byte { return binary.AppendUvarint(nil, math.Float64bits(x)) }
+	for _, bad := range []float64{-1.5, 1000, math.NaN()} {
+		if back.UnmarshalBinary(bytes.Replace(data, stick(-1), stick(float32(bad)), 1)) == nil {
+			t.Errorf("a stick at %v was taken", bad)
+		}
+		if back.UnmarshalBinary(bytes.Replace(data, zoneOffset(-0.2), zoneOffset(bad), 1)) == nil {
+			t.Errorf("a dead zone that is off by %v was taken", bad)
 		}
 	}
 }
