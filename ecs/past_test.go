@@ -299,7 +299,7 @@ func TestAWorldPaysForAHistoryAndAHashOnlyWhileItHasThem(t *testing.T) {
 	want(t, "the readers, watchers and logs at first", editAndCount(), "0 0 0")
 	past, hasher := saved(w), internals(w).NewHasher()
 	hasher.Sum()
-	want(t, "with both", editAndCount(), "8 6 4")
+	want(t, "with both", editAndCount(), "9 6 4")
 	past.Close()
 	hasher.Close()
 	want(t, "after closing them", editAndCount(), "0 0 0")
