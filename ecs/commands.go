@@ -129,7 +129,7 @@ func (c *Commands) checkNotFrozen() {
 	}
 }
 
-// Apply carries out the commands in order and empties the buffer.
+// Apply runs the commands in order and empties the buffer.
 func (c *Commands) Apply(w *World) {
 	if len(c.list) == 0 {
 		return
@@ -150,6 +150,11 @@ func (c *Commands) Discard() {
 	}
 	clear(c.list)
 	c.list, c.used, c.forked = c.list[:0], c.used[:0], 0
+}
+
+// queued reports whether c or one of its forks holds a command.
+func (c *Commands) queued() bool {
+	return slices.ContainsFunc(c.list, func(one command) bool { return one.kind != commandFork || c.forks[one.index].queued() })
 }
 
 func (c *Commands) push(cmd command) {

@@ -27,7 +27,7 @@ type namePlace struct {
 const searchesPerIndex = 32
 
 func (x *nameIndex) update(w *World) {
-	if w.held() { // a loop may yet write the rows that it has marked
+	if w.deferring() { // a loop may yet write the rows that it has marked
 		return
 	}
 	if x.changes == nil {
@@ -100,7 +100,7 @@ func (x *nameIndex) sift(name Name, at int, e Entity) {
 // search visits the entities with a name, some of them twice. If visit returns false, it may leave out younger ones.
 func (x *nameIndex) search(w *World, name Name, visit func(Entity) bool) {
 	x.descend(w, name, x.heaps[name], 0, visit)
-	if x.changes == nil || w.held() {
+	if x.changes == nil || w.deferring() {
 		for id, c := range w.names.columns {
 			if t := w.tables[id]; c != nil && (x.changes == nil || t.nursery > 0) { // no reader follows a nursery
 				x.compare(w, name, t, 0, len(t.entities), visit)
@@ -110,12 +110,9 @@ func (x *nameIndex) search(w *World, name Name, visit func(Entity) bool) {
 	if x.changes == nil {
 		return
 	}
-	for slot := x.changes.pending.next(0); slot >= 0; slot = x.changes.pending.next(slot + 1) {
-		m := x.changes.tables[slot]
-		for word := m.summary.next(0); word >= 0; word = m.summary.next(word + 1) {
-			if dirty := m.dirty[word]; dirty != 0 {
-				x.compare(w, name, m.table, word<<6+bits.TrailingZeros64(dirty), word<<6+bits.Len64(dirty), visit)
-			}
+	for m, word := range x.changes.dirtyWords {
+		if dirty := m.dirty[word]; dirty != 0 {
+			x.compare(w, name, m.table, word<<6+bits.TrailingZeros64(dirty), word<<6+bits.Len64(dirty), visit)
 		}
 	}
 }

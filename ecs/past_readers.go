@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // readerLog keeps the past of a change reader, by the word of its bitsets, so that what
@@ -23,8 +24,8 @@ type markWord struct{ dirty, known uint64 }
 type wordPlace struct{ slot, word int32 }
 
 type readerState struct {
-	pending  bitset
-	regained bool
+	pending bitset
+	hasGaps bool
 
 	// What the save overwrote.
 	words   []replacedWord
@@ -42,28 +43,6 @@ func (c *Changes) simulates() bool {
 	return c.rewinds || c.query.access != nil && !c.query.access.observer
 }
 
-func (c *Changes) dirtyWords(yield func(*marks, int) bool) {
-	for slot := c.pending.next(0); slot >= 0; slot = c.pending.next(slot + 1) {
-		m := c.tables[slot]
-		for word := m.summary.next(0); word >= 0; word = m.summary.next(word + 1) {
-			if !yield(m, word) {
-				return
-			}
-		}
-	}
-}
-
-// discard is a drain that reports nothing.
-func (c *Changes) discard() {
-	for m, word := range c.dirtyWords {
-		m.known[word] |= m.admitted(word)
-		m.dirty[word] = 0
-		m.summary.remove(word)
-	}
-	clear(c.pending)
-	c.removed, c.regained = c.removed[:0], false
-}
-
 func (l *readerLog) touch(m *marks, word int) {
 	l.touched = append(l.touched, wordPlace{int32(m.slot), int32(word)})
 }
@@ -76,8 +55,8 @@ func (l *readerLog) beginDrain(c *Changes) {
 }
 
 func (l *readerLog) saved(at wordPlace) *markWord {
-	l.words = lengthened(l.words, int(at.slot)+1)
-	l.words[at.slot] = lengthened(l.words[at.slot], int(at.word)+1)
+	l.words = storage.Lengthened(l.words, int(at.slot)+1)
+	l.words[at.slot] = storage.Lengthened(l.words[at.slot], int(at.word)+1)
 	return &l.words[at.slot][at.word]
 }
 
@@ -107,7 +86,7 @@ func (c *Changes) save(depth int) history.Counts {
 		}
 	}
 	l, s, kept := c.log, c.log.states.Push(), c.log.kept()
-	*s = readerState{append(s.pending[:0], c.pending...), c.regained, s.words[:0], kept, append(s.removed[:0], l.removed[kept:]...)}
+	*s = readerState{append(s.pending[:0], c.pending...), c.hasGaps, s.words[:0], kept, append(s.removed[:0], l.removed[kept:]...)}
 	l.removed = append(l.removed[:kept], c.removed[kept:]...)
 	for _, at := range l.touched {
 		var now markWord
@@ -147,7 +126,7 @@ func (c *Changes) restore(back int) history.Counts {
 	}
 	s := l.states.At(0)
 	clear(c.pending[copy(c.pending, s.pending):])
-	c.removed, c.regained = append(c.removed[:kept], l.removed[kept:]...), s.regained
+	c.removed, c.hasGaps = append(c.removed[:kept], l.removed[kept:]...), s.hasGaps
 	return l.finish(len(l.touched), len(l.removed)-kept)
 }
 
@@ -184,7 +163,7 @@ func newTouchedWords(w *World) touchedWords {
 }
 
 func (s *touchedWords) add(t *table, word int) {
-	s.seen = lengthened(s.seen, int(t.id)+1)
+	s.seen = storage.Lengthened(s.seen, int(t.id)+1)
 	if s.seen[t.id] = s.seen[t.id].sized(word + 1); !s.seen[t.id].has(word) {
 		s.seen[t.id].add(word)
 		s.all = append(s.all, tableWord{t, word})
@@ -215,5 +194,5 @@ func (s *touchedWords) tell() {
 			}
 		}
 	}
-	s.all = cut(s.all, 0)
+	s.all = truncated(s.all, 0)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/internal/history"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // rowMover is the scratch for putting entities back in their rows.
@@ -22,7 +23,7 @@ type carriedMark struct {
 }
 
 func (m *rowMover) count(t *table, rows int) {
-	if m.gained = lengthened(m.gained, int(t.id)+1); m.gained[t.id] == 0 {
+	if m.gained = storage.Lengthened(m.gained, int(t.id)+1); m.gained[t.id] == 0 {
 		m.tables = append(m.tables, t)
 	}
 	m.gained[t.id] += rows
@@ -107,8 +108,7 @@ func (p *past) putIn(index uint32, then *savedEntity) (counts history.Counts) {
 			counts.Add(copied(1, c.size))
 		}
 	}
-	p.rows.flags = w.flagsOf(then, p.rows.flags)
-	for _, f := range p.rows.flags {
+	for _, f := range p.flagsOf(then) {
 		t.storeFlag(f, row, true)
 	}
 	for i := 0; was != then.serial && i < len(t.marks); i++ {

@@ -25,8 +25,8 @@ func (w *World) markStack(t *table) {
 	}
 }
 
-func (w *World) saveStack(id uint32, s *savedStack) {
-	t := w.tables[id]
+func (p *past) saveStack(id uint32, s *savedStack) {
+	t := p.world.tables[id]
 	if s.bulk = t.bulk; id == t.first {
 		s.copyFrom(&t.stack)
 	}
@@ -41,21 +41,22 @@ func (p *past) restoreStacks(back, tables int) history.Counts {
 		}
 	}
 	if tables < len(w.tables) {
-		w.dropTables(tables)
+		p.dropTables(tables)
 	}
 	return p.stacks.Restored()
 }
 
 // dropTables leaves no trace of all but the first so many, since queries and readers go through tables
 // in the order in which they were made. The others are empty, and their archetypes have let go of them.
-func (w *World) dropTables(kept int) {
+func (p *past) dropTables(kept int) {
+	w := p.world
 	for _, t := range w.tables[kept:] {
 		if t.made = 0; t.id == t.first {
 			delete(w.archetypes, t.archetypeKey)
 		}
 		t.dropStorage()
 	}
-	w.tables = cut(w.tables, kept)
+	w.tables = truncated(w.tables, kept)
 	w.tableEdits++
 	for _, a := range w.archetypes {
 		for i, next := range a.edges {
@@ -65,16 +66,16 @@ func (w *World) dropTables(kept int) {
 		}
 	}
 	for _, typ := range w.types {
-		typ.columns, typ.data = cut(typ.columns, kept), cut(typ.data, kept)
+		typ.columns, typ.data = truncated(typ.columns, kept), truncated(typ.data, kept)
 	}
 	for _, c := range w.readers {
 		followed := len(c.tables)
-		c.tables, c.byTable = slices.DeleteFunc(c.tables, func(m *marks) bool { return m.table.made == 0 }), cut(c.byTable, kept)
+		c.tables, c.byTable = slices.DeleteFunc(c.tables, func(m *marks) bool { return m.table.made == 0 }), truncated(c.byTable, kept)
 		for slot := len(c.tables); slot < followed; slot++ {
 			c.pending.remove(slot)
 		}
 	}
 }
 
-// cut returns s with at most n elements.
-func cut[T any](s []T, n int) []T { return slices.Delete(s, min(n, len(s)), len(s)) }
+// truncated returns s with at most n elements.
+func truncated[T any](s []T, n int) []T { return slices.Delete(s, min(n, len(s)), len(s)) }

@@ -34,6 +34,14 @@ func NewQuery(s Scope) *Query {
 	return &Query{world: b.world, access: b.access, banFlags: []flag{destroyedFlag, inactiveFlag}}
 }
 
+// everywhere returns the query that reads t on every entity, active or not.
+func (t *Type) everywhere() *Query {
+	q := NewQuery(t.world)
+	q.IncludeInactive()
+	q.bind().use(t, false)
+	return q
+}
+
 // With narrows q to entities that have T, without access to its values.
 func With[T any](q *Query) { q.narrow().required.add(TypeOf[T](q.world)) }
 
@@ -149,8 +157,8 @@ func (q *Query) Batches() iter.Seq[Batch] {
 }
 
 func (q *Query) each(yield func(Batch) bool) {
-	q.world.hold()
-	defer q.world.release()
+	q.world.beginDefer()
+	defer q.world.endDefer()
 	for _, t := range q.matched() {
 		for lo, hi := q.nextRun(t, 0); lo < hi; lo, hi = q.nextRun(t, hi) {
 			q.access.visit(hi - lo)

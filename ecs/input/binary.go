@@ -16,7 +16,8 @@ func (s *State) AppendBinary(to []byte) ([]byte, error) {
 	return c.data, nil
 }
 
-// UnmarshalBinary reads what [State.AppendBinary] wrote. After an error s is as it was.
+// UnmarshalBinary reads what [State.AppendBinary] wrote. It refuses a stick, a trigger or a dead
+// zone that is out of range, since the bytes may be another player's. After an error s is as it was.
 func (s *State) UnmarshalBinary(data []byte) error {
 	c, state := codec{data: data, reading: true}, State{}
 	if c.state(&state); c.failed || len(c.data) > 0 {
@@ -33,16 +34,17 @@ type codec struct {
 }
 
 func (c *codec) state(s *State) {
-	for _, keys := range [...]*keySet{&s.down, &s.pressed, &s.released, &s.repeated} {
+	for _, keys := range [...]*keySet{&s.desktop.down, &s.desktop.pressed, &s.desktop.released, &s.desktop.repeated} {
 		for i := range keys {
 			number(c, &keys[i])
 		}
 	}
-	c.vectors(&s.cursor, &s.motion, &s.scroll)
-	c.flags(&s.cursorKnown, &s.unfocused, &s.lostFocus)
+	c.vectors(&s.desktop.cursor, &s.desktop.motion, &s.desktop.scroll)
+	c.flags(&s.desktop.cursorKnown, &s.unfocused, &s.lostFocus)
 	c.float(&s.deadZoneOffset)
-	for i := range c.length(&s.textLen, maxText) {
-		number(c, &s.text[i])
+	c.require(s.deadZoneOffset >= -defaultDeadZone && s.deadZoneOffset <= 1-defaultDeadZone)
+	for i := range c.length(&s.desktop.textLen, maxText) {
+		number(c, &s.desktop.text[i])
 	}
 	for i := range s.pads {
 		c.pad(&s.pads[i])
@@ -63,6 +65,7 @@ func (c *codec) pad(p *padState) {
 		bits := math.Float32bits(p.axes[i])
 		number(c, &bits)
 		p.axes[i] = math.Float32frombits(bits)
+		c.require(p.axes[i] >= -1 && p.axes[i] <= 1)
 	}
 }
 
@@ -75,6 +78,8 @@ func number[T int | int32 | uint32 | uint64](c *codec, value *T) {
 		c.failed = true
 	}
 }
+
+func (c *codec) require(valid bool) { c.failed = c.failed || !valid }
 
 func (c *codec) length(n *int, most int) int {
 	if number(c, n); *n < 0 || *n > most {
