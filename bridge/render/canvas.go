@@ -34,7 +34,7 @@ type DrawStyle struct {
 
 // Canvas collects what a frame draws, in any order. It is sorted once, for all viewers.
 type Canvas struct {
-	*host
+	host      *host
 	frame     *driver.Frame
 	retained  *table
 	viewers   []visibility.Viewer
@@ -88,7 +88,8 @@ func (c *Canvas) Visible(viewer ViewerBit, e ecs.Entity) (area geom.Rect, seesAn
 	return moved(area, shift.Neg()), sees && shown
 }
 
-// Shows reports whether a pass draws a viewer's list, as none does a light's. Ask from a [Drawable].
+// Shows reports whether a viewer's list appears in a picture. A light's does not: it only
+// casts shadows. Ask from a [Drawable].
 func (c *Canvas) Shows(viewer ViewerBit) bool { return c.exists(viewer) && c.shownBy[viewer] != nil }
 
 // View returns the camera in whose picture a viewer's list is drawn: its own, or for a

@@ -60,8 +60,8 @@ func (c *Canvas) about(e ecs.Entity) *subject {
 	s := &c.subject
 	if s.entity != e {
 		*s = subject{entity: e}
-		if s.y, s.sorted = c.sortedY(e); !c.planning { // what passes draw belongs to effects
-			s.parallax = c.modifiers.parallaxOf(e)
+		if s.y, s.sorted = c.host.sortedY(e); !c.planning { // what passes draw belongs to effects
+			s.parallax = c.host.modifiers.parallaxOf(e)
 		}
 	}
 	return s

@@ -7,6 +7,7 @@
 //	show a shape                  [Sprite], [Fill], [Outline], [Color]
 //	show an image                 [Sprite.Texture], [Textures], [Cell]
 //	load images ahead             [Textures.Preload], [Textures.PreloadInBackground]
+//	shrink one without shimmer    [Textures.SetMipmaps]
 //	tile or slice an image        [Repeat], [NineSlice]
 //	walk behind a tree            [YSort], [Sprite.Pivot]
 //	scroll at another speed       [Parallax], [NoParallax]
@@ -26,7 +27,7 @@
 //	draw a component of your own  [Drawable], [AddDrawable], [Mirror], [Canvas], [Remirror]
 //	keep many instances for one   [Retained], [Canvas.Retain], [Canvas.AddRetained]
 //	add an effect of your own     [Effect], [AddEffect], [Graph], [Run], [Bridge.OnGraph], [Bridge.BeforeGraph]
-//	give either its assets        [Bridge.Texture], [Canvas.Image], [Graph.Shader], [Bridge.Open]
+//	give either its assets        [Bridge.Texture], [Canvas.Image], [Graph.Shader], [OpenAsset]
 //	show what the bridge does     [Bridge.OnPush], [Bridge.OnDraw], [Sight.Viewpoints]
 //	change the backend            sync.Frame.SetRender
 //

@@ -192,17 +192,17 @@ func TestAGamesPassRunsAShader(t *testing.T) {
 	s.wantReports()
 }
 
-func TestOpenFindsFilesWhereTexturesAre(t *testing.T) {
+func TestOpenAssetFindsFilesWhereTexturesAre(t *testing.T) {
 	s := softStage(t)
 	render.TexturesOf(s.World).SetFS(fstest.MapFS{"art/fire.txt": {Data: []byte("hot")}})
-	file, err := s.bridge.Open("art/../art/fire.txt")
+	file, err := render.OpenAsset(s.World, "art/../art/fire.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if data, err := io.ReadAll(file); string(data) != "hot" || err != nil || file.Close() != nil {
 		t.Errorf("read %q and %v", data, err)
 	}
-	if _, err := s.bridge.Open("testdata/hero.png"); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := render.OpenAsset(s.World, "testdata/hero.png"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("opening a file that is only on disk gave %v", err)
 	}
 }

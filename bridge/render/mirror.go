@@ -64,7 +64,7 @@ func (m *Mirror) setShape(i int, s *Sprite, l *appearance) (ok bool) {
 		shape.Shape = geom.Box(aspect, 1)
 	}
 	if s.Pivot != (geom.Vec2{}) {
-		shape.by = s.PivotOffset(shape.Shape)
+		shape.by = s.pivotOffset(shape.Shape)
 	}
 	return m.setGeometry(i, &shape, &l.geometry)
 }

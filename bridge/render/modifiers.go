@@ -6,8 +6,6 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // modifiers reads the components that change how an entity's drawables are drawn. The mirror
@@ -61,23 +59,6 @@ func (h *host) sortedY(e ecs.Entity) (float64, bool) {
 		e = cmp.Or(parent, e)
 	}
 	return h.drawn.Affine(e).Origin.Y + sort.Offset, true
-}
-
-// ShiftIn is for Tandem's tools. Its result says how far a view sees an entity moved by its [Parallax].
-func ShiftIn(_ plumbing.Key, w *ecs.World, view View) func(ecs.Entity) geom.Vec2 {
-	m := modifiersOf(w)
-	return func(e ecs.Entity) geom.Vec2 { return view.shiftOf(m.parallaxOf(e)) }
-}
-
-// DepthIn is for Tandem's tools. Its result is the larger for the entity of an order that [YSort] puts on top.
-func DepthIn(_ plumbing.Key, w *ecs.World) func(ecs.Entity) uint32 {
-	h := host{world: w, drawn: transform.DrawnOf(w), modifiers: modifiersOf(w)}
-	return func(e ecs.Entity) depth {
-		if y, sorted := h.sortedY(e); sorted {
-			return depthAt(y)
-		}
-		return 0
-	}
 }
 
 // setModifiers gives l those of the i-th entity's modifiers that any drawable can have, or rejects the component.

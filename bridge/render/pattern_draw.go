@@ -38,7 +38,7 @@ func (c *Canvas) addPattern(viewer ViewerBit, style *DrawStyle, o *object, box *
 		return
 	}
 	area = area.Transform(inverse)
-	whole := patternOf(box, enabled(c.modifiers.repeat, o.entity), enabled(c.modifiers.nineSlice, o.entity))
+	whole := patternOf(box, enabled(c.host.modifiers.repeat, o.entity), enabled(c.host.modifiers.nineSlice, o.entity))
 	part := whole
 	x, seenX := part.across.crop(area.Min.X, area.Max.X)
 	y, seenY := part.down.crop(area.Min.Y, area.Max.Y)

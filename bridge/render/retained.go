@@ -47,7 +47,7 @@ func (c *Canvas) Retain(r *Retained, owner ecs.Entity, instances []driver.Instan
 	}
 	r.table, r.spilled, r.flags = t, r.spilled[:0], 0
 	// Half of a limited table is left to sprites, which have no other way to be drawn.
-	if limit := c.validator.info.Limits.Instances; limit > 0 && t.live()+len(instances)-len(r.rows) > limit/2 {
+	if limit := c.host.info.Limits.Instances; limit > 0 && t.live()+len(instances)-len(r.rows) > limit/2 {
 		r.resize(0)
 		r.spilled = append(r.spilled, instances...)
 		return

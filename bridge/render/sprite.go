@@ -60,8 +60,8 @@ func (s Sprite) WithOrder(order int) Sprite {
 	return s
 }
 
-// PivotOffset returns how far the sprite's Pivot and flips move a shape, in the entity's own space.
-func (s Sprite) PivotOffset(shape geom.Shape) geom.Vec2 {
+// pivotOffset returns how far the sprite's Pivot and flips move a shape, in the entity's own space.
+func (s *Sprite) pivotOffset(shape geom.Shape) geom.Vec2 {
 	size := shape.Bounds().Size()
 	if !s.FlipX {
 		size.X = -size.X

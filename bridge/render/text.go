@@ -80,7 +80,6 @@ func (s *TextStyle) options() typeset.Options {
 // texts is the drawable of [Text].
 type texts struct {
 	*glyphRenderer
-	bridge  *Bridge
 	world   *ecs.World
 	views   []View // of this frame
 	content []byte
@@ -88,7 +87,7 @@ type texts struct {
 
 // addText plugs in the Text component. Pens share the glyph renderer, and with it one atlas.
 func addText(b *Bridge, w *ecs.World) *glyphRenderer {
-	t := &texts{glyphRenderer: &glyphRenderer{fonts: ecs.WriteResource[fonts](w)}, bridge: b, world: w}
+	t := &texts{glyphRenderer: &glyphRenderer{fonts: ecs.WriteResource[fonts](w)}, world: w}
 	t.fonts.onAdd = func() { Remirror[Text](b) }
 	b.BeforeGraph(func(views []View) {
 		t.views = views

@@ -36,7 +36,7 @@ func (t *texts) findFont(name Font) (want string) {
 }
 
 func (t *texts) readFont(name string) ([]byte, error) {
-	file, err := t.bridge.Open(name)
+	file, err := OpenAsset(t.world, name)
 	if err != nil {
 		return nil, err
 	}

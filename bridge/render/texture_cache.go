@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"iter"
 	"maps"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
@@ -276,20 +275,6 @@ func (b *Bridge) pushTextures() {
 		b.effects.markStale(texture)
 	}
 	c.outdated = c.outdated[:0]
-}
-
-// TextureFiles yields the paths of the loaded textures that were looked for among the operating system's files, found
-// or not. A tool can watch them, and pass those that change to [Textures.Reload]. A path may come more than once.
-func (b *Bridge) TextureFiles() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		c := b.host.textures
-		for _, t := range c.loaded {
-			onDisk := (t.origin == fromFile || t.origin == fromPlaceholder) && t.files.files == nil && c.library.images[t.key] == nil
-			if onDisk && !yield(t.spellings[0]) {
-				return
-			}
-		}
-	}
 }
 
 // markStale has the next push describe anew the components that show a texture.

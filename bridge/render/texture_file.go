@@ -11,14 +11,9 @@ import (
 	"image/draw"
 	"io"
 	"io/fs"
-	"os"
-	"path"
-	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
 
@@ -93,55 +88,6 @@ func keyedOut(pixels *image.RGBA, key Color) *image.RGBA {
 		}
 	}
 	return pixels
-}
-
-// Open opens a file that a component names, from where [Textures] would read an image of that name.
-func (b *Bridge) Open(name string) (fs.File, error) { return Open(b.host.world, name) }
-
-// Open is [Bridge.Open] for a serial system, or other code that has the world and no bridge.
-func Open(w *ecs.World, name string) (fs.File, error) {
-	ecs.Internals(plumbing.Key{}, w).Meter().Events.Note(plumbing.FileOpened, 1, name)
-	return openRegular(TexturesOf(w).filesFor(w, name), name)
-}
-
-// openRegular looks before it opens, since opening a pipe would stall the frame.
-func openRegular(fsys fs.FS, name string) (fs.File, error) {
-	var info fs.FileInfo
-	var err error
-	if fsys == nil {
-		info, err = os.Stat(name)
-	} else {
-		name = path.Clean(name)
-		info, err = fs.Stat(fsys, name)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case fsys == nil:
-		return os.Open(name)
-	}
-	return fsys.Open(name)
-}
-
-// knownFS recognises a file system, even one on which == panics, such as an fstest.MapFS.
-type knownFS struct {
-	files  fs.FS
-	opaque bool // == would panic
-}
-
-func know(files fs.FS) knownFS {
-	return knownFS{files, files != nil && !reflect.ValueOf(files).Comparable()}
-}
-
-// is counts two of one type as the same if there is no telling them apart.
-func (k knownFS) is(other fs.FS) bool {
-	if !k.opaque {
-		return k.files == other
-	}
-	a, b := reflect.ValueOf(k.files), reflect.ValueOf(other)
-	return other != nil && a.Type() == b.Type() && (a.Kind() != reflect.Map || a.Pointer() == b.Pointer())
 }
 
 // placeholder returns the checkerboard that stands in for a texture that cannot be had.

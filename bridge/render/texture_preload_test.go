@@ -19,6 +19,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // disk counts the files opened and closed. Each read of one calls read first, and gives a few bytes.
@@ -353,7 +354,7 @@ func TestTextureFilesAreThoseOfTheOperatingSystem(t *testing.T) {
 		s.Spawn(render.Sprite{Texture: name})
 	}
 	s.loadPack(levelPack(t, red))
-	if got := slices.Sorted(s.bridge.TextureFiles()); !slices.Equal(got, []string{"a.png", "gone.png"}) {
+	if got := slices.Sorted(render.TextureFiles(plumbing.Key{}, s.bridge.Bridge)); !slices.Equal(got, []string{"a.png", "gone.png"}) {
 		t.Errorf("the files are %q", got)
 	}
 }

@@ -87,7 +87,7 @@ func (frames *exportedFrames) UnmarshalJSON(data []byte) error {
 }
 
 func (x *export) read(w *ecs.World, name string) error {
-	file, err := render.Open(w, name)
+	file, err := render.OpenAsset(w, name)
 	if err != nil {
 		return fmt.Errorf("it must be the path of Aseprite's JSON export, or a name given to anim.Define: %w", err)
 	}

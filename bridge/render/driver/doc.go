@@ -31,7 +31,8 @@
 // # Growth
 //
 // [Backend] will gain no methods. Records may gain fields, and so change their size.
-// A new field is zero unless the backend declares the new capability that goes with it.
+// A new field either is one that a backend may ignore, or is zero unless the backend declares
+// the new capability that goes with it.
 //
 // # Composing lights
 //

@@ -35,8 +35,8 @@ func TestLargeShapesAreCutUpAndStillAgreeWithSoft(t *testing.T) {
 		p.Draw(driver.Draw{Blend: driver.BlendAdd, Texture: p.Texture(checks)},
 			p.Retain(geom.Polygon(flower...), at(0.12, 0xffffffff, 0, driver.Textured)),
 			p.Retain(hill, at(0.4, 0x200020ff, 0, 0)))
-		if agree(t, p, b, soft.New()); len(b.lists.cuts) != 7 {
-			t.Errorf("%d shapes were cut up, want 7", len(b.lists.cuts))
+		if agree(t, p, b, soft.New()); len(b.renderer.lists.cuts) != 7 {
+			t.Errorf("%d shapes were cut up, want 7", len(b.renderer.lists.cuts))
 		}
 	})
 }
@@ -46,7 +46,7 @@ func TestOnlyTheEdgesOfAHillRunTheShapeShader(t *testing.T) {
 		p := gallery.New(1280, 720)
 		p.Draw(driver.Draw{}, p.Retain(geom.Polygon(geom.V(-1000, 0), geom.V(1000, 0), geom.V(0, 800)), gallery.At(640, -100, 0, white)))
 		calls, shaded := p.Step(t, b).DrawCalls, 0
-		for cells := b.lists.cells[:b.lists.cuts[0].inside]; len(cells) > 0; cells = cells[wordsPerTexel:] {
+		for cells := b.renderer.lists.cells[:b.renderer.lists.cuts[0].inside]; len(cells) > 0; cells = cells[wordsPerTexel:] {
 			size := cells[2] - cells[1]
 			shaded += int(size&0xffff) * int(size>>16)
 		}

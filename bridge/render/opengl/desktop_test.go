@@ -140,8 +140,8 @@ func TestOnlyAnAuditedFrameAsksForErrors(t *testing.T) {
 			}
 		}
 		p.Frame.Audit = true
-		gl.DeleteProgram(b.programs.light.name)
-		b.programs.light.name = 0 // so its uniforms cannot be set
+		gl.DeleteProgram(b.renderer.programs.light.name)
+		b.renderer.programs.light.name = 0 // so its uniforms cannot be set
 		if _, err := b.Submit(&p.Frame); err == nil || !strings.Contains(err.Error(), "0x502") {
 			t.Errorf("an audited frame that goes wrong gives the error %v", err)
 		}

@@ -14,9 +14,9 @@ import (
 
 // Backend is a [driver.Backend] that draws with OpenGL, or in a browser with WebGL2.
 type Backend struct {
-	info   driver.Info
-	ledger *driver.Ledger // nil once closed
-	*renderer
+	info     driver.Info
+	ledger   *driver.Ledger // nil once closed
+	renderer *renderer
 }
 
 // renderer is all that lives in one context, and is lost with it.
@@ -101,12 +101,16 @@ func (b *Backend) Upload(batch *driver.Batch) (driver.Stats, error) {
 	if err := b.ledger.Admit(batch); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
-	if !b.device.begin() {
-		return batch.Stats(), nil
+	return batch.Stats(), b.renderer.upload(batch)
+}
+
+func (r *renderer) upload(batch *driver.Batch) error {
+	if !r.device.begin() {
+		return nil
 	}
-	b.tables.update(batch, &b.scatter)
-	b.updateTextures(batch)
-	return batch.Stats(), b.device.end(b.updateEffects(batch))
+	r.tables.update(batch, &r.scatter)
+	r.updateTextures(batch)
+	return r.device.end(r.updateEffects(batch))
 }
 
 // Restore starts afresh on a context that a browser took away and has given back. See [driver.Restorer].
@@ -114,11 +118,11 @@ func (b *Backend) Restore() (emptied bool, err error) {
 	if b.ledger == nil {
 		return false, nil
 	}
-	context := b.device.Reopen()
+	context := b.renderer.device.Reopen()
 	if context == nil {
 		return false, nil
 	}
-	r, err := newRenderer(context, b.device.texels)
+	r, err := newRenderer(context, b.renderer.device.texels)
 	if err != nil {
 		return false, err
 	}
@@ -132,12 +136,16 @@ func (b *Backend) ReadPixels(id driver.TextureID) (*image.RGBA, error) {
 	if b.ledger == nil {
 		return nil, wrap(driver.ErrClosed)
 	}
-	switch source := b.picture(id); {
-	case source != nil && b.device.begin():
-		b.device.watch()
+	return b.renderer.readPixels(id)
+}
+
+func (r *renderer) readPixels(id driver.TextureID) (*image.RGBA, error) {
+	switch source := r.picture(id); {
+	case source != nil && r.device.begin():
+		r.device.watch()
 		pixels := source.read()
-		return pixels, b.device.end(nil)
-	case id == driver.Screen || b.device.Lost():
+		return pixels, r.device.end(nil)
+	case id == driver.Screen || r.device.Lost():
 		return &image.RGBA{}, nil
 	default:
 		return nil, fmt.Errorf("opengl: texture %d does not exist", id)
@@ -162,7 +170,7 @@ func (r *renderer) stageOf(pass *driver.Pass) (*texture, raster.Stage) {
 // Close deletes every GL object that the backend made. Call it before the window closes.
 func (b *Backend) Close() error {
 	if b.ledger != nil {
-		b.release()
+		b.renderer.release()
 		*b = Backend{info: b.info}
 	}
 	return nil

@@ -51,7 +51,7 @@ func TestDriverLimitsAreHonoured(t *testing.T) {
 		}
 		p.Draw(driver.Draw{Blend: driver.BlendAdd}, list...)
 		agree(t, p, b, soft.New())
-		if calls, size := p.Step(t, b).DrawCalls, b.tables.instances.array.size; calls != 2 || size.Y != 1 {
+		if calls, size := p.Step(t, b).DrawCalls, b.renderer.tables.instances.array.size; calls != 2 || size.Y != 1 {
 			t.Errorf("2500 indices took %d draw calls, and the table is %v", calls, size)
 		}
 	})

@@ -73,14 +73,9 @@ func (p *programs) link() error {
 }
 
 func (p *programs) release() {
-	p.flat.release()
-	p.textured.release()
-	p.mipmapped.release()
-	p.fill.release()
-	p.caster.release()
-	p.light.release()
-	p.stretch.release()
-	p.scatter.release()
+	for _, program := range [...]program{p.flat, p.textured, p.mipmapped, p.fill, p.caster, p.light, p.stretch, p.scatter} {
+		program.release()
+	}
 }
 
 // program is a linked program and the uniforms that it uses.

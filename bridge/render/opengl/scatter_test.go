@@ -46,7 +46,7 @@ func TestRowsWrittenWhileTheTableMovesAllArrive(t *testing.T) {
 			for range 20 {
 				dirty = append(dirty, driver.Range{First: random.Uint32N(rows - 3), Count: 1 + random.Uint32N(3)})
 			}
-			if b.tables.instances.next != nil {
+			if b.renderer.tables.instances.next != nil {
 				if moving++; moving == 1 {
 					dirty = append(dirty, driver.Range{First: 7, Count: longRun / 90})
 				}

@@ -24,24 +24,28 @@ func (b *Backend) Submit(frame *driver.Frame) (driver.Stats, error) {
 	if err := b.ledger.Check(frame); err != nil {
 		return driver.Stats{}, wrap(err)
 	}
+	return b.renderer.submit(frame)
+}
+
+func (r *renderer) submit(frame *driver.Frame) (driver.Stats, error) {
 	stats := frame.Stats()
-	if b.device.auditing = frame.Audit; !b.device.begin() {
+	if r.device.auditing = frame.Audit; !r.device.begin() {
 		return stats, nil
 	}
-	if err := b.checkEffects(frame); err != nil {
-		return driver.Stats{}, b.device.end(wrap(err))
+	if err := r.checkEffects(frame); err != nil {
+		return driver.Stats{}, r.device.end(wrap(err))
 	}
-	b.timer.begin(&b.device)
-	b.beginFrame(frame)
+	r.timer.begin(&r.device)
+	r.beginFrame(frame)
 	for i := range frame.Passes {
-		b.lists.next = b.lists.starts[i]
-		b.runPass(&frame.Passes[i], frame)
-		b.textures[frame.Passes[i].Target].updateMipmaps()
+		r.lists.next = r.lists.starts[i]
+		r.runPass(&frame.Passes[i], frame)
+		r.textures[frame.Passes[i].Target].updateMipmaps()
 	}
-	b.endFrame()
-	b.timer.end()
-	stats.DrawCalls, stats.GPUTime = b.drawCalls, b.timer.latest
-	return stats, b.device.end(nil)
+	r.endFrame()
+	r.timer.end()
+	stats.DrawCalls, stats.GPUTime = r.drawCalls, r.timer.latest
+	return stats, r.device.end(nil)
 }
 
 func (r *renderer) beginFrame(frame *driver.Frame) {
