@@ -19,7 +19,8 @@ type textureCache struct {
 	library     *Textures
 	tables      []*table // whose rows show them
 	lastSynced  uint64   // of the library's changes
-	lastRequest uint64   // of its requests
+	lastMipmaps uint64   // of its mipmapChanges
+	hasPreloads bool     // those from before it was made
 	latest      knownFS  // that of the last loaded scene
 
 	loaded   []*texture
@@ -263,11 +264,8 @@ func (b *Bridge) pushTextures() {
 	b.cameras.claimTargets()
 	c.followLibrary()
 	c.followScenes()
-	if c.lastRequest != c.library.requests {
-		c.lastRequest = c.library.requests
-		c.followMipmaps()
-		c.loadPreloads()
-	}
+	c.followMipmaps()
+	c.loadPreloads()
 	c.loader.collect(func(t *texture, r decodeResult) { c.finish(t, ecs.Entity{}, fromFile, r.pixels, r.err) })
 	c.endFrame()
 	for _, texture := range c.outdated {

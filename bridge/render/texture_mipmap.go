@@ -12,7 +12,7 @@ func (t *Textures) SetMipmaps(on bool, names ...string) {
 	for _, name := range names {
 		t.mipmaps[textureKey(name)] = on
 	}
-	t.requests++
+	t.mipmapChanges++
 }
 
 func (t *Textures) hasMipmaps(key string) bool {
@@ -22,6 +22,10 @@ func (t *Textures) hasMipmaps(key string) bool {
 
 // followMipmaps sends again the textures that have gained or lost them.
 func (c *textureCache) followMipmaps() {
+	if c.lastMipmaps == c.library.mipmapChanges {
+		return
+	}
+	c.lastMipmaps = c.library.mipmapChanges
 	for _, t := range c.loaded {
 		if t.origin == unloaded {
 			continue

@@ -10,6 +10,7 @@ import (
 // preloads is what a game has asked to have loaded and kept.
 type preloads struct {
 	byKey   map[string]preload
+	pending map[string]bool // keys that were asked for since the last push
 	waiting map[string]bool // keys that have yet to reach the backend
 	total   int             // keys that have waited since none did
 }
@@ -33,12 +34,15 @@ func (t *Textures) preload(names []string, background bool) {
 	if p.byKey == nil {
 		p.byKey, p.waiting = map[string]preload{}, map[string]bool{}
 	}
+	if p.pending == nil {
+		p.pending = map[string]bool{}
+	}
 	for _, name := range names {
 		key := textureKey(name)
 		if last, known := p.byKey[key]; !known || last.background != background {
 			p.byKey[key] = preload{name, background}
+			p.pending[key] = true
 			p.await(key)
-			t.requests++
 		}
 	}
 }
@@ -51,8 +55,10 @@ func (t *Textures) Release(names ...string) {
 		*p = preloads{}
 	}
 	for _, name := range names {
-		delete(p.byKey, textureKey(name))
-		delete(p.waiting, textureKey(name))
+		key := textureKey(name)
+		delete(p.byKey, key)
+		delete(p.pending, key)
+		delete(p.waiting, key)
 	}
 }
 
@@ -77,10 +83,18 @@ func (p *preloads) await(key string) {
 	}
 }
 
-// loadPreloads loads or starts what is preloaded and not yet there.
+// loadPreloads loads or starts the new preloads. A cache's first call takes them all, since an earlier bridge may have had some.
 func (c *textureCache) loadPreloads() {
 	p := &c.library.preloads
-	for _, key := range slices.Sorted(maps.Keys(p.byKey)) {
+	var keys []string
+	switch {
+	case !c.hasPreloads:
+		keys = slices.Sorted(maps.Keys(p.byKey))
+	case len(p.pending) > 0:
+		keys = slices.Sorted(maps.Keys(p.pending))
+	}
+	c.hasPreloads, p.pending = true, nil
+	for _, key := range keys {
 		t := c.find(p.byKey[key].name, ecs.Entity{})
 		if t.preloaded = true; t.job != nil && !p.byKey[key].background {
 			c.load(t, ecs.Entity{})

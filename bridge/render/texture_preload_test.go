@@ -182,6 +182,25 @@ func TestALaterBridgeLoadsWhatIsPreloaded(t *testing.T) {
 	wantCount(t, "textures created", s.backend.created, 1)
 }
 
+func TestOneMorePreloadCostsTheSameBesideMany(t *testing.T) {
+	allocations := func(preloaded int) int {
+		s := newStage(t, driver.Null{})
+		d := s.mount()
+		for i := range preloaded {
+			name := fmt.Sprint(i, ".png")
+			d.MapFS[name] = d.MapFS["a.png"]
+			s.textures().Preload(name)
+		}
+		s.idle(3)
+		return int(testing.AllocsPerRun(20, func() {
+			s.textures().Release("0.png")
+			s.textures().Preload("0.png")
+			s.frame()
+		}))
+	}
+	wantCount(t, "allocations beside 500 preloads", allocations(500), allocations(1))
+}
+
 // inBackground runs a test with a disk whose reads wait until it calls finish, which then draws a frame.
 func inBackground(t *testing.T, test func(t *testing.T, s *stage, d *disk, finish func())) {
 	synctest.Test(t, func(t *testing.T) {

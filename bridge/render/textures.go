@@ -36,10 +36,10 @@ type Textures struct {
 	changedAt    map[string]uint64
 	allChangedAt uint64
 
-	preloads   preloads
-	mipmaps    map[string]bool // by key, in place of allMipmaps
-	allMipmaps bool
-	requests   uint64 // counts the calls that preload or set mipmaps
+	preloads      preloads
+	mipmaps       map[string]bool // by key, in place of allMipmaps
+	allMipmaps    bool
+	mipmapChanges uint64 // counts the calls of SetMipmaps
 }
 
 // TexturesOf returns the world's textures, for writing.
