@@ -1,11 +1,6 @@
 package render
 
-import (
-	"fmt"
-	"slices"
-
-	"github.com/tandem2d/tandem/bridge/render/driver"
-)
+import "github.com/tandem2d/tandem/bridge/render/driver"
 
 // Blend says how a colour joins what lies beneath it.
 type Blend uint8
@@ -23,22 +18,12 @@ const (
 func blendNames() []string { return []string{"alpha", "add", "multiply"} }
 
 // String returns "alpha", "add" or "multiply".
-func (b Blend) String() string {
-	if b > BlendMultiply {
-		return fmt.Sprintf("Blend(%d)", uint8(b))
-	}
-	return blendNames()[b]
-}
+func (b Blend) String() string { return enumName(uint8(b), "Blend", blendNames()) }
 
 // MarshalText returns what String does.
 func (b Blend) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 
 // UnmarshalText reads the name of a blend mode.
 func (b *Blend) UnmarshalText(text []byte) error {
-	i := slices.Index(blendNames(), string(text))
-	if i < 0 {
-		return fmt.Errorf("%q is not a blend mode; write one of %q", text, blendNames())
-	}
-	*b = Blend(i)
-	return nil
+	return parseEnum(b, text, "a blend mode", blendNames())
 }

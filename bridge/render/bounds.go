@@ -67,16 +67,3 @@ func strokeMargin(in *driver.Instance) float64 {
 	}
 	return 0
 }
-
-func taxicab(v geom.Vec2) float64 { return math.Abs(v.X) + math.Abs(v.Y) }
-
-func everywhere() geom.Rect {
-	far := geom.V(math.Inf(1), math.Inf(1))
-	return geom.Rect{Min: far.Neg(), Max: far}
-}
-
-// nowhere returns the rectangle that adds nothing to a union.
-func nowhere() geom.Rect {
-	all := everywhere()
-	return geom.Rect{Min: all.Max, Max: all.Min}
-}

@@ -32,7 +32,7 @@ type Bridge struct {
 	pushed             seam.Hooks[func()] // once the components are mirrored, before the batch is made
 	pens               pens
 	sight              sightings
-	outlooks           outlooks
+	pictureHistory     pictureHistory
 
 	graph   Graph
 	canvas  Canvas
@@ -104,7 +104,7 @@ func (b pipeline) Push() seam.Counts {
 	for hook := range b.pushed.All {
 		hook()
 	}
-	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
+	b.fillBatch()
 	if grown := cap(b.drawables.table.instances.Rows()); grown > max(room, plumbing.SmallTable) {
 		b.host.note(plumbing.TableGrown, "")
 	}
@@ -112,6 +112,9 @@ func (b pipeline) Push() seam.Counts {
 	stats.Visited = visited
 	return stats
 }
+
+// fillBatch puts the rows that the backend has yet to get in the outbox.
+func (b *Bridge) fillBatch() { b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities) }
 
 // Upload hands the batch to the backend, unless it is empty. What the backend
 // refuses is offered again with the next batch. The error also holds the panics of
@@ -181,7 +184,7 @@ func (b pipeline) Graph(width, height int) (seam.Counts, error) {
 func (b pipeline) Cull() seam.Counts {
 	viewers := b.sight.cull(&b.graph)
 	if t := b.drawables.table; t.compacting || t.shrunk {
-		t.fillBatch(&b.outbox.batch, b.host.info.Capabilities) // for Submit to upload
+		b.fillBatch() // for Submit to upload
 	}
 	b.culled = true
 	return seam.Counts{Visited: b.drawables.result.Stats().Tested + viewers, Sent: len(b.drawables.result.Objects())}
@@ -196,8 +199,8 @@ func (b pipeline) Draw() seam.Counts {
 	b.canvas.planning = false
 	b.canvas.rewind(b.planned)
 	b.drawables.visit()
-	if t := b.drawables.table; t.retained.changed {
-		t.fillBatch(&b.outbox.batch, b.host.info.Capabilities) // for Submit to upload
+	if b.drawables.table.retained.changed {
+		b.fillBatch() // for Submit to upload
 	}
 	indices := b.lists.fill(&b.canvas)
 	b.graph.attach(b.lists.lists)
@@ -236,7 +239,7 @@ func (b pipeline) Close() error {
 	b.SetFull(true)
 	b.drawables, b.effects, b.outbox.batch = group{table: newTable(b.host.world)}, group{table: newTable(b.host.world)}, driver.Batch{}
 	b.canvas.retained, b.canvas.images.list = b.drawables.table, nil
-	clear(b.canvas.patterns.held)
+	clear(b.canvas.patterns.byID)
 	b.host.textures, b.host.images.kept, b.cameras.targets = newTextureCache(&b.host), nil, nil
 	return b.wrapError(closeBackend(b.backend))
 }

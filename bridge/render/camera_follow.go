@@ -46,7 +46,7 @@ func (f *Follow) flaw() flaw {
 	low, high := f.Bounds.Min, f.Bounds.Max
 	switch {
 	case !inRange(f.Offset):
-		return flaw{"Offset", f.Offset, "be within ±" + maxLengthText}
+		return flaw{"Offset", f.Offset, wantRange}
 	case !(min(f.DeadZone.X, f.DeadZone.Y) >= 0):
 		return flaw{"DeadZone", f.DeadZone, "have a width and a height of 0 or more"}
 	case !isLength(f.Smoothing):
@@ -77,10 +77,6 @@ func (f *Follow) confine(at geom.Vec2, view *View) geom.Vec2 {
 		room.Min.Y, room.Max.Y = f.Bounds.Center().Y, f.Bounds.Center().Y
 	}
 	return nearestIn(room, at)
-}
-
-func nearestIn(r geom.Rect, point geom.Vec2) geom.Vec2 {
-	return geom.V(min(max(point.X, r.Min.X), r.Max.X), min(max(point.Y, r.Min.Y), r.Max.Y))
 }
 
 // chase moves the focus and the position on by some seconds, at the end of which the target is at a point.
@@ -147,9 +143,9 @@ func (f *follower) move(e ecs.Entity, seconds float64) {
 	if following && (follow.Target == e || !f.worlds.Has(follow.Target)) {
 		fault = flaw{"Target", f.world.Describe(follow.Target), "be another entity, with a Transform"}
 	}
-	if fault.field != "" {
+	if fault.found() {
 		if f.rejections.isNew(e, "Follow", fault) {
-			f.world.Report(&ecs.FieldError{Entity: e, Name: f.world.Name(e), Component: "Follow", Field: fault.field, Value: fault.value, Want: fault.want})
+			f.world.Report(fault.errorFor(f.world, e, "Follow"))
 		}
 		return
 	}
@@ -182,10 +178,10 @@ func (f *follower) viewOf(e ecs.Entity) (view View) {
 			surface = cmp.Or(camera.Resolution, Resolution{defaultTargetSide, defaultTargetSide})
 		}
 		view, _ = newView(e, camera.withDefaults(), geom.Pose{}, surface.Width, surface.Height)
-		if perfect := f.perfects.Peek(e); f.perfects.Enabled(e) && perfect.flaw(maxTextureSide).field == "" {
+		if perfect := f.perfects.Peek(e); f.perfects.Enabled(e) && !perfect.flaw(maxTextureSide).found() {
 			perfect.apply(&view)
 		}
-		if view.flaw().field != "" {
+		if view.flaw().found() {
 			view = View{}
 		}
 	}

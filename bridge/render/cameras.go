@@ -110,7 +110,7 @@ func (c *cameras) constrain(view *View) {
 		perfect.apply(view)
 	}
 	// Its system may have known another size of the picture.
-	if follow := c.follows.Peek(e); c.follows.Enabled(e) && follow.flaw().field == "" && view.flaw().field == "" {
+	if follow := c.follows.Peek(e); c.follows.Enabled(e) && !follow.flaw().found() && !view.flaw().found() {
 		view.Pose.Position = follow.confine(view.Pose.Position, view)
 	}
 }
@@ -118,7 +118,7 @@ func (c *cameras) constrain(view *View) {
 // validate reports whether a camera is valid.
 func (c *cameras) validate(view *View, placed *transform.World) bool {
 	switch f := view.flaw(); {
-	case f.field != "":
+	case f.found():
 		return c.accept(view.Entity, "Camera", f)
 	case !inRange(view.Pose.Position) || !inRange(geom.V(view.Pose.Rotation, 0)):
 		return c.accept(view.Entity, "Transform", transformFlaw(placed))
@@ -128,10 +128,10 @@ func (c *cameras) validate(view *View, placed *transform.World) bool {
 
 // accept reports whether f is the zero flaw, and says once why it is not.
 func (c *cameras) accept(e ecs.Entity, component string, f flaw) bool {
-	if f.field != "" && c.rejections.isNew(e, component, f) {
+	if f.found() && c.rejections.isNew(e, component, f) {
 		c.reportFlaw(e, component, f)
 	}
-	return f.field == ""
+	return !f.found()
 }
 
 // flaw returns what is wrong with the view's Camera, or the zero flaw.
@@ -140,9 +140,9 @@ func (v *View) flaw() flaw {
 	within := func(x, low, high float64) bool { return x >= low && x <= high }
 	switch c, part := &v.Camera, v.Camera.Viewport; {
 	case !within(c.Height, 1/maxLength, maxLength):
-		return flaw{"Height", c.Height, "be above 0 and at most " + maxLengthText}
+		return flaw{"Height", c.Height, wantPositive}
 	case !within(c.Width, 0, maxLength):
-		return flaw{"Width", c.Width, "be from 0 to " + maxLengthText}
+		return flaw{"Width", c.Width, wantLength}
 	case !within(max(c.Height, c.Width)/c.Zoom, 0, maxLength), !within(c.Height/c.Zoom, 1/maxLength, maxLength):
 		return flaw{"Zoom", c.Zoom, "be above 0, and leave a view at most " + maxLengthText + " high"}
 	case !(min(part.Width, part.Height) > 0) || !within(max(math.Abs(part.X), math.Abs(part.Y), part.Width, part.Height), 0, maxPictures):
@@ -152,28 +152,6 @@ func (v *View) flaw() flaw {
 		return flaw{"Viewport", part, "be fractions of the picture, with a width and a height above 0"}
 	}
 	return flaw{}
-}
-
-// rejections remembers the fields at fault in this frame and the last, for code that checks its components in every frame.
-type rejections struct{ now, last map[rejection]bool }
-
-type rejection struct {
-	entity           ecs.Entity
-	component, field string
-}
-
-func (r *rejections) nextFrame() {
-	r.now, r.last = r.last, r.now
-	clear(r.now)
-}
-
-// isNew notes a flaw, and reports whether the last frame was without it.
-func (r *rejections) isNew(e ecs.Entity, component string, f flaw) bool {
-	if r.now == nil {
-		r.now = map[rejection]bool{}
-	}
-	r.now[rejection{e, component, f.field}] = true
-	return !r.last[rejection{e, component, f.field}]
 }
 
 // framing returns a view of the whole picture that shows all of subject, with some room around it.

@@ -34,27 +34,27 @@ type DrawStyle struct {
 
 // Canvas collects what a frame draws, in any order. It is sorted once, for all viewers.
 type Canvas struct {
-	host      *host
-	frame     *driver.Frame
-	retained  *table
-	viewers   []visibility.Viewer
-	commands  []command
-	depths    []depth // by command, up to the last that has one
-	shownBy   []*node // by viewer: a pass that draws its list, or nil
-	views     []View
-	warps     []warp // the first is the zero warp
-	warpAt    map[warp]uint16
-	planning  bool // the graph is running, and the cull after it may yet move rows
-	validator validator
-	images    imageCache
-	patterns  patternCache
-	subject   subject // the last that was asked for
+	host          *host
+	frame         *driver.Frame
+	retained      *table
+	viewers       []visibility.Viewer
+	commands      []command
+	depths        []depth // by command, up to the last that has one
+	shownBy       []*node // by viewer: a pass that draws its list, or nil
+	views         []View
+	warps         []warp // the first is the zero warp
+	warpAt        map[warp]uint16
+	planning      bool // the graph is running, and the cull after it may yet move rows
+	validator     validator
+	images        imageCache
+	patterns      patternCache
+	lastModifiers entityModifiers
 }
 
 func newCanvas(h *host, frame *driver.Frame, retained *table) Canvas {
 	return Canvas{
 		host: h, frame: frame, retained: retained, warpAt: map[warp]uint16{}, validator: validator{host: h}, images: imageCache{host: h},
-		patterns: patternCache{held: map[patternID]*heldPattern{}},
+		patterns: patternCache{byID: map[patternID]*cachedPattern{}},
 	}
 }
 
@@ -82,7 +82,7 @@ func (c *Canvas) Visible(viewer ViewerBit, e ecs.Entity) (area geom.Rect, seesAn
 		return geom.Rect{}, false
 	}
 	area, sees := c.viewers[viewer].Volume.Bounds()
-	shift, shown := c.parallaxShift(c.about(e).parallax, viewer)
+	shift, shown := c.parallaxShift(c.modifiersOf(e).parallax, viewer)
 	const far = 1e15 // an infinite corner would not survive a transform
 	area = geom.Rect{Min: geom.V(max(area.Min.X, -far), max(area.Min.Y, -far)), Max: geom.V(min(area.Max.X, far), min(area.Max.Y, far))}
 	return moved(area, shift.Neg()), sees && shown
@@ -149,6 +149,6 @@ func (c *Canvas) mark() canvasMark {
 
 func (c *Canvas) rewind(to canvasMark) {
 	c.commands, c.warps = c.commands[:to.commands], c.warps[:to.warps]
-	c.depths, c.subject = c.depths[:min(len(c.depths), to.commands)], subject{}
+	c.depths, c.lastModifiers = c.depths[:min(len(c.depths), to.commands)], entityModifiers{}
 	c.frame.Instances, c.frame.Points = c.frame.Instances[:to.instances], c.frame.Points[:to.points]
 }

@@ -34,8 +34,8 @@ type warp struct {
 	shift  geom.Vec2
 }
 
-// subject is what an entity's modifiers mean for all that it draws.
-type subject struct {
+// entityModifiers is what an entity's modifiers mean for all that it draws.
+type entityModifiers struct {
 	entity   ecs.Entity
 	parallax *Parallax
 	sorted   bool
@@ -55,11 +55,11 @@ func (cmd command) onlyFor(viewer ViewerBit) command {
 	return cmd
 }
 
-// about looks up an entity's modifiers. Calls for one entity come in runs.
-func (c *Canvas) about(e ecs.Entity) *subject {
-	s := &c.subject
+// modifiersOf looks up an entity's modifiers. Calls for one entity come in runs.
+func (c *Canvas) modifiersOf(e ecs.Entity) *entityModifiers {
+	s := &c.lastModifiers
 	if s.entity != e {
-		*s = subject{entity: e}
+		*s = entityModifiers{entity: e}
 		if s.y, s.sorted = c.host.sortedY(e); !c.planning { // what passes draw belongs to effects
 			s.parallax = c.host.modifiers.parallaxOf(e)
 		}
@@ -76,7 +76,7 @@ func (c *Canvas) listFor(viewers visibility.ViewerBits, cmd command, style *Draw
 
 // list appends a command whose instances are moved by a shift, as the modifiers of the style's entity have it.
 func (c *Canvas) list(cmd command, style *DrawStyle, shift geom.Vec2) {
-	s := c.about(style.Entity)
+	s := c.modifiersOf(style.Entity)
 	for rest := cmd.viewers; rest != 0 && cmd.count > 0; rest &^= cmd.viewers {
 		w := warp{style.Ripple, shift}
 		if s.parallax != nil { // it takes a command for each viewer

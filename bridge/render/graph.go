@@ -145,7 +145,7 @@ func (g *Graph) Scene(camera int) Pass {
 // PostEffect injects a pass at [AtPost] that runs an effect on a camera, given by
 // its place in Views. Its Order and Layers are ignored. The name is for reports.
 func (g *Graph) PostEffect(camera int, name string, effect PostEffect) {
-	if f := effect.flaw(); f.field != "" {
+	if f := effect.flaw(); f.found() {
 		g.fail("pass %q: PostEffect.%s is %v; it must %s", name, f.field, f.value, f.want)
 		return
 	}

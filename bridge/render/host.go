@@ -34,5 +34,5 @@ func (h *host) reportFlaw(e ecs.Entity, component string, f flaw) {
 		}
 		h.misplaced[e] = true
 	}
-	h.report(&ecs.FieldError{Entity: e, Name: h.world.Name(e), Component: component, Field: f.field, Value: f.value, Want: f.want})
+	h.report(f.errorFor(h.world.View, e, component))
 }

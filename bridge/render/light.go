@@ -63,7 +63,7 @@ func (lights) Mirror(m *Mirror, components []Light) {
 	for i := range components {
 		switch l := components[i].withDefaults(); {
 		case !(l.Radius > 0 && l.Radius <= maxLength):
-			m.Reject(i, "Radius", l.Radius, "be above 0 and at most "+maxLengthText)
+			m.Reject(i, "Radius", l.Radius, wantPositive)
 		case !(l.Intensity > 0 && l.Intensity <= brightest):
 			m.Reject(i, "Intensity", l.Intensity, "be above 0 and at most 1e4")
 		case !(l.Softness >= 0 && l.Softness <= 1):

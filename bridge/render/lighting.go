@@ -206,5 +206,5 @@ func fittedProjection(r *Run) geom.Affine {
 	view := r.View()
 	width, height := r.Size()
 	x, y := float64(width)/float64(view.Pixels.Width), float64(height)/float64(view.Pixels.Height)
-	return geom.Affine{X: geom.V(x, 0), Y: geom.V(0, y)}.Mul(view.Projection())
+	return scaledBy(x, y).Mul(view.Projection())
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -34,9 +33,9 @@ func (m *Mirror) Retain(i int, s *Sprite) {
 	switch {
 	case m.rows[i] == noRow:
 	case !(s.Outline >= 0 && s.Outline <= maxLength):
-		m.Reject(i, "Outline", s.Outline, "be from 0 to "+maxLengthText)
+		m.Reject(i, "Outline", s.Outline, wantLength)
 	case int(l.order) != s.Order:
-		m.Reject(i, "Order", s.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32))
+		m.Reject(i, "Order", s.Order, wantOrder)
 	case s.Blend > BlendMultiply:
 		m.Reject(i, "Blend", s.Blend, "be alpha, add or multiply")
 	case s.Blend != BlendAlpha && !m.Needs(i, driver.CapBlend):
@@ -69,14 +68,6 @@ func (m *Mirror) setShape(i int, s *Sprite, l *appearance) (ok bool) {
 	return m.setGeometry(i, &shape, &l.geometry)
 }
 
-// textureOf returns a sprite's texture.
-func (m *Mirror) textureOf(i int, s *Sprite) *texture {
-	if s.ColorKey.set {
-		return m.textures.findKeyed(keyedName{s.Texture, s.ColorKey}, m.entities[i])
-	}
-	return m.textures.find(s.Texture, m.entities[i])
-}
-
 // Bound describes the component by a rectangle in its entity's space, plus a
 // margin in metres that the entity's scale does not change.
 func (m *Mirror) Bound(i int, bounds geom.Rect, margin float64, layers Layers) {
@@ -85,7 +76,7 @@ func (m *Mirror) Bound(i int, bounds geom.Rect, margin float64, layers Layers) {
 	case !inRange(bounds.Min) || !inRange(bounds.Max) || !bounds.Overlaps(bounds):
 		m.Reject(i, "bounds", bounds, "run from Min to Max within ±"+maxLengthText)
 	case !(margin >= 0 && margin <= maxLength):
-		m.Reject(i, "margin", margin, "be from 0 to "+maxLengthText)
+		m.Reject(i, "margin", margin, wantLength)
 	default:
 		// An instance that draws nothing is bounded like a line of this width.
 		box := geometry{min: driver.PointOf(bounds.Min), max: driver.PointOf(bounds.Max)}
@@ -150,7 +141,7 @@ func (m *Mirror) setGeometry(i int, shape *movedShape, f *geometry) bool {
 	}
 	size := shape.Size()
 	if !(size.X > 0 && size.X <= maxLength && size.Y > 0 && size.Y <= maxLength) {
-		m.Reject(i, "Shape", shape.Shape, "have a size above 0 and at most "+maxLengthText)
+		m.Reject(i, "Shape", shape.Shape, wantSize)
 		return false
 	}
 	f.min, f.max = driver.PointOf(shape.by.Sub(size.Mul(0.5))), driver.PointOf(shape.by.Add(size.Mul(0.5)))

@@ -27,10 +27,6 @@ func (p *Parallax) shiftFor(camera geom.Vec2) geom.Vec2 {
 	return geom.V(away.X*(1-p.Factor.X), away.Y*(1-p.Factor.Y))
 }
 
-func moved(r geom.Rect, by geom.Vec2) geom.Rect {
-	return geom.Rect{Min: r.Min.Add(by), Max: r.Max.Add(by)}
-}
-
 // parallaxCamera returns the position of the camera by which a viewer's list is shifted, if one is.
 func (c *Canvas) parallaxCamera(viewer ViewerBit) (geom.Vec2, bool) {
 	if view := c.View(viewer); view != nil && !view.noParallax {

@@ -43,15 +43,15 @@ func (m *Mirror) setPattern(i int, s *Sprite, l *appearance) bool {
 	case s.Outline != 0:
 		return m.rejectFor(i, m.component, flaw{"Outline", s.Outline, "be 0, for a Repeat or a NineSlice"})
 	}
-	if f, flawed := repeat.flaw(); flawed {
+	if f := repeat.flaw(); f.found() {
 		return m.rejectFor(i, "Repeat", f)
 	}
 	if s.Texture != "" {
-		if t := m.textureOf(i, s); t.origin != fromPlaceholder {
+		if t := m.textures.find(s.Texture, s.ColorKey, m.entities[i]); t.origin != fromPlaceholder {
 			l.region = cmp.Or(l.region, driver.Region{Width: uint16(t.size.X), Height: uint16(t.size.Y)})
 		}
 	}
-	if f, flawed := slice.flaw(int(l.region.Width), int(l.region.Height)); flawed {
+	if f := slice.flaw(int(l.region.Width), int(l.region.Height)); f.found() {
 		m.rejectFor(i, "NineSlice", f)
 		m.table.setTexture(m.rows[i], l.texture) // so that it is checked again when the texture changes
 		return false
@@ -74,32 +74,32 @@ func (r *Repeat) extend(box *driver.Instance) {
 	}
 }
 
-func (r *Repeat) flaw() (flaw, bool) {
+func (r *Repeat) flaw() flaw {
 	isSide := func(x float64) bool { return x == 0 || x >= 1/maxLength && x <= maxLength }
 	switch {
 	case r == nil:
 	case !isSide(r.Size.X) || !isSide(r.Size.Y):
-		return flaw{"Size", r.Size, "be from 1e-12 to " + maxLengthText + ", or 0"}, true
+		return flaw{"Size", r.Size, wantLengthOrZero}
 	case !inRange(r.Offset):
-		return flaw{"Offset", r.Offset, wantRange}, true
+		return flaw{"Offset", r.Offset, wantRange}
 	}
-	return flaw{}, false
+	return flaw{}
 }
 
 // flaw is for an image of a size in pixels, which is zero if there is none.
-func (n *NineSlice) flaw(width, height int) (flaw, bool) {
+func (n *NineSlice) flaw(width, height int) flaw {
 	fit := func(a, b, side int) bool { return min(a, b) >= 0 && (side == 0 || b < side-a) }
 	const want = "be 0 or more, and leave some of the image's %d pixels between them"
 	switch {
 	case n == nil:
 	case !fit(n.Left, n.Right, width):
-		return flaw{"Left", fmt.Sprintf("%d, and Right is %d", n.Left, n.Right), fmt.Sprintf(want, width)}, true
+		return flaw{"Left", fmt.Sprintf("%d, and Right is %d", n.Left, n.Right), fmt.Sprintf(want, width)}
 	case !fit(n.Top, n.Bottom, height):
-		return flaw{"Top", fmt.Sprintf("%d, and Bottom is %d", n.Top, n.Bottom), fmt.Sprintf(want, height)}, true
+		return flaw{"Top", fmt.Sprintf("%d, and Bottom is %d", n.Top, n.Bottom), fmt.Sprintf(want, height)}
 	case n.PixelsPerMeter != 0 && !(n.PixelsPerMeter >= 1/maxLength && n.PixelsPerMeter <= maxLength):
-		return flaw{"PixelsPerMeter", n.PixelsPerMeter, "be from 1e-12 to " + maxLengthText + ", or 0"}, true
+		return flaw{"PixelsPerMeter", n.PixelsPerMeter, wantLengthOrZero}
 	}
-	return flaw{}, false
+	return flaw{}
 }
 
 // pattern is a box that is drawn in pieces, each a plain instance, so that any backend can draw it.

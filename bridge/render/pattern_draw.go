@@ -8,7 +8,7 @@ import (
 
 // patternCache keeps in the backend the pieces of the patterns that have been seen lately.
 type patternCache struct {
-	held   map[patternID]*heldPattern
+	byID   map[patternID]*cachedPattern
 	frames int
 
 	columns, rows []strip // scratch, as is pieces
@@ -22,7 +22,7 @@ type patternID struct {
 	viewer ViewerBit
 }
 
-type heldPattern struct {
+type cachedPattern struct {
 	pattern
 	pieces Retained
 	count  int
@@ -49,23 +49,23 @@ func (c *Canvas) addPattern(viewer ViewerBit, style *DrawStyle, o *object, box *
 	if part == whole {
 		id.viewer = NoViewer
 	}
-	held := c.patterns.retain(c, id, &part)
-	c.addRetained(viewer, style, placed.ApplyVector(geom.V(x, y)), &held.pieces, 0, held.count)
+	cached := c.patterns.retain(c, id, &part)
+	c.addRetained(viewer, style, placed.ApplyVector(geom.V(x, y)), &cached.pieces, 0, cached.count)
 }
 
-func (k *patternCache) retain(c *Canvas, id patternID, p *pattern) *heldPattern {
-	held := k.held[id]
-	if held == nil {
-		held = &heldPattern{}
-		k.held[id] = held
+func (k *patternCache) retain(c *Canvas, id patternID, p *pattern) *cachedPattern {
+	cached := k.byID[id]
+	if cached == nil {
+		cached = &cachedPattern{}
+		k.byID[id] = cached
 	}
-	if held.seen = true; held.pattern != *p {
+	if cached.seen = true; cached.pattern != *p {
 		k.columns, k.rows = p.across.appendStrips(k.columns[:0]), p.down.appendStrips(k.rows[:0])
 		k.pieces = p.appendPieces(k.pieces[:0], k.columns, k.rows)
-		held.pattern, held.count = *p, len(k.pieces)
-		c.Retain(&held.pieces, id.entity, k.pieces)
+		cached.pattern, cached.count = *p, len(k.pieces)
+		c.Retain(&cached.pieces, id.entity, k.pieces)
 	}
-	return held
+	return cached
 }
 
 // age starts a picture, and now and then lets go of what has been out of sight.
@@ -74,12 +74,12 @@ func (k *patternCache) age() {
 	if k.frames++; k.frames%framesPerSweep != 0 {
 		return
 	}
-	for id, held := range k.held {
-		if !held.seen {
-			held.pieces.Release()
-			delete(k.held, id)
+	for id, cached := range k.byID {
+		if !cached.seen {
+			cached.pieces.Release()
+			delete(k.byID, id)
 			k.pieces = nil
 		}
-		held.seen = false
+		cached.seen = false
 	}
 }

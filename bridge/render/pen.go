@@ -22,11 +22,11 @@ import (
 type Pen struct {
 	drawing *drawing
 	fonts   *fonts
-	nib
+	penOptions
 }
 
-// nib is what a pen gives to all that it draws.
-type nib struct {
+// penOptions is what a pen gives to all that it draws.
+type penOptions struct {
 	order          int
 	layers         Layers
 	over           ecs.Entity // a camera
@@ -153,7 +153,7 @@ func (p Pen) TextBytes(text []byte, at geom.Vec2, style TextStyle) {
 // lines, in the unit of the style's size. It is zero for an invalid style.
 func (p Pen) Measure(text string, style TextStyle) geom.Vec2 {
 	d := p.drawing
-	if _, flawed := style.flaw(); flawed {
+	if style.flaw().found() {
 		return geom.Vec2{}
 	}
 	style.Size, d.measured = p.textSize(style.Size), append(d.measured[:0], text...)

@@ -46,7 +46,7 @@ type penBuffer struct {
 
 // penCommand is one call of a pen: a shape, an image or a text.
 type penCommand struct {
-	nib
+	penOptions
 	index   int32
 	isText  bool
 	blend   Blend
@@ -131,7 +131,7 @@ func (p Pen) addShape(call string, in driver.Instance, at geom.Pose, ink Ink, va
 	if p.pixels {
 		in.Flags = driver.PixelStroke
 	}
-	s.add(penCommand{nib: p.nib, index: int32(len(s.shapes)), blend: ink.Blend})
+	s.add(penCommand{penOptions: p.penOptions, index: int32(len(s.shapes)), blend: ink.Blend})
 	s.shapes = append(s.shapes, in)
 	return true
 }
@@ -158,7 +158,7 @@ func (p Pen) path(call string, kind driver.Kind, points []geom.Vec2, ink Ink) {
 // write adds a text, and returns the buffer to which the caller must append its bytes, or nil.
 func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *penBuffer {
 	d := p.drawing
-	if f, flawed := style.flaw(); flawed {
+	if f := style.flaw(); f.found() {
 		d.refuse("Text", "its style's "+f.field+" must "+f.want)
 		return nil
 	}
@@ -172,7 +172,7 @@ func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *penBuffer {
 	s := d.room(0, bytes)
 	if s != nil {
 		style.Size = p.textSize(style.Size)
-		s.add(penCommand{nib: p.nib, index: int32(len(s.texts)), isText: true})
+		s.add(penCommand{penOptions: p.penOptions, index: int32(len(s.texts)), isText: true})
 		s.texts = append(s.texts, penText{style, at, len(s.text), len(s.text) + bytes})
 	}
 	return s

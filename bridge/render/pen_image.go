@@ -50,7 +50,7 @@ func boxOf(r geom.Rect) driver.Instance {
 // addImage draws an instance of [Pen.Image]. Its texture is found only now, since a pen may be in a parallel system.
 func (p *pens) addImage(c *Canvas, viewer ViewerBit, style DrawStyle, in driver.Instance, name string) {
 	if p.info.Capabilities.Has(driver.CapTextures) { // or else the canvas reports the lack
-		t, region := p.textures.find(name, ecs.Entity{}), Region(in.Region)
+		t, region := p.textures.find(name, Color{}, ecs.Entity{}), Region(in.Region)
 		switch style.Texture = t.id; {
 		case t.origin == fromPlaceholder:
 			in.Color, in.Region, in.Flags = Color{}.NRGBA(), driver.Region{}, in.Flags|driver.Nearest

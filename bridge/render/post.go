@@ -50,7 +50,7 @@ func (e *PostEffect) flaw() (f flaw) {
 	for name, numbers := range e.Params {
 		outOfRange := slices.ContainsFunc(numbers, func(x float64) bool { return !(x >= -maxLength && x <= maxLength) })
 		if outOfRange || len(numbers) < 1 || len(numbers) > len(driver.Param{}.Value) {
-			if field := "Params." + name; f.field == "" || field < f.field { // not whichever the map yields first
+			if field := "Params." + name; !f.found() || field < f.field { // not whichever the map yields first
 				f = flaw{field, numbers, "be 1 to 4 numbers within ±" + maxLengthText}
 			}
 		}
@@ -98,7 +98,7 @@ type effectCall driver.EffectCall
 func (*postEffects) Mirror(m *Mirror, components []PostEffect) {
 	// What the backend lacks is found when injecting, so that a decoration never stands in the way of SetBackend.
 	for i := range components {
-		if f := components[i].flaw(); f.field != "" {
+		if f := components[i].flaw(); f.found() {
 			m.Reject(i, f.field, f.value, f.want)
 		} else {
 			m.Everywhere(i, components[i].Layers)

@@ -24,15 +24,15 @@ type Retained struct {
 // retainedSource is the source of the rows of a Retained, which are in no index.
 const retainedSource = math.MaxUint16
 
-// holder says where a row is listed, so that compaction can move it.
-type holder struct {
+// rowOwner says where a row is listed, so that compaction can move it.
+type rowOwner struct {
 	list  *Retained
 	place int
 }
 
 // retainedRows is the part of a table that belongs to Retained lists.
 type retainedRows struct {
-	holders storage.Array[holder] // by row
+	owners  storage.Array[rowOwner] // by row
 	count   int
 	changed bool // since the batch was last filled
 }
@@ -59,9 +59,9 @@ func (c *Canvas) Retain(r *Retained, owner ecs.Entity, instances []driver.Instan
 			c.validator.reportMalformed(owner)
 			in = &driver.Instance{}
 		}
-		o, held := t.objects.At(row), t.instances.At(row)
-		if *held != *in || o.state == leftOut {
-			*held, t.retained.changed = *in, true
+		o, current := t.objects.At(row), t.instances.At(row)
+		if *current != *in || o.state == leftOut {
+			*current, t.retained.changed = *in, true
 			t.dirty.add(row)
 		}
 		o.entity, o.state, r.flags = owner, 0, r.flags|in.Flags
@@ -81,19 +81,19 @@ func (r *Retained) resize(n int) {
 	}
 	r.rows = r.rows[:min(n, len(r.rows))]
 	for len(r.rows) < n {
-		r.rows = append(r.rows, t.addRetained(holder{r, len(r.rows)}))
+		r.rows = append(r.rows, t.addRetained(rowOwner{r, len(r.rows)}))
 	}
 }
 
-func (t *table) addRetained(h holder) uint32 {
+func (t *table) addRetained(h rowOwner) uint32 {
 	row := t.add(ecs.Entity{}, retainedSource)
-	*t.retained.holders.Make(row) = h
+	*t.retained.owners.Make(row) = h
 	t.retained.count++
 	return row
 }
 
 func (t *table) freeRetained(row uint32) {
-	*t.objects.At(row), *t.instances.At(row), *t.retained.holders.At(row) = object{}, driver.Instance{}, holder{}
+	*t.objects.At(row), *t.instances.At(row), *t.retained.owners.At(row) = object{}, driver.Instance{}, rowOwner{}
 	t.dirty.remove(row)
 	t.rows.Free(row)
 	t.retained.count--
@@ -101,7 +101,7 @@ func (t *table) freeRetained(row uint32) {
 
 // relocateRetained moves a row of a Retained to the lowest free one.
 func (t *table) relocateRetained(from uint32) {
-	h := t.retained.holders.Get(from)
+	h := t.retained.owners.Get(from)
 	to := t.addRetained(h)
 	*t.objects.At(to), *t.instances.At(to), h.list.rows[h.place] = *t.objects.At(from), *t.instances.At(from), to
 	t.dirty.add(to)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -104,10 +103,9 @@ func (s *sightings) eachComponentSeeing(e ecs.Entity, visit func(id uint32)) {
 }
 
 func (s *sightings) bitsOwnedBy(viewer ecs.Entity) []int {
-	owner := func(i int) ecs.Entity { return s.points[s.byOwner[i]].Entity }
-	first := sort.Search(len(s.byOwner), func(i int) bool { return owner(i).Compare(viewer) >= 0 })
+	first, _ := slices.BinarySearchFunc(s.byOwner, viewer, func(bit int, e ecs.Entity) int { return s.points[bit].Entity.Compare(e) })
 	end := first
-	for end < len(s.byOwner) && owner(end) == viewer {
+	for end < len(s.byOwner) && s.points[s.byOwner[end]].Entity == viewer {
 		end++
 	}
 	return s.byOwner[first:end]

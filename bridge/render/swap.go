@@ -33,7 +33,7 @@ func (b pipeline) SetBackend(backend driver.Backend) error {
 	if err != nil {
 		_ = b.mirrorFor(oldInfo) // it finds only what has been reported before
 		b.host.textures.dropUnused()
-		b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
+		b.fillBatch()
 		return fmt.Errorf("cannot change from the %s renderer to %s: %w", oldInfo.Name, info.Name, err)
 	}
 
@@ -66,7 +66,7 @@ func (b *Bridge) markFilled() {
 	b.graph.pool.drop()
 	b.outbox.forgetTextures()
 	b.drawables.table.markUploaded()
-	b.drawables.table.fillBatch(&b.outbox.batch, b.host.info.Capabilities)
+	b.fillBatch()
 	b.graph.shaders.list, b.emptied = nil, false
 }
 

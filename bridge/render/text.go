@@ -3,11 +3,9 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/tandem2d/tandem/bridge/render/internal/typeset"
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/transform"
 )
 
@@ -52,21 +50,21 @@ type TextStyle struct {
 	Crisp bool
 }
 
-// flaw returns what is wrong with s, and whether anything is.
-func (s *TextStyle) flaw() (flaw, bool) {
+// flaw returns what is wrong with s, or the zero flaw.
+func (s *TextStyle) flaw() flaw {
 	switch {
 	case !isLength(s.Size):
-		return flaw{"Size", s.Size, wantLength}, true
+		return flaw{"Size", s.Size, wantLength}
 	case !isLength(s.Wrap):
-		return flaw{"Wrap", s.Wrap, wantLength}, true
+		return flaw{"Wrap", s.Wrap, wantLength}
 	case !(s.LineSpacing >= 0 && s.LineSpacing <= maxSpacing):
-		return flaw{"LineSpacing", s.LineSpacing, "be from 0 to 100"}, true
+		return flaw{"LineSpacing", s.LineSpacing, "be from 0 to 100"}
 	case s.Align > AlignRight:
-		return flaw{"Align", s.Align, "be left, center or right"}, true
+		return flaw{"Align", s.Align, "be left, center or right"}
 	case s.Anchor > AnchorBaseline:
-		return flaw{"Anchor", s.Anchor, "be top, middle, bottom or baseline"}, true
+		return flaw{"Anchor", s.Anchor, "be top, middle, bottom or baseline"}
 	}
-	return flaw{}, false
+	return flaw{}
 }
 
 // options is for a valid style whose Size is filled in.
@@ -100,17 +98,17 @@ func addText(b *Bridge, w *ecs.World) *glyphRenderer {
 func (t *texts) Mirror(m *Mirror, components []Text) {
 	for i := range components {
 		text := &components[i]
-		switch f, flawed := text.flaw(); {
-		case flawed:
+		switch f := text.flaw(); {
+		case f.found():
 			m.Reject(i, f.field, f.value, f.want)
 		case len(text.Content) > maxContentBytes:
 			m.Reject(i, "Content", fmt.Sprintf("%d bytes long", len(text.Content)), fmt.Sprintf("be at most %d", maxContentBytes))
 		case int(int32(text.Order)) != text.Order:
-			m.Reject(i, "Order", text.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32))
+			m.Reject(i, "Order", text.Order, wantOrder)
 		default:
 			if want := t.findFont(text.Font); want != "" {
-				e := m.Entity(i) // not rejected, since the regular font stands in
-				t.world.Report(&ecs.FieldError{Entity: e, Name: t.world.Name(e), Component: "Text", Field: "Font", Value: fmt.Sprintf("%q", text.Font), Want: want})
+				// Not rejected, since the regular font stands in.
+				t.world.Report(flaw{"Font", fmt.Sprintf("%q", text.Font), want}.errorFor(t.world.View, m.Entity(i), "Text"))
 			}
 			size := t.layOut(text)
 			m.Bound(i, t.fonts.layout.Bounds().Transform(scaledBy(size, size)), 0, text.Layers)
@@ -151,5 +149,3 @@ func (t *texts) Draw(c *Canvas, seen Seen[Text]) {
 		}
 	}
 }
-
-func scaledBy(x, y float64) geom.Affine { return geom.Affine{X: geom.V(x, 0), Y: geom.V(0, y)} }

@@ -1,10 +1,5 @@
 package render
 
-import (
-	"fmt"
-	"slices"
-)
-
 // Align says which part of each line of a text lies at its position.
 type Align uint8
 
@@ -31,39 +26,23 @@ func alignNames() []string  { return []string{"left", "center", "right"} }
 func anchorNames() []string { return []string{"top", "middle", "bottom", "baseline"} }
 
 // String returns "left", "center" or "right".
-func (a Align) String() string { return spellChoice(uint8(a), "Align", alignNames()) }
+func (a Align) String() string { return enumName(uint8(a), "Align", alignNames()) }
 
 // MarshalText returns what String does.
 func (a Align) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalText reads the name of an alignment.
 func (a *Align) UnmarshalText(text []byte) error {
-	return readChoice(a, text, "an alignment", alignNames())
+	return parseEnum(a, text, "an alignment", alignNames())
 }
 
 // String returns "top", "middle", "bottom" or "baseline".
-func (a Anchor) String() string { return spellChoice(uint8(a), "Anchor", anchorNames()) }
+func (a Anchor) String() string { return enumName(uint8(a), "Anchor", anchorNames()) }
 
 // MarshalText returns what String does.
 func (a Anchor) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalText reads the name of an anchor.
 func (a *Anchor) UnmarshalText(text []byte) error {
-	return readChoice(a, text, "an anchor", anchorNames())
-}
-
-func spellChoice(choice uint8, typeName string, names []string) string {
-	if int(choice) >= len(names) {
-		return fmt.Sprintf("%s(%d)", typeName, choice)
-	}
-	return names[choice]
-}
-
-func readChoice[T ~uint8](choice *T, text []byte, noun string, names []string) error {
-	i := slices.Index(names, string(text))
-	if i < 0 {
-		return fmt.Errorf("%q is not %s; write one of %q", text, noun, names)
-	}
-	*choice = T(i)
-	return nil
+	return parseEnum(a, text, "an anchor", anchorNames())
 }

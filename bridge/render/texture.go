@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
@@ -52,24 +51,14 @@ const (
 func filterNames() []string { return []string{"linear", "nearest"} }
 
 // String returns "linear" or "nearest".
-func (f Filter) String() string {
-	if f > FilterNearest {
-		return fmt.Sprintf("Filter(%d)", uint8(f))
-	}
-	return filterNames()[f]
-}
+func (f Filter) String() string { return enumName(uint8(f), "Filter", filterNames()) }
 
 // MarshalText returns what String does.
 func (f Filter) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
 // UnmarshalText reads the name of a filter.
 func (f *Filter) UnmarshalText(text []byte) error {
-	i := slices.Index(filterNames(), string(text))
-	if i < 0 {
-		return fmt.Errorf("%q is not a filter; write one of %q", text, filterNames())
-	}
-	*f = Filter(i)
-	return nil
+	return parseEnum(f, text, "a filter", filterNames())
 }
 
 // Texture returns what [DrawStyle.Texture] needs to show a named texture, and its size
@@ -80,7 +69,7 @@ func (b *Bridge) Texture(name string) (driver.TextureID, image.Point) {
 	return found.ID, found.Size
 }
 
-// TextureInfo is a texture as it is loaded.
+// TextureInfo is what [Bridge.FindTexture] knows of a texture.
 type TextureInfo struct {
 	ID   driver.TextureID
 	Size image.Point
@@ -89,18 +78,14 @@ type TextureInfo struct {
 	Missing bool
 }
 
-// FindTexture is [Bridge.Texture] with more to say: the report of a missing one names its user, and
-// with a colour key the opaque pixels of that colour are transparent. With a key, a name never stands for a camera's target.
+// FindTexture is [Bridge.Texture] for a [Drawable] that treats textures as a [Sprite] does. The report of
+// a missing one names user, and colorKey is as [Sprite.ColorKey]; either may be zero. With a key, a
+// name never stands for a camera's target.
 func (b *Bridge) FindTexture(user ecs.Entity, name string, colorKey Color) TextureInfo {
-	var t *texture
-	switch {
-	case b.closed || name == "" || !b.host.info.Capabilities.Has(driver.CapTextures):
+	if b.closed || name == "" || !b.host.info.Capabilities.Has(driver.CapTextures) {
 		return TextureInfo{}
-	case colorKey.set:
-		t = b.host.textures.findKeyed(keyedName{name, colorKey}, user)
-	default:
-		t = b.host.textures.find(name, user)
 	}
+	t := b.host.textures.find(name, colorKey, user)
 	return TextureInfo{t.id, t.size, t.origin == fromPlaceholder}
 }
 
@@ -114,7 +99,7 @@ func (m *Mirror) setTexture(i int, s *Sprite, l *appearance) (aspect float64, ok
 	if !m.Needs(i, driver.CapTextures) {
 		return 0, false
 	}
-	t := m.textureOf(i, s)
+	t := m.textures.find(s.Texture, s.ColorKey, m.entities[i])
 	l.texture, l.flags = t.id, l.flags|driver.Textured
 	shown, whole := s.Region.rect(), image.Rectangle{Max: t.size}
 	switch {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
@@ -66,11 +65,13 @@ func newTextureCache(h *host, tables ...*table) *textureCache {
 }
 
 // find returns a texture, loaded. A failure names the user, unless that is zero.
-func (c *textureCache) find(name string, user ecs.Entity) *texture {
-	return c.use(c.entry(name), user)
-}
-
-func (c *textureCache) use(t *texture, user ecs.Entity) *texture {
+func (c *textureCache) find(name string, colorKey Color, user ecs.Entity) *texture {
+	var t *texture
+	if colorKey.set {
+		t = c.keyedEntry(keyedName{name, colorKey})
+	} else {
+		t = c.entry(name)
+	}
 	if t.origin == unloaded || t.origin == fromFile && t.idle > 0 && !c.isCurrent(t) {
 		c.load(t, user)
 	}
@@ -84,16 +85,17 @@ type keyedName struct {
 	key  Color
 }
 
-// findKeyed is find for a texture with a colour key, which is loaded apart from the plain one.
-func (c *textureCache) findKeyed(name keyedName, user ecs.Entity) *texture {
+// keyedEntry is entry for a texture with a colour key, which is loaded apart from the plain one.
+func (c *textureCache) keyedEntry(name keyedName) *texture {
 	t := c.keyed[name]
 	if t == nil {
 		t = &texture{key: textureKey(name.name), spellings: []string{name.name}, colorKey: name.key, id: c.host.images.outbox.newTextureID()}
 		c.loaded, c.keyed[name] = append(c.loaded, t), t
 	}
-	return c.use(t, user)
+	return t
 }
 
+// entry returns the texture of a name, which is unloaded if it is new.
 func (c *textureCache) entry(name string) *texture {
 	t := c.named[name]
 	if t == nil {
@@ -201,41 +203,6 @@ func (c *textureCache) reportFailure(t *texture, user ecs.Entity, err error) {
 	c.host.world.Report(err)
 }
 
-func (t *texture) followsLibrary() bool {
-	return t.origin != unloaded && t.origin != fromCamera && t.idle == 0
-}
-
-// followLibrary loads again what has been set, removed or reloaded.
-func (c *textureCache) followLibrary() {
-	if c.lastSynced == c.library.changes {
-		return
-	}
-	for _, t := range c.loaded {
-		if t.followsLibrary() && c.library.changedSince(t.key, t.loadedAt) {
-			c.load(t, ecs.Entity{})
-		}
-	}
-	c.lastSynced = c.library.changes
-}
-
-// followScenes reads again the files that another scene's file system now supplies.
-// One that none supplies any more is kept, for the entities that outlive their scene.
-func (c *textureCache) followScenes() {
-	latest := scene.AssetFS(c.host.world, ".")
-	if c.latest.is(latest) {
-		return
-	}
-	c.latest = know(latest)
-	for _, t := range c.loaded {
-		if !t.followsLibrary() || c.library.images[t.key] != nil {
-			continue
-		}
-		if files := c.library.filesFor(c.host.world, t.spellings[0]); files != nil && !t.files.is(files) {
-			c.load(t, ecs.Entity{})
-		}
-	}
-}
-
 // retry loads again what has failed or is being read, for a backend that may have other limits.
 func (c *textureCache) retry() {
 	for _, t := range c.loaded {
@@ -256,29 +223,4 @@ func (c *textureCache) fits(info driver.Info) error {
 		}
 	}
 	return nil
-}
-
-// pushTextures brings the textures up to date, before the components that show them.
-func (b *Bridge) pushTextures() {
-	c := b.host.textures
-	b.cameras.claimTargets()
-	c.followLibrary()
-	c.followScenes()
-	c.followMipmaps()
-	c.loadPreloads()
-	c.loader.collect(func(t *texture, r decodeResult) { c.finish(t, ecs.Entity{}, fromFile, r.pixels, r.err) })
-	c.endFrame()
-	for _, texture := range c.outdated {
-		b.drawables.markStale(texture)
-		b.effects.markStale(texture)
-	}
-	c.outdated = c.outdated[:0]
-}
-
-// markStale has the next push describe anew the components that show a texture.
-func (g *group) markStale(texture driver.TextureID) {
-	for row := range g.table.users.rows(texture) {
-		o := g.table.objects.At(row)
-		g.sources[o.source].stale = append(g.sources[o.source].stale, o.entity)
-	}
 }

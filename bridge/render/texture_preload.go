@@ -95,7 +95,7 @@ func (c *textureCache) loadPreloads() {
 	}
 	c.hasPreloads, p.pending = true, nil
 	for _, key := range keys {
-		t := c.find(p.byKey[key].name, ecs.Entity{})
+		t := c.find(p.byKey[key].name, Color{}, ecs.Entity{})
 		if t.preloaded = true; t.job != nil && !p.byKey[key].background {
 			c.load(t, ecs.Entity{})
 		}

@@ -16,7 +16,7 @@ func (g *group) trim() {
 	}
 	t.objects.Trim()
 	t.users.links.Trim()
-	t.retained.holders.Trim()
+	t.retained.owners.Trim()
 	if t.demand.Note(t.live()); t.demand.Ebbed() {
 		t.compacting = true
 	}
@@ -40,7 +40,7 @@ func (g *group) compact() {
 			t.instances.SetLen(end)
 			t.objects.Truncate(end)
 			t.users.links.Truncate(end)
-			t.retained.holders.Truncate(end)
+			t.retained.owners.Truncate(end)
 			t.points.trim()
 			storage.ShedMap(&t.rejected)
 			storage.ShedMap(&t.parallax.settings)

@@ -47,9 +47,9 @@ func (v *Viewer) flaw() flaw {
 	case kind != geom.KindBox && kind != geom.KindCircle:
 		return flaw{"Shape", v.Shape, "be a box or a circle"}
 	case !(min(size.X, size.Y) > 0) || !inRange(size):
-		return flaw{"Shape", v.Shape, "have a size above 0 and at most " + maxLengthText}
+		return flaw{"Shape", v.Shape, wantSize}
 	case !inRange(v.Offset):
-		return flaw{"Offset", v.Offset, "be within ±" + maxLengthText}
+		return flaw{"Offset", v.Offset, wantRange}
 	}
 	return flaw{}
 }

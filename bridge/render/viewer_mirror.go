@@ -115,11 +115,11 @@ func (m *viewerMirror) set(e ecs.Entity, v Viewer, placed *transform.World) {
 	}
 	r.from, r.to, r.local = m.drawn.Span(placed)
 	component, f := "Viewer", v.flaw()
-	if _, _, _, ok := placementOf(&m.drawn, placed); !ok && f.field == "" {
+	if _, _, _, ok := placementOf(&m.drawn, placed); !ok && !f.found() {
 		component, f = "Transform", transformFlaw(placed)
 	}
 	if f.field != r.rejected {
-		if r.rejected, m.byAge = f.field, m.byAge[:0]; f.field != "" {
+		if r.rejected, m.byAge = f.field, m.byAge[:0]; f.found() {
 			m.index.Remove(id)
 			m.reportFlaw(e, component, f)
 		}

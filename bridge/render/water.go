@@ -80,7 +80,6 @@ type reflection struct {
 }
 
 func (*waters) Mirror(m *Mirror, components []Water) {
-	const positive = "be above 0 and at most " + maxLengthText
 	within := func(x float64) bool { return x > 0 && x <= maxLength }
 	for i := range components {
 		w := components[i].withDefaults()
@@ -90,13 +89,13 @@ func (*waters) Mirror(m *Mirror, components []Water) {
 		case !(w.Reflectivity > 0 && w.Reflectivity <= 1):
 			m.Reject(i, "Reflectivity", w.Reflectivity, "be above 0 and at most 1")
 		case !within(w.Amplitude):
-			m.Reject(i, "Amplitude", w.Amplitude, positive)
+			m.Reject(i, "Amplitude", w.Amplitude, wantPositive)
 		case !within(w.Wavelength):
-			m.Reject(i, "Wavelength", w.Wavelength, positive)
+			m.Reject(i, "Wavelength", w.Wavelength, wantPositive)
 		case !(w.Period > 0):
 			m.Reject(i, "Period", w.Period, "be above 0")
 		case !(math.Abs(w.Phase) <= maxLength):
-			m.Reject(i, "Phase", w.Phase, "be within ±"+maxLengthText)
+			m.Reject(i, "Phase", w.Phase, wantRange)
 		case m.Needs(i, driver.CapTextures|driver.CapTargets|driver.CapWater):
 			m.Bound(i, w.Shape.Bounds(), 0, w.Layers)
 		}
@@ -110,7 +109,7 @@ func areaWant(shape geom.Shape) string {
 		return pointsWant(shape)
 	case geom.KindBox, geom.KindCircle, geom.KindCapsule:
 		if size := shape.Size(); !(min(size.X, size.Y) > 0 && inRange(size)) {
-			return "have a size above 0 and at most " + maxLengthText
+			return wantSize
 		}
 		return ""
 	default:
@@ -145,7 +144,7 @@ func (f *reflection) setMirror(placed geom.Affine, view *View) {
 	surface := geom.Pose{Position: placed.Apply(bounds.Max), Rotation: math.Atan2(placed.X.Y, placed.X.X)}
 	toWorld := surface.Affine()
 	toSurface, _ := toWorld.Inverse() // a pose is never flat
-	flipped := toWorld.Mul(geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1)})
+	flipped := toWorld.Mul(scaledBy(1, -1))
 	f.mirror = flipped.Mul(toSurface)
 
 	wet := bounds.Transform(toSurface.Mul(placed))

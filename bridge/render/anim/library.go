@@ -14,7 +14,7 @@ import (
 type library struct {
 	ecs.Wiring
 	named   map[string]*entry
-	edition int // counts the calls of Define
+	version int // counts the calls of Define
 }
 
 type entry struct {
@@ -31,7 +31,7 @@ func Define(w *ecs.World, name string, sheet Sheet) error {
 	tracks, err := tracksOf(name, sheet)
 	if err == nil {
 		*l.entry(name) = entry{tracks, true}
-		l.edition++
+		l.version++
 	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 type playing struct {
 	ecs.Wiring
 	sheet, clip string
-	edition     int    // of the library
+	version     int    // of the library
 	track       *track // of those, or nil
 	fault       string // the field that was last reported
 }
@@ -25,7 +25,7 @@ type player struct {
 	ecs.Wiring
 	world     *ecs.World
 	library   *library
-	edition   int // of the library, when all animators were last bound
+	version   int // of the library, when all animators were last bound
 	all       *ecs.Query
 	edits     *ecs.Changes
 	animators ecs.Writer[Animator]
@@ -74,8 +74,8 @@ func playerOf(w *ecs.World) *player {
 
 // catchUp follows what the game has edited. It writes no Animator, since it runs at the frame rate.
 func (p *player) catchUp() {
-	if p.edition != p.library.edition {
-		p.edition = p.library.edition
+	if p.version != p.library.version {
+		p.version = p.library.version
 		for batch := range p.all.Batches() {
 			for i := range batch.Len() {
 				p.bind(batch, i)
@@ -109,8 +109,8 @@ func (p *player) resolve(e ecs.Entity, a *Animator, cache *playing) (field strin
 	if a.Sheet != cache.sheet || a.Clip != cache.clip {
 		*cache = playing{sheet: a.Sheet, clip: a.Clip}
 	}
-	if (cache.track == nil || cache.edition != p.edition) && a.Sheet != "" {
-		cache.edition = p.edition
+	if (cache.track == nil || cache.version != p.version) && a.Sheet != "" {
+		cache.version = p.version
 		tracks, err := p.library.find(p.world, a.Sheet)
 		if err != nil {
 			p.world.Report(fmt.Errorf("%s: Animator: %w", p.world.Describe(e), err))

@@ -100,16 +100,16 @@ func (c Capability) Has(want Capability) bool { return c&want == want }
 
 // String lists the features, such as "textures, lights", or says "none".
 func (c Capability) String() string {
-	var held []string
+	var names []string
 	for bit, name := range [...]string{"textures", "targets", "blend modes", "lights", "water", "GLSL effects", "reading pixels", "shrinking", "watertight boxes", "mipmaps"} {
 		if c.Has(1 << bit) {
-			held = append(held, name)
+			names = append(names, name)
 		}
 	}
-	if held == nil {
+	if names == nil {
 		return "none"
 	}
-	return strings.Join(held, ", ")
+	return strings.Join(names, ", ")
 }
 
 // Stats count what one Upload or Submit did.

@@ -72,12 +72,12 @@ func (in *Input) gatherKeys() {
 }
 
 // feed keeps a tap that began and ended within one tick, and a release and a new press.
-func feed(state *input.State, key input.Key, pressed, held bool) {
-	if pressed || held && !state.Down(key) {
+func feed(state *input.State, key input.Key, pressed, down bool) {
+	if pressed || down && !state.Down(key) {
 		state.Release(key)
 		state.Press(key)
 	}
-	if !held {
+	if !down {
 		state.Release(key)
 	}
 }

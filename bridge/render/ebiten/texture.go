@@ -44,9 +44,9 @@ func (t *texture) grow(size image.Point) {
 }
 
 func (t *texture) release() {
-	for _, held := range [...]*ebiten.Image{t.image, t.mipmaps} {
-		if held != nil {
-			held.Deallocate()
+	for _, img := range [...]*ebiten.Image{t.image, t.mipmaps} {
+		if img != nil {
+			img.Deallocate()
 		}
 	}
 	*t = texture{}

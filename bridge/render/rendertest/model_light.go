@@ -74,16 +74,16 @@ func (f fan) passed(offset geom.Vec2) share {
 		return share{1, 1}
 	}
 	distance := offset.Len()
-	doubt := f.pixel + distance*f.blur
-	middle, spread := offset.Angle()+2*math.Pi, min(doubt/distance, math.Pi)
+	margin := f.pixel + distance*f.blur
+	middle, spread := offset.Angle()+2*math.Pi, min(margin/distance, math.Pi)
 	nearest, farthest := math.Inf(1), 0.0
 	for i := int((middle - spread) / perRay); i <= int((middle+spread)/perRay)+1; i++ {
 		nearest, farthest = min(nearest, f.reach[i%rays]), max(farthest, f.reach[i%rays])
 	}
 	switch {
-	case distance < nearest-doubt:
+	case distance < nearest-margin:
 		return share{1, 1}
-	case distance > farthest+doubt:
+	case distance > farthest+margin:
 		return share{0, 0}
 	default:
 		return share{0, 1}

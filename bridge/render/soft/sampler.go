@@ -97,12 +97,12 @@ func (s *sampler) paintRow(run []byte, at geom.Vec2, tint pixel, blend driver.Bl
 	upper, lower, down := s.pix[fixedY>>8*s.stride:], s.pix[(fixedY+0xff)>>8*s.stride:], pixel(fixedY&0xff)
 	low, high, step := s.centers.Min.X, s.centers.Max.X, s.toTexels.X.X
 	var left, right pixel
-	for x, held := start.X, -1; len(run) >= 4; run, x = run[4:], x+step {
+	for x, loaded := start.X, -1; len(run) >= 4; run, x = run[4:], x+step {
 		fixedX := int(clamp(x, low, high)*whole + 0.5)
-		if column := fixedX >> 8; column != held {
+		if column := fixedX >> 8; column != loaded {
 			next := min(column+1, int(high))
 			left, right = load(upper[4*column:]).mix(load(lower[4*column:]), down), load(upper[4*next:]).mix(load(lower[4*next:]), down)
-			held = column
+			loaded = column
 		}
 		source := left.mix(right, pixel(fixedX&0xff))
 		if tint != white {

@@ -54,10 +54,10 @@ func (s *canvasSurface) mouse(event js.Value) {
 	default:
 		s.cursor.move(s.position(event), s.input)
 	}
-	changed, held := event.Get("button").Int(), event.Get("buttons").Int()
-	s.dragging = held != 0
+	changed, down := event.Get("button").Int(), event.Get("buttons").Int()
+	s.dragging = down != 0
 	for i, button := range mouseButtons {
-		if held&button.bit == 0 {
+		if down&button.bit == 0 {
 			s.input.Release(button.key)
 		} else if i == changed && !s.input.Down(button.key) {
 			s.input.Press(button.key)
