@@ -1,7 +1,6 @@
 package ebiten
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -10,14 +9,16 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/tandem2d/tandem/bridge/render/internal/windowing"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/internal/finetime"
 )
 
 // ErrUnavailable is wrapped by the error of [Open] when this machine cannot show a window.
-var ErrUnavailable = errors.New("cannot open a window")
+// It is the same value as package window's.
+var ErrUnavailable = windowing.ErrUnavailable
 
-var errWindowClosed = errors.New("ebiten: the window is closed; open a new one")
+var errWindowClosed = wrap(windowing.ErrClosed)
 
 // Config describes a window. The zero value is a sensible one. Package window's Config
 // converts to it; importing that would bring cgo into a game that needs none.
@@ -29,7 +30,7 @@ type Config struct {
 	Size image.Point
 	// MaxFPS limits the frames per second. By default they follow the display.
 	MaxFPS int
-	// Unpaced runs frames with no vertical sync.
+	// Unpaced runs frames back to back, with no vertical sync and no limit.
 	Unpaced bool
 	// Hidden lets renderers draw without showing anything.
 	Hidden bool
@@ -40,10 +41,12 @@ type Config struct {
 // CursorMode is how the mouse's cursor behaves over the window.
 type CursorMode uint8
 
-// The modes are those of package window.
 const (
+	// CursorNormal is the system's arrow.
 	CursorNormal CursorMode = iota
+	// CursorHidden is not drawn, for a game that draws its own.
 	CursorHidden
+	// CursorCaptured is hidden and cannot leave the window. Read [input.State.Motion].
 	CursorCaptured
 )
 
@@ -59,12 +62,9 @@ type Window struct {
 
 // Open opens the window, from inside [Main]. There is one at a time.
 func Open(cfg Config) (*Window, error) {
-	size := cmp.Or(cfg.Size, image.Pt(1280, 720))
-	switch {
-	case min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxSide:
-		return nil, fmt.Errorf("ebiten: Config.Size is %dx%d; each side must be from 1 to %d", size.X, size.Y, maxSide)
-	case cfg.MaxFPS < 0:
-		return nil, fmt.Errorf("ebiten: Config.MaxFPS is %d; it must be 0 or more", cfg.MaxFPS)
+	switch err := (*windowing.Config)(&cfg).Resolve(); {
+	case err != nil:
+		return nil, wrap(err)
 	case !theLoop.inMain.Load():
 		return nil, errors.New("ebiten: Open was called outside Main; call it from the function that you give to Main")
 	case theLoop.window != nil:
@@ -73,13 +73,13 @@ func Open(cfg Config) (*Window, error) {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, theLoop.ended)
 	}
 	if cfg.Hidden {
-		size = image.Pt(64, 64) // Ebitengine keeps a screen of this size, which nothing draws on
+		cfg.Size = image.Pt(64, 64) // Ebitengine keeps a screen of this size, which nothing draws on
 	}
-	ebiten.SetWindowTitle(cmp.Or(cfg.Title, "Tandem"))
-	ebiten.SetWindowSize(size.X, size.Y)
+	ebiten.SetWindowTitle(cfg.Title)
+	ebiten.SetWindowSize(cfg.Size.X, cfg.Size.Y)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowVisible(!cfg.Hidden)
-	ebiten.SetFullscreen(cfg.Fullscreen && !cfg.Hidden)
+	ebiten.SetFullscreen(cfg.Fullscreen)
 	ebiten.SetVsyncEnabled(!cfg.Unpaced)
 	ebiten.SetWindowClosingHandled(true)
 	ebiten.SetTPS(ebiten.SyncWithFPS)        // a frame has its own fixed steps
@@ -171,45 +171,69 @@ func (w *Window) Show(img *image.RGBA) error {
 	return nil
 }
 
-// Size returns the size of the picture in pixels.
-func (*Window) Size() image.Point { return theLoop.size }
+// Size returns the size of the picture in pixels. It is zero once the window is closed.
+func (w *Window) Size() image.Point {
+	if w.closed {
+		return image.Point{}
+	}
+	return theLoop.size
+}
 
 // Scale returns the factor by which to enlarge text and controls: 1 on an ordinary display, often 2 on a HiDPI one.
-func (*Window) Scale() float64 { return theLoop.scale }
+func (w *Window) Scale() float64 {
+	if w.closed {
+		return 1
+	}
+	return theLoop.scale
+}
 
 // SetTitle changes the text in the title bar.
-func (*Window) SetTitle(title string) { ebiten.SetWindowTitle(title) }
-
-// SetIcon gives the window an icon, or for nil the default. It does nothing on macOS or in a browser.
-func (*Window) SetIcon(img image.Image) error {
-	icons := []image.Image{}
-	if img != nil {
-		const maxIconSide = 1024 // fits one request to an X server
-		if size := img.Bounds().Size(); min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxIconSide {
-			return fmt.Errorf("ebiten: the icon is %dx%d; each side must be from 1 to %d", size.X, size.Y, maxIconSide)
-		}
-		icons = append(icons, img)
+func (w *Window) SetTitle(title string) {
+	if !w.closed {
+		ebiten.SetWindowTitle(title)
 	}
-	ebiten.SetWindowIcon(icons)
+}
+
+// SetIcon gives the window an icon of up to 1024x1024 pixels, or for nil the default. It does nothing on macOS or in a browser.
+func (w *Window) SetIcon(img image.Image) error {
+	switch err := windowing.CheckIcon(img); {
+	case w.closed:
+		return errWindowClosed
+	case err != nil:
+		return wrap(err)
+	case img == nil:
+		ebiten.SetWindowIcon([]image.Image{})
+	default:
+		ebiten.SetWindowIcon([]image.Image{img})
+	}
 	return nil
 }
 
 // Fullscreen reports whether the window fills a monitor.
-func (*Window) Fullscreen() bool { return ebiten.IsFullscreen() }
+func (w *Window) Fullscreen() bool { return !w.closed && ebiten.IsFullscreen() }
 
 // SetFullscreen makes the window fill its monitor, or gives it back its place and size.
-func (*Window) SetFullscreen(on bool) { ebiten.SetFullscreen(on) }
+func (w *Window) SetFullscreen(on bool) {
+	if !w.closed {
+		ebiten.SetFullscreen(on)
+	}
+}
 
 // SetCursorMode shows, hides or captures the cursor.
-func (*Window) SetCursorMode(mode CursorMode) {
+func (w *Window) SetCursorMode(mode CursorMode) {
 	if mode > CursorCaptured {
 		panic(fmt.Sprintf("ebiten: the cursor mode is %d; use CursorNormal, CursorHidden or CursorCaptured", mode))
 	}
-	ebiten.SetCursorMode([...]ebiten.CursorModeType{ebiten.CursorModeVisible, ebiten.CursorModeHidden, ebiten.CursorModeCaptured}[mode])
+	if !w.closed {
+		ebiten.SetCursorMode([...]ebiten.CursorModeType{ebiten.CursorModeVisible, ebiten.CursorModeHidden, ebiten.CursorModeCaptured}[mode])
+	}
 }
 
 // AddPadMappings teaches the program more gamepads, in the format of SDL's gamecontrollerdb.txt.
-func (*Window) AddPadMappings(text string) error {
+func (w *Window) AddPadMappings(text string) error {
+	if w.closed {
+		return errWindowClosed
+	}
 	_, err := ebiten.UpdateStandardGamepadLayoutMappings(text)
 	return wrap(err)
 }
@@ -222,9 +246,9 @@ func (w *Window) Close() {
 	if w.closed {
 		return
 	}
-	w.closed, theLoop.window, theLoop.picture = true, nil, nil
-	w.shown.release()
 	w.SetCursorMode(CursorNormal)
 	w.SetFullscreen(false)
 	ebiten.SetWindowVisible(false)
+	w.closed, theLoop.window, theLoop.picture = true, nil, nil
+	w.shown.release()
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
 	"github.com/tandem2d/tandem/ecs/input"
 )
@@ -57,6 +59,8 @@ func TestMistakesAreNamed(t *testing.T) {
 	errs := map[string]error{
 		"Config.Size is 0x5":  opening(Config{Size: image.Pt(0, 5)}),
 		"Config.MaxFPS is -1": opening(Config{MaxFPS: -1}),
+		"Config.Unpaced":      opening(Config{MaxFPS: 30, Unpaced: true}),
+		"Config.Fullscreen":   opening(Config{Hidden: true, Fullscreen: true}),
 		"close it first":      opening(Config{}),
 		"is empty":            w.Show(nil),
 		"the icon is 2000x1":  w.SetIcon(image.NewRGBA(image.Rect(0, 0, 2000, 1))),
@@ -66,6 +70,23 @@ func TestMistakesAreNamed(t *testing.T) {
 	for want, err := range errs {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestAClosedWindowLeavesTheNextAlone(t *testing.T) {
+	closed := open(t)
+	closed.Close()
+	open(t)
+	if closed.SetCursorMode(CursorHidden); ebiten.CursorMode() != ebiten.CursorModeVisible {
+		t.Error("it hid the cursor")
+	}
+	if closed.Size() != (image.Point{}) {
+		t.Errorf("it has a size of %v", closed.Size())
+	}
+	for _, err := range []error{closed.SetIcon(nil), closed.AddPadMappings("")} {
+		if !errors.Is(err, errWindowClosed) {
+			t.Errorf("got %v, want %v", err, errWindowClosed)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"syscall/js"
 
+	"github.com/tandem2d/tandem/bridge/render/internal/windowing"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/internal/webgl"
@@ -146,7 +147,7 @@ func (s *canvasSurface) measure() {
 		box := s.canvas.Call("getBoundingClientRect")
 		s.bounds = geom.Rect{Min: vector(box, "left", "top"), Max: vector(box, "right", "bottom")}
 		side := func(from, to float64) int {
-			return min(int(math.Round(to*s.pixelRatio)-math.Round(from*s.pixelRatio)), maxSide)
+			return min(int(math.Round(to*s.pixelRatio)-math.Round(from*s.pixelRatio)), windowing.MaxSide)
 		}
 		s.resize(image.Pt(side(s.bounds.Min.X, s.bounds.Max.X), side(s.bounds.Min.Y, s.bounds.Max.Y)))
 	}

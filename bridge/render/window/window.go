@@ -14,28 +14,21 @@
 package window
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"sync/atomic"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/render/internal/windowing"
 	"github.com/tandem2d/tandem/ecs/input"
 )
 
 // ErrUnavailable is wrapped by the error of [Open] when this machine or build
 // cannot show a window. A program can test for it and draw off screen instead.
-var ErrUnavailable = errors.New("cannot open a window")
+var ErrUnavailable = windowing.ErrUnavailable
 
-var errClosed = errors.New("the window is closed; open a new one")
-
-// maxSide is the largest framebuffer that common drivers give. Far beyond it,
-// Xlib ends the process instead of reporting an error.
-const maxSide = 16384
-
-// maxIconSide keeps an icon within one request to an X server.
-const maxIconSide = 1024
+var errClosed = windowing.ErrClosed
 
 // Config describes a window. The zero value is a sensible one.
 type Config struct {
@@ -52,20 +45,6 @@ type Config struct {
 	Hidden bool
 	// Fullscreen starts as after [Window.SetFullscreen]. Size is then that of the window to return to.
 	Fullscreen bool
-}
-
-func (c Config) validate() error {
-	switch {
-	case min(c.Size.X, c.Size.Y) < 1 || max(c.Size.X, c.Size.Y) > maxSide:
-		return fmt.Errorf("window: Config.Size is %dx%d; each side must be from 1 to %d", c.Size.X, c.Size.Y, maxSide)
-	case c.MaxFPS < 0:
-		return fmt.Errorf("window: Config.MaxFPS is %d; it must be 0 or more", c.MaxFPS)
-	case c.MaxFPS > 0 && c.Unpaced:
-		return errors.New("window: Config.MaxFPS and Config.Unpaced are both set; choose one")
-	case c.Hidden && c.Fullscreen:
-		return errors.New("window: Config.Hidden and Config.Fullscreen are both set; choose one")
-	}
-	return nil
 }
 
 // surface is the platform's side of a window.
@@ -111,10 +90,8 @@ type Window struct {
 
 // Open opens a window and makes its context current.
 func Open(cfg Config) (*Window, error) {
-	cfg.Title = cmp.Or(cfg.Title, "Tandem")
-	cfg.Size = cmp.Or(cfg.Size, image.Pt(1280, 720))
-	if err := cfg.validate(); err != nil {
-		return nil, err
+	if err := (*windowing.Config)(&cfg).Resolve(); err != nil {
+		return nil, fmt.Errorf("window: %w", err)
 	}
 	w := &Window{clock: wallClock{}}
 	var err error
@@ -157,10 +134,8 @@ func (w *Window) SetIcon(img image.Image) error {
 	if w.closed {
 		return errClosed
 	}
-	if img != nil {
-		if size := img.Bounds().Size(); !hasArea(size) || max(size.X, size.Y) > maxIconSide {
-			return fmt.Errorf("window: the icon is %dx%d; each side must be from 1 to %d", size.X, size.Y, maxIconSide)
-		}
+	if err := windowing.CheckIcon(img); err != nil {
+		return fmt.Errorf("window: %w", err)
 	}
 	w.surface.setIcon(img)
 	return nil
