@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/internal/webtest"
@@ -63,7 +64,8 @@ func TestCanvasInABrowser(t *testing.T) {
 		test func(probe)
 	}{
 		{"follows the page's size", followsSize}, {"keys and text", takesKeys}, {"mouse and wheel", takesMouse}, {"touches", takesTouches},
-		{"pads", takesPads}, {"fullscreen", goesFullscreen}, {"cursor modes", capturesCursor}, {"hidden tab", restsWhileHidden},
+		{"pads", takesPads}, {"fullscreen", goesFullscreen}, {"cursor modes", capturesCursor}, {"capture by a key", capturesOnAKey},
+		{"hidden tab", restsWhileHidden},
 		{"lost context", restsWhileLost}, {"idle", idles}, {"in a page of one's own", isEmbedded}, {"title, icon and end", ends},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -208,16 +210,37 @@ func capturesCursor(p probe) {
 	p.Wait("!document.pointerLockElement && " + style + ` == "auto"`)
 }
 
+func capturesOnAKey(p probe) {
+	p.Page.Run(`var asked = 0; document.querySelector("canvas").requestPointerLock = () => { asked++ }`)
+	p.order("capture")
+	for _, c := range []struct {
+		code, text string
+		want       int
+	}{{"Space", " ", 1}, {"Escape", "", 0}} {
+		p.Page.Run("asked = 0")
+		p.KeyDown(c.code, c.text)
+		p.Wait(fmt.Sprintf(`probe.events.includes("+%s")`, c.code))
+		if got := webtest.Eval[int](p.Page, "asked"); got != c.want {
+			p.Errorf("%s asked for the mouse %d times, want %d", c.code, got, c.want)
+		}
+	}
+}
+
 // restsDuring checks that there are no frames from the call of pause to that of its result, and that no time passes.
 func (p probe) restsDuring(pause func() (resume func())) {
 	resume := pause()
-	p.Page.Run("var start = {frames: probe.frames}; new Promise(done => setTimeout(done, 500))")
+	// Each skip moves the program's clock on and wakes it. The first ends any sleep after the last frame.
+	p.Page.Run(`var start = {frames: probe.frames}, skipped = 0, realNow = performance.now.bind(performance);
+		performance.now = () => realNow() + skipped`)
+	for _, skip := range []time.Duration{time.Second, time.Hour, time.Second} {
+		p.Page.Run(fmt.Sprintf(`skipped += %d; dispatchEvent(new Event("resize"))`, skip.Milliseconds()))
+	}
 	if more := webtest.Eval[int](p.Page, "probe.frames - start.frames"); more > 0 {
 		p.Errorf("%d frames ran", more)
 	}
 	resume()
 	p.Wait("probe.frames > start.frames + 1")
-	if !webtest.Eval[bool](p.Page, "probe.played <= performance.now() - probe.opened - 490") {
+	if !webtest.Eval[bool](p.Page, fmt.Sprint("probe.played < ", time.Hour.Milliseconds())) {
 		p.Error("the rest counted as elapsed")
 	}
 	p.waitForPicture()

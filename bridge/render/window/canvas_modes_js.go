@@ -1,6 +1,10 @@
 package window
 
-import "syscall/js"
+import (
+	"syscall/js"
+
+	"github.com/tandem2d/tandem/ecs/input"
+)
 
 // A browser gives the whole screen or the mouse only just after a click or a key, and Escape
 // takes either back. So the surface keeps what the program wants, and asks again at the next one.
@@ -10,7 +14,13 @@ var ignore = js.FuncOf(func(js.Value, []js.Value) any { return nil })
 
 func (s *canvasSurface) listenToModes() {
 	s.events.during(s.canvas, "pointerup", func(js.Value) { s.syncCapture(); s.syncFullscreen() }) // the last uses up the click
-	s.events.during(s.field, "keydown", func(js.Value) { s.syncFullscreen() })
+	s.events.during(s.field, "keydown", func(event js.Value) {
+		// Escape and the browser's shortcuts are how the user gets the mouse back.
+		if _, ours := typedBy(event); ours && keyOf(event) != input.KeyEscape {
+			s.syncCapture()
+		}
+		s.syncFullscreen()
+	})
 	s.events.during(document, "fullscreenchange", func(js.Value) {
 		s.wantsFullscreen = s.wantsFullscreen && document.Get("fullscreenElement").Equal(s.holder)
 		s.syncFullscreen()

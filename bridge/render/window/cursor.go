@@ -22,6 +22,7 @@ const (
 )
 
 // SetCursorMode shows, hides or captures the cursor. The change itself is no motion.
+// A browser may put a capture off until the next click or key.
 func (w *Window) SetCursorMode(mode CursorMode) {
 	if mode > CursorCaptured {
 		panic(fmt.Sprintf("window: the cursor mode is %d; use CursorNormal, CursorHidden or CursorCaptured", mode))

@@ -26,7 +26,7 @@ func main() {
 	picture.Set(1, 0, color.RGBA{R: 255, A: 255})
 	picture.Set(1, 1, color.RGBA{B: 255, A: 255})
 
-	probe := js.ValueOf(map[string]any{"events": []any{}, "orders": []any{}, "opened": js.Global().Get("performance").Call("now")})
+	probe := js.ValueOf(map[string]any{"events": []any{}, "orders": []any{}})
 	js.Global().Set("probe", probe)
 	frames, played, idle := 0, time.Duration(0), false
 	orders := map[string]func(){
