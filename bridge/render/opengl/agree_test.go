@@ -32,7 +32,7 @@ func withLimit(tb testing.TB, texels int, fn func(*Backend)) {
 	tb.Helper()
 	gltest.Do(tb, func() {
 		b := must(newWithin(texels))
-		defer b.release()
+		defer b.renderer.release()
 		fn(b)
 	})
 }

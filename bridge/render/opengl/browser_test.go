@@ -113,7 +113,7 @@ func spy(context *webgl.Context) func() (calls []string, sent int) {
 func TestASteadyFrameCrossesIntoJavaScriptAFixedNumberOfTimes(t *testing.T) {
 	since := spy(ownContext(t))
 	b := must(New())
-	defer b.release()
+	defer b.renderer.release()
 	for _, c := range []struct{ rows, dirty int }{{4000, 1000}, {40_000, 1000}, {40_000, 10_000}} {
 		batch, p := scattered(c.rows, c.dirty), gallery.New(8, 8)
 		p.Draw(driver.Draw{}, make([]driver.Index, 4*c.dirty)...)

@@ -67,7 +67,7 @@ func TestTwoBackendsShareAContext(t *testing.T) {
 		gallery.Harbour().Step(t, second)
 		p.Batch = driver.Batch{}
 		agree(t, p, first, reference)
-		second.release()
+		second.renderer.release()
 		agree(t, p, first, reference)
 	})
 }

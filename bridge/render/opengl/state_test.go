@@ -120,7 +120,7 @@ func drawBeside(t *testing.T, state hostState) (pixels []byte) {
 	gltest.Do(t, func() {
 		var b *Backend
 		call(func() (err error) { b, err = New(); return err })
-		defer b.release()
+		defer b.renderer.release()
 		for _, p := range []*gallery.Picture{gallery.Textures(), gallery.Harbour(), tinted()} {
 			call(func() error { _, err := b.Upload(&p.Batch); return err })
 			call(func() error { _, err := b.Submit(&p.Frame); return err })
