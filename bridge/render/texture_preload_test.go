@@ -19,6 +19,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/alloctest"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // disk counts the files opened and closed. Each read of one calls read first, and gives a few bytes.
@@ -179,6 +180,25 @@ func TestALaterBridgeLoadsWhatIsPreloaded(t *testing.T) {
 	s.bridge = connect(s.World, s.backend)
 	s.frame()
 	wantCount(t, "textures created", s.backend.created, 1)
+}
+
+func TestOneMorePreloadCostsTheSameBesideMany(t *testing.T) {
+	allocations := func(preloaded int) int {
+		s := newStage(t, driver.Null{})
+		d := s.mount()
+		for i := range preloaded {
+			name := fmt.Sprint(i, ".png")
+			d.MapFS[name] = d.MapFS["a.png"]
+			s.textures().Preload(name)
+		}
+		s.idle(3)
+		return int(testing.AllocsPerRun(20, func() {
+			s.textures().Release("0.png")
+			s.textures().Preload("0.png")
+			s.frame()
+		}))
+	}
+	wantCount(t, "allocations beside 500 preloads", allocations(500), allocations(1))
 }
 
 // inBackground runs a test with a disk whose reads wait until it calls finish, which then draws a frame.
@@ -353,7 +373,7 @@ func TestTextureFilesAreThoseOfTheOperatingSystem(t *testing.T) {
 		s.Spawn(render.Sprite{Texture: name})
 	}
 	s.loadPack(levelPack(t, red))
-	if got := slices.Sorted(s.bridge.TextureFiles()); !slices.Equal(got, []string{"a.png", "gone.png"}) {
+	if got := slices.Sorted(render.TextureFiles(plumbing.Key{}, s.bridge.Bridge)); !slices.Equal(got, []string{"a.png", "gone.png"}) {
 		t.Errorf("the files are %q", got)
 	}
 }
