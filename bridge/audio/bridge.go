@@ -3,27 +3,30 @@ package audio
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"unsafe"
 
 	"github.com/tandem2d/tandem/bridge/audio/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile"
 )
 
-// bridge is the passes that the frame runs.
+// bridge has the passes that the frame runs: each step advances the timeline, and each push turns
+// what can be heard of it into a batch of voices.
 type bridge struct {
-	world    *ecs.World
-	time     ecs.Resource[schedule.Time]
-	settings *Settings
-	timeline *timeline
-	mirror   *mirror
-	hearing  *hearing
-	cache    *cache
-	voices   voices
-	crowd    storage.Gauge
+	world      *ecs.World
+	time       ecs.Resource[schedule.Time]
+	settings   *Settings
+	timeline   *timeline
+	mirror     *mirror
+	hearing    *hearing
+	cache      *cache
+	voices     voices
+	scratchUse storage.Gauge // tells when the lists of one push can be dropped
 
 	backend driver.Backend
 	silent  bool // there is no backend, or it has no device
@@ -38,14 +41,14 @@ func Attach(frame *sync.Frame, backend driver.Backend) error {
 	w := frame.World()
 	b := &bridge{
 		world: w, time: ecs.ReadResource[schedule.Time](w), settings: SettingsOf(w), timeline: ecs.WriteResource[timeline](w),
-		hearing: newHearing(w), cache: &cache{world: w, library: SoundsOf(w), open: frame.Render().Open, sounds: map[string]*sound{}},
+		hearing: newHearing(w), cache: newCache(w, frame.Render().Open),
 		backend: backend, silent: backend == nil,
 	}
 	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Repeat: b.repeat, Close: b.close}); err != nil {
 		return errors.Join(err, b.closeBackend())
 	}
 	b.timeline.busByName = map[string]*bus{}
-	b.cache.library.edited = true // an earlier frame may have seen the preloads
+	ecs.Internals(plumbing.Key{}, w).Exempt(reflect.TypeFor[Settings]()) // each peer has its own volumes
 	w.Wire(func() { b.mirror = newMirror(w, b.timeline, b.hearing, b.cache) })
 	return nil
 }
@@ -72,6 +75,7 @@ func (b *bridge) follow(frame sync.MirrorState) profile.Counts {
 	return profile.Counts{Visited: visited}
 }
 
+// repeat stands in for push in a frame that is run again after a restore, of which nothing is heard.
 func (b *bridge) repeat(frame sync.MirrorState) profile.Counts {
 	counts := b.follow(frame)
 	for _, bus := range b.timeline.buses {
@@ -84,6 +88,7 @@ func (b *bridge) running(bus string, frame sync.MirrorState) bool {
 	return b.speedOf(b.busSettings(bus), frame) > 0
 }
 
+// speedOf returns how fast a bus plays, where 1 is real time.
 func (b *bridge) speedOf(bus Bus, frame sync.MirrorState) float64 {
 	switch {
 	case bus.Paused || schedule.ModeOf(b.world) == schedule.Edit:
@@ -108,17 +113,17 @@ func (b *bridge) push(frame sync.MirrorState) profile.Counts {
 	heard, tested := b.hearing.cull()
 	for _, id := range heard {
 		p := b.timeline.playbacks.At(id)
-		volume, pitch := p.source.Volume*usable(p.bus.Volume)*usable(b.synced.Volume), p.speed()*b.speedOf(p.bus.Bus, frame)
+		volume, pitch := p.source.Volume*volumeOrZero(p.bus.Volume)*volumeOrZero(b.synced.Volume), p.speed()*b.speedOf(p.bus.Bus, frame)
 		if !p.stopped && p.sound.file != nil && pitch <= driver.MaxPitch {
 			b.cache.checkDamage(p.sound)
 			left, right := b.hearing.gains(p)
-			b.voices.offer(bid{playback: p, pitch: pitch, left: float32(volume * left), right: float32(volume * right)})
+			b.voices.offer(candidate{playback: p, pitch: pitch, left: float32(volume * left), right: float32(volume * right)})
 		}
 	}
-	b.voices.settle(max(b.synced.MaxVoices, 0))
+	b.voices.assign(max(b.synced.MaxVoices, 0))
 	b.voices.releaseFinished()
 	b.voices.batch.Elapsed = frame.Elapsed
-	b.crowd.Note(len(heard) + len(b.mirror.over))
+	b.scratchUse.Note(len(heard) + len(b.mirror.over))
 	b.endPush()
 
 	counts := b.batchSize()
@@ -173,8 +178,8 @@ func (b *bridge) syncSettings() {
 
 func validVolume(volume float64) bool { return volume >= 0 && volume <= maxVolume }
 
-// usable silences a volume that is not valid.
-func usable(volume float64) float64 {
+// volumeOrZero turns a volume that is out of range into silence.
+func volumeOrZero(volume float64) float64 {
 	if validVolume(volume) {
 		return volume
 	}
@@ -186,13 +191,13 @@ func (b *bridge) endPush() {
 	for _, bus := range b.timeline.buses {
 		bus.pushed = bus.clock
 	}
-	for i := 0; b.mirror.past != nil && i < len(b.voices.active); i++ {
+	for i := 0; b.mirror.history != nil && i < len(b.voices.active); i++ {
 		v := &b.voices.active[i]
 		v.playhead = v.playback.playhead(v.playback.bus.clock)
 	}
 	b.cache.trim()
-	if b.timeline.trim(); b.crowd.Ebbed() {
-		b.voices.bids, b.mirror.over, b.mirror.ended, b.mirror.due = nil, nil, nil, nil
+	if b.timeline.trim(); b.scratchUse.Ebbed() {
+		b.voices.candidates, b.mirror.over, b.mirror.ended, b.mirror.pendingShots = nil, nil, nil, nil
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // What the sounds that are not in use may take, and what each counts for beside its samples.
@@ -18,9 +19,10 @@ const (
 	streamSize = 4 << 20
 )
 
-// sound is what a name stands for.
+// sound is a file in the cache.
 type sound struct {
-	name      string
+	key       string
+	names     []string   // the spellings that have been used; the first is opened
 	file      *soundFile // nil if it could not be loaded
 	users     int        // a preload is one
 	preloaded bool
@@ -51,21 +53,42 @@ type cache struct {
 	library *Sounds
 	open    func(name string) (fs.File, error)
 
-	sounds   map[string]*sound
+	sounds   map[string]*sound // by key
+	byName   map[string]*sound // because making a key may allocate
 	idleSize int
 	releases uint64
 }
 
+func newCache(w *ecs.World, open func(name string) (fs.File, error)) *cache {
+	library := SoundsOf(w)
+	library.edited = true // an earlier frame may have seen the preloads
+	return &cache{world: w, library: library, open: open, sounds: map[string]*sound{}, byName: map[string]*sound{}}
+}
+
 func (c *cache) acquire(name string) *sound {
-	s := c.sounds[name]
+	s := c.byName[name]
 	if s == nil {
-		s = &sound{name: name}
-		c.sounds[name] = s
-		c.load(s)
-	} else if s.users == 0 {
+		s = c.addName(name)
+	}
+	if s.users == 0 {
 		c.idleSize -= s.size()
 	}
 	s.users++
+	return s
+}
+
+// addName returns the sound for a new spelling. One that it has to load starts as idle.
+func (c *cache) addName(name string) *sound {
+	key := plumbing.FileKey(name)
+	s := c.sounds[key]
+	if s == nil {
+		s = &sound{key: key, names: []string{name}}
+		c.load(s)
+		c.sounds[key], c.idleSize = s, c.idleSize+s.size()
+	} else {
+		s.names = append(s.names, name)
+	}
+	c.byName[name] = s
 	return s
 }
 
@@ -77,7 +100,7 @@ func (c *cache) release(s *sound) {
 }
 
 func (c *cache) load(s *sound) {
-	file, err := c.open(s.name)
+	file, err := c.open(s.names[0])
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err // the report names the file
 	}
@@ -100,23 +123,23 @@ func (c *cache) checkDamage(s *sound) {
 
 func (c *cache) report(s *sound, err error) {
 	s.reported = true
-	c.world.Report(fmt.Errorf("sound %q: %w", s.name, err))
+	c.world.Report(fmt.Errorf("sound %q: %w", s.names[0], err))
 }
 
-// follow carries out the edits to the library, and reports whether a sound in use was read again.
+// follow applies the edits to the library, and reports whether a sound in use was read again.
 func (c *cache) follow() (reloaded bool) {
 	l := c.library
 	if !l.edited {
 		return false
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.sounds)) {
-		s := c.sounds[name]
-		if s.preloaded && !l.preloaded[name] {
+	for _, key := range slices.Sorted(maps.Keys(c.sounds)) {
+		s := c.sounds[key]
+		if _, wanted := l.preloaded[key]; s.preloaded && !wanted {
 			s.preloaded = false
 			c.release(s)
 		}
 		switch {
-		case !l.reloadAll && !slices.Contains(l.reloads, name):
+		case !l.reloadAll && !slices.Contains(l.reloads, key):
 		case s.users == 0:
 			c.evict(s)
 		default:
@@ -125,9 +148,9 @@ func (c *cache) follow() (reloaded bool) {
 			reloaded = true
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(l.preloaded)) {
-		if s := c.sounds[name]; s == nil || !s.preloaded {
-			c.acquire(name).preloaded = true
+	for _, key := range slices.Sorted(maps.Keys(l.preloaded)) {
+		if s := c.sounds[key]; s == nil || !s.preloaded {
+			c.acquire(l.preloaded[key]).preloaded = true
 		}
 	}
 	l.edited, l.reloads, l.reloadAll = false, nil, false
@@ -149,7 +172,10 @@ func (c *cache) trim() {
 func (c *cache) evict(s *sound) {
 	c.idleSize -= s.size()
 	s.close()
-	delete(c.sounds, s.name)
+	delete(c.sounds, s.key)
+	for _, name := range s.names {
+		delete(c.byName, name)
+	}
 }
 
 func (s *sound) close() {

@@ -10,7 +10,7 @@
 //	know how far it has got       [Finished], [Playhead]
 //	set volumes, pause a group    [SettingsOf], [Settings.Bus]
 //	preload, reload, add formats  [SoundsOf]
-//	load and save scenes          [Register]
+//	load and save scenes          [Register], [RegisterSettings]
 //
 // All that a game can observe follows the frame's clock, so a run is the same with any backend or none.
 package audio

@@ -32,7 +32,7 @@ type format struct {
 // formatOf goes by a file's content, as files are often misnamed.
 func formatOf(file io.ReaderAt, added []format) (format, error) {
 	var buffer [64]byte
-	n, _ := file.ReadAt(buffer[:], 0) // a short file is judged by what it has
+	n, _ := file.ReadAt(buffer[:], 0) // a short file leaves n smaller
 	head := string(buffer[:n])
 	if i := slices.IndexFunc(added, func(f format) bool { return strings.HasPrefix(head, f.magic) }); i >= 0 {
 		return added[i], nil
@@ -179,7 +179,7 @@ func (f *soundFile) read(decoder Decoder, from int64, loop bool, yield func([]fl
 	}
 }
 
-// fill decodes a whole chunk, and tames its samples: one NaN would silence the mix for good.
+// fill decodes a whole chunk, and clamps its samples: one NaN would silence the mix for good.
 func fill(decoder Decoder, chunk []float32) error {
 	const loudest = 16
 	for rest := chunk; len(rest) > 0; {

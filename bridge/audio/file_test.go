@@ -325,6 +325,40 @@ func preloadAndCrowd(t *testing.T) {
 	}
 }
 
+func TestReleasingNoNameReleasesAll(t *testing.T) {
+	g := newGame(t)
+	files, sounds := g.watchFiles(), audio.SoundsOf(g.w)
+	sounds.Preload("blip.wav", "tone.wav")
+	g.run(1)
+	sounds.Release()
+	sounds.Reload() // which opens only those that are still wanted
+	if g.run(1); files.opens != 2 {
+		t.Errorf("%d opens, want the 2 of the preload", files.opens)
+	}
+}
+
+func TestTheSpellingsOfANameAreOneSound(t *testing.T) {
+	g := newGame(t)
+	files, sounds := g.watchFiles(), audio.SoundsOf(g.w)
+	wantOpens := func(what string, want int) {
+		t.Helper()
+		if g.run(10); files.opens != want {
+			t.Errorf("%s: %d opens, want %d", what, files.opens, want)
+		}
+	}
+	sounds.Preload("./blip.wav")
+	audio.Play(g.w, audio.Once("blip.wav"))
+	audio.Play(g.w, audio.Once("sfx/../blip.wav"))
+	wantOpens("played", 1)
+	sounds.Reload("music/../blip.wav")
+	wantOpens("reloaded", 2)
+	sounds.Release("sfx/../blip.wav")
+	sounds.Reload()
+	wantOpens("released", 2)
+	audio.Play(g.w, audio.Once("sfx/../blip.wav"))
+	wantOpens("played after it was freed", 3)
+}
+
 func FuzzAnyFileIsPlayedOrReported(f *testing.F) {
 	for _, name := range []string{"s24.wav", "piped.wav", "short.mp3"} {
 		f.Add(exported(f, name))

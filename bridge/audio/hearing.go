@@ -42,7 +42,7 @@ func newHearing(w *ecs.World) *hearing {
 	return h
 }
 
-// update files a playback by where it can be heard.
+// update indexes a playback by where it can be heard.
 func (h *hearing) update(p *playback) {
 	switch s := &p.source; {
 	case p.faulty != "" || p.sound == nil || s.Volume == 0:
@@ -70,7 +70,7 @@ func (h *hearing) cull() (ids []uint32, tested int) {
 	return result.Objects(), result.Stats().Tested
 }
 
-// warnIfDeaf is called after a cull in a frame in which a positional sound started.
+// warnIfDeaf reports, once, that the last cull found no listener.
 func (h *hearing) warnIfDeaf() {
 	if len(h.ears) == 0 && !h.warned {
 		h.warned = true

@@ -17,8 +17,8 @@ import (
 // maxDrift is how many seconds a voice may be from its playback before it starts afresh.
 const maxDrift = 0.25
 
-// past is the owner of the timeline's history.
-type past struct {
+// timelineHistory saves and restores the timeline.
+type timelineHistory struct {
 	mirror *mirror
 	frames history.Ring[frameState]
 	shots  []string // the sounds of the one-shots since the newest state
@@ -44,14 +44,14 @@ func (m *mirror) newHistory(depth int) history.Owner {
 	if t == nil { // its frame has closed, and the world has another
 		return history.Value(depth, new(struct{}))
 	}
-	t.log, m.past = history.NewLog[progress](depth), &past{mirror: m, frames: history.NewRing[frameState](depth)}
+	t.log, m.history = history.NewLog[progress](depth), &timelineHistory{mirror: m, frames: history.NewRing[frameState](depth)}
 	for p := range t.all {
 		t.mark(p)
 	}
-	return m.past
+	return m.history
 }
 
-func (h *past) Save() history.Counts {
+func (h *timelineHistory) Save() history.Counts {
 	t, state := h.mirror.timeline, h.frames.Push()
 	state.clocks, state.shots, h.shots = state.clocks[:0], h.shots, state.shots[:0]
 	for _, b := range t.buses {
@@ -65,7 +65,7 @@ func (h *past) Save() history.Counts {
 	})
 }
 
-func (h *past) Restore(back int) history.Counts {
+func (h *timelineHistory) Restore(back int) history.Counts {
 	m, t := h.mirror, h.mirror.timeline
 	h.undone, h.shots = append(h.undone, h.shots...), h.shots[:0]
 	for i := range back {
@@ -98,10 +98,10 @@ func (h *past) Restore(back int) history.Counts {
 	return t.log.Restored()
 }
 
-func (h *past) Close() { h.mirror.past, h.mirror.timeline.log = nil, nil }
+func (h *timelineHistory) Close() { h.mirror.history, h.mirror.timeline.log = nil, nil }
 
 // heardBefore notes a one-shot, and reports whether it repeats one that has been played.
-func (h *past) heardBefore(sound string, repeated bool) bool {
+func (h *timelineHistory) heardBefore(sound string, repeated bool) bool {
 	if h == nil {
 		return false
 	}
@@ -114,23 +114,23 @@ func (h *past) heardBefore(sound string, repeated bool) bool {
 	return true
 }
 
-// catchUp comes at the first push after a restore, once the edits have been followed.
+// catchUp hands the voices on at the first push after a restore, once the edits have been followed.
 func (b *bridge) catchUp(frame sync.MirrorState) {
 	m := b.mirror
-	if m.restored = false; m.past != nil {
-		m.past.undone = m.past.undone[:0]
+	if m.restored = false; m.history != nil {
+		m.history.undone = m.history.undone[:0]
 	}
 	// The one-shots of frames that were scrubbed through in a pause would all sound when it ends.
-	m.due = slices.DeleteFunc(m.due, func(shot OneShot) bool { return !b.running(shot.Bus, frame) })
+	m.pendingShots = slices.DeleteFunc(m.pendingShots, func(shot OneShot) bool { return !b.running(shot.Bus, frame) })
 	for i := range b.voices.active {
 		v := &b.voices.active[i]
-		if heir := m.heir(v.playback); heir != nil {
-			v.drift += v.playhead - heir.playhead(heir.bus.resumed)
-			if heir.source.Loop && heir.sound.file != nil {
-				v.drift = math.Remainder(v.drift, heir.sound.seconds())
+		if successor := m.successor(v.playback); successor != nil {
+			v.drift += v.playhead - successor.playhead(successor.bus.resumed)
+			if successor.source.Loop && successor.sound.file != nil {
+				v.drift = math.Remainder(v.drift, successor.sound.seconds())
 			}
 			if v.playback.voice = 0; math.Abs(v.drift) <= maxDrift {
-				v.playback, heir.voice = heir, i+1
+				v.playback, successor.voice = successor, i+1
 			}
 		}
 	}
@@ -146,8 +146,8 @@ func (b *bridge) catchUp(frame sync.MirrorState) {
 	}
 }
 
-// heir returns the playback that plays on for a Source's, which may be itself or have finished since, or nil.
-func (m *mirror) heir(old *playback) *playback {
+// successor returns the playback that plays on for a Source's, which may be itself or have finished since, or nil.
+func (m *mirror) successor(old *playback) *playback {
 	if old.entity.IsZero() {
 		return nil
 	} else if !old.stopped {

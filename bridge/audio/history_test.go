@@ -101,3 +101,13 @@ func TestFramesThatAreRepeatedInAPauseLeaveNoOneShotsWaiting(t *testing.T) {
 		t.Errorf("%d voices had started before the scrubbing and %d after it, want 4", before, g.out.starts)
 	}
 }
+
+func TestPeersWithTheirOwnVolumesAndPreloadsHaveOneHash(t *testing.T) {
+	a, b := newGameWith(t, nil, sync.Config{History: 2}), newGameWith(t, nil, sync.Config{History: 2})
+	b.settings.Volume, b.settings.Bus("music").Volume = 0.5, 0
+	audio.SoundsOf(b.w).Preload("blip.wav")
+	a.run(2)
+	if b.run(2); a.Hash() != b.Hash() {
+		t.Error("the hashes differ")
+	}
+}

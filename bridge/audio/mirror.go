@@ -1,16 +1,11 @@
 package audio
 
 import (
-	"fmt"
-
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
-
-// maxShotFaults bounds the one-shots that are remembered as reported.
-const maxShotFaults = 1024
 
 // mirror keeps the timeline, and the index of what can be heard where, in step with the
 // sources and one-shots. It listens to sources and transforms apart, as a step needs only the first.
@@ -20,7 +15,7 @@ type mirror struct {
 	timeline *timeline
 	hearing  *hearing
 	cache    *cache
-	past     *past // nil without a history
+	history  *timelineHistory // nil without a history
 
 	query        *ecs.Query
 	sources      ecs.Reader[Source]
@@ -30,11 +25,11 @@ type mirror struct {
 	shotFaults   map[[2]string]bool // by sound and field
 
 	// Since the last push.
-	over                        []*playback
-	due                         []OneShot
+	over                        []*playback // stopped or finished, and freed when the push ends
+	pendingShots                []OneShot
 	startedPositional, restored bool
 
-	ended []*playback
+	ended []*playback // scratch
 }
 
 func newMirror(w *ecs.World, t *timeline, h *hearing, c *cache) *mirror {
@@ -105,6 +100,7 @@ func (m *mirror) follow(marks *ecs.Changes, full bool, visit func(ecs.Change, ec
 	return visited
 }
 
+// sync brings an entity's playback up to date with its Source, which may start or replace it.
 func (m *mirror) sync(e ecs.Entity, s *Source) {
 	p, bad := m.timeline.find(e), s.fault()
 	if p != nil && bad.field == p.faulty && (bad.field != "" || p.source == *s && !p.restart) {
@@ -152,59 +148,6 @@ func (m *mirror) start(e ecs.Entity, s *Source) *playback {
 		m.startedPositional = m.startedPositional || s.Positional
 	}
 	return p
-}
-
-// takeShots collects the one-shots whose buses are running, and returns how many there were in all.
-func (m *mirror) takeShots(running func(bus string) bool) (visited int) {
-	for _, shot := range m.shots.Read() {
-		if visited++; m.validShot(&shot) && shot.Sound != "" && running(shot.Bus) {
-			if m.timeline.busNamed(shot.Bus); !m.past.heardBefore(shot.Sound, m.time.Peek().Repeated) {
-				m.due = append(m.due, shot)
-			}
-		}
-	}
-	return visited
-}
-
-// startShots reports whether there were any.
-func (m *mirror) startShots() bool {
-	started := len(m.due) > 0
-	for i := range m.due {
-		shot := &m.due[i]
-		p := m.start(ecs.Entity{}, &shot.Source)
-		p.place = shot.Position
-		m.timeline.set(p, &shot.Source, "")
-		m.hearing.update(p)
-	}
-	m.due = m.due[:0]
-	return started
-}
-
-// validShot refuses all that would never end, too, since nothing could stop it.
-func (m *mirror) validShot(shot *OneShot) bool {
-	const endless = "; a sound that does not end needs an entity with a Source"
-	switch bad := shot.fault(); {
-	case bad.field != "":
-		m.reportShot(shot.Sound, bad.field, bad.value, bad.want())
-	case !shot.Position.Finite():
-		m.reportShot(shot.Sound, "Position", shot.Position, "be finite")
-	case shot.Pitch == 0:
-		m.reportShot(shot.Sound, "Pitch", 0, "be above 0; start from audio.Once")
-	case shot.Loop:
-		m.reportShot(shot.Sound, "Loop", true, "be false"+endless)
-	case shot.Paused:
-		m.reportShot(shot.Sound, "Paused", true, "be false"+endless)
-	default:
-		return true
-	}
-	return false
-}
-
-func (m *mirror) reportShot(sound, field string, value any, want string) {
-	if key := [2]string{sound, field}; !m.shotFaults[key] && len(m.shotFaults) < maxShotFaults {
-		m.shotFaults[key] = true
-		m.world.Report(fmt.Errorf("one-shot %q: %s is %v; it must %s", sound, field, value, want))
-	}
 }
 
 func (m *mirror) stop(p *playback) {

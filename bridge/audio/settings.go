@@ -3,6 +3,7 @@ package audio
 import "github.com/tandem2d/tandem/ecs"
 
 // Settings is the resource that holds what all sounds share. Get it from [SettingsOf], and edit it at any time.
+// A restore takes it back with the world, but it is not hashed, so peers may have their own volumes.
 type Settings struct {
 	// Volume multiplies that of every bus, by 0 to 100. It starts at 1.
 	Volume float64
@@ -47,22 +48,4 @@ func (s *Settings) Bus(name string) *Bus {
 		s.Buses[name] = new(defaultBus())
 	}
 	return s.Buses[name]
-}
-
-// plainBus is a Bus without its methods. Those have a file's bus start from the
-// defaults, where a map's values would start from zero.
-type plainBus Bus
-
-// MarshalScene implements [scene.Marshaler].
-func (b Bus) MarshalScene() (any, error) {
-	return struct {
-		Volume           *float64 // so that 0 is written
-		Paused, RealTime bool
-	}{&b.Volume, b.Paused, b.RealTime}, nil
-}
-
-// UnmarshalScene implements [scene.Unmarshaler].
-func (b *Bus) UnmarshalScene(decode func(into any) error) error {
-	*b = defaultBus()
-	return decode((*plainBus)(b))
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Sounds is the resource that says which files to keep loaded, and how to decode them.
@@ -13,12 +14,12 @@ import (
 // missing or corrupt is reported once, and counts as a sound of no length. Those not in use are
 // kept up to 32 MB, and the longest unused are freed first.
 type Sounds struct {
-	preloaded map[string]bool
+	preloaded map[string]string // names as given, by key
 	formats   []format
 
 	// What the bridge has yet to see.
 	edited    bool
-	reloads   []string
+	reloads   []string // keys
 	reloadAll bool
 }
 
@@ -28,18 +29,21 @@ func SoundsOf(s ecs.Scope) *Sounds { return ecs.WriteResource[Sounds](s) }
 // Preload has files loaded in the next frame, and kept until [Sounds.Release].
 func (s *Sounds) Preload(names ...string) {
 	if s.preloaded == nil {
-		s.preloaded = map[string]bool{}
+		s.preloaded = map[string]string{}
 	}
 	for _, name := range names {
-		s.preloaded[name] = true
+		s.preloaded[plumbing.FileKey(name)] = name
 	}
 	s.edited = true
 }
 
-// Release undoes [Sounds.Preload].
+// Release undoes the preloading of the named files, or of all if none is named.
 func (s *Sounds) Release(names ...string) {
+	if len(names) == 0 {
+		clear(s.preloaded)
+	}
 	for _, name := range names {
-		delete(s.preloaded, name)
+		delete(s.preloaded, plumbing.FileKey(name))
 	}
 	s.edited = true
 }
@@ -47,7 +51,10 @@ func (s *Sounds) Release(names ...string) {
 // Reload has the named files read again in the next frame, or all if none is named.
 // What is playing them keeps its place.
 func (s *Sounds) Reload(names ...string) {
-	s.reloads, s.reloadAll, s.edited = append(s.reloads, names...), s.reloadAll || len(names) == 0, true
+	for _, name := range names {
+		s.reloads = append(s.reloads, plumbing.FileKey(name))
+	}
+	s.reloadAll, s.edited = s.reloadAll || len(names) == 0, true
 }
 
 // AddFormat has files that start with the bytes of magic, such as "OggS", decoded by what open

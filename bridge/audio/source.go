@@ -6,8 +6,6 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/audio/driver"
 	"github.com/tandem2d/tandem/ecs"
-	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/scene"
 )
 
 const maxVolume = 100
@@ -120,36 +118,3 @@ type Finished struct{ Sound string }
 // its right ear, so put it on something that does not roll, such as the camera. Of several,
 // the nearest to a source sets its volume.
 type Listener struct{}
-
-// OneShot is the event that plays a sound which belongs to no entity. [Play] and [PlayAt]
-// send it, and a parallel system does so with its own [ecs.Sender]. It cannot loop or be
-// paused, and is dropped if its bus is paused at the time.
-type OneShot struct {
-	Source
-	// Position is where a positional source is, in the world.
-	Position geom.Vec2
-}
-
-// Play sends a [OneShot] that is heard everywhere alike.
-func Play(w *ecs.World, s Source) {
-	s.Positional = false
-	ecs.SenderOf[OneShot](w).Send(OneShot{Source: s})
-}
-
-// PlayAt sends a [OneShot] that is heard from a place.
-func PlayAt(w *ecs.World, s Source, position geom.Vec2) {
-	s.Positional = true
-	ecs.SenderOf[OneShot](w).Send(OneShot{s, position})
-}
-
-// Register lets scene files hold a [Source] as "AudioSource" and a [Listener] as "AudioListener".
-func Register(r *scene.Registry) {
-	scene.Register[Source](r, "AudioSource", "Audio")
-	scene.Register[Listener](r, "AudioListener", "Audio")
-}
-
-// RegisterSettings lets scene files hold the [Settings] as the section "audio". It is apart
-// from [Register], so that loading a saved game need not reset the player's volumes.
-func RegisterSettings(r *scene.Registry) {
-	scene.RegisterSection(r, "audio", defaultSettings(), SettingsOf)
-}

@@ -250,6 +250,29 @@ func TestScenesHoldSourcesListenersAndSettings(t *testing.T) {
 	}
 }
 
+// The file is as the second release wrote it, and must never be edited.
+func TestAStoredSceneLoadsEveryField(t *testing.T) {
+	registry, w := sync.NewRegistry(), ecs.NewWorld()
+	audio.Register(registry)
+	audio.RegisterSettings(registry)
+	if _, err := registry.LoadFile(w, "testdata/version1.json"); err != nil {
+		t.Fatal(err)
+	}
+	sources := ecs.Read[audio.Source](w)
+	got := []any{sources.MustGet(w.Find("river")), sources.MustGet(w.Find("plain")), ecs.Read[audio.Listener](w).Has(w.Find("plain")), *audio.SettingsOf(w)}
+	want := []any{
+		audio.Source{
+			Sound: "testdata/sfx/river.wav", Bus: "ambience", Volume: 0.5, Pitch: 2, Loop: true, Paused: true, Offset: 1.5, Positional: true, Near: 3, Range: 40,
+		},
+		audio.Source{Volume: 1, Pitch: 1, Range: 20},
+		true,
+		audio.Settings{Volume: 0.75, MaxVoices: 8, Buses: map[string]*audio.Bus{"ambience": {Paused: true}, "menu": {Volume: 1, RealTime: true}}},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 // failing is a backend that fails when told to.
 type failing struct {
 	spy

@@ -7,8 +7,8 @@ import (
 	"github.com/tandem2d/tandem/bridge/audio/driver"
 )
 
-// headStart is how much louder a playback must be to take another's voice, so that two do not take turns.
-const headStart = 1.25
+// hysteresis is how much louder a playback must be to take another's voice, so that two do not take turns.
+const hysteresis = 1.25
 
 // voices shares the limited voices among the playbacks that can be heard, and
 // writes into a batch how that differs from what the backend has.
@@ -16,8 +16,8 @@ type voices struct {
 	active []voice // as last sent, by ID
 	lastID driver.VoiceID
 
-	bids  []bid
-	batch driver.Batch
+	candidates []candidate
+	batch      driver.Batch
 }
 
 type voice struct {
@@ -28,12 +28,12 @@ type voice struct {
 	playhead, drift float64
 }
 
-// bid is a playback's claim to a voice.
-type bid struct {
+// candidate is a playback that can be heard, and may get a voice.
+type candidate struct {
 	playback    *playback
 	pitch       float64
 	left, right float32
-	rank        float32
+	rank        float32 // the highest get the voices
 }
 
 // begin starts a push. With reset, the backend is to forget its voices.
@@ -42,7 +42,7 @@ func (vs *voices) begin(reset bool) {
 	clear(b.Start)
 	clear(b.Change)
 	*b = driver.Batch{Reset: reset, Stop: b.Stop[:0], Start: b.Start[:0], Change: b.Change[:0], Release: b.Release[:0]}
-	vs.bids = vs.bids[:0]
+	vs.candidates = vs.candidates[:0]
 	if reset {
 		vs.keep(func(*voice) bool { return false })
 	}
@@ -50,36 +50,38 @@ func (vs *voices) begin(reset bool) {
 
 // offer takes a playback that is within earshot. One that is paused keeps any voice
 // that it has, outside the limit, so that a paused game leaves room for its menu.
-func (vs *voices) offer(b bid) {
-	p := b.playback
+func (vs *voices) offer(c candidate) {
+	p := c.playback
 	if p.voice > 0 && (vs.active[p.voice-1].Sound != &p.sound.file.Sound || vs.active[p.voice-1].Loop != p.source.Loop) {
 		p.voice = 0 // a voice cannot change these
 	}
-	switch b.rank = max(b.left, b.right); {
-	case b.rank == 0:
-	case b.pitch > 0:
+	switch c.rank = max(c.left, c.right); {
+	case c.rank == 0:
+	case c.pitch > 0:
 		if p.voice > 0 {
-			b.rank *= headStart
+			c.rank *= hysteresis
 		}
-		vs.bids = append(vs.bids, b)
+		vs.candidates = append(vs.candidates, c)
 	case p.voice > 0:
 		v := &vs.active[p.voice-1]
-		vs.renew(v, bid{left: v.Left, right: v.Right})
+		vs.renew(v, candidate{left: v.Left, right: v.Right})
 	}
 }
 
-// settle gives voices to the loudest, and stops the rest.
-func (vs *voices) settle(limit int) {
-	if len(vs.bids) > limit {
-		slices.SortFunc(vs.bids, func(a, b bid) int { return cmp.Or(cmp.Compare(b.rank, a.rank), oldestFirst(a.playback, b.playback)) })
-		vs.bids = vs.bids[:limit]
+// assign gives voices to the loudest, and stops the rest.
+func (vs *voices) assign(limit int) {
+	if len(vs.candidates) > limit {
+		slices.SortFunc(vs.candidates, func(a, b candidate) int {
+			return cmp.Or(cmp.Compare(b.rank, a.rank), oldestFirst(a.playback, b.playback))
+		})
+		vs.candidates = vs.candidates[:limit]
 	}
-	starting := vs.bids[:0]
-	for _, b := range vs.bids {
-		if at := b.playback.voice; at > 0 {
-			vs.renew(&vs.active[at-1], b)
+	starting := vs.candidates[:0]
+	for _, c := range vs.candidates {
+		if at := c.playback.voice; at > 0 {
+			vs.renew(&vs.active[at-1], c)
 		} else {
-			starting = append(starting, b)
+			starting = append(starting, c)
 		}
 	}
 	slices.SortFunc(vs.batch.Change, func(a, b driver.Voice) int { return cmp.Compare(a.ID, b.ID) })
@@ -89,9 +91,9 @@ func (vs *voices) settle(limit int) {
 		}
 		return v.renewed
 	})
-	slices.SortFunc(starting, func(a, b bid) int { return oldestFirst(a.playback, b.playback) })
-	for _, b := range starting {
-		vs.start(b)
+	slices.SortFunc(starting, func(a, b candidate) int { return oldestFirst(a.playback, b.playback) })
+	for _, c := range starting {
+		vs.start(c)
 	}
 }
 
@@ -105,17 +107,17 @@ func (vs *voices) releaseFinished() {
 	})
 }
 
-func (vs *voices) renew(v *voice, b bid) {
-	if v.renewed = true; v.Pitch != b.pitch || v.Left != b.left || v.Right != b.right {
-		v.Pitch, v.Left, v.Right = b.pitch, b.left, b.right
+func (vs *voices) renew(v *voice, c candidate) {
+	if v.renewed = true; v.Pitch != c.pitch || v.Left != c.left || v.Right != c.right {
+		v.Pitch, v.Left, v.Right = c.pitch, c.left, c.right
 		vs.batch.Change = append(vs.batch.Change, v.Voice)
 	}
 }
 
 // start begins where the playback was at the last push, since the backend has yet to play
 // the time between. So a new one loses nothing of its attack, even if it is already over.
-func (vs *voices) start(b bid) {
-	p := b.playback
+func (vs *voices) start(c candidate) {
+	p := c.playback
 	sound := &p.sound.file.Sound
 	offset := p.playhead(p.bus.pushed)*float64(sound.Rate) + 0.5
 	if p.source.Loop && offset >= float64(sound.Frames) {
@@ -124,7 +126,7 @@ func (vs *voices) start(b bid) {
 		return
 	}
 	vs.lastID++
-	v := driver.Voice{ID: vs.lastID, Sound: sound, Offset: int64(offset), Loop: p.source.Loop, Pitch: b.pitch, Left: b.left, Right: b.right}
+	v := driver.Voice{ID: vs.lastID, Sound: sound, Offset: int64(offset), Loop: p.source.Loop, Pitch: c.pitch, Left: c.left, Right: c.right}
 	vs.active, vs.batch.Start = append(vs.active, voice{Voice: v, playback: p}), append(vs.batch.Start, v)
 	p.voice = len(vs.active)
 }

@@ -14,29 +14,29 @@ const linger = 250 * time.Millisecond
 // of gain, and limits the sum to ±1.
 //
 // One goroutine may call Apply while another calls Mix or Close. They share only a list of
-// orders, so neither waits for the other's work. Each stream is decoded on a goroutine of its own.
+// commands, so neither waits for the other's work. Each stream is decoded on a goroutine of its own.
 type Mixer struct {
 	rate     int
 	realTime bool
 
 	mutex   sync.Mutex
-	pending orders
+	pending commands
 
-	taken   orders
+	taken   commands
 	voices  []voice // by ID, so that they are always summed in one order
 	streams sync.WaitGroup
 	limiter limiter
 }
 
-// orders is all that the batches have asked since the last mix. It has one entry
+// commands is all that the batches have asked since the last mix. It has one entry
 // for a voice, so it stays small however long a device stalls.
-type orders struct {
-	byID   map[VoiceID]order
+type commands struct {
+	byID   map[VoiceID]command
 	reset  bool
 	waited time.Duration
 }
 
-type order struct {
+type command struct {
 	Voice
 	start, change, stop, release bool
 }
@@ -46,7 +46,7 @@ type order struct {
 func NewMixer(rate int, realTime bool) *Mixer {
 	return &Mixer{
 		rate: rate, realTime: realTime, limiter: newLimiter(rate),
-		pending: orders{byID: map[VoiceID]order{}}, taken: orders{byID: map[VoiceID]order{}},
+		pending: commands{byID: map[VoiceID]command{}}, taken: commands{byID: map[VoiceID]command{}},
 	}
 }
 
@@ -63,14 +63,14 @@ func (m *Mixer) Apply(batch *Batch) {
 		if p.byID[id].start {
 			delete(p.byID, id)
 		} else {
-			p.byID[id] = order{stop: true}
+			p.byID[id] = command{stop: true}
 		}
 	}
 	for _, v := range batch.Start {
-		p.byID[v.ID] = order{Voice: v, start: true}
+		p.byID[v.ID] = command{Voice: v, start: true}
 	}
 	for _, v := range batch.Change {
-		p.byID[v.ID] = order{Voice: v, start: p.byID[v.ID].start, change: true}
+		p.byID[v.ID] = command{Voice: v, start: p.byID[v.ID].start, change: true}
 	}
 	for _, id := range batch.Release {
 		if o := p.byID[id]; o.start && p.waited > linger {
@@ -85,7 +85,7 @@ func (m *Mixer) Apply(batch *Batch) {
 
 // Mix overwrites out with the next frames, each a left and a right sample.
 func (m *Mixer) Mix(out []float32) {
-	m.takeOrders()
+	m.takeCommands()
 	clear(out)
 	kept := m.voices[:0]
 	for i := range m.voices {
@@ -109,9 +109,9 @@ func (m *Mixer) Close() {
 	m.streams.Wait()
 }
 
-func (m *Mixer) takeOrders() {
+func (m *Mixer) takeCommands() {
 	m.mutex.Lock()
-	m.pending, m.taken = orders{byID: m.taken.byID}, m.pending
+	m.pending, m.taken = commands{byID: m.taken.byID}, m.pending
 	m.mutex.Unlock()
 
 	if m.taken.reset {

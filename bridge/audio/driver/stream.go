@@ -47,7 +47,7 @@ func (s *stream) next() []float32 {
 	return chunk
 }
 
-// late tells the two apart. Like close, it takes the nil stream of a short sound.
+// late reports whether more may come after next has returned nothing. Like close, it takes the nil stream of a short sound.
 func (s *stream) late() bool { return s != nil && !s.ended }
 
 func (s *stream) close() {

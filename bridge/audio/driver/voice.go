@@ -47,8 +47,8 @@ func (v *voice) set(to Voice, seconds float64) {
 	} else {
 		v.stride = to.Pitch * float64(v.sound.Rate) / v.rate
 	}
-	v.gains[0].aim(to.Left, seconds*v.rate)
-	v.gains[1].aim(to.Right, seconds*v.rate)
+	v.gains[0].setTarget(to.Left, seconds*v.rate)
+	v.gains[1].setTarget(to.Right, seconds*v.rate)
 }
 
 func (v *voice) stop() {
@@ -73,8 +73,8 @@ func (v *voice) mix(out []float32) bool {
 		}
 		fed := v.advance()
 		if fed {
-			v.fade.aim(1, startRamp*v.rate)
-		} else if v.fade.aim(0, startRamp*v.rate); v.fade.value == 0 {
+			v.fade.setTarget(1, startRamp*v.rate)
+		} else if v.fade.setTarget(0, startRamp*v.rate); v.fade.value == 0 {
 			stopped := v.ending && v.paused
 			return v.stream.late() && !stopped
 		}
@@ -126,7 +126,7 @@ type ramp struct {
 	left                 int
 }
 
-func (r *ramp) aim(target float32, frames float64) {
+func (r *ramp) setTarget(target float32, frames float64) {
 	if target == r.target {
 		return
 	}

@@ -35,8 +35,8 @@ var openDevice = sync.OnceValues(func() (*oto.Context, error) {
 	return device, err
 })
 
-// told says that some backend has returned the device's failure.
-var told atomic.Bool
+// failureReported is set once a backend has returned the device's failure, so that a process says it once.
+var failureReported atomic.Bool
 
 // Backend plays on the default device. Several can at once.
 type Backend struct {
@@ -57,7 +57,7 @@ func (b *Backend) Apply(batch *driver.Batch) error {
 		err = device.Err()
 	}
 	if err != nil {
-		if told.Swap(true) {
+		if failureReported.Swap(true) {
 			return nil
 		}
 		return fmt.Errorf("%w: %w", driver.ErrNoDevice, err)
