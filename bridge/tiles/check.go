@@ -1,7 +1,6 @@
 package tiles
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -19,14 +18,16 @@ const (
 	wantVector = "be within ±1e6"
 )
 
-// flaw is a field whose value cannot be used. Want completes "it must ...".
-type flaw struct {
+// fieldError is a field whose value cannot be used. Want completes "it must ...".
+type fieldError struct {
 	field string
 	value any
 	want  string
 }
 
-func (f *flaw) Error() string { return fmt.Sprintf("%s is %v; it must %s", f.field, f.value, f.want) }
+func (f *fieldError) Error() string {
+	return fmt.Sprintf("%s is %v; it must %s", f.field, f.value, f.want)
+}
 
 func isLength(x float64) bool { return x >= minLength && x <= maxLength }
 
@@ -35,7 +36,7 @@ func isSize(v geom.Vec2) bool { return isLength(v.X) && isLength(v.Y) }
 func inRange(v geom.Vec2) bool { return math.Abs(v.X) <= maxLength && math.Abs(v.Y) <= maxLength }
 
 // checkPlacement returns what keeps a layer's tiles from being placed, or nil. Neither mirror takes such a layer.
-func (l *Layer) checkPlacement() *flaw {
+func (l *Layer) checkPlacement() *fieldError {
 	g := &l.Grid
 	staggeredSide := g.CellSize.Y
 	if g.StaggerColumns {
@@ -43,15 +44,15 @@ func (l *Layer) checkPlacement() *flaw {
 	}
 	switch {
 	case g.Kind > Hexagonal:
-		return &flaw{"Grid.Kind", g.Kind, "be orthogonal, isometric, staggered or hexagonal"}
+		return &fieldError{"Grid.Kind", g.Kind, "be orthogonal, isometric, staggered or hexagonal"}
 	case !isSize(g.CellSize):
-		return &flaw{"Grid.CellSize", g.CellSize, wantLength}
+		return &fieldError{"Grid.CellSize", g.CellSize, wantLength}
 	case !isLength(g.scale()):
-		return &flaw{"Grid.PixelsPerMeter", g.PixelsPerMeter, wantLength + ", or 0"}
+		return &fieldError{"Grid.PixelsPerMeter", g.PixelsPerMeter, wantLength + ", or 0"}
 	case !(g.side() >= 0 && g.side() <= staggeredSide):
-		return &flaw{"Grid.Side", g.Side, fmt.Sprintf("be from 0 to the cell's %v pixels", staggeredSide)}
+		return &fieldError{"Grid.Side", g.Side, fmt.Sprintf("be from 0 to the cell's %v pixels", staggeredSide)}
 	case !inRange(l.Offset):
-		return &flaw{"Offset", l.Offset, wantVector}
+		return &fieldError{"Offset", l.Offset, wantVector}
 	}
 	return nil
 }
@@ -65,11 +66,11 @@ func (d *TilesetDef) check() error {
 		{"Margin", d.Margin, 0}, {"Spacing", d.Spacing, 0}, {"Columns", d.Columns, 0},
 	} {
 		if field.value < field.least || field.value > math.MaxUint16 {
-			return &flaw{field.name, field.value, fmt.Sprintf("be from %d to %d", field.least, math.MaxUint16)}
+			return &fieldError{field.name, field.value, fmt.Sprintf("be from %d to %d", field.least, math.MaxUint16)}
 		}
 	}
 	if !inRange(d.Offset) {
-		return &flaw{"Offset", d.Offset, wantVector}
+		return &fieldError{"Offset", d.Offset, wantVector}
 	}
 	for _, id := range slices.Sorted(maps.Keys(d.Tiles)) {
 		if err := d.checkTile(id); err != nil {
@@ -84,38 +85,29 @@ func (d *TilesetDef) checkTile(id int) error {
 	wantID := func() string { return fmt.Sprintf("be from 0 to %d", MaxID) }
 	switch {
 	case id < 0 || id > MaxID:
-		return &flaw{"the id", id, wantID()}
+		return &fieldError{"the id", id, wantID()}
 	case t.Region != render.Region{} && min(t.Region.Width, t.Region.Height) == 0:
-		return &flaw{"Region", t.Region, "have a size"}
+		return &fieldError{"Region", t.Region, "have a size"}
 	case !isSize(d.size(&t)):
-		return &flaw{"Size", t.Size, wantLength}
+		return &fieldError{"Size", t.Size, wantLength}
 	case !inRange(t.Offset):
-		return &flaw{"Offset", t.Offset, wantVector}
+		return &fieldError{"Offset", t.Offset, wantVector}
 	}
 	for i, f := range t.Frames {
 		switch {
 		case f.ID < 0 || f.ID > MaxID:
-			return &flaw{fmt.Sprintf("Frames[%d].ID", i), f.ID, wantID()}
+			return &fieldError{fmt.Sprintf("Frames[%d].ID", i), f.ID, wantID()}
 		case !(f.Duration >= 0 && f.Duration <= maxLength):
-			return &flaw{fmt.Sprintf("Frames[%d].Duration", i), f.Duration, "be from 0 to 1e6"}
+			return &fieldError{fmt.Sprintf("Frames[%d].Duration", i), f.Duration, "be from 0 to 1e6"}
 		}
 	}
 	for i, c := range t.Colliders {
 		switch {
 		case !inRange(c.Position):
-			return &flaw{fmt.Sprintf("Colliders[%d].Position", i), c.Position, wantVector}
+			return &fieldError{fmt.Sprintf("Colliders[%d].Position", i), c.Position, wantVector}
 		case !(math.Abs(c.Rotation) <= maxLength):
-			return &flaw{fmt.Sprintf("Colliders[%d].Rotation", i), c.Rotation, wantVector}
+			return &fieldError{fmt.Sprintf("Colliders[%d].Rotation", i), c.Rotation, wantVector}
 		}
 	}
 	return t.Properties.check()
-}
-
-func (p Properties) check() error {
-	for _, name := range slices.Sorted(maps.Keys(p)) {
-		if !json.Valid(p[name]) {
-			return &flaw{fmt.Sprintf("the property %q", name), string(p[name]), "be JSON, with a string in quotes"}
-		}
-	}
-	return nil
 }

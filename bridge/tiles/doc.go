@@ -9,7 +9,7 @@
 //	make a map                      [NewLayer], [Grid]
 //	read and change it              [Layer.Get], [Layer.Set], [Layer.Fill], [Layer.Paint], [Layer.All]
 //	find the cell at a point        [Layer.CellAt], [Layer.Center]
-//	ask what a tile is              [Layer.Def], [Property]
+//	ask what a tile is              [Layer.TileDef], [Property]
 //	give tiles shapes               [TileDef.Colliders], [Layer.NoCollision]
 //	find the cell that was hit      [Collisions]
 //	walk behind a tree              [render.YSort]

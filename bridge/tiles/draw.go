@@ -16,18 +16,30 @@ import (
 // What has been out of sight for keepFrames pictures is dropped, at a sweep every sweepFrames.
 const keepFrames, sweepFrames = 120, 60
 
-// stage is what the drawables of layers and sprites share. All that they hold is a cache:
+// drawState is what the drawables of layers and sprites share. All that they hold is a cache:
 // it is made when first seen, checked against the components when seen again, and dropped when long unseen.
-type stage struct {
+type drawState struct {
 	world   *ecs.World
 	art     artCache
 	picture int  // how many have been begun
 	full    bool // trust nothing that is cached
 }
 
-func addDrawables(frame *sync.Frame) {
+// attached is the resource that remembers which frame draws a world's tiles.
+type attached struct {
+	ecs.Wiring
+	frame *sync.Frame
+}
+
+// Attach has a frame draw its world's tiles; they collide without it. Call it between frames. A second call does nothing.
+func Attach(frame *sync.Frame) {
+	last := ecs.WriteResource[attached](frame.World())
+	if last.frame == frame {
+		return
+	}
+	last.frame = frame
 	w := frame.World()
-	s := &stage{world: w, art: newArtCache(w, frame.Render())}
+	s := &drawState{world: w, art: newArtCache(w, frame.Render())}
 	layers, sprites, time := newLayerDrawable(s), newSpriteDrawable(s), ecs.ReadResource[schedule.Time](w)
 	render.AddDrawable(frame.Render(), layers)
 	render.AddDrawable(frame.Render(), sprites)
@@ -38,48 +50,48 @@ func addDrawables(frame *sync.Frame) {
 			sprites.sweep()
 			s.art.sweep()
 		}
-		layers.shed()
+		layers.trim()
 		s.art.refresh(time.Get().Elapsed)
 	})
 }
 
-func (s *Style) check() *flaw {
+func (s *Style) check() *fieldError {
 	switch {
 	case !(s.Opacity >= 0 && s.Opacity <= 1):
-		return &flaw{"Opacity", s.Opacity, "be from 0 to 1"}
+		return &fieldError{"Opacity", s.Opacity, "be from 0 to 1"}
 	case s.Order != int(int32(s.Order)):
-		return &flaw{"Order", s.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32)}
+		return &fieldError{"Order", s.Order, fmt.Sprintf("be from %d to %d", math.MinInt32, math.MaxInt32)}
 	case s.Blend > render.BlendMultiply:
-		return &flaw{"Blend", s.Blend, "be alpha, add or multiply"}
+		return &fieldError{"Blend", s.Blend, "be alpha, add or multiply"}
 	case s.Filter > render.FilterNearest:
-		return &flaw{"Filter", s.Filter, "be linear or nearest"}
+		return &fieldError{"Filter", s.Filter, "be linear or nearest"}
 	}
 	return nil
 }
 
-// admit reports whether a component can be drawn, and rejects it if not. Fault is that of its other fields, or nil.
-func (s *Style) admit(m *render.Mirror, i int, fault *flaw, textured bool) bool {
-	if fault == nil {
-		fault = s.check()
+// admit reports whether a component can be drawn, and rejects it if not. Invalid is one of its other fields, or nil.
+func (s *Style) admit(m *render.Mirror, i int, invalid *fieldError, textured bool) bool {
+	if invalid == nil {
+		invalid = s.check()
 	}
-	if fault != nil {
-		m.Reject(i, fault.field, fault.value, fault.want)
+	if invalid != nil {
+		m.Reject(i, invalid.field, invalid.value, invalid.want)
 		return false
 	}
 	return (!textured || m.Needs(i, driver.CapTextures)) && (s.Blend == render.BlendAlpha || m.Needs(i, driver.CapBlend))
 }
 
-// sight is how one viewer sees a component.
-type sight struct {
+// viewerInfo is how one viewer sees a component.
+type viewerInfo struct {
 	viewer render.ViewerBit
 	light  bool
 	camera *render.View // or nil
 	area   geom.Rect    // holds what it sees of the entity's space
 }
 
-// sightOf returns false if the viewer has no use for the component.
-func sightOf(c *render.Canvas, viewer render.ViewerBit, e ecs.Entity, style *Style, placed geom.Affine) (sight, bool) {
-	v := sight{viewer: viewer, light: !c.Shows(viewer), camera: c.View(viewer)}
+// viewerInfoOf returns false if the viewer has no use for the component.
+func viewerInfoOf(c *render.Canvas, viewer render.ViewerBit, e ecs.Entity, style *Style, placed geom.Affine) (viewerInfo, bool) {
+	v := viewerInfo{viewer: viewer, light: !c.Shows(viewer), camera: c.View(viewer)}
 	wanted := style.Opacity > 0
 	if v.light {
 		wanted = style.CastShadows && style.Blend == render.BlendAlpha

@@ -118,7 +118,7 @@ func (a *artCache) find(set Tileset, id int, user ecs.Entity) *tileArt {
 	s.user = user
 	art := s.tiles[id]
 	if art == nil {
-		def := set.Tile(id)
+		def := set.TileDef(id)
 		art = &tileArt{sheet: s, size: set.peek().size(&def), frames: def.Frames}
 		if s.tiles[id] = art; len(def.Frames) == 0 {
 			art.shown, art.during = a.pictureOf(s, id), always()
@@ -158,7 +158,7 @@ func frameAt(frames []Frame, time int64) (id int, during interval) {
 }
 
 func (a *artCache) pictureOf(s *sheet, id int) picture {
-	set, def := s.set.peek(), s.set.Tile(id)
+	set, def := s.set.peek(), s.set.TileDef(id)
 	p, name := picture{color: def.Color.NRGBA(), covers: geom.V(1, 1)}, cmp.Or(def.Image, set.Image)
 	switch {
 	case name == "" && def.Color == render.Color{}:

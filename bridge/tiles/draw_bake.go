@@ -12,7 +12,7 @@ import (
 
 // baker turns a chunk's tiles into instances. It holds only scratch.
 type baker struct {
-	*stage
+	*drawState
 	tiles     []bakedTile
 	instances []driver.Instance
 }
@@ -132,7 +132,7 @@ func (b *baker) lookOf(l *Layer, drawn *drawnLayer, tile Tile) look {
 	case tile.Tileset() < len(l.Tilesets):
 		art, place := b.art.find(l.tileset(tile), tile.ID(), drawn.entity), l.aroundCenter(tile)
 		found = look{art, place, tile.Tileset() << (idBits + 1), l.Grid.fillsCell(art.size, place)}
-		if l.Def(tile).Image != "" {
+		if l.TileDef(tile).Image != "" {
 			found.group += tile.ID() + 1
 		}
 	case !drawn.reported:

@@ -61,20 +61,20 @@ func coarsened(cell image.Point, bits int) image.Point { return image.Pt(cell.X>
 
 // chunkCache holds the chunks that have been seen lately.
 type chunkCache struct {
-	held  map[chunkID]*drawnChunk
+	byID  map[chunkID]*drawnChunk
 	seen  int           // in this picture
 	spare []*drawnChunk // so that scrolling allocates nothing
 }
 
 func (c *chunkCache) find(id chunkID, picture int) *drawnChunk {
-	chunk := c.held[id]
+	chunk := c.byID[id]
 	if chunk == nil {
 		if last := len(c.spare) - 1; last >= 0 {
 			chunk, c.spare = c.spare[last], c.spare[:last]
 		} else {
 			chunk = &drawnChunk{}
 		}
-		c.held[id] = chunk
+		c.byID[id] = chunk
 	}
 	if chunk.seenAt != picture {
 		chunk.seenAt = picture
@@ -85,11 +85,11 @@ func (c *chunkCache) find(id chunkID, picture int) *drawnChunk {
 
 func (c *chunkCache) dropBefore(picture int) {
 	const maxSpare = 64
-	for id, chunk := range c.held {
+	for id, chunk := range c.byID {
 		if chunk.seenAt >= picture {
 			continue
 		}
-		delete(c.held, id)
+		delete(c.byID, id)
 		chunk.instances.Release()
 		if chunk.sources = (chunkSources{}); len(c.spare) < maxSpare {
 			c.spare = append(c.spare, chunk)

@@ -14,7 +14,7 @@ import (
 // layerDrawable draws layers. The bridge culls each as a whole. For each viewer that sees one, this
 // finds the chunks in view, bakes those that are new or have changed, and lists their rows.
 type layerDrawable struct {
-	*stage
+	*drawState
 	ySorts   ecs.Reader[render.YSort]
 	layers   map[ecs.Entity]*drawnLayer
 	chunks   chunkCache
@@ -45,10 +45,10 @@ type layerSettings struct {
 	artVersion int
 }
 
-func newLayerDrawable(s *stage) *layerDrawable {
+func newLayerDrawable(s *drawState) *layerDrawable {
 	return &layerDrawable{
-		stage: s, ySorts: ecs.Read[render.YSort](s.world), layers: map[ecs.Entity]*drawnLayer{},
-		chunks: chunkCache{held: map[chunkID]*drawnChunk{}}, baker: baker{stage: s},
+		drawState: s, ySorts: ecs.Read[render.YSort](s.world), layers: map[ecs.Entity]*drawnLayer{},
+		chunks: chunkCache{byID: map[chunkID]*drawnChunk{}}, baker: baker{drawState: s},
 	}
 }
 
@@ -67,7 +67,7 @@ func (d *layerDrawable) Draw(c *render.Canvas, seen render.Seen[Layer]) {
 		l, placed := seen.Component(i), seen.Placement(i)
 		drawn := d.update(seen.Entity(i), l, l.brush(seen.Instance(i)))
 		for bit := range seen.Viewers(i).All() {
-			if v, ok := sightOf(c, render.ViewerBit(bit), drawn.entity, &l.Style, placed); ok {
+			if v, ok := viewerInfoOf(c, render.ViewerBit(bit), drawn.entity, &l.Style, placed); ok {
 				d.gather(c, l, drawn, &v, placed)
 				d.list(c, l, drawn, &v, placed)
 			}
@@ -94,7 +94,7 @@ func (d *layerDrawable) update(e ecs.Entity, l *Layer, b brush) *drawnLayer {
 }
 
 // gather fills runs with what a viewer sees of a layer.
-func (d *layerDrawable) gather(c *render.Canvas, l *Layer, drawn *drawnLayer, v *sight, placed geom.Affine) {
+func (d *layerDrawable) gather(c *render.Canvas, l *Layer, drawn *drawnLayer, v *viewerInfo, placed geom.Affine) {
 	d.runs = d.runs[:0]
 	cells := l.cellsIn(v.area.Grow(drawn.overhang)).Intersect(l.Bounds())
 	if cells.Empty() {
@@ -141,7 +141,7 @@ func levelFor(cells image.Rectangle, cellPixels float64) (level int) {
 
 // list draws the runs, across chunks in the order in which their tiles cover each other.
 // Where none can, a chunk's rows stay together and are drawn as one, unless they are sorted by y.
-func (d *layerDrawable) list(c *render.Canvas, l *Layer, drawn *drawnLayer, v *sight, placed geom.Affine) {
+func (d *layerDrawable) list(c *render.Canvas, l *Layer, drawn *drawnLayer, v *viewerInfo, placed geom.Affine) {
 	if drawn.disjoint {
 		slices.SortStableFunc(d.runs, func(a, b *run) int { return a.rank.group - b.rank.group })
 	} else {
@@ -167,10 +167,10 @@ func (d *layerDrawable) sweep() {
 	d.chunks.dropBefore(d.picture - keepFrames)
 }
 
-// shed keeps a camera that jumps about from leaving a large map in memory.
-func (d *layerDrawable) shed() {
+// trim keeps a camera that jumps about from leaving a large map in memory.
+func (d *layerDrawable) trim() {
 	const spareChunks = 256
-	if len(d.chunks.held) > 2*d.chunks.seen+spareChunks {
+	if len(d.chunks.byID) > 2*d.chunks.seen+spareChunks {
 		d.chunks.dropBefore(d.picture - 1)
 	}
 	d.chunks.seen = 0

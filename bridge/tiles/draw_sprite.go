@@ -11,8 +11,8 @@ import (
 
 // spriteDrawable draws sprites. It works out each one that is seen anew, and the bridge sends what differs.
 type spriteDrawable struct {
-	*stage
-	held map[ecs.Entity]*drawnSprite
+	*drawState
+	byEntity map[ecs.Entity]*drawnSprite
 }
 
 type drawnSprite struct {
@@ -20,16 +20,16 @@ type drawnSprite struct {
 	seenAt    int
 }
 
-func newSpriteDrawable(s *stage) *spriteDrawable {
-	return &spriteDrawable{stage: s, held: map[ecs.Entity]*drawnSprite{}}
+func newSpriteDrawable(s *drawState) *spriteDrawable {
+	return &spriteDrawable{drawState: s, byEntity: map[ecs.Entity]*drawnSprite{}}
 }
 
-func (s *Sprite) checkPlacement() *flaw {
+func (s *Sprite) checkPlacement() *fieldError {
 	switch {
 	case s.ID < 0 || s.ID > MaxID:
-		return &flaw{"ID", s.ID, fmt.Sprintf("be from 0 to %d", MaxID)}
+		return &fieldError{"ID", s.ID, fmt.Sprintf("be from 0 to %d", MaxID)}
 	case !isSize(s.size()):
-		return &flaw{"Size", s.Size, wantLength}
+		return &fieldError{"Size", s.Size, wantLength}
 	}
 	return nil
 }
@@ -37,7 +37,7 @@ func (s *Sprite) checkPlacement() *flaw {
 func (d *spriteDrawable) Mirror(m *render.Mirror, sprites []Sprite) {
 	for i := range sprites {
 		if s := &sprites[i]; s.admit(m, i, s.checkPlacement(), s.Tileset.peek().textured) {
-			size := s.Tileset.peek().size(new(s.Tileset.Tile(s.ID)))
+			size := s.Tileset.peek().size(new(s.Tileset.TileDef(s.ID)))
 			m.Bound(i, geom.RectAround(geom.Vec2{}, size).Transform(s.Placement()), 0, s.Layers)
 		}
 	}
@@ -48,7 +48,7 @@ func (d *spriteDrawable) Draw(c *render.Canvas, seen render.Seen[Sprite]) {
 		s, placed := seen.Component(i), seen.Placement(i)
 		b := s.brush(seen.Instance(i))
 		for bit := range seen.Viewers(i).All() {
-			if v, ok := sightOf(c, render.ViewerBit(bit), seen.Entity(i), &s.Style, placed); ok {
+			if v, ok := viewerInfoOf(c, render.ViewerBit(bit), seen.Entity(i), &s.Style, placed); ok {
 				d.draw(c, seen.Entity(i), s, &b, v.viewer)
 			}
 		}
@@ -61,10 +61,10 @@ func (d *spriteDrawable) draw(c *render.Canvas, e ecs.Entity, s *Sprite, b *brus
 	if shown == nil {
 		return
 	}
-	drawn := d.held[e]
+	drawn := d.byEntity[e]
 	if drawn == nil {
 		drawn = &drawnSprite{}
-		d.held[e] = drawn
+		d.byEntity[e] = drawn
 	}
 	if drawn.seenAt != d.picture {
 		var one [1]driver.Instance
@@ -76,10 +76,10 @@ func (d *spriteDrawable) draw(c *render.Canvas, e ecs.Entity, s *Sprite, b *brus
 }
 
 func (d *spriteDrawable) sweep() {
-	for e, drawn := range d.held {
+	for e, drawn := range d.byEntity {
 		if drawn.seenAt < d.picture-keepFrames {
 			drawn.instances.Release()
-			delete(d.held, e)
+			delete(d.byEntity, e)
 		}
 	}
 }

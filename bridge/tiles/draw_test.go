@@ -136,7 +136,7 @@ func TestEveryGridLooksAsItsTilesDoOneByOne(t *testing.T) {
 			whole.Spawn(l, render.YSort{})
 			for cell, tile := range l.All() {
 				s, placement := tiles.NewSprite(set, tile.ID()), l.Placement(cell, tile)
-				size := set.Tile(tile.ID()).Size
+				size := set.TileDef(tile.ID()).Size
 				if tile.ID() == 2 {
 					size = geom.V(2, 2)
 				}

@@ -37,8 +37,8 @@ func (l *Layer) cellsIn(r geom.Rect) (cells image.Rectangle) {
 }
 
 // overhang bounds how many metres any picture reaches beyond the box around its cell.
-func (l *Layer) overhang() (pixels float64) {
-	cell := l.Grid.CellSize
+func (l *Layer) overhang() float64 {
+	cell, pixels := l.Grid.CellSize, 0.0
 	for _, s := range l.Tilesets {
 		longest, offset := s.peek().longest, s.peek().farthest
 		if s.peek().FitCell {

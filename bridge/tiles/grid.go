@@ -2,8 +2,10 @@ package tiles
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -44,17 +46,27 @@ const (
 	Hexagonal
 )
 
-func gridKindNames() []string { return []string{"orthogonal", "isometric", "staggered", "hexagonal"} }
+var gridKindNames = []string{"orthogonal", "isometric", "staggered", "hexagonal"}
 
 // String returns the kind's name in lower case.
-func (k GridKind) String() string { return nameOf(k, gridKindNames()) }
+func (k GridKind) String() string {
+	if k > Hexagonal {
+		return fmt.Sprintf("tiles.GridKind(%d)", uint8(k))
+	}
+	return gridKindNames[k]
+}
 
 // MarshalText returns what String does.
 func (k GridKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText reads the name of a kind.
 func (k *GridKind) UnmarshalText(text []byte) error {
-	return parseName(k, text, gridKindNames(), "a kind of grid")
+	i := slices.Index(gridKindNames, string(text))
+	if i < 0 {
+		return fmt.Errorf("%q is not a kind of grid; write one of %q", text, gridKindNames)
+	}
+	*k = GridKind(i)
+	return nil
 }
 
 // scale returns the pixels in a metre.

@@ -65,8 +65,9 @@ func (l *Layer) Fill(area image.Rectangle, tile Tile) {
 	}
 }
 
-// Paint gives each cell of an area the tile that paint returns for it. Paint is called chunk by chunk,
-// and Get shows it the layer as it was. It panics if the area is beyond [MaxCell] or larger than [MaxArea].
+// Paint gives each cell of an area the tile that paint returns for it. That function is called chunk by
+// chunk, and Get shows it the layer as it was.
+// It panics if the area is beyond [MaxCell] or larger than [MaxArea].
 func (l *Layer) Paint(area image.Rectangle, paint func(cell image.Point) Tile) {
 	if !area.In(allCells()) || !area.Empty() && area.Dx() > MaxArea/area.Dy() {
 		panic(fmt.Sprintf("tiles: cannot put tiles in %v; cells run from %d to %d, and one call takes at most %d",
@@ -75,7 +76,7 @@ func (l *Layer) Paint(area image.Rectangle, paint func(cell image.Point) Tile) {
 	l.Cells = l.Cells.painted(area, paint)
 }
 
-// Bounds returns the smallest area that holds all the tiles.
+// Bounds returns the smallest area of cells that holds all the tiles.
 func (l *Layer) Bounds() image.Rectangle { return l.Cells.bounds() }
 
 // All yields the cells that are not empty, chunk by chunk. Edits made meanwhile do not show.
@@ -92,8 +93,8 @@ func (l *Layer) All() iter.Seq2[image.Point, Tile] {
 	}
 }
 
-// Def returns what a tile's tileset says of it, such as its class and properties, for reading only.
-func (l *Layer) Def(tile Tile) TileDef { return l.tileset(tile).Tile(tile.ID()) }
+// TileDef returns what a tile's tileset says of it, such as its class and properties, for reading only.
+func (l *Layer) TileDef(tile Tile) TileDef { return l.tileset(tile).TileDef(tile.ID()) }
 
 // tileset returns a tile's tileset, or the zero one.
 func (l *Layer) tileset(tile Tile) Tileset {

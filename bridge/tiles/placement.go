@@ -38,7 +38,7 @@ func (l *Layer) inCell(a geom.Affine, cell image.Point) geom.Affine {
 
 // Placement returns the map from the tile's own space to that of the sprite's entity.
 func (s *Sprite) Placement() geom.Affine {
-	return s.Tileset.peek().fit(new(s.Tileset.Tile(s.ID)), s.size(), s.Flip, false)
+	return s.Tileset.peek().fit(new(s.Tileset.TileDef(s.ID)), s.size(), s.Flip, false)
 }
 
 // fit returns the map that stretches a tile over a box around the origin, flips it and offsets it.

@@ -117,7 +117,7 @@ func (c *Cells) UnmarshalScene(decode func(into any) error) (err error) {
 		return err
 	}
 	if saved.Chunks < 0 || saved.Chunks > maxSavedChunks {
-		return &flaw{"chunks", saved.Chunks, fmt.Sprintf("be from 0 to %d", maxSavedChunks)}
+		return &fieldError{"chunks", saved.Chunks, fmt.Sprintf("be from 0 to %d", maxSavedChunks)}
 	}
 	if *c, err = saved.unpack(); err != nil {
 		return fmt.Errorf("the data is damaged: %w", err)

@@ -5,9 +5,11 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"maps"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -55,15 +57,58 @@ func richTileset(tb testing.TB) tiles.Tileset {
 	})
 }
 
-func TestASavedLayerLoadsToTheSameValuesAndBytes(t *testing.T) {
-	set := richTileset(t)
+// richLayer has no field at its default.
+func richLayer(set tiles.Tileset) tiles.Layer {
 	layer := tiles.NewLayer(set, tiles.Tileset{})
-	layer.Grid = tiles.Grid{Kind: tiles.Hexagonal, CellSize: geom.V(14, 12), PixelsPerMeter: 7, Side: 6, StaggerColumns: true, StaggerEven: true}
-	layer.Style = tiles.Style{Tint: render.Hex(0x102030), Order: -3, Layers: 4, CastShadows: true}
+	layer.Grid = tiles.Grid{
+		Kind: tiles.Hexagonal, CellSize: geom.V(14, 12), PixelsPerMeter: 7, Side: 6, StaggerColumns: true, StaggerEven: true, RightToLeft: true, BottomToTop: true,
+	}
+	layer.Style = tiles.Style{Tint: render.Hex(0x102030), Order: -3, Layers: 4, Blend: render.BlendAdd, CastShadows: true}
 	layer.Offset, layer.NoCollision = geom.V(0.1, 0.2), true
 	layer.Paint(image.Rect(-20, -20, 30, 9), func(c image.Point) tiles.Tile { return tiles.TileOf(c.X&1, c.Y&7).WithFlip(tiles.Flip(c.X)) })
 	layer.Set(image.Pt(-tiles.MaxCell, tiles.MaxCell-1), tiles.TileOf(tiles.MaxTilesets-1, tiles.MaxID))
-	w := ecs.NewWorld()
+	return layer
+}
+
+// The file is as the second release wrote it, and must never be edited.
+func TestAStoredSceneLoadsEveryField(t *testing.T) {
+	text, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, set := ecs.NewWorld(), richTileset(t)
+	if _, err := loadText(w, "version1.json", string(text)); err != nil {
+		t.Fatal(err)
+	}
+	layers, sprites, rich := ecs.Read[tiles.Layer](w), ecs.Read[tiles.Sprite](w), richLayer(set)
+	for _, c := range []struct{ got, want any }{
+		{layers.MustGet(w.Find("ground")), rich},
+		{sprites.MustGet(w.Find("tree")), tiles.Sprite{Tileset: set, ID: 9, Flip: tiles.FlipX | tiles.FlipDiagonal, Size: geom.V(2, 3), Style: rich.Style}},
+		{layers.MustGet(w.Find("plain")), tiles.Layer{Grid: tiles.Grid{CellSize: geom.V(1, 1)}, Style: tiles.Style{Opacity: 1, Filter: render.FilterNearest}}},
+		{sprites.MustGet(w.Find("plain")), tiles.Sprite{Style: tiles.Style{Opacity: 1, Filter: render.FilterNearest}}},
+	} {
+		if !reflect.DeepEqual(c.got, c.want) {
+			t.Errorf("loaded %+v, want %+v", c.got, c.want)
+		}
+	}
+}
+
+func TestAPropertyThatIsMissingIsToldFromOneOfAnotherType(t *testing.T) {
+	properties := richTileset(t).Def().Properties
+	if depth, err := tiles.Property[int](properties, "depth"); depth != 3 || err != nil {
+		t.Errorf("depth is %d, %v", depth, err)
+	}
+	if _, err := tiles.Property[int](properties, "width"); !errors.Is(err, tiles.ErrNoProperty) {
+		t.Errorf("a missing one gives %v", err)
+	}
+	if _, err := tiles.Property[bool](properties, "depth"); err == nil || errors.Is(err, tiles.ErrNoProperty) {
+		t.Errorf("one of another type gives %v", err)
+	}
+}
+
+func TestASavedLayerLoadsToTheSameValuesAndBytes(t *testing.T) {
+	set := richTileset(t)
+	layer, w := richLayer(set), ecs.NewWorld()
 	w.Spawn(ecs.Name("ground"), layer)
 	w.Spawn(ecs.Name("empty"), tiles.NewLayer(set))
 	w.Spawn(ecs.Name("tree"), tiles.NewSprite(richTileset(t), 9))

@@ -34,6 +34,6 @@ func (s *Sprite) size() geom.Vec2 {
 	if s.Size != (geom.Vec2{}) {
 		return s.Size
 	}
-	size := s.Tileset.peek().size(new(s.Tileset.Tile(s.ID)))
+	size := s.Tileset.peek().size(new(s.Tileset.TileDef(s.ID)))
 	return divided(size, size.Y)
 }

@@ -2,7 +2,6 @@ package tiles
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -77,18 +76,6 @@ type Collider struct {
 	Rotation float64
 }
 
-// Properties are a game's own values, each as JSON.
-type Properties map[string]json.RawMessage
-
-// Property returns a property, and false if there is none of that name that fits a T.
-func Property[T any](properties Properties, name string) (value T, ok bool) {
-	text, ok := properties[name]
-	if !ok || json.Unmarshal(text, &value) != nil {
-		return *new(T), false
-	}
-	return value, true
-}
-
 // Tileset says what tiles look like and how they collide. It is a small, immutable value
 // that any number of layers and worlds can share. The zero Tileset has no pictures and no shapes.
 type Tileset struct {
@@ -131,8 +118,8 @@ func (s Tileset) String() string { return cmp.Or(s.peek().Name, s.peek().Image, 
 // Def returns a copy of what the tileset was made of, from which to make a changed one.
 func (s Tileset) Def() TilesetDef { return s.peek().clone() }
 
-// Tile returns what the tileset says of an id, which may be nothing. Its slices and properties are for reading only.
-func (s Tileset) Tile(id int) TileDef { return s.peek().Tiles[id] }
+// TileDef returns what the tileset says of an id, which may be nothing. Its slices and properties are for reading only.
+func (s Tileset) TileDef(id int) TileDef { return s.peek().Tiles[id] }
 
 func (s Tileset) peek() *tileset {
 	if s.data == nil {
@@ -151,14 +138,6 @@ func (d *TilesetDef) clone() TilesetDef {
 		c.Tiles[id] = t
 	}
 	return c
-}
-
-func (p Properties) clone() Properties {
-	p = maps.Clone(p)
-	for name, value := range p {
-		p[name] = slices.Clone(value)
-	}
-	return p
 }
 
 // size returns a tile's size in its own space.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 )
 
 // atlas is a tileset of the project.
@@ -137,7 +138,7 @@ func (all variants) tile(tileset int, v variant) (tiles.Tile, error) {
 func (all variants) tileset(file string, whole tiles.Tileset) (tiles.Tileset, error) {
 	def := tiles.TilesetDef{Image: file, TileWidth: 1, TileHeight: 1, Tiles: map[int]tiles.TileDef{}}
 	for v, id := range all {
-		tile := tiles.TileDef{Region: region(v.part), Offset: scale(1).point(vec(v.offset)), Properties: whole.Tile(v.of).Properties}
+		tile := tiles.TileDef{Region: draft.Region(v.part), Offset: scale(1).point(draft.Vec(v.offset)), Properties: whole.TileDef(v.of).Properties}
 		if v.alpha < math.MaxUint8 {
 			tile.Color = render.Color{}.WithAlpha(v.alpha)
 		}

@@ -1,4 +1,4 @@
-// Package ldtk opens the projects of the LDtk level editor, as a [level.Project].
+// Package ldtk opens the projects of the LDtk level editor, as a [level.Project]; see [OpenFile] and [Open].
 //
 // Each layer of tiles becomes a [tiles.Layer], with children for the tiles that are stacked on
 // it. An IntGrid layer becomes one whose tiles' ids are its values, and [Options.Collision]

@@ -32,14 +32,14 @@ func (r *levelReader) describe(made *draft.Entity, e *entityJSON, l *layer) (err
 	if e.Pivot != nil {
 		def.PivotX, def.PivotY = e.Pivot[0], e.Pivot[1]
 	}
-	size := image.Pt(or(e.Width, def.Width), or(e.Height, def.Height))
+	size := image.Pt(draft.Or(e.Width, def.Width), draft.Or(e.Height, def.Height))
 	if err := cmp.Or(checkRange("its size", 0, maxPixels, size.X, size.Y), checkRange("its place", -maxPixels, maxPixels, e.Px[:]...)); err != nil {
 		return err
 	}
-	anchor := r.corner.Add(vec(l.offset.Add(image.Pt(e.Px[0], e.Px[1]))))
-	made.Transform = r.at(anchor.Add(times(geom.V(0.5, 0.5).Sub(pivot(def.PivotX, def.PivotY)), vec(size))))
+	anchor := r.corner.Add(draft.Vec(l.offset.Add(image.Pt(e.Px[0], e.Px[1]))))
+	made.Transform = r.at(anchor.Add(draft.Times(geom.V(0.5, 0.5).Sub(pivot(def.PivotX, def.PivotY)), draft.Vec(size))))
 	made.Tags = def.Tags
-	metres := r.scale.size(vec(size))
+	metres := r.scale.size(draft.Vec(size))
 	made.Foot = 0 - metres.Y/2
 	made.Properties, err = r.fields(e.FieldInstances, l)
 	if !slices.ContainsFunc(made.Properties, func(p draft.Property) bool { return p.Name == draft.YSort }) {

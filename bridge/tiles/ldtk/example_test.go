@@ -73,6 +73,6 @@ func ExampleOptions() {
 	ground := w.FindDescendant(entrance, "Ground")
 	grid := ecs.Read[tiles.Layer](w).MustGet(ground)
 	tile := grid.Get(grid.CellAt(transform.Resolve(w, ground).Affine, feet))
-	fmt.Println(tile.ID(), grid.Def(tile).Class) // 2 ledge
+	fmt.Println(tile.ID(), grid.TileDef(tile).Class) // 2 ledge
 	// Output: 2 ledge
 }

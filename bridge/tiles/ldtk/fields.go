@@ -34,8 +34,8 @@ func (r *levelReader) value(kind string, text json.RawMessage, in *layer) (any, 
 	switch {
 	case kind == "Point":
 		return convert(text, func(cell struct{ CX, CY int32 }) any {
-			middle := vec(image.Pt(int(cell.CX), int(cell.CY))).Add(geom.V(0.5, 0.5)).Mul(float64(in.Grid))
-			point := r.scale.point(r.corner.Add(vec(in.offset)).Add(middle))
+			middle := draft.Vec(image.Pt(int(cell.CX), int(cell.CY))).Add(geom.V(0.5, 0.5)).Mul(float64(in.Grid))
+			point := r.scale.point(r.corner.Add(draft.Vec(in.offset)).Add(middle))
 			return [2]float64{point.X, point.Y}
 		})
 	case kind == "EntityRef":

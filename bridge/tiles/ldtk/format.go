@@ -161,11 +161,3 @@ func (r rectJSON) rect() image.Rectangle {
 	}
 	return box(image.Pt(int(r.X), int(r.Y)), image.Pt(int(r.W), int(r.H)))
 }
-
-// or returns what p points to, or fallback for a key that was left out.
-func or[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
-}

@@ -8,8 +8,8 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
@@ -18,15 +18,18 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/ldtk"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/sync"
 )
 
-// survive checks that a project is refused with its name and no trace, or else saves and runs.
-func survive(t *testing.T, data []byte) {
+// survive checks that a project is refused with the name of a file and no trace, or else saves and runs.
+// Separate is the file "b" beside the project, which may hold one of its levels.
+func survive(t *testing.T, data, separate []byte) {
 	files := filesOf(t, nil)
-	files[projectFile].Data = data
+	files[projectFile].Data, files["maps/b"] = data, &fstest.MapFile{Data: separate}
 	g, err := try(files, ldtk.Options{Collision: ldtk.AllSolid})
-	if _, panicked := errors.AsType[*ecs.PanicError](err); panicked || err != nil && (g.w.Len() > 0 || !strings.HasPrefix(err.Error(), projectFile)) {
+	mistake, placed := errors.AsType[*scene.Error](err)
+	if _, panicked := errors.AsType[*ecs.PanicError](err); panicked || err != nil && (g.w.Len() > 0 || !placed || mistake.File == "") {
 		t.Fatalf("%v, with %d entities left", err, g.w.Len())
 	}
 	if err != nil {
@@ -45,7 +48,9 @@ func survive(t *testing.T, data []byte) {
 func FuzzText(f *testing.F) {
 	data, err := os.ReadFile("testdata/cave.ldtk")
 	must(f, err)
-	f.Add(data)
+	f.Add(data, []byte{})
+	f.Add(encode(f, project(nil, room("A").with(obj{"externalRelPath": "b"}))).Data,
+		encode(f, room("A", entities(entity("E", field("Body_mass", "Float", 1))), ground, tileLayer("L", tile(0, 0, 1)))).Data)
 	f.Fuzz(survive)
 }
 
@@ -72,7 +77,7 @@ func FuzzValues(f *testing.F) {
 		for ; len(edits) >= 2; edits = edits[2:] {
 			places[int(edits[0])%len(places)](odd[int(edits[1])%len(odd)])
 		}
-		survive(t, encode(t, file.(map[string]any)).Data)
+		survive(t, encode(t, file.(map[string]any)).Data, nil)
 	})
 }
 

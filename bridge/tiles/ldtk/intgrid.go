@@ -25,7 +25,7 @@ func (r *levelReader) intGrid(l *layer, picture draft.Entity) (made draft.Entity
 		return made, err
 	}
 	grid := r.newLayer(square(l.Grid), l.style, set)
-	grid.Offset = r.scale.point(vec(l.offset))
+	grid.Offset = r.scale.point(draft.Vec(l.offset))
 	if l.tileset() != nil {
 		picture.Name = l.Identifier + " tiles"
 		made.Children = []draft.Entity{picture}

@@ -40,7 +40,7 @@ func TestIntGridValuesAreReadByCell(t *testing.T) {
 	want(t, "values", asked, []ldtk.Value{{"Ground", 1, "rock", ""}, {"Ground", 7, "water", "wet"}, {"Ground", 3, "", ""}})
 	grid := get[tiles.Layer](g, "Ground")
 	water := grid.Get(image.Pt(1, 2))
-	want(t, "cells", []any{water.ID(), grid.Def(water).Class, grid.Def(water).Colliders[0].Sensor, grid.Get(image.Pt(0, 0)).ID()}, []any{7, "water", true, 0})
+	want(t, "cells", []any{water.ID(), grid.TileDef(water).Class, grid.TileDef(water).Colliders[0].Sensor, grid.Get(image.Pt(0, 0)).ID()}, []any{7, "water", true, 0})
 }
 
 func TestIntGridValuesCollideAsTheCallerSays(t *testing.T) {

@@ -88,7 +88,7 @@ func (r *levelReader) read() error {
 	}
 	for i, l := range layers {
 		l.style = r.style(orders[1+i])
-		if l.style.Opacity = fraction(or(l.Opacity, 1)); !or(l.Visible, true) {
+		if l.style.Opacity = fraction(draft.Or(l.Opacity, 1)); !draft.Or(l.Visible, true) {
 			l.style.Opacity = 0
 		}
 		if err := r.addLayer(l); err != nil {
@@ -110,7 +110,7 @@ func (r *levelReader) layers() ([]*layer, error) {
 			return nil, mistake
 		}
 		l.def = cmp.Or(r.project.layers[l.LayerDefUID], &layerDef{})
-		l.offset = image.Pt(or(l.TotalOffsetX, l.PxOffsetX), or(l.TotalOffsetY, l.PxOffsetY))
+		l.offset = image.Pt(draft.Or(l.TotalOffsetX, l.PxOffsetX), draft.Or(l.TotalOffsetY, l.PxOffsetY))
 		layers[i] = l
 	}
 	return layers, nil
@@ -144,9 +144,9 @@ func (p *project) style(order int) tiles.Style {
 
 // newLayer returns an empty layer with cells of a size in pixels.
 func (p *project) newLayer(cell image.Point, style tiles.Style, tilesets ...tiles.Tileset) tiles.Layer {
-	return tiles.Layer{Grid: tiles.Grid{CellSize: vec(cell), PixelsPerMeter: float64(p.scale)}, Tilesets: tilesets, Style: style}
+	return tiles.Layer{Grid: tiles.Grid{CellSize: draft.Vec(cell), PixelsPerMeter: float64(p.scale)}, Tilesets: tilesets, Style: style}
 }
 
 func (p *project) at(pixels geom.Vec2) transform.Transform {
-	return transform.Transform{Position: p.scale.point(pixels)}
+	return transform.AtPoint(p.scale.point(pixels))
 }

@@ -1,7 +1,6 @@
 package ldtk
 
 import (
-	"cmp"
 	"io/fs"
 
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
@@ -10,9 +9,9 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Options adjusts how a project is loaded.
+// Options say how a project is put into the world. With the zero Options nothing collides.
 type Options struct {
-	// TileHeight is that of a cell of the project's grid, in metres. It is 1 if left out.
+	// TileHeight is the height of a cell of the project's grid in metres, 1 if left out.
 	TileHeight float64
 	// Smooth reads images with the linear filter, rather than the nearest, which suits pixel art.
 	Smooth bool
@@ -52,21 +51,17 @@ const (
 // AllSolid is an [Options.Collision] that makes every value solid.
 func AllSolid(Value) Collision { return Solid }
 
-// Open reads the project in the named file. Its separate level files are read when those
-// levels are loaded, and its images when they are drawn, all from fsys.
+// OpenFile opens a project. Its separate level files are read when those levels are loaded, and its images when they are drawn.
 //
 // The registry says which components fields can set, and must have been given to [level.Register].
-func Open(registry *scene.Registry, fsys fs.FS, name string, options Options) (*level.Project, error) {
-	options.TileHeight = cmp.Or(options.TileHeight, 1)
-	if h := options.TileHeight; !(h >= minTileHeight && h <= maxTileHeight) {
-		return nil, draft.Errorf(name, "", "Options.TileHeight is %v; it must be from %v to %v, or 0", h, minTileHeight, maxTileHeight)
-	}
-	return level.Open(plumbing.Key{}, registry, fsys, name, func(source *draft.Source, name string) ([]draft.Level, error) {
-		return readProject(source, name, options)
-	})
+func OpenFile(registry *scene.Registry, name string, options Options) (*level.Project, error) {
+	return level.Open(plumbing.Key{}, registry, nil, name, options.read)
 }
 
-// OpenFile is [Open] for a path of the operating system.
-func OpenFile(registry *scene.Registry, name string, options Options) (*level.Project, error) {
-	return Open(registry, nil, name, options)
+// Open is [OpenFile] in a file system, which must also hold the level files and images.
+func Open(registry *scene.Registry, fsys fs.FS, name string, options Options) (*level.Project, error) {
+	if fsys == nil {
+		return nil, draft.At(name, "", draft.ErrNilFS)
+	}
+	return level.Open(plumbing.Key{}, registry, fsys, name, options.read)
 }

@@ -17,7 +17,7 @@ func (r *levelReader) background(order int) ([]draft.Entity, error) {
 	if r.options.NoBackground {
 		return nil, nil
 	}
-	size, style := vec(r.level.size()), r.style(order)
+	size, style := draft.Vec(r.level.size()), r.style(order)
 	add := func(list []draft.Entity, name string, picture []any) []draft.Entity {
 		return append(list, draft.Entity{Name: name, Transform: r.at(size.Mul(0.5)), Components: picture})
 	}
@@ -33,7 +33,7 @@ func (r *levelReader) background(order int) ([]draft.Entity, error) {
 // backdrop returns the components that draw the level's background image, around the level's centre.
 func (r *levelReader) backdrop(style tiles.Style) ([]any, error) {
 	l := r.level
-	picture := pictureKey{image: r.image(l.label(), l.BgRelPath), size: vec(l.size())}
+	picture := pictureKey{image: r.image(l.label(), l.BgRelPath), size: draft.Vec(l.size())}
 	if l.Backdrop == nil { // the editor could not read it
 		return r.sprite(picture, style)
 	}
@@ -45,11 +45,11 @@ func (r *levelReader) backdrop(style tiles.Style) ([]any, error) {
 	}
 	picture.part = image.Rectangle{Min: round(geom.V(crop[0], crop[1])), Max: round(geom.V(crop[0]+crop[2], crop[1]+crop[3]))}
 	if l.BgPos == "Repeat" {
-		start := times(pivot(l.BgPivotX, l.BgPivotY), vec(l.size().Sub(picture.part.Size())))
+		start := draft.Times(pivot(l.BgPivotX, l.BgPivotY), draft.Vec(l.size().Sub(picture.part.Size())))
 		return r.repeated(pattern{image: picture.image, part: picture.part, middle: picture.part, size: l.size(), start: round(start)}, style)
 	}
 	picture.size = geom.V(crop[2]*scaling[0], crop[3]*scaling[1])
-	picture.centre = geom.V(corner[0], corner[1]).Add(picture.size.Sub(vec(l.size())).Mul(0.5))
+	picture.centre = geom.V(corner[0], corner[1]).Add(picture.size.Sub(draft.Vec(l.size())).Mul(0.5))
 	return r.sprite(picture, style)
 }
 
@@ -63,7 +63,7 @@ func (r *levelReader) entityPicture(tile rectJSON, def *entityDef, size image.Po
 	if part.Empty() {
 		return nil, nil
 	}
-	style.Opacity *= fraction(or(def.TileOpacity, 1))
+	style.Opacity *= fraction(draft.Or(def.TileOpacity, 1))
 	switch border := def.NineSliceBorders; def.TileRenderMode {
 	case "Repeat":
 		return r.repeated(pattern{image: a.image, part: part, middle: part, size: size}, style)
@@ -71,13 +71,13 @@ func (r *levelReader) entityPicture(tile rectJSON, def *entityDef, size image.Po
 		middle := image.Rectangle{Min: part.Min.Add(image.Pt(border[3], border[0])), Max: part.Max.Sub(image.Pt(border[1], border[2]))}
 		return r.repeated(pattern{image: a.image, part: part, middle: cmp.Or(middle.Intersect(part), part), size: size}, style)
 	default:
-		return r.sprite(fitted(a.image, part, vec(size), def), style)
+		return r.sprite(fitted(a.image, part, draft.Vec(size), def), style)
 	}
 }
 
 // fitted returns a part of an image, scaled and cut for an entity of a size. The two share their pivots.
 func fitted(file string, part image.Rectangle, size geom.Vec2, def *entityDef) pictureKey {
-	own, shared := vec(part.Size()), pivot(def.PivotX, def.PivotY)
+	own, shared := draft.Vec(part.Size()), pivot(def.PivotX, def.PivotY)
 	zoom, cut := 1.0, false
 	switch def.TileRenderMode {
 	case "FitInside":
@@ -94,9 +94,9 @@ func fitted(file string, part image.Rectangle, size geom.Vec2, def *entityDef) p
 	if cut {
 		shown = geom.V(min(shown.X, size.X), min(shown.Y, size.Y))
 		kept := round(geom.V(max(shown.X/zoom, 1), max(shown.Y/zoom, 1)))
-		part = box(part.Min.Add(round(times(shared, vec(part.Size().Sub(kept))))), kept)
+		part = box(part.Min.Add(round(draft.Times(shared, draft.Vec(part.Size().Sub(kept))))), kept)
 	}
-	return pictureKey{image: file, part: part, size: shown, centre: times(shared.Sub(geom.V(0.5, 0.5)), size.Sub(shown))}
+	return pictureKey{image: file, part: part, size: shown, centre: draft.Times(shared.Sub(geom.V(0.5, 0.5)), size.Sub(shown))}
 }
 
 // pictureKey is a box that shows a part of an image, or a colour. Its centre is in pixels from the entity's.
@@ -111,7 +111,7 @@ func (p *project) sprite(key pictureKey, style tiles.Style) (_ []any, err error)
 	set, made := p.pictures[key]
 	if !made {
 		set, err = tiles.NewTileset(tiles.TilesetDef{TileWidth: 1, TileHeight: 1, Tiles: map[int]tiles.TileDef{
-			0: {Image: key.image, Region: region(key.part), Color: key.color, Size: key.size, Offset: scale(1).point(key.centre)},
+			0: {Image: key.image, Region: draft.Region(key.part), Color: key.color, Size: key.size, Offset: scale(1).point(key.centre)},
 		}})
 		if err != nil {
 			return nil, err
@@ -134,13 +134,13 @@ func (p *project) repeated(t pattern, style tiles.Style) ([]any, error) {
 	if t.middle.Empty() {
 		return nil, fmt.Errorf("the part of %s that repeats is empty", t.image)
 	}
-	size, before, after := p.scale.size(vec(t.size)), t.middle.Min.Sub(t.part.Min), t.part.Max.Sub(t.middle.Max)
+	size, before, after := p.scale.size(draft.Vec(t.size)), t.middle.Min.Sub(t.part.Min), t.part.Max.Sub(t.middle.Max)
 	components := []any{
 		render.Sprite{
-			Shape: geom.Box(size.X, size.Y), Texture: t.image, Region: region(t.part), Order: style.Order, Filter: style.Filter,
+			Shape: geom.Box(size.X, size.Y), Texture: t.image, Region: draft.Region(t.part), Order: style.Order, Filter: style.Filter,
 			Color: render.Color{}.WithAlpha(uint8(math.Round(math.MaxUint8 * style.Opacity))),
 		},
-		render.Repeat{Size: p.scale.size(vec(t.middle.Size())), Offset: p.scale.point(vec(t.start))},
+		render.Repeat{Size: p.scale.size(draft.Vec(t.middle.Size())), Offset: p.scale.point(draft.Vec(t.start))},
 		render.NoCasting{}, // like the level's other pictures
 	}
 	if t.middle != t.part {

@@ -4,7 +4,6 @@ import (
 	"image"
 	"math"
 
-	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
@@ -14,11 +13,7 @@ func box(corner, size image.Point) image.Rectangle {
 
 func square(side int) image.Point { return image.Pt(side, side) }
 
-func vec(p image.Point) geom.Vec2 { return geom.V(float64(p.X), float64(p.Y)) }
-
 func round(v geom.Vec2) image.Point { return image.Pt(int(math.Round(v.X)), int(math.Round(v.Y))) }
-
-func times(a, b geom.Vec2) geom.Vec2 { return geom.V(a.X*b.X, a.Y*b.Y) }
 
 // pivot returns a point of a box in fractions of its size.
 func pivot(x, y float64) geom.Vec2 { return geom.V(fraction(x), fraction(y)) }
@@ -28,11 +23,6 @@ func fraction(x float64) float64 { return min(max(x, 0), 1) }
 // cellOf returns the cell of a square grid that holds a pixel.
 func cellOf(pixel image.Point, side int) image.Point {
 	return pixel.Sub(pixel.Mod(box(image.Point{}, square(side)))).Div(side)
-}
-
-// region is for a rectangle within maxImageSide.
-func region(r image.Rectangle) render.Region {
-	return render.Region{X: uint16(r.Min.X), Y: uint16(r.Min.Y), Width: uint16(r.Dx()), Height: uint16(r.Dy())}
 }
 
 // scale is the editor's pixels in a metre.

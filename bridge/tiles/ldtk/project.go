@@ -28,7 +28,11 @@ type project struct {
 	pictures map[pictureKey]tiles.Tileset
 }
 
-func readProject(source *draft.Source, name string, options Options) ([]draft.Level, error) {
+// read is the [draft.Format] of LDtk.
+func (o Options) read(source *draft.Source, name string) ([]draft.Level, error) {
+	if o.TileHeight = cmp.Or(o.TileHeight, 1); !(o.TileHeight >= minTileHeight && o.TileHeight <= maxTileHeight) {
+		return nil, draft.Errorf(name, "", "Options.TileHeight is %v; it must be from %v to %v, or 0", o.TileHeight, minTileHeight, maxTileHeight)
+	}
 	var file projectJSON
 	if err := readJSON(source, name, &file); err != nil {
 		return nil, err
@@ -41,7 +45,7 @@ func readProject(source *draft.Source, name string, options Options) ([]draft.Le
 		return nil, draft.At(name, "", err)
 	}
 	p := &project{
-		source: source, file: name, options: options, scale: scale(float64(grid) / options.TileHeight),
+		source: source, file: name, options: o, scale: scale(float64(grid) / o.TileHeight),
 		layers: map[int]*layerDef{}, entities: map[int]entityDef{}, tilesets: map[int]*tilesetDef{},
 		atlases: map[int]*atlas{}, intGrids: map[intGridKey]tiles.Tileset{}, pictures: map[pictureKey]tiles.Tileset{},
 	}
@@ -98,7 +102,7 @@ func (p *project) levels(file *projectJSON) (levels []draft.Level, err error) {
 				corner = geom.V(0, float64(end.Y))
 			}
 			end = end.Add(size)
-			from, to := p.scale.point(corner), p.scale.point(corner.Add(vec(size)))
+			from, to := p.scale.point(corner), p.scale.point(corner.Add(draft.Vec(size)))
 			levels = append(levels, draft.Level{
 				Name: l.Identifier, World: world.Identifier, Depth: l.WorldDepth, Pixels: size, Background: l.Background,
 				Bounds: geom.Rect{Min: geom.V(from.X, to.Y), Max: geom.V(to.X, from.Y)},

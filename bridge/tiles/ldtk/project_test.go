@@ -70,10 +70,10 @@ func TestAProjectOfAnEarlyEditorLoads(t *testing.T) {
 		layer("Walls", "IntGrid").with(obj{"intGrid": []obj{{"coordId": 7, "v": 1}}, "autoLayerTiles": []obj{tile(4, 0, 4)}, "pxOffsetX": 2}),
 	).with(obj{"__bgColor": nil})).with(obj{"worldLayout": nil, "bgColor": "#112233"}), ldtk.Options{})
 	walls, picture, chest := get[tiles.Layer](g, "Walls"), get[tiles.Layer](g, "Walls tiles"), get[tiles.Sprite](g, "Chest")
-	want(t, "value", walls.Def(walls.Get(image.Pt(2, 1))).Class, "ice")
+	want(t, "value", walls.TileDef(walls.Get(image.Pt(2, 1))).Class, "ice")
 	want(t, "tile", picture.Get(image.Pt(1, 0)), tiles.TileOf(0, 4))
 	want(t, "offset and opacity", []float64{picture.Offset.X, picture.Opacity}, []float64{0.5, 1})
-	want(t, "chest", []any{chest.Size, chest.Tileset.Tile(0).Region}, []any{geom.V(2, 2), render.Region{X: 1, Y: 1, Width: 4, Height: 2}})
+	want(t, "chest", []any{chest.Size, chest.Tileset.TileDef(0).Region}, []any{geom.V(2, 2), render.Region{X: 1, Y: 1, Width: 4, Height: 2}})
 	want(t, "background", g.Levels()[0].Background, render.Hex(0x112233))
 }
 
@@ -120,4 +120,9 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 	}
 	_, err := try(fstest.MapFS{projectFile: {Data: []byte("{\n<<<<<<< HEAD")}}, ldtk.Options{})
 	want(t, "a merge conflict", err.Error(), "maps/game.ldtk:2:1: invalid character '<' looking for beginning of object key string")
+}
+
+func TestANilFileSystemIsRefused(t *testing.T) {
+	_, err := ldtk.Open(newRegistry(), nil, "testdata/cave.ldtk", ldtk.Options{})
+	want(t, "the error", fmt.Sprint(err), "testdata/cave.ldtk: the file system is nil; use OpenFile for a path")
 }

@@ -26,7 +26,7 @@ func (r *levelReader) tiles(l *layer) (made draft.Entity, err error) {
 		a, err = r.atlas(*uid)
 	}
 	empty := r.newLayer(square(l.Grid), l.style)
-	empty.Offset, empty.NoCollision = r.scale.point(vec(l.offset)), true
+	empty.Offset, empty.NoCollision = r.scale.point(draft.Vec(l.offset)), true
 	if a == nil {
 		return draft.Entity{Components: []any{empty}}, err
 	}
@@ -61,11 +61,11 @@ func (r *levelReader) applyParallax(l *layer, e *draft.Entity) []any {
 	if r.options.NoParallax || factor == (geom.Vec2{}) {
 		return nil
 	}
-	centre := r.scale.point(vec(r.level.size()).Mul(0.5))
+	centre := r.scale.point(draft.Vec(r.level.size()).Mul(0.5))
 	if l.def.ParallaxScaling {
 		const smallest = 0.01
 		size := max(1-factor.X, smallest)
-		e.Transform.Position, e.Transform.Scale = times(centre, factor), geom.V(size, size)
+		e.Transform.Position, e.Transform.Scale = draft.Times(centre, factor), geom.V(size, size)
 	}
 	return []any{render.Parallax{Factor: geom.V(1, 1).Sub(factor), Origin: centre.Add(r.scale.point(r.corner))}}
 }
@@ -97,7 +97,7 @@ func (p *paster) paste(t tileJSON) error {
 	v := variant{
 		of: p.atlas.id(corner), part: counterpart(shown, to, from, flip),
 		offset: bottomLeft(shown).Sub(bottomLeft(box(cell.Mul(grid), square(grid)))),
-		alpha:  uint8(math.Round(fraction(float64(or(t.A, 1))) * math.MaxUint8)),
+		alpha:  uint8(math.Round(fraction(float64(draft.Or(t.A, 1))) * math.MaxUint8)),
 	}
 	tile, err := p.tile(v, from)
 	if err != nil {

@@ -23,7 +23,7 @@ type builder struct {
 	world    *ecs.World
 	registry *scene.Registry
 	source   *draft.Source
-	names    vocabulary
+	names    prefixes
 
 	instances []*instance
 	settings  [][]setting           // by instance
@@ -31,7 +31,7 @@ type builder struct {
 }
 
 func newBuilder(w *ecs.World, registry *scene.Registry, source *draft.Source) *builder {
-	return &builder{world: w, registry: registry, source: source, names: newVocabulary(w, registry), ids: map[string]ecs.Entity{}}
+	return &builder{world: w, registry: registry, source: source, names: newPrefixes(w, registry), ids: map[string]ecs.Entity{}}
 }
 
 // build must run in a Defer. On an error it destroys what it has spawned.
@@ -76,10 +76,10 @@ func (l *instance) apply(settings []setting, find func(string) ecs.Entity) error
 	}
 	for _, s := range settings {
 		if err := s.apply(l.scene, noting); err != nil {
-			return blame(l.file, s.label, s.property, err)
+			return propertyError(l.file, s.label, s.property, err)
 		}
 		if outside != nil {
-			l.links, outside = append(l.links, link{s, outside}), nil
+			l.crossRefs, outside = append(l.crossRefs, crossRef{s, outside}), nil
 		}
 	}
 	return nil
@@ -159,7 +159,7 @@ func withParts(d *draft.Entity, parts []draft.Shape, settings []setting) (*draft
 	return &whole, settings
 }
 
-// complete adds to the components of d's prefab all that d says, but for the values of its properties.
+// complete adds d's components to list, those of its prefab. The values of its properties are set later.
 func (s *spawner) complete(list []any, d *draft.Entity, outline geom.Shape, collides bool, settings []setting) []any {
 	if d.Name != "" {
 		list = put(list, ecs.Name(d.Name))

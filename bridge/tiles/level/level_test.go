@@ -22,6 +22,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/script"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/sync"
 )
@@ -53,6 +54,7 @@ type editor struct {
 	w      *ecs.World
 	files  fstest.MapFS
 	levels [][]draft.Entity
+	source *draft.Source
 }
 
 func open(t *testing.T, levels ...[]draft.Entity) *editor {
@@ -65,6 +67,7 @@ func open(t *testing.T, levels ...[]draft.Entity) *editor {
 }
 
 func (e *editor) read(source *draft.Source, _ string) (levels []draft.Level, _ error) {
+	e.source = source
 	for i, objects := range e.levels {
 		name := string(rune('a' + i))
 		levels = append(levels, draft.Level{Name: name, Read: func() (draft.Content, error) {
@@ -171,9 +174,9 @@ func TestNamesThatOnlyResembleFieldsStayReadable(t *testing.T) {
 	want(t, "self", property[ecs.Entity](e, "lamp", "self"), e.w.Find("lamp"))
 	want(t, "warnings", len(e.Warnings()), 3)
 	_, err := level.Property[int](e.w, e.w.Find("lamp"), "watts")
-	want(t, "a missing property", errors.Is(err, level.ErrNoProperty), true)
+	want(t, "a missing property", errors.Is(err, tiles.ErrNoProperty), true)
 	_, err = level.Property[int](e.w, e.w.Find("lamp"), "Light")
-	want(t, "one of another type", err != nil && !errors.Is(err, level.ErrNoProperty), true)
+	want(t, "one of another type", err != nil && !errors.Is(err, tiles.ErrNoProperty), true)
 }
 
 func TestAnObjectWithAPhysicalPropertyCollidesByItsOutline(t *testing.T) {
@@ -335,8 +338,34 @@ func TestASavedLevelLoadsToTheSameWorld(t *testing.T) {
 	want(t, "cry", property[string](e, "in", "cry"), "maps/a.wav")
 }
 
+func TestStreamingAllocatesNothingWhileNoLevelComesOrGoes(t *testing.T) {
+	e := open(t, []draft.Entity{object("in")}, []draft.Entity{object("out")})
+	must(t, e.Load(e.w, "a"))
+	want(t, "allocations", alloctest.Count(func() {
+		e.Unload(e.w, "b")
+		if err := e.Load(e.w, "a"); err != nil {
+			t.Error(err)
+		}
+	}), 0)
+}
+
+// The file is as the second release wrote it, and must never be edited.
+func TestAStoredSceneLoadsEveryKindOfProperty(t *testing.T) {
+	e := &editor{t: t, w: ecs.NewWorld()}
+	_, err := newRegistry().LoadFile(e.w, "testdata/version1.json")
+	must(t, err)
+	want(t, "coins", property[int](e, "chest", "coins"), 3)
+	want(t, "locked", property[bool](e, "chest", "locked"), true)
+	want(t, "label", property[string](e, "chest", "label"), "Gold")
+	want(t, "glow", property[render.Color](e, "chest", "glow"), render.Hex(0x102030))
+	want(t, "key", property[ecs.Entity](e, "chest", "key"), e.w.Find("key"))
+	want(t, "creak", property[string](e, "chest", "creak"), "testdata/sfx/creak.wav")
+	want(t, "route", property[[]geom.Vec2](e, "chest", "route"), []geom.Vec2{geom.V(1, 2)})
+	want(t, "loot", property[map[string]float64](e, "chest", "loot"), map[string]float64{"odds": 0.5})
+}
+
 func TestMaterialTakesOnlyColliderProperties(t *testing.T) {
-	got, err := level.Material(plumbing.Key{}, "set", "tile 1", object("", "Collider.oneWay", true, "Body.mas", 1).Properties)
+	got, err := open(t).source.Material(object("", "Collider.oneWay", true, "Body.mas", 1).Properties)
 	must(t, err)
 	want(t, "material", got, physics.Collider{Density: 1, Friction: 0.6, OneWay: true})
 }

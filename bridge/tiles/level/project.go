@@ -25,12 +25,12 @@ type Project struct {
 	format   draft.Format
 	name     string
 
-	last  edition  // that was read whole
+	last  catalog  // of the last read that succeeded
 	tried []string // the files that a failed reload read
 }
 
-// edition is a project as it was read at one time.
-type edition struct {
+// catalog is the levels that one read of a project found.
+type catalog struct {
 	source *draft.Source
 	levels []draft.Level
 }
@@ -63,10 +63,11 @@ func Open(_ plumbing.Key, registry *scene.Registry, fsys fs.FS, name string, for
 	return p, nil
 }
 
-func (p *Project) read(fsys fs.FS) (e edition, err error) {
-	e.source = draft.NewSource(fsys)
-	e.levels, err = p.format(e.source, p.name)
-	return e, err
+func (p *Project) read(fsys fs.FS) (c catalog, err error) {
+	c.source = draft.NewSource(fsys)
+	c.source.Material = material
+	c.levels, err = p.format(c.source, p.name)
+	return c, err
 }
 
 // Levels returns the project's levels, in the order of its file.
@@ -94,12 +95,16 @@ func (p *Project) Warnings() []error { return p.last.source.Warnings() }
 // Hooks run when all of it stands. On an error the world is as it was, and a mistake
 // in a file is a [*scene.Error].
 func (p *Project) Load(w *ecs.World, names ...string) error {
+	isMissing := func(name string) bool { return !p.findIn(w).has(name) }
+	if len(names) > 0 && !slices.ContainsFunc(names, isMissing) { // a game that streams asks in every frame
+		return nil
+	}
 	wanted, err := p.last.pick(p.name, names)
 	if err != nil {
 		return err
 	}
-	present := p.stageIn(w)
-	wanted = slices.DeleteFunc(wanted, func(l draft.Level) bool { return present.levels[l.Name] != nil })
+	present := p.loadedIn(w)
+	wanted = slices.DeleteFunc(wanted, func(l draft.Level) bool { return present.has(l.Name) })
 	if err := present.add(p.registry, p.last.source, wanted, false); err != nil {
 		return err
 	}
@@ -110,10 +115,8 @@ func (p *Project) Load(w *ecs.World, names ...string) error {
 // Loaded returns the entity that stands for a level, and whether the level is in the
 // world. The entity has the level's name and properties, and its layers as children.
 func (p *Project) Loaded(w *ecs.World, name string) (ecs.Entity, bool) {
-	for _, s := range *ecs.ReadResource[stages](w).Peek() { // asking must not add a stage
-		if l := s.levels[name]; s.project == p && l != nil {
-			return l.root, true
-		}
+	if present := p.findIn(w); present.has(name) {
+		return present.levels[name].root, true
 	}
 	return ecs.Entity{}, false
 }
@@ -121,11 +124,13 @@ func (p *Project) Loaded(w *ecs.World, name string) (ecs.Entity, bool) {
 // Unload destroys the layers and objects of the named levels, wherever they have moved,
 // or those of all levels if none is named. A level that is not loaded is passed over.
 func (p *Project) Unload(w *ecs.World, names ...string) {
-	present := p.stageIn(w)
-	if len(names) == 0 {
+	present := p.findIn(w)
+	if len(names) == 0 && present != nil {
 		names = present.names()
 	}
-	present.remove(names)
+	if slices.ContainsFunc(names, present.has) { // a game that streams asks in every frame
+		present.remove(names)
+	}
 }
 
 // Reload reads the project again, and replaces the levels that are in the world. If
@@ -134,7 +139,7 @@ func (p *Project) Unload(w *ecs.World, names ...string) {
 func (p *Project) Reload(w *ecs.World) error {
 	next, err := p.read(p.last.source.FS)
 	if err == nil {
-		err = p.replace(p.stageIn(w), next)
+		err = p.replace(p.loadedIn(w), next)
 	}
 	if err != nil {
 		p.tried = next.source.Files()
@@ -144,7 +149,7 @@ func (p *Project) Reload(w *ecs.World) error {
 	return nil
 }
 
-func (p *Project) replace(present *stage, next edition) (err error) {
+func (p *Project) replace(present *loadedLevels, next catalog) (err error) {
 	var wanted []draft.Level
 	switch {
 	case present.whole:
@@ -158,31 +163,31 @@ func (p *Project) replace(present *stage, next edition) (err error) {
 }
 
 // pick returns the named levels in the order of the file, or all of them.
-func (e edition) pick(file string, names []string) ([]draft.Level, error) {
+func (c catalog) pick(file string, names []string) ([]draft.Level, error) {
 	missing := map[string]bool{}
 	for _, name := range names {
 		missing[name] = true
 	}
 	var picked []draft.Level
-	for _, l := range e.levels {
+	for _, l := range c.levels {
 		if missing[l.Name] || len(names) == 0 {
 			picked = append(picked, l)
 			delete(missing, l.Name)
 		}
 	}
 	if len(missing) > 0 {
-		return nil, draft.Errorf(file, "", "there is no level %q; the levels are %s", slices.Min(slices.Collect(maps.Keys(missing))), e.list())
+		return nil, draft.Errorf(file, "", "there is no level %q; the levels are %s", slices.Min(slices.Collect(maps.Keys(missing))), c.list())
 	}
 	return picked, nil
 }
 
-func (e edition) list() string {
+func (c catalog) list() string {
 	const longest = 30
 	var names []string
-	for _, l := range e.levels[:min(len(e.levels), longest)] {
+	for _, l := range c.levels[:min(len(c.levels), longest)] {
 		names = append(names, l.Name)
 	}
-	if more := len(e.levels) - longest; more > 0 {
+	if more := len(c.levels) - longest; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(names, ", ")

@@ -1,10 +1,10 @@
 package level
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 
+	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/scene"
 	"github.com/tandem2d/tandem/ecs/script"
@@ -17,28 +17,26 @@ type Properties map[string]script.Encoded
 // Register lets scene files hold [Properties]. Call it, beside tiles.Register, on the registry that a project is opened with.
 func Register(r *scene.Registry) { scene.Register[Properties](r, "CustomProperties", "Tiles") }
 
-// ErrNoProperty is why [Property] fails for a name that the entity lacks.
-var ErrNoProperty = errors.New("no such property")
-
 // Property returns one of an entity's [Properties] as a T, which may be any type that
 // the value would fit in a scene file: a reference is an [ecs.Entity], for example.
-// It decodes the value at each call, so keep the result.
+// It decodes the value at each call, so keep the result. A name that the entity lacks
+// gives [tiles.ErrNoProperty].
 func Property[T any](w *ecs.World, e ecs.Entity, name string) (T, error) {
 	var value T
-	err := ErrNoProperty
+	err := tiles.ErrNoProperty
 	if all, _ := ecs.Read[Properties](w).Get(e); all[name] != nil {
 		err = all[name].Decode(&value)
 	}
 	if err != nil {
-		return value, fmt.Errorf("%s: property %q: %w", w.Describe(e), name, err)
+		return *new(T), fmt.Errorf("%s: property %q: %w", w.Describe(e), name, err)
 	}
 	return value, nil
 }
 
-// MarshalScene implements scene.Marshaler.
+// MarshalScene implements [scene.Marshaler].
 func (p Properties) MarshalScene() (any, error) { return map[string]script.Encoded(p), nil }
 
-// UnmarshalScene implements scene.Unmarshaler. It adds to a prefab's properties, name by name.
+// UnmarshalScene implements [scene.Unmarshaler]. It adds to a prefab's properties, name by name.
 func (p *Properties) UnmarshalScene(decode func(into any) error) error {
 	var given map[string]script.Encoded
 	if err := decode(&given); err != nil {

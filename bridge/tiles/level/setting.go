@@ -56,38 +56,40 @@ func (s setting) text(value string) string {
 	return text.String() + value + strings.Repeat("}", len(s.keys))
 }
 
-// vocabulary is the names that a property can start with. Unlike in a scene file their
+// prefixes holds the names that a property can start with. Unlike in a scene file their
 // case matters, since "light" and "text_id" are likely names for properties of a game's own.
-type vocabulary struct {
+type prefixes struct {
 	components map[string]scene.Component
 	classes    map[string]bool
 	scripts    scene.Component
 	properties scene.Component
 }
 
-func newVocabulary(w *ecs.World, registry *scene.Registry) vocabulary {
-	v := vocabulary{components: map[string]scene.Component{}, classes: map[string]bool{}}
+func newPrefixes(w *ecs.World, registry *scene.Registry) prefixes {
+	all := prefixes{components: map[string]scene.Component{}, classes: map[string]bool{}}
 	for _, c := range registry.Components() {
-		v.components[c.Alias] = c
+		all.components[c.Alias] = c
 		switch c.Type {
 		case reflect.TypeFor[script.Scripts]():
-			v.scripts = c
+			all.scripts = c
 		case reflect.TypeFor[Properties]():
-			v.properties = c
+			all.properties = c
 		}
 	}
 	for _, class := range script.Classes(w) {
-		v.classes[class.Name()] = true
+		all.classes[class.Name()] = true
 	}
-	return v
+	return all
 }
 
-func (v vocabulary) has(name string) bool { return v.classes[name] || v.components[name].Type != nil }
+func (all prefixes) has(name string) bool {
+	return all.classes[name] || all.components[name].Type != nil
+}
 
 // cut returns the longest component or script class that name is, or starts with before a separator.
-func (v vocabulary) cut(name, separator string) (owner, rest string) {
+func (all prefixes) cut(name, separator string) (owner, rest string) {
 	for end := len(name); end > 0; end = strings.LastIndex(name[:end], separator) {
-		if owner = name[:end]; v.has(owner) {
+		if owner = name[:end]; all.has(owner) {
 			return owner, strings.TrimPrefix(name[end:], separator)
 		}
 	}
@@ -96,10 +98,10 @@ func (v vocabulary) cut(name, separator string) (owner, rest string) {
 
 // flatten replaces a class that is named after a component or a script by its members,
 // so that they are read as "Component.field" is.
-func (v vocabulary) flatten(properties []draft.Property) (flat []draft.Property) {
+func (all prefixes) flatten(properties []draft.Property) (flat []draft.Property) {
 	for _, p := range properties {
 		members, _ := p.Value.(map[string]any)
-		if len(members) == 0 || !v.has(p.Name) {
+		if len(members) == 0 || !all.has(p.Name) {
 			flat = append(flat, p)
 			continue
 		}
@@ -114,26 +116,24 @@ func (s *spawner) settingsOf(d *draft.Entity) (settings []setting, err error) {
 	for _, p := range s.names.flatten(d.Properties) {
 		value, err := json.Marshal(p.Value)
 		if err != nil {
-			return nil, blame(s.level.file, d.Label, p, err)
+			return nil, propertyError(s.level.file, d.Label, p, err)
 		}
 		next := setting{label: d.Label, property: p, value: string(value)}
 		if p.Name == draft.YSort && next.value == "true" {
 			next.value = "{}"
 		}
-		switch isField := s.aim(&next); {
-		case isField && p.Value == nil: // left empty in the editor
-			continue
-		case isField:
-		default:
+		if !s.resolve(&next) {
 			next.component, next.keys, next.value, next.fallback = s.names.properties, []string{p.Name}, string(value), ""
+		} else if p.Value == nil { // a field that is left empty in the editor
+			continue
 		}
 		settings = append(settings, next)
 	}
 	return settings, nil
 }
 
-// aim finds the component and field that a property sets, and reports whether it sets one.
-func (s *spawner) aim(to *setting) bool {
+// resolve finds the component and field that a property sets, and reports whether it sets one.
+func (s *spawner) resolve(to *setting) bool {
 	name, separator := to.property.Name, "."
 	if s.separator != "" && !strings.Contains(name, ".") {
 		separator = s.separator
@@ -172,7 +172,7 @@ func (s *spawner) aim(to *setting) bool {
 	return true
 }
 
-// warnOfMisspelling speaks up for a name such as "Colider.friction" or "body.mass".
+// warnOfMisspelling warns of a name such as "Colider.friction" or "body.mass".
 func (s *spawner) warnOfMisspelling(to *setting) {
 	owner, _, dotted := strings.Cut(to.property.Name, ".")
 	if !dotted || owner == "" {
@@ -185,7 +185,7 @@ func (s *spawner) warnOfMisspelling(to *setting) {
 	}
 }
 
-func blame(file, label string, p draft.Property, err error) error {
+func propertyError(file, label string, p draft.Property, err error) error {
 	if inner := (*scene.Error)(nil); errors.As(err, &inner) {
 		err = inner.Err
 	}

@@ -2,17 +2,13 @@ package tiled
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tandem2d/tandem/bridge/tiles"
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
-	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/ecs/scene"
-	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // tileShape is one of a tile's collision shapes.
@@ -34,7 +30,7 @@ func (l *loader) tileShapes(s *tileset, doc *tmx.Tile, properties []property, si
 		corner.Y += size.Y - cell.Y
 	}
 	upwards := geom.Affine{X: geom.V(1, 0), Y: geom.V(0, -1), Origin: geom.V(corner.X, -corner.Y)}
-	objects := tmx.Or(doc.ObjectGroup, tmx.Layer{}).Objects
+	objects := draft.Or(doc.ObjectGroup, tmx.Layer{}).Objects
 	for i := range objects {
 		o, err := l.object(s.file, nil, &objects[i])
 		if err != nil {
@@ -55,17 +51,14 @@ func materialOf(properties []property) []property {
 }
 
 // colliders returns a tile's shapes as a layer needs them.
-func colliders(shapes []tileShape) (all []tiles.Collider, _ error) {
+func (l *loader) colliders(shapes []tileShape) (all []tiles.Collider, _ error) {
 	for _, s := range shapes {
 		properties, err := converter{}.all(s.material)
 		if err != nil {
 			return nil, err
 		}
 		c := tiles.Collider{}
-		if c.Collider, err = level.Material(plumbing.Key{}, "", "", properties); err != nil {
-			if placed, ok := errors.AsType[*scene.Error](err); ok { // the caller knows the place
-				err = fmt.Errorf("%s: %w", placed.Field, placed.Err)
-			}
+		if c.Collider, err = l.source.Material(properties); err != nil {
 			return nil, err
 		}
 		shape, pose := s.shape(s.placed)

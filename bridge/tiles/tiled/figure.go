@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // figure is an object's outline around its centre, with +y up. Unlike a [geom.Shape]
@@ -76,7 +77,7 @@ func (f figure) shape(a geom.Affine) (geom.Shape, geom.Pose) {
 	if square {
 		pose.Rotation = math.Atan2(0-a.Y.X, a.Y.Y)
 	}
-	switch size := times(f.size, scale); {
+	switch size := draft.Times(f.size, scale); {
 	case f.kind == geom.KindNone:
 		return geom.Shape{}, pose
 	case square && f.kind == geom.KindBox:
@@ -99,7 +100,7 @@ func (f figure) shape(a geom.Affine) (geom.Shape, geom.Pose) {
 // part is shape for the outline of an entity.
 func (f figure) part(a geom.Affine) draft.Shape {
 	shape, pose := f.shape(a)
-	return draft.Shape{Shape: shape, Transform: at(pose.Position).Turned(pose.Rotation)}
+	return draft.Shape{Shape: shape, Transform: transform.AtPoint(pose.Position).Turned(pose.Rotation)}
 }
 
 // arcSteps is the number of edges for a quarter of an ellipse. They stray under 1% from it.
@@ -125,7 +126,7 @@ func (f figure) corners() []geom.Vec2 {
 				step = arcSteps - step
 			}
 			sine := func(step int) float64 { return math.Sin(float64(step) * math.Pi / 2 / arcSteps) } // exact at both ends
-			points = append(points, times(sign, half.Sub(radii).Add(times(radii, geom.V(sine(arcSteps-step), sine(step))))))
+			points = append(points, draft.Times(sign, half.Sub(radii).Add(draft.Times(radii, geom.V(sine(arcSteps-step), sine(step))))))
 		}
 	}
 	if points = slices.Compact(points); points[0] == points[len(points)-1] {

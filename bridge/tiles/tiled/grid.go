@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
 )
@@ -65,7 +66,7 @@ func (g *grid) stagger(m *tmx.Map, kind tiles.GridKind, side int) error {
 	if side < 0 || side > across || min(size.X, size.Y) < 1 {
 		return fmt.Errorf("tiles of %dx%d pixels cannot be staggered with a side of %d", m.TileWidth, m.TileHeight, side)
 	}
-	g.CellSize = vector(size)
+	g.CellSize = draft.Vec(size)
 	return nil
 }
 
@@ -81,7 +82,7 @@ func (g *grid) projection() geom.Affine {
 
 // around returns the box around an area of cells.
 func (g *grid) around(cells image.Rectangle) geom.Rect {
-	first, end, size := vector(cells.Min), vector(cells.Max), g.CellSize
+	first, end, size := draft.Vec(cells.Min), draft.Vec(cells.Max), g.CellSize
 	pitch, shift := size, geom.Vec2{} // shift is that of every other row or column
 	switch {
 	case g.Kind == tiles.Isometric: // Tiled drops the half pixel that an odd size leaves
@@ -93,9 +94,5 @@ func (g *grid) around(cells image.Rectangle) geom.Rect {
 	default:
 		pitch.Y, shift.X = (size.Y+g.Side)/2, size.X/2
 	}
-	return geom.Rect{Min: times(first, pitch), Max: times(end, pitch).Add(size).Sub(pitch).Add(shift)}
+	return geom.Rect{Min: draft.Times(first, pitch), Max: draft.Times(end, pitch).Add(size).Sub(pitch).Add(shift)}
 }
-
-func vector(p image.Point) geom.Vec2 { return geom.V(float64(p.X), float64(p.Y)) }
-
-func times(a, b geom.Vec2) geom.Vec2 { return geom.V(float64(a.X*b.X), float64(a.Y*b.Y)) }

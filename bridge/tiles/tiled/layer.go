@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // layer is one of a map, with what it inherits from the groups around it.
@@ -37,9 +38,9 @@ func (l layer) child(doc *tmx.Layer) layer {
 	if doc.Type == tmx.ImageLayer && doc.OffsetX == nil { // before Tiled 0.15
 		l.offset = l.offset.Add(geom.V(doc.X, doc.Y))
 	}
-	l.offset = l.offset.Add(geom.V(tmx.Or(doc.OffsetX, 0), tmx.Or(doc.OffsetY, 0)))
+	l.offset = l.offset.Add(geom.V(draft.Or(doc.OffsetX, 0), draft.Or(doc.OffsetY, 0)))
 	l.style.Opacity *= opacity(doc.Opacity, doc.Visible)
-	l.parallax = times(l.parallax, geom.V(tmx.Or(doc.ParallaxX, 1), tmx.Or(doc.ParallaxY, 1)))
+	l.parallax = draft.Times(l.parallax, geom.V(draft.Or(doc.ParallaxX, 1), draft.Or(doc.ParallaxY, 1)))
 	l.style.Tint = multiplied(l.style.Tint, l.in.color(l.in.file, l.label, doc.TintColor))
 	l.sorting = l.sortingWith(owned(l.in.file, doc.All()))
 	return l
@@ -87,10 +88,10 @@ func (l layer) walk(within tmx.Layers, yield func(layer) bool) bool {
 }
 
 func opacity(share *float64, visible *tmx.Flag) float64 {
-	if !tmx.Or(visible, true) {
+	if !draft.Or(visible, true) {
 		return 0
 	}
-	return min(max(tmx.Or(share, 1), 0), 1)
+	return min(max(draft.Or(share, 1), 0), 1)
 }
 
 func multiplied(a, b render.Color) render.Color {
@@ -114,7 +115,7 @@ func (m *tileMap) layers(group layer, within tmx.Layers) ([]draft.Entity, error)
 		l := group.child(&within[i])
 		entities[i] = draft.Entity{
 			Label: l.label, Name: l.Name, Class: l.Class,
-			Transform: at(m.metres(l.offset.Sub(group.offset))),
+			Transform: transform.AtPoint(m.metres(l.offset.Sub(group.offset))),
 		}
 		if err := m.fill(&entities[i], l); err != nil {
 			return nil, draft.At(m.file, l.label, err)

@@ -66,8 +66,8 @@ func (l *loader) levelAt(p place, picture image.Rectangle) draft.Level {
 	return draft.Level{
 		Name: p.name, Pixels: picture.Size(),
 		Bounds: geom.Rect{
-			Min: l.metres(p.at.Add(vector(image.Pt(picture.Min.X, picture.Max.Y)))),
-			Max: l.metres(p.at.Add(vector(image.Pt(picture.Max.X, picture.Min.Y)))),
+			Min: l.metres(p.at.Add(draft.Vec(image.Pt(picture.Min.X, picture.Max.Y)))),
+			Max: l.metres(p.at.Add(draft.Vec(image.Pt(picture.Max.X, picture.Min.Y)))),
 		},
 		Read: func() (draft.Content, error) {
 			m, err := l.openMap(p)
@@ -112,12 +112,10 @@ func (m *tileMap) content() (c draft.Content, err error) {
 		}
 	}
 	m.orders = draft.Orders(sorted, top)
-	root := draft.Entity{Name: m.name, Class: m.doc.Class, Transform: at(m.metres(m.at))}
+	root := draft.Entity{Name: m.name, Class: m.doc.Class, Transform: transform.AtPoint(m.metres(m.at))}
 	if root.Properties, err = m.properties(owned(m.file, m.doc.All())); err != nil {
 		return c, draft.At(m.file, "", err)
 	}
 	root.Children, err = m.layers(m.top(), m.doc.Layers)
 	return draft.Content{File: m.file, Root: root, Objects: m.objects}, err
 }
-
-func at(position geom.Vec2) transform.Transform { return transform.AtPoint(position) }

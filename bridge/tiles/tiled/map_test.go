@@ -3,7 +3,6 @@ package tiled_test
 import (
 	"fmt"
 	"image"
-	"maps"
 	"runtime"
 	"strings"
 	"testing"
@@ -181,6 +180,18 @@ func TestABrokenMapOfAWorldFailsOnlyWhenItIsLoaded(t *testing.T) {
 	must(t, p.Load(w, "b"))
 }
 
+func TestABadTilesetFailsEveryLoad(t *testing.T) {
+	p, err := tiled.Open(newRegistry(), files(t,
+		"a.tmx", smallMap(`<tileset firstgid="1" source="bad.tsx"/>`), "bad.tsx", `<tileset name="s"><tile id="-1"/></tileset>`,
+	), "a.tmx", tiled.Options{})
+	must(t, err)
+	for i := range 2 {
+		if err := p.Load(ecs.NewWorld()); err == nil || !strings.HasPrefix(err.Error(), "bad.tsx: tile -1") {
+			t.Errorf("load %d gave %v", i, err)
+		}
+	}
+}
+
 func TestAReloadFollowsAnEditedTilesetAndALoadRepeats(t *testing.T) {
 	fsys := files(t, "a.tmx", smallMap(ells+ground("1,0,0,0")+objects(`<object name="it"/>`)))
 	l := load(t, fsys, "a.tmx", tiled.Options{})
@@ -232,31 +243,6 @@ func BenchmarkLoad2000x2000(b *testing.B) {
 			}
 		})
 	}
-}
-
-// FuzzLoad feeds a map or a world, and one file that it may refer to.
-func FuzzLoad(f *testing.F) {
-	art, registry := files(f), newRegistry()
-	f.Add(smallMap(`<tileset firstgid="1" source="b"/>`+ground("1,2,3,536870916")+objects(`<object gid="1" rotation="9"/>`)),
-		strings.ReplaceAll(string(art["art/ells.tsx"].Data), "ells.png", "art/ells.png"), false)
-	f.Add(`<map orientation="isometric" tilewidth="8" tileheight="4"><group opacity="1"><imagelayer repeatx="1"><image source="art/sky.png"/></imagelayer>`+
-		objects(`<object id="1" template="b" x="1"/><object width="3" height="2"><ellipse/></object><object><text>a</text></object>`)+`</group></map>`,
-		`<template><object>`+properties("Collider.density", "float", "2", "to", "object", "1")+`<polygon points="0,0 1,0 1,1"/></object></template>`, false)
-	f.Add(`{"maps": [{"fileName": "b", "x": 1}], "patterns": [{"regexp": "(b)(1?)"}]}`, `{"orientation": "hexagonal", "infinite": true,
-		"tilewidth": 8, "tileheight": 8, "layers": [{"type": "tilelayer", "chunks": [{"x": -16, "width": 1, "height": 1, "data": [0]}]}]}`, true)
-	f.Fuzz(func(t *testing.T, first, second string, isWorld bool) {
-		name := map[bool]string{false: "a.tmx", true: "a.world"}[isWorld]
-		fsys := maps.Clone(art)
-		fsys[name], fsys["b"] = &fstest.MapFile{Data: []byte(first)}, &fstest.MapFile{Data: []byte(second)}
-		p, err := tiled.Open(registry, fsys, name, tiled.Options{})
-		if err != nil {
-			return
-		}
-		w := ecs.NewWorld()
-		if err := p.Load(w); err != nil && w.Len() > 0 {
-			t.Errorf("%d entities are left after %v", w.Len(), err)
-		}
-	})
 }
 
 func TestAnIsometricMapWithOddCellsStartsAtTheOrigin(t *testing.T) {

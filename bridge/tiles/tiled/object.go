@@ -13,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/tiles/internal/draft"
 	"github.com/tandem2d/tandem/bridge/tiles/tiled/internal/tmx"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/ecs/transform"
 )
 
 // objectLayer adds a layer's objects in the order in which they are drawn: they share an Order, so the younger is on top.
@@ -69,7 +70,7 @@ func (m *tileMap) describe(e *draft.Entity, o *object, l layer, material []prope
 
 // put places an object's entity. Pose is in the picture of its layer.
 func (m *tileMap) put(e *draft.Entity, l layer, pose geom.Pose) {
-	e.Transform = at(m.metres(l.offset.Add(pose.Position)).Add(m.metres(m.at))).Turned(0 - pose.Rotation)
+	e.Transform = transform.AtPoint(m.metres(l.offset.Add(pose.Position)).Add(m.metres(m.at))).Turned(0 - pose.Rotation)
 }
 
 func (m *tileMap) shapeObject(e *draft.Entity, o *object, l layer) {
@@ -109,7 +110,7 @@ func (m *tileMap) textObject(e *draft.Entity, o *object, l layer) {
 	case "bottom":
 		text.Anchor, side.Y = render.AnchorBottom, 0.5
 	}
-	e.Children = []draft.Entity{{Label: e.Label, Transform: at(m.metres(times(side, size))), Components: l.components(text)}}
+	e.Children = []draft.Entity{{Label: e.Label, Transform: transform.AtPoint(m.metres(draft.Times(side, size))), Components: l.components(text)}}
 	if child := &e.Children[0]; len(l.sortingWith(o.properties)) > 0 {
 		child.Components = append(child.Components, render.YSort{WithParent: true})
 	}
@@ -126,7 +127,7 @@ func (m *tileMap) tileObject(e *draft.Entity, o *object, l layer) error {
 	}
 	set := palette[index].tileset
 	size := geom.V(cmp.Or(o.Width, set.size(id).X), cmp.Or(o.Height, set.size(id).Y))
-	center, flip := times(size, m.centerOf(set)), flipOf(o.GID)
+	center, flip := draft.Times(size, m.centerOf(set)), flipOf(o.GID)
 	pose := o.pose(m.grid.projection())
 	if m.grid.Kind != tiles.Hexagonal && flip&tiles.FlipDiagonal != 0 { // its bottom left corner stays
 		center = center.Add(geom.V(1, 1).Mul((size.Y - size.X) / 2))

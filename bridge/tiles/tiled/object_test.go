@@ -100,7 +100,7 @@ func TestATileObjectIsAPlainSpriteIfThatCanShowIt(t *testing.T) {
 		objects(`<object name="still" gid="2147483650"/><object name="moving" gid="1"/><object name="part" gid="7"/>`)))
 	still, moving, part := get[render.Sprite](l, "still"), get[tiles.Sprite](l, "moving"), get[render.Sprite](l, "part")
 	equal(t, "still", []any{still.Texture, still.Region, still.FlipX}, []any{"art/solid.png", render.Cell(1, 0, 8, 8), true})
-	equal(t, "frames", moving.Tileset.Tile(moving.ID).Frames, []tiles.Frame{{ID: 1, Duration: 0.25}})
+	equal(t, "frames", moving.Tileset.TileDef(moving.ID).Frames, []tiles.Frame{{ID: 1, Duration: 0.25}})
 	equal(t, "part", []any{part.Region, part.Shape.Size()}, []any{render.Region{X: 2, Y: 3, Width: 4, Height: 2}, geom.V(0.5, 0.25)})
 	equal(t, "collides", has[physics.Collider](l, "still"), false)
 }
@@ -169,7 +169,7 @@ func TestColliderPropertiesGiveTilesTheirMaterial(t *testing.T) {
 	}
 	set := get[tiles.Layer](l, "ground").Tilesets[0]
 	for id := range 2 {
-		for _, c := range set.Tile(id).Colliders {
+		for _, c := range set.TileDef(id).Colliders {
 			note(c.Collider)
 		}
 	}
@@ -180,7 +180,7 @@ func TestColliderPropertiesGiveTilesTheirMaterial(t *testing.T) {
 		"box 8x2 0.1 0.5 true false", "box 8x4 0 0.5 false false", "box 8x8 0.9 0.5 false true",
 		"box 1x0.25 0.1 1 true false", "box 1x0.5 0 1 false false",
 	})
-	damage, _ := tiles.Property[int](set.Tile(1).Properties, "damage")
+	damage, _ := tiles.Property[int](set.TileDef(1).Properties, "damage")
 	equal(t, "damage", damage, 3)
 }
 
@@ -194,7 +194,7 @@ func TestAnObjectLayersColliderPropertiesMakeItsShapesSolid(t *testing.T) {
 func TestShapesOfAnIsometricTilesetLieOnItsCell(t *testing.T) {
 	l := loadMap(t, smallMap(`<tileset firstgid="1"><grid orientation="isometric" width="8" height="4"/>
 		<tile id="0"><image source="art/tall.png"/><objectgroup><object width="4" height="4"/></objectgroup></tile></tileset>`+ground("1,0,0,0")))
-	c := get[tiles.Layer](l, "ground").Tilesets[0].Tile(0).Colliders[0]
+	c := get[tiles.Layer](l, "ground").Tilesets[0].TileDef(0).Colliders[0]
 	equal(t, "position", c.Position, geom.V(0, -6))
 	equal(t, "corners", c.Shape.AppendPoints(nil), []geom.Vec2{{X: 4}, {Y: 2}, {X: -4}, {Y: -2}})
 }

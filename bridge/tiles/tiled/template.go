@@ -51,8 +51,8 @@ func (o *object) inherit(base *object) {
 const maxCoordinate = 1e12
 
 func (o *object) check() error {
-	numbers := []float64{o.X, o.Y, o.Width, o.Height, tmx.Or(o.Rotation, 0), tmx.Or(o.Opacity, 0), tmx.Or(o.Text, tmx.Text{}).PixelSize}
-	for _, p := range tmx.Or(cmp.Or(o.Polygon, o.Polyline), nil) {
+	numbers := []float64{o.X, o.Y, o.Width, o.Height, draft.Or(o.Rotation, 0), draft.Or(o.Opacity, 0), draft.Or(o.Text, tmx.Text{}).PixelSize}
+	for _, p := range draft.Or(cmp.Or(o.Polygon, o.Polyline), nil) {
 		numbers = append(numbers, p.X, p.Y)
 	}
 	for _, n := range numbers {
@@ -65,7 +65,7 @@ func (o *object) check() error {
 
 // pose returns where the object is in the picture, and its turn, which there is clockwise.
 func (o *object) pose(projection geom.Affine) geom.Pose {
-	return geom.Pose{Position: projection.Apply(geom.V(o.X, o.Y)), Rotation: tmx.Or(o.Rotation, 0) / 180 * math.Pi}
+	return geom.Pose{Position: projection.Apply(geom.V(o.X, o.Y)), Rotation: draft.Or(o.Rotation, 0) / 180 * math.Pi}
 }
 
 // template returns the object of a template file.

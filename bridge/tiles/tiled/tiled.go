@@ -30,6 +30,8 @@ type Options struct {
 
 // OpenFile opens a map, or a world if the name ends in ".world". A level is named after
 // its map's file, less the folder and the extension.
+//
+// The registry says which components properties can set, and must have been given to [level.Register].
 func OpenFile(registry *scene.Registry, name string, options Options) (*level.Project, error) {
 	return level.Open(plumbing.Key{}, registry, nil, name, options.read)
 }
@@ -37,7 +39,7 @@ func OpenFile(registry *scene.Registry, name string, options Options) (*level.Pr
 // Open is [OpenFile] in a file system, which must also hold the tilesets, templates and images.
 func Open(registry *scene.Registry, fsys fs.FS, name string, options Options) (*level.Project, error) {
 	if fsys == nil {
-		return nil, draft.Errorf(name, "", "the file system is nil; use OpenFile for a path")
+		return nil, draft.At(name, "", draft.ErrNilFS)
 	}
 	return level.Open(plumbing.Key{}, registry, fsys, name, options.read)
 }

@@ -48,8 +48,12 @@ func (l *loader) tileset(file string, entry *tmx.Tileset) (*tileset, error) {
 	if doc.Source != "" {
 		return nil, draft.Errorf(file, "", "the file only refers to the tileset %q; use that in its place", doc.Source)
 	}
-	l.tilesets[file], err = l.newTileset(file, "", doc)
-	return l.tilesets[file], draft.At(file, "", err)
+	set, err := l.newTileset(file, "", doc)
+	if err != nil {
+		return nil, draft.At(file, "", err)
+	}
+	l.tilesets[file] = set
+	return set, nil
 }
 
 var errEmbeddedImage = errors.New("an image within the file is not supported; save it as a PNG, and name that as the image's source")
@@ -71,8 +75,10 @@ func (l *loader) newTileset(file, label string, doc *tmx.Tileset) (_ *tileset, e
 			return nil, fmt.Errorf("tile %d: %w", t.ID, err)
 		}
 	}
-	s.Tileset, err = tiles.NewTileset(s.def)
-	return s, cmp.Or(errors.Unwrap(err), err) // the caller names the tileset
+	if s.Tileset, err = tiles.NewTileset(s.def); err != nil {
+		return nil, cmp.Or(errors.Unwrap(err), err) // the caller names the tileset
+	}
+	return s, nil
 }
 
 // cutAtlas finds the tiles of a tileset's image, if it has one.
@@ -135,11 +141,11 @@ func (l *loader) addTile(s *tileset, label string, doc *tmx.Tile) (err error) {
 	if def.Properties, err = encoded(t.properties); err != nil {
 		return err
 	}
-	size := cmp.Or(def.Size, s.size(-1))
+	size := cmp.Or(def.Size, s.tileSize())
 	if t.shapes, err = l.tileShapes(s, doc, t.properties, size); err != nil {
 		return err
 	}
-	if def.Colliders, err = colliders(t.shapes); err != nil {
+	if def.Colliders, err = l.colliders(t.shapes); err != nil {
 		return err
 	}
 	if len(t.shapes) > 0 { // the shapes have them now
@@ -165,17 +171,14 @@ func (l *loader) pictureTile(s *tileset, label string, doc *tmx.Tile, def *tiles
 		if min(doc.X, doc.Y) < 0 || max(doc.X, doc.Y, doc.Width, doc.Height) > maxPixels {
 			return fmt.Errorf("its rectangle is %dx%d at %d,%d; those must be from 0 to %d", doc.Width, doc.Height, doc.X, doc.Y, maxPixels)
 		}
-		size, def.Region = image.Pt(doc.Width, doc.Height), region(doc.X, doc.Y, doc.Width, doc.Height)
+		size = image.Pt(doc.Width, doc.Height)
+		def.Region = draft.Region(image.Rectangle{Max: size}.Add(image.Pt(doc.X, doc.Y)))
 	}
 	if def.Image = name; size.X > 0 && size.Y > 0 {
-		def.Size = vector(size)
+		def.Size = draft.Vec(size)
 	}
 	s.def.ColorKey = cmp.Or(s.def.ColorKey, l.colorKey(s.file, label, own.Transparent))
 	return nil
-}
-
-func region(x, y, width, height int) render.Region {
-	return render.Region{X: uint16(x), Y: uint16(y), Width: uint16(width), Height: uint16(height)}
 }
 
 // has reports whether the tileset has a picture for an id.
@@ -183,8 +186,11 @@ func (s *tileset) has(id int) bool { return id < s.count || s.def.Tiles[id].Imag
 
 // size returns that of a tile's picture, in pixels.
 func (s *tileset) size(id int) geom.Vec2 {
-	return cmp.Or(s.def.Tiles[id].Size, vector(image.Pt(s.def.TileWidth, s.def.TileHeight)))
+	return cmp.Or(s.def.Tiles[id].Size, s.tileSize())
 }
+
+// tileSize returns that of the tiles that have none of their own.
+func (s *tileset) tileSize() geom.Vec2 { return draft.Vec(image.Pt(s.def.TileWidth, s.def.TileHeight)) }
 
 // simplest returns a tile's sprite as a [render.Sprite] if that can show it, since
 // scripts, prefabs and properties expect one. Otherwise it returns the sprite.
@@ -195,7 +201,7 @@ func (s *tileset) simplest(sprite tiles.Sprite) any {
 	}
 	if t.Image == "" && set.Columns > 0 {
 		x, y := sprite.ID%set.Columns*(set.TileWidth+set.Spacing), sprite.ID/set.Columns*(set.TileHeight+set.Spacing)
-		t.Region = region(set.Margin+x, set.Margin+y, set.TileWidth, set.TileHeight)
+		t.Region = draft.Region(image.Rect(0, 0, set.TileWidth, set.TileHeight).Add(image.Pt(set.Margin+x, set.Margin+y)))
 	}
 	return render.Sprite{
 		Shape: geom.Box(sprite.Size.X, sprite.Size.Y), Texture: cmp.Or(t.Image, set.Image), Region: t.Region, ColorKey: set.ColorKey,

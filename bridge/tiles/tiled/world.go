@@ -93,7 +93,7 @@ func (l *loader) matches(file string, patterns []tmx.Pattern) (found []place, er
 		if expression.NumSubexp() != 2 {
 			return nil, fmt.Errorf("pattern %q must capture two numbers, for x and y", p.Regexp)
 		}
-		step := geom.V(tmx.Or(p.MultiplierX, 1), tmx.Or(p.MultiplierY, 1))
+		step := geom.V(draft.Or(p.MultiplierX, 1), draft.Or(p.MultiplierY, 1))
 		for _, entry := range beside {
 			match := expression.FindStringSubmatch(entry.Name())
 			if match == nil || entry.IsDir() {
@@ -104,7 +104,7 @@ func (l *loader) matches(file string, patterns []tmx.Pattern) (found []place, er
 			if found = append(found, place{
 				file: draft.Resolve(file, entry.Name()),
 				at:   geom.V(float64(float64(x)*step.X)+p.OffsetX, float64(float64(y)*step.Y)+p.OffsetY),
-				size: image.Pt(tmx.Or(p.MapWidth, int(max(step.X, -step.X))), tmx.Or(p.MapHeight, int(max(step.Y, -step.Y)))),
+				size: image.Pt(draft.Or(p.MapWidth, int(max(step.X, -step.X))), draft.Or(p.MapHeight, int(max(step.Y, -step.Y)))),
 			}); len(found) > maxMaps {
 				return nil, fmt.Errorf("the patterns match over %d maps; split the world", maxMaps)
 			}

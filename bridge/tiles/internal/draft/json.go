@@ -43,3 +43,11 @@ func describe(t reflect.Type) string {
 	}
 	return "a string"
 }
+
+// Or returns what p points to, or fallback for what a file has left out.
+func Or[T any](p *T, fallback T) T {
+	if p == nil {
+		return fallback
+	}
+	return *p
+}

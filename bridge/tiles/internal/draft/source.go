@@ -16,16 +16,23 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs/scene"
 )
 
-// MaxFileBytes is the size of the largest file that is read.
-const MaxFileBytes = 512 << 20
+// maxFileBytes is the size of the largest file that is read.
+const maxFileBytes = 512 << 20
+
+// ErrNilFS is what a loader's Open returns rather than read from the disk.
+var ErrNilFS = errors.New("the file system is nil; use OpenFile for a path")
 
 // Source is where a project's files come from. It notes those that are used, and what
 // could not be made of them. Names have forward slashes.
 type Source struct {
 	FS fs.FS // nil for the operating system's
+	// Material returns the collider that a tile's "Collider.field" properties describe, and passes over
+	// all others. Package level supplies it, so that they are read as an object's are.
+	Material func([]Property) (physics.Collider, error)
 
 	files, assets map[string]bool
 	warnings      []error
@@ -67,18 +74,18 @@ func (s *Source) Read(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it was only read
-	tooLarge := Errorf(name, "", "the file is larger than the limit of %d MiB; split it", MaxFileBytes>>20)
+	tooLarge := Errorf(name, "", "the file is larger than the limit of %d MiB; split it", maxFileBytes>>20)
 	raw := new(bytes.Buffer)
 	if info, err := file.Stat(); err == nil {
-		if info.Size() > MaxFileBytes {
+		if info.Size() > maxFileBytes {
 			return nil, tooLarge
 		}
 		raw = bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
 	}
-	if _, err := raw.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil { // a pipe has no size
+	if _, err := raw.ReadFrom(io.LimitReader(file, maxFileBytes+1)); err != nil { // a pipe has no size
 		return nil, err
 	}
-	if raw.Len() > MaxFileBytes {
+	if raw.Len() > maxFileBytes {
 		return nil, tooLarge
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw.Bytes())

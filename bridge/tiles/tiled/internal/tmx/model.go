@@ -88,8 +88,6 @@ type Tileset struct {
 	TileHeight      int    `xml:"tileheight,attr"`
 	Spacing         int    `xml:"spacing,attr"`
 	Margin          int    `xml:"margin,attr"`
-	TileCount       int    `xml:"tilecount,attr"`
-	Columns         int    `xml:"columns,attr"`
 	ObjectAlignment string `xml:"objectalignment,attr"`
 	TileRenderSize  string `xml:"tilerendersize,attr"`
 	FillMode        string `xml:"fillmode,attr"`
@@ -235,12 +233,4 @@ type Image struct {
 	Height      int    `xml:"height,attr"`
 	Transparent string `xml:"trans,attr"`
 	Embedded    Flag   `xml:"data"`
-}
-
-// Or returns what p points to, or else the default.
-func Or[T any](p *T, otherwise T) T {
-	if p == nil {
-		return otherwise
-	}
-	return *p
 }
