@@ -54,7 +54,7 @@ func Example() {
 	frame = newGame(2)
 	player, err := replay.Open(&file)
 	check(err)
-	check(player.Watch(frame, replay.Info{"rules": "hard"}))
+	check(player.Start(frame, replay.Info{"rules": "hard"}))
 	next, err := player.Next()
 	for ; err == nil; next, err = player.Next() {
 		check(frame.Tick(next.Elapsed, &next.Input, next.Size))

@@ -20,6 +20,8 @@ const (
 	maxChunk = 1 << 20
 	// maxSide is that of the largest picture that a renderer takes.
 	maxSide = 16384
+	// maxScale is far beyond any display's, and keeps a file from asking for text of any size.
+	maxScale = 64
 )
 
 var errBadChunk = errors.New("it holds a record that no recorder writes")
@@ -55,6 +57,8 @@ func checkHashes(chunk []byte) error {
 	return nil
 }
 
+func validScale(scale float64) bool { return scale >= 0 && scale <= maxScale }
+
 func (f *Frame) appendTo(chunk []byte) []byte {
 	chunk = appendWords(chunk, uint64(f.Elapsed), uint64(max(f.Size.X, 0)), uint64(max(f.Size.Y, 0)), math.Float64bits(f.Scale))
 	chunk, _ = f.Input.AppendBinary(chunk) // it never fails
@@ -67,5 +71,8 @@ func (f *Frame) read(chunk []byte) error {
 		return errBadChunk
 	}
 	f.Elapsed, f.Size.X, f.Size.Y, f.Scale = time.Duration(word(chunk, 0)), int(word(chunk, 1)), int(word(chunk, 2)), math.Float64frombits(word(chunk, 3))
+	if !validScale(f.Scale) {
+		return errBadChunk
+	}
 	return nil
 }

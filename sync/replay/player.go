@@ -15,9 +15,11 @@ import (
 	"github.com/tandem2d/tandem/sync"
 )
 
+var errNotStarted = errors.New("the player has no frame to compare; call Start first")
+
 // Player plays a recording back.
 type Player struct {
-	witness
+	log               hashLog
 	recorded, playing Info
 	stream            *bufio.Reader
 	chunk             []byte
@@ -27,8 +29,8 @@ type Player struct {
 	err               error
 }
 
-// Open reads a recording, and checks all of it. One that a crash has left is
-// no error: it plays as far as it goes.
+// Open reads a recording, and checks all of it. One that a crash has left is no error: it plays
+// as far as it goes. Every later release opens what this one writes, and a later format is refused.
 func Open(file io.Reader) (*Player, error) {
 	header := make([]byte, closedAt+1)
 	n, err := io.ReadFull(file, header)
@@ -57,11 +59,11 @@ func Open(file io.Reader) (*Player, error) {
 	case header[closedAt] != 0 || p.frames == 0:
 		return nil, fmt.Errorf("the recording is truncated after %d frames; copy it again", p.frames)
 	}
-	return p, p.start(packed)
+	return p, p.rewind(packed)
 }
 
-// start reads up to the first hashes.
-func (p *Player) start(packed []byte) error {
+// rewind reads from the start, up to the first hashes.
+func (p *Player) rewind(packed []byte) error {
 	stream, err := gzip.NewReader(bytes.NewReader(packed))
 	if err == nil {
 		p.stream = bufio.NewReader(stream)
@@ -72,7 +74,7 @@ func (p *Player) start(packed []byte) error {
 
 // survey counts the frames, so that no damage is found in the middle of a run and taken for a desync.
 func (p *Player) survey(packed []byte) error {
-	err := p.start(packed)
+	err := p.rewind(packed)
 	for err == nil {
 		if err = unexpected(p.read(checkHashes)); err != nil {
 			break
@@ -106,23 +108,29 @@ func (p *Player) Info() Info { return maps.Clone(p.recorded) }
 // Len returns the number of frames, and whether the recorder was closed after them.
 func (p *Player) Len() (frames int, complete bool) { return p.frames, p.complete }
 
-// Watch names the frame whose hashes to compare, at the point where the game made its [Recorder]
-// or called its Watch. Info describes this run.
-func (p *Player) Watch(frame *sync.Frame, info Info) (err error) {
-	if p.playing == nil {
-		p.playing = describe(frame, info)
+// Start begins to compare a frame with the recording. Call it at the point where the game
+// called [NewRecorder]. Info describes this run.
+func (p *Player) Start(frame *sync.Frame, info Info) error {
+	p.playing = describe(frame, info)
+	return p.Watch(frame)
+}
+
+// Watch moves on to another frame, at the point where the game called [Recorder.Watch].
+func (p *Player) Watch(frame *sync.Frame) error {
+	switch {
+	case p.playing == nil:
+		return errNotStarted
+	case p.err != nil: // there is nothing more to compare
+		return nil
 	}
-	if p.err == nil { // otherwise there is nothing more to compare
-		err = p.watch(frame)
-	}
-	return err
+	return p.log.attach(frame)
 }
 
 // Next checks what the last frame did, and returns the next one to run, which is valid until
 // the next call. The error is [io.EOF] at the end, or else a [*DesyncError], and it stays.
 func (p *Player) Next() (*Frame, error) {
-	if p.frame == nil {
-		return nil, errors.New("the player has no frame to compare; call Watch first")
+	if p.log.frame == nil {
+		return nil, errNotStarted
 	}
 	if p.err == nil && (p.played < p.frames || p.complete) {
 		p.err = p.read(p.compare)
@@ -134,7 +142,7 @@ func (p *Player) Next() (*Frame, error) {
 		p.err = p.read(p.next.read)
 	}
 	if p.err != nil {
-		p.leave() // the game may play on
+		p.log.detach() // the game may play on
 		return nil, p.err
 	}
 	p.played++
@@ -142,13 +150,13 @@ func (p *Player) Next() (*Frame, error) {
 }
 
 func (p *Player) compare(recorded []byte) error {
-	hashes, steps := p.take()
+	hashes, steps := p.log.take()
 	for i, hash := range hashes {
 		last := i == len(steps)
 		if hash == word(recorded, i) && last == (8*(i+1) == len(recorded)) {
 			continue
 		}
-		d := &DesyncError{Played: p.played, Step: p.audience.time.Peek().Steps, between: last}
+		d := &DesyncError{Played: p.played, Step: p.log.mirror.time.Peek().Steps, between: last}
 		if !last {
 			d.Step = steps[i]
 		}

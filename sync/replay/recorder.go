@@ -15,7 +15,7 @@ var errClosed = errors.New("the recorder is closed; make another for a new recor
 
 // Recorder writes a recording.
 type Recorder struct {
-	witness
+	log            hashLog
 	file           io.Writer
 	start          int64 // where in the file it began, or -1 if that cannot be written again
 	stream         *gzip.Writer
@@ -34,7 +34,7 @@ func NewRecorder(file io.Writer, frame *sync.Frame, info Info) (*Recorder, error
 	if len(described) > maxChunk {
 		return nil, fmt.Errorf("the recording's Info takes %d bytes; it may take %d", len(described), maxChunk)
 	}
-	if err := r.watch(frame); err != nil {
+	if err := r.log.attach(frame); err != nil {
 		return nil, err
 	}
 	_, err := file.Write(append([]byte(magic), version, 0))
@@ -42,7 +42,7 @@ func NewRecorder(file io.Writer, frame *sync.Frame, info Info) (*Recorder, error
 		err = r.flush()
 	}
 	if err != nil {
-		r.leave()
+		r.log.detach()
 		return nil, err
 	}
 	return r, nil
@@ -50,20 +50,23 @@ func NewRecorder(file io.Writer, frame *sync.Frame, info Info) (*Recorder, error
 
 // Watch moves on to another frame, in a game that makes one for each level.
 func (r *Recorder) Watch(frame *sync.Frame) error {
-	if r.audience == nil {
+	if !r.log.attached() {
 		return errClosed
 	}
-	return r.watch(frame)
+	return r.log.attach(frame)
 }
 
 // Record writes a frame through to the file. Call it before the frame runs, and before
 // anything reads its input, so that the frame in which a game crashes is in the recording.
 func (r *Recorder) Record(frame *Frame) error {
-	if r.audience == nil {
+	if !r.log.attached() {
 		return errClosed
 	}
 	if max(frame.Size.X, frame.Size.Y) > maxSide {
 		return fmt.Errorf("cannot record a picture of %v pixels; each side may have %d", frame.Size, maxSide)
+	}
+	if !validScale(frame.Scale) {
+		return fmt.Errorf("cannot record a Scale of %v; it must be from 0 to %d", frame.Scale, maxScale)
 	}
 	r.addHashes()
 	r.add(frame.appendTo(r.chunk[:0]))
@@ -72,10 +75,10 @@ func (r *Recorder) Record(frame *Frame) error {
 
 // Close completes the recording, and leaves the file open. A second call does nothing.
 func (r *Recorder) Close() error {
-	if r.audience == nil {
+	if !r.log.attached() {
 		return nil
 	}
-	r.leave()
+	r.log.detach()
 	r.addHashes()
 	if err := r.flush(); err != nil {
 		return err
@@ -90,7 +93,7 @@ func (r *Recorder) Close() error {
 }
 
 func (r *Recorder) addHashes() {
-	hashes, _ := r.take()
+	hashes, _ := r.log.take()
 	r.add(appendWords(r.chunk[:0], hashes...))
 }
 

@@ -22,7 +22,7 @@ type Frame struct {
 	Elapsed time.Duration
 	Input   input.State
 	Size    image.Point
-	// Scale is the window's, for a game that lays anything out by it.
+	// Scale is the window's, for a game that lays anything out by it: from 0, for none, to 64.
 	Scale float64
 }
 

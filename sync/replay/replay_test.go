@@ -2,10 +2,13 @@ package replay_test
 
 import (
 	"bytes"
+	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"flag"
 	"image"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,7 +72,7 @@ func play(file []byte, tamper func(w *ecs.World, frame int)) (played []replay.Fr
 		return nil, err
 	}
 	game := newGame(1)
-	check(player.Watch(game, nil))
+	check(player.Start(game, nil))
 	for {
 		f, err := player.Next()
 		if err != nil {
@@ -165,13 +168,70 @@ func TestRecordingASteadyFrameAllocatesNothing(t *testing.T) {
 	}
 }
 
+// headerSize counts the magic, the version and the mark of a finished file.
+const headerSize = len("TANDEM RECORDING") + 2
+
+// unpack returns a file's chunks, and pack the file that has some.
+func unpack(file []byte) []byte {
+	stream, err := gzip.NewReader(bytes.NewReader(file[headerSize:]))
+	check(err)
+	chunks, err := io.ReadAll(stream)
+	check(err)
+	return chunks
+}
+
+func pack(chunks []byte) []byte {
+	file := bytes.NewBufferString("TANDEM RECORDING\x01\x01")
+	stream, _ := gzip.NewWriterLevel(file, gzip.NoCompression)
+	_, err := stream.Write(chunks)
+	check(errors.Join(err, stream.Close()))
+	return file.Bytes()
+}
+
+func TestAScaleThatNoWindowHasIsNeitherWrittenNorRead(t *testing.T) {
+	recorder, err := replay.NewRecorder(io.Discard, newGame(1), nil)
+	check(err)
+	_, file := record(t)
+	bits := func(scale float64) []byte { return binary.LittleEndian.AppendUint64(nil, math.Float64bits(scale)) }
+	for _, scale := range []float64{-1, 1e9, math.NaN()} {
+		if err := recorder.Record(&replay.Frame{Scale: scale}); err == nil || !strings.Contains(err.Error(), "from 0 to 64") {
+			t.Errorf("recording a scale of %v: %v", scale, err)
+		}
+		edited := pack(bytes.Replace(unpack(file), bits(frames()[0].Scale), bits(scale), 1))
+		if _, err := replay.Open(bytes.NewReader(edited)); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("opening a scale of %v: %v", scale, err)
+		}
+	}
+}
+
+func TestAPlayerAsksToBeStarted(t *testing.T) {
+	_, file := record(t)
+	player, err := replay.Open(bytes.NewReader(file))
+	check(err)
+	_, err = player.Next()
+	for _, err := range []error{err, player.Watch(newGame(1))} {
+		if err == nil || !strings.Contains(err.Error(), "call Start first") {
+			t.Errorf("the error is %v", err)
+		}
+	}
+}
+
+// FuzzOpen plays whatever opens. It also packs its input, or few edits would get past gzip's checks to the chunks.
 func FuzzOpen(f *testing.F) {
 	crashed, closed := record(f)
-	f.Add(crashed)
-	f.Add(closed)
-	f.Fuzz(func(t *testing.T, file []byte) {
-		if _, err := play(file, nil); err == nil {
-			t.Error("it ended with no error, not even io.EOF")
+	f.Add(crashed, false)
+	f.Add(closed, false)
+	f.Add(unpack(closed), true)
+	f.Fuzz(func(t *testing.T, file []byte, chunks bool) {
+		if chunks {
+			file = pack(file)
+		}
+		if _, err := replay.Open(bytes.NewReader(file)); err != nil {
+			return
+		}
+		_, err := play(file, nil)
+		if _, desync := errors.AsType[*replay.DesyncError](err); !desync && !errors.Is(err, io.EOF) {
+			t.Errorf("a file that opened ended with %v", err)
 		}
 	})
 }

@@ -20,6 +20,11 @@ func compareModes(ctx context.Context, s *session) (c comparison, err error) {
 	again, full := *s, *s.options
 	full.sync, full.save, full.screenshot = "full", "", "" // the files would be the same
 	again.options, again.problems = &full, newProblems(s.log)
+	if full.replay != "" { // a player plays once
+		if full.recording, err = openRecording(full.replay); err != nil {
+			return c, err
+		}
+	}
 	if c.Dirty, err = measure(ctx, s); err == nil {
 		c.Full, err = measure(ctx, &again)
 	}

@@ -46,13 +46,8 @@ func TestTheScreenShowsTheSceneUntilTheUserQuits(t *testing.T) {
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
+			eventually(t, "the box to land", func() bool { return pixel(s.picture(t), 200, 170) == color.NRGBA{R: 255, A: 255} })
 			defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
-
-			for deadline := time.Now().Add(20 * time.Second); pixel(s.picture(t), 200, 170) != (color.NRGBA{R: 255, A: 255}); time.Sleep(20 * time.Millisecond) {
-				if time.Now().After(deadline) {
-					t.Fatal("the box never landed on the screen")
-				}
-			}
 			if err := quit(s, cmd); err != nil {
 				t.Fatal(err)
 			}
@@ -81,15 +76,10 @@ func TestKeysSwapBackendsUnderTheRunningScene(t *testing.T) {
 	}
 	await := func(physics, renderer string) {
 		title := fmt.Sprintf("physics %s .* render %s ", physics, renderer)
-		for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		eventually(t, title, func() bool {
 			showsBox := pixel(s.picture(t), 200, 170) == color.NRGBA{R: 255, A: 255}
-			if showsBox == (renderer != "null") && s.xdotool("search", "--name", title) == nil {
-				return
-			}
-			if time.Now().After(deadline) {
-				t.Fatalf("no window with %q in its title showed what it should", title)
-			}
-		}
+			return showsBox == (renderer != "null") && s.xdotool("search", "--name", title) == nil
+		})
 	}
 	await("box2d", "opengl")
 	for _, renderer := range []string{"soft", "null", "opengl", "soft"} {

@@ -68,3 +68,13 @@ func unusedName(extension string) string {
 		}
 	}
 }
+
+// peekFile returns a regular file's contents, or else nil: reading a pipe would block, or use up
+// what it holds. The loader that comes after it reports any error.
+func peekFile(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := os.ReadFile(path)
+	return data
+}

@@ -52,3 +52,11 @@ func TestSavingToStandardOutputAddsToTheLog(t *testing.T) {
 	}
 	wantText(t, readText(t, log.Name()), "earlier\n{\n", `"box"`, "\n}\nsandbox: wrote /dev/stdout\n")
 }
+
+func TestRecordingLeavesASceneFromAPipeToItsLoader(t *testing.T) {
+	cmd := process(t, nil, "-headless", "-render", "null", "-scene", "/dev/stdin", "-frames", "1", "-record", tempFile(t, "run.rec"))
+	cmd.Stdin = strings.NewReader(readText(t, dropScene))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}

@@ -91,13 +91,10 @@ func TestInterruptExitsCleanlyAndSaves(t *testing.T) {
 func TestAnInterruptedProfileReportsAndSaves(t *testing.T) {
 	saved, started := tempFile(t, "world.json"), tempFile(t, "cpu.pprof")
 	r := startRunning(t, "profile", "-frames", "2000000000", "-save", saved, "-cpuprofile", started)
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		if _, err := os.Stat(started); err == nil {
-			break
-		} else if time.Now().After(deadline) {
-			t.Fatal("the counted frames never began")
-		}
-	}
+	eventually(t, "the counted frames", func() bool {
+		_, err := os.Stat(started)
+		return err == nil
+	})
 	r.send(os.Interrupt)
 	r.wantExit(exitSuccess, "interrupted")
 	wantText(t, r.stdout.String(), "3 entities")

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,11 +42,7 @@ func isLDtk(path string) bool {
 
 // holdsTiledMap tells a map from a scene file, since Tiled also saves under their ending.
 func holdsTiledMap(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false // reading a pipe would block, or use up what it holds
-	}
-	text, _ := os.ReadFile(path) // the loader of scenes reports the error
-	text, _, _ = textform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text)
+	text, _, _ := textform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), peekFile(path))
 	var top struct{ Orientation string }
 	return bytes.Contains(text, []byte(`"orientation"`)) && json.Unmarshal(text, &top) == nil && top.Orientation != ""
 }

@@ -5,11 +5,9 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/bridge/tiles"
@@ -46,13 +44,6 @@ func writeLedge(t *testing.T) (path string) {
 	put(t, filepath.Join(filepath.Dir(path), "ground.tsx"), groundTileset)
 	put(t, filepath.Join(filepath.Dir(path), "solid.png"), readText(t, tiledSamples+"art/solid.png"))
 	return path
-}
-
-func put(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func readMapWorld(t *testing.T, path string) *ecs.World {
@@ -198,14 +189,12 @@ func TestWatchFollowsAMapAndItsTileset(t *testing.T) {
 		h.press(input.KeyP)
 		restsAt := func(y float64) {
 			t.Helper()
-			for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+			eventually(t, fmt.Sprint("the crate to rest at ", y), func() bool {
 				h.advance(60)
 				before := heightOf(h.frame.World(), "crate")
-				if h.advance(5); math.Abs(before-y) < 0.02 && heightOf(h.frame.World(), "crate") == before {
-					return
-				}
-			}
-			t.Fatalf("the crate is at %v, want %v", heightOf(h.frame.World(), "crate"), y)
+				h.advance(5)
+				return math.Abs(before-y) < 0.02 && heightOf(h.frame.World(), "crate") == before
+			})
 		}
 		restsAt(-2.5)
 		put(t, path, strings.NewReplacer("0,0,0, 1,1,1", "1,1,1, 1,1,1", "#102030", "#405060").Replace(ledgeMap))

@@ -41,10 +41,12 @@ type options struct {
 	given     map[string]bool // the flags that were typed
 	profiling bool
 	size      image.Point
-	// Info is what a recording says of this run, and replayStepped that the one being played was made under -frames.
-	info          replay.Info
+	// info is what a recording says of this run.
+	info replay.Info
+	// recording is the file of -replay, and replayStepped says that it was made under -frames.
+	recording     *replay.Player
 	replayStepped bool
-	// Unattended leaves out the HUD's hints. They take clicks, so a replay has those of its recording.
+	// unattended leaves out the HUD's hints. They take clicks, so a replay has those of its recording.
 	unattended bool
 }
 
@@ -82,7 +84,7 @@ func (o *options) flagSet(p *program) *flag.FlagSet {
 	set.StringVar(&o.scripts, "scripts", "", "compile and load the Go scripts in the folder `DIR`")
 	set.BoolVar(&o.watch, "watch", false, "reload the scripts, the scene file and its images when they are saved")
 	set.StringVar(&o.record, "record", "", "write each frame's time and input to the recording `F`")
-	set.StringVar(&o.replay, "replay", "", "play the recording `F` with its own scene and flags; fail at the first step that differs")
+	set.StringVar(&o.replay, "replay", "", "play the recording `F` with its own scene and flags, but for -scripts; fail at the first step that differs")
 	set.IntVar(&o.rollback, "rollback", 0, "after every frame, go back `N` frames and run them again; fail if any state differs")
 	set.BoolVar(&o.version, "version", false, "print the version, the platform and the backends of this build")
 

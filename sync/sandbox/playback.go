@@ -40,7 +40,7 @@ func (p *player) replayFrame() (covered time.Duration, ok bool) {
 	} else {
 		p.run(*frame)
 	}
-	return min(frame.Elapsed, longestPause), true
+	return min(max(frame.Elapsed, 0), longestPause), true
 }
 
 func (p *player) replayOffScreen(ctx context.Context) {

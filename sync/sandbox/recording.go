@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,12 +51,11 @@ func openRecording(path string) (*replay.Player, error) {
 }
 
 // adoptRecording sets the flags that -replay's file has and the command line lacks.
-func (o *options) adoptRecording(p *program, set *flag.FlagSet) error {
-	player, err := openRecording(o.replay)
-	if err != nil {
+func (o *options) adoptRecording(p *program, set *flag.FlagSet) (err error) {
+	if o.recording, err = openRecording(o.replay); err != nil {
 		return err
 	}
-	info := player.Info()
+	info := o.recording.Info()
 	if name := info[programKey]; name != p.config.Name {
 		return fmt.Errorf("-replay: %s was recorded by the program %q, not by %q; play it there", o.replay, name, p.config.Name)
 	}
@@ -67,11 +67,14 @@ func (o *options) adoptRecording(p *program, set *flag.FlagSet) error {
 		if o.given[name] = true; p.namesFile(name, value) && !filepath.IsAbs(value) {
 			value = filepath.Dir(o.replay) + string(filepath.Separator) + filepath.FromSlash(value)
 		}
+		if name == "scripts" { // opening a file must not run code
+			return usagef("-replay: %s was recorded with scripts, which would be compiled and run; if you trust them, add -scripts %q", o.replay, filepath.Clean(value))
+		}
 		if err := set.Set(name, value); err != nil {
 			return fmt.Errorf("-replay: %s: -%s %s: %w", o.replay, name, value, err)
 		}
 	}
-	frames, complete := player.Len()
+	frames, complete := o.recording.Len()
 	if !complete {
 		p.log.Printf("warning: %s was not finished, as after a crash; it has %d frames", o.replay, frames)
 	}
@@ -99,7 +102,7 @@ func (o *options) noteFlags(p *program, set *flag.FlagSet, folder string) {
 			continue
 		}
 		if p.namesFile(name, value) {
-			if data, err := os.ReadFile(value); err == nil { // otherwise loading will tell
+			if data := peekFile(value); data != nil {
 				o.info[contentsKey] = fmt.Sprintf("%08x", crc32.ChecksumIEEE(data))
 			}
 			from, _ := filepath.Abs(folder)
@@ -112,47 +115,51 @@ func (o *options) noteFlags(p *program, set *flag.FlagSet, folder string) {
 	}
 }
 
-// taped runs use, with the recording of -record or -replay on the present stage.
-func (s *session) taped(use func() error) (err error) {
-	o, t := s.options, &s.tape
-	switch {
+// withRecording runs use, with the recording of -record or -replay on the present stage.
+func (s *session) withRecording(use func() error) (err error) {
+	switch o := s.options; {
 	case o.replay != "":
-		if t.player, err = openRecording(o.replay); err != nil {
-			return err
-		}
-		info := replay.Info{} // those that cannot change a run would only mislead
-		for _, key := range []string{contentsKey, "-scene", "-level", "-n", "-moving", "-seed", "-sleep", "-size", "-hud", "-scripts"} {
-			if value, ok := o.info[key]; ok {
-				info[key] = value
-			}
-		}
-		if err = t.player.Watch(s.stage.frame, info); err != nil {
-			return err
-		}
-		err = use()
-		if _, ok := s.nextRecorded(); !ok && t.err != nil { // to check the last frame
-			err = errors.Join(err, fmt.Errorf("-replay: %w", t.err))
-		}
-		return err
+		return s.replaying(use)
 	case o.record != "":
-		return errors.Join(writeOutput("record", o.record, s.log, func(path string) error {
-			file, failed := os.Create(path)
-			if failed != nil {
-				return failed
-			}
-			if o.frames != untilQuit {
-				o.info[paceKey] = stepped
-			}
-			if t.recorder, t.err = replay.NewRecorder(file, s.stage.frame, o.info); t.err == nil {
-				if err = use(); t.err == nil {
-					t.err = t.recorder.Close()
-				}
-			}
-			t.recorder = nil
-			return errors.Join(t.err, file.Close())
-		}), err)
+		failed := writeOutput("record", o.record, s.log, func(path string) error {
+			return s.recordTo(path, func() { err = use() })
+		})
+		return errors.Join(failed, err)
 	}
 	return use()
+}
+
+func (s *session) replaying(use func() error) error {
+	t, info := &s.tape, maps.Clone(s.options.info)
+	delete(info, "-headless") // it cannot change a run, and would only mislead
+	delete(info, "-physics")  // the player compares the backends itself
+	t.player = s.options.recording
+	if err := t.player.Start(s.stage.frame, info); err != nil {
+		return err
+	}
+	err := use()
+	if _, ok := s.nextRecorded(); !ok && t.err != nil { // to check the last frame
+		err = errors.Join(err, fmt.Errorf("-replay: %w", t.err))
+	}
+	return err
+}
+
+func (s *session) recordTo(path string, run func()) error {
+	o, t := s.options, &s.tape
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if o.frames != untilQuit {
+		o.info[paceKey] = stepped
+	}
+	if t.recorder, t.err = replay.NewRecorder(file, s.stage.frame, o.info); t.err == nil {
+		if run(); t.err == nil {
+			t.err = t.recorder.Close()
+		}
+	}
+	t.recorder = nil
+	return errors.Join(t.err, file.Close())
 }
 
 // watch moves the recording to another stage's frame.
@@ -161,7 +168,7 @@ func (t *tape) watch(frame *sync.Frame) error {
 	case t.recorder != nil:
 		return t.recorder.Watch(frame)
 	case t.player != nil:
-		return t.player.Watch(frame, nil)
+		return t.player.Watch(frame)
 	}
 	return nil
 }

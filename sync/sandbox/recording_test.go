@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/sync"
+	"github.com/tandem2d/tandem/sync/replay"
 	"github.com/tandem2d/tandem/sync/sandbox"
 )
 
@@ -21,13 +23,6 @@ func wantFailure(t *testing.T, got outcome, code int, parts ...string) {
 		t.Errorf("the exit code is %d, want %d\n%s", got.code, code, got.stderr)
 	}
 	wantText(t, got.stderr, parts...)
-}
-
-func writeText(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestARecordingNeedsNoOtherFlagAndRepeatsInAnotherProcess(t *testing.T) {
@@ -94,23 +89,91 @@ func TestEditsWithTheMouseAndTheInspectorAreReplayedAndProfiled(t *testing.T) {
 	}
 }
 
+func TestAReplayInAWindowKeepsThePaceOfItsRecording(t *testing.T) {
+	const ms = time.Millisecond
+	pass := func(h *host, times ...time.Duration) {
+		for _, elapsed := range times {
+			if err := h.tick(elapsed, &h.input, h.size); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	recording := tempFile(t, "run.rec")
+	onHost(t, func(h *host) { pass(h, 40*ms, 40*ms, 40*ms, time.Minute, 40*ms) }, "-record", recording)
+	onHost(t, func(h *host) {
+		want := func(when string, frames uint64, stopped bool) {
+			t.Helper()
+			if got := ecs.ReadResource[schedule.Time](h.frame.World()).Get().Frames - 1; got != frames || h.stopped != stopped {
+				t.Errorf("%s, %d frames have run and stopped is %v; want %d and %v", when, got, h.stopped, frames, stopped)
+			}
+		}
+		pass(h, 10*ms, 10*ms, 10*ms, 10*ms)
+		want("on a faster display", 1, false)
+		pass(h, 80*ms)
+		want("on a slower one", 3, false)
+		pass(h, 50*ms, 50*ms)
+		want("in a long rest", 4, false)
+		pass(h, 40*ms)
+		want("a tenth of a second after it began", 5, false)
+		pass(h, 40*ms)
+		want("at the end", 5, true)
+	}, "-replay", recording)
+}
+
+func TestAClickUnderANoticeThatOnlyTheLiveRunShowsIsReplayed(t *testing.T) {
+	recording := tempFile(t, "run.rec")
+	onHost(t, func(h *host) {
+		h.press(input.KeyF12) // refused, as nothing is drawn; a replay ignores the key
+		h.pointAt(-20, 1.5)
+		h.press(input.KeyB)
+		h.input.Press(input.MouseLeft)
+		h.advance(1)
+		h.pointAt(0, 8)
+		h.advance(1)
+		if w := h.frame.World(); ecs.Read[transform.Transform](w).MustGet(w.FindAll("box")[1]).Position.X < -1 {
+			t.Error("the drag did nothing")
+		}
+	}, "-record", recording)
+	succeed(t, "-replay", recording, "-headless", "-render", "null")
+}
+
+func TestAReplayCompilesNoScriptsUnlessItIsToldTo(t *testing.T) {
+	frame, err := sync.New(ecs.NewWorld(), sync.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file strings.Builder
+	recorder, err := replay.NewRecorder(&file, frame, replay.Info{"program": "sandbox", "-scripts": "mods", "-headless": "true"})
+	if err != nil || recorder.Close() != nil {
+		t.Fatal("cannot record:", err)
+	}
+	recording := tempFile(t, "run.rec")
+	put(t, recording, file.String())
+	got := runSandbox("-replay", recording)
+	if wantFailure(t, got, exitUsage, "add -scripts", "mods"); strings.Contains(got.stderr, "compiling") {
+		t.Errorf("it went on to compile them:\n%s", got.stderr)
+	}
+	empty := t.TempDir()
+	wantFailure(t, runSandbox("-replay", recording, "-scripts", empty), exitFailure, "compiling "+empty)
+}
+
 func TestARecordingMovesWithItsSceneAndTellsOfAnEditToIt(t *testing.T) {
 	old, moved := filepath.Join(t.TempDir(), "old"), filepath.Join(t.TempDir(), "moved")
 	if err := os.Mkdir(old, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	writeText(t, filepath.Join(old, "drop.json"), readText(t, dropScene))
+	put(t, filepath.Join(old, "drop.json"), readText(t, dropScene))
 	succeed(t, "profile", "-scene", filepath.Join(old, "drop.json"), "-warmup", "2", "-frames", "5", "-size", "8x8", "-record", filepath.Join(old, "run.rec"))
 	if err := os.Rename(old, moved); err != nil {
 		t.Fatal(err)
 	}
 	recording := filepath.Join(moved, "run.rec")
 	succeed(t, "-replay", recording)
-	writeText(t, filepath.Join(moved, "drop.json"), strings.Replace(readText(t, dropScene), "7", "8", 1))
+	put(t, filepath.Join(moved, "drop.json"), strings.Replace(readText(t, dropScene), "7", "8", 1))
 	wantFailure(t, runSandbox("-replay", recording), exitFailure, "step 0", "the scene file's checksum was")
 
 	whole := readText(t, recording)
-	writeText(t, recording, whole[:len(whole)-20])
+	put(t, recording, whole[:len(whole)-20])
 	wantFailure(t, runSandbox("-replay", recording), exitFailure, "run.rec", "truncated")
 	wantFailure(t, runSandbox("-replay", dropScene), exitFailure, "not a Tandem recording")
 	wantFailure(t, runSandbox("-replay", recording, "-record", recording), exitUsage, "leave one of the two out")

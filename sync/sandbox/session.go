@@ -80,7 +80,7 @@ func (s *session) run(ctx context.Context, recorder *profile.Recorder, use func(
 		return err
 	}
 	defer func() { err = errors.Join(err, s.stage.close()) }()
-	return errors.Join(s.taped(use), s.writeFiles(), s.problems.outcome())
+	return errors.Join(s.withRecording(use), s.writeFiles(), s.problems.outcome())
 }
 
 func (s *session) openHost() error {

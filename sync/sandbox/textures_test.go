@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 const texturedScene = `{"version": 1, "entities": [
@@ -70,11 +69,10 @@ func TestWatchFollowsAnImageThatIsMissingAtFirst(t *testing.T) {
 			t.Errorf("once its file is there, the wall is %v", pixel(h.picture, 20, 20))
 		}
 		paint(0x90)
-		for deadline := time.Now().Add(time.Minute); pixel(h.picture, 20, 20).R != 0x90; time.Sleep(10 * time.Millisecond) {
-			if h.advance(1); time.Now().After(deadline) {
-				t.Fatalf("the wall is still %v", pixel(h.picture, 20, 20))
-			}
-		}
+		eventually(t, "the wall's new colour", func() bool {
+			h.advance(1)
+			return pixel(h.picture, 20, 20).R == 0x90
+		})
 	}, "-scene", level, "-watch", "-render", "soft", "-size", "40x40", "-hud=false")
 	if strings.Count(stderr, "warning") != 1 {
 		t.Errorf("want one warning, for the missing file, got\n%s", stderr)

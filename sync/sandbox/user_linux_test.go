@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/ecs"
@@ -38,14 +37,7 @@ func (u user) pointAt(at geom.Vec2) {
 
 func (u user) await(what string, holds func() bool) {
 	u.t.Helper()
-	poll, deadline := time.Tick(20*time.Millisecond), time.After(time.Minute)
-	for !holds() {
-		select {
-		case <-poll:
-		case <-deadline:
-			u.t.Fatal("the window never showed ", what)
-		}
-	}
+	eventually(u.t, "the window to show "+what, holds)
 }
 
 func (u user) awaitTitle(pattern string) {

@@ -17,7 +17,7 @@ func (p *program) writeVersion() error {
 		info = new(debug.BuildInfo)
 	}
 	renderers, cgo := names(p.renderers, true), "with cgo"
-	if buildSetting(info, "CGO_ENABLED") != "1" {
+	if !withCgo {
 		if cgo = "without cgo"; p.config.OpenHost == nil && runtime.GOOS != "js" && indexOf(p.renderers, "ebiten") < 0 {
 			renderers, cgo = names(p.renderers, false), cgo+", so it opens no window"
 		}
