@@ -12,41 +12,44 @@ import (
 // ErrDesync is in the error of a frame that [Config.CheckRollback] could not repeat.
 var ErrDesync = errors.New("desync")
 
-// checker runs the last frames again after each one, and compares who wrote what.
+// checker runs the last frames again after each one, and compares who wrote what. It keeps
+// its traces in the entries of the frame's history.
 type checker struct {
-	frames int
+	frame  *Frame
+	depth  int // how many frames it goes back
 	tracer plumbing.Tracer
 	again  plumbing.Trace
-	floor  int     // the oldest state from which the run can be repeated
-	left   outline // after the last frame or restore
-	// Swapped says that the physics backend has been replaced since then.
-	swapped, running bool
+	floor  int         // the oldest state from which the run can be repeated
+	last   fingerprint // after the last frame or restore
+	// swapped says that the physics backend has been replaced since then.
+	swapped bool
+	running bool
 }
 
-// outline tells of the edits that mark nothing in the world.
-type outline struct {
+// fingerprint shows the edits that mark nothing in the world.
+type fingerprint struct {
 	hash    uint64
 	systems [schedule.Mirror + 1]int // by phase
 }
 
-func (f *Frame) outline() outline {
-	o := outline{hash: f.Hash()}
-	for phase := range o.systems {
-		o.systems[phase] = f.systems.Len(schedule.Phase(phase))
-	}
-	return o
+func newChecker(f *Frame, depth int) *checker {
+	return &checker{frame: f, depth: depth, tracer: ecs.Internals(plumbing.Key{}, f.world).NewTracer(&f.time.Steps)}
 }
 
-func (f *Frame) newChecker(frames int) *checker {
-	return &checker{frames: frames, tracer: ecs.Internals(plumbing.Key{}, f.world).NewTracer(&f.time.Steps)}
+func (c *checker) fingerprint() fingerprint {
+	now := fingerprint{hash: c.frame.Hash()}
+	for phase := range now.systems {
+		now.systems[phase] = c.frame.systems.Len(schedule.Phase(phase))
+	}
+	return now
 }
 
 // saveEdits comes before a frame. No entry holds what was done since the last, so the checker
 // must not go back past that. A state of its own lets it repeat this frame all the same.
-func (f *Frame) saveEdits() {
-	c, p := f.checker, f.past
-	if !c.running && (c.swapped || f.outline() != c.left || ecs.Internals(plumbing.Key{}, f.world).Edited()) {
-		p.entries[p.slot()].edits = true
+func (c *checker) saveEdits() {
+	f, p := c.frame, c.frame.past
+	if !c.running && (c.swapped || c.fingerprint() != c.last || ecs.Internals(plumbing.Key{}, f.world).Edited()) {
+		p.next().edits = true
 		f.run(snapshotSave)
 		*p.frames.At(0), c.floor = betweenFrames, p.newest
 	}
@@ -62,38 +65,44 @@ func (c *checker) beginTrace(e *entry) {
 	}
 }
 
-func (f *Frame) trace(r *row) {
-	if f.checker != nil {
-		if r.writer == "" {
-			r.writer = fmt.Sprintf("the pass %q", r.name)
-		}
-		f.checker.tracer.Note(r.writer)
+// notePass attributes the latest writes to a pass.
+func (c *checker) notePass(r *row) {
+	if r.writer == "" {
+		r.writer = fmt.Sprintf("the pass %q", r.name)
 	}
+	c.tracer.Note(r.writer)
+}
+
+// restored follows a restore that was not the checker's own.
+func (c *checker) restored() {
+	c.floor, c.last = min(c.floor, c.frame.past.newest), c.fingerprint()
 }
 
 // check ends a frame. It always catches up again, so a desync costs the game no frames.
-func (f *Frame) check() {
-	c, p := f.checker, f.past
-	back := min(c.frames, p.newest-c.floor, p.frames.Len()-1)
-	if back > 0 {
+func (c *checker) check() {
+	if c.running {
+		return
+	}
+	f, p := c.frame, c.frame.past
+	if back := min(c.depth, p.newest-c.floor, p.frames.Len()-1); back > 0 {
 		first := f.now.err // the repeats would only say the same
 		c.running = true
-		desync := f.runAgain(back)
+		desync := c.runAgain(back)
 		c.running, f.now.err = false, errors.Join(first, desync)
 	}
-	c.left = f.outline()
+	c.last = c.fingerprint()
 }
 
-func (f *Frame) runAgain(back int) (desync error) {
-	c, p := f.checker, f.past
-	f.startLap()
+func (c *checker) runAgain(back int) (desync error) {
+	f, p := c.frame, c.frame.past
+	f.profiler.startLap()
 	inexact := f.restore(back)
-	if f.profile != nil {
-		f.recordRestores(f.now.lap)
+	if f.profiler != nil {
+		f.recordRestores(f.profiler.lap)
 	}
 	for range back {
-		first := &p.entries[p.slot()].trace
-		f.simulate(f.cue())
+		first := &p.next().trace
+		f.simulate(f.prepareRepeat())
 		if f.settle(); desync == nil {
 			desync = c.tracer.Compare(first, &c.again)
 		}

@@ -106,13 +106,13 @@ func (f *Frame) begin(call string) {
 		panic("sync: " + call + " was called inside a frame or after Close; call it from the main loop only")
 	}
 	f.ticking, f.now = true, progress{totals: plumbing.Totals{Full: f.full}}
-	if f.profile != nil {
+	if f.profiler != nil {
 		f.beginProfile()
 	}
 	ecs.Internals(plumbing.Key{}, f.world).Begin()
 	f.zeroes.Check()
 	f.fail(f.swapBackends()) // those that the last frame asked for
-	f.startLap()
+	f.profiler.startLap()
 }
 
 // advance starts the simulating half, and returns how many steps are due.
@@ -169,7 +169,7 @@ func (f *Frame) endStep() (handled bool) {
 		f.world.Deliver()
 	}
 	f.render.EndStep()
-	f.startLap()
+	f.profiler.startLap()
 	return handled
 }
 
@@ -188,8 +188,8 @@ func (f *Frame) settle() {
 
 func (f *Frame) end() error {
 	f.settle()
-	if f.profile != nil {
-		f.endProfile()
+	if f.profiler != nil {
+		f.profiler.endFrame(&f.now.totals, f.clock.step)
 	}
 	return errors.Join(f.now.err, ecs.Internals(plumbing.Key{}, f.world).TakeHandlerPanic())
 }
@@ -199,8 +199,8 @@ func (f *Frame) leave(err *error) {
 	f.ticking = false
 	f.render.EndRepeat()
 	f.render.EndSimulate()
-	if f.probe != nil {
-		f.probe.Stop()
+	if f.profiler != nil {
+		f.profiler.probe.Stop()
 	}
 	if f.closed {
 		*err = errors.Join(*err, f.release())

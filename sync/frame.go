@@ -65,11 +65,8 @@ type Frame struct {
 	physics    physicsBridge
 	render     renderBridge
 	mirrors    []*mirror
-	profile    plumbing.Feed[profile.Kind] // nil without a recorder
-	probe      plumbing.Probe              // likewise
-	meter      *plumbing.Meter
 	rows       [passCount]row
-	recorder   *profile.Recorder
+	profiler   *profiler // nil without a recorder
 
 	physicsOverlay *physicsdraw.Overlay
 	zeroes         *zeroes.Watcher // nil without Audit
@@ -83,8 +80,8 @@ type Frame struct {
 	checker  *checker        // nil without CheckRollback
 	hasher   plumbing.Hasher // nil until a hash is asked for
 
-	nextPhysics successors[physicsdriver.Backend]
-	nextRender  successors[renderdriver.Backend]
+	nextPhysics swapQueue[physicsdriver.Backend]
+	nextRender  swapQueue[renderdriver.Backend]
 
 	unsimulated           *ecs.Type // Body, while there is no physics backend and nobody has been told
 	graphFault            string
@@ -126,7 +123,6 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	}
 	f := &Frame{
 		world:      w,
-		meter:      ecs.Internals(plumbing.Key{}, w).Meter(),
 		workers:    cmp.Or(config.Workers, runtime.GOMAXPROCS(0)),
 		transforms: transform.PropagatorOf(w),
 		settings:   physics.SettingsOf(w),
@@ -158,13 +154,13 @@ func New(w *ecs.World, config Config) (*Frame, error) {
 	}
 	ecs.Internals(plumbing.Key{}, w).Exempt(reflect.TypeFor[input.State]()) // peers have their own
 	if config.CheckRollback == 0 {
-		f.keep(config.History)
+		f.keepHistory(config.History)
 	} else {
-		f.keep(max(2*config.History, config.CheckRollback)) // a frame may then take two states
-		f.checker = f.newChecker(config.CheckRollback)
+		f.keepHistory(max(2*config.History, config.CheckRollback)) // a frame may then take two states
+		f.checker = newChecker(f, config.CheckRollback)
 	}
-	if f.recorder = config.Profile; f.recorder != nil {
-		f.attachProfile(f.recorder)
+	if config.Profile != nil {
+		f.attachProfile(config.Profile)
 	}
 	return f, nil
 }
@@ -181,17 +177,16 @@ func (f *Frame) Physics() *physics.Bridge { return f.physics.public }
 // Render returns the render bridge.
 func (f *Frame) Render() *render.Bridge { return f.render.public }
 
-// Recorder returns [Config.Profile]. If there was none, it starts profiling into a new
+// Profile returns [Config.Profile]. If there was none, it starts profiling into a new
 // one, for which it must be called between frames.
-func (f *Frame) Recorder() *profile.Recorder {
-	if f.recorder == nil {
+func (f *Frame) Profile() *profile.Recorder {
+	if f.profiler == nil {
 		if f.ticking {
-			panic("sync: Recorder would start profiling inside a frame; call it from the main loop first, or set Config.Profile")
+			panic("sync: Profile would start profiling inside a frame; call it from the main loop first, or set Config.Profile")
 		}
-		f.recorder = profile.NewRecorder()
-		f.attachProfile(f.recorder)
+		f.attachProfile(profile.NewRecorder())
 	}
-	return f.recorder
+	return f.profiler.recorder
 }
 
 // Full reports whether the frame is in full mode.
@@ -226,7 +221,7 @@ func (f *Frame) Close() error {
 }
 
 func (f *Frame) release() error {
-	if f.keep(0); f.hasher != nil {
+	if f.keepHistory(0); f.hasher != nil {
 		last := lastSum(f.hasher.Sum())
 		f.hasher.Close()
 		f.hasher = last

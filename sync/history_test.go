@@ -240,7 +240,7 @@ func TestTheCheckerDoesNotRepeatOldFramesWithANewSystem(t *testing.T) {
 	want(t, "the steps that it counted", ecs.ReadResource[Tally](g.w).Get().Steps, 2)
 }
 
-func TestFramesThatTheTimelineHeldStillCountAfterACheck(t *testing.T) {
+func TestFramesThatTheTimelineSkippedStillCountAfterACheck(t *testing.T) {
 	g := newGame(t, sync.Config{CheckRollback: 3})
 	firsts, timeline := 0, sync.TimelineOf(plumbing.Key{}, g.Frame)
 	g.on(schedule.Fixed, func(c *schedule.Context) {
@@ -249,7 +249,7 @@ func TestFramesThatTheTimelineHeldStillCountAfterACheck(t *testing.T) {
 		}
 	})
 	g.run(4)
-	timeline.Hold(true)
+	timeline.SkipHalted(true)
 	g.SetPaused(true)
 	g.run(10)
 	g.SetPaused(false)

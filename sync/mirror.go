@@ -59,8 +59,8 @@ func (f *Frame) AddMirror(m Mirror) error {
 		return fmt.Errorf("the frame already has a mirror called %q", m.Name)
 	}
 	added := &mirror{m, row{name: m.Name + ".push", kind: profile.Bridge}, row{name: m.Name + ".apply", kind: profile.Backend}}
-	if f.mirrors = append(f.mirrors, added); f.profile != nil {
-		f.declare(&added.push, &added.apply)
+	if f.mirrors = append(f.mirrors, added); f.profiler != nil {
+		f.profiler.declare(&added.push, &added.apply)
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func TestAMirrorRunsInItsPlacesAndIsToldOfTheFrame(t *testing.T) {
 			return nil
 		},
 	}))
-	recorder := g.Recorder()
+	recorder := g.Profile()
 	g.must(g.SetTimeScale(2))
 	g.tick(20 * time.Millisecond)
 	want(t, "the push", recorder.Last("mine.push"), profile.Counts{Visited: 12, Sent: 3})

@@ -52,15 +52,12 @@ func (p pass) kind() profile.Kind {
 
 // progress is the state of the frame being run.
 type progress struct {
-	started, lap time.Time // only while profiling
-	spawned      uint64    // likewise: the entities ever spawned, and those alive, at the start
-	alive        int
-	simulated    bool // it is not a Draw alone
-	switched     bool // SetFull was called
-	elapsed      time.Duration
-	size         image.Point
-	totals       plumbing.Totals
-	err          error
+	simulated bool // it is not a Draw alone
+	switched  bool // SetFull was called
+	elapsed   time.Duration
+	size      image.Point
+	totals    plumbing.Totals
+	err       error
 }
 
 func (f *Frame) run(passes ...pass) {
@@ -75,15 +72,19 @@ func (f *Frame) timeTargets(steps int) {
 }
 
 func (f *Frame) runAs(r *row, execute func() (seam.Counts, error)) {
-	region := f.enterPass(r)
+	region := f.profiler.enterPass(r)
 	work, err := execute()
-	f.leavePass(region)
-	f.trace(r)
+	f.profiler.leavePass(region)
+	if f.checker != nil {
+		f.checker.notePass(r)
+	}
 	if err != nil {
 		f.fail(fmt.Errorf("%s: %w", r.name, err))
 	}
-	if f.profile != nil {
-		f.recordPass(r, work)
+	if f.profiler != nil {
+		f.now.totals.DrawCalls += work.DrawCalls
+		f.now.totals.GPUTime += work.GPUTime
+		f.profiler.recordPass(r, work)
 	}
 }
 
@@ -136,7 +137,7 @@ func (f *Frame) reportGraphFault(err error) {
 func (f *Frame) runPhase(phase schedule.Phase) (busy bool) {
 	busy = f.systems.Len(phase) > 0 || f.undelivered()
 	f.fail(f.systems.Run(phase))
-	f.startLap()
+	f.profiler.startLap()
 	return busy || f.systems.Len(phase) > 0
 }
 

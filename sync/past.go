@@ -7,13 +7,11 @@ import (
 	"time"
 
 	"github.com/tandem2d/tandem/ecs/input"
-	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
-	"github.com/tandem2d/tandem/internal/seam"
 )
 
-// maxHistory is a minute at 144 frames a second, and more.
+// maxHistory is over a minute at 144 frames a second.
 const maxHistory = 10000
 
 // betweenFrames is in place of the frame of a state that only the checker may go back to.
@@ -30,10 +28,12 @@ type past struct {
 	reached          uint64         // frames are repeated ones until Time.Frames is this again
 	saved            history.Counts // by the last save
 
-	// These are the timeline's: see [seam.Timeline]. Lent says that it started this history.
-	lent, hold, sought bool
-	// held says that the running frame is left out, as if it were an edit between two.
-	held bool
+	// forTimeline says that the tools started this history, not the game. For skipHalted, see [seam.Timeline].
+	forTimeline, skipHalted bool
+	// scrubbed says that the timeline has moved the run, so the next frame saved starts a new future.
+	scrubbed bool
+	// skipping says that the running frame is left out, as if it were an edit between two.
+	skipping bool
 
 	unreported restores // to the profile
 }
@@ -45,7 +45,7 @@ type restores struct {
 
 // entry is all that a frame was given.
 type entry struct {
-	frame    uint64 // its Time.Frames, which counts the held ones before it too
+	frame    uint64 // its Time.Frames, which counts the skipped ones before it too
 	elapsed  time.Duration
 	input    input.State
 	controls controls
@@ -53,23 +53,17 @@ type entry struct {
 	trace    plumbing.Trace // what it wrote; only for a checker
 }
 
-// keep starts a history that can go back so many frames, in place of any other. With 0 there is none.
-func (f *Frame) keep(frames int) {
-	if f.past != nil {
-		f.past.owners.Close()
-	}
-	if f.past = nil; frames > 0 {
-		f.past = &past{frames: history.NewRing[uint64](frames + 1), entries: make([]entry, frames+1), newest: -1}
-		f.declareHistory()
-	}
+func newPast(frames int) *past {
+	return &past{frames: history.NewRing[uint64](frames + 1), entries: make([]entry, frames+1), newest: -1}
 }
 
 func (p *past) slot() int { return p.newest % len(p.entries) }
 
-func (f *Frame) forgetFuture() {
-	p := f.past
-	p.furthest, p.reached, p.sought = p.newest, f.time.Frames, false
-}
+// next returns the entry of the frame that follows the newest state.
+func (p *past) next() *entry { return &p.entries[p.slot()] }
+
+// forgetFuture makes the frames from this one on new ones, not repeats.
+func (p *past) forgetFuture(frame uint64) { p.furthest, p.reached, p.scrubbed = p.newest, frame, false }
 
 // find returns how many states have been saved since that of a frame.
 func (p *past) find(frame uint64) (back int, err error) {
@@ -88,76 +82,15 @@ func (p *past) find(frame uint64) (back int, err error) {
 	return 0, fmt.Errorf("cannot go back to frame %d: the history has frames %d to %d; Config.History sets how many", frame, oldest, *p.frames.At(0))
 }
 
-func (p *past) restore(back int) history.Counts {
+func (p *past) save(frame uint64) {
+	*p.frames.Push() = frame
+	p.newest++
+	p.furthest, p.reached = max(p.furthest, p.newest), max(p.reached, frame)
+	p.saved = p.owners.Save()
+}
+
+func (p *past) restore(back int) {
 	p.frames.Pop(back)
 	p.newest -= back
-	return p.owners.Restore(back)
-}
-
-// save is the pass that ends each Simulate.
-func (f *Frame) save() seam.Counts {
-	p := f.past
-	if p.owners == nil { // not before, or building the world would be tracked too
-		p.owners = f.owners(len(p.entries))
-	}
-	*p.frames.Push() = f.time.Frames
-	p.newest++
-	p.furthest, p.reached = max(p.furthest, p.newest), max(p.reached, f.time.Frames)
-	p.saved = p.owners.Save()
-	return countsOf(p.saved)
-}
-
-func countsOf(work history.Counts) seam.Counts {
-	return seam.Counts{Visited: work.Visited, Sent: work.Copied, Bytes: work.Bytes}
-}
-
-// enterHistory starts a Simulate. A repeated one sees the picture that it saw the first time.
-func (f *Frame) enterHistory(elapsed time.Duration, in *input.State) {
-	p := f.past
-	if p == nil {
-		return
-	}
-	if p.held = p.hold && f.clock.halts(schedule.ModeOf(f.world) == schedule.Edit); p.held {
-		return
-	}
-	if p.sought {
-		f.forgetFuture()
-	}
-	if p.newest < 0 {
-		f.run(snapshotSave)
-	} else if f.checker != nil {
-		f.saveEdits()
-	}
-	e := &p.entries[p.slot()]
-	e.frame, e.elapsed, e.controls, e.edits = f.time.Frames, elapsed, f.clock.controls, false
-	f.inputs.resolve(in, &e.input)
-	if f.checker != nil {
-		f.checker.beginTrace(e)
-	}
-	if f.time.Repeated = f.time.Frames < p.reached; f.time.Repeated {
-		f.render.BeginRepeat(p.slot())
-	} else {
-		f.render.NotePicture(p.slot())
-	}
-}
-
-// leaveHistory ends a Simulate.
-func (f *Frame) leaveHistory() {
-	if f.past == nil || f.past.held {
-		return
-	}
-	if f.time.Repeated = false; f.checker != nil {
-		f.checker.tracer.End()
-	}
-	f.startLap()
-	if f.run(snapshotSave); f.checker != nil && !f.checker.running {
-		f.check()
-	}
-}
-
-// cue sets the clock for the next frame that a restore has undone, and returns what that was given the first time.
-func (f *Frame) cue() (time.Duration, *input.State) {
-	e := &f.past.entries[f.past.slot()]
-	f.time.Frames, f.clock.controls = e.frame, e.controls
-	return e.elapsed, &e.input
+	p.unreported.Add(p.owners.Restore(back))
 }

@@ -18,6 +18,9 @@ var ErrInexact = errors.New("the physics backend was rebuilt rather than restore
 //
 // Until the run has caught up, its frames are repeated ones: [schedule.Time.Repeated] is set, pens draw
 // nothing, mirrors are not pushed, and no sound plays twice. Run them with [Frame.Simulate].
+//
+// A backend that has been swapped in stays: see [ErrInexact]. A [Frame.SetPhysics] that an undone
+// frame called, and that has yet to take effect, is canceled.
 func (f *Frame) Restore(frame uint64) error {
 	back, err := f.past.find(frame)
 	switch {
@@ -35,8 +38,11 @@ func (f *Frame) goBack(back int) error {
 	start := finetime.Now()
 	err := f.restore(back)
 	f.past.unreported.time += finetime.Since(start)
-	if c := f.checker; c != nil {
-		c.floor, c.left = min(c.floor, f.past.newest), f.outline()
+	if back > 0 { // only the last frame can have asked for one that is still waiting
+		f.nextPhysics.cancel()
+	}
+	if f.checker != nil {
+		f.checker.restored()
 	}
 	return err
 }
@@ -45,7 +51,7 @@ func (f *Frame) goBack(back int) error {
 func (f *Frame) Rewind(frame uint64) error {
 	err := f.Restore(frame)
 	if f.past != nil && !f.ticking && f.time.Frames == frame {
-		f.forgetFuture()
+		f.past.forgetFuture(frame)
 	}
 	return err
 }
@@ -68,7 +74,7 @@ func (s lastSum) Sum() uint64 { return uint64(s) }
 func (lastSum) Close()        {}
 
 func (f *Frame) restore(back int) error {
-	f.past.unreported.Add(f.past.restore(back))
+	f.past.restore(back)
 	exact, err := f.physics.Restored()
 	if !exact && err == nil {
 		return ErrInexact

@@ -9,6 +9,7 @@ import (
 
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/seam"
 )
@@ -79,27 +80,33 @@ func (f *Frame) swapRender() error {
 		if f.closed {
 			return errClosed
 		}
-		f.meter.Events.Note(plumbing.BackendRebuilt, 1, "")
+		ecs.Internals(plumbing.Key{}, f.world).Meter().Events.Note(plumbing.BackendRebuilt, 1, "")
 		return f.render.SetBackend(backend)
 	})
 }
 
-// successors are the backends of one kind that have been asked for, the latest last.
-type successors[B io.Closer] struct {
+// swapQueue holds the backends of one kind that have been asked for, the latest last.
+type swapQueue[B io.Closer] struct {
 	present B
 	mutex   sync.Mutex // for add; the rest runs while no system does
 	waiting []B
+	wanted  bool // the latest is to take over
 }
 
-func (s *successors[B]) add(backend B) {
+func (s *swapQueue[B]) add(backend B) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.waiting = append(slices.DeleteFunc(s.waiting, func(other B) bool { return same(other, backend) }), backend)
+	s.wanted = true
 }
 
+// cancel withdraws the request. The backends stay open until the next swap or the frame's
+// end, since a repeated frame may ask for the very same one again.
+func (s *swapQueue[B]) cancel() { s.wanted = false }
+
 // settle offers the latest to adopt, and closes all that do not end up in use.
-func (s *successors[B]) settle(adopt func(B) error) (err error) {
-	if len(s.waiting) == 0 {
+func (s *swapQueue[B]) settle(adopt func(B) error) (err error) {
+	if !s.wanted {
 		return nil
 	}
 	if last := len(s.waiting) - 1; !same(s.waiting[last], s.present) {
@@ -114,13 +121,13 @@ func (s *successors[B]) settle(adopt func(B) error) (err error) {
 }
 
 // drop closes those that are waiting.
-func (s *successors[B]) drop() (err error) {
+func (s *swapQueue[B]) drop() (err error) {
 	for _, backend := range s.waiting {
 		if !same(backend, s.present) {
 			err = errors.Join(err, closeUnused(backend))
 		}
 	}
-	s.waiting = nil
+	s.waiting, s.wanted = nil, false
 	return err
 }
 

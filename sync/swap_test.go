@@ -119,6 +119,29 @@ func TestSwapFromAHandlerWaitsForTheNextFrame(t *testing.T) {
 	want(t, "landings", landings, 1)
 }
 
+func TestASwapThatAnUndoneFrameAskedForHappensOnlyIfItsRepeatAsksToo(t *testing.T) {
+	for _, again := range []bool{false, true} {
+		old, next, asking := box2d.New(), &closable{}, true
+		g := newGame(t, sync.Config{Physics: old, History: 4})
+		g.on(schedule.Fixed, func(c *schedule.Context) {
+			if asking && c.Time.Steps == 2 {
+				g.must(g.SetPhysics(next))
+			}
+		})
+		g.run(3)
+		g.must(g.Restore(1))
+		asking = again
+		g.run(2)
+		want(t, "the old backend repeated the frames", g.Physics().Backend() == old, true)
+		g.must(g.Restore(3)) // which undoes no frame
+		g.run(1)
+		want(t, "the new backend runs", g.Physics().Backend() == next, again)
+		want(t, "its closings so far", next.closed, 0)
+		g.must(g.Close())
+		want(t, "its closings", next.closed, 1)
+	}
+}
+
 func TestOfTheBackendsThatSystemsAskForOneStaysOpen(t *testing.T) {
 	backends := []*closable{{}, {}, {}, {}}
 	g := newGame(t, sync.Config{Physics: backends[0], Workers: 4})

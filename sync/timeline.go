@@ -13,9 +13,9 @@ func TimelineOf(_ plumbing.Key, f *Frame) seam.Timeline { return timeline{f} }
 type timeline struct{ *Frame }
 
 func (t timeline) Keep(frames int) {
-	if t.past == nil || t.past.lent {
-		if t.keep(frames); frames > 0 {
-			t.past.lent = true
+	if t.past == nil || t.past.forTimeline {
+		if t.keepHistory(frames); frames > 0 {
+			t.past.forTimeline = true
 		}
 	}
 }
@@ -27,23 +27,23 @@ func (t timeline) Span() (first, now, last, bytes int) {
 	return 0, 0, 0, 0
 }
 
-func (t timeline) Hold(hold bool) {
+func (t timeline) SkipHalted(skip bool) {
 	if t.past != nil {
-		t.past.hold = hold
+		t.past.skipHalted = skip
 	}
 }
 
 func (t timeline) Seek(state int) error {
 	p := t.past
-	p.hold, p.sought = false, false
+	p.skipHalted, p.scrubbed = false, false
 	err := t.goBack(max(p.newest-state, 0))
 	for p.newest < state {
-		if p.entries[p.slot()].edits {
+		if p.next().edits {
 			t.save()
 		} else {
-			err = errors.Join(err, t.simulateAlone(t.cue()))
+			err = errors.Join(err, t.simulateAlone(t.prepareRepeat()))
 		}
 	}
-	p.sought = true
+	p.scrubbed = true
 	return err
 }

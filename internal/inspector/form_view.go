@@ -70,7 +70,7 @@ func (v formView) drawCell(c *cell, box geom.Rect) {
 		}
 		v.Label(padded(box, inset, 0), c.text, ui.Style{Color: c.color})
 	case buttonCell:
-		v.Face(box, c.text, c.on, hovered)
+		v.Button(box, c.text, c.on, hovered)
 	case foldCell:
 		v.chevron(geom.V(box.Min.X+inset, box.Center().Y), c.on, icon)
 		v.Label(padded(box, 3*inset, 0), c.text, ui.Style{})

@@ -88,9 +88,9 @@ type Timeline interface {
 	Keep(frames int)
 	// Span returns the states that Seek can reach, the one that the run is at, and the size of the last save.
 	Span() (first, now, last, bytes int)
-	// Hold keeps frames in which time stands still out of the history, or they would soon fill it.
-	Hold(hold bool)
-	// Seek goes back to a state, or forward by repeating frames. It ends a Hold, and the next
+	// SkipHalted keeps frames in which time stands still out of the history, or they would soon fill it.
+	SkipHalted(skip bool)
+	// Seek goes back to a state, or forward by repeating frames. It ends SkipHalted, and the next
 	// frame that is saved drops the states after this one.
 	Seek(state int) error
 }

@@ -66,11 +66,6 @@ func Box(x, y, width, height float64) geom.Rect {
 // Cursor returns where the cursor is, in points.
 func (p Painter) Cursor(in *input.State) geom.Vec2 { return in.Cursor().Mul(1 / p.Scale) }
 
-// Clicked reports whether the left button has just gone down in r.
-func (p Painter) Clicked(r geom.Rect, in *input.State) bool {
-	return in.Pressed(input.MouseLeft) && r.Contains(p.Cursor(in))
-}
-
 // Panel draws the background for a group of widgets.
 func (p Painter) Panel(r geom.Rect) {
 	ink := render.Ink{Color: render.Hex(uint32(Background)), Corner: 2 * corner * p.Scale}
@@ -111,14 +106,8 @@ func (p Painter) Label(r geom.Rect, text string, s Style) {
 	p.Pen.Text(text, at.Mul(p.Scale), p.TextStyle(s))
 }
 
-// Button draws a button, lit if on, and reports whether it has just been clicked.
-func (p Painter) Button(r geom.Rect, text string, on bool, in *input.State) bool {
-	p.Face(r, text, on, r.Contains(p.Cursor(in)))
-	return p.Clicked(r, in)
-}
-
-// Face draws a button for a caller that handles the pointer itself.
-func (p Painter) Face(r geom.Rect, text string, on, hovered bool) {
+// Button draws a button, lit if on.
+func (p Painter) Button(r geom.Rect, text string, on, hovered bool) {
 	face, ink := Raised, Text
 	if on {
 		face, ink = Accent, Well

@@ -97,7 +97,7 @@ func (h *hand) drag(to geom.Vec2, in *input.State, halted bool) {
 	h.target = to
 	if body := h.bodies.Peek(h.held); !halted && body != nil && body.Type == physics.DynamicBody && in.Down(input.MouseLeft) {
 		h.pull()
-	} else if h.slacken(); halted && h.target != before && in.Motion() != (geom.Vec2{}) {
+	} else if h.dropJoint(); halted && h.target != before && in.Motion() != (geom.Vec2{}) {
 		h.place()
 	}
 }
@@ -121,7 +121,7 @@ func (h *hand) place() {
 
 func (h *hand) gripInWorld() geom.Vec2 { return transform.Resolve(h.world, h.held).Apply(h.grip) }
 
-func (h *hand) slacken() {
+func (h *hand) dropJoint() {
 	if h.world.Alive(h.joint) {
 		h.world.Destroy(h.joint)
 	}
@@ -137,7 +137,7 @@ func (h *hand) dropTethers() {
 
 // release leaves nothing of the hand in the world.
 func (h *hand) release() {
-	h.slacken()
+	h.dropJoint()
 	h.held, h.dragging = ecs.Entity{}, false
 }
 

@@ -15,6 +15,10 @@ import (
 // hudOrder puts the HUD over whatever a game draws on the screen, and over the inspector.
 const hudOrder = 1 << 20
 
+// profilerHeight is how much of the profiler's panel takes clicks, in points: the graph and the
+// rows. What is below them depends on timings, which a replay does not repeat.
+const profilerHeight = 280
+
 // display draws the HUD over one world. It changes nothing in the tools.
 type display struct {
 	tools    *Tools
@@ -24,7 +28,7 @@ type display struct {
 	time     ecs.Resource[schedule.Time]
 	profiler *hud.Panel // nil until it is first shown
 
-	// size is the picture's, and panels is what was last drawn on it, in points.
+	// size is the picture's, and panels the parts of the last HUD that take clicks, in points.
 	size    geom.Vec2
 	panels  []geom.Rect
 	notices []Notice
@@ -56,7 +60,7 @@ func (d *display) draw() {
 	t.inspector.Draw()
 	if t.shown.profiler && d.profiler != nil {
 		box := d.profiler.Draw(geom.V(t.inspector.TreeBox().Max.X+ui.Padding*scale, ui.Padding*scale), scale)
-		d.panels = append(d.panels, geom.Rect{Min: box.Min.Mul(1 / scale), Max: box.Max.Mul(1 / scale)})
+		d.panels = append(d.panels, ui.Box(box.Min.X/scale, box.Min.Y/scale, box.Size().X/scale, profilerHeight))
 	}
 	d.drawStatusBar()
 	d.drawNotices(d.drawLegends(d.drawTimeline(d.size.Y - barHeight - ui.Padding)))

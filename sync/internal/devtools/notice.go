@@ -19,8 +19,6 @@ const (
 
 	// listedErrors is how many the list holds.
 	listedErrors = 6
-
-	errorColor, doneColor = ui.Bad, ui.Good
 )
 
 // Notice is a message on the screen: a coloured title, and details if there are any.
@@ -31,7 +29,7 @@ type Notice struct {
 
 // ErrorNotice returns the start of an error under a title.
 func ErrorNotice(title string, err error) Notice {
-	return Notice{title, abridged(err.Error()), errorColor}
+	return Notice{title, abridged(err.Error()), ui.Bad}
 }
 
 func abridged(text string) string {
@@ -67,7 +65,7 @@ func (m *messages) age(elapsed time.Duration) { m.left = max(m.left-elapsed, 0) 
 // addError lists once an error that comes again and again.
 func (m *messages) addError(message string) {
 	message = abridged(message)
-	m.show(Notice{"Error", message, errorColor})
+	m.show(Notice{"Error", message, ui.Bad})
 	if !slices.Contains(m.errors, message) {
 		m.errors = append(m.errors[max(0, len(m.errors)+1-listedErrors):], message)
 		m.count, m.listed = m.count+1, strings.Join(m.errors, "\n")
@@ -77,18 +75,19 @@ func (m *messages) addError(message string) {
 // appendNotices appends what there is to tell, from the bottom up.
 func (m *messages) appendNotices(notices, program []Notice, list bool) []Notice {
 	if list && m.count == 0 {
-		notices = append(notices, Notice{Title: "No errors", Color: doneColor})
+		notices = append(notices, Notice{Title: "No errors", Color: ui.Good})
 	} else if list {
-		notices = append(notices, Notice{"Recent errors", m.listed, errorColor})
+		notices = append(notices, Notice{"Recent errors", m.listed, ui.Bad})
 	}
 	notices = append(notices, program...)
-	if m.left > 0 && (!list || m.toast.Color != errorColor) {
+	if m.left > 0 && (!list || m.toast.Color != ui.Bad) {
 		notices = append(notices, m.toast)
 	}
 	return notices
 }
 
-// drawNotices stacks the notices upwards from bottom, at the left of the picture.
+// drawNotices stacks the notices upwards from bottom, at the left of the picture. They take
+// no clicks, since a replay does not show the same ones.
 func (d *display) drawNotices(bottom float64) {
 	const pad = ui.Padding
 	d.notices = d.tools.messages.appendNotices(d.notices[:0], d.tools.Status.Notices, d.tools.shown.errors)
@@ -104,7 +103,7 @@ func (d *display) drawNotices(bottom float64) {
 			text = geom.V(max(text.X, size.X), detailsAt+size.Y)
 		}
 		box := geom.Rect{Min: geom.V(pad, bottom-text.Y-1.6*pad), Max: geom.V(text.X+3*pad, bottom)}
-		d.panel(box)
+		d.ui.Panel(box)
 		d.ui.Outline(box, n.Color)
 		d.ui.Pen.Text(n.Title, box.Min.Add(geom.V(pad, 0.8*pad)).Mul(scale), title)
 		d.ui.Pen.Text(n.Details, box.Min.Add(geom.V(pad, 0.8*pad+detailsAt)).Mul(scale), details)

@@ -22,10 +22,10 @@ const (
 	tintAlpha = 0xd0
 )
 
-// seam draws what crosses between the world and the backends, and who sees what.
+// seamView draws what crosses between the world and the backends, and who sees what.
 // It has a pass of its own over each camera, which it fills after the cull, so it
 // describes the very picture that it is in, and lights do not dim it.
-type seam struct {
+type seamView struct {
 	shown   func() views
 	scale   *float64
 	traffic *traffic
@@ -38,22 +38,22 @@ type seam struct {
 	colliders ecs.Reader[physics.Collider]
 	bodies    ecs.Reader[physics.Body]
 
-	sheets []sheet
+	passes []cameraPass
 	colors []ui.Color // by viewer bit
 	seen   []ecs.Entity
 	bits   visibility.ViewerBits
 }
 
-// sheet is the seam's pass over one camera.
-type sheet struct {
+// cameraPass is the view's pass over one camera.
+type cameraPass struct {
 	list        render.ViewerBit
 	camera      ecs.Entity
 	cameraIndex int
 }
 
-func newSeam(frame *sync.Frame, shown func() views, scale *float64) *seam {
+func newSeamView(frame *sync.Frame, shown func() views, scale *float64) *seamView {
 	w := frame.World()
-	s := &seam{
+	s := &seamView{
 		shown: shown, scale: scale, traffic: newTraffic(),
 		world: w, sight: render.SightOf(w), drawn: transform.DrawnOf(w), time: ecs.ReadResource[schedule.Time](w),
 		sprites: ecs.Read[render.Sprite](w), colliders: ecs.Read[physics.Collider](w), bodies: ecs.Read[physics.Body](w),
@@ -74,7 +74,7 @@ func newSeam(frame *sync.Frame, shown func() views, scale *float64) *seam {
 	return s
 }
 
-func (s *seam) inject(g *render.Graph) {
+func (s *seamView) inject(g *render.Graph) {
 	for i, view := range g.Views() {
 		if (s.shown().traffic || s.shown().viewers) && view.Camera.Target == "" {
 			g.Inject(render.AtOverlay, i, "seam", s)
@@ -83,19 +83,19 @@ func (s *seam) inject(g *render.Graph) {
 }
 
 // Run implements [render.Module].
-func (s *seam) Run(r *render.Run) {
+func (s *seamView) Run(r *render.Run) {
 	list := r.AddViewer(ecs.Entity{}, visibility.Volume{}, 0)
 	r.Project(r.View().Projection())
 	r.Draw(list)
-	s.sheets = append(s.sheets, sheet{list, r.View().Entity, r.Camera()})
+	s.passes = append(s.passes, cameraPass{list, r.View().Entity, r.Camera()})
 }
 
-func (s *seam) draw(c *render.Canvas) {
+func (s *seamView) draw(c *render.Canvas) {
 	s.traffic.settle(s.time.Get().Steps)
 	if s.shown().viewers {
 		s.colorViewers()
 	}
-	for _, on := range s.sheets {
+	for _, on := range s.passes {
 		if s.shown().viewers {
 			s.drawViewers(c, on)
 		}
@@ -103,10 +103,10 @@ func (s *seam) draw(c *render.Canvas) {
 			s.drawTraffic(c, on)
 		}
 	}
-	s.sheets = s.sheets[:0]
+	s.passes = s.passes[:0]
 }
 
-func (s *seam) drawTraffic(c *render.Canvas, on sheet) {
+func (s *seamView) drawTraffic(c *render.Canvas, on cameraPass) {
 	tintBody := func(body ecs.Entity, color ui.Color) {
 		if !s.world.Alive(body) {
 			return
@@ -132,7 +132,7 @@ func (s *seam) drawTraffic(c *render.Canvas, on sheet) {
 }
 
 // colorViewers gives each viewer that covers something a colour, in turn.
-func (s *seam) colorViewers() {
+func (s *seamView) colorViewers() {
 	s.colors = s.colors[:0]
 	count := 0
 	for _, point := range s.sight.Viewpoints() {
@@ -148,7 +148,7 @@ func viewerColor(n int) ui.Color {
 	return palette[n%len(palette)]
 }
 
-func (s *seam) drawViewers(c *render.Canvas, on sheet) {
+func (s *seamView) drawViewers(c *render.Canvas, on cameraPass) {
 	s.seen = s.sight.SeenBy(s.seen[:0], on.camera)
 	for _, e := range s.seen {
 		if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) {
@@ -163,7 +163,7 @@ func (s *seam) drawViewers(c *render.Canvas, on sheet) {
 }
 
 // mixture returns the mean of some viewers' colours.
-func (s *seam) mixture(bits visibility.ViewerBits) ui.Color {
+func (s *seamView) mixture(bits visibility.ViewerBits) ui.Color {
 	var red, green, blue, count ui.Color
 	for bit := range bits.All() {
 		color := s.colors[bit]
@@ -172,15 +172,15 @@ func (s *seam) mixture(bits visibility.ViewerBits) ui.Color {
 	return red/count<<16 | green/count<<8 | blue/count
 }
 
-// tint paints e's shape if the sheet's camera sees it. A collider without a sprite is always painted.
-func (s *seam) tint(c *render.Canvas, on sheet, e ecs.Entity, color ui.Color, outline float64) {
+// tint paints e's shape if the pass's camera sees it. A collider without a sprite is always painted.
+func (s *seamView) tint(c *render.Canvas, on cameraPass, e ecs.Entity, color ui.Color, outline float64) {
 	if s.bits = s.sight.Bits(s.bits, e); s.bits.Has(on.cameraIndex) || s.colliders.Has(e) && !s.sprites.Has(e) {
 		s.paint(c, on, e, s.lookOf(e), s.drawn.Affine(e), color, outline)
 	}
 }
 
 // lookOf returns e's sprite, or else one in the shape of its collider, if it has one.
-func (s *seam) lookOf(e ecs.Entity) (look render.Sprite) {
+func (s *seamView) lookOf(e ecs.Entity) (look render.Sprite) {
 	if sprite := s.sprites.Peek(e); sprite != nil {
 		if look = *sprite; look.Shape.Kind() == geom.KindNone {
 			look.Shape = geom.Box(1, 1)
@@ -192,7 +192,7 @@ func (s *seam) lookOf(e ecs.Entity) (look render.Sprite) {
 }
 
 // paint tints what a sprite covers, or outlines it with a line so many points wide. The entity lends its parallax and its depth.
-func (s *seam) paint(c *render.Canvas, on sheet, e ecs.Entity, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
+func (s *seamView) paint(c *render.Canvas, on cameraPass, e ecs.Entity, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
 	if at.Origin = at.Apply(look.PivotOffset(look.Shape)); look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
 		return
 	}

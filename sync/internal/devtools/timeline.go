@@ -8,7 +8,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 	"github.com/tandem2d/tandem/ecs/schedule"
-	frameseam "github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/internal/seam"
 	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/sync"
 )
@@ -21,7 +21,7 @@ const (
 
 // timeline scrubs through the last seconds. It keeps them only while it is switched on, since that costs every frame.
 type timeline struct {
-	frameseam.Timeline
+	seam.Timeline
 	on, dragging bool
 	// track is where it was last drawn, in points, with the newest state at its right end.
 	track geom.Rect
@@ -75,10 +75,10 @@ func (t *Tools) scrub(in *input.State) bool {
 	return true
 }
 
-// tendTimeline comes last in an update.
-func (t *Tools) tendTimeline() {
+// updateTimeline keeps paused frames out of it, and switches it off if it takes too much memory.
+func (t *Tools) updateTimeline() {
 	l := &t.timeline
-	l.Hold(l.on && t.clock.stopped)
+	l.SkipHalted(l.on && t.clock.stopped)
 	if _, _, last, bytes := l.Span(); l.on && last > l.counted {
 		l.counted, l.bytes = last, l.bytes*(1-1.0/timelineFrames)+float64(bytes)
 		if l.bytes > timelineBudget {

@@ -18,6 +18,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/internal/inspector"
 	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/profile/hud"
 )
@@ -75,7 +76,7 @@ type Tools struct {
 	frame   *sync.Frame
 	clock   clock
 	hand    *hand
-	seam    *seam
+	seam    *seamView
 	display *display
 }
 
@@ -114,7 +115,7 @@ func (t *Tools) attach(frame *sync.Frame) error {
 	t.clock.moveTo(frame)
 	t.timeline.Timeline = sync.TimelineOf(plumbing.Key{}, frame)
 	t.keepTimeline(t.timeline.on)
-	t.seam = newSeam(frame, t.viewsInEffect, &t.scale)
+	t.seam = newSeamView(frame, t.viewsInEffect, &t.scale)
 	frame.Render().OnView(func(view *render.View) {
 		if t.open {
 			t.lenses.adjust(view)
@@ -146,9 +147,9 @@ func (t *Tools) Update(elapsed time.Duration, in *input.State) {
 		t.frame.ShowPhysics(shown)
 	}
 	if t.viewsInEffect().profiler && t.display.profiler == nil { // a game pays for profiling only from here on
-		t.display.profiler = hud.New(t.frame.World(), t.frame.Recorder())
+		t.display.profiler = hud.New(t.frame.World(), t.frame.Profile())
 	}
-	if t.tendTimeline(); !t.config.Share {
+	if t.updateTimeline(); !t.config.Share {
 		t.game.pass(in, taken)
 		*in = t.game.state
 	}
@@ -228,7 +229,7 @@ func (t *Tools) CloseHelp() bool {
 }
 
 // Announce shows good news for a moment.
-func (t *Tools) Announce(message string) { t.messages.show(Notice{Title: message, Color: doneColor}) }
+func (t *Tools) Announce(message string) { t.messages.show(Notice{Title: message, Color: ui.Good}) }
 
 // Report shows an error for a few seconds, and adds it to the list.
 func (t *Tools) Report(message string) { t.messages.addError(message) }

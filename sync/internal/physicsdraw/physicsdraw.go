@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"runtime/debug"
 	"slices"
 
 	physicsbridge "github.com/tandem2d/tandem/bridge/physics"
@@ -14,6 +13,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/seam"
 )
 
 const (
@@ -64,11 +64,7 @@ func (o *Overlay) Show(on bool) {
 }
 
 func (o *Overlay) inspect(backend physics.Backend) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = &ecs.PanicError{In: "the physics backend cannot be drawn: it", Value: value, Stack: debug.Stack()}
-		}
-	}()
+	defer seam.Catch("the physics backend cannot be drawn: it", &err)
 	if err := backend.Inspect(&o.snapshot); err != nil {
 		return fmt.Errorf("the %s physics backend cannot be drawn: %w", backend.Info().Name, err)
 	}
