@@ -44,7 +44,7 @@ func NewRegistry() *scene.Registry {
 	scene.RegisterLater[render.Follow](plumbing.Key{}, r, "Follow", "Rendering")
 	scene.RegisterLater[render.PixelPerfect](plumbing.Key{}, r, "PixelPerfect", "Rendering")
 	scene.FindAssets(plumbing.Key{}, r, func(w *ecs.World, name string) (fs.FileInfo, error) {
-		file, err := render.Open(w, name)
+		file, err := render.OpenAsset(w, name)
 		if err != nil {
 			return nil, err
 		}

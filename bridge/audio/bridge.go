@@ -41,7 +41,7 @@ func Attach(frame *sync.Frame, backend driver.Backend) error {
 	w := frame.World()
 	b := &bridge{
 		world: w, time: ecs.ReadResource[schedule.Time](w), settings: SettingsOf(w), timeline: ecs.WriteResource[timeline](w),
-		hearing: newHearing(w), cache: newCache(w, frame.Render().Open),
+		hearing: newHearing(w), cache: newCache(w),
 		backend: backend, silent: backend == nil,
 	}
 	if err := frame.AddMirror(sync.Mirror{Name: "audio", Step: b.step, Push: b.push, Apply: b.apply, Repeat: b.repeat, Close: b.close}); err != nil {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
@@ -51,7 +52,6 @@ func (s *sound) size() int {
 type cache struct {
 	world   *ecs.World
 	library *Sounds
-	open    func(name string) (fs.File, error)
 
 	sounds   map[string]*sound // by key
 	byName   map[string]*sound // because making a key may allocate
@@ -59,10 +59,10 @@ type cache struct {
 	releases uint64
 }
 
-func newCache(w *ecs.World, open func(name string) (fs.File, error)) *cache {
+func newCache(w *ecs.World) *cache {
 	library := SoundsOf(w)
 	library.edited = true // an earlier frame may have seen the preloads
-	return &cache{world: w, library: library, open: open, sounds: map[string]*sound{}, byName: map[string]*sound{}}
+	return &cache{world: w, library: library, sounds: map[string]*sound{}, byName: map[string]*sound{}}
 }
 
 func (c *cache) acquire(name string) *sound {
@@ -100,7 +100,7 @@ func (c *cache) release(s *sound) {
 }
 
 func (c *cache) load(s *sound) {
-	file, err := c.open(s.names[0])
+	file, err := render.OpenAsset(c.world, s.names[0])
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err // the report names the file
 	}

@@ -36,7 +36,7 @@ func TestAHundredThousandLoopsCostWhatIsHeard(t *testing.T) {
 	var sent []int
 	for _, n := range []int{1_000, 100_000} {
 		g := newGameOn(t, nil)
-		g.Recorder()
+		g.Profile()
 		walk, total := g.field(n), 0
 		for range 60 {
 			walk()
@@ -56,7 +56,7 @@ func TestAHundredThousandLoopsCostWhatIsHeard(t *testing.T) {
 
 func TestOnlyWhatChangedIsSent(t *testing.T) {
 	g := newGame(t)
-	recorder := g.Recorder()
+	recorder := g.Profile()
 	g.w.Spawn(audio.Loop("tone.wav"))
 	e := g.w.Spawn(audio.Loop("tone.wav"))
 	for _, c := range []struct {

@@ -144,7 +144,7 @@ func (g *game) move(e ecs.Entity, x, y float64) {
 	*ecs.Write[transform.Transform](g.w).Edit(e) = transform.At(x, y)
 }
 
-func (g *game) pushed() profile.Counts { return g.Recorder().Last("audio.push") }
+func (g *game) pushed() profile.Counts { return g.Profile().Last("audio.push") }
 
 // wantReports takes the reports so far, each of which must hold its text.
 func (g *game) wantReports(texts ...string) {

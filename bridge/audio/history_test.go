@@ -92,7 +92,7 @@ func TestFramesThatAreRepeatedInAPauseLeaveNoOneShotsWaiting(t *testing.T) {
 	before, timeline := g.out.starts, sync.TimelineOf(plumbing.Key{}, g.Frame)
 	for _, state := range []int{0, 4} {
 		g.must(timeline.Seek(state))
-		timeline.Hold(true)
+		timeline.SkipHalted(true)
 		g.SetPaused(true)
 		g.run(1)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -137,7 +138,7 @@ func (c *Canvas) addViewer(v visibility.Viewer) ViewerBit {
 }
 
 func (c *Canvas) reset(views []View) {
-	c.views, c.viewers, c.shownBy, c.warps = views, c.viewers[:0], c.shownBy[:0], lengthened(c.warps, 1)
+	c.views, c.viewers, c.shownBy, c.warps = views, c.viewers[:0], c.shownBy[:0], storage.Lengthened(c.warps, 1)
 	c.planning = true
 	clear(c.warpAt)
 	c.rewind(canvasMark{warps: 1})

@@ -7,6 +7,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -89,7 +90,7 @@ func (c *Canvas) list(cmd command, style *DrawStyle, shift geom.Vec2) {
 		cmd.warp = c.warpFor(w)
 		cmd.shifted = c.warps[cmd.warp].shift != geom.Vec2{}
 		if s.sorted {
-			c.depths = append(lengthened(c.depths, len(c.commands)), depthAt(s.y+style.SortOffset))
+			c.depths = append(storage.Lengthened(c.depths, len(c.commands)), depthAt(s.y+style.SortOffset))
 		}
 		c.commands = append(c.commands, cmd)
 	}

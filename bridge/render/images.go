@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // imageStore keeps images in the backend. It holds on to their pixels, so that it can fill another backend.
@@ -15,7 +16,7 @@ type imageStore struct {
 
 // keep gives an id pixels of any size, which the caller may change only if it then calls patch.
 func (s *imageStore) keep(texture driver.Texture) {
-	s.kept = lengthened(s.kept, int(texture.ID)+1)
+	s.kept = storage.Lengthened(s.kept, int(texture.ID)+1)
 	s.kept[texture.ID] = texture
 	if s.info.Capabilities.Has(driver.CapTextures) {
 		s.outbox.createTexture(texture)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // drawList is what one viewer draws, in order.
@@ -28,7 +29,7 @@ type drawLists struct {
 
 // fill deals the commands out by their viewer bits, and returns how many indices that made.
 func (d *drawLists) fill(c *Canvas) (indices int) {
-	d.lists = lengthened(d.lists, len(c.viewers))
+	d.lists = storage.Lengthened(d.lists, len(c.viewers))
 	lists := d.lists[:len(c.viewers)]
 	for i := range lists {
 		l := &lists[i]

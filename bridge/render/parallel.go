@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -44,7 +45,7 @@ func (s *source) placeLongRuns() {
 }
 
 func (r *parallelRun) place(s *source, runs []ecs.Batch) {
-	r.source, r.runs, r.pieces = s, runs, lengthened(r.pieces, len(runs))
+	r.source, r.runs, r.pieces = s, runs, storage.Lengthened(r.pieces, len(runs))
 	s.pool.Run(r, len(runs))
 	s.table.flush()
 	for at, piece := range r.pieces[:len(runs)] {

@@ -2,9 +2,9 @@ package render
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // rowSet is a two-level bitset, so that listing a few rows of a million is cheap
@@ -15,8 +15,8 @@ type rowSet struct {
 }
 
 func (s *rowSet) grow(rows int) {
-	s.words = lengthened(s.words, (rows+63)/64)
-	s.summary = lengthened(s.summary, (len(s.words)+63)/64)
+	s.words = storage.Lengthened(s.words, (rows+63)/64)
+	s.summary = storage.Lengthened(s.summary, (len(s.words)+63)/64)
 }
 
 func (s *rowSet) add(row uint32) {
@@ -52,16 +52,6 @@ func (s *rowSet) appendRanges(ranges []driver.Range) []driver.Range {
 		}
 	}
 	return ranges
-}
-
-// lengthened returns s with zeros appended until it has n elements.
-func lengthened[T any](s []T, n int) []T {
-	if n <= len(s) {
-		return s
-	}
-	longer := slices.Grow(s, n-len(s))[:n] // append with make would allocate under the race detector, room or not
-	clear(longer[len(s):])
-	return longer
 }
 
 // recycled returns s one longer, and its new last element as an earlier frame

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/storage"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -131,18 +132,18 @@ func (s Sight) Bits(dst visibility.ViewerBits, e ecs.Entity) visibility.ViewerBi
 	}
 	seen := s.latest()
 	for bits := range seen.bitsOf(e) {
-		dst = lengthened(dst, len(bits))
+		dst = storage.Lengthened(dst, len(bits))
 		for i, word := range bits {
 			dst[i] |= word
 		}
 	}
 	seen.eachComponentSeeing(e, func(id uint32) {
 		bit := len(seen.points) + seen.components.rank(id)
-		dst = lengthened(dst, bit/64+1)
+		dst = storage.Lengthened(dst, bit/64+1)
 		dst[bit/64] |= 1 << (bit % 64)
 	})
 	if len(dst) > 0 {
-		dst = lengthened(dst, (len(seen.points)+seen.components.ids.Len()+63)/64)
+		dst = storage.Lengthened(dst, (len(seen.points)+seen.components.ids.Len()+63)/64)
 	}
 	return dst
 }

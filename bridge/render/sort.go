@@ -3,6 +3,8 @@ package render
 import (
 	"math"
 	"math/bits"
+
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 const (
@@ -22,7 +24,7 @@ type sorter struct {
 // sort returns entries whose low halves are the commands' places, in drawing order.
 // Depths go by place too, and those beyond its end are 0.
 func (s *sorter) sort(commands []command, depths []depth) []uint64 {
-	s.entries, s.spare = lengthened(s.entries, len(commands)), lengthened(s.spare, len(commands))
+	s.entries, s.spare = storage.Lengthened(s.entries, len(commands)), storage.Lengthened(s.spare, len(commands))
 	if len(depths) == 0 && s.keepOrder(commands) {
 		return s.entries[:len(commands)]
 	}

@@ -89,7 +89,7 @@ type keyedName struct {
 func (c *textureCache) keyedEntry(name keyedName) *texture {
 	t := c.keyed[name]
 	if t == nil {
-		t = &texture{key: textureKey(name.name), spellings: []string{name.name}, colorKey: name.key, id: c.host.images.outbox.newTextureID()}
+		t = &texture{key: plumbing.FileKey(name.name), spellings: []string{name.name}, colorKey: name.key, id: c.host.images.outbox.newTextureID()}
 		c.loaded, c.keyed[name] = append(c.loaded, t), t
 	}
 	return t
@@ -99,7 +99,7 @@ func (c *textureCache) keyedEntry(name keyedName) *texture {
 func (c *textureCache) entry(name string) *texture {
 	t := c.named[name]
 	if t == nil {
-		key := textureKey(name)
+		key := plumbing.FileKey(name)
 		if t = c.named[key]; t == nil {
 			t = &texture{key: key, id: c.host.images.outbox.newTextureID()}
 			c.loaded = append(c.loaded, t)

@@ -1,5 +1,7 @@
 package render
 
+import "github.com/tandem2d/tandem/internal/plumbing"
+
 // SetMipmaps turns mipmaps on or off for the named textures, or for all if none is named. With
 // them, a texture that [FilterLinear] shows at under half its size does not shimmer. They take a
 // third more memory, and a backend that lacks them draws as before.
@@ -10,7 +12,7 @@ func (t *Textures) SetMipmaps(on bool, names ...string) {
 		t.mipmaps = map[string]bool{}
 	}
 	for _, name := range names {
-		t.mipmaps[textureKey(name)] = on
+		t.mipmaps[plumbing.FileKey(name)] = on
 	}
 	t.mipmapChanges++
 }

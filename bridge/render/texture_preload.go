@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // preloads is what a game has asked to have loaded and kept.
@@ -38,7 +39,7 @@ func (t *Textures) preload(names []string, background bool) {
 		p.pending = map[string]bool{}
 	}
 	for _, name := range names {
-		key := textureKey(name)
+		key := plumbing.FileKey(name)
 		if last, known := p.byKey[key]; !known || last.background != background {
 			p.byKey[key] = preload{name, background}
 			p.pending[key] = true
@@ -55,7 +56,7 @@ func (t *Textures) Release(names ...string) {
 		*p = preloads{}
 	}
 	for _, name := range names {
-		key := textureKey(name)
+		key := plumbing.FileKey(name)
 		delete(p.byKey, key)
 		delete(p.pending, key)
 		delete(p.waiting, key)

@@ -17,7 +17,7 @@ type textureUsers struct {
 type userLink struct{ older, newer uint32 }
 
 func (u *textureUsers) add(texture driver.TextureID, row uint32) {
-	u.newest = lengthened(u.newest, int(texture)+1)
+	u.newest = storage.Lengthened(u.newest, int(texture)+1)
 	older := u.newest[texture]
 	if older != 0 {
 		u.links.Make(older - 1).newer = row + 1

@@ -6,12 +6,10 @@ import (
 	"image"
 	"image/draw"
 	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
 
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/scene"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Textures is the resource that says what the name of a texture stands for. That
@@ -77,7 +75,7 @@ func (t *Textures) Set(name string, source image.Image) error {
 	if t.images == nil {
 		t.images = map[string]*image.RGBA{}
 	}
-	key := textureKey(name)
+	key := plumbing.FileKey(name)
 	pixels := t.images[key]
 	if pixels == nil || pixels.Rect.Size() != bounds.Size() {
 		pixels = image.NewRGBA(image.Rectangle{Max: bounds.Size()})
@@ -90,7 +88,7 @@ func (t *Textures) Set(name string, source image.Image) error {
 
 // Remove undoes [Textures.Set], which keeps its copy until then.
 func (t *Textures) Remove(name string) {
-	if key := textureKey(name); t.images[key] != nil {
+	if key := plumbing.FileKey(name); t.images[key] != nil {
 		delete(t.images, key)
 		t.change(key)
 	}
@@ -102,7 +100,7 @@ func (t *Textures) Reload(names ...string) {
 		t.changeAll()
 	}
 	for _, name := range names {
-		t.change(textureKey(name))
+		t.change(plumbing.FileKey(name))
 	}
 }
 
@@ -127,17 +125,4 @@ func (t *Textures) changeAll() {
 
 func (t *Textures) changedSince(key string, changes uint64) bool {
 	return max(t.allChangedAt, t.changedAt[key]) > changes
-}
-
-// textureKey is the same for all spellings of a path. A world that is saved and
-// loaded by an absolute path comes back with absolute names, which must still match.
-func textureKey(name string) string {
-	if filepath.IsAbs(name) {
-		if here, err := os.Getwd(); err == nil {
-			if relative, err := filepath.Rel(here, name); err == nil {
-				name = relative
-			}
-		}
-	}
-	return path.Clean(filepath.ToSlash(name))
 }

@@ -132,24 +132,24 @@ func (n *node) walk(area image.Rectangle, yield func(leaf *node) bool) bool {
 }
 
 // changedSince yields the keys of the chunks that differ from old's, in the order of chunksIn.
-// A mirror's cursor is thus the Cells that it last saw. What the two share is skipped, unless full is set.
-func (c Cells) changedSince(old Cells, full bool) iter.Seq[image.Point] {
-	return func(yield func(image.Point) bool) { diff(old.root, c.root, full, yield) }
+// A mirror's cursor is thus the Cells that it last saw. What the two share is skipped.
+func (c Cells) changedSince(old Cells) iter.Seq[image.Point] {
+	return func(yield func(image.Point) bool) { diff(old.root, c.root, yield) }
 }
 
-func diff(a, b *node, full bool, yield func(image.Point) bool) bool {
+func diff(a, b *node, yield func(image.Point) bool) bool {
 	either := a
 	if a == nil {
 		either = b
 	}
 	switch {
-	case either == nil, a == b && !full:
+	case either == nil, a == b:
 		return true
 	case either.tiles != nil:
 		return a != nil && b != nil && *a.tiles == *b.tiles || yield(chunkOf(either.bounds.Min))
 	}
 	for i := range either.children {
-		if !diff(a.child(i), b.child(i), full, yield) {
+		if !diff(a.child(i), b.child(i), yield) {
 			return false
 		}
 	}

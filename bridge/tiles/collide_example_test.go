@@ -41,7 +41,7 @@ func ExampleCollisions() {
 	collisions, layers := tiles.CollisionsOf(w), ecs.Write[tiles.Layer](w)
 	ecs.SubscribeTo(w, ball, func(hit contact.Begin) {
 		if cell, ok := collisions.CellAt(hit.Other, hit.Point); ok {
-			if l := layers.Edit(hit.Other); l.Def(l.Get(cell)).Class == "brick" {
+			if l := layers.Edit(hit.Other); l.TileDef(l.Get(cell)).Class == "brick" {
 				l.Set(cell, tiles.Empty)
 				fmt.Println("broke", cell)
 			}

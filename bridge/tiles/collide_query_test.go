@@ -72,7 +72,7 @@ func TestEveryGridAnswersAsAnEntityForEachTileWould(t *testing.T) {
 		placed := transform.Transform{Position: geom.V(1, 2), Rotation: 0.4, Scale: geom.V(-1.2, 1.2)}
 		g.Spawn(placed, layer)
 		for cell, tile := range layer.All() {
-			for _, c := range layer.Def(tile).Colliders {
+			for _, c := range layer.TileDef(tile).Colliders {
 				at := placed.Affine().Mul(layer.Placement(cell, tile)).Mul(geom.Pose{Position: c.Position, Rotation: c.Rotation}.Affine())
 				scale := geom.V(at.X.Len(), at.Det()/at.X.Len())
 				cells[plain.Spawn(transform.Transform{Position: at.Origin, Rotation: at.X.Angle(), Scale: scale}, c.Collider)] = cell

@@ -133,7 +133,7 @@ func (t *terrain) Diff(old physics.Terrain, yield func(geom.Rect)) {
 		yield(t.bounds.Union(old.Layout().Bounds))
 		return
 	}
-	for key := range t.cells.changedSince(was.cells, false) {
+	for key := range t.cells.changedSince(was.cells) {
 		before, after := was.cells.chunkOrEmpty(key), t.cells.chunkOrEmpty(key)
 		var changed image.Rectangle
 		for i, tile := range after {

@@ -71,7 +71,7 @@ func (o outline) trace(e ecs.Entity) bool {
 		shape = collider.Shape
 	} else if sprite := peek[render.Sprite](o.world, e); sprite != nil {
 		shape = shapeOf(sprite)
-		offset = sprite.PivotOffset(shape)
+		offset = render.PivotOffset(plumbing.Key{}, sprite, shape)
 	}
 	points := edge(shape)
 	if len(points) < 2 {

@@ -46,7 +46,7 @@ func pickSprite(w *ecs.World, point geom.Vec2, view render.View) (top ecs.Entity
 				continue
 			}
 			toLocal, ok := placed[i].Inverse()
-			hit := ok && contains(shapeOf(s), toLocal.Apply(point.Sub(shift(e))).Sub(s.PivotOffset(shapeOf(s))))
+			hit := ok && contains(shapeOf(s), toLocal.Apply(point.Sub(shift(e))).Sub(render.PivotOffset(plumbing.Key{}, s, shapeOf(s))))
 			if hit && (s.Order > topOrder || cmp.Or(cmp.Compare(depth(e), depth(top)), e.Compare(top)) > 0) {
 				top, topOrder = e, s.Order
 			}

@@ -17,7 +17,8 @@ const module = "github.com/tandem2d/tandem/"
 // rows. A package that is not listed counts as part of the nearest one above it
 // in the tree.
 var layout = [][]string{
-	{"ecs/geom", "internal/alloctest", "internal/atomicfile", "internal/deep", "internal/finetime", "internal/history", "internal/storage", "internal/webgl"},
+	{"ecs/geom", "internal/alloctest", "internal/atomicfile", "internal/deep", "internal/finetime", "internal/storage", "internal/webgl"},
+	{"internal/history"},
 	{"internal/plumbing"},
 	{"ecs"},
 	{"ecs/random", "internal/workers"},

@@ -3,10 +3,6 @@
 package sandbox
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/ebiten"
 	"github.com/tandem2d/tandem/bridge/render/window"
@@ -28,9 +24,6 @@ func withEbiten(builtIn []backend[driver.Backend]) []backend[driver.Backend] {
 
 func openEbiten(config window.Config) (Host, error) {
 	opened, err := ebiten.Open(ebiten.Config(config))
-	if errors.Is(err, ebiten.ErrUnavailable) {
-		err = fmt.Errorf("%w%s", window.ErrUnavailable, strings.TrimPrefix(err.Error(), ebiten.ErrUnavailable.Error()))
-	}
 	return ebitenHost{opened}, err
 }
 

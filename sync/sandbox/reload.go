@@ -14,6 +14,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/script/reload"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/internal/devtools"
@@ -82,7 +83,7 @@ func (r *reloader) watchDocument(d document, reloaded func()) error {
 
 // watchImages adds the files of the textures that have come into use.
 func (r *reloader) watchImages(frame *sync.Frame) {
-	for path := range frame.Render().TextureFiles() {
+	for path := range render.TextureFiles(plumbing.Key{}, frame.Render()) {
 		if !r.images[path] {
 			r.watchImage(frame.World(), path)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/plumbing"
 	"github.com/tandem2d/tandem/internal/ui"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/visibility"
@@ -193,7 +194,7 @@ func (s *seamView) lookOf(e ecs.Entity) (look render.Sprite) {
 
 // paint tints what a sprite covers, or outlines it with a line so many points wide. The entity lends its parallax and its depth.
 func (s *seamView) paint(c *render.Canvas, on cameraPass, e ecs.Entity, look render.Sprite, at geom.Affine, color ui.Color, outline float64) {
-	if at.Origin = at.Apply(look.PivotOffset(look.Shape)); look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
+	if at.Origin = at.Apply(render.PivotOffset(plumbing.Key{}, &look, look.Shape)); look.Shape.Kind() == geom.KindNone || !look.Shape.Size().Finite() || !at.Finite() {
 		return
 	}
 	pose := driver.PoseOf(geom.Pose{Position: at.Origin})
