@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/undo"
 	"github.com/tandem2d/tandem/internal/history"
 )
 
@@ -43,6 +44,7 @@ type scene struct {
 
 	states history.Ring[state]
 	newest *state // nil if there is none
+	demand undo.Demand
 }
 
 type options struct{ step sim.Options }

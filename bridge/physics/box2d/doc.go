@@ -12,7 +12,6 @@
 //	internal/solver  the contact solver, by graph colour, in plain Go and in AVX2
 //	internal/tree    searching the port's tree, and moving its leaves
 //	internal/pool    the workers
-//	internal/undo    the lists of old values that a restore plays backwards
 //
 // AVX2 is used where the processor has it, unless the build has the tag purego. A step with
 // 4,000 or more awake bodies and contacts is shared among the frame's workers. Neither

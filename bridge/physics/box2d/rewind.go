@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/sim"
-	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/undo"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/undo"
 	"github.com/tandem2d/tandem/internal/history"
 )
 
@@ -43,8 +43,9 @@ func (b *Backend) SaveState() (copied driver.Copied, err error) {
 	}
 	defer b.contain("SaveState", &err)
 	work := b.world.Save()
+	b.demand.Note(work.Copied) // the world keeps at least one thing for each edit here
 	s := b.states.Push()
-	s.clear()
+	s.clear(&b.demand)
 	clear(s.steered)
 	s.ground, s.steered = b.ground, append(s.steered[:0], b.steered...)
 	b.noteIn(s)
@@ -91,12 +92,12 @@ func (s *scene) putBack(old *state) {
 	for j, was := range old.definitions.Backward {
 		j.Joint = *was
 	}
-	old.clear()
+	old.clear(&s.demand)
 }
 
-func (s *state) clear() {
+func (s *state) clear(demand *undo.Demand) {
 	for _, list := range [...]undo.Any{&s.bodies, &s.shapes, &s.joints, &s.settings, &s.definitions} {
-		list.Clear()
+		list.Clear(demand)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/internal/alloctest"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 const rollback = 8
@@ -172,7 +173,7 @@ func TestDestroyedThingsAreFreedOnceTheyLeaveTheHistory(t *testing.T) {
 	for id := range driver.BodyID(r.lastID) {
 		r.destroy(id + 1)
 	}
-	for range 60 {
+	for range storage.Patience + 10 {
 		r.step(1)
 		r.save()
 	}

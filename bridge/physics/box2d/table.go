@@ -3,7 +3,7 @@ package box2d
 import (
 	"fmt"
 
-	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/undo"
+	"github.com/tandem2d/tandem/bridge/physics/internal/undo"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 

@@ -8,7 +8,7 @@ import (
 // Array is an endless array of zeros that can keep a history.
 type Array[T comparable] struct {
 	elements storage.Array[T]
-	past     *undo[T]
+	past     *undoLog[T]
 }
 
 // Get returns an element.
@@ -30,6 +30,6 @@ func (a *Array[T]) Trim() { a.elements.Trim() }
 
 // NewHistory returns the owner of the array's past.
 func (a *Array[T]) NewHistory(depth int) history.Owner {
-	a.past = newUndo(depth, func(i uint32, then *T) { *a.elements.Make(i) = *then }, func() { a.past = nil })
+	a.past = newUndoLog(depth, func(i uint32, then *T) { *a.elements.Make(i) = *then }, func() { a.past = nil })
 	return a.past
 }

@@ -27,7 +27,7 @@ type Pool[ID ~uint32, T any] struct {
 	demand  storage.Gauge
 	unswept uint32 // the ids below this may have stale records that Trim is to free
 
-	past    *undo[savedRow[T]]
+	past    *undoLog[savedRow[T]]
 	records Records[ID, T]
 }
 

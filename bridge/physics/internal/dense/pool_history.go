@@ -20,7 +20,7 @@ type savedRow[T any] struct {
 
 // NewHistory returns the owner of the pool's past.
 func (p *Pool[ID, T]) NewHistory(depth int, records Records[ID, T]) history.Owner {
-	p.records, p.past = records, newUndo(depth, p.put, func() { p.past = nil })
+	p.records, p.past = records, newUndoLog(depth, p.put, func() { p.past = nil })
 	return history.Owners{p.past, history.List(depth, &p.retired), history.Value(depth, &p.count)}
 }
 

@@ -1,9 +1,11 @@
 package dense_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/internal/storage"
 )
 
@@ -23,6 +25,36 @@ func TestAPoolCopiesOnlyWhatWasHandedOutForWriting(t *testing.T) {
 	}
 	if copied := past.Restore(2).Copied - always; copied != 1 || *pool.Peek(7) != 1 {
 		t.Errorf("a restore copied %d records and left %d, want 1 and 1", copied, *pool.Peek(7))
+	}
+}
+
+// Under rollback, most states are dropped ones at the moment that the demand ebbs.
+func TestAHistoryUnderRollbackGivesBackTheMemoryOfABurst(t *testing.T) {
+	const depth, count = 8, 5000
+	var pool dense.Pool[uint32, [32]int]
+	for range count {
+		pool.Add()
+	}
+	past := pool.NewHistory(depth, dense.Records[uint32, [32]int]{})
+	before := alloctest.LiveHeap()
+	for range depth + 1 {
+		for _, record := range pool.All() {
+			record[0]++
+		}
+		past.Save()
+	}
+	full := alloctest.LiveHeap() - before
+	past.Restore(depth - 1)
+	for range 2 * storage.Patience {
+		past.Save()
+		past.Restore(1)
+	}
+	for range depth {
+		past.Save()
+	}
+	left := alloctest.LiveHeap() - before
+	if runtime.KeepAlive(past); left > full/10 {
+		t.Errorf("of %.0f bytes, %.0f are left", full, left)
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	b2 "github.com/ByteArena/box2d"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/tree"
-	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/undo"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/undo"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/history"
 )
@@ -25,6 +25,7 @@ type past struct {
 	newest *state // nil while nothing is noted
 	epoch  epoch  // that of newest, or zero
 	last   epoch  // no thing has a later one
+	demand undo.Demand
 }
 
 // epoch numbers the time from one save to the next. Each thing knows the last in which it was made or kept.
@@ -130,6 +131,7 @@ func (w *World) Save() (work history.Counts) {
 			work.Add(list.Size())
 		}
 	}
+	p.demand.Note(work.Copied)
 	s := p.states.Push()
 	w.forget(s)
 	p.last++
@@ -147,17 +149,17 @@ func (w *World) forget(s *state) {
 			w.pairs.release((*contact)(c))
 		}
 	}
-	s.clear()
+	s.clear(&w.past.demand)
 }
 
 func (s *state) lists() [9]undo.Any {
 	return [...]undo.Any{&s.changes, &s.touches, &s.bodies, &s.motions, &s.shapes, &s.fixtures, &s.contacts, &s.impulses, &s.joints}
 }
 
-func (s *state) clear() {
+func (s *state) clear(demand *undo.Demand) {
 	s.keptAll = false
 	for _, list := range s.lists() {
-		list.Clear()
+		list.Clear(demand)
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 
 	b2 "github.com/ByteArena/box2d"
 
-	"github.com/tandem2d/tandem/bridge/physics/box2d/internal/undo"
 	"github.com/tandem2d/tandem/bridge/physics/driver"
+	"github.com/tandem2d/tandem/bridge/physics/internal/undo"
 	"github.com/tandem2d/tandem/internal/history"
 )
 
@@ -44,7 +44,7 @@ func (w *World) Restore(back int) (work history.Counts) {
 		work.Add(restoreAll(&s.fixtures, to.epoch, w.pairs.restoreFixture))
 		work.Add(restoreAll(&s.impulses, to.epoch, restoreImpulses))
 		work.Add(restoreAll(&s.motions, to.epoch, w.Awake.restoreMotion))
-		s.clear()
+		s.clear(&p.demand)
 	}
 	w.Native.M_gravity, w.Native.M_allowSleep, w.Native.M_inv_dt0 = b2.B2Vec2(to.settings.Gravity), !to.settings.NeverSleep, to.time.Inv_dt
 	w.time, w.batch, w.Joints.userKeys, w.lent = to.time, to.batch, to.userKeys, to.lent
