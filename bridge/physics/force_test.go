@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"testing"
@@ -12,6 +13,21 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 )
+
+func TestOnPushTellsOfTheBodiesThatAreLoaded(t *testing.T) {
+	s := onBox2D(t)
+	kicked, blown := ballAt(s, 0, 0), ballAt(s, 0, 5)
+	s.Run(1)
+	var pushed []ecs.Entity
+	s.Bridge.OnPush(func(entities iter.Seq[ecs.Entity]) { pushed = slices.AppendSeq(pushed, entities) })
+	forces := physics.ForcesOf(s.World)
+	forces.Impulse(kicked, geom.V(1, 0))
+	forces.Force(blown, geom.V(1, 0))
+	s.Run(2)
+	if want := []ecs.Entity{kicked, blown}; !slices.Equal(pushed, want) {
+		t.Errorf("the observer was told of %v, want %v", pushed, want)
+	}
+}
 
 func TestLoadsGiveTheSameBitsInAnyOrder(t *testing.T) {
 	s := onBox2D(t)

@@ -12,12 +12,13 @@ import (
 // observers are told which bodies cross the seam, in each direction.
 type observers struct {
 	pushed, writtenBack seam.Hooks[func()]
-	panicked            error // the first since a pass last returned one
+	batch               *driver.Batch // the one that pushed is being told of
+	panicked            error         // the first since a pass last returned one
 }
 
 func (b *pipeline) OnPush(observe func(pushed iter.Seq[ecs.Entity])) *ecs.Subscription {
 	pushed := func(yield func(ecs.Entity) bool) {
-		batch := &b.mirror.batch
+		batch := b.observers.batch
 		joint := func(j *driver.Joint) driver.BodyID { return j.B }
 		load := func(l *driver.Load) driver.BodyID { return l.Body }
 		_ = yieldBodies(b, yield, batch.CreateBodies, func(r *driver.Body) driver.BodyID { return r.ID }) &&
@@ -46,6 +47,12 @@ func yieldBodies[T any](b *pipeline, yield func(ecs.Entity) bool, records []T, b
 		}
 	}
 	return true
+}
+
+// pushing comes before the backend gets a batch that is not empty.
+func (o *observers) pushing(batch *driver.Batch) {
+	o.batch = batch
+	o.notify("an OnPush observer", &o.pushed)
 }
 
 func (o *observers) notify(who string, observers *seam.Hooks[func()]) {

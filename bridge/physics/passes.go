@@ -38,7 +38,11 @@ func (b *pipeline) Apply() (seam.Counts, error) {
 }
 
 func (b *pipeline) Step(dt float64) (seam.Counts, error) {
-	err := b.backend.Step(dt, b.forces.take())
+	loads := b.forces.take()
+	if loads.Len() > 0 {
+		b.observers.pushing(loads) // WriteBack returns any panic
+	}
+	err := b.backend.Step(dt, loads)
 	out := b.backend.Results()
 	return seam.Counts{
 		Sent:  len(out.Bodies) + len(out.Began) + len(out.Ended) + len(out.Joints),

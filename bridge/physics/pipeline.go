@@ -94,7 +94,7 @@ func (b *pipeline) apply() (seam.Counts, error) {
 	if counts.Sent > 0 {
 		b.meter.Events.Note(plumbing.BodyCreated, len(batch.CreateBodies), "")
 		b.meter.Events.Note(plumbing.BodyDestroyed, len(batch.DestroyBodies), "")
-		b.observers.notify("an OnPush observer", &b.observers.pushed)
+		b.observers.pushing(batch)
 		b.contacts.Pushing(batch)
 	}
 	ended, err := b.backend.Apply(batch)
