@@ -43,7 +43,6 @@ func trial() (uint64, error) {
 	var results driver.Results
 	err := backend.Apply(trialWorld(), &results)
 	for step := 0; step < 60 && err == nil; step++ {
-		results.Reset()
 		err = backend.Step(1.0/60, &results)
 		for _, body := range results.Bodies {
 			add(body.Pose.Position.X, body.Pose.Position.Y, body.Pose.Rotation)

@@ -13,7 +13,6 @@ package chipmunk
 import "C"
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -165,7 +164,7 @@ func (b *backend) Inspect(out *driver.Snapshot) error {
 	out.World = *(*driver.World)(unsafe.Pointer(&b.output.settings))
 	out.Bodies, out.Shapes = fetch(out.Bodies, b.output.bodies), fetch(out.Shapes, b.output.shapes)
 	out.Joints, out.Contacts = fetch(out.Joints, b.output.joints), fetch(out.Contacts, b.output.contacts)
-	slices.SortFunc(out.Contacts, func(x, y driver.Contact) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) })
+	slices.SortFunc(out.Contacts, func(x, y driver.Contact) int { return x.Compare(y.Pair) })
 	return nil
 }
 

@@ -113,7 +113,7 @@ func (c *checker) body(b *driver.Body, fields driver.BodyFields) {
 		c.signed("Velocity.Angular", b.Velocity.Angular)
 	}
 	if fields.HasAny(driver.FieldMass) {
-		c.amount("Mass.Mass", b.Mass.Total)
+		c.amount("Mass.Total", b.Mass.Total)
 		c.amount("Mass.Inertia", b.Mass.Inertia)
 		c.vector("Mass.Center", b.Mass.Center, farthest)
 	}

@@ -19,7 +19,7 @@
 //
 // # How it drives the library
 //
-// A C shim takes a whole batch, step or list of probes in one call. Chipmunk does
+// A C shim takes a whole batch or step in one call, and probes read its tree from Go. Chipmunk does
 // the collision detection, and the solving of contacts and joints. The shim calls
 // those itself, through chipmunk_private.h, and makes no cpSpace: a space searches
 // its arrays for each body that it removes or puts to sleep, never lets cargo sleep

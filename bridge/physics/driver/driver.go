@@ -11,10 +11,11 @@
 // joints, steps them, and answers broad-phase queries.
 //
 //	to send changes     Batch: Body, Shape, Joint, Target, Load, World
-//	to read a step      Results: BodyState, Impact, Contact, Pair, JointState
+//	to read a step      Results: BodyState, Waypoint, Contact, Pair, JointState
 //	to find shapes      Probe, Scan, Candidates
 //	to look inside      Snapshot
 //	to go back          Rewinder
+//	to use many cores   Parallel
 //	to declare limits   Info, Capability
 //
 // # What a backend may rely on

@@ -98,7 +98,7 @@ type Motor struct {
 type Spring struct {
 	// Hz, 0 or more, is the frequency at which it would swing undamped.
 	Hz float64
-	// DampingRatio, 0 or more, is the damping ratio: 1 just stops the swinging.
+	// DampingRatio, 0 or more, is 0 to swing freely, and 1 to just stop the swinging.
 	DampingRatio float64
 }
 

@@ -1,6 +1,10 @@
 package driver
 
-import "github.com/tandem2d/tandem/ecs/geom"
+import (
+	"cmp"
+
+	"github.com/tandem2d/tandem/ecs/geom"
+)
 
 // Results is what a step changed. The caller owns it and hands it in again, so
 // that its memory is reused. The slices are in any repeatable order.
@@ -24,19 +28,19 @@ type Results struct {
 	// Joints lists every joint that acted on an awake body.
 	Joints []JointState
 
-	// Impacts lists the corners in the paths of bodies that were stopped or turned
+	// Waypoints lists the corners in the paths of bodies that were stopped or turned
 	// back within the step, as continuous collision does. Sensors take each body to
 	// have gone straight from one to the next. Those of one body are in order of time.
-	Impacts []Impact
+	Waypoints []Waypoint
 }
 
 // Reset empties r and keeps its memory.
 func (r *Results) Reset() {
-	*r = Results{Bodies: r.Bodies[:0], Began: r.Began[:0], Ended: r.Ended[:0], Joints: r.Joints[:0], Impacts: r.Impacts[:0]}
+	*r = Results{Bodies: r.Bodies[:0], Began: r.Began[:0], Ended: r.Ended[:0], Joints: r.Joints[:0], Waypoints: r.Waypoints[:0]}
 }
 
-// Impact is where a body was when it hit something.
-type Impact struct {
+// Waypoint is where a body was when it hit something within a step.
+type Waypoint struct {
 	Body BodyID
 	// Time is the share of the step that had gone by.
 	Time float64
@@ -53,6 +57,11 @@ type BodyState struct {
 
 // Pair is two shapes, with A < B.
 type Pair struct{ A, B ShapeID }
+
+// Compare orders pairs by A and then B, as [Snapshot] lists its contacts.
+func (p Pair) Compare(other Pair) int {
+	return cmp.Or(cmp.Compare(p.A, other.A), cmp.Compare(p.B, other.B))
+}
 
 // Contact is where and how hard two shapes met. Both are solid, their filters
 // collide, one's body is dynamic, and no joint keeps them from colliding.

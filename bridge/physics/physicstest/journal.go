@@ -86,6 +86,7 @@ func (c *call) answer(out *driver.Results, err error) error {
 	c.out = driver.Results{
 		Bodies: append(c.out.Bodies[:0], out.Bodies...), Joints: append(c.out.Joints[:0], out.Joints...),
 		Began: append(c.out.Began[:0], out.Began...), Ended: append(c.out.Ended[:0], out.Ended...),
+		Waypoints: append(c.out.Waypoints[:0], out.Waypoints...),
 	}
 	c.err = err
 	return err

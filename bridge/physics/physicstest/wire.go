@@ -1,7 +1,6 @@
 package physicstest
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"reflect"
@@ -84,12 +83,10 @@ func (w *wire) step(count int) {
 		for _, c := range held.Contacts {
 			pairs = append(pairs, c.Pair)
 		}
-		open := slices.SortedFunc(maps.Keys(w.touching), comparePairs)
+		open := slices.SortedFunc(maps.Keys(w.touching), driver.Pair.Compare)
 		w.require(slices.Equal(pairs, open), "Inspect lists the contacts %v, but those that have begun and not ended are %v", pairs, open)
 	}
 }
-
-func comparePairs(x, y driver.Pair) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) }
 
 // soil leaves in the results what a caller's earlier call might have.
 func (w *wire) soil() {

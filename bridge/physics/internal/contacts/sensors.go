@@ -38,14 +38,14 @@ type sensors struct {
 	failing bool                     // the last query failed, which has been reported
 
 	// Scratch.
-	onBody  []ColliderID
-	impacts []driver.Impact // by body, and then by time
-	bounds  []geom.Rect     // of the sensors' shapes, as long as they are few
-	probes  []driver.Probe
-	probed  []driver.ShapeID // by probe
-	found   driver.Candidates
-	fast    fastShapes
-	sensing sensing
+	onBody    []ColliderID
+	waypoints []driver.Waypoint // by body, and then by time
+	bounds    []geom.Rect       // of the sensors' shapes, as long as they are few
+	probes    []driver.Probe
+	probed    []driver.ShapeID // by probe
+	found     driver.Candidates
+	fast      fastShapes
+	sensing   sensing
 }
 
 type sensorState struct {
@@ -103,10 +103,10 @@ func (s *sensors) markBodyMoved(body driver.BodyID) {
 
 // update brings the overlaps up to date after a step that moved these bodies, and
 // returns how many colliders and candidates it looked at.
-func (s *sensors) update(bodies []driver.BodyID, impacts []driver.Impact) (visited int) {
+func (s *sensors) update(bodies []driver.BodyID, waypoints []driver.Waypoint) (visited int) {
 	if s.count > 0 {
-		s.impacts = append(s.impacts[:0], impacts...)
-		slices.SortStableFunc(s.impacts, func(a, b driver.Impact) int { return cmp.Compare(a.Body, b.Body) })
+		s.waypoints = append(s.waypoints[:0], waypoints...)
+		slices.SortStableFunc(s.waypoints, func(a, b driver.Waypoint) int { return cmp.Compare(a.Body, b.Body) })
 		for _, id := range bodies {
 			s.markBodyMoved(id)
 		}
@@ -137,12 +137,12 @@ func (s *sensors) update(bodies []driver.BodyID, impacts []driver.Impact) (visit
 }
 
 func (s *sensors) routeOf(body driver.BodyID) route {
-	first, _ := slices.BinarySearchFunc(s.impacts, body, func(i driver.Impact, id driver.BodyID) int { return cmp.Compare(i.Body, id) })
+	first, _ := slices.BinarySearchFunc(s.waypoints, body, func(w driver.Waypoint, id driver.BodyID) int { return cmp.Compare(w.Body, id) })
 	last := first
-	for last < len(s.impacts) && s.impacts[last].Body == body {
+	for last < len(s.waypoints) && s.waypoints[last].Body == body {
 		last++
 	}
-	return route{s.mirror.Path(body), s.impacts[first:last]}
+	return route{s.mirror.Path(body), s.waypoints[first:last]}
 }
 
 // probeMoved makes the step's one query. If that fails, the overlaps stay as they

@@ -16,24 +16,24 @@ const (
 	maxAdvances = 32
 )
 
-// Path is how a body moved in the last step, leaving out its impacts. A teleport is no part of it.
+// Path is how a body moved in the last step, leaving out its waypoints. A teleport is no part of it.
 type Path struct{ From, To geom.Pose }
 
-// route is a path with the impacts on it, between which the body went straight.
+// route is a path with the waypoints on it, between which the body went straight.
 type route struct {
 	Path
-	impacts []driver.Impact
+	waypoints []driver.Waypoint
 }
 
 // legAt returns the straight part that begins at a time, or goes on from then, and the time at which that ends.
 func (r *route) legAt(time float64) (leg Path, end float64) {
 	leg, start, end := r.Path, 0.0, 1.0
-	for _, impact := range r.impacts {
-		if impact.Time > time {
-			leg.To, end = impact.Pose, impact.Time
+	for _, waypoint := range r.waypoints {
+		if waypoint.Time > time {
+			leg.To, end = waypoint.Pose, waypoint.Time
 			break
 		}
-		leg.From, start = impact.Pose, impact.Time
+		leg.From, start = waypoint.Pose, waypoint.Time
 	}
 	if time > start {
 		leg.From = leg.From.Lerp(leg.To, (time-start)/(end-start))

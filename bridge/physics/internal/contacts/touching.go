@@ -1,7 +1,6 @@
 package contacts
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -23,7 +22,7 @@ func (t *Tracker) recordOf(shapes driver.Pair) *pairRecord {
 // countTouching adds up a step's contacts by pair of colliders, and returns how many there were.
 func (t *Tracker) countTouching(results *driver.Results) int {
 	// So that not even the rounding of a sum depends on the backend's order.
-	slices.SortFunc(results.Began, func(x, y driver.Contact) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) })
+	slices.SortFunc(results.Began, func(x, y driver.Contact) int { return x.Compare(y.Pair) })
 	for i := range results.Began {
 		t.countBegin(&results.Began[i])
 	}

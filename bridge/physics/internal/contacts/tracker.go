@@ -145,7 +145,7 @@ func (t *Tracker) ShapesDestroyed(ended []driver.Pair) {
 // Step takes the results of a step and the bodies that it moved, and emits its events.
 func (t *Tracker) Step(results *driver.Results, moved []driver.BodyID) seam.Counts {
 	contacts, overlaps := &t.pairs.contacts, &t.pairs.overlaps
-	visited := t.countTouching(results) + t.markAssumed(moved) + t.sensors.update(moved, results.Impacts)
+	visited := t.countTouching(results) + t.markAssumed(moved) + t.sensors.update(moved, results.Waypoints)
 	visited += len(contacts.dirty) + len(overlaps.dirty)
 	t.diff(t.testContact, t.testOverlap)
 	counts := t.emit(ends, begins, briefEnds)

@@ -33,7 +33,7 @@ type impacts struct {
 	queue  impactQueue
 	struck []*contact // those with a count of impacts to clear
 
-	corners []driver.Impact // for the step's report
+	waypoints []driver.Waypoint // for the step's report
 
 	// For the impact in hand.
 	rewound []rewound
@@ -196,7 +196,7 @@ func (m *impacts) solveGroup(bodies []*Body, time float64) {
 	}
 	for slot, b := range bodies {
 		b.placeAt(&s.Positions[slot])
-		m.corners = append(m.corners, driver.Impact{Body: b.Reported.ID, Time: time, Pose: b.State().Pose})
+		m.waypoints = append(m.waypoints, driver.Waypoint{Body: b.Reported.ID, Time: time, Pose: b.State().Pose})
 		s.Integrate(slot, slot+1, (1-time)*m.time.Dt)
 		b.sweepTo(time, &s.Positions[slot], &s.Velocities[slot])
 	}

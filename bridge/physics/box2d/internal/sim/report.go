@@ -6,7 +6,7 @@ import "github.com/tandem2d/tandem/bridge/physics/driver"
 func (w *World) Report(out *driver.Results) {
 	w.batch++ // what was done to bodies since the last batch is no part of the next
 	w.touches.report(out)
-	out.Impacts, w.impacts.corners = append(out.Impacts, w.impacts.corners...), w.impacts.corners[:0]
+	out.Waypoints, w.impacts.waypoints = append(out.Waypoints, w.impacts.waypoints...), w.impacts.waypoints[:0]
 	for _, m := range w.Awake.stopped {
 		w.Keep(m.item)
 	}

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 
 	b2 "github.com/ByteArena/box2d"
@@ -138,16 +137,14 @@ func (t *touches) end(due func(driver.Pair) bool, ended []driver.Pair) []driver.
 		t.set(key, p)
 		return true
 	})
-	slices.SortFunc(ended, comparePairs)
+	slices.SortFunc(ended, driver.Pair.Compare)
 	return ended
 }
-
-func comparePairs(x, y driver.Pair) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) }
 
 // Contacts returns, in list's memory, the pairs that have begun and not ended.
 func (w *World) Contacts(list []driver.Contact) []driver.Contact {
 	list = list[:0]
-	byPair := func(x, y driver.Contact) int { return comparePairs(x.Pair, y.Pair) }
+	byPair := func(x, y driver.Contact) int { return x.Compare(y.Pair) }
 	for key, p := range w.touches.pairs {
 		if p.reported {
 			list = append(list, driver.Contact{Pair: key})
