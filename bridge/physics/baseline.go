@@ -7,7 +7,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
-	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/visibility"
 )
 
@@ -26,32 +25,34 @@ type baseline struct {
 
 type baselineBody struct {
 	entity ecs.Entity
-	stance
+	restInput
 }
 
-// stance is the part of a body's input on which its rest, or that of another, depends.
-type stance struct {
+// restInput is the part of a body's input on which its rest, or that of another, depends.
+type restInput struct {
 	kind    BodyType
 	gravity float64
 	force   ConstantForce
 	placement
 }
 
-func (in *bodyInput) stance() stance { return stance{in.body.Type, in.gravity, in.force, in.placement} }
-
-// stanceOf is bodyMirror.read(e).stance(). It asks no query, since none has yet met a scene that is being loaded.
-func (s *shared) stanceOf(e ecs.Entity) (stance, bool) {
-	switch c := &s.components; {
-	case c.bodies.Enabled(e) && s.placed(e):
-		return stance{c.bodies.Peek(e).Type, c.gravityOf(e), c.constantForceOf(e), s.hierarchy.placementOf(e)}, true
-	case s.hasCollider(e) && s.hierarchy.chainOf(e).owner.IsZero():
-		return stance{kind: StaticBody, gravity: 1, placement: s.hierarchy.placementOf(e)}, true
-	}
-	return stance{}, false
+func (in *bodyInput) restInput() restInput {
+	return restInput{in.body.Type, in.gravity, in.force, in.placement}
 }
 
-// hasCollider is collides, without a query.
-func (s *shared) hasCollider(e ecs.Entity) bool {
+// restInputOf is bodyMirror.read(e).restInput(). It asks no query, since none has yet met a scene that is being loaded.
+func (s *shared) restInputOf(e ecs.Entity) (restInput, bool) {
+	switch c := &s.components; {
+	case c.bodies.Enabled(e) && s.placed(e):
+		return restInput{c.bodies.Peek(e).Type, c.gravityOf(e), c.constantForceOf(e), s.hierarchy.placementOf(e)}, true
+	case s.collidesOnceLoaded(e) && s.hierarchy.chainOf(e).owner.IsZero():
+		return restInput{kind: StaticBody, gravity: 1, placement: s.hierarchy.placementOf(e)}, true
+	}
+	return restInput{}, false
+}
+
+// collidesOnceLoaded is collides that also counts the entities of a scene that is being loaded.
+func (s *shared) collidesOnceLoaded(e ecs.Entity) bool {
 	return s.components.colliders.Enabled(e) && s.placed(e) || s.terrainOf(e) != nil
 }
 
@@ -68,79 +69,6 @@ type baselineSolid struct {
 }
 
 func (c *baselineSolid) body() ecs.Entity { return cmp.Or(c.owner, c.entity) }
-
-// baselines is the resource that holds those which the next push must compare.
-type baselines struct {
-	ecs.Wiring
-	reader  *shared // the mirror's, if there is one
-	mirror  *mirror // of the last bridge, or nil
-	pending []*baseline
-
-	saveAwake map[ecs.Entity]bool // scratch of one save
-}
-
-// newHistory shares the baselines themselves, which never change.
-func (s *baselines) newHistory(depth int) history.Owner { return history.List(depth, &s.pending) }
-
-// addLoaded takes the baseline of a scene that has just been spawned, if it has sleepers.
-func (s *baselines) addLoaded(w *ecs.World, loaded []ecs.Entity) {
-	s.pending = slices.DeleteFunc(s.pending, func(b *baseline) bool { return b.unloaded(w) })
-	b, bodies := &baseline{sleepers: map[ecs.Entity]bool{}}, ecs.Read[Body](w)
-	for _, e := range loaded {
-		if body := bodies.Peek(e); body != nil && body.Asleep {
-			b.sleepers[e] = true
-		}
-	}
-	if len(b.sleepers) == 0 {
-		return
-	}
-	if s.reader == nil {
-		s.reader = newShared(w)
-	}
-	b.read(s.reader, loaded)
-	s.pending = append(s.pending, b)
-}
-
-// attach is told of a new mirror, which carries on from any that has closed.
-func (s *baselines) attach(m *mirror) {
-	if b := s.mirror.baseline(); b != nil {
-		s.pending = append(s.pending, b)
-	}
-	s.reader, s.mirror = m.shared, m
-}
-
-// detach lets go of a mirror that has closed, unless it has sleepers. Few worlds
-// get another, so the baseline is not worth taking yet.
-func (s *baselines) detach(m *mirror) {
-	if s.mirror == m && !m.anyAsleep() {
-		s.reader, s.mirror = newShared(m.world), nil
-	}
-}
-
-// wakeDisturbed comes before a push reconciles. It clears Asleep, as a game would.
-func (s *baselines) wakeDisturbed() {
-	bodies := s.reader.components.bodies
-	for _, b := range s.pending {
-		b.eachDisturbed(s.reader, func(ecs.Entity) bool { return false }, func(e ecs.Entity) {
-			if body := bodies.Peek(e); body != nil && body.Asleep {
-				bodies.Edit(e).Asleep, s.reader.dirty = false, append(s.reader.dirty, e)
-			}
-		})
-	}
-	s.pending = nil
-}
-
-// findDisturbed comes before a save. It lists whom the next push will wake, and who rests on what the file leaves out.
-func (s *baselines) findDisturbed(omitted func(ecs.Entity) bool) {
-	s.saveAwake = map[ecs.Entity]bool{}
-	note := func(e ecs.Entity) { s.saveAwake[e] = true }
-	for _, b := range s.pending {
-		b.eachDisturbed(s.reader, omitted, note)
-	}
-	if b := s.mirror.baseline(); b != nil {
-		b.eachDisturbed(s.reader, omitted, note)
-	}
-}
 
 func (m *mirror) anyAsleep() bool {
 	for _, r := range m.bodies.PeekAll() {
@@ -159,7 +87,7 @@ func (m *mirror) baseline() *baseline {
 	b := &baseline{gravity: m.settings.sent.Gravity, sleepers: map[ecs.Entity]bool{}, joints: map[ecs.Entity]Joint{}}
 	for _, r := range m.bodies.PeekAll() {
 		if r.inBackend {
-			b.bodies = append(b.bodies, baselineBody{r.entity, r.synced.stance()})
+			b.bodies = append(b.bodies, baselineBody{r.entity, r.synced.restInput()})
 			if r.Asleep {
 				b.sleepers[r.entity] = true
 			}
@@ -196,7 +124,7 @@ func (b *baseline) read(s *shared, loaded []ecs.Entity) {
 	s.hierarchy.forget()
 	b.gravity, b.joints = SettingsOf(s.world).Gravity, map[ecs.Entity]Joint{}
 	addBody := func(e ecs.Entity) {
-		if now, ok := s.stanceOf(e); ok {
+		if now, ok := s.restInputOf(e); ok {
 			b.bodies = append(b.bodies, baselineBody{e, now})
 		}
 	}
@@ -207,7 +135,7 @@ func (b *baseline) read(s *shared, loaded []ecs.Entity) {
 	}
 	var near geom.Rect
 	for _, e := range loaded {
-		if addBody(e); !s.hasCollider(e) {
+		if addBody(e); !s.collidesOnceLoaded(e) {
 			continue
 		}
 		if solid, ok := readSolid(e); ok {
@@ -218,7 +146,7 @@ func (b *baseline) read(s *shared, loaded []ecs.Entity) {
 	}
 	for _, older := range [...]*ecs.Query{s.components.liveColliders, s.components.withTerrain} { // which have yet to meet the loaded ones
 		for e := range older.Entities() {
-			if solid, ok := readSolid(e); ok && s.hasCollider(e) && solid.bounds.Overlaps(near) {
+			if solid, ok := readSolid(e); ok && s.collidesOnceLoaded(e) && solid.bounds.Overlaps(near) {
 				b.solids = append(b.solids, solid)
 				addBody(solid.body())
 			}
@@ -259,7 +187,7 @@ func (b *baseline) eachDisturbed(s *shared, omitted func(ecs.Entity) bool, visit
 	edited := map[ecs.Entity]bool{}
 	for i := range b.bodies {
 		was := &b.bodies[i]
-		if now, ok := s.stanceOf(was.entity); !ok || omitted(was.entity) || differs(was.stance, now) {
+		if now, ok := s.restInputOf(was.entity); !ok || omitted(was.entity) || differs(was.restInput, now) {
 			edited[was.entity] = true
 			wake(was.entity)
 		}

@@ -86,13 +86,7 @@ func (t BodyType) MarshalText() ([]byte, error) { return []byte(t.String()), nil
 // UnmarshalText reads whatever MarshalText writes, so that a world with an
 // invalid type in it can still be saved and loaded.
 func (t *BodyType) UnmarshalText(text []byte) error {
-	for n := range 256 {
-		if BodyType(n).String() == string(text) {
-			*t = BodyType(n)
-			return nil
-		}
-	}
-	return fmt.Errorf(`unknown body type %q; it must be "dynamic", "kinematic" or "static"`, text)
+	return parseEnum(t, text, "body type", `"dynamic", "kinematic" or "static"`)
 }
 
 // Velocity is the component that holds a body's velocity in world space, in

@@ -155,17 +155,17 @@ func (m *bodyMirror) edit(r *bodyRecord, before *bodyInput) {
 	m.writeAsleep(r, in.body.Asleep && r.Type != driver.StaticBody)
 	r.changed |= changed
 
-	moved, underway := in.pose != before.pose, r.target.underway(m.step)
+	moved, unreached := in.pose != before.pose, r.target.unreached(m.step)
 	if moved {
 		r.placedAt = m.step
 	}
 	switch {
 	case in.takesTargets():
 		// The backend drops a target on these edits, but the Transform still holds it.
-		if moved || underway && changed.HasAny(driver.FieldVelocity|driver.FieldAsleep) {
+		if moved || unreached && changed.HasAny(driver.FieldVelocity|driver.FieldAsleep) {
 			m.queueTarget(r)
 		}
-	case underway || moved && in.pose != r.Pose:
+	case unreached || moved && in.pose != r.Pose:
 		m.teleport(r)
 	}
 	if moved && in.teleportsChildren() && m.components.hasChildren.Has(r.entity) {

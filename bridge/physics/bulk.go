@@ -55,7 +55,15 @@ func (m *mirror) reserveForBulk() {
 }
 
 // trim gives back what a level that is long gone has left. It runs after an Apply, when the batch is empty.
-func (m *mirror) trim() {
+func (b *pipeline) trim() {
+	if b.mirror.trim() {
+		b.queries.overlay.releaseScratch()
+		b.writeBack.releaseScratch()
+	}
+}
+
+// trim reports whether a large population has just been found gone for good.
+func (m *mirror) trim() (ebbed bool) {
 	bodies, colliders, joints := m.bodies.Trim(), m.colliders.Trim(), m.joints.Trim()
 	m.colliders.shapes.Trim()
 	m.colliders.contacts.Trim()
@@ -63,11 +71,11 @@ func (m *mirror) trim() {
 	m.terrains.records.Trim()
 	m.terrains.patches.Trim()
 	m.streamer.pinners.Trim()
-	if bodies || colliders || joints {
+	if ebbed = bodies || colliders || joints; ebbed {
 		m.releaseBatch()
 		m.streamer.releaseScratch()
 		m.joints.poses = nil
-		m.hierarchy.chains.Release()
-		m.hierarchy.worlds.Release()
+		m.hierarchy.releaseScratch()
 	}
+	return ebbed
 }

@@ -43,6 +43,13 @@ func (h *hierarchy) forget() {
 	h.worlds.Forget()
 }
 
+func (h *hierarchy) releaseScratch() {
+	h.forget()
+	h.chains.Shed()
+	h.worlds.Shed()
+	h.found = nil
+}
+
 func (h *hierarchy) chainOf(e ecs.Entity) parentChain {
 	return inherit(h, &h.chains, e, parentChain{attachment{toOwner: geom.Identity()}, geom.Identity()}, h.extendChain)
 }

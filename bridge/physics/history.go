@@ -19,7 +19,7 @@ func (b *pipeline) NewHistory(depth int) history.Owner {
 		b.writeBack.newHistory(depth),
 		b.teleports.newHistory(depth),
 		b.queries.overlay.newHistory(depth),
-		b.queries.ridden.newHistory(depth),
+		b.queries.platforms.newHistory(depth),
 		b.contacts.NewHistory(depth),
 		b.backend.NewHistory(depth), // last, since it may have to be rebuilt from the others
 		history.AfterRestore(b.recoverBackend),

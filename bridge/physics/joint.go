@@ -146,13 +146,7 @@ func (t JointType) MarshalText() ([]byte, error) { return []byte(t.String()), ni
 
 // UnmarshalText reads whatever MarshalText writes, an invalid type included.
 func (t *JointType) UnmarshalText(text []byte) error {
-	for n := range 256 {
-		if JointType(n).String() == string(text) {
-			*t = JointType(n)
-			return nil
-		}
-	}
-	return fmt.Errorf("unknown joint type %q; it must be %s", text, jointTypeNames)
+	return parseEnum(t, text, "joint type", jointTypeNames)
 }
 
 const jointTypeNames = "revolute, prismatic, distance, rope, weld, wheel, motor or mouse"

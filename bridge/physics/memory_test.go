@@ -7,6 +7,8 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/physics/internal/rig"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/alloctest"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 func TestBulkBatchKeepsItsMemoryOnlyIfItRecurs(t *testing.T) {
@@ -30,4 +32,28 @@ func TestBulkBatchKeepsItsMemoryOnlyIfItRecurs(t *testing.T) {
 	moveAll()
 	rig.Want(s, "the room left over from loading", room, 0)
 	rig.Want(s, "the allocations of a frame that moves them all", testing.AllocsPerRun(2, moveAll), 0)
+}
+
+func TestWhatAQuerySawOfALevelGoesWithTheLevel(t *testing.T) {
+	const count = 10_000
+	leftOver := func(ask bool) float64 {
+		s := rig.On(t, driver.Null{})
+		before := alloctest.LiveHeap()
+		bodies := make([]ecs.Entity, count)
+		for i := range bodies {
+			bodies[i] = s.Spawn(physics.Dynamic(), rig.UnitBox())
+		}
+		if ask {
+			s.OwnerAt(0, 0)
+		}
+		s.Run(1)
+		for _, e := range bodies {
+			s.Destroy(e)
+		}
+		s.Run(2 * storage.Patience)
+		return alloctest.LiveHeap() - before // the test's clean-up keeps s alive
+	}
+	if more := (leftOver(true) - leftOver(false)) / count; more > 50 {
+		t.Errorf("a query leaves %.0f bytes for each body that is gone", more)
+	}
 }

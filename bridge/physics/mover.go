@@ -102,7 +102,7 @@ func (q Queries) Move(m *Mover, self ecs.Entity, from geom.Vec2, dt float64) (ge
 	to, err := s.moves.Move(&s.surroundings, &c, &pieces[0], from, dt)
 	m.Velocity, m.state = c.Velocity, c.State
 	if s.pending == nil {
-		s.server.ridden.add(s.server.mirror, c.Ground.Body)
+		s.server.platforms.add(s.server.mirror, c.Ground.Body)
 	}
 	return to, err
 }
@@ -182,8 +182,8 @@ func (s *surroundings) Body(e ecs.Entity) (mover.Body, bool) {
 		case s.pending != nil:
 			m.hierarchy.forget()
 			body.Target, body.ToTarget = m.nextTarget(r)
-		case e == s.ground: // of others it would know only while another character rode them
-			s.server.ridden.tell(e, m.step, &body)
+		case e == s.ground: // of others it would know only while another character stood on them
+			s.server.platforms.fill(e, m.step, &body)
 		}
 	}
 	return body, seen.valid

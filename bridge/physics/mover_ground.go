@@ -20,7 +20,7 @@ func (m *mirror) nextTarget(r *bodyRecord) (_ mover.Target, toTarget driver.Velo
 	switch state := target.state(m.step); {
 	case !in.takesTargets():
 	case state == targetMoving:
-		goal, rate := r.nearest(in.pose), 1/(m.settings.source.Step()*float64(target.arrival-m.step))
+		goal, rate := r.nearest(in.pose), 1/(m.settings.source.Step()*float64(target.endsAt-m.step))
 		return mover.TargetAhead, driver.Velocity{Linear: goal.Position.Sub(r.Pose.Position).Mul(rate), Angular: (goal.Rotation - r.Pose.Rotation) * rate}
 	case state == targetArrived && in.velocity == r.synced.velocity:
 		return mover.TargetReached, driver.Velocity{}
@@ -28,41 +28,41 @@ func (m *mirror) nextTarget(r *bodyRecord) (_ mover.Target, toTarget driver.Velo
 	return mover.NoTarget, driver.Velocity{}
 }
 
-// riddenBodies is the kinematic bodies that characters stand on in parallel code. That may
+// platforms are the kinematic bodies that characters stand on in parallel code. That may
 // not read their components, so how they are steered is noted just before it runs.
-type riddenBodies struct {
+type platforms struct {
 	mutex  sync.Mutex
-	bodies dense.Memo[riddenBody]
+	bodies dense.Memo[platform]
 
-	next dense.Memo[riddenBody] // scratch
+	next dense.Memo[platform] // scratch
 }
 
-type riddenBody struct {
-	riddenAt uint64 // the last step in which a character stood on it
+type platform struct {
+	stoodOnAt uint64 // the last step in which a character stood on it
 
-	foreseenUntil      uint64 // the step after the one that the rest is about, or 0
+	predictedUntil     uint64 // the step after the one that the rest is about, or 0
 	target             mover.Target
 	velocity, toTarget driver.Velocity
 }
 
-func (b *riddenBodies) newHistory(depth int) history.Owner { return b.bodies.NewHistory(depth) }
+func (b *platforms) newHistory(depth int) history.Owner { return b.bodies.NewHistory(depth) }
 
 // add notes a character's ground, which may be zero.
-func (b *riddenBodies) add(m *mirror, e ecs.Entity) {
+func (b *platforms) add(m *mirror, e ecs.Entity) {
 	if r := m.bodies.peekSimulated(e); r == nil || r.Type != driver.KinematicBody {
 		return
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if body := b.bodies.Find(e); body != nil {
-		body.riddenAt = m.step
+		body.stoodOnAt = m.step
 	} else {
-		b.bodies.Remember(e, riddenBody{riddenAt: m.step})
+		b.bodies.Remember(e, platform{stoodOnAt: m.step})
 	}
 }
 
-// foresee runs before parallel code does. It forgets the bodies that were not ridden in the last step.
-func (b *riddenBodies) foresee(o *overlay) {
+// predict runs before parallel code does. It forgets the bodies that nobody stood on in the last step.
+func (b *platforms) predict(o *overlay) {
 	if len(b.bodies.Entities()) == 0 {
 		return
 	}
@@ -70,13 +70,13 @@ func (b *riddenBodies) foresee(o *overlay) {
 	b.next.Forget()
 	for _, e := range b.bodies.Entities() {
 		r, was := o.bodies.peekSimulated(e), b.bodies.Find(e)
-		if r == nil || !o.world.Alive(e) || was.riddenAt+1 < o.step {
+		if r == nil || !o.world.Alive(e) || was.stoodOnAt+1 < o.step {
 			continue
 		}
-		body := riddenBody{riddenAt: was.riddenAt}
+		body := platform{stoodOnAt: was.stoodOnAt}
 		p, takesTarget := o.predict(e)
 		if jumps := p.pose != r.Pose || takesTarget && o.belowTeleport(e); p.valid && !jumps {
-			body.foreseenUntil, body.velocity = o.step+1, p.velocity
+			body.predictedUntil, body.velocity = o.step+1, p.velocity
 			body.target, body.toTarget = o.nextTarget(r)
 		}
 		b.next.Remember(e, body)
@@ -84,11 +84,11 @@ func (b *riddenBodies) foresee(o *overlay) {
 	b.bodies, b.next = b.next, b.bodies
 }
 
-// tell fills in what has been foreseen of e in this step, if anything.
-func (b *riddenBodies) tell(e ecs.Entity, step uint64, to *mover.Body) {
+// fill gives a body what has been predicted of e in this step, if anything.
+func (b *platforms) fill(e ecs.Entity, step uint64, to *mover.Body) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if body := b.bodies.Find(e); body != nil && body.foreseenUntil == step+1 {
+	if body := b.bodies.Find(e); body != nil && body.predictedUntil == step+1 {
 		to.Velocity, to.Target, to.ToTarget = body.velocity, body.target, body.toTarget
 	}
 }

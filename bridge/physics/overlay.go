@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/transform"
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/plumbing"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // The overlay lets a serial query see the edits that no push has sent yet. It works out what
@@ -228,7 +229,7 @@ func (o *overlay) predict(e ecs.Entity) (p pendingBody, takesTarget bool) {
 		return p, false
 	}
 	moved := in.pose != r.synced.pose
-	leaves := moved || r.target.underway(o.step)
+	leaves := moved || r.target.unreached(o.step)
 	if !leaves || in.takesTargets() {
 		p.pose = r.Pose
 	}
@@ -401,4 +402,17 @@ func (o *overlay) reset() {
 	o.destroyed, o.carried = o.destroyed[:0], o.carried[:0]
 	o.watch.pending.skip()
 	o.watch.pendingTerrains.skip()
+}
+
+func (o *overlay) releaseScratch() {
+	o.affected.Forget()
+	o.affected.Shed()
+	o.pendingBodies.Shed()
+	o.pendingColliders.Shed()
+	o.masses.Shed()
+	o.shapes.shed()
+	o.inPhase.Shed()
+	storage.Shed(&o.destroyed)
+	storage.Shed(&o.edited)
+	storage.Shed(&o.reweigh)
 }

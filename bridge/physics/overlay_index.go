@@ -120,3 +120,10 @@ func (x *shapeIndex) reset() {
 	x.remove(shapeRun{0, uint32(len(x.shapes))})
 	x.shapes, x.wasBulk = x.shapes[:0], bulk
 }
+
+// shed gives back the memory of an index that is empty.
+func (x *shapeIndex) shed() {
+	if len(x.shapes) == 0 {
+		*x = shapeIndex{}
+	}
+}

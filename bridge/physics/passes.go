@@ -33,7 +33,7 @@ func (b *pipeline) Apply() (seam.Counts, error) {
 	if b.paused {
 		b.contacts.EndImpossible()
 	}
-	b.mirror.trim()
+	b.trim()
 	return counts, errors.Join(err, b.observers.takePanic())
 }
 

@@ -15,7 +15,7 @@ import (
 
 type kinematicTarget struct {
 	queued    bool
-	arrival   uint64 // the step after the one that reaches it, or 0
+	endsAt    uint64 // the step after the one that reaches it, or 0
 	carriedAt uint64 // the step after the last one that moved an ancestor
 	jumpedAt  uint64 // the step before which it was last put at its Transform
 
@@ -38,23 +38,23 @@ func (t *kinematicTarget) state(step uint64) targetState {
 	switch {
 	case t.queued:
 		return targetQueued
-	case t.arrival > step:
+	case t.endsAt > step:
 		return targetMoving
-	case t.arrival == step:
+	case t.endsAt == step:
 		return targetArrived
 	}
 	return targetNone
 }
 
-// underway reports whether the body has yet to reach its Transform.
-func (t *kinematicTarget) underway(step uint64) bool {
+// unreached reports whether the body has yet to reach its Transform.
+func (t *kinematicTarget) unreached(step uint64) bool {
 	state := t.state(step)
 	return state == targetQueued || state == targetMoving
 }
 
 // drives reports whether the backend has the body's velocity from a target, be it one
 // that a queued target is about to replace.
-func (t *kinematicTarget) drives(step uint64) bool { return t.arrival >= step }
+func (t *kinematicTarget) drives(step uint64) bool { return t.endsAt >= step }
 
 // time says how many steps a target takes, unless that has been said of this one already.
 func (t *kinematicTarget) time(step uint64, pose geom.Pose, steps int) {
@@ -65,15 +65,15 @@ func (t *kinematicTarget) time(step uint64, pose geom.Pose, steps int) {
 
 // send starts the move. That to a target which is one step's move of an ancestor takes one too.
 func (t *kinematicTarget) send(step uint64, pose geom.Pose) {
-	t.queued, t.arrival = false, step+1
+	t.queued, t.endsAt = false, step+1
 	if t.timedAt == step && t.timedPose == pose && t.carriedAt != step {
-		t.arrival = step + uint64(t.timedSteps)
+		t.endsAt = step + uint64(t.timedSteps)
 	}
 }
 
 // cutShort ends the move, for a body that is put at its Transform.
 func (t *kinematicTarget) cutShort(step uint64) {
-	t.queued, t.arrival, t.jumpedAt = false, min(t.arrival, step), step
+	t.queued, t.endsAt, t.jumpedAt = false, min(t.endsAt, step), step
 }
 
 // targetAction is what a push does with the queued targets.
@@ -122,7 +122,7 @@ func (m *bodyMirror) flushTargets(action targetAction) {
 
 // driverTarget returns what is left of the body's move. It has no Steps if there is none.
 func (r *bodyRecord) driverTarget(step uint64) driver.Target {
-	return driver.Target{Body: r.ID, Steps: uint32(max(r.target.arrival, step) - step), Pose: r.goal()}
+	return driver.Target{Body: r.ID, Steps: uint32(max(r.target.endsAt, step) - step), Pose: r.goal()}
 }
 
 // goal is where the Transform puts the body.
@@ -139,8 +139,8 @@ func (r *bodyRecord) nearest(goal geom.Pose) geom.Pose {
 
 // releaseTarget notes that the body's velocity is its own again.
 func (m *bodyMirror) releaseTarget(r *bodyRecord) {
-	if r.target.arrival != 0 {
-		r.target.arrival = 0
+	if r.target.endsAt != 0 {
+		r.target.endsAt = 0
 		m.writeTargetVelocity(r, Velocity{})
 	}
 }
@@ -172,48 +172,4 @@ func (m *bodyMirror) writeTargetVelocity(r *bodyRecord, velocity Velocity) {
 // jumpedIn reports whether the body is kinematic, and was teleported before that step. The record may be nil.
 func (r *bodyRecord) jumpedIn(step uint64) bool {
 	return r != nil && r.Type == driver.KinematicBody && r.target.jumpedAt == step
-}
-
-// jointSlack is how far, in radians, a joint may give or lag.
-const jointSlack = 0.5
-
-// lostTurns returns the whole turns by which a joint on a kinematic body is out, if it is right but for those.
-// A load or a teleport gives that body its Transform's angle, which has not counted them. A is nil for the world.
-func lostTurns(j *driver.Joint, a, b *bodyRecord) float64 {
-	if a == nil || a.Type != driver.KinematicBody && b.Type != driver.KinematicBody {
-		return 0
-	}
-	lower, upper := -jointSlack, jointSlack
-	if j.Kind == driver.RevoluteJoint {
-		lower, upper = lower+j.Limit.Lower, upper+j.Limit.Upper
-	}
-	angle := b.Pose.Rotation - a.Pose.Rotation - j.Angle
-	turns := 2 * math.Pi * math.Round((angle-(lower+upper)/2)/(2*math.Pi))
-	if fits := func(x float64) bool { return lower <= x && x <= upper }; fits(angle) || !fits(angle-turns) {
-		return 0
-	}
-	return turns
-}
-
-// unrecoverableTurns returns the whole turns by which the Transforms of a joint's bodies put it out, if
-// lostTurns cannot find them again: neither body is kinematic any more, or its limits fit more than one.
-func (m *jointMirror) unrecoverableTurns(r *jointRecord) float64 {
-	if r.Kind == driver.RevoluteJoint && !r.Limit.Enabled || r.synced.Type.hasLength() || r.Kind == driver.WheelJoint || r.Kind == driver.MouseJoint {
-		return 0 // it holds no angle
-	}
-	m.hierarchy.forget()
-	steered := false
-	hidden := func(id driver.BodyID) float64 {
-		body := m.bodies.Peek(id)
-		now, ok := m.stanceOf(body.entity)
-		if steered = steered || ok && now.kind == KinematicBody; !ok || body.Type != driver.KinematicBody {
-			now.pose = body.synced.pose
-		}
-		return body.nearest(now.pose).Rotation - now.pose.Rotation
-	}
-	turns := r.turns + hidden(r.A) - hidden(r.B)
-	if steered && (r.Kind != driver.RevoluteJoint || r.Limit.Upper-r.Limit.Lower+2*jointSlack < 2*math.Pi) {
-		return 0
-	}
-	return turns
 }

@@ -58,7 +58,7 @@ func (t *wakeTracker) committed(r *bodyRecord, wanted bool) {
 
 func (t *wakeTracker) isWoken(r *bodyRecord) bool {
 	status, _ := t.components.statuses.Get(r.entity)
-	return t.all.yes || status.woken || r.target.arrival > t.step
+	return t.all.yes || status.woken || r.target.endsAt > t.step
 }
 
 func (t *wakeTracker) clear() {

@@ -24,7 +24,7 @@ type watch struct {
 	pending feed
 	// pendingTerrains is the overlay's too. It has a source for each type of component that gives terrain.
 	pendingTerrains feed
-	echoing         []*ecs.Changes // the readers that must not hear of the bridge's own writes
+	muted           []*ecs.Changes // the readers that must not hear of the bridge's own writes
 
 	full bool
 }
@@ -107,7 +107,7 @@ func (t *watch) setFull(full bool) {
 	for _, f := range [...]*feed{&t.bodies, &t.colliders, &t.terrains, &t.joints, &t.bodyEdits, &t.owners} {
 		f.listen(t.world, !full)
 	}
-	t.echoing = slices.Concat(t.bodies.readers, t.colliders.readers, t.terrains.readers, t.joints.readers, t.pending.readers)
+	t.muted = slices.Concat(t.bodies.readers, t.colliders.readers, t.terrains.readers, t.joints.readers, t.pending.readers)
 }
 
 // adopt watches the types that have been declared since it was last called.
@@ -134,7 +134,7 @@ func (t *watch) close() {
 	t.pending.listen(t.world, false)
 	t.pendingTerrains.listen(t.world, false)
 	t.setFull(true)
-	t.echoing = nil
+	t.muted = nil
 }
 
 // listen opens or closes the feed's readers.
@@ -151,15 +151,15 @@ func (f *feed) listen(w *ecs.World, on bool) {
 
 // mute keeps the bridge from hearing of its own writes.
 func (t *watch) mute(write func()) {
-	muted(t.echoing, write)
+	muteAll(t.muted, write)
 }
 
-func muted(readers []*ecs.Changes, write func()) {
+func muteAll(readers []*ecs.Changes, write func()) {
 	if len(readers) == 0 {
 		write()
 		return
 	}
-	readers[0].Mute(func() { muted(readers[1:], write) })
+	readers[0].Mute(func() { muteAll(readers[1:], write) })
 }
 
 // missedRemovals reports whether the scan just made could not have told of all that has left.

@@ -8,6 +8,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/history"
 	"github.com/tandem2d/tandem/internal/seam"
+	"github.com/tandem2d/tandem/internal/storage"
 )
 
 // Write-back copies what a step changed into Transform, Motion, Velocity, Body.Asleep,
@@ -40,6 +41,11 @@ func newWriteBack(m *mirror) writeBack {
 }
 
 func (w *writeBack) newHistory(depth int) history.Owner { return history.List(depth, &w.moved) }
+
+func (w *writeBack) releaseScratch() {
+	storage.Shed(&w.moved)
+	w.movedBefore, w.roots, w.rootStates = nil, nil, nil
+}
 
 func (w *writeBack) run(results *driver.Results) seam.Counts {
 	w.moved, w.movedBefore = w.movedBefore[:0], w.moved

@@ -17,8 +17,12 @@ type Memo[T any] struct {
 // Forget empties m.
 func (m *Memo[T]) Forget() { m.entities, m.values = m.entities[:0], m.values[:0] }
 
-// Release is Forget that also gives back the memory.
-func (m *Memo[T]) Release() { *m = Memo[T]{} }
+// Shed gives back the memory of a memo that is empty.
+func (m *Memo[T]) Shed() {
+	if len(m.entities) == 0 {
+		*m = Memo[T]{}
+	}
+}
 
 // Find returns e's value, or nil. It is valid until the next Remember.
 func (m *Memo[T]) Find(e ecs.Entity) *T {

@@ -18,9 +18,9 @@ type groundAttachment struct {
 	velocity geom.Vec2 // of the surface there, its belt included
 	belt     float64
 	placedAt uint64 // the body's
-	// forewarned says that the game gives the body its targets before it moves the character.
+	// targetsFirst says that the game gives the body its targets before it moves the character.
 	// Otherwise a body that has reached one is about to get the next.
-	forewarned bool
+	targetsFirst bool
 }
 
 // attach ties the character to its ground, and moves it ahead with that.
@@ -29,14 +29,14 @@ func (m *move) attach(before *groundAttachment) error {
 	switch {
 	case body.Target == TargetAhead:
 		body.Velocity = body.ToTarget
-	case body.Target == TargetReached && before.forewarned && before.body == m.Ground.Body:
+	case body.Target == TargetReached && before.targetsFirst && before.body == m.Ground.Body:
 		body.Velocity = driver.Velocity{}
 	}
 	point, start := m.Ground.Point, m.position
 	ahead, belt := body.shiftAt(point, m.dt), m.footing.obstacle.SurfaceSpeed
 	err := m.carry(ahead, m.Ground.Body)
 	m.attachment = groundAttachment{
-		body: m.Ground.Body, belt: belt, placedAt: body.PlacedAt, forewarned: body.Target == TargetAhead,
+		body: m.Ground.Body, belt: belt, placedAt: body.PlacedAt, targetsFirst: body.Target == TargetAhead,
 		anchor:   point.Sub(body.Pose.Position).Rotate(-body.Pose.Rotation),
 		expected: point.Add(m.position.Sub(start)),
 		velocity: ahead.Mul(1 / m.dt).Add(clockwise(m.Ground.Normal).Mul(belt)),

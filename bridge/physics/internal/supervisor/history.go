@@ -18,13 +18,13 @@ type past struct {
 	depth    int
 	states   history.Ring[state]
 	rewinder driver.Rewinder // nil if the backend is none, or has failed to save
-	held     int             // how many of the newest states it has
+	saved    int             // how many of the newest states it has
 }
 
 type state struct {
-	suits  driver.Capability // of the backend that the records were made for
-	lost   bool
-	misled *error
+	capabilities driver.Capability // of the backend that the records were made for
+	lost         bool
+	badAnswer    *error
 }
 
 // NewHistory returns the owner of the backend's past. [Supervisor.Restored] tells how each restore went.
@@ -49,7 +49,7 @@ func (p *past) begin() {
 
 func (p *past) setDepth(depth int) (err error) {
 	defer seam.Catch("SetHistory", &err)
-	p.rewinder, p.held = nil, 0
+	p.rewinder, p.saved = nil, 0
 	if null, ok := p.backend.(driver.Null); ok {
 		p.rewinder = stateless{null}
 	} else if rewinder, ok := driver.RewinderOf(p.backend); ok {
@@ -69,13 +69,13 @@ func (p *past) giveUp(cause error) {
 // drop notes that the backend is about to be reset.
 func (p *past) drop() {
 	if p != nil {
-		p.held = 0
+		p.saved = 0
 	}
 }
 
 // Save implements [history.Owner].
 func (p *past) Save() history.Counts {
-	*p.states.Push() = state{p.info.Capabilities, p.lost != nil, p.misled.Load()}
+	*p.states.Push() = state{p.info.Capabilities, p.lost != nil, p.badAnswer.Load()}
 	if p.rewinder == nil || p.lost != nil {
 		return history.Counts{}
 	}
@@ -85,7 +85,7 @@ func (p *past) Save() history.Counts {
 		p.refillBetweenFrames()
 		return history.Counts{}
 	}
-	p.held = min(p.held+1, p.depth)
+	p.saved = min(p.saved+1, p.depth)
 	return countsOf(copied)
 }
 
@@ -93,17 +93,17 @@ func (p *past) Save() history.Counts {
 func (p *past) Restore(back int) history.Counts {
 	then := p.states.Pop(back)
 	p.rewound = false
-	if back < p.held {
+	if back < p.saved {
 		copied, err := restoreState(p.rewinder, back)
 		if err == nil {
-			p.held, p.rewound = p.held-back, true
-			p.misled.Store(then.misled)
+			p.saved, p.rewound = p.saved-back, true
+			p.badAnswer.Store(then.badAnswer)
 			return countsOf(copied)
 		}
 		p.world.Report(fmt.Errorf("physics: the %s backend failed to go back and was rebuilt: %w", p.info.Name, err))
 	}
-	if then.lost || then.suits != p.info.Capabilities {
-		p.held, p.foreign = 0, true
+	if then.lost || then.capabilities != p.info.Capabilities {
+		p.saved, p.unchecked = 0, true
 		p.lost = fmt.Errorf("physics: the %s backend has yet to be given the restored state", p.info.Name)
 	} else {
 		p.refillBetweenFrames()

@@ -30,7 +30,7 @@ func (s *Supervisor) recoverFrom(cause error, dt float64) error {
 // rebuild fills the backend afresh with the last good state, and steps it by dt unless
 // that is 0. After an error the backend is lost: the world stands still until a rebuild succeeds.
 func (s *Supervisor) rebuild(dt float64) error {
-	s.misled.Store(nil)
+	s.badAnswer.Store(nil)
 	s.past.drop()
 	if s.lost = s.refillWithoutFaults(dt); s.lost != nil {
 		s.stepped.Reset()
@@ -41,7 +41,7 @@ func (s *Supervisor) rebuild(dt float64) error {
 // refillBetweenFrames is a rebuild that changes no record, and so can be made while edits
 // are pending. If it fails the backend is lost, and the next rebuild looks for the cause.
 func (s *Supervisor) refillBetweenFrames() {
-	s.misled.Store(nil)
+	s.badAnswer.Store(nil)
 	s.past.drop()
 	contents := s.mirror.Contents()
 	if s.lost = s.refill(s.backend, contents.batch(contents.len(), nil), 0, &s.applied); s.lost != nil {
@@ -57,8 +57,8 @@ func (s *Supervisor) refillWithoutFaults(dt float64) error {
 	if dt == 0 {
 		loads, out = nil, &s.applied
 	}
-	if s.foreign {
-		s.foreign = false
+	if s.unchecked {
+		s.unchecked = false
 		s.mirror.Quarantine(s.unsupported())
 	}
 	for unexplained := 0; ; {

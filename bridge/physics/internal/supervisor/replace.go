@@ -30,7 +30,7 @@ func (s *Supervisor) Replace(backend driver.Backend, dt float64) error {
 		s.world.Report(err)
 	}
 	s.backend, s.info, s.lost = backend, info, nil
-	s.misled.Store(nil)
+	s.badAnswer.Store(nil)
 	s.past.begin()
 	s.mirror.BackendReset()
 	return nil

@@ -44,12 +44,12 @@ type Supervisor struct {
 	backend driver.Backend
 	info    driver.Info
 	lost    error // why the last rebuild failed
-	// misled is the wrong answer of a query, which may have been one of many at once. The next Step rebuilds for it.
-	misled atomic.Pointer[error]
+	// badAnswer is the wrong answer of a query, which may have been one of many at once. The next Step rebuilds for it.
+	badAnswer atomic.Pointer[error]
 
-	past    *past // nil without a history
-	rewound bool  // the last restore was exact
-	foreign bool  // the mirror may have gone back to records that the backend lacks the features for
+	past      *past // nil without a history
+	rewound   bool  // the last restore was exact
+	unchecked bool  // the mirror may have gone back to records that the backend lacks the features for
 
 	// Of the step in hand, which a rebuild takes again.
 	dt      float64
@@ -102,7 +102,7 @@ func (s *Supervisor) Step(dt float64, loads *driver.Batch) (err error) {
 	if s.lost != nil {
 		return s.rebuild(dt)
 	}
-	if cause := s.misled.Load(); cause != nil {
+	if cause := s.badAnswer.Load(); cause != nil {
 		return s.recoverFrom(*cause, dt)
 	}
 	if loads.Len() > 0 {
@@ -142,7 +142,7 @@ func (s *Supervisor) Query(probes []driver.Probe, out *driver.Candidates) error 
 	}
 	if wrong != nil {
 		err = wrong
-		s.misled.Store(new(wrong))
+		s.badAnswer.Store(new(wrong))
 	}
 	if err != nil {
 		return fmt.Errorf("physics: the %s backend failed in a query: %w", s.info.Name, err)

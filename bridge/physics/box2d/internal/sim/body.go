@@ -33,7 +33,7 @@ type Body struct {
 
 	pull                          geom.Vec2 // its acceleration in this step
 	sleptIn, movedIn              uint64    // the last batches that put it to sleep, and somewhere else
-	inMovable, inWoken, inStopped seat
+	inMovable, inWoken, inStopped listIndex
 }
 
 func vec(v b2.B2Vec2) geom.Vec2 { return geom.Vec2(v) }

@@ -24,7 +24,7 @@ type contact struct {
 	solid    bool // it touches, and is not passing through a one-way shape
 	color    int8
 	impacts  uint8 // in this step
-	inQueue  seat
+	inQueue  listIndex
 
 	pose relativePose // when the manifold was made
 	solver.Contact

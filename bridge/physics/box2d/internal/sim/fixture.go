@@ -22,7 +22,7 @@ type fixture struct {
 	editedIn uint64 // a batch
 	epoch    epoch
 
-	inMoved, inEdited seat
+	inMoved, inEdited listIndex
 	native            b2.B2Fixture
 }
 

@@ -221,13 +221,13 @@ func (q impactQueue) Less(i, j int) bool {
 
 func (q impactQueue) Swap(i, j int) {
 	q[i], q[j] = q[j], q[i]
-	q[i].inQueue, q[j].inQueue = seat(i+1), seat(j+1)
+	q[i].inQueue, q[j].inQueue = listIndex(i+1), listIndex(j+1)
 }
 
 func (q *impactQueue) Push(item any) {
 	c := item.(*contact)
 	*q = append(*q, c)
-	c.inQueue = seat(len(*q))
+	c.inQueue = listIndex(len(*q))
 }
 
 func (q *impactQueue) Pop() any {

@@ -18,7 +18,7 @@ type Joint struct {
 	key             uint64 // its id, or above all ids for one that a user made
 	epoch           epoch
 	listed, removed bool
-	inOfUser        seat
+	inOfUser        listIndex
 	// slotA and slotB are where this step has the bodies.
 	slotA, slotB int
 	start        *reaction // see StartFrom

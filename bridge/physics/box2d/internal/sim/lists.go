@@ -60,35 +60,35 @@ func compact[T any](list []member[T]) []member[T] {
 	return list[:kept]
 }
 
-// bag is a list in no order, which an item can leave at once, since it knows its seat.
+// bag is a list in no order, which an item can leave at once, since it knows where it is.
 type bag[T any] []struct {
 	item *T
-	seat *seat
+	at   *listIndex
 }
 
-// seat is one more than an index in a bag, or zero.
-type seat int32
+// listIndex is one more than an index in a bag or a heap, or zero.
+type listIndex int32
 
-func (b *bag[T]) add(item *T, at *seat) {
+func (b *bag[T]) add(item *T, at *listIndex) {
 	if *at == 0 {
 		*b = append(*b, bag[T]{{item, at}}...)
-		*at = seat(len(*b))
+		*at = listIndex(len(*b))
 	}
 }
 
-func (b *bag[T]) remove(at *seat) {
+func (b *bag[T]) remove(at *listIndex) {
 	if *at == 0 {
 		return
 	}
 	list, last := *b, len(*b)-1
 	list[*at-1] = list[last]
-	*list[last].seat = *at
+	*list[last].at = *at
 	clear(list[last:])
 	*b, *at = list[:last], 0
 }
 
 // put adds or removes an item.
-func (b *bag[T]) put(item *T, at *seat, in bool) {
+func (b *bag[T]) put(item *T, at *listIndex, in bool) {
 	if in {
 		b.add(item, at)
 	} else {
@@ -102,7 +102,7 @@ func (b *bag[T]) pop() *T {
 		return nil
 	}
 	last := (*b)[len(*b)-1]
-	b.remove(last.seat)
+	b.remove(last.at)
 	return last.item
 }
 
