@@ -43,13 +43,7 @@ func (c SensorChoice) MarshalText() ([]byte, error) { return []byte(c.String()),
 
 // UnmarshalText reads whatever MarshalText writes.
 func (c *SensorChoice) UnmarshalText(text []byte) error {
-	for n := range 256 {
-		if SensorChoice(n).String() == string(text) {
-			*c = SensorChoice(n)
-			return nil
-		}
-	}
-	return fmt.Errorf(`unknown sensor choice %q; it must be "none", "with" or "only"`, text)
+	return parseEnum(c, text, "sensor choice", `"none", "with" or "only"`)
 }
 
 func (f *Filter) admits(s *shapeView) bool {

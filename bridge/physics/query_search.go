@@ -29,10 +29,10 @@ type queryLink struct {
 
 // queryServer is what a bridge has for queries. They change nothing in it but scratch.
 type queryServer struct {
-	mirror  *mirror
-	backend *supervisor.Supervisor
-	overlay *overlay
-	ridden  riddenBodies
+	mirror    *mirror
+	backend   *supervisor.Supervisor
+	overlay   *overlay
+	platforms platforms
 
 	meter *plumbing.Meter
 
@@ -44,7 +44,7 @@ type queryServer struct {
 func (q *queryServer) attach() (asked bool) {
 	link := ecs.WriteResource[queryLink](q.mirror.world)
 	link.server = q
-	ecs.WriteResource[workers.Prologue](q.mirror.world).Run = func() { q.ridden.foresee(q.overlay) }
+	ecs.WriteResource[workers.Prologue](q.mirror.world).Run = func() { q.platforms.predict(q.overlay) }
 	return link.asked
 }
 

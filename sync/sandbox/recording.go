@@ -67,9 +67,6 @@ func (o *options) adoptRecording(p *program, set *flag.FlagSet) (err error) {
 		if o.given[name] = true; p.namesFile(name, value) && !filepath.IsAbs(value) {
 			value = filepath.Dir(o.replay) + string(filepath.Separator) + filepath.FromSlash(value)
 		}
-		if name == "scripts" { // opening a file must not run code
-			return usagef("-replay: %s was recorded with scripts, which would be compiled and run; if you trust them, add -scripts %q", o.replay, filepath.Clean(value))
-		}
 		if err := set.Set(name, value); err != nil {
 			return fmt.Errorf("-replay: %s: -%s %s: %w", o.replay, name, value, err)
 		}

@@ -137,7 +137,7 @@ func TestAClickUnderANoticeThatOnlyTheLiveRunShowsIsReplayed(t *testing.T) {
 	succeed(t, "-replay", recording, "-headless", "-render", "null")
 }
 
-func TestAReplayCompilesNoScriptsUnlessItIsToldTo(t *testing.T) {
+func TestAReplayCompilesTheScriptsOfItsRecordingOrThoseOfTheFlag(t *testing.T) {
 	frame, err := sync.New(ecs.NewWorld(), sync.Config{})
 	if err != nil {
 		t.Fatal(err)
@@ -149,10 +149,7 @@ func TestAReplayCompilesNoScriptsUnlessItIsToldTo(t *testing.T) {
 	}
 	recording := tempFile(t, "run.rec")
 	put(t, recording, file.String())
-	got := runSandbox("-replay", recording)
-	if wantFailure(t, got, exitUsage, "add -scripts", "mods"); strings.Contains(got.stderr, "compiling") {
-		t.Errorf("it went on to compile them:\n%s", got.stderr)
-	}
+	wantFailure(t, runSandbox("-replay", recording), exitFailure, "compiling "+filepath.Join(filepath.Dir(recording), "mods"))
 	empty := t.TempDir()
 	wantFailure(t, runSandbox("-replay", recording, "-scripts", empty), exitFailure, "compiling "+empty)
 }
