@@ -2,7 +2,6 @@ package main
 
 import (
 	"image"
-	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -54,25 +53,5 @@ func TestAFlockFormsAlikeOnAnyNumberOfWorkers(t *testing.T) {
 	}
 	if !slices.Equal(flown(t, 4, 150), end) {
 		t.Error("four workers give another flock than one")
-	}
-}
-
-func TestGridFindsWhatAFullSearchFinds(t *testing.T) {
-	g, random := newGrid(geom.RectAround(geom.Vec2{}, geom.V(20, 10))), rand.New(rand.NewPCG(3, 4))
-	var all []geom.Vec2
-	for i := range 400 {
-		all = append(all, geom.V(random.NormFloat64(), random.NormFloat64()).Mul(6))
-		g.add(sighting{position: all[i]})
-	}
-	for _, center := range all {
-		want := 0
-		for _, other := range all {
-			if other.Sub(center).Len() <= 3 {
-				want++
-			}
-		}
-		if got := len(slices.Collect(g.within(center, 3))); got != want {
-			t.Fatalf("%d boids near %v, want %d", got, center, want)
-		}
 	}
 }

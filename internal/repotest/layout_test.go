@@ -21,7 +21,7 @@ var layout = [][]string{
 	{"internal/history"},
 	{"internal/plumbing"},
 	{"ecs"},
-	{"ecs/random", "internal/workers"},
+	{"examples/boids/flock", "ecs/random", "internal/workers"},
 	{"ecs/schedule"},
 	{"ecs/transform"},
 	{"ecs/input"},

@@ -8,7 +8,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
-	"github.com/tandem2d/tandem/internal/scenes/flock"
+	"github.com/tandem2d/tandem/examples/boids/flock"
 	"github.com/tandem2d/tandem/sync"
 )
 
