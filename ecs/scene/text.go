@@ -1,32 +1,26 @@
 package scene
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// toUTF8 drops a byte-order mark and converts UTF-16. Without a mark, a zero
-// byte gives UTF-16 away, since a file starts with an ASCII character.
+// toUTF8 drops a byte-order mark and converts UTF-16. Format 1 also allows UTF-16 without a mark,
+// which a zero byte gives away, since a file starts with an ASCII character.
 func toUTF8(data string) string {
-	switch {
-	case strings.HasPrefix(data, "\xff\xfe"), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		data = fromUTF16(data, binary.LittleEndian)
-	case strings.HasPrefix(data, "\xfe\xff"), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		data = fromUTF16(data, binary.BigEndian)
+	unmarked := encoding.Nop
+	if len(data) > 1 && (data[0] == 0) != (data[1] == 0) {
+		unmarked = unicode.UTF16(unicode.Endianness(data[1] == 0), unicode.IgnoreBOM) // true is little-endian
 	}
-	return strings.TrimLeft(data, "\ufeff")
-}
-
-func fromUTF16(data string, order binary.ByteOrder) string {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16([]byte(data[2*i : 2*i+2]))
-	}
-	return string(utf16.Decode(units))
+	text, _, _ := transform.String(unicode.BOMOverride(unmarked.NewDecoder()), data) // these decoders never fail
+	return strings.TrimLeft(text, "\ufeff")
 }
 
 // A Go string may hold bytes that are not UTF-8, which JSON cannot. Each is
