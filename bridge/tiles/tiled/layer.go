@@ -190,6 +190,7 @@ func (m *tileMap) imageLayer(e *draft.Entity, l layer) error {
 	size := m.metres(set.size(0))
 	e.Transform.Position, e.Foot = e.Transform.Position.Add(size.Mul(0.5)), size.Y/2
 	e.Components = l.components(set.simplest(tiles.Sprite{Tileset: set.Tileset, Size: geom.V(size.X, -size.Y), Style: l.style}))
+	e.Components = append(e.Components, render.NoCasting{}) // a backdrop, like a tile layer
 	if l.RepeatX || l.RepeatY {
 		e.Components = append(e.Components, render.Repeat{EndlessX: bool(l.RepeatX), EndlessY: bool(l.RepeatY)})
 	}

@@ -270,5 +270,6 @@ func TestAnImageLayerIsASpriteThatRepeatsAndScrolls(t *testing.T) {
 	l := loadMap(t, smallMap(`<imagelayer name="sky" repeatx="1" parallaxx="0"><image source="art/sky.png" trans="ff00ff"/></imagelayer>`))
 	equal(t, "its colour key", get[render.Sprite](l, "sky").ColorKey, render.Hex(0xff00ff))
 	equal(t, "repeat", get[render.Repeat](l, "sky"), render.Repeat{EndlessX: true})
+	equal(t, "it casts no shadow", has[render.NoCasting](l, "sky"), true)
 	equal(t, "parallax", get[render.Parallax](l, "sky").Factor, geom.V(0, 1))
 }
