@@ -22,11 +22,11 @@ import (
 type Pen struct {
 	drawing *drawing
 	fonts   *fonts
-	penOptions
+	nib
 }
 
-// penOptions is what a pen gives to all that it draws.
-type penOptions struct {
+// nib is what a pen gives to all that it draws.
+type nib struct {
 	order          int
 	layers         Layers
 	over           ecs.Entity // a camera

@@ -46,7 +46,7 @@ type penBuffer struct {
 
 // penCommand is one call of a pen: a shape, an image or a text.
 type penCommand struct {
-	penOptions
+	nib
 	index   int32
 	isText  bool
 	blend   Blend
@@ -131,7 +131,7 @@ func (p Pen) addShape(call string, in driver.Instance, at geom.Pose, ink Ink, va
 	if p.pixels {
 		in.Flags = driver.PixelStroke
 	}
-	s.add(penCommand{penOptions: p.penOptions, index: int32(len(s.shapes)), blend: ink.Blend})
+	s.add(penCommand{nib: p.nib, index: int32(len(s.shapes)), blend: ink.Blend})
 	s.shapes = append(s.shapes, in)
 	return true
 }
@@ -172,7 +172,7 @@ func (p Pen) write(bytes int, at geom.Vec2, style TextStyle) *penBuffer {
 	s := d.room(0, bytes)
 	if s != nil {
 		style.Size = p.textSize(style.Size)
-		s.add(penCommand{penOptions: p.penOptions, index: int32(len(s.texts)), isText: true})
+		s.add(penCommand{nib: p.nib, index: int32(len(s.texts)), isText: true})
 		s.texts = append(s.texts, penText{style, at, len(s.text), len(s.text) + bytes})
 	}
 	return s

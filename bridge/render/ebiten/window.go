@@ -234,7 +234,10 @@ func (w *Window) AddPadMappings(text string) error {
 	if w.closed {
 		return errWindowClosed
 	}
-	_, err := ebiten.UpdateStandardGamepadLayoutMappings(text)
+	mappings, err := windowing.CleanMappings(text)
+	if err == nil {
+		_, err = ebiten.UpdateStandardGamepadLayoutMappings(mappings)
+	}
 	return wrap(err)
 }
 

@@ -62,6 +62,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"Config.Unpaced":      opening(Config{MaxFPS: 30, Unpaced: true}),
 		"Config.Fullscreen":   opening(Config{Hidden: true, Fullscreen: true}),
 		"close it first":      opening(Config{}),
+		"line 2 of the pad":   w.AddPadMappings("\ufeff# pads\r\ncontrollers.txt"),
 		"is empty":            w.Show(nil),
 		"the icon is 2000x1":  w.SetIcon(image.NewRGBA(image.Rect(0, 0, 2000, 1))),
 	}

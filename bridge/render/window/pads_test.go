@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/tandem2d/tandem/bridge/render/internal/windowing"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
 )
@@ -143,7 +144,7 @@ func TestMappingsAreCleanedOrRefusedByLine(t *testing.T) {
 	const file = "\ufeff" + good + "\r\n# Windows\r\n\r\nxinput,Any,a:b0,\r\n  " + good
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(file)
 	for _, text := range []string{file, wide} {
-		if got, err := cleanMappings(text); err != nil || got != good+"\n"+good+"\n" {
+		if got, err := windowing.CleanMappings(text); err != nil || got != good+"\n"+good+"\n" {
 			t.Errorf("got %q and the error %v", got, err)
 		}
 	}

@@ -170,3 +170,18 @@ func (w *Window) Close() {
 		w.surface.destroy()
 	}
 }
+
+// AddPadMappings teaches the program more gamepads, or corrects some, also those that are
+// plugged in. The text is in the format of SDL's gamecontrollerdb.txt, and lines for other
+// systems are passed over. After an error, none of it is added. A browser keeps to its own list.
+func (w *Window) AddPadMappings(text string) error {
+	if w.closed {
+		return errClosed
+	}
+	mappings, err := windowing.CleanMappings(text)
+	if err != nil {
+		return fmt.Errorf("window: %w", err)
+	}
+	w.surface.addPadMappings(mappings)
+	return nil
+}

@@ -1,4 +1,4 @@
-package window
+package windowing
 
 import (
 	"fmt"
@@ -10,28 +10,14 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// AddPadMappings teaches the program more gamepads, or corrects some, also those that are
-// plugged in. The text is in the format of SDL's gamecontrollerdb.txt, and lines for other
-// systems are passed over. After an error, none of it is added. A browser keeps to its own list.
-func (w *Window) AddPadMappings(text string) error {
-	if w.closed {
-		return errClosed
-	}
-	mappings, err := cleanMappings(text)
-	if err == nil {
-		w.surface.addPadMappings(mappings)
-	}
-	return err
-}
-
-// cleanMappings returns the lines that GLFW can use. It would drop some bad ones in
+// CleanMappings returns the lines of pad mappings that GLFW can use. It would drop some bad ones in
 // silence, and raise an error without a text for others.
-func cleanMappings(text string) (string, error) {
+func CleanMappings(text string) (string, error) {
 	const maxLine, maxName = 1023, 127 // GLFW's
 	mapping := regexp.MustCompile(`^(?:[[:xdigit:]]{32}|(xinput|hidapi|default)),([^,]*),.*:`)
 	text, _, err := transform.String(unicode.BOMOverride(encoding.Nop.NewDecoder()), text)
 	if err != nil {
-		return "", fmt.Errorf("window: the pad mappings: %w", err)
+		return "", fmt.Errorf("the pad mappings: %w", err)
 	}
 	var clean strings.Builder
 	for i, line := range strings.Split(text, "\n") {
@@ -39,10 +25,10 @@ func cleanMappings(text string) (string, error) {
 		switch parts := mapping.FindStringSubmatch(line); {
 		case line == "" || line[0] == '#':
 		case parts == nil:
-			return "", fmt.Errorf(`window: line %d of the pad mappings starts with %.40q; `+
+			return "", fmt.Errorf(`line %d of the pad mappings starts with %.40q; `+
 				`it must be of the form "<32 hex digits>,<name>,a:b0,b:b1,..."`, i+1, line)
 		case len(line) > maxLine || len(parts[2]) > maxName:
-			return "", fmt.Errorf("window: line %d of the pad mappings is too long; it may have %d bytes, and its name %d", i+1, maxLine, maxName)
+			return "", fmt.Errorf("line %d of the pad mappings is too long; it may have %d bytes, and its name %d", i+1, maxLine, maxName)
 		case parts[1] == "": // the others are SDL's own fallbacks
 			clean.WriteString(line + "\n")
 		}
