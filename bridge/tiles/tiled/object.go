@@ -148,6 +148,9 @@ func (m *tileMap) tileObject(e *draft.Entity, o *object, l layer) error {
 		m.source.Warn(m.file, e.Label, "tileset %q has no tile %d, so the object draws nothing; give it another", set.doc.Name, id)
 	} else {
 		e.Components = []any{set.simplest(sprite)}
+		if sprite.Opacity == 0 { // even a clear sprite casts a shadow
+			e.Components = append(e.Components, render.NoCasting{})
+		}
 	}
 	t := set.known[id]
 	e.Class, o.properties = cmp.Or(e.Class, t.class), overridden(t.properties, o.properties)

@@ -97,7 +97,8 @@ func TestATileObjectIsAPlainSpriteIfThatCanShowIt(t *testing.T) {
 	l := loadMap(t, smallMap(`<tileset firstgid="1" tilewidth="8" tileheight="8"><image source="art/solid.png"/>
 		<tile id="0"><animation><frame tileid="1" duration="250"/></animation></tile></tileset>
 		<tileset firstgid="3"><tile id="4" x="2" y="3" width="4" height="2"><image source="art/sky.png"/></tile></tileset>`+
-		objects(`<object name="still" gid="2147483650"/><object name="moving" gid="1"/><object name="part" gid="7"/>`)))
+		objects(`<object name="still" gid="2147483650"/><object name="moving" gid="1"/><object name="part" gid="7" visible="0"/>`)))
+	equal(t, "only the hidden one casts no shadow", []bool{has[render.NoCasting](l, "still"), has[render.NoCasting](l, "part")}, []bool{false, true})
 	still, moving, part := get[render.Sprite](l, "still"), get[tiles.Sprite](l, "moving"), get[render.Sprite](l, "part")
 	equal(t, "still", []any{still.Texture, still.Region, still.FlipX}, []any{"art/solid.png", render.Cell(1, 0, 8, 8), true})
 	equal(t, "frames", moving.Tileset.TileDef(moving.ID).Frames, []tiles.Frame{{ID: 1, Duration: 0.25}})
