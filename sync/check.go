@@ -9,7 +9,8 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// ErrDesync is in the error of a frame that [Config.CheckRollback] could not repeat.
+// ErrDesync is in the error of a frame that [Config.CheckRollback] could not repeat, and of a
+// recording that plays differently.
 var ErrDesync = errors.New("desync")
 
 // checker runs the last frames again after each one, and compares who wrote what. It keeps

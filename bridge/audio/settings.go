@@ -3,7 +3,7 @@ package audio
 import "github.com/tandem2d/tandem/ecs"
 
 // Settings is the resource that holds what all sounds share. Get it from [SettingsOf], and edit it at any time.
-// A restore takes it back with the world, but it is not hashed, so peers may have their own volumes.
+// A restore takes it back with the world. [Attach] leaves it out of the hash, so peers may have their own volumes.
 type Settings struct {
 	// Volume multiplies that of every bus, by 0 to 100. It starts at 1.
 	Volume float64

@@ -1,6 +1,9 @@
 package render
 
-import "github.com/tandem2d/tandem/bridge/render/driver"
+import (
+	"github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/internal/plumbing"
+)
 
 // Blend says how a colour joins what lies beneath it.
 type Blend uint8
@@ -18,12 +21,12 @@ const (
 func blendNames() []string { return []string{"alpha", "add", "multiply"} }
 
 // String returns "alpha", "add" or "multiply".
-func (b Blend) String() string { return enumName(uint8(b), "Blend", blendNames()) }
+func (b Blend) String() string { return plumbing.EnumName(uint8(b), "Blend", blendNames()) }
 
 // MarshalText returns what String does.
 func (b Blend) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 
 // UnmarshalText reads the name of a blend mode.
 func (b *Blend) UnmarshalText(text []byte) error {
-	return parseEnum(b, text, "a blend mode", blendNames())
+	return plumbing.ParseEnum(b, text, "a blend mode", blendNames())
 }

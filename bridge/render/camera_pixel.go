@@ -82,18 +82,18 @@ func (v View) fromGrid(corner geom.Vec2) geom.Vec2 {
 }
 
 // tieBreak shifts the image by a part of a pixel that is too small to show. Round speeds bring an edge
-// exactly to where the renderers tip over, and there single precision would round it otherwise than roundPixels.
+// exactly to where the renderers tip over, and there single precision would round it otherwise than RoundPixels.
 const tieBreak = 0.0007
 
-// roundPixels rounds a point in pixels, with +y up, as the renderers do a hard edge: one that is about
-// half way goes left, or up. What snaps by it moves in step with sprites.
-func roundPixels(v geom.Vec2) geom.Vec2 {
+// RoundPixels rounds a point in pixels, with +y up, as the renderers do a hard edge: one that is about
+// half way goes left, or up. A drawable that snaps by it moves in step with sprites and crisp text.
+func RoundPixels(v geom.Vec2) geom.Vec2 {
 	const half = 0.5 + raster.Nudge
 	return geom.V(math.Ceil(v.X+tieBreak-half), math.Floor(v.Y+tieBreak+half))
 }
 
 // snap returns the camera's nearest place on the grid.
-func (v View) snap(at geom.Vec2) geom.Vec2 { return v.fromGrid(roundPixels(v.toGrid(at))) }
+func (v View) snap(at geom.Vec2) geom.Vec2 { return v.fromGrid(RoundPixels(v.toGrid(at))) }
 
 // gridWithin shrinks a range of places for the camera to those on the grid.
 func (v View) gridWithin(r geom.Rect) geom.Rect {
@@ -110,8 +110,8 @@ func (v View) gridWithin(r geom.Rect) geom.Rect {
 // scenery, so the camera never steps from its present pose against the way that it is going.
 func (v View) snapWith(target, from, to geom.Vec2, jump bool) geom.Vec2 {
 	subject, exact := target.Mul(v.PixelsPerMeter()), v.toGrid(to)
-	next := roundPixels(subject).Sub(roundPixels(subject.Sub(exact)))
-	present := roundPixels(v.toGrid(v.Pose.Position))
+	next := RoundPixels(subject).Sub(RoundPixels(subject.Sub(exact)))
+	present := RoundPixels(v.toGrid(v.Pose.Position))
 	step := func(present, next, exact, way float64) float64 {
 		if jump || (next-present)*way > 0 || !(math.Abs(present-exact) <= 1) {
 			return next

@@ -53,7 +53,7 @@ func (v *View) shiftOf(p *Parallax) geom.Vec2 {
 	}
 	shift := p.shiftFor(v.Pose.Position)
 	if v.isPixelPerfect() { // so that what is on its grid stays there
-		shift = roundPixels(shift.Mul(v.PixelsPerMeter())).Mul(1 / v.PixelsPerMeter())
+		shift = RoundPixels(shift.Mul(v.PixelsPerMeter())).Mul(1 / v.PixelsPerMeter())
 	}
 	return shift
 }

@@ -47,7 +47,7 @@ type placedText struct {
 // snap moves the origin to the nearest corner of a pixel, as a sprite's hard edge goes there.
 func (t *placedText) snap(toPixels geom.Affine) {
 	fromPixels, _ := toPixels.Inverse()
-	t.placement.Origin = fromPixels.Apply(roundPixels(toPixels.Apply(t.placement.Origin)))
+	t.placement.Origin = fromPixels.Apply(RoundPixels(toPixels.Apply(t.placement.Origin)))
 }
 
 func (t *placedText) key() typeset.Key {

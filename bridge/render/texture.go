@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Region is a rectangle of a texture's pixels, counted from its top left.
@@ -51,14 +52,14 @@ const (
 func filterNames() []string { return []string{"linear", "nearest"} }
 
 // String returns "linear" or "nearest".
-func (f Filter) String() string { return enumName(uint8(f), "Filter", filterNames()) }
+func (f Filter) String() string { return plumbing.EnumName(uint8(f), "Filter", filterNames()) }
 
 // MarshalText returns what String does.
 func (f Filter) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
 // UnmarshalText reads the name of a filter.
 func (f *Filter) UnmarshalText(text []byte) error {
-	return parseEnum(f, text, "a filter", filterNames())
+	return plumbing.ParseEnum(f, text, "a filter", filterNames())
 }
 
 // Texture returns what [DrawStyle.Texture] needs to show a named texture, and its size

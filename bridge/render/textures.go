@@ -14,7 +14,7 @@ import (
 
 // Textures is the resource that says what the name of a texture stands for. That
 // is the picture of a camera with that [Camera.Target], or else an image given to
-// [Textures.Set], or else a file. That is a PNG, or of any format whose decoder the
+// [Textures.Set], or else a file: a PNG, or any format whose decoder the
 // program imports for [image.Decode].
 //
 // All names are paths, so those in a scene file are relative to it. A file is read

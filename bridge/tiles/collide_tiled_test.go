@@ -50,7 +50,7 @@ func (g *ground) openMap(columns, rows int, cell image.Point, contents string) {
 		columns, rows, cell.X, cell.Y, contents)
 	registry := groundRegistry()
 	level.Register(registry)
-	project, err := tiled.Open(registry, fstest.MapFS{"map.tmx": {Data: []byte(text)}, "boot.png": {Data: bootPicture(g.t)}}, "map.tmx", tiled.Options{})
+	project, err := tiled.Open(registry, fstest.MapFS{"map.tmx": {Data: []byte(text)}, "boot.png": {Data: bootPicture(g.t)}}, "map.tmx", tiled.Config{})
 	g.must(err)
 	g.must(project.Load(g.World))
 	g.layer = firstWith[tiles.Layer](g.World)

@@ -110,7 +110,7 @@ type brush struct {
 }
 
 func (s *Style) brush(entity driver.Instance) brush {
-	tint := s.Tint.NRGBA()
+	tint := s.Color.NRGBA()
 	tint.A = uint8(math.Round(float64(tint.A) * s.Opacity))
 	return brush{entity, tint, s.Filter == render.FilterNearest}
 }

@@ -55,7 +55,7 @@ func TestTintOpacityOffsetAndBlend(t *testing.T) {
 	drawBothWays(t, 4, 2, func(r *drawRig) {
 		e := r.Spawn(r.row(motley))
 		r.want("RG.. BW..")
-		r.layer(e).Tint = render.Hex(0xff0000)
+		r.layer(e).Color = render.Hex(0xff0000)
 		r.want("R... .R..")
 		r.layer(e).Opacity = 0.5
 		r.want("r... .r..")
@@ -287,7 +287,7 @@ func TestAdjoiningTilesCastAsOneShape(t *testing.T) {
 func TestAMissingImageDrawsThePlaceholderUntilItComes(t *testing.T) {
 	r := newDrawRig(t, soft.New(), 4, 4)
 	l := r.row(blueTile)
-	l.Tilesets[0], l.Tint = newTileset(t, tiles.TilesetDef{Image: "lost.png", TileWidth: 2, TileHeight: 2}), render.Hex(0x0000ff)
+	l.Tilesets[0], l.Color = newTileset(t, tiles.TilesetDef{Image: "lost.png", TileWidth: 2, TileHeight: 2}), render.Hex(0x0000ff)
 	r.Spawn(ecs.Name("ground"), transform.At(0, 0).Scaled(2, 2), l)
 	r.tick(0)
 	r.want("M.M. .M.M M.M. .M.M")

@@ -2,12 +2,11 @@ package tiles
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"math"
-	"slices"
 
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
 // Grid says where a layer's cells lie. The box around cell (0, 0) has its top left corner at
@@ -49,24 +48,14 @@ const (
 var gridKindNames = []string{"orthogonal", "isometric", "staggered", "hexagonal"}
 
 // String returns the kind's name in lower case.
-func (k GridKind) String() string {
-	if k > Hexagonal {
-		return fmt.Sprintf("tiles.GridKind(%d)", uint8(k))
-	}
-	return gridKindNames[k]
-}
+func (k GridKind) String() string { return plumbing.EnumName(uint8(k), "GridKind", gridKindNames) }
 
 // MarshalText returns what String does.
 func (k GridKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText reads the name of a kind.
 func (k *GridKind) UnmarshalText(text []byte) error {
-	i := slices.Index(gridKindNames, string(text))
-	if i < 0 {
-		return fmt.Errorf("%q is not a kind of grid; write one of %q", text, gridKindNames)
-	}
-	*k = GridKind(i)
-	return nil
+	return plumbing.ParseEnum(k, text, "a kind of grid", gridKindNames)
 }
 
 // scale returns the pixels in a metre.

@@ -63,7 +63,7 @@ func richLayer(set tiles.Tileset) tiles.Layer {
 	layer.Grid = tiles.Grid{
 		Kind: tiles.Hexagonal, CellSize: geom.V(14, 12), PixelsPerMeter: 7, Side: 6, StaggerColumns: true, StaggerEven: true, RightToLeft: true, BottomToTop: true,
 	}
-	layer.Style = tiles.Style{Tint: render.Hex(0x102030), Order: -3, Layers: 4, Blend: render.BlendAdd, CastShadows: true}
+	layer.Style = tiles.Style{Color: render.Hex(0x102030), Order: -3, Layers: 4, Blend: render.BlendAdd, CastShadows: true}
 	layer.Offset, layer.NoCollision = geom.V(0.1, 0.2), true
 	layer.Paint(image.Rect(-20, -20, 30, 9), func(c image.Point) tiles.Tile { return tiles.TileOf(c.X&1, c.Y&7).WithFlip(tiles.Flip(c.X)) })
 	layer.Set(image.Pt(-tiles.MaxCell, tiles.MaxCell-1), tiles.TileOf(tiles.MaxTilesets-1, tiles.MaxID))

@@ -5,8 +5,8 @@ import "github.com/tandem2d/tandem/bridge/render"
 // Style says how a [Layer] or a [Sprite] is drawn. It has no effect on collision.
 // Start from [NewLayer] or [NewSprite]: the zero Style is invisible.
 type Style struct {
-	// Tint multiplies the tiles' colours. It is white if left out.
-	Tint render.Color
+	// Color multiplies the tiles' colours. It is white if left out.
+	Color render.Color
 	// Opacity runs from 0, invisible, to 1.
 	Opacity float64
 

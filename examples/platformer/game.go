@@ -37,7 +37,7 @@ func (g *game) scene(level string, withMenu bool) sandbox.Scene {
 
 // enter replaces the world with a level, less what has been taken from it.
 func (g *game) enter(w *ecs.World, p Progress) error {
-	project, err := tiled.Open(g.registry, assets, p.Level+".tmx", tiled.Options{})
+	project, err := tiled.Open(g.registry, assets, p.Level+".tmx", tiled.Config{})
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func play(t *testing.T, use func(*player), args ...string) string {
 	setUp := c.Setup
 	c.Setup = func(frame *sync.Frame) error { p.World = frame.World(); return setUp(frame) }
 	c.OpenHost = func(window.Config) (sandbox.Host, error) { return p, nil }
-	c.OpenAudio = func() driver.Backend { return p.speakers }
+	c.OpenAudio = func() (driver.Backend, error) { return p.speakers, nil }
 	var out strings.Builder
 	if code := sandbox.Run(c, append([]string{"-render", "null"}, args...), &out, &out); code != 0 {
 		t.Fatalf("exit code %d\n%s", code, &out)

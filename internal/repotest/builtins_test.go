@@ -16,8 +16,8 @@ import (
 
 // builtIns are how the files of package render's lights, water, text and post effects
 // begin. Their released types keep them in that package, so no compiler keeps them to
-// its public API.
-var builtIns = []string{"light", "water", "text.go", "text_", "post"}
+// its public API. The checks and sums of the last two files hold no state, and count as theirs too.
+var builtIns = []string{"light", "water", "text.go", "text_", "post", "flaw.go", "geometry.go"}
 
 func TestBuiltInsNeedNoMoreThanAGamesDrawables(t *testing.T) {
 	wantProblems(t, privateReach(t, repo))

@@ -1,9 +1,13 @@
 package storage
 
+import "slices"
+
 // Lengthened returns s padded with zero values to at least n elements.
 func Lengthened[S ~[]T, T any](s S, n int) S {
-	if missing := n - len(s); missing > 0 {
-		return append(s, make(S, missing)...)
+	if n <= len(s) {
+		return s
 	}
-	return s
+	longer := slices.Grow(s, n-len(s))[:n] // append with make would allocate under the race detector, room or not
+	clear(longer[len(s):])
+	return longer
 }

@@ -80,7 +80,7 @@ func (r *Recorder) words(d *diagnosis) (problem, advice string) {
 			"Change fewer rows a frame, or have fewer entities. SetFull shows what the flags still save."
 	case QueryBound:
 		return fmt.Sprintf("Physics queries take %s: about %s a frame, which test %s candidates. The biggest share is asked by %s.", stake, rough(d.part), rough(d.whole), d.culprit.title()),
-			"Ask less often, or for a few entities in each frame. Shorten the rays, narrow Filter.Layers, use Blocked where any hit will do, or share them among the workers with Spread."
+			"Ask less often, or for a few entities in each frame. Narrow Filter.Layers, use Blocked where any hit will do, or share them among the workers with Spread."
 	case Allocation:
 		return fmt.Sprintf("About %s objects a frame (%s) are allocated by %s. With collecting them, that takes up to %s.", rough(d.part), byteSize(d.whole), d.pass.title(), stake),
 			"Keep slices, maps and closures from frame to frame, and format text only when it changes. A heap profile (runtime/pprof) shows the lines."

@@ -198,3 +198,6 @@ func (d *DesyncError) Error() string {
 	}
 	return "the run first differs from the recording " + where + ": " + why
 }
+
+// Unwrap returns [sync.ErrDesync].
+func (*DesyncError) Unwrap() error { return sync.ErrDesync }

@@ -19,6 +19,7 @@ import (
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
+	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/replay"
 )
 
@@ -115,7 +116,7 @@ func TestADifferenceAfterTheLastStepIsFound(t *testing.T) {
 			w.Spawn()
 		}
 	})
-	if d, ok := errors.AsType[*replay.DesyncError](err); !ok || d.Played != 6 || d.Step != 8 || !strings.Contains(err.Error(), "before step 8") {
+	if d, ok := errors.AsType[*replay.DesyncError](err); !ok || !errors.Is(err, sync.ErrDesync) || d.Played != 6 || d.Step != 8 || !strings.Contains(err.Error(), "before step 8") {
 		t.Errorf("the error is %v", err)
 	}
 }

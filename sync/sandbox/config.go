@@ -43,7 +43,7 @@ type Config struct {
 	OpenHost func(window.Config) (Host, error)
 	// OpenAudio stands in for the speakers. It is called for each new frame, unless the run is
 	// silent: off screen, or with -frames or -mute.
-	OpenAudio func() audiodriver.Backend
+	OpenAudio func() (audiodriver.Backend, error)
 }
 
 // Scene is a recipe for a world and its systems.

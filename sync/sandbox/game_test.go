@@ -94,7 +94,7 @@ func TestOnlyARunInRealTimeOnAHostSounds(t *testing.T) {
 	for flag, want := range map[string]int{"-hud": 1, "-mute": 0, "-frames=0": 0} {
 		opened, config := 0, stockConfig()
 		config.OpenHost = func(window.Config) (sandbox.Host, error) { return newHost(t, func(*host) {}), nil }
-		config.OpenAudio = func() driver.Backend { opened++; return memory.New() }
+		config.OpenAudio = func() (driver.Backend, error) { opened++; return memory.New(), nil }
 		if got := runWith(config, "-scene", dropScene, "-render", "null", flag); got.code != exitSuccess || opened != want {
 			t.Errorf("%s: exit code %d with %d audio backends, want %d\n%s", flag, got.code, opened, want, got.stderr)
 		}

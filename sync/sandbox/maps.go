@@ -81,9 +81,9 @@ func mapSource(registry *scene.Registry, o *options) (source, error) {
 func openMap(registry *scene.Registry, o *options) (m *mapFile, err error) {
 	m = &mapFile{exported: o.sizeText == wholeMap}
 	if isLDtk(o.scene) {
-		m.project, err = ldtk.OpenFile(registry, o.scene, ldtk.Options{Collision: ldtk.AllSolid, ShowIntGrid: !m.exported, NoParallax: m.exported})
+		m.project, err = ldtk.OpenFile(registry, o.scene, ldtk.Config{Collision: ldtk.AllSolid, ShowIntGrid: !m.exported, NoParallax: m.exported})
 	} else {
-		m.project, err = tiled.OpenFile(registry, o.scene, tiled.Options{})
+		m.project, err = tiled.OpenFile(registry, o.scene, tiled.Config{})
 	}
 	if err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func (o *options) flagSet(p *program) *flag.FlagSet {
 	set.StringVar(&o.scripts, "scripts", "", "compile and load the Go scripts in the folder `DIR`")
 	set.BoolVar(&o.watch, "watch", false, "reload the scripts, the scene file and its images when they are saved")
 	set.StringVar(&o.record, "record", "", "write each frame's time and input to the recording `F`")
-	set.StringVar(&o.replay, "replay", "", "play the recording `F` with its own scene and flags; fail at the first step that differs")
+	set.StringVar(&o.replay, "replay", "", "play the recording `F` with its own scene, flags and scripts, which it compiles; fail at the first step that differs")
 	set.IntVar(&o.rollback, "rollback", 0, "after every frame, go back `N` frames and run them again; fail if any state differs")
 	set.BoolVar(&o.version, "version", false, "print the version, the platform and the backends of this build")
 

@@ -118,9 +118,9 @@ func (s *session) window() Window {
 }
 
 // openAudio returns nil if nobody listens, or time is not real.
-func (s *session) openAudio() audiodriver.Backend {
+func (s *session) openAudio() (audiodriver.Backend, error) {
 	if o := s.options; o.mute || o.headless || !o.paced() {
-		return nil
+		return nil, nil
 	}
 	return s.config.OpenAudio()
 }

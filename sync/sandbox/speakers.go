@@ -7,4 +7,4 @@ import (
 	"github.com/tandem2d/tandem/bridge/audio/oto"
 )
 
-func openSpeakers() driver.Backend { return oto.New() }
+func openSpeakers() (driver.Backend, error) { return oto.New(), nil }

@@ -97,7 +97,11 @@ func (s *session) openFrame(st *stage, recorder *profile.Recorder) error {
 		s.game.Window = replayWindow{s.window(), &s.tape}
 	}
 	ecs.WriteResource[windowResource](st.world).Window = &s.game
-	if err = audio.Attach(st.frame, s.openAudio()); err != nil || s.config.Setup == nil {
+	speakers, err := s.openAudio()
+	if err != nil {
+		return fmt.Errorf("cannot open the audio backend: %w; -mute runs without", err)
+	}
+	if err = audio.Attach(st.frame, speakers); err != nil || s.config.Setup == nil {
 		return err
 	}
 	return s.config.Setup(st.frame)

@@ -146,7 +146,7 @@ func TestASceneFileOrATiledPropertyPlaysAClipWithNoCode(t *testing.T) {
 	fromScene, fromMap := newGame(t, sync.Config{}), newGame(t, sync.Config{})
 	_, err := registry.Load(fromScene.World, files, "levels/one.json")
 	fromScene.check(err)
-	project, err := tiled.Open(registry, files, "levels/one.tmx", tiled.Options{})
+	project, err := tiled.Open(registry, files, "levels/one.tmx", tiled.Config{})
 	fromMap.check(err)
 	fromMap.check(project.Load(fromMap.World))
 	for _, g := range []*game{fromScene, fromMap} {

@@ -18,7 +18,7 @@ func TestAnEntityLiesAtItsCentreAndCollidesByItsOutline(t *testing.T) {
 	g := load(t, project(
 		obj{"entities": []obj{{"uid": 3, "pivotX": 0.25, "pivotY": 1, "tags": []string{"loot"}}, {"uid": 4, "renderMode": "Ellipse"}}},
 		room("A", things).with(obj{"worldX": 40, "worldY": 4}),
-	), ldtk.Options{})
+	), ldtk.Config{})
 	want(t, "place", get[transform.Transform](g, "Crate").Position, geom.V(12, -2.5))
 	want(t, "place by its own pivot", get[transform.Transform](g, "Ball").Position, geom.V(10.5, -2))
 	want(t, "tags", g.w.Tags(g.w.Find("Crate")), []string{"Crate", "loot"})
@@ -36,7 +36,7 @@ func TestFieldsOfEveryTypeAreReadable(t *testing.T) {
 		field("icon", "Tile", rect), field("Sprite", "Tile", rect), field("later", "Curve", obj{"k": 1}),
 		field("Velocity_linear", "String", "[9, 0]"),
 		field("targets", "Array<EntityRef>", []any{obj{"entityIid": "Far-id"}, nil}),
-	))).with(obj{"worldX": 40, "fieldInstances": []obj{field("music", "String", "calm")}}), room("B", entities(entity("Far")))), ldtk.Options{})
+	))).with(obj{"worldX": 40, "fieldInstances": []obj{field("music", "String", "calm")}}), room("B", entities(entity("Far")))), ldtk.Config{})
 	sprite := render.Sprite{Texture: "art/sheet.png", Region: render.Region{X: 1, Y: 2, Width: 3, Height: 4}}
 	want(t, "values", []any{
 		property[int](g, "E", "int"), property[float64](g, "E", "float"), property[bool](g, "E", "bool"), property[string](g, "E", "text"),
@@ -52,7 +52,7 @@ func TestFieldsOfEveryTypeAreReadable(t *testing.T) {
 
 func TestTheTopmostEntitiesHaveOrderZero(t *testing.T) {
 	drawn := entity("E").with(obj{"__tile": obj{"tilesetUid": 1, "w": 4, "h": 4}})
-	g := load(t, project(nil, room("A", tileLayer("Roof"), entities(drawn), tileLayer("Floor")), room("B", tileLayer("Bare"))), ldtk.Options{})
+	g := load(t, project(nil, room("A", tileLayer("Roof"), entities(drawn), tileLayer("Floor")), room("B", tileLayer("Bare"))), ldtk.Config{})
 	want(t, "orders", []int{
 		get[tiles.Layer](g, "Roof").Order, get[tiles.Sprite](g, "E").Order, get[tiles.Layer](g, "Floor").Order,
 		get[tiles.Sprite](g, "background").Order, get[tiles.Layer](g, "Bare").Order,
@@ -61,7 +61,7 @@ func TestTheTopmostEntitiesHaveOrderZero(t *testing.T) {
 
 func TestAReferenceFollowsALevelThatComesAndGoes(t *testing.T) {
 	to := func(name string) obj { return field("to", "EntityRef", obj{"entityIid": name + "-id"}) }
-	g := load(t, project(nil, room("A", entities(entity("In", to("Out")))), room("B", entities(entity("Out", to("In"))))), ldtk.Options{})
+	g := load(t, project(nil, room("A", entities(entity("In", to("Out")))), room("B", entities(entity("Out", to("In"))))), ldtk.Config{})
 	for range 2 {
 		want(t, "both ways", []ecs.Entity{property[ecs.Entity](g, "In", "to"), property[ecs.Entity](g, "Out", "to")}, []ecs.Entity{g.w.Find("Out"), g.w.Find("In")})
 		g.Unload(g.w, "B")
@@ -77,7 +77,7 @@ func TestLayersWithTheTagYSortShareAnOrder(t *testing.T) {
 		entities(entity("Bird", field("YSort", "Bool", true))).with(plain),
 		entities(entity("Hero"), entity("Kite", field("YSort_offset", "Float", -3)), entity("Rug", field("YSort", "Bool", false))),
 		tileLayer("Trees", tile(0, 0, 0), tile(0, 0, 1)), tileLayer("Floor", tile(0, 0, 0)).with(plain),
-	)), ldtk.Options{})
+	)), ldtk.Config{})
 	want(t, "orders", []int{get[tiles.Layer](g, "Trees").Order, get[tiles.Layer](g, "Floor").Order}, []int{-1, -2})
 	for name, offset := range map[string]float64{"Bird": -0.5, "Hero": -0.5, "Kite": -3, "Trees": 0, "Trees 2": 0} {
 		want(t, name, get[render.YSort](g, name), render.YSort{Offset: offset})

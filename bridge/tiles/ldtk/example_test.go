@@ -27,7 +27,7 @@ func Example() {
 	tiles.Register(registry)
 	level.Register(registry)
 
-	project, err := ldtk.OpenFile(registry, "testdata/cave.ldtk", ldtk.Options{Collision: ldtk.AllSolid})
+	project, err := ldtk.OpenFile(registry, "testdata/cave.ldtk", ldtk.Config{Collision: ldtk.AllSolid})
 	if err == nil {
 		err = project.Load(w, "Entrance")
 	}
@@ -48,8 +48,8 @@ func Example() {
 	// 3 <nil>
 }
 
-func ExampleOptions() {
-	options := ldtk.Options{Collision: func(v ldtk.Value) ldtk.Collision {
+func ExampleConfig() {
+	config := ldtk.Config{Collision: func(v ldtk.Value) ldtk.Collision {
 		switch v.Name {
 		case "rock":
 			return ldtk.Solid
@@ -60,7 +60,7 @@ func ExampleOptions() {
 	}}
 
 	w := ecs.NewWorld()
-	project, err := ldtk.OpenFile(newRegistry(), "testdata/cave.ldtk", options)
+	project, err := ldtk.OpenFile(newRegistry(), "testdata/cave.ldtk", config)
 	if err == nil {
 		err = project.Load(w)
 	}

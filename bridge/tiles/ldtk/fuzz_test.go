@@ -27,7 +27,7 @@ import (
 func survive(t *testing.T, data, separate []byte) {
 	files := filesOf(t, nil)
 	files[projectFile].Data, files["maps/b"] = data, &fstest.MapFile{Data: separate}
-	g, err := try(files, ldtk.Options{Collision: ldtk.AllSolid})
+	g, err := try(files, ldtk.Config{Collision: ldtk.AllSolid})
 	mistake, placed := errors.AsType[*scene.Error](err)
 	if _, panicked := errors.AsType[*ecs.PanicError](err); panicked || err != nil && (g.w.Len() > 0 || !placed || mistake.File == "") {
 		t.Fatalf("%v, with %d entities left", err, g.w.Len())

@@ -112,17 +112,17 @@ type game struct {
 	w *ecs.World
 }
 
-func try(files fstest.MapFS, options ldtk.Options) (g game, err error) {
+func try(files fstest.MapFS, config ldtk.Config) (g game, err error) {
 	g.w = ecs.NewWorld()
-	if g.Project, err = ldtk.Open(newRegistry(), files, projectFile, options); err == nil {
+	if g.Project, err = ldtk.Open(newRegistry(), files, projectFile, config); err == nil {
 		err = g.Load(g.w)
 	}
 	return g, err
 }
 
-func load(t *testing.T, project obj, options ldtk.Options) game {
+func load(t *testing.T, project obj, config ldtk.Config) game {
 	t.Helper()
-	g, err := try(filesOf(t, project), options)
+	g, err := try(filesOf(t, project), config)
 	must(t, err)
 	g.t = t
 	return g

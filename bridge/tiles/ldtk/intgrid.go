@@ -30,7 +30,7 @@ func (r *levelReader) intGrid(l *layer, picture draft.Entity) (made draft.Entity
 		picture.Name = l.Identifier + " tiles"
 		made.Children = []draft.Entity{picture}
 	}
-	if l.tileset() != nil || !r.options.ShowIntGrid {
+	if l.tileset() != nil || !r.config.ShowIntGrid {
 		grid.Opacity = 0
 	}
 	if len(l.IntGridCSV) > 0 {
@@ -97,10 +97,10 @@ func (p *project) values(l *layer) (set tiles.Tileset, err error) {
 }
 
 func (p *project) colliders(value Value, grid int) []tiles.Collider {
-	if p.options.Collision == nil {
+	if p.config.Collision == nil {
 		return nil
 	}
-	how := p.options.Collision(value)
+	how := p.config.Collision(value)
 	if how == Passable {
 		return nil
 	}

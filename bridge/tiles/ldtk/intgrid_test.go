@@ -33,7 +33,7 @@ var (
 
 func TestIntGridValuesAreReadByCell(t *testing.T) {
 	var asked []ldtk.Value
-	g := load(t, project(groundDefs, room("A", ground), room("B", ground)), ldtk.Options{Collision: func(v ldtk.Value) ldtk.Collision {
+	g := load(t, project(groundDefs, room("A", ground), room("B", ground)), ldtk.Config{Collision: func(v ldtk.Value) ldtk.Collision {
 		asked = append(asked, v)
 		return ldtk.Sensor
 	}})
@@ -52,7 +52,7 @@ func TestIntGridValuesCollideAsTheCallerSays(t *testing.T) {
 	}})
 	for how, stops := range map[ldtk.Collision][2]bool{ldtk.Solid: {true, true}, ldtk.OneWay: {true, false}, ldtk.Sensor: {}, ldtk.Passable: {}} {
 		for i, speed := range []float64{-8, 8} {
-			g := load(t, project(groundDefs, room("A", shelf)), ldtk.Options{Collision: func(ldtk.Value) ldtk.Collision { return how }})
+			g := load(t, project(groundDefs, room("A", shelf)), ldtk.Config{Collision: func(ldtk.Value) ldtk.Collision { return how }})
 			const middle = -2.5 // of the cell
 			g.w.Spawn(ecs.Name("ball"), transform.At(1.5, middle-speed/8), physics.Dynamic(), physics.Solid(geom.Circle(0.25)), physics.Velocity{Linear: geom.V(0, speed)})
 			frame, err := sync.New(g.w, sync.Config{Physics: box2d.New()})

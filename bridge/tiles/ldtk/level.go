@@ -138,7 +138,7 @@ func (r *levelReader) addLayer(l *layer) (err error) {
 
 func (p *project) style(order int) tiles.Style {
 	style := tiles.NewLayer().Style
-	style.Order, style.Filter = order, draft.Filter(p.options.Smooth)
+	style.Order, style.Filter = order, draft.Filter(p.config.Smooth)
 	return style
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Options say how a project is put into the world. With the zero Options nothing collides.
-type Options struct {
+// Config says how a project is put into the world. With the zero Config nothing collides.
+type Config struct {
 	// TileHeight is the height of a cell of the project's grid in metres, 1 if left out.
 	TileHeight float64
 	// Smooth reads images with the linear filter, rather than the nearest, which suits pixel art.
@@ -48,20 +48,20 @@ const (
 	Sensor
 )
 
-// AllSolid is an [Options.Collision] that makes every value solid.
+// AllSolid is a [Config.Collision] that makes every value solid.
 func AllSolid(Value) Collision { return Solid }
 
 // OpenFile opens a project. Its separate level files are read when those levels are loaded, and its images when they are drawn.
 //
 // The registry says which components fields can set, and must have been given to [level.Register].
-func OpenFile(registry *scene.Registry, name string, options Options) (*level.Project, error) {
-	return level.Open(plumbing.Key{}, registry, nil, name, options.read)
+func OpenFile(registry *scene.Registry, name string, config Config) (*level.Project, error) {
+	return level.Open(plumbing.Key{}, registry, nil, name, config.read)
 }
 
 // Open is [OpenFile] in a file system, which must also hold the level files and images.
-func Open(registry *scene.Registry, fsys fs.FS, name string, options Options) (*level.Project, error) {
+func Open(registry *scene.Registry, fsys fs.FS, name string, config Config) (*level.Project, error) {
 	if fsys == nil {
 		return nil, draft.At(name, "", draft.ErrNilFS)
 	}
-	return level.Open(plumbing.Key{}, registry, fsys, name, options.read)
+	return level.Open(plumbing.Key{}, registry, fsys, name, config.read)
 }

@@ -14,7 +14,7 @@ import (
 
 // background returns what lies behind a level's layers.
 func (r *levelReader) background(order int) ([]draft.Entity, error) {
-	if r.options.NoBackground {
+	if r.config.NoBackground {
 		return nil, nil
 	}
 	size, style := draft.Vec(r.level.size()), r.style(order)

@@ -94,7 +94,7 @@ func TestTilesLookAsIfPastedInTurn(t *testing.T) {
 			wanted.pasteTile(at.Add(offset), id, flip, alpha)
 		}
 		walls := tileLayer("Walls", list...).with(obj{"__pxTotalOffsetX": offset.X, "__pxTotalOffsetY": offset.Y})
-		load(t, project(nil, room("A", walls).with(obj{"worldX": -30, "worldY": 7})), ldtk.Options{}).looksLike(wanted)
+		load(t, project(nil, room("A", walls).with(obj{"worldX": -30, "worldY": 7})), ldtk.Config{}).looksLike(wanted)
 	}
 }
 
@@ -107,11 +107,11 @@ func TestLayersAreDrawnLastFirstWithTheirOpacity(t *testing.T) {
 		tileLayer("Hidden", tile(0, 0, 4)).with(obj{"visible": false}),
 		layer("Mist", "Tiles").with(obj{"__tilesetDefUid": 1, "gridTiles": []obj{tile(4, 4, 3)}, "__opacity": 0.4}),
 		tileLayer("Walls", tile(4, 4, 0), tile(4, 4, 1)),
-	)), ldtk.Options{}).looksLike(wanted)
+	)), ldtk.Config{}).looksLike(wanted)
 }
 
 func TestStackedTilesGoOnChildrenWithTheEditorsIDs(t *testing.T) {
-	g := load(t, project(nil, room("A", tileLayer("Walls", tile(4, 0, 4), tile(8, 0, 0), tile(4, 0, 1).with(obj{"f": 3})))), ldtk.Options{})
+	g := load(t, project(nil, room("A", tileLayer("Walls", tile(4, 0, 4), tile(8, 0, 0), tile(4, 0, 1).with(obj{"f": 3})))), ldtk.Config{})
 	low, high := get[tiles.Layer](g, "Walls"), get[tiles.Layer](g, "Walls 2")
 	want(t, "tiles", []tiles.Tile{low.Get(image.Pt(1, 0)), low.Get(image.Pt(2, 0)), high.Get(image.Pt(1, 0)), high.Get(image.Pt(2, 0))},
 		[]tiles.Tile{tiles.TileOf(0, 4), tiles.TileOf(0, 0), tiles.TileOf(0, 1).WithFlip(tiles.FlipX | tiles.FlipY), tiles.Empty})
@@ -122,7 +122,7 @@ func TestATileLargerThanItsCellSharesTheLayersPivot(t *testing.T) {
 	wanted := newCanvas()
 	wanted.pasteTile(image.Pt(7, 6), 1, 0, 255)
 	defs := obj{"layers": []obj{{"uid": 2, "gridSize": side, "tilePivotX": 0.5, "tilePivotY": 1}}}
-	load(t, project(defs, room("A", tileLayer("Grass", tile(8, 8, 1)).with(obj{"__gridSize": 2}))), ldtk.Options{}).looksLike(wanted)
+	load(t, project(defs, room("A", tileLayer("Grass", tile(8, 8, 1)).with(obj{"__gridSize": 2}))), ldtk.Config{}).looksLike(wanted)
 }
 
 func TestABackgroundImageIsCutScaledOrRepeated(t *testing.T) {
@@ -146,8 +146,8 @@ func TestABackgroundImageIsCutScaledOrRepeated(t *testing.T) {
 			wanted.pasteTile(image.Pt(4, 4), 0, 0, 255)
 			backdrop := obj{"bgRelPath": "../art/sheet.png", "bgPos": mode, "bgPivotX": 1, "bgPivotY": 1, "__bgPos": c.place}
 			p := project(nil, room("A", tileLayer("Walls", tile(4, 4, 0))).with(backdrop))
-			load(t, p, ldtk.Options{}).looksLike(wanted)
-			bare := load(t, p, ldtk.Options{NoBackground: true})
+			load(t, p, ldtk.Config{}).looksLike(wanted)
+			bare := load(t, p, ldtk.Config{NoBackground: true})
 			want(t, "left out", bare.w.Find("background").IsZero() && bare.w.Find("background image").IsZero(), true)
 		})
 	}
@@ -171,7 +171,7 @@ func TestAnEntitysTileIsFittedToIt(t *testing.T) {
 			wanted.paste(c.area, 255, c.from)
 			def := obj{"uid": 3, "pivotX": 1, "pivotY": 1, "tileRenderMode": mode, "nineSliceBorders": []int{1, 1, 1, 1}}
 			door := entity("Door").with(obj{"px": []int{12, 12}, "__tile": obj{"tilesetUid": 1, "x": 1, "y": 1, "w": 4, "h": 4}})
-			load(t, project(obj{"entities": []obj{def}}, room("A", entities(door))), ldtk.Options{}).looksLike(wanted)
+			load(t, project(obj{"entities": []obj{def}}, room("A", entities(door))), ldtk.Config{}).looksLike(wanted)
 		})
 	}
 }
@@ -179,10 +179,10 @@ func TestAnEntitysTileIsFittedToIt(t *testing.T) {
 func TestParallaxScalesALayerAboutTheLevelsCentre(t *testing.T) {
 	p := project(obj{"layers": []obj{{"uid": 2, "gridSize": side, "parallaxFactorX": 0.5, "parallaxFactorY": 0.5, "parallaxScaling": true}}},
 		room("A", tileLayer("Hills", tile(0, 0, 0))))
-	g := load(t, p, ldtk.Options{})
+	g := load(t, p, ldtk.Config{})
 	want(t, "place", get[transform.Transform](g, "Hills"), transform.At(1.25, -1).Scaled(0.5, 0.5))
 	want(t, "speed", get[render.Parallax](g, "Hills"), render.Parallax{Factor: geom.V(0.5, 0.5), Origin: geom.V(2.5, -2)})
 	wanted := newCanvas()
 	wanted.pasteTile(image.Point{}, 0, 0, 255)
-	load(t, p, ldtk.Options{NoParallax: true}).looksLike(wanted)
+	load(t, p, ldtk.Config{NoParallax: true}).looksLike(wanted)
 }

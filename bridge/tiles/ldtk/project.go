@@ -14,10 +14,10 @@ import (
 
 // project is what all levels share: the definitions, and the tilesets that are made of them.
 type project struct {
-	source  *draft.Source
-	file    string
-	options Options
-	scale   scale
+	source *draft.Source
+	file   string
+	config Config
+	scale  scale
 
 	layers   map[int]*layerDef // these three by uid
 	entities map[int]entityDef
@@ -29,9 +29,9 @@ type project struct {
 }
 
 // read is the [draft.Format] of LDtk.
-func (o Options) read(source *draft.Source, name string) ([]draft.Level, error) {
-	if o.TileHeight = cmp.Or(o.TileHeight, 1); !(o.TileHeight >= minTileHeight && o.TileHeight <= maxTileHeight) {
-		return nil, draft.Errorf(name, "", "Options.TileHeight is %v; it must be from %v to %v, or 0", o.TileHeight, minTileHeight, maxTileHeight)
+func (c Config) read(source *draft.Source, name string) ([]draft.Level, error) {
+	if c.TileHeight = cmp.Or(c.TileHeight, 1); !(c.TileHeight >= minTileHeight && c.TileHeight <= maxTileHeight) {
+		return nil, draft.Errorf(name, "", "Config.TileHeight is %v; it must be from %v to %v, or 0", c.TileHeight, minTileHeight, maxTileHeight)
 	}
 	var file projectJSON
 	if err := readJSON(source, name, &file); err != nil {
@@ -45,7 +45,7 @@ func (o Options) read(source *draft.Source, name string) ([]draft.Level, error) 
 		return nil, draft.At(name, "", err)
 	}
 	p := &project{
-		source: source, file: name, options: o, scale: scale(float64(grid) / o.TileHeight),
+		source: source, file: name, config: c, scale: scale(float64(grid) / c.TileHeight),
 		layers: map[int]*layerDef{}, entities: map[int]entityDef{}, tilesets: map[int]*tilesetDef{},
 		atlases: map[int]*atlas{}, intGrids: map[intGridKey]tiles.Tileset{}, pictures: map[pictureKey]tiles.Tileset{},
 	}

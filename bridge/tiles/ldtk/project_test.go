@@ -21,7 +21,7 @@ func TestLevelsLieWhereTheLayoutPutsThem(t *testing.T) {
 		"Free": geom.V(-4, -6), "GridVania": geom.V(-4, -6), "LinearHorizontal": geom.V(10, 0), "LinearVertical": geom.V(0, -8),
 	} {
 		second := room("B").with(obj{"worldX": -8, "worldY": 12, "worldDepth": 1})
-		g := load(t, project(nil, room("A"), second).with(obj{"worldLayout": layout}), ldtk.Options{TileHeight: 2})
+		g := load(t, project(nil, room("A"), second).with(obj{"worldLayout": layout}), ldtk.Config{TileHeight: 2})
 		want(t, layout, g.Levels()[1], level.Info{
 			Name: "B", Depth: 1, Pixels: image.Pt(20, 16), Background: render.Hex(0x203040),
 			Bounds: geom.Rect{Min: topLeft.Sub(geom.V(0, 8)), Max: topLeft.Add(geom.V(10, 0))},
@@ -32,14 +32,14 @@ func TestLevelsLieWhereTheLayoutPutsThem(t *testing.T) {
 
 func TestATileIsAMetreWhereNoLayerHasTheDefaultGrid(t *testing.T) {
 	defs := obj{"layers": []obj{{"__type": "Entities", "gridSize": side}, {"__type": "Tiles", "gridSize": 2}}}
-	want(t, "size", load(t, project(defs, room("A")), ldtk.Options{}).Levels()[0].Bounds.Size(), geom.V(10, 8))
+	want(t, "size", load(t, project(defs, room("A")), ldtk.Config{}).Levels()[0].Bounds.Size(), geom.V(10, 8))
 }
 
 func TestANameThatWorldsShareIsQualified(t *testing.T) {
 	g := load(t, project(nil).with(obj{"worldLayout": nil, "worlds": []obj{
 		{"identifier": "Up", "worldLayout": "LinearHorizontal", "levels": []obj{room("Start"), room("Sky")}},
 		{"identifier": "Down", "worldLayout": "LinearHorizontal", "levels": []obj{room("Start")}},
-	}}), ldtk.Options{})
+	}}), ldtk.Config{})
 	var got []string
 	for _, l := range g.Levels() {
 		got = append(got, fmt.Sprint(l.Name, " in ", l.World, " at ", l.Bounds.Min.X))
@@ -52,7 +52,7 @@ func TestASeparateLevelIsReadWhenItIsLoaded(t *testing.T) {
 	files := filesOf(t, project(nil, outside("A"), outside("B")))
 	files["maps/game/A.ldtkl"] = encode(t, room("A", entities(entity("Sign", field("text", "FilePath", "sign.txt")))))
 	files["maps/game/A.ldtkl"].Data = append([]byte("\ufeff"), files["maps/game/A.ldtkl"].Data...)
-	p, err := ldtk.Open(newRegistry(), files, projectFile, ldtk.Options{})
+	p, err := ldtk.Open(newRegistry(), files, projectFile, ldtk.Config{})
 	must(t, err)
 	g := game{p, t, ecs.NewWorld()}
 	must(t, g.Load(g.w, "A"))
@@ -68,7 +68,7 @@ func TestAProjectOfAnEarlyEditorLoads(t *testing.T) {
 	}, room("A",
 		entities(obj{"__identifier": "Chest", "defUid": 3, "px": []int{0, 0}, "__tile": obj{"tilesetUid": 1, "srcRect": []int{1, 1, 4, 2}}}),
 		layer("Walls", "IntGrid").with(obj{"intGrid": []obj{{"coordId": 7, "v": 1}}, "autoLayerTiles": []obj{tile(4, 0, 4)}, "pxOffsetX": 2}),
-	).with(obj{"__bgColor": nil})).with(obj{"worldLayout": nil, "bgColor": "#112233"}), ldtk.Options{})
+	).with(obj{"__bgColor": nil})).with(obj{"worldLayout": nil, "bgColor": "#112233"}), ldtk.Config{})
 	walls, picture, chest := get[tiles.Layer](g, "Walls"), get[tiles.Layer](g, "Walls tiles"), get[tiles.Sprite](g, "Chest")
 	want(t, "value", walls.TileDef(walls.Get(image.Pt(2, 1))).Class, "ice")
 	want(t, "tile", picture.Get(image.Pt(1, 0)), tiles.TileOf(0, 4))
@@ -82,7 +82,7 @@ func TestWhatIsNotSupportedIsNamedAndTheRestLoads(t *testing.T) {
 	g := load(t, project(
 		obj{"tilesets": []obj{sheetDef.with(obj{"relPath": "sheet.aseprite"}), {"uid": 5, "identifier": "Icons", "embedAtlas": "LdtkIcons"}}},
 		room("A", entities(icon, icon), layer("Fog", "Volumes"), tileLayer("Floor", tile(0, 0, 0)), tileLayer("Lost", tile(0, 0, 0)).with(obj{"__tilesetDefUid": 9})),
-	), ldtk.Options{})
+	), ldtk.Config{})
 	want(t, "warnings", fmt.Sprint(g.Warnings()), `[maps/game.ldtk: tileset 9 is used but not defined, so its tiles are left out; choose another in LDtk `+
 		`maps/game.ldtk: tileset "Sheet": Aseprite files are not supported, so sheet.aseprite is drawn as a placeholder; export it as a PNG, and choose that in LDtk `+
 		`maps/game.ldtk: layer "Fog": layers of type "Volumes" are not supported, and are left out `+
@@ -113,16 +113,16 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 		`level "A", layer "Things", entity "E" at 4, 8: field "p" does not hold a value of its`:    in(entities(entity("E", field("p", "Point", 3)))),
 		`level "A", layer "Things", entity "E" at 4, 8: property "Body_mass": expected a number, `: in(entities(entity("E", field("Body_mass", "String", "a")))),
 	} {
-		g, err := try(filesOf(t, broken), ldtk.Options{})
+		g, err := try(filesOf(t, broken), ldtk.Config{})
 		if err == nil || !strings.HasPrefix(strings.ToLower(err.Error()), strings.ToLower(projectFile+": "+message)) || g.w.Len() > 0 {
 			t.Errorf("got %v and %d entities, want %s", err, g.w.Len(), message)
 		}
 	}
-	_, err := try(fstest.MapFS{projectFile: {Data: []byte("{\n<<<<<<< HEAD")}}, ldtk.Options{})
+	_, err := try(fstest.MapFS{projectFile: {Data: []byte("{\n<<<<<<< HEAD")}}, ldtk.Config{})
 	want(t, "a merge conflict", err.Error(), "maps/game.ldtk:2:1: invalid character '<' looking for beginning of object key string")
 }
 
 func TestANilFileSystemIsRefused(t *testing.T) {
-	_, err := ldtk.Open(newRegistry(), nil, "testdata/cave.ldtk", ldtk.Options{})
+	_, err := ldtk.Open(newRegistry(), nil, "testdata/cave.ldtk", ldtk.Config{})
 	want(t, "the error", fmt.Sprint(err), "testdata/cave.ldtk: the file system is nil; use OpenFile for a path")
 }

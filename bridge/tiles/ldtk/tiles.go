@@ -58,7 +58,7 @@ func (r *levelReader) tiles(l *layer) (made draft.Entity, err error) {
 // It returns the component that does so, if the layer needs one.
 func (r *levelReader) applyParallax(l *layer, e *draft.Entity) []any {
 	factor := geom.V(l.def.ParallaxFactorX, l.def.ParallaxFactorY)
-	if r.options.NoParallax || factor == (geom.Vec2{}) {
+	if r.config.NoParallax || factor == (geom.Vec2{}) {
 		return nil
 	}
 	centre := r.scale.point(draft.Vec(r.level.size()).Mul(0.5))

@@ -28,7 +28,7 @@ func stream(w *ecs.World, project *level.Project, player geom.Vec2) error {
 func Example_streaming() {
 	w, registry := ecs.NewWorld(), sync.NewRegistry()
 	level.Register(registry)
-	project, err := ldtk.OpenFile(registry, "../ldtk/testdata/cave.ldtk", ldtk.Options{})
+	project, err := ldtk.OpenFile(registry, "../ldtk/testdata/cave.ldtk", ldtk.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}

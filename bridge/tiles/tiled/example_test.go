@@ -17,7 +17,7 @@ func ExampleOpenFile() {
 	tiles.Register(registry)
 	level.Register(registry)
 
-	project, err := tiled.OpenFile(registry, "testdata/isometric.tmx", tiled.Options{TileHeight: 0.5})
+	project, err := tiled.OpenFile(registry, "testdata/isometric.tmx", tiled.Config{TileHeight: 0.5})
 	if err == nil {
 		err = project.Load(w)
 	}

@@ -47,7 +47,7 @@ func FuzzLoad(f *testing.F) {
 		name := map[bool]string{false: "a.tmx", true: "a.world"}[isWorld]
 		fsys, w := maps.Clone(art), ecs.NewWorld()
 		fsys[name], fsys["b"] = &fstest.MapFile{Data: []byte(first)}, &fstest.MapFile{Data: []byte(second)}
-		p, err := tiled.Open(registry, fsys, name, tiled.Options{})
+		p, err := tiled.Open(registry, fsys, name, tiled.Config{})
 		if err == nil {
 			err = p.Load(w)
 		}

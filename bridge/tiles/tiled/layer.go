@@ -41,7 +41,7 @@ func (l layer) child(doc *tmx.Layer) layer {
 	l.offset = l.offset.Add(geom.V(draft.Or(doc.OffsetX, 0), draft.Or(doc.OffsetY, 0)))
 	l.style.Opacity *= opacity(doc.Opacity, doc.Visible)
 	l.parallax = draft.Times(l.parallax, geom.V(draft.Or(doc.ParallaxX, 1), draft.Or(doc.ParallaxY, 1)))
-	l.style.Tint = multiplied(l.style.Tint, l.in.color(l.in.file, l.label, doc.TintColor))
+	l.style.Color = multiplied(l.style.Color, l.in.color(l.in.file, l.label, doc.TintColor))
 	l.sorting = l.sortingWith(owned(l.in.file, doc.All()))
 	return l
 }

@@ -106,7 +106,7 @@ func TestErrorsNameTheFileThePartAndTheCause(t *testing.T) {
 		{`{"tilewidth": 8, "tileheight": 8, "layers": ` + strings.Repeat(`[{"layers": `, 200) + "[]" + strings.Repeat("}]", 200) + "}", `a.tmx: its groups are nested over 100 deep`},
 	} {
 		w := ecs.NewWorld()
-		p, err := tiled.Open(newRegistry(), files(t, append(broken, "a.tmx", c[0])...), "a.tmx", tiled.Options{})
+		p, err := tiled.Open(newRegistry(), files(t, append(broken, "a.tmx", c[0])...), "a.tmx", tiled.Config{})
 		if err == nil {
 			err = p.Load(w)
 		}
@@ -151,7 +151,7 @@ func TestAWorldPlacesListedAndMatchedMaps(t *testing.T) {
 			"patterns": [{"regexp": "r(-?\\d+)_(\\d+)\\.tmx", "multiplierX": 16, "multiplierY": 32, "offsetY": 16}]}`,
 		"big.tmx", `<map width="2" height="1" tilewidth="16" tileheight="16" backgroundcolor="#123456"/>`,
 		"w/sub/big.tmx", room, "w/r-1_02.tmx", room, "w/notes.txt", "",
-	), "w/all.world", tiled.Options{TileHeight: 2})
+	), "w/all.world", tiled.Config{TileHeight: 2})
 	equal(t, "levels", l.Levels(), []level.Info{
 		{Name: "big", Bounds: geom.Rect{Min: geom.V(-4, -4), Max: geom.V(0, -2)}, Pixels: image.Pt(32, 16), Background: render.Hex(0x123456)},
 		{Name: "big 2", Bounds: geom.Rect{Min: geom.V(8, -2), Max: geom.V(10, 0)}, Pixels: image.Pt(16, 16)},
@@ -170,7 +170,7 @@ func TestAWorldPlacesListedAndMatchedMaps(t *testing.T) {
 func TestABrokenMapOfAWorldFailsOnlyWhenItIsLoaded(t *testing.T) {
 	p, err := tiled.Open(newRegistry(), files(t,
 		"a.world", `{"maps": [{"fileName": "gone.tmx", "x": 16, "width": 8, "height": 8}, {"fileName": "b.tmx"}]}`, "b.tmx", smallMap(""),
-	), "a.world", tiled.Options{})
+	), "a.world", tiled.Config{})
 	must(t, err)
 	equal(t, "bounds", p.Levels()[0].Bounds, geom.Rect{Min: geom.V(2, -1), Max: geom.V(3, 0)})
 	w := ecs.NewWorld()
@@ -183,7 +183,7 @@ func TestABrokenMapOfAWorldFailsOnlyWhenItIsLoaded(t *testing.T) {
 func TestABadTilesetFailsEveryLoad(t *testing.T) {
 	p, err := tiled.Open(newRegistry(), files(t,
 		"a.tmx", smallMap(`<tileset firstgid="1" source="bad.tsx"/>`), "bad.tsx", `<tileset name="s"><tile id="-1"/></tileset>`,
-	), "a.tmx", tiled.Options{})
+	), "a.tmx", tiled.Config{})
 	must(t, err)
 	for i := range 2 {
 		if err := p.Load(ecs.NewWorld()); err == nil || !strings.HasPrefix(err.Error(), "bad.tsx: tile -1") {
@@ -194,7 +194,7 @@ func TestABadTilesetFailsEveryLoad(t *testing.T) {
 
 func TestAReloadFollowsAnEditedTilesetAndALoadRepeats(t *testing.T) {
 	fsys := files(t, "a.tmx", smallMap(ells+ground("1,0,0,0")+objects(`<object name="it"/>`)))
-	l := load(t, fsys, "a.tmx", tiled.Options{})
+	l := load(t, fsys, "a.tmx", tiled.Config{})
 	equal(t, "files", l.Files(), []string{"a.tmx", "art/ells.tsx"})
 	fsys["art/ells.tsx"].Data = []byte(strings.Replace(string(fsys["art/ells.tsx"].Data), `name="ells"`, `name="new"`, 1))
 	must(t, l.Reload(l.w))
@@ -223,7 +223,7 @@ func TestLoadingAllocatesLittleMoreThanTheFileAndTheLayer(t *testing.T) {
 		fsys := largeMap(t, side, format)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		load(t, fsys, "large", tiled.Options{})
+		load(t, fsys, "large", tiled.Config{})
 		runtime.ReadMemStats(&after)
 		if perCell := (after.TotalAlloc - before.TotalAlloc) / (side * side); perCell > 16 { // the file has 2, and the layer 5
 			t.Errorf("%s: %d bytes for each cell", format, perCell)
@@ -237,7 +237,7 @@ func BenchmarkLoad2000x2000(b *testing.B) {
 			fsys, registry := largeMap(b, 2000, format), newRegistry()
 			b.ReportAllocs()
 			for b.Loop() {
-				p, err := tiled.Open(registry, fsys, "large", tiled.Options{})
+				p, err := tiled.Open(registry, fsys, "large", tiled.Config{})
 				must(b, err)
 				must(b, p.Load(ecs.NewWorld()))
 			}

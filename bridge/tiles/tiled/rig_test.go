@@ -96,9 +96,9 @@ type loaded struct {
 	w *ecs.World
 }
 
-func load(t *testing.T, fsys fs.FS, name string, options tiled.Options) loaded {
+func load(t *testing.T, fsys fs.FS, name string, config tiled.Config) loaded {
 	t.Helper()
-	p, err := tiled.Open(newRegistry(), fsys, name, options)
+	p, err := tiled.Open(newRegistry(), fsys, name, config)
 	must(t, err)
 	w := ecs.NewWorld()
 	w.SetErrorHandler(func(err error) { t.Error(err) })
@@ -109,12 +109,12 @@ func load(t *testing.T, fsys fs.FS, name string, options tiled.Options) loaded {
 // loadMap loads "a.tmx" with a text, beside more files.
 func loadMap(t *testing.T, text string, more ...string) loaded {
 	t.Helper()
-	return load(t, files(t, append(more, "a.tmx", text)...), "a.tmx", tiled.Options{})
+	return load(t, files(t, append(more, "a.tmx", text)...), "a.tmx", tiled.Config{})
 }
 
 func loadSample(t *testing.T, name string) loaded {
 	t.Helper()
-	l := load(t, os.DirFS("testdata"), name, tiled.Options{})
+	l := load(t, os.DirFS("testdata"), name, tiled.Config{})
 	equal(t, "warnings", l.Warnings(), nil)
 	return l
 }

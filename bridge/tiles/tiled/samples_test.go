@@ -166,7 +166,7 @@ func TestNoLineShowsBetweenTilesUnderASlowCamera(t *testing.T) {
 		<tileset firstgid="1" tilewidth="8" tileheight="8"><image source="art/solid.png"/></tileset>
 		<layer width="40" height="40"><data encoding="csv">%s</data></layer></map>`, strings.Repeat("1,2147483649,536870913,1,", 400))
 	for _, smooth := range []bool{false, true} {
-		l := load(t, files(t, "a.tmx", text), "a.tmx", tiled.Options{Smooth: smooth})
+		l := load(t, files(t, "a.tmx", text), "a.tmx", tiled.Config{Smooth: smooth})
 		camera := l.w.Spawn(transform.At(16, -16), render.Camera{Height: 2 * math.Pi, Background: render.Hex(0x0000ff)})
 		frame := l.frame(sync.Config{Render: soft.New()})
 		for step := range 20 {

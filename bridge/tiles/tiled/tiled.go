@@ -19,8 +19,8 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Options say how a map is put into the world. The zero Options suit most maps.
-type Options struct {
+// Config says how a map is put into the world. The zero Config suits most maps.
+type Config struct {
 	// TileHeight is the height of a cell in metres, 1 if left out. In a world it is
 	// that of the first map's cells, and the other maps have the same pixels to a metre.
 	TileHeight float64
@@ -32,21 +32,21 @@ type Options struct {
 // its map's file, less the folder and the extension.
 //
 // The registry says which components properties can set, and must have been given to [level.Register].
-func OpenFile(registry *scene.Registry, name string, options Options) (*level.Project, error) {
-	return level.Open(plumbing.Key{}, registry, nil, name, options.read)
+func OpenFile(registry *scene.Registry, name string, config Config) (*level.Project, error) {
+	return level.Open(plumbing.Key{}, registry, nil, name, config.read)
 }
 
 // Open is [OpenFile] in a file system, which must also hold the tilesets, templates and images.
-func Open(registry *scene.Registry, fsys fs.FS, name string, options Options) (*level.Project, error) {
+func Open(registry *scene.Registry, fsys fs.FS, name string, config Config) (*level.Project, error) {
 	if fsys == nil {
 		return nil, draft.At(name, "", draft.ErrNilFS)
 	}
-	return level.Open(plumbing.Key{}, registry, fsys, name, options.read)
+	return level.Open(plumbing.Key{}, registry, fsys, name, config.read)
 }
 
 // loader holds what the maps of a project share, until the project is reloaded.
 type loader struct {
-	Options
+	Config
 	source *draft.Source
 	scale  float64 // pixels in a metre, or 0 until a map has been read
 
@@ -56,12 +56,12 @@ type loader struct {
 	images    map[string]imageFile
 }
 
-func (o Options) read(source *draft.Source, name string) ([]draft.Level, error) {
-	if o.TileHeight = cmp.Or(o.TileHeight, 1); !(o.TileHeight >= 1e-3 && o.TileHeight <= 1e3) {
-		return nil, draft.Errorf(name, "", "Options.TileHeight is %v; it must be from 0.001 to 1000, or 0", o.TileHeight)
+func (c Config) read(source *draft.Source, name string) ([]draft.Level, error) {
+	if c.TileHeight = cmp.Or(c.TileHeight, 1); !(c.TileHeight >= 1e-3 && c.TileHeight <= 1e3) {
+		return nil, draft.Errorf(name, "", "Config.TileHeight is %v; it must be from 0.001 to 1000, or 0", c.TileHeight)
 	}
 	l := &loader{
-		Options: o, source: source,
+		Config: c, source: source,
 		tilesets: map[string]*tileset{}, templates: map[string]*object{}, images: map[string]imageFile{},
 	}
 	if strings.EqualFold(path.Ext(name), ".world") {

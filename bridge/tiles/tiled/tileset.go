@@ -205,7 +205,7 @@ func (s *tileset) simplest(sprite tiles.Sprite) any {
 	}
 	return render.Sprite{
 		Shape: geom.Box(sprite.Size.X, sprite.Size.Y), Texture: cmp.Or(t.Image, set.Image), Region: t.Region, ColorKey: set.ColorKey,
-		Color: faded(sprite.Tint, sprite.Style), Order: sprite.Order, Blend: sprite.Blend, Filter: sprite.Filter,
+		Color: faded(sprite.Color, sprite.Style), Order: sprite.Order, Blend: sprite.Blend, Filter: sprite.Filter,
 		FlipX: sprite.Flip&tiles.FlipX != 0, FlipY: sprite.Flip&tiles.FlipY != 0,
 	}
 }
