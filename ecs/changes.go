@@ -40,6 +40,9 @@ func (c Change) String() string {
 //
 // Readers are independent of one another, and each adds a little to the cost of
 // writing what it watches, so Close one that is no longer needed.
+//
+// After a restore, a system's reader that did not exist in that state starts afresh. To a mirror's
+// reader, a handle that is issued again before it drains counts as changed.
 type Changes struct {
 	query         *Query
 	watched       mask

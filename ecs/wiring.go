@@ -10,6 +10,8 @@ type Wiring struct{}
 // Wire runs f, in which a tool or a mirror connects itself to the world. The hooks, subscriptions
 // and inboxes that f makes outlast a frame's going back to an earlier state, and canceling them is
 // final. A resource that f is the first to ask for goes back no further than to what f leaves in it.
+//
+// A type's Declare method always runs in this way.
 func (w *World) Wire(f func()) {
 	if w.wiring {
 		f()

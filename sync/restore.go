@@ -20,7 +20,8 @@ var ErrInexact = errors.New("the physics backend was rebuilt rather than restore
 // nothing, mirrors are not pushed, and no sound plays twice. Run them with [Frame.Simulate].
 //
 // A backend that has been swapped in stays: see [ErrInexact]. A [Frame.SetPhysics] that an undone
-// frame called, and that has yet to take effect, is canceled.
+// frame called, and that has yet to take effect, is canceled unless the repeat asks again; its
+// backend is closed at the next swap or by Close.
 func (f *Frame) Restore(frame uint64) error {
 	back, err := f.past.find(frame)
 	switch {

@@ -11,6 +11,8 @@ import (
 // Transient is a component that keeps its entity, and all below it, out of saves.
 // References to them are saved as if they had been destroyed: as null. It suits
 // what a script spawns in Ready, which runs again after each load.
+//
+// A map loses a key that names such an entity, and a joint to one does nothing after the load.
 type Transient struct{}
 
 // Save writes the whole world to out: every entity but the [Transient], active or
@@ -19,6 +21,10 @@ type Transient struct{}
 //
 // It returns an [*Error], having written nothing, if the world holds a component
 // that is neither registered, omitted nor derived, or if a type's own code panics.
+//
+// The file is strict JSON with a line for each component. A field at its default is left out, except
+// for references and a component's first field, unless that is blank. An entity has a "serial" only
+// where nesting would change the order of creation. The error for a panic wraps an [*ecs.PanicError].
 func (r *Registry) Save(w *ecs.World, out io.Writer, name string) (err error) {
 	data, err := r.encode(w, name, nil)
 	if err != nil {
