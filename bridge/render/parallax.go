@@ -7,6 +7,9 @@ import (
 
 // Parallax is the component that has all that its entity draws scroll at another speed than
 // the world, for each camera by itself. The entity stays where it is, and casts no shadow.
+//
+// A moving camera sends no record for it, and a [Sight] finds it nowhere while no camera draws it.
+// All such entities are indexed anew when the widest view grows by half, or shrinks to a fifth.
 type Parallax struct {
 	// Factor is the speed along each axis: 1 is that of the world, less is further
 	// away, more is nearer, and 0 moves with the camera.

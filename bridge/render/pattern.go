@@ -17,7 +17,7 @@ type Repeat struct {
 	// Offset slides the copies within the box, as on a conveyor belt.
 	Offset geom.Vec2
 	// EndlessX carries them on beyond the box to the left and right, and EndlessY
-	// up and down. Such a sprite casts no shadow.
+	// up and down. Such a sprite casts no shadow. Unless turned, it is still culled along the other axis.
 	EndlessX, EndlessY bool
 }
 

@@ -5,6 +5,10 @@ import "github.com/tandem2d/tandem/internal/plumbing"
 // SetMipmaps turns mipmaps on or off for the named textures, or for all if none is named. With
 // them, a texture that [FilterLinear] shows at under half its size does not shimmer. They take a
 // third more memory, and a backend that lacks them draws as before.
+//
+// They follow Set, Reload and a camera that draws into the texture. Colours are averaged as premultiplied
+// sRGB, so transparent pixels lend none. A stretched image is reduced by its more crowded direction, until the
+// shorter side of its region is one pixel. An edge that a reduction cuts off shows the nearest pixel that is left.
 func (t *Textures) SetMipmaps(on bool, names ...string) {
 	if len(names) == 0 {
 		t.allMipmaps, t.mipmaps = on, nil

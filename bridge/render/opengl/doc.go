@@ -15,6 +15,9 @@
 // the pixels far from its edges. For a light, one draw casts a fan of rays against
 // the casters into a row of a shadow map, and a second adds the light.
 //
+// Changed rows go up packed together, and one draw puts them in place, so the calls do not grow with
+// the number of scattered rows. Data is never written into a buffer that an earlier frame reads.
+//
 // A browser can take the context away. Calls then succeed and draw nothing, and once
 // it is back a frame fills the backend anew: see [driver.Restorer].
 //

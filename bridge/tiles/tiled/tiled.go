@@ -3,6 +3,7 @@
 // [OpenFile] and [Open] return a [level.Project], which loads each map into a world as a
 // level: its layers as children of one entity, and an entity for each object.
 // docs/levels.md says what becomes of each part of a map, and what the limits are.
+// Compressed data is inflated no further than its layer's size.
 package tiled
 
 import (
