@@ -1,5 +1,5 @@
 // Package inspect gives a game the sandbox's tools, behind one key: the inspector and the
-// entity tree, the five views, pan and zoom, dragging, pause and step, and the profiler.
+// entity tree, the views, pan and zoom, dragging, pause and step, and the profiler.
 //
 // [Attach] is all of it. While the tools are open they take the mouse and the keys that F1
 // lists, and the game gets the rest. Looking changes nothing in a run; only a drag, an edit,

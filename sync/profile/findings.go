@@ -7,26 +7,38 @@ import (
 )
 
 // FindingKind names a known reason for a slow frame.
+//
+// A frame is slow from 2 ms up. A row dominates if it is the slowest or takes a quarter of the frame.
+// Rows are weighed without the hitches, so one load does not pass for a slow row. In a quick frame,
+// a row with a quarter of it gets a finding too if a lesser trouble would otherwise come first.
+//
+// [IdleWrites] and [Churn] are sampled in the first four frames and then every thirteenth, by comparing
+// up to 32 marked rows of each type before and after each system. One burst is not a finding.
 type FindingKind string
 
 const (
-	// DroppedSteps is a game that has fallen behind real time.
+	// DroppedSteps is a game that has fallen behind real time. Its cost is the game time lost.
 	DroppedSteps FindingKind = "dropped-steps"
-	// SolverBound is a frame that is mostly the physics engine's step.
+	// SolverBound is a frame of which the physics engine's step takes over 60%, if the frame is
+	// slow or the step takes over a quarter of the time that it simulates.
 	SolverBound FindingKind = "solver-bound"
-	// IdleWrites is a system that marks rows without changing them.
+	// IdleWrites is a system that leaves 50 or more rows a frame unchanged, and at least half of
+	// those that it marks. Its cost is their share of the rows that go through the changes.
 	IdleWrites FindingKind = "idle-writes"
-	// Churn is a component that keeps being added and removed.
+	// Churn is a component that is both added and removed 20 or more times a frame. A move is priced at 100 ns.
 	Churn FindingKind = "churn"
-	// FullAsFast is a world of which so much changes that the dirty flags save little.
+	// FullAsFast is a world of 500 or more entities, of which render.push visits 90%, so that the dirty
+	// flags save little. It yields to SolverBound and IdleWrites. Its cost includes transform.propagate.
 	FullAsFast FindingKind = "full-as-fast"
-	// QueryBound is a frame of which much goes to rays, casts, overlaps and movers.
+	// QueryBound is a slow frame that rays, casts, overlaps and movers dominate, or any frame of
+	// which 100 or more of them take a quarter.
 	QueryBound FindingKind = "query-bound"
-	// Allocation is a row that allocates in frame after frame.
+	// Allocation is a row that allocates 100 objects or 64 kB in frame after frame. It is priced at
+	// 100 ns an object and 1 ns a byte, up to the row's time.
 	Allocation FindingKind = "allocation"
-	// Hitching is a run with frames that are far slower than the rest: see [Hitch].
+	// Hitching is a run with a [Hitch] of 8 ms or more over the usual. Its cost is what all hitches add to the mean.
 	Hitching FindingKind = "hitching"
-	// SlowRow is a row that dominates a slow frame, for none of the other reasons.
+	// SlowRow is a row that dominates a slow frame, if the other findings explain under half of it.
 	SlowRow FindingKind = "slow-row"
 )
 

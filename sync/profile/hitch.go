@@ -10,7 +10,8 @@ import (
 	"github.com/tandem2d/tandem/internal/plumbing"
 )
 
-// Hitch is one frame that took at least twice as long as usual, and 2 ms longer.
+// Hitch is one frame that took at least twice as long as usual, and 2 ms longer. What is usual
+// follows the last 16 frames, so a game that becomes slower for good has three hitches and then slow rows.
 type Hitch struct {
 	// Frame counts from 0 at the last Reset.
 	Frame    int           `json:"frame"`
@@ -18,6 +19,11 @@ type Hitch struct {
 	// Usual is the mean of the frames that were no hitches.
 	Usual time.Duration `json:"usual_ns"`
 	// Causes says in a few words each what happened in it that usually does not, such as "5,000 bodies created".
+	//
+	// A count is named if it is twice the usual, and reaches 1 for textures decoded, files read, shaders
+	// compiled, backends rebuilt and tables grown beyond 1,024 rows; 2 for steps; 50 for bodies and 200 for
+	// entities created or destroyed; or 1 MB allocated. So are 100 queries or 1,000 visits by a row
+	// that holds a quarter of the extra time. A garbage collection is always named.
 	Causes []string `json:"causes"`
 	// Passes holds the rows that did anything in it, starting with the one furthest over its usual time. It is never empty.
 	Passes []HitchPass `json:"passes"`

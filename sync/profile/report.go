@@ -58,10 +58,18 @@ type PassReport struct {
 	Sent    float64 `json:"sent"`
 	Bytes   float64 `json:"bytes"`
 	// Allocs and AllocBytes are what the process allocated while it ran. They are counted in some frames,
-	// so a steady rate is exact and a burst may be missed.
+	// so a steady rate is exact and a burst may be missed. Those of queries stay with the caller, and those of
+	// handlers and queued commands go to [Other].
+	//
+	// Counting stops the world, for a time that is left out of the frame's. It is done in the first four
+	// frames, and then at most every thirteenth and for at most 0.5% of the time. Parallel systems that
+	// allocate take turns to run alone in those frames.
 	Allocs     float64 `json:"allocs"`
 	AllocBytes float64 `json:"alloc_bytes"`
 	// Queries counts the physics queries that it asked. Their time is in the row physics.query, not in this one.
+	// The count is exact. The time is an estimate, since short queries are timed only once in about 10 µs,
+	// and queries on several workers count for what they add to the frame. On an overloaded machine, most of
+	// the time spent off the processor stays in this row.
 	Queries   float64       `json:"queries"`
 	QueryTime time.Duration `json:"query_ns"`
 }

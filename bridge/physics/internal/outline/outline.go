@@ -1,5 +1,7 @@
 // Package outline turns any shape, under any scale or shear, into the convex
 // pieces and segments that a physics backend takes.
+//
+// Cutting a polygon takes about linear time. The worst case, many long spikes of random lengths, takes n^1.5.
 package outline
 
 import (
