@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func buildIn(t *testing.T, dir string) (any, error) {
@@ -20,6 +21,15 @@ func buildIn(t *testing.T, dir string) (any, error) {
 		t.Fatal(err)
 	}
 	return b.build(t.Context(), "Answer")
+}
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
 }
 
 func wantNoFiles(t *testing.T, dir string) {
@@ -93,7 +103,7 @@ func TestAPanicInAnImportedPackageEndsLoadingButNotTheProgram(t *testing.T) {
 	}
 }
 
-// buildWhile builds a variable Answer of 1, and calls meanwhile once the go command runs.
+// buildWhile builds a variable Answer of 1, and holds the go command up until meanwhile has returned.
 func buildWhile(ctx context.Context, t *testing.T, meanwhile func(file string)) (found any, err error) {
 	t.Helper()
 	file, temp := filepath.Join(t.TempDir(), "a.go"), t.TempDir()
@@ -101,6 +111,9 @@ func buildWhile(ctx context.Context, t *testing.T, meanwhile func(file string)) 
 	write(t, file, "package game\nvar Answer = 1")
 	b, err := newBuilder(filepath.Dir(file))
 	must(t, err)
+	gate := filepath.Join(t.TempDir(), "gate.sh")
+	write(t, gate, `until [ -e "$0.open" ]; do sleep 0.01; done; exec "$@"`)
+	b.flags = append(b.flags, "-toolexec=sh '"+gate+"'")
 	var building sync.WaitGroup
 	building.Go(func() { found, err = b.build(ctx, "Answer") })
 	eventually(t, "the go command starts", func() bool {
@@ -108,6 +121,7 @@ func buildWhile(ctx context.Context, t *testing.T, meanwhile func(file string)) 
 		return len(work) > 0
 	})
 	meanwhile(file)
+	write(t, gate+".open", "")
 	building.Wait()
 	wantNoFiles(t, temp)
 	return found, err

@@ -3,6 +3,7 @@
 package reload
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -54,15 +55,24 @@ func TestInstallingReplacesTheFoldersClassesOrNothing(t *testing.T) {
 func TestWatchingGoesOnAfterABadFirstBuild(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "scripts/a.go", "package game\n\nfunc Classes() {}\n")
-	world, w := ecs.NewWorld(), newWatcher(t)
+	world := ecs.NewWorld()
+	w, err := NewWatcher()
+	must(t, err)
+	defer func() { must(t, w.Close()) }()
 	must(t, w.Scripts(t.Context(), world, "scripts"))
 	if got := w.Apply(); len(got) != 1 || got[0].Err == nil || !strings.Contains(got[0].Err.Error(), "func Classes(w *ecs.World)") {
 		t.Fatalf("got %v", got)
 	}
-	write(t, "scripts/a.go", `package game
+	write(t, "a.go", `package game
 import ("github.com/tandem2d/tandem/ecs"; "github.com/tandem2d/tandem/ecs/script")
 type Door struct{ script.Base }
 func Classes(*ecs.World) []script.Class { return []script.Class{script.NewClass[Door]("Door", nil)} }`)
-	must(t, nextResults(t, w)[0].Err)
+	must(t, os.Rename("a.go", "scripts/a.go")) // so that no build finds half of it
+	var results []Result
+	eventually(t, "the scripts reload", func() bool {
+		results = w.Apply()
+		return results != nil
+	})
+	must(t, results[0].Err)
 	wantClasses(t, world, "Door")
 }
