@@ -2,7 +2,6 @@ package sandbox_test
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -17,9 +16,7 @@ import (
 func writeBaseline(t *testing.T, text string) string {
 	t.Helper()
 	path := tempFile(t, "base.json")
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	put(t, path, text)
 	return path
 }
 

@@ -110,7 +110,8 @@ type screen struct {
 func startScreen(t *testing.T, size image.Point) *screen {
 	t.Helper()
 	dir := t.TempDir()
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-fbdir", dir, "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y))
+	// -r turns key repeat off, or a busy machine would type a letter twice.
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-noreset", "-r", "-nolisten", "tcp", "-fbdir", dir, "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y))
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
 	out, err := server.StdoutPipe()
 	if err == nil {

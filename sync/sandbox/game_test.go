@@ -1,7 +1,6 @@
 package sandbox_test
 
 import (
-	"os"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/audio/driver"
@@ -104,9 +103,7 @@ func TestOnlyARunInRealTimeOnAHostSounds(t *testing.T) {
 func TestASceneFileMayHoldAnimationAndSound(t *testing.T) {
 	path := tempFile(t, "scene.json")
 	text := `{"version": 1, "entities": [{"components": {"Animator": {"sheet": "lost.json"}, "AudioSource": {"sound": "lost.wav"}}}]}`
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	put(t, path, text)
 	got := runSandbox("-scene", path, "-headless", "-render", "null", "-frames", "2")
 	if wantText(t, got.stderr, "lost.json", "lost.wav"); got.code != exitSuccess {
 		t.Errorf("exit code %d", got.code)

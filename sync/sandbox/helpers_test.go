@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"image/png"
@@ -24,11 +25,17 @@ import (
 // asSandboxEnv makes the test binary the sandbox itself.
 const asSandboxEnv = "TANDEM_TEST_AS_SANDBOX"
 
+// graceEnv gives that sandbox another grace period after a second interrupt.
+const graceEnv = "TANDEM_TEST_GRACE"
+
 // dropScene is a red 1 m box at (2, 7) over a floor, in a view 10 m high around (0, 4).
 const dropScene = "testdata/drop.json"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asSandboxEnv) != "" {
+		if grace, err := time.ParseDuration(os.Getenv(graceEnv)); err == nil {
+			sandbox.SetGrace(grace)
+		}
 		sandbox.Main(stockConfig())
 	}
 	gltest.Main(m)
@@ -82,9 +89,10 @@ func tempFile(t *testing.T, name string) string {
 	return filepath.Join(t.TempDir(), name)
 }
 
+// put writes a file and its folders. It renames the file into place, so that -watch never reads half of one.
 func put(t *testing.T, path, text string) {
 	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path+"~", []byte(text), 0o600), os.Rename(path+"~", path)); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -2,7 +2,6 @@ package sandbox_test
 
 import (
 	"image"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -158,11 +157,7 @@ func TestASaveInMidDragLeavesTheHandOut(t *testing.T) {
 func TestAnotherSceneNeverReplacesTheLoadedFileAndABrokenOneChangesNothing(t *testing.T) {
 	level := readText(t, dropScene)
 	t.Chdir(t.TempDir())
-	write := func(text string) {
-		if err := os.WriteFile("level.json", []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+	write := func(text string) { put(t, "level.json", text) }
 	write(level)
 	stderr := onHost(t, func(h *host) {
 		w := h.frame.World()

@@ -119,12 +119,13 @@ func TestAnInterruptBeforeTheFirstFrameStillSaves(t *testing.T) {
 }
 
 // interruptTwiceWhileSaving saves to a pipe, which holds the save up until it is read.
-func interruptTwiceWhileSaving(t *testing.T) (r *running, pipe string) {
+func interruptTwiceWhileSaving(t *testing.T, grace time.Duration) (r *running, pipe string) {
 	t.Helper()
 	pipe = tempFile(t, "world.json")
 	if out, err := exec.CommandContext(t.Context(), "mkfifo", pipe).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	t.Setenv(graceEnv, grace.String())
 	r = startRunning(t, "-save", pipe)
 	r.wantLine("until Ctrl-C")
 	r.send(os.Interrupt)
@@ -134,7 +135,7 @@ func interruptTwiceWhileSaving(t *testing.T) (r *running, pipe string) {
 }
 
 func TestASecondInterruptLetsTheSaveFinish(t *testing.T) {
-	r, pipe := interruptTwiceWhileSaving(t)
+	r, pipe := interruptTwiceWhileSaving(t, time.Hour)
 	if saved := readText(t, pipe); !json.Valid([]byte(saved)) || !strings.Contains(saved, `"box"`) {
 		t.Errorf("it saved:\n%s", saved)
 	}
@@ -142,6 +143,6 @@ func TestASecondInterruptLetsTheSaveFinish(t *testing.T) {
 }
 
 func TestASecondInterruptEndsARunThatIsStuck(t *testing.T) {
-	r, _ := interruptTwiceWhileSaving(t)
+	r, _ := interruptTwiceWhileSaving(t, time.Millisecond)
 	r.wantExit(exitFailure, "gave up")
 }

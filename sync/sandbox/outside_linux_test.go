@@ -29,7 +29,7 @@ func buildOutside(t *testing.T) (program string) {
 		"go.sum":  readText(t, root+"/go.sum"),
 		"main.go": readText(t, "testdata/rockets/main.go"),
 	} {
-		saveByRename(t, filepath.Join(dir, name), text)
+		put(t, filepath.Join(dir, name), text)
 	}
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", "rockets", ".")
 	build.Dir, build.Env = dir, append(os.Environ(), "GOWORK=off")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
@@ -94,9 +93,7 @@ func TestNullPhysicsMovesNothing(t *testing.T) {
 func TestAValueOutOfRangeIsAWarning(t *testing.T) {
 	path := tempFile(t, "level.json")
 	level := strings.Replace(readText(t, dropScene), `"Collider": {`, `"Collider": {"friction": -1, `, 1)
-	if err := os.WriteFile(path, []byte(level), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	put(t, path, level)
 	for _, frames := range []string{"0", "5"} {
 		got := runSandbox("-headless", "-scene", path, "-size", "16x9", "-frames", frames)
 		if got.code != exitSuccess || strings.Count(got.stderr, "\n") != 1 {

@@ -2,7 +2,6 @@ package sandbox_test
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -91,9 +90,7 @@ func TestProfileOfZeroFramesOnlyLoads(t *testing.T) {
 
 func TestTraceCoversTheCountedFramesAndThePageKeepsNamesAsText(t *testing.T) {
 	scene, trace, page := tempFile(t, "a&b.json"), tempFile(t, "trace.json"), tempFile(t, "report.html")
-	if err := os.WriteFile(scene, []byte(readText(t, dropScene)), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	put(t, scene, readText(t, dropScene))
 	got := succeed(t, "profile", "-scene", scene, "-warmup", "2", "-frames", "3", "-trace", trace, "-html", page)
 	if text := readText(t, trace); !json.Valid([]byte(text)) || strings.Count(text, `"name":"physics.step"`) != 3 {
 		t.Errorf("the trace is not of three frames:\n%s", text)
@@ -106,7 +103,7 @@ func TestTraceCoversTheCountedFramesAndThePageKeepsNamesAsText(t *testing.T) {
 
 func TestFindingsReachTheComparisonAndItsPage(t *testing.T) {
 	page := tempFile(t, "report.html")
-	got := succeed(t, append(strings.Fields("profile -compare -scene field -n 20000 -moving 20000 -warmup 1 -frames 10 -html"), page)...)
+	got := succeed(t, append(strings.Fields("profile -compare -scene field -n 20000 -moving 20000 -warmup 1 -frames 60 -html"), page)...)
 	wantText(t, got.stdout, "Findings:", "of the 20004 entities change")
 	wantText(t, readText(t, page), "sync dirty", "sync full", "of the 20004 entities change")
 }

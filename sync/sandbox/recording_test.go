@@ -156,9 +156,6 @@ func TestAReplayCompilesTheScriptsOfItsRecordingOrThoseOfTheFlag(t *testing.T) {
 
 func TestARecordingMovesWithItsSceneAndTellsOfAnEditToIt(t *testing.T) {
 	old, moved := filepath.Join(t.TempDir(), "old"), filepath.Join(t.TempDir(), "moved")
-	if err := os.Mkdir(old, 0o700); err != nil {
-		t.Fatal(err)
-	}
 	put(t, filepath.Join(old, "drop.json"), readText(t, dropScene))
 	succeed(t, "profile", "-scene", filepath.Join(old, "drop.json"), "-warmup", "2", "-frames", "5", "-size", "8x8", "-record", filepath.Join(old, "run.rec"))
 	if err := os.Rename(old, moved); err != nil {

@@ -44,21 +44,6 @@ func Classes(*ecs.World) []script.Class {
 const walkerScene = `{"version": 1, "entities": [
 	{"name": "box", "components": {"Transform": {}, "Scripts": {"Walker": {"speed": 6}}}}]}`
 
-// saveByRename saves as careful editors do.
-func saveByRename(t *testing.T, path, text string) {
-	t.Helper()
-	err := os.MkdirAll(filepath.Dir(path), 0o700)
-	if err == nil {
-		err = os.WriteFile(path+"~", []byte(text), 0o600)
-	}
-	if err == nil {
-		err = os.Rename(path+"~", path)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // follow starts cmd, and returns a function that reads its output up to a line that holds a text.
 func follow(t *testing.T, cmd *exec.Cmd) (await func(text string)) {
 	t.Helper()
@@ -90,28 +75,28 @@ func follow(t *testing.T, cmd *exec.Cmd) (await func(text string)) {
 func TestScriptsAndSceneReloadUnderARunningSandbox(t *testing.T) {
 	dir, temp := t.TempDir(), t.TempDir()
 	script, level := filepath.Join(dir, "scripts/walker.go"), filepath.Join(dir, "level.json")
-	saveByRename(t, script, walkerScript)
-	saveByRename(t, level, walkerScene)
+	put(t, script, walkerScript)
+	put(t, level, walkerScene)
 	cmd := process(t, []string{"TMPDIR=" + temp}, "-headless", "-size", "160x90", "-sleep=false",
 		"-scene", "level.json", "-scripts", "scripts", "-watch", "-save", "level.json", "-screenshot", "last.png")
 	cmd.Dir = dir
 	await := follow(t, cmd)
 	await("walking at 6")
 
-	saveByRename(t, script, strings.NewReplacer("walking", "running", "Speed", "Pace", "unit=m/s", "was=speed").Replace(walkerScript))
+	put(t, script, strings.NewReplacer("walking", "running", "Speed", "Pace", "unit=m/s", "was=speed").Replace(walkerScript))
 	await("running at 6")
 
-	saveByRename(t, script, strings.Replace(walkerScript, "* dt", "* tick", 1))
+	put(t, script, strings.Replace(walkerScript, "* dt", "* tick", 1))
 	await("scripts/walker.go:16:40: undefined: tick")
 	await("running at 6")
 
-	saveByRename(t, script, walkerScript)
+	put(t, script, walkerScript)
 	await("walking at 6")
 
-	saveByRename(t, level, strings.Replace(walkerScene, "6", "7", 1))
+	put(t, level, strings.Replace(walkerScene, "6", "7", 1))
 	await("walking at 7")
 
-	saveByRename(t, level, strings.Replace(walkerScene, "Transform", "Wings", 1))
+	put(t, level, strings.Replace(walkerScene, "Transform", "Wings", 1))
 	await(`unknown component "Wings"`)
 	await("walking at 7")
 
@@ -142,15 +127,15 @@ func showsError(picture image.Image) bool {
 
 func TestScriptsLoadBeforeTheFirstFrameOrFailTheRun(t *testing.T) {
 	t.Chdir(t.TempDir())
-	saveByRename(t, "level.json", walkerScene)
-	saveByRename(t, "scripts/walker.go", strings.Replace(walkerScript, "Println", "Sprint", 1))
+	put(t, "level.json", walkerScene)
+	put(t, "scripts/walker.go", strings.Replace(walkerScript, "Println", "Sprint", 1))
 	args := []string{"profile", "-scene", "level.json", "-scripts", "scripts", "-warmup", "0", "-frames", "10", "-save", "saved.json"}
 	wantText(t, succeed(t, args...).stdout, "script.Walker")
 	if x := boxPosition(readWorld(t, "saved.json")).X; math.Abs(x-1) > 1e-9 {
 		t.Errorf("10 steps at 6 m/s led to x = %v", x)
 	}
 
-	saveByRename(t, "scripts/walker.go", walkerScript+"oops")
+	put(t, "scripts/walker.go", walkerScript+"oops")
 	got := runSandbox(args...)
 	if got.code != exitFailure {
 		t.Errorf("exit code %d", got.code)

@@ -2,7 +2,6 @@ package sandbox_test
 
 import (
 	"errors"
-	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -63,9 +62,7 @@ func TestWrongUsageSaysWhatToDo(t *testing.T) {
 
 func TestFailuresNameTheirCause(t *testing.T) {
 	misspelt := tempFile(t, "level.json")
-	if err := os.WriteFile(misspelt, []byte(strings.Replace(readText(t, dropScene), "Collider", "Colider", 1)), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	put(t, misspelt, strings.Replace(readText(t, dropScene), "Collider", "Colider", 1))
 	for cause, args := range map[string][]string{
 		"absent.json":        {"-scene", "absent.json"},
 		"no folder nowhere":  {"-scripts", "nowhere"},
