@@ -80,7 +80,7 @@ func TestPlayInABrowser(t *testing.T) {
 	page := webtest.Open(t, webtest.Build(t, "."), "--autoplay-policy=document-user-activation-required")
 	t.Run("sound", func(t *testing.T) { hasSound(t, page.For(t)) })
 	t.Run("keys and a lost context", func(t *testing.T) {
-		keepSavesIn(t, t.TempDir())
+		isolateSaves(t)
 		w, c := &twin{player: player{T: t, Window: sandbox.WindowOf(ecs.NewWorld())}}, config()
 		w.use = func(*player) { playSideBySide(w, page.For(t)) }
 		setUp := c.Setup

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAGamepadPlaysBothLevelsToTheEnd(t *testing.T) {
-	keepSavesIn(t, t.TempDir())
+	isolateSaves(t)
 	complaints := play(t, func(p *player) {
 		p.tap(input.PadSouth)
 		coins, gems := len(p.FindTagged("coin")), len(p.FindTagged("gem"))
@@ -32,6 +32,7 @@ func TestAGamepadPlaysBothLevelsToTheEnd(t *testing.T) {
 }
 
 func TestTheMenuStopsTheGameAndItsSound(t *testing.T) {
+	isolateSaves(t)
 	play(t, func(p *player) {
 		loudest := func() float32 { p.wait(10); p.speakers.Take(); p.wait(10); return slices.Max(p.speakers.Take()) }
 		if p.tap(input.PadSouth); loudest() < 0.05 {
@@ -45,7 +46,7 @@ func TestTheMenuStopsTheGameAndItsSound(t *testing.T) {
 }
 
 func TestAFlagSavesTheGameForTheNextRun(t *testing.T) {
-	keepSavesIn(t, t.TempDir())
+	isolateSaves(t)
 	var saved Progress
 	var coinsLeft int
 	play(t, func(p *player) {
@@ -74,6 +75,7 @@ func TestAFlagSavesTheGameForTheNextRun(t *testing.T) {
 }
 
 func TestItTakesTheSandboxsCommands(t *testing.T) {
+	isolateSaves(t)
 	world := filepath.Join(t.TempDir(), "world.json")
 	for _, args := range [][]string{
 		{"-headless", "-size", "320x180", "-frames", "3", "-scene", "cavern", "-save", world},

@@ -40,8 +40,10 @@ func (*player) SetTitle(string)        {}
 func (*player) Idle(time.Duration)     {}
 func (*player) Close()                 {}
 
-func keepSavesIn(t *testing.T, dir string) {
+// isolateSaves gives the game an empty folder in place of the developer's own.
+func isolateSaves(t *testing.T) {
 	t.Helper()
+	dir := t.TempDir()
 	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(name, dir)
 	}

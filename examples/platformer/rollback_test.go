@@ -19,7 +19,7 @@ func TestTheGameRollsBackAndReplaysOnEveryEngine(t *testing.T) {
 		if engine != "box2d" && !strings.Contains(listing.String(), engine) {
 			continue // it is behind a build tag
 		}
-		keepSavesIn(t, t.TempDir())
+		isolateSaves(t)
 		complaints := play(t, func(p *player) {
 			p.tap(input.PadSouth)
 			p.driveUntil(func() bool { return p.progress().Coins >= 3 })
