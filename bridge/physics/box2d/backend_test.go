@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	b2 "github.com/ByteArena/box2d"
@@ -78,35 +77,6 @@ func TestClosedBackendRefusesCalls(t *testing.T) {
 		r.check(err != nil, "call %d succeeded", i)
 	}
 	r.check(r.backend.Native(crate) == nil && r.backend.Info().Name == "box2d", "Native or Info is wrong")
-}
-
-func TestWorldsStepAndAnswerQueriesSideBySide(t *testing.T) {
-	var group sync.WaitGroup
-	rigs := [2]*rig{pyramid(t, 5), pyramid(t, 5)}
-	for _, r := range rigs {
-		r.apply()
-		group.Go(func() {
-			for range 60 {
-				if err := r.backend.Step(dt, &r.results); err != nil {
-					t.Error(err)
-				}
-			}
-		})
-	}
-	group.Wait()
-	if !slices.Equal(rigs[0].inspect().Bodies, rigs[1].inspect().Bodies) {
-		t.Error("two equal worlds ended differently")
-	}
-	for range 4 {
-		group.Go(func() {
-			var found driver.Candidates
-			err := rigs[0].backend.Query([]driver.Probe{{Bounds: point(0, 0).Grow(50)}}, &found)
-			if err != nil || len(found.Of(0)) != 16 {
-				t.Errorf("a query gave %v, %v", found, err)
-			}
-		})
-	}
-	group.Wait()
 }
 
 func TestProbes(t *testing.T) {

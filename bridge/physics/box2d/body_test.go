@@ -167,16 +167,6 @@ func TestConstantForceLetsARestingBodySleepAndOutlastsIt(t *testing.T) {
 	r.near("speed", r.speed(crate).Y, -6, exactly)
 }
 
-func TestDamping(t *testing.T) {
-	r := newRig(t, 0)
-	id := r.add(driver.DynamicBody, at(0, 0), unitBox)
-	r.newBody().Velocity = driver.Velocity{Linear: geom.V(1, 0), Angular: 1}
-	r.edit(id, driver.FieldDamping, driver.Body{LinearDamping: 1, AngularDamping: 2})
-	r.step(60)
-	r.near("speed", r.speed(id).X, 0.368, 0.005)
-	r.near("spin", r.body(id).Velocity.Angular, 0.135, 0.005)
-}
-
 func TestCappedSpeedIsReported(t *testing.T) {
 	r := newRig(t, 0)
 	r.add(driver.DynamicBody, at(0, 0), ball)

@@ -37,14 +37,16 @@ func heap(t failer, columns, rows int) *rig {
 	return r
 }
 
-func wantSameResults(t *testing.T, steps int, a, b *rig) {
+func wantSameResults(t *testing.T, steps int, first *rig, others ...*rig) {
 	t.Helper()
 	for step := range steps {
-		a.step(1)
-		b.step(1)
-		x, y := &a.results, &b.results
-		if !slices.Equal(x.Bodies, y.Bodies) || !slices.Equal(x.Began, y.Began) || !slices.Equal(x.Ended, y.Ended) || !slices.Equal(x.Joints, y.Joints) {
-			t.Fatalf("step %d differs:\n%.2000s", step, cmp.Diff(x, y, cmpopts.EquateEmpty()))
+		first.step(1)
+		for i, other := range others {
+			other.step(1)
+			x, y := &first.results, &other.results
+			if !slices.Equal(x.Bodies, y.Bodies) || !slices.Equal(x.Began, y.Began) || !slices.Equal(x.Ended, y.Ended) || !slices.Equal(x.Joints, y.Joints) {
+				t.Fatalf("step %d of world %d differs:\n%.2000s", step, i+2, cmp.Diff(x, y, cmpopts.EquateEmpty()))
+			}
 		}
 	}
 }
@@ -78,12 +80,13 @@ func shuffle[T any](random *rand.Rand, list []T) {
 
 func TestResultsAreTheSameForAnyNumberOfWorkers(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	for _, workers := range []int{2, 3} {
-		alone, shared := heap(t, 500, 6), heap(t, 500, 6)
-		shared.backend.SetWorkers(workers)
-		wantSameResults(t, 40, alone, shared)
-		got := shared.backend.Visits().Workers
-		shared.check(got == workers && alone.backend.Visits().Workers == 1, "a step asked for %d of %d workers", got, workers)
+	rigs := []*rig{heap(t, 500, 6), heap(t, 500, 6), heap(t, 500, 6)}
+	rigs[1].backend.SetWorkers(2)
+	rigs[2].backend.SetWorkers(3)
+	wantSameResults(t, 40, rigs[0], rigs[1:]...)
+	for i, r := range rigs {
+		got := r.backend.Visits().Workers
+		r.check(got == i+1, "a step asked for %d of %d workers", got, i+1)
 	}
 }
 

@@ -22,15 +22,20 @@ func create() driver.Backend {
 
 func TestConformance(t *testing.T) { physicstest.TestBackend(t, create) }
 
-var scripts = flag.Int("scripts", 12, "how many scripts of random edits to play")
+var scripts = flag.Int("scripts", 4, "how many scripts of random edits to play beyond those of TestConformance")
+
+func randomScript(random *rand.Rand) []uint64 {
+	script := make([]uint64, 400)
+	for i := range script {
+		script[i] = random.Uint64()
+	}
+	return script
+}
 
 func TestAnyEditsLeaveTheBackendEqualToTheWorld(t *testing.T) {
+	const playedByTheKit = 8
 	for seed := range uint64(*scripts) {
-		random, script := rand.New(rand.NewPCG(seed, 0)), make([]uint64, 400)
-		for i := range script {
-			script[i] = random.Uint64()
-		}
-		physicstest.CheckEdits(t, create, script)
+		physicstest.CheckEdits(t, create, randomScript(rand.New(rand.NewPCG(playedByTheKit+seed, 0))))
 	}
 }
 

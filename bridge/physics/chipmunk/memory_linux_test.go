@@ -130,10 +130,7 @@ type prompt struct {
 func (p *prompt) Cleanup(cleanup func()) { p.cleanups = append(p.cleanups, cleanup) }
 
 func TestRandomEditsLeaveNoCMemory(t *testing.T) {
-	random, script := rand.New(rand.NewPCG(3, 4)), make([]uint64, 400)
-	for i := range script {
-		script[i] = random.Uint64()
-	}
+	script := randomScript(rand.New(rand.NewPCG(3, 4)))
 	wantNoGrowth(t, 5, func() {
 		p := &prompt{T: t}
 		physicstest.CheckEdits(p, create, script)

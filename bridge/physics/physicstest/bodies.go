@@ -38,11 +38,11 @@ func gravityScale(s *rig.Sim) {
 	s.Run(60)
 	s.WantNear("the plain body's height", s.Position(plain).Y, -5, 0.1)
 	s.WantPoint("the weightless body", s.Position(floating), 0, 0)
-	s.WantPoint("the heavy body's velocity", s.Velocities.MustGet(heavy).Linear, 0, -20)
+	s.WantPoint("the heavy body's velocity", s.Velocity(heavy), 0, -20)
 
 	ecs.Component[physics.GravityScale](s.World).SetEnabled(floating, false)
 	s.Run(60)
-	s.WantPoint("its velocity with the scale disabled", s.Velocities.MustGet(floating).Linear, 0, -10)
+	s.WantPoint("its velocity with the scale disabled", s.Velocity(floating), 0, -10)
 }
 
 func everyFieldReachesTheBackend(s *rig.Sim) {
@@ -89,8 +89,10 @@ func typeAndVelocityInAnyOrder(s *rig.Sim) {
 func velocityReadsBackWhatWasUsed(s *rig.Sim) {
 	e := s.Spawn(physics.Dynamic(), rig.UnitBox(), rig.Moving(180, 0))
 	s.Run(60)
-	s.WantNear("the distance in one second", s.Position(e).X, s.Velocities.MustGet(e).Linear.X, rig.Exact)
-	rig.Want(s, "whether it is fast", s.Position(e).X > 100, true)
+	s.WantNear("the distance in one second", s.Position(e).X, s.Velocity(e).X, rig.Exact)
+	if speed := s.Velocity(e).X; speed <= 100 || speed > 180 {
+		s.T.Errorf("the speed is %v, want 180 or a cap of more than 100", speed)
+	}
 }
 
 func destroyInAFrameWithNoStep(s *rig.Sim) {

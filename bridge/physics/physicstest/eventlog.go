@@ -22,18 +22,18 @@ func logEvents(s *rig.Sim) eventLog {
 	return eventLog{physics.ContactsOf(s.World), s, ecs.NewInbox[contact.Event](s.World)}
 }
 
-// happening is an event without its numbers and bodies.
-type happening struct {
+// eventKey is an event without its numbers and bodies.
+type eventKey struct {
 	kind            contact.Kind
 	collider, other ecs.Entity
 }
 
-func began(older, younger ecs.Entity) happening  { return happening{contact.KindBegin, older, younger} }
-func ended(older, younger ecs.Entity) happening  { return happening{contact.KindEnd, older, younger} }
-func entered(sensor, other ecs.Entity) happening { return happening{contact.KindEnter, sensor, other} }
-func exited(sensor, other ecs.Entity) happening  { return happening{contact.KindExit, sensor, other} }
+func began(older, younger ecs.Entity) eventKey  { return eventKey{contact.KindBegin, older, younger} }
+func ended(older, younger ecs.Entity) eventKey  { return eventKey{contact.KindEnd, older, younger} }
+func entered(sensor, other ecs.Entity) eventKey { return eventKey{contact.KindEnter, sensor, other} }
+func exited(sensor, other ecs.Entity) eventKey  { return eventKey{contact.KindExit, sensor, other} }
 
-func (h happening) String() string { return fmt.Sprintf("(%v: %v, %v)", h.kind, h.collider, h.other) }
+func (h eventKey) String() string { return fmt.Sprintf("(%v: %v, %v)", h.kind, h.collider, h.other) }
 
 // take returns the events since the last call.
 func (l eventLog) take() (events []contact.Event) {
@@ -44,12 +44,12 @@ func (l eventLog) take() (events []contact.Event) {
 }
 
 // want takes the events, and ends the test unless they are exactly those wanted.
-func (l eventLog) want(when string, wanted ...happening) []contact.Event {
+func (l eventLog) want(when string, wanted ...eventKey) []contact.Event {
 	l.s.T.Helper()
 	events := l.take()
-	got := make([]happening, len(events))
+	got := make([]eventKey, len(events))
 	for i, event := range events {
-		got[i] = happening{event.Kind, event.Collider, event.Other}
+		got[i] = eventKey{event.Kind, event.Collider, event.Other}
 	}
 	if !slices.Equal(got, wanted) {
 		l.s.T.Fatalf("%s the events are %v, want %v", when, got, wanted)

@@ -99,16 +99,22 @@ func failureOf(t *testing.T, check func(T)) string {
 	return result.failure
 }
 
-// firstFailure runs the kit's cases until one fails.
-func firstFailure(t *testing.T, areas []area, create func() driver.Backend) (name, failure string) {
+// wantCaught runs cases until one fails, which it must with the symptom and the last calls.
+func wantCaught(t *testing.T, areas []area, create func() driver.Backend, symptom string) {
+	t.Helper()
 	for _, area := range areas {
 		for _, c := range area.cases {
-			if failure := failureOf(t, func(result T) { c.runOn(result, create) }); failure != "" {
-				return area.name + "/" + c.name, failure
+			failure := failureOf(t, func(result T) { c.runOn(result, create) })
+			if failure == "" {
+				continue
 			}
+			if complaint, history, _ := strings.Cut(failure, "the last calls"); !strings.Contains(complaint, symptom) || history == "" {
+				t.Errorf("the first case to fail is %s/%s, with\n%s\nwant %q and the last calls", area.name, c.name, failure, symptom)
+			}
+			return
 		}
 	}
-	return "", ""
+	t.Error("no case fails")
 }
 
 func each[R any](records []R, spoil func(*R)) {
@@ -151,7 +157,7 @@ func TestKitCatchesFaultyBackends(t *testing.T) {
 		{"never breaks a joint", "one that broke", faulty{spoilBatch: func(b *driver.Batch) {
 			each(b.EditJoints, func(j *driver.Joint) { j.BreakForce = 0 })
 		}}},
-		{"has no bounce", "want", faulty{spoilBatch: func(b *driver.Batch) {
+		{"drops the restitution", "the shape is", faulty{spoilBatch: func(b *driver.Batch) {
 			each(b.CreateShapes, func(s *driver.Shape) { s.Material.Restitution = 0 })
 		}}},
 		{"loses a body's state", "last sent or was told", faulty{spoilResults: func(r *driver.Results) { r.Bodies = r.Bodies[:max(len(r.Bodies)-1, 0)] }}},
@@ -180,12 +186,7 @@ func TestKitCatchesFaultyBackends(t *testing.T) {
 		}}},
 		{"panics", "panic: oops", faulty{spoilResults: func(*driver.Results) { panic("oops") }}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			name, failure := firstFailure(t, areas(), c.fault.create)
-			if complaint, history, _ := strings.Cut(failure, "the last calls"); !strings.Contains(complaint, c.symptom) || history == "" {
-				t.Errorf("the first case to fail is %q, with\n%s\nwant %q and the last calls", name, failure, c.symptom)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { wantCaught(t, areas(), c.fault.create, c.symptom) })
 	}
 }
 

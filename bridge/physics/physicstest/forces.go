@@ -18,7 +18,6 @@ func forceCases() []testCase {
 		{name: "loads at a point turn the body", needs: driver.CapRotation, run: loadsTurnTheBody},
 		{name: "loads wake a sleeper", needs: driver.CapSleep, run: loadsWakeSleepers},
 		{name: "loads move only dynamic bodies", run: loadsNeedDynamicBodies},
-		{name: "velocity reads back what is used", run: velocityReadsBackTheCap},
 	}
 }
 
@@ -134,16 +133,4 @@ func loadsNeedDynamicBodies(s *rig.Sim) {
 	s.WantPoint("a kinematic body's velocity", s.Velocity(platform), 0, 0)
 	s.WantPoint("the velocity of a body spawned in a dead one's place", s.Velocity(heir), 0, 0)
 	s.WantPoint("the velocity of a body struck on its collider", s.Velocity(body), 1, 0)
-}
-
-func velocityReadsBackTheCap(s *rig.Sim) {
-	bob := bobAt(s, 0, 0)
-	s.Velocities.Set(bob, rig.Moving(180, 0))
-	s.Run(1)
-	speed, from := s.Velocity(bob).X, s.Position(bob).X
-	s.Run(60)
-	s.WantNear("the distance covered in 1 s at the speed shown", s.Position(bob).X-from, speed, rig.Exact)
-	if speed < 60 || speed > 180 {
-		s.T.Errorf("the speed is %v, want 180 or a cap of at least 60", speed)
-	}
 }

@@ -16,18 +16,18 @@ const (
 	shownRecords = 6 // of each slice
 )
 
-// witness is a test whose first failure also tells what the backend was sent and
+// tracer is a test whose first failure also tells what the backend was sent and
 // what it answered. Of several backends it tells of the one that was called last.
-type witness struct {
+type tracer struct {
 	T
 	latest atomic.Pointer[journal]
-	spoken bool
+	shown  bool
 }
 
 // watch returns create with a journal around each backend.
-func (w *witness) watch(create func() driver.Backend) func() driver.Backend {
+func (t *tracer) watch(create func() driver.Backend) func() driver.Backend {
 	return func() driver.Backend {
-		j := &journal{Backend: create(), witness: w}
+		j := &journal{Backend: create(), tracer: t}
 		if rewinder, ok := driver.RewinderOf(j.Backend); ok {
 			return &rewindingJournal{j, rewinder}
 		}
@@ -35,29 +35,29 @@ func (w *witness) watch(create func() driver.Backend) func() driver.Backend {
 	}
 }
 
-func (w *witness) Errorf(format string, args ...any) {
-	w.Helper()
-	w.T.Errorf("%s%s", fmt.Sprintf(format, args...), w.testimony())
+func (t *tracer) Errorf(format string, args ...any) {
+	t.Helper()
+	t.T.Errorf("%s%s", fmt.Sprintf(format, args...), t.lastCalls())
 }
 
-func (w *witness) Fatalf(format string, args ...any) {
-	w.Helper()
-	w.T.Fatalf("%s%s", fmt.Sprintf(format, args...), w.testimony())
+func (t *tracer) Fatalf(format string, args ...any) {
+	t.Helper()
+	t.T.Fatalf("%s%s", fmt.Sprintf(format, args...), t.lastCalls())
 }
 
-func (w *witness) testimony() string {
-	j := w.latest.Load()
-	if w.spoken || j == nil {
+func (t *tracer) lastCalls() string {
+	j := t.latest.Load()
+	if t.shown || j == nil {
 		return ""
 	}
-	w.spoken = true
+	t.shown = true
 	return "\n" + j.String()
 }
 
 // journal remembers the last calls that changed a backend.
 type journal struct {
 	driver.Backend
-	witness *witness
+	tracer  *tracer
 	calls   []call
 	dropped int
 	steps   int
@@ -74,7 +74,7 @@ type call struct {
 }
 
 func (j *journal) open(c call) *call {
-	j.witness.latest.Store(j)
+	j.tracer.latest.Store(j)
 	if len(j.calls) == shownCalls {
 		j.calls, j.dropped = slices.Delete(j.calls, 0, 1), j.dropped+1
 	}
@@ -99,7 +99,7 @@ func (j *journal) Apply(batch *driver.Batch, out *driver.Results) error {
 
 func (j *journal) Step(dt float64, out *driver.Results) error {
 	j.steps++
-	j.witness.latest.Store(j)
+	j.tracer.latest.Store(j)
 	if last := len(j.calls) - 1; last < 0 || !j.calls[last].isQuietStep(dt) {
 		j.open(call{first: j.steps, dt: dt})
 	}

@@ -41,7 +41,7 @@ func platformCarriesItsCargo(s *rig.Sim) {
 	}
 	s.WantPoint("the platform", s.Held(platform).Pose.Position, 3, 0)
 	s.WantPoint("the platform between steps", s.DrawnAt(platform, 0.5), 2.975, 0)
-	s.WantNear("the crate's speed", s.Velocities.MustGet(crate).Linear.X, 3, 0.05)
+	s.WantNear("the crate's speed", s.Velocity(crate).X, 3, 0.05)
 
 	rig.Want(s, "the records sent once it is left alone", s.SentBy(func() { s.Run(30) }), 0)
 	s.WantPoint("the platform left alone", s.Held(platform).Pose.Position, 3, 0)
@@ -67,7 +67,7 @@ func kinematicBodyStaysPutUntilAStep(s *rig.Sim) {
 	rig.Want(s, "the owner at the target", s.OwnerAt(1.5, 0), ecs.Entity{})
 	s.Frame(3)
 	rig.Want(s, "the owner at the target after the steps", s.OwnerAt(1.5, 0), e)
-	s.WantPoint("its velocity", s.Velocities.MustGet(e).Linear, 30, 0)
+	s.WantPoint("its velocity", s.Velocity(e), 30, 0)
 }
 
 func platformDoesNotKeepItsSpeedWhileDisabled(s *rig.Sim) {
@@ -88,8 +88,8 @@ func targetsSetBeforeAndBetweenStepsBothGiveAnEvenSpeed(s *rig.Sim) {
 	s.Locals.Edit(perFrame).Position.X += 0.3
 	s.Fixed = func() { s.Locals.Edit(perStep).Position.X += 0.1 }
 	s.EachStep(3, func(int) {
-		s.WantPoint("the velocity from one target a frame", s.Velocities.MustGet(perFrame).Linear, 6, 0)
-		s.WantPoint("the velocity from one target a step", s.Velocities.MustGet(perStep).Linear, 6, 0)
+		s.WantPoint("the velocity from one target a frame", s.Velocity(perFrame), 6, 0)
+		s.WantPoint("the velocity from one target a step", s.Velocity(perStep), 6, 0)
 	})
 }
 
@@ -129,7 +129,7 @@ func kinematicBodyKeepsUpAtAnyFrameRate(s *rig.Sim) {
 	shield := s.Under(s.Spawn(physics.Dynamic(), rig.Moving(6, 0)), physics.Kinematic(), rig.UnitBox())
 	s.Run(2)
 	s.EachStep(4, func(int) {
-		s.WantPoint("its velocity in a frame of 4 steps", s.Velocities.MustGet(shield).Linear, 6, 0)
+		s.WantPoint("its velocity in a frame of 4 steps", s.Velocity(shield), 6, 0)
 	})
 }
 

@@ -49,11 +49,7 @@ func moverCases() (cases []testCase) {
 		{"passes its own colliders, sensors and ignored layers", 0, heroPassesWhatItIgnores},
 	} {
 		for _, shape := range []geom.Shape{geom.Box(0.6, 2), geom.Capsule(0.6, 2)} {
-			cases = append(cases, testCase{name: shape.Kind().String() + " " + c.name, needs: c.needs, run: func(s *rig.Sim) {
-				h := &hero{Sim: s, Mover: physics.Mover{Shape: shape}, at: geom.V(0, 1.1)}
-				s.Fixed = h.move
-				c.run(h)
-			}})
+			cases = append(cases, testCase{name: shape.Kind().String() + " " + c.name, needs: c.needs, run: func(s *rig.Sim) { c.run(newHero(s, shape)) }})
 		}
 	}
 	return cases
@@ -68,6 +64,15 @@ type hero struct {
 	speed    float64 // to its right
 	airborne int     // moves that ended off the ground
 }
+
+func newHero(s *rig.Sim, shape geom.Shape) *hero {
+	h := &hero{Sim: s, Mover: physics.Mover{Shape: shape}, at: geom.V(0, 1.1)}
+	s.Fixed = h.move
+	return h
+}
+
+// fresh returns a hero like h, in an empty world of its own.
+func (h *hero) fresh() *hero { return newHero(h.Twin(), h.Shape) }
 
 func (h *hero) move() { h.moveBy(physics.QueriesOf(h.World)) }
 

@@ -15,13 +15,6 @@ import (
 // moverGap is how far a character keeps from what it touches.
 const moverGap = rig.TwoSkins
 
-// fresh returns a hero like h, in an empty world of its own.
-func (h *hero) fresh() *hero {
-	twin := &hero{Sim: h.Twin(), Mover: physics.Mover{Shape: h.Shape}, at: geom.V(0, 1.1)}
-	twin.Fixed = twin.move
-	return twin
-}
-
 func (h *hero) feet() float64 { return h.at.Y - 1 - moverGap }
 
 func heroIsLeftBehind(first *hero) {

@@ -94,11 +94,11 @@ func skipIfLacking(tb testing.TB, info driver.Info, needs driver.Capability) {
 
 // runOn turns a panic into a failure, so that it has its history and the other cases still run.
 func (c *testCase) runOn(t T, create func() driver.Backend) {
-	w := &witness{T: t}
+	traced := &tracer{T: t}
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.Errorf("panic: %v\n%s", cause, debug.Stack())
+			traced.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	c.run(rig.New(w, w.watch(create)))
+	c.run(rig.New(traced, traced.watch(create)))
 }

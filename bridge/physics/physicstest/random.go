@@ -41,8 +41,8 @@ type T interface {
 func CheckEdits(t T, create func() driver.Backend, script []uint64) {
 	t.Helper()
 	dirty, full := newPlayer(t, create), newPlayer(t, create)
-	witness := &storyteller{T: t, story: &dirty.story}
-	dirty.T, full.T = witness, witness
+	test := &scriptTest{T: t, actions: &dirty.actions}
+	dirty.T, full.T = test, test
 	dirty.asks = true
 	frames := 0
 	for _, action := range script {
@@ -62,20 +62,20 @@ func CheckEdits(t T, create func() driver.Backend, script []uint64) {
 	dirty.finish()
 }
 
-// storyteller ends a test at its first failure, and says what led up to it.
-type storyteller struct {
+// scriptTest ends a test at its first failure, and says what led up to it.
+type scriptTest struct {
 	T
-	story *[]string
+	actions *[]string
 }
 
-func (s *storyteller) Errorf(format string, args ...any) {
+func (s *scriptTest) Errorf(format string, args ...any) {
 	s.Helper()
 	s.Fatalf(format, args...)
 }
 
-func (s *storyteller) Fatalf(format string, args ...any) {
+func (s *scriptTest) Fatalf(format string, args ...any) {
 	s.Helper()
-	s.T.Fatalf("%s\nafter these actions:\n%s", fmt.Sprintf(format, args...), strings.Join(*s.story, "\n"))
+	s.T.Fatalf("%s\nafter these actions:\n%s", fmt.Sprintf(format, args...), strings.Join(*s.actions, "\n"))
 }
 
 // A player acts a script out on one world.
@@ -91,7 +91,7 @@ type player struct {
 	thrusts ecs.Store[physics.ConstantForce]
 	forces  physics.Forces
 
-	story      []string // the actions so far
+	actions    []string // so far, in words
 	trace      []string // events and reports since the last frame
 	unexpected []error
 	open       map[openPair]bool

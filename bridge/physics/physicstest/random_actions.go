@@ -162,7 +162,7 @@ func (p *player) survey() (lines []string) {
 }
 
 func (p *player) say(format string, args ...any) {
-	p.story = append(p.story, fmt.Sprintf(format, args...))
+	p.actions = append(p.actions, fmt.Sprintf(format, args...))
 }
 
 func set[C any](p *player, store ecs.Store[C], e ecs.Entity, value C) {

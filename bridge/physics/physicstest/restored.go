@@ -52,9 +52,9 @@ func loadIsKept(first *rig.Sim, joint physics.Joint, links int, along geom.Vec2)
 	}
 	s.Frame(400)
 	top := func() ecs.Entity { return slices.MinFunc(s.FindTagged("joint"), ecs.Entity.Compare) }
-	load := ecs.Read[physics.Reaction](s.World).MustGet(top())
+	load := reactionOf(s, top())
 	s.WantNear("the load on the first joint", load.Force.Len(), 10*float64(links), 0.5*float64(links))
-	limited := ecs.Write[physics.Joint](s.World).Edit(top())
+	limited := editJoint(s, top())
 	limited.BreakForce, limited.BreakTorque = 1.1*load.Force.Len(), 1+1.1*math.Abs(load.Torque)
 	wantBroken := func(after string, broken bool) {
 		s.Frame(30)
@@ -137,7 +137,7 @@ var lampEdits = supportEdits{
 	"destroyed": func(s *rig.Sim, beam, _ ecs.Entity) { s.Destroy(beam) },
 	"lowered":   func(s *rig.Sim, beam, _ ecs.Entity) { s.Locals.Edit(beam).Position.Y -= 1.5 },
 	"cut":       func(s *rig.Sim, _, _ ecs.Entity) { s.Destroy(s.Find("rod")) },
-	"let out":   func(s *rig.Sim, _, _ ecs.Entity) { ecs.Write[physics.Joint](s.World).Edit(s.Find("rod")).Length += 2 },
+	"let out":   func(s *rig.Sim, _, _ ecs.Entity) { editJoint(s, s.Find("rod")).Length += 2 },
 }
 
 func spawnStack(s *rig.Sim) {

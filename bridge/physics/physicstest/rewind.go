@@ -29,51 +29,51 @@ func rewindCases() []testCase {
 	return cases
 }
 
-// traveller is a backend that is to go back, and the Sim that reports on it.
-type traveller struct {
+// rewindWire is a backend that is to go back, and the Sim that reports on it.
+type rewindWire struct {
 	*wire
 	rewinder driver.Rewinder
 }
 
-func newTraveller(s *rig.Sim, depth int) traveller {
+func newRewindWire(s *rig.Sim, depth int) rewindWire {
 	twin := s.Twin()
 	rewinder, ok := driver.RewinderOf(twin.Backend.Backend)
-	t := traveller{wireOf(twin), rewinder}
-	t.require(ok, "the backend is no driver.Rewinder")
+	w := rewindWire{wireOf(twin), rewinder}
+	w.require(ok, "the backend is no driver.Rewinder")
 	if depth > 0 {
 		rewinder.SetHistory(depth)
 	}
-	return t
+	return w
 }
 
-func (t traveller) save() driver.Copied {
-	t.T.Helper()
-	copied, err := t.rewinder.SaveState()
-	t.Check(err)
+func (w rewindWire) save() driver.Copied {
+	w.T.Helper()
+	copied, err := w.rewinder.SaveState()
+	w.Check(err)
 	return copied
 }
 
-func (t traveller) restore(back int) driver.Copied {
-	t.T.Helper()
-	copied, err := t.rewinder.RestoreState(back)
-	t.Check(err)
+func (w rewindWire) restore(back int) driver.Copied {
+	w.T.Helper()
+	copied, err := w.rewinder.RestoreState(back)
+	w.Check(err)
 	return copied
 }
 
-func (t traveller) wantRefused(back int, when string) {
-	t.T.Helper()
-	before := t.inspect()
-	_, err := t.rewinder.RestoreState(back)
-	t.require(err != nil, "RestoreState(%d) is not refused %s", back, when)
-	t.wantSameBits("after a refusal, Inspect", t.inspect(), before)
+func (w rewindWire) wantRefused(back int, when string) {
+	w.T.Helper()
+	before := w.inspect()
+	_, err := w.rewinder.RestoreState(back)
+	w.require(err != nil, "RestoreState(%d) is not refused %s", back, when)
+	w.wantSameBits("after a refusal, Inspect", w.inspect(), before)
 }
 
 // wantSameBits compares two Results or Snapshots.
-func (t traveller) wantSameBits(what string, got, want any) {
-	t.T.Helper()
+func (w rewindWire) wantSameBits(what string, got, want any) {
+	w.T.Helper()
 	bits := func(record any) []byte {
 		encoded, err := binary.Append(nil, binary.LittleEndian, record)
-		t.Check(err)
+		w.Check(err)
 		return encoded
 	}
 	for about, x := range reflect.ValueOf(got).Elem().Fields() {
@@ -86,83 +86,83 @@ func (t traveller) wantSameBits(what string, got, want any) {
 				x, y = x.Index(i), y.Index(i)
 			}
 		}
-		t.T.Fatalf("%s differs in %s:\n got %+v\nwant %+v", what, about.Name, x, y)
+		w.T.Fatalf("%s differs in %s:\n got %+v\nwant %+v", what, about.Name, x, y)
 	}
 }
 
-// glide moves the crate by a step, without the wire's books, which do not go back.
-func (t traveller) glide() *driver.Snapshot {
-	t.Check(t.Backend.Step(stepLength, &t.out))
-	return t.inspect()
+// glide moves the crate by a step, without the wire's tracking, which does not go back.
+func (w rewindWire) glide() *driver.Snapshot {
+	w.Check(w.Backend.Step(stepLength, &w.out))
+	return w.inspect()
 }
 
-func (t traveller) launchCrate() {
-	body, _ := t.box(crateID, driver.DynamicBody, 0, 0)
+func (w rewindWire) launchCrate() {
+	body, _ := w.box(crateID, driver.DynamicBody, 0, 0)
 	body.Velocity.Linear.X = 1
-	t.apply()
+	w.apply()
 }
 
 func statesFormAStack(s *rig.Sim) {
-	t := newTraveller(s, 0)
-	t.launchCrate()
-	_, err := t.rewinder.SaveState()
-	t.require(err != nil, "SaveState is not refused without a history")
-	t.rewinder.SetHistory(3)
-	t.wantRefused(0, "before any save")
+	w := newRewindWire(s, 0)
+	w.launchCrate()
+	_, err := w.rewinder.SaveState()
+	w.require(err != nil, "SaveState is not refused without a history")
+	w.rewinder.SetHistory(3)
+	w.wantRefused(0, "before any save")
 	var saved []*driver.Snapshot
 	for range 5 {
-		saved = append(saved, t.glide())
-		t.save()
+		saved = append(saved, w.glide())
+		w.save()
 	}
-	t.glide()
-	t.wantRefused(3, "with a depth of 3")
-	t.wantRefused(-1, "although it is negative")
+	w.glide()
+	w.wantRefused(3, "with a depth of 3")
+	w.wantRefused(-1, "although it is negative")
 	for _, c := range []struct{ back, state int }{{0, 4}, {0, 4}, {1, 3}, {0, 3}, {1, 2}} {
-		t.restore(c.back)
-		t.wantSameBits(fmt.Sprintf("after RestoreState(%d), Inspect", c.back), t.inspect(), saved[c.state])
-		t.glide()
+		w.restore(c.back)
+		w.wantSameBits(fmt.Sprintf("after RestoreState(%d), Inspect", c.back), w.inspect(), saved[c.state])
+		w.glide()
 	}
-	t.wantRefused(1, "at the oldest state")
+	w.wantRefused(1, "at the oldest state")
 }
 
 func resetDropsTheStates(s *rig.Sim) {
-	t := newTraveller(s, 2)
-	t.launchCrate()
-	t.save()
-	t.Check(t.Backend.Reset())
-	t.wantRefused(0, "after Reset")
-	t.save()
-	t.launchCrate()
-	t.save()
-	t.restore(1)
-	t.wantEmpty("a backend that went back to just after Reset")
+	w := newRewindWire(s, 2)
+	w.launchCrate()
+	w.save()
+	w.Check(w.Backend.Reset())
+	w.wantRefused(0, "after Reset")
+	w.save()
+	w.launchCrate()
+	w.save()
+	w.restore(1)
+	w.wantEmpty("a backend that went back to just after Reset")
 
-	t.launchCrate()
-	t.rewinder.SetHistory(2)
-	t.wantRefused(0, "after SetHistory")
-	saved := t.glide()
-	t.save()
-	t.glide()
-	t.restore(0)
-	t.wantSameBits("in a new history, Inspect", t.inspect(), saved)
-	t.rewinder.SetHistory(0)
-	t.glide()
-	t.wantRefused(0, "with a depth of 0")
+	w.launchCrate()
+	w.rewinder.SetHistory(2)
+	w.wantRefused(0, "after SetHistory")
+	saved := w.glide()
+	w.save()
+	w.glide()
+	w.restore(0)
+	w.wantSameBits("in a new history, Inspect", w.inspect(), saved)
+	w.rewinder.SetHistory(0)
+	w.glide()
+	w.wantRefused(0, "with a depth of 0")
 }
 
 func sleepersAreNotCopied(s *rig.Sim) {
 	work := func(sleepers int) (saved, restored driver.Copied) {
-		t := newTraveller(s, 4)
+		w := newRewindWire(s, 4)
 		for i := range sleepers {
-			body, _ := t.box(driver.BodyID(crateID+1+i), driver.DynamicBody, 3*float64(i), 5)
+			body, _ := w.box(driver.BodyID(crateID+1+i), driver.DynamicBody, 3*float64(i), 5)
 			body.Asleep = true
 		}
-		t.launchCrate()
+		w.launchCrate()
 		for range 6 {
-			t.glide()
-			saved = t.save()
+			w.glide()
+			saved = w.save()
 		}
-		return saved, t.restore(3)
+		return saved, w.restore(3)
 	}
 	saved, restored := work(1)
 	s.WantAbove("the least of the work to save and restore a moving body", float64(min(saved.Records, saved.Bytes, restored.Records, restored.Bytes)), 0)
@@ -178,28 +178,28 @@ type answers struct {
 }
 
 // play takes the turn that a seed stands for: perhaps a batch, and then no, a few or many steps.
-func (t traveller) play(seed uint64) (a answers) {
+func (w rewindWire) play(seed uint64) (a answers) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	if random.IntN(4) > 0 {
 		var out driver.Results
 		calm := []int{6, 30, 100}[random.IntN(3)]
-		t.Check(t.Backend.Apply(randomBatch(random, t.Backend.Info().Capabilities, t.inspect(), calm), &out))
+		w.Check(w.Backend.Apply(randomBatch(random, w.Backend.Info().Capabilities, w.inspect(), calm), &out))
 		a.results = append(a.results, out)
 	}
 	dt := []float64{stepLength, stepLength, stepLength, 2 * stepLength}[random.IntN(4)]
 	for range []int{0, 0, 1, 1, 1, 2, 5, 40}[random.IntN(8)] {
 		var out driver.Results
-		t.Check(t.Backend.Step(dt, &out))
+		w.Check(w.Backend.Step(dt, &out))
 		a.results = append(a.results, out)
 	}
-	a.world = t.inspect()
+	a.world = w.inspect()
 	return a
 }
 
 // wantWorld also probes the middle of each shape, for that kind of shape alone.
-func (t traveller) wantWorld(when string, want *driver.Snapshot) {
-	t.T.Helper()
-	t.wantSameBits(when+", Inspect", t.inspect(), want)
+func (w rewindWire) wantWorld(when string, want *driver.Snapshot) {
+	w.T.Helper()
+	w.wantSameBits(when+", Inspect", w.inspect(), want)
 	var probes []driver.Probe
 	for _, shape := range want.Shapes {
 		g, body := shape.Geometry, slices.IndexFunc(want.Bodies, func(b driver.Body) bool { return b.ID == shape.Body })
@@ -209,9 +209,9 @@ func (t traveller) wantWorld(when string, want *driver.Snapshot) {
 			NoSolids: shape.Sensor, NoSensors: !shape.Sensor,
 		})
 	}
-	found := t.query(probes...)
+	found := w.query(probes...)
 	for i, shape := range want.Shapes {
-		t.require(slices.Contains(found.Of(i), shape.ID), "%s, the probe %+v found %v, want shape %d among them", when, probes[i], found.Of(i), shape.ID)
+		w.require(slices.Contains(found.Of(i), shape.ID), "%s, the probe %+v found %v, want shape %d among them", when, probes[i], found.Of(i), shape.ID)
 	}
 }
 
@@ -219,7 +219,7 @@ func (t traveller) wantWorld(when string, want *driver.Snapshot) {
 // often strays into other futures, and goes back to the start of those or to an earlier turn.
 func detoursLeaveNoTrace(s *rig.Sim, seed uint64) {
 	const turns, depth = 60, 6
-	random, twin := rand.New(rand.NewPCG(seed, 2)), newTraveller(s, 0)
+	random, twin := rand.New(rand.NewPCG(seed, 2)), newRewindWire(s, 0)
 	seeds, wanted := make([]uint64, turns+1), []answers{{world: twin.inspect()}}
 	for turn := 1; turn <= turns; turn++ {
 		seeds[turn] = random.Uint64()
@@ -227,13 +227,13 @@ func detoursLeaveNoTrace(s *rig.Sim, seed uint64) {
 	}
 
 	const astray = -1
-	t := newTraveller(s, 0)
+	w := newRewindWire(s, 0)
 	var saved []int // the turn after which each state was saved
 	save := func(turn int) {
 		if len(saved) == 0 {
-			t.rewinder.SetHistory(depth)
+			w.rewinder.SetHistory(depth)
 		}
-		t.save()
+		w.save()
 		saved = append(saved, turn)[max(len(saved)+1-depth, 0):]
 	}
 	for turn, start := 0, 5*int(seed%2); turn < turns; {
@@ -242,7 +242,7 @@ func detoursLeaveNoTrace(s *rig.Sim, seed uint64) {
 		}
 		if len(saved) > 0 && random.IntN(3) == 0 {
 			for range random.IntN(depth) {
-				if t.play(random.Uint64()); random.IntN(4) > 0 && saved[min(1, len(saved)-1)] != astray {
+				if w.play(random.Uint64()); random.IntN(4) > 0 && saved[min(1, len(saved)-1)] != astray {
 					save(astray)
 				}
 			}
@@ -250,14 +250,14 @@ func detoursLeaveNoTrace(s *rig.Sim, seed uint64) {
 			for saved[state] == astray || state > 0 && random.IntN(4) == 0 {
 				state--
 			}
-			t.restore(len(saved) - 1 - state)
+			w.restore(len(saved) - 1 - state)
 			saved, turn = saved[:state+1], saved[state]
-			t.wantWorld(fmt.Sprint("back after turn ", turn), wanted[turn].world)
+			w.wantWorld(fmt.Sprint("back after turn ", turn), wanted[turn].world)
 		}
 		turn++
-		for i, got := range t.play(seeds[turn]).results {
-			t.wantSameBits(fmt.Sprintf("against a backend that never went back, call %d of turn %d", i+1, turn), &got, &wanted[turn].results[i])
+		for i, got := range w.play(seeds[turn]).results {
+			w.wantSameBits(fmt.Sprintf("against a backend that never went back, call %d of turn %d", i+1, turn), &got, &wanted[turn].results[i])
 		}
-		t.wantWorld(fmt.Sprint("after turn ", turn), wanted[turn].world)
+		w.wantWorld(fmt.Sprint("after turn ", turn), wanted[turn].world)
 	}
 }

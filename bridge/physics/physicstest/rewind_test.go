@@ -2,7 +2,6 @@ package physicstest
 
 import (
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
@@ -88,11 +87,6 @@ func TestKitCatchesBackendsThatDoNotQuiteGoBack(t *testing.T) {
 		}}},
 		{"keeps its states in a reset", "is not refused after Reset", forgetful{reset: func(*box2d.Backend) error { return nil }}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			name, failure := firstFailure(t, []area{{"rewind", rewindCases()}}, c.fault.create)
-			if complaint, history, _ := strings.Cut(failure, "the last calls"); !strings.Contains(complaint, c.symptom) || history == "" {
-				t.Errorf("the first case to fail is %q, with\n%s\nwant %q and the last calls", name, failure, c.symptom)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { wantCaught(t, []area{{"rewind", rewindCases()}}, c.fault.create, c.symptom) })
 	}
 }

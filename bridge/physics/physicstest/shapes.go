@@ -169,11 +169,11 @@ func (c collision) run(s *rig.Sim, terrain geom.Shape) (deepest, longest float64
 // depth is how far the body is in the floor or the step. Each body here is a
 // rectangle, which may be a line or a point, grown by a radius.
 func (c collision) depth(pose geom.Pose) (deepest float64) {
-	radius := c.body.shape.Radius()
+	radius, toWorld := c.body.shape.Radius(), pose.Affine()
 	half := c.body.shape.Bounds().Max.Sub(geom.V(radius, radius))
 	for along := -1.0; along <= 1; along += 1.0 / 128 {
 		for _, edge := range []geom.Vec2{{X: along, Y: -1}, {X: along, Y: 1}, {X: -1, Y: along}, {X: 1, Y: along}} {
-			p := pose.Apply(geom.V(edge.X*half.X, edge.Y*half.Y))
+			p := toWorld.Apply(geom.V(edge.X*half.X, edge.Y*half.Y))
 			x, y := c.side*p.X, p.Y-c.height
 			toStep := math.Hypot(max(x, 0), max(y, 0)) + min(max(x, y), 0)
 			deepest = max(deepest, radius-min(p.Y, toStep))

@@ -42,7 +42,7 @@ func asleepCanBeWritten(s *rig.Sim) {
 	s.WantPoint("a body spawned asleep", s.Position(e), 0, 0)
 	s.Bodies.Edit(e).Asleep = false
 	s.Run(6)
-	s.WantPoint("its velocity once woken", s.Velocities.MustGet(e).Linear, 0, -1)
+	s.WantPoint("its velocity once woken", s.Velocity(e), 0, -1)
 	s.Bodies.Edit(e).Asleep = true
 	s.Run(2)
 	rig.Want(s, "its velocity once put to sleep", s.Velocities.MustGet(e), physics.Velocity{})

@@ -48,9 +48,9 @@ func (w *wire) require(kept bool, format string, args ...any) {
 // apply sends the batch and then wipes it, which a backend that kept a slice will feel.
 func (w *wire) apply() {
 	w.T.Helper()
-	w.bookCreated()
+	w.trackCreated()
 	sent := cloneBatch(&w.batch)
-	w.soil()
+	w.fillWithJunk()
 	w.Check(w.Backend.Apply(&w.batch, &w.out))
 	w.require(reflect.DeepEqual(&w.batch, sent), "Apply changed its batch, to\n%s", describeBatch(&w.batch))
 	wipe(&w.batch)
@@ -59,7 +59,7 @@ func (w *wire) apply() {
 		w.require(slices.Contains(sent.DestroyShapes, pair.A) || slices.Contains(sent.DestroyShapes, pair.B),
 			"Apply ended %+v, which lost no shape; that is for the next Step to report", pair)
 	}
-	w.bookContacts()
+	w.trackContacts()
 	for pair := range w.touching {
 		w.require(!slices.Contains(sent.DestroyShapes, pair.A) && !slices.Contains(sent.DestroyShapes, pair.B),
 			"Apply did not end %+v, which lost a shape", pair)
@@ -73,12 +73,12 @@ func (w *wire) step(count int) {
 		w.apply()
 	}
 	for range count {
-		w.soil()
+		w.fillWithJunk()
 		w.Check(w.Backend.Step(stepLength, &w.out))
 		w.require(!slices.ContainsFunc(w.out.Joints, func(j driver.JointState) bool { return j.ID == junk }), "Step did not reset its results")
-		w.bookContacts()
+		w.trackContacts()
 		held := w.inspect()
-		w.bookBodies(held)
+		w.trackBodies(held)
 		var pairs []driver.Pair
 		for _, c := range held.Contacts {
 			pairs = append(pairs, c.Pair)
@@ -88,8 +88,8 @@ func (w *wire) step(count int) {
 	}
 }
 
-// soil leaves in the results what a caller's earlier call might have.
-func (w *wire) soil() {
+// fillWithJunk leaves in the results what a caller's earlier call might have.
+func (w *wire) fillWithJunk() {
 	pair := driver.Pair{A: junk, B: junk}
 	w.out = driver.Results{
 		Bodies: []driver.BodyState{{ID: junk}}, Joints: []driver.JointState{{ID: junk}},
@@ -97,7 +97,7 @@ func (w *wire) soil() {
 	}
 }
 
-func (w *wire) bookContacts() {
+func (w *wire) trackContacts() {
 	w.T.Helper()
 	for _, c := range w.out.Began {
 		w.require(c.A < c.B, "%+v began; want A < B", c.Pair)
@@ -123,8 +123,8 @@ func stateOf(b *driver.Body) driver.BodyState {
 	return driver.BodyState{ID: b.ID, Asleep: b.Asleep, Pose: b.Pose, Velocity: b.Velocity}
 }
 
-// bookBodies requires that a step's results list what changed, and nothing that cannot have.
-func (w *wire) bookBodies(held *driver.Snapshot) {
+// trackBodies requires that a step's results list what changed, and nothing that cannot have.
+func (w *wire) trackBodies(held *driver.Snapshot) {
 	w.T.Helper()
 	listed := map[driver.BodyID]bool{}
 	for _, state := range w.out.Bodies {

@@ -54,7 +54,7 @@ func (w *wire) crateOnFloor() {
 // edit queues a change of a body. Like the bridge, it sends the whole record, with
 // the pose, velocity and sleep state that it last sent or was told.
 func (w *wire) edit(id driver.BodyID, changed driver.BodyFields, change func(*driver.Body)) {
-	w.bookCreated()
+	w.trackCreated()
 	body := w.bodies[id]
 	change(&body)
 	w.bodies[id], w.batch.EditBodies = body, append(w.batch.EditBodies, driver.BodyEdit{Changed: changed, Body: body})
@@ -73,7 +73,7 @@ func (w *wire) retype(id driver.BodyID, kind driver.BodyType) {
 }
 
 func (w *wire) editShape(id driver.ShapeID, changed driver.ShapeFields, change func(*driver.Shape)) {
-	w.bookCreated()
+	w.trackCreated()
 	shape := w.shapes[id]
 	change(&shape)
 	w.shapes[id], w.batch.EditShapes = shape, append(w.batch.EditShapes, driver.ShapeEdit{Changed: changed, Shape: shape})
@@ -87,8 +87,8 @@ func (w *wire) refilter(id driver.ShapeID, filter driver.Filter) {
 	w.editShape(id, driver.FieldFilter, func(s *driver.Shape) { s.Filter = filter })
 }
 
-// bookCreated notes the records that the batch creates, as its edits so far leave them.
-func (w *wire) bookCreated() {
+// trackCreated notes the records that the batch creates, as its edits so far leave them.
+func (w *wire) trackCreated() {
 	for _, body := range w.batch.CreateBodies {
 		w.bodies[body.ID] = body
 	}

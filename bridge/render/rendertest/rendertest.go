@@ -90,6 +90,14 @@ type testCase struct {
 	run   func(s *studio)
 }
 
+// needing adds to what every case needs.
+func needing(features driver.Capability, cases []testCase) []testCase {
+	for i := range cases {
+		cases[i].needs |= features
+	}
+	return cases
+}
+
 type area struct {
 	name  string
 	cases []testCase

@@ -129,11 +129,3 @@ func showEveryTexel(s *studio) {
 		}
 	}
 }
-
-// needing adds to what every case needs.
-func needing(features driver.Capability, cases []testCase) []testCase {
-	for i := range cases {
-		cases[i].needs |= features
-	}
-	return cases
-}
