@@ -8,6 +8,7 @@ import (
 	"weak"
 
 	"github.com/tandem2d/tandem/ecs"
+	"github.com/tandem2d/tandem/internal/alloctest"
 )
 
 // heapUse returns the bytes that building a world allocates, and those that the world then holds.
@@ -132,7 +133,7 @@ func TestSteadyBirthsInALoopAllocateNothing(t *testing.T) {
 		}
 	}
 	frame()
-	want(t, "allocations", testing.AllocsPerRun(5, frame), 0)
+	want(t, "allocations", alloctest.Count(frame), 0)
 }
 
 func BenchmarkMillionBirths(b *testing.B) {

@@ -60,13 +60,6 @@ func allocatedBytes() int {
 	return int(stats.TotalAlloc)
 }
 
-func liveBytes() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
 // uploadMeter is the soft renderer, and notes the most rows that one upload has carried.
 type uploadMeter struct {
 	*soft.Backend
@@ -122,15 +115,15 @@ func TestMemoryComesBackAfterUnloading(t *testing.T) {
 	}{"sprites": {80_000, []any{render.Sprite{}}}, "bodies": {16_000, tile}} {
 		meter := &uploadMeter{Backend: soft.New()}
 		c := newPopulation(t, sync.Config{Render: meter, Physics: box2d.New()}, level.n, level.components...)
-		empty := liveBytes()
+		empty := alloctest.LiveHeap()
 		c.spawn(level.n)
 		c.run(1)
-		loaded := liveBytes() - empty
+		loaded := alloctest.LiveHeap() - empty
 		c.thin(20)
 		meter.most = 0
 		c.run(600)
-		if left := liveBytes() - empty; left > loaded/5 || meter.most > 1024 {
-			t.Errorf("%s: %d of %d bytes are left, and a frame uploaded %d rows", name, left, loaded, meter.most)
+		if left := alloctest.LiveHeap() - empty; left > loaded/5 || meter.most > 1024 {
+			t.Errorf("%s: %.0f of %.0f bytes are left, and a frame uploaded %d rows", name, left, loaded, meter.most)
 		}
 		runtime.KeepAlive(c)
 	}

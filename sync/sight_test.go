@@ -19,6 +19,7 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/schedule"
 	"github.com/tandem2d/tandem/ecs/transform"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/visibility"
 )
@@ -395,14 +396,14 @@ func TestOnlyViewersThatChangeCostAFrameAnything(t *testing.T) {
 func TestMemoryComesBackAfterViewersGo(t *testing.T) {
 	const n = 40_000
 	c := newPopulation(t, sync.Config{}, n, render.Viewer{Shape: unitBox})
-	empty := liveBytes()
+	empty := alloctest.LiveHeap()
 	c.spawn(n)
 	c.run(1)
-	loaded := liveBytes() - empty
+	loaded := alloctest.LiveHeap() - empty
 	c.thin(n)
 	c.run(600)
-	if left := liveBytes() - empty; left > loaded/5 {
-		t.Errorf("%d of %d bytes are left", left, loaded)
+	if left := alloctest.LiveHeap() - empty; left > loaded/5 {
+		t.Errorf("%.0f of %.0f bytes are left", left, loaded)
 	}
 	runtime.KeepAlive(c)
 }

@@ -31,7 +31,7 @@ func TestBulkBatchKeepsItsMemoryOnlyIfItRecurs(t *testing.T) {
 	}
 	moveAll()
 	rig.Want(s, "the room left over from loading", room, 0)
-	rig.Want(s, "the allocations of a frame that moves them all", testing.AllocsPerRun(2, moveAll), 0)
+	rig.Want(s, "the allocations of a frame that moves them all", alloctest.Count(moveAll), 0)
 }
 
 func TestWhatAQuerySawOfALevelGoesWithTheLevel(t *testing.T) {

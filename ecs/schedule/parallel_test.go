@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tandem2d/tandem/ecs"
@@ -56,20 +57,22 @@ func TestConflictingSystemsNeverOverlap(t *testing.T) {
 		"world":     func(s *schedule.Setup) { s.World() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, schedule.Config{Workers: 4})
-			var finished atomic.Bool
-			r.add(schedule.System{Name: "writer", Setup: func(s *schedule.Setup) schedule.Run {
-				claim(s)
-				return func(*schedule.Context) {
-					time.Sleep(20 * time.Millisecond) // room for the reader to start too early
-					finished.Store(true)
-				}
-			}}, schedule.System{Name: "reader", Setup: func(s *schedule.Setup) schedule.Run {
-				ecs.Read[position](s)
-				ecs.ReadResource[health](s)
-				return func(*schedule.Context) { r.note(finished.Load()) }
-			}})
-			r.wantRun("true")
+			synctest.Test(t, func(t *testing.T) {
+				r := newRig(t, schedule.Config{Workers: 4})
+				var finished atomic.Bool
+				r.add(schedule.System{Name: "writer", Setup: func(s *schedule.Setup) schedule.Run {
+					claim(s)
+					return func(*schedule.Context) {
+						time.Sleep(time.Second) // ends only once every other goroutine has done all that it can
+						finished.Store(true)
+					}
+				}}, schedule.System{Name: "reader", Setup: func(s *schedule.Setup) schedule.Run {
+					ecs.Read[position](s)
+					ecs.ReadResource[health](s)
+					return func(*schedule.Context) { r.note(finished.Load()) }
+				}})
+				r.wantRun("true")
+			})
 		})
 	}
 }

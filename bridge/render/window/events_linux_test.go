@@ -16,6 +16,9 @@ import (
 	"github.com/tandem2d/tandem/internal/gltest"
 )
 
+// patience only ends a test that would hang.
+const patience = 2 * time.Minute
+
 // desk is a real 200x100 window and a user in front of it.
 type desk struct {
 	t   *testing.T
@@ -62,7 +65,7 @@ func (d *desk) expect(script string, arrived func() bool) {
 	d.t.Helper()
 	d.seen.ClearEvents()
 	d.xdotool(script)
-	deadline := time.Now().Add(20 * time.Second)
+	deadline := time.Now().Add(patience)
 	err := d.win.Run(func(_ time.Duration, in *input.State, size image.Point) error {
 		d.seen.Merge(in)
 		d.size = size
@@ -140,7 +143,7 @@ func TestStopFromAnotherGoroutine(t *testing.T) {
 		go func() { <-running; d.win.Stop() }()
 		var total time.Duration
 		err := d.win.Run(func(elapsed time.Duration, _ *input.State, _ image.Point) error {
-			if total += elapsed; total > 20*time.Second {
+			if total += elapsed; total > patience {
 				return errors.New("the loop did not stop")
 			}
 			select {

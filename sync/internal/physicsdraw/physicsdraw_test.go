@@ -12,6 +12,7 @@ import (
 	"github.com/tandem2d/tandem/bridge/render/soft"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
+	"github.com/tandem2d/tandem/internal/alloctest"
 	"github.com/tandem2d/tandem/sync"
 	"github.com/tandem2d/tandem/sync/internal/physicsdraw"
 )
@@ -90,7 +91,7 @@ func TestTheFirstPictureShowsWhatTheBackendHolds(t *testing.T) {
 	s.wantColor(-8, -2, 0x3fe0c8)
 	s.wantColor(5.5, -4.1, 0xff4050)
 	s.wantColor(2.5, -4.1, 0)
-	if allocations := testing.AllocsPerRun(3, s.tick); allocations != 0 {
+	if allocations := alloctest.Count(s.tick); allocations != 0 {
 		t.Errorf("a frame allocates %v times", allocations)
 	}
 	s.overlay.Show(false)

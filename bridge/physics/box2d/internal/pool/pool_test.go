@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -60,18 +61,40 @@ func TestPanicOnAHelperReachesTheCaller(t *testing.T) {
 	onHelper(new(Pool), func() { panic("broken") })
 }
 
-func TestCallerWorksAloneAfterAHelperStalls(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+func TestALongWaitForAHelperIsAStall(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so the helper gets on only when the caller yields
 	var p Pool
-	onHelper(&p, func() { time.Sleep(time.Second / 2) })
-	if p.aloneTill.IsZero() {
-		t.Fatal("the stall went unnoticed")
+	p.unfinished.Store(1)
+	go func() {
+		for range 100 {
+			runtime.Gosched()
+		}
+		p.unfinished.Store(0)
+	}()
+	if p.wait(); p.stalled == 0 {
+		t.Error("the stall went unnoticed")
 	}
-	p.aloneTill = p.aloneTill.Add(time.Hour)
-	p.Start(2)
-	calls := 0
-	p.Run(taskFunc(func(int, int) { calls++ }), 1000, 0)
-	if calls != 1 {
-		t.Errorf("the next loop was cut into %d pieces", calls)
-	}
+}
+
+func TestCallerWorksAloneForAWhileAfterAStall(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	synctest.Test(t, func(t *testing.T) {
+		var p Pool
+		pieces := func() int32 {
+			var calls atomic.Int32
+			p.Start(2)
+			defer p.Stop()
+			p.Run(taskFunc(func(int, int) { calls.Add(1) }), 1000, 0)
+			return calls.Load()
+		}
+		p.Start(2)
+		p.stalled = time.Millisecond
+		p.Stop()
+		if got := pieces(); got != 1 {
+			t.Errorf("the next loop was cut into %d pieces", got)
+		}
+		if time.Sleep(maxPenalty); pieces() == 1 {
+			t.Error("the helper never came back")
+		}
+	})
 }
