@@ -20,6 +20,9 @@ BENCHFLAGS =
 DIST_TAGS  =
 SERVE      =
 
+# Property tests repeat from run to run. RAPID_SEED=0 draws a fresh seed.
+export RAPID_SEED ?= 1
+
 PLATFORMS = windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
 # X11 systems may have no display. Tests there always get a virtual one, which

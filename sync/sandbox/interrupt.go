@@ -12,7 +12,7 @@ import (
 // grace is how long the sandbox may go on after a second interrupt. Dying at once
 // would lose the save to a double tap, or to a tool that signals both the process
 // and its group, as timeout(1) does.
-const grace = 3 * time.Second
+var grace = 3 * time.Second // tests change it
 
 // untilInterrupted returns a context that ends at the first Ctrl-C, SIGTERM or SIGHUP.
 // A second one ends the process, unless stop is called within the grace.
