@@ -72,7 +72,7 @@ func (c *textureCache) find(name string, colorKey Color, user ecs.Entity) *textu
 	} else {
 		t = c.entry(name)
 	}
-	if t.origin == unloaded || t.origin == fromFile && t.idle > 0 && !c.isCurrent(t) {
+	if t.origin == unloaded || t.origin != fromCamera && t.idle > 0 && !c.isCurrent(t) {
 		c.load(t, user)
 	}
 	t.wanted, t.idle = true, 0
@@ -123,10 +123,13 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 	}
 	name, files := t.spellings[0], c.library.filesFor(c.host.world, t.spellings[0])
 	t.files = know(files)
-	switch plain := c.named[t.key]; {
-	case t.colorKey.set && plain != nil && plain.origin == fromFile && plain.job == nil && c.isCurrent(plain):
+	plain, background := c.named[t.key], c.library.preloads.byKey[t.key].background
+	switch derives := t.colorKey.set && plain != nil && plain.job == nil && c.isCurrent(plain); {
+	case derives && plain.origin == fromFile:
 		c.finish(t, user, fromFile, c.host.images.kept[plain.id].Pixels, nil)
-	case c.library.preloads.byKey[t.key].background:
+	case derives && plain.origin == fromPlaceholder && background && t.origin != fromPlaceholder: // not on a retry
+		c.fill(t, fromPlaceholder, plain.size, placeholder())
+	case background:
 		if t.origin == unloaded {
 			c.store(t, fromPlaceholder, image.Pt(1, 1), nil) // a transparent one
 		}
@@ -144,6 +147,12 @@ func (c *textureCache) load(t *texture, user ecs.Entity) {
 
 // finish gives a texture its pixels, or after an error the placeholder's.
 func (c *textureCache) finish(t *texture, user ecs.Entity, origin textureOrigin, pixels *image.RGBA, err error) {
+	for _, job := range c.loader.jobs { // Progress counts the file as done, so its copies with colour keys must be too
+		if keyed := job.texture; keyed.job == job && keyed.key == t.key && keyed.colorKey.set && !t.colorKey.set {
+			keyed.loadedAt, keyed.files = t.loadedAt, t.files
+			c.finish(keyed, user, origin, pixels, err)
+		}
+	}
 	if err != nil {
 		pixels, origin = placeholder(), fromPlaceholder
 		c.reportFailure(t, user, err)

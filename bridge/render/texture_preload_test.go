@@ -130,6 +130,30 @@ func TestAnIdleTextureIsReadAgainOnlyWhenItIsShownAndOutOfDate(t *testing.T) {
 	})
 }
 
+// The preload keeps the copy in the backend, where it is idle and follows no change.
+func TestAnIdleCopyWithAColourKeyIsBroughtUpToDateWhenItIsShown(t *testing.T) {
+	for name, first := range map[string]func(*stage){
+		"missing": func(*stage) {},
+		"set":     func(s *stage) { s.setTexture("c.png", stripes(red)) },
+	} {
+		s := newStage(t, driver.Null{})
+		d := s.mount()
+		first(s)
+		s.bridge.FindTexture(ecs.Entity{}, "c.png", red)
+		s.idle(60)
+		s.textures().Preload("c.png")
+		s.idle(60)
+		d.MapFS["c.png"] = d.MapFS["a.png"]
+		s.textures().Remove("c.png")
+		s.textures().Reload("c.png")
+		s.frame()
+		wantCount(t, "width of one that was "+name, s.bridge.FindTexture(ecs.Entity{}, "c.png", red).Size.X, 2)
+		if name == "missing" {
+			s.wantReports(`"c.png" is drawn as a placeholder`)
+		}
+	}
+}
+
 func TestAPreloadedTextureIsOnTheBackendUntilItIsReleased(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *stage) {
 		d := s.mount()
@@ -264,6 +288,26 @@ func TestRepeatsSlicesAndColourKeysWaitUnseenForTheBackground(t *testing.T) {
 		s.wantProgress(1, 1)
 		wantCount(t, "width with a colour key", keyed().Size.X, 2)
 		s.wantReports()
+	})
+}
+
+// A copy with a colour key that is shown early has a decoder of its own, which may be the slower.
+func TestAColourKeyIsReadyWhenProgressSaysSo(t *testing.T) {
+	inBackground(t, func(t *testing.T, s *stage, d *disk, _ func()) {
+		d.MapFS["torn.png"] = &fstest.MapFile{Data: d.MapFS["a.png"].Data[:45]}
+		for name, width := range map[string]int{"a.png": 2, "torn.png": 4} {
+			s.textures().PreloadInBackground(name)
+			s.frame()
+			time.Sleep(3 * time.Second)
+			s.bridge.FindTexture(ecs.Entity{}, name, red)
+			for done := 0; done == 0; done, _ = s.textures().Progress() {
+				time.Sleep(time.Second)
+				s.frame()
+			}
+			wantCount(t, "width of "+name+" with an early key", s.bridge.FindTexture(ecs.Entity{}, name, red).Size.X, width)
+			wantCount(t, "width of "+name+" with a late key", s.bridge.FindTexture(ecs.Entity{}, name, green).Size.X, width)
+		}
+		s.wantReports(`"torn.png" is drawn as a placeholder`)
 	})
 }
 
