@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"sync/atomic"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -53,6 +54,7 @@ type loop struct {
 	window *Window // the one that is open
 	size   image.Point
 	scale  float64
+	began  time.Time // the present frame
 	// picture is what the next Draw shows. If nil, the last one stays.
 	picture *ebiten.Image
 	probe   texture
@@ -64,7 +66,9 @@ func (l *loop) next() error {
 		return l.ended
 	}
 	l.resume <- struct{}{}
-	return <-l.paused
+	err := <-l.paused
+	l.began = time.Now()
+	return err
 }
 
 func (l *loop) Update() error {
@@ -103,6 +107,10 @@ func (l *loop) LayoutF(width, height float64) (float64, float64) {
 	return float64(l.size.X), float64(l.size.Y)
 }
 
+// longestFrame is how long one of Ebitengine's frames lasts under a window that is not running. It is
+// over a sixtieth of a second, to which Ebitengine would stretch a shorter one by sleeping.
+const longestFrame = 50 * time.Millisecond
+
 // submitted follows each Submit. In a game's own loop it does nothing.
 func (l *loop) submitted(b *Backend) {
 	switch {
@@ -115,5 +123,9 @@ func (l *loop) submitted(b *Backend) {
 		l.probe.grow(image.Pt(1, 1))
 		l.probe.image.Clear()
 		l.probe.image.ReadPixels(pixel[:])
+		// Only the end of a frame frees what was uploaded, though. If it fails, the next call finds l.ended.
+		if time.Since(l.began) > longestFrame && l.next() == nil && ebiten.IsWindowBeingClosed() {
+			l.window.Stop()
+		}
 	}
 }

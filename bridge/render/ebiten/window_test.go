@@ -10,6 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/tandem2d/tandem/bridge/render/driver"
 	"github.com/tandem2d/tandem/bridge/render/internal/gallery"
 	"github.com/tandem2d/tandem/ecs/input"
 )
@@ -116,5 +117,18 @@ func TestAHeldKeyRepeatsUntilItIsReleased(t *testing.T) {
 	}
 	if repeats != 3 || state.Down(input.KeyA) {
 		t.Errorf("it repeated %d times, want 3, and is down: %t", repeats, state.Down(input.KeyA))
+	}
+}
+
+// Ebitengine keeps a copy of every upload until its frame ends.
+func TestFramesEndUnderAWindowThatIsNotRunning(t *testing.T) {
+	open(t)
+	b, before := newBackend(t), ebiten.Tick()
+	theLoop.began = theLoop.began.Add(-2 * longestFrame)
+	if gallery.New(8, 8).Step(t, b); ebiten.Tick() != before+1 {
+		t.Errorf("%d frames have ended, want 1", ebiten.Tick()-before)
+	}
+	if pixels, err := b.ReadPixels(driver.Screen); err != nil || pixels.Rect.Dx() != 8 {
+		t.Errorf("the picture is lost: %v", err)
 	}
 }
