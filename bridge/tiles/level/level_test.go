@@ -4,11 +4,13 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
+	"weak"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -336,6 +338,30 @@ func TestASavedLevelLoadsToTheSameWorld(t *testing.T) {
 	want(t, "the second save", saved(t, e.w), text)
 	want(t, "next", property[ecs.Entity](e, "in", "next"), e.w.Find("out"))
 	want(t, "cry", property[string](e, "in", "cry"), "maps/a.wav")
+}
+
+func TestAWorldLetsGoOfAProjectThatHasNoLevelInIt(t *testing.T) {
+	for name, use := range map[string]func(*editor){
+		"unloaded": func(e *editor) {
+			must(t, e.Load(e.w))
+			e.Unload(e.w)
+		},
+		"only reloaded": func(e *editor) { must(t, e.Reload(e.w)) },
+		"failed to load": func(e *editor) {
+			if clear(e.files); e.Load(e.w) == nil {
+				t.Error("a level loaded without its file")
+			}
+		},
+	} {
+		e := open(t, []draft.Entity{object("in")})
+		use(e)
+		w, project := e.w, weak.Make(e.Project)
+		e.Project = nil
+		if runtime.GC(); project.Value() != nil {
+			t.Errorf("the world keeps a project that was %s", name)
+		}
+		runtime.KeepAlive(w)
+	}
 }
 
 func TestStreamingAllocatesNothingWhileNoLevelComesOrGoes(t *testing.T) {

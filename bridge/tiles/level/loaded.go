@@ -23,7 +23,7 @@ type loadedLevels struct {
 	whole   bool                  // whether all were asked for
 }
 
-// findIn returns the project's levels in a world, or nil if it has never had any.
+// findIn returns the project's levels in a world, or nil if it has none.
 func (p *Project) findIn(w *ecs.World) *loadedLevels {
 	for _, s := range *ecs.ReadResource[loadedProjects](w).Peek() {
 		if s.project == p {
@@ -41,6 +41,14 @@ func (p *Project) loadedIn(w *ecs.World) *loadedLevels {
 		*all = append(*all, s)
 	}
 	return s
+}
+
+// forgetIfEmpty keeps a game that opens a project for each level from filling the world with them.
+func (s *loadedLevels) forgetIfEmpty() {
+	if len(s.levels) == 0 && !s.whole {
+		all := ecs.WriteResource[loadedProjects](s.world)
+		*all = slices.DeleteFunc(*all, func(other *loadedLevels) bool { return other == s })
+	}
 }
 
 func (s *loadedLevels) has(name string) bool { return s != nil && s.levels[name] != nil }

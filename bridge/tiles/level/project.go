@@ -104,6 +104,7 @@ func (p *Project) Load(w *ecs.World, names ...string) error {
 		return err
 	}
 	present := p.loadedIn(w)
+	defer present.forgetIfEmpty()
 	wanted = slices.DeleteFunc(wanted, func(l draft.Level) bool { return present.has(l.Name) })
 	if err := present.add(p.registry, p.last.source, wanted, false); err != nil {
 		return err
@@ -130,6 +131,7 @@ func (p *Project) Unload(w *ecs.World, names ...string) {
 	}
 	if slices.ContainsFunc(names, present.has) { // a game that streams asks in every frame
 		present.remove(names)
+		present.forgetIfEmpty()
 	}
 }
 
@@ -150,6 +152,7 @@ func (p *Project) Reload(w *ecs.World) error {
 }
 
 func (p *Project) replace(present *loadedLevels, next catalog) (err error) {
+	defer present.forgetIfEmpty()
 	var wanted []draft.Level
 	switch {
 	case present.whole:
