@@ -38,6 +38,7 @@ func (g *game) addSystems() {
 	}
 	for _, system := range []schedule.System{
 		editor(schedule.PrePhysics, 3), editor(schedule.Fixed, 6), editor(schedule.PostPhysics, 10),
+		schedule.Serial("walk", schedule.Fixed, g.walk),
 		{Name: "look", Phase: schedule.PostPhysics, Setup: func(s *schedule.Setup) schedule.Run {
 			queries, view := physics.QueriesOf(s), ecs.ViewOf(s)
 			return func(*schedule.Context) {

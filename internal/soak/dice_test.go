@@ -103,6 +103,8 @@ type faults struct {
 	odds   map[string]float64 // by the first word of a place
 	dice   map[string]dice
 	struck map[string]int
+	// once spares the places of the physics backend that have failed before, since those hide the rest.
+	once bool
 }
 
 // struckIn counts the faults of a group of places.
@@ -119,7 +121,7 @@ func (f *faults) strikes(place string) (strikes bool, d dice) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	group, _, _ := strings.Cut(place, " ")
-	if f.odds[group] == 0 {
+	if f.odds[group] == 0 || f.once && group == "physics" && f.struck[place] > 0 {
 		return false, d
 	}
 	d, known := f.dice[place]

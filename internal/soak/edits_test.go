@@ -4,9 +4,7 @@ package soak_test
 
 import (
 	"fmt"
-	"image"
-	"image/draw"
-	"strconv"
+	"slices"
 
 	"github.com/tandem2d/tandem/bridge/physics"
 	"github.com/tandem2d/tandem/bridge/render"
@@ -47,33 +45,37 @@ func (g *game) anyone() ecs.Entity {
 	return pick(g.dice, g.cast...)
 }
 
-// holder returns a random entity with a component, if it soon finds one.
+func holders[T any](g *game, store ecs.Store[T]) []ecs.Entity {
+	return slices.DeleteFunc(slices.Clone(g.cast), func(e ecs.Entity) bool { return !store.Has(e) })
+}
+
+// holder returns a random entity with a component, or zero.
 func holder[T any](g *game, store ecs.Store[T]) ecs.Entity {
-	for range 30 {
-		if e := g.anyone(); store.Has(e) {
-			return e
-		}
+	if all := holders(g, store); len(all) > 0 {
+		return pick(g.dice, all...)
 	}
 	return ecs.Entity{}
 }
 
+// with calls do unless e is zero, and reports whether it did.
+func with(e ecs.Entity, do func(ecs.Entity)) bool {
+	if !e.IsZero() {
+		do(e)
+	}
+	return !e.IsZero()
+}
+
 // rewrite replaces a component with a new one, which corrects any bad value in it.
-func rewrite[T any](g *game, store ecs.Store[T], fresh func() T) {
-	if e := holder(g, store); !e.IsZero() {
-		store.Set(e, fresh())
-	}
+func rewrite[T any](g *game, store ecs.Store[T], fresh func() T) bool {
+	return with(holder(g, store), func(e ecs.Entity) { store.Set(e, fresh()) })
 }
 
-func change[T any](g *game, store ecs.Store[T], edit func(*T)) {
-	if e := holder(g, store); !e.IsZero() {
-		edit(store.Edit(e))
-	}
+func change[T any](g *game, store ecs.Store[T], edit func(*T)) bool {
+	return with(holder(g, store), func(e ecs.Entity) { edit(store.Edit(e)) })
 }
 
-func toggle[T any](g *game, store ecs.Store[T]) {
-	if e := holder(g, store); !e.IsZero() {
-		store.SetEnabled(e, !g.oneIn(3))
-	}
+func toggle[T any](g *game, store ecs.Store[T]) bool {
+	return with(holder(g, store), func(e ecs.Entity) { store.SetEnabled(e, !g.oneIn(3)) })
 }
 
 // addOrRemove keeps to entities with a sprite, so that the world soon has every archetype that it will ever have.
@@ -83,19 +85,33 @@ func addOrRemove[T any](g *game, store ecs.Store[T], fresh func() T) {
 	}
 }
 
+// edit is a kind of edit that is counted by its name. Make reports whether it found something to edit.
+type edit struct {
+	name string
+	make func() bool
+}
+
+func always(do func()) func() bool {
+	return func() bool {
+		do()
+		return true
+	}
+}
+
 func (g *game) edit(times int) {
 	for range times {
 		pick(g.dice, g.spawn, g.spawn, g.spawn, g.destroy, g.reparent, g.toggle, g.rewrite, g.rewrite, g.nudge, g.nudge, g.spoil)()
+		for first := true; first && g.oneIn(2) || g.busy && !g.oneIn(3); first = false {
+			if e := pick(g.dice, g.contentEdits...); e.make() {
+				g.tally[e.name]++
+			}
+		}
 		g.edited()
 		g.tally["edits"]++
 	}
 }
 
 func (g *game) spawn() {
-	if g.w.Len() >= population {
-		g.destroy()
-		return
-	}
 	var parts []any
 	switch at := g.placement(); g.IntN(24) {
 	case 0, 1, 2:
@@ -119,7 +135,17 @@ func (g *game) spawn() {
 	default:
 		parts = []any{at, g.body(), g.collider(), g.sprite()}
 	}
+	g.add(parts...)
+}
+
+// add spawns an entity, or else makes room for one.
+func (g *game) add(parts ...any) bool {
+	if g.w.Len() >= population {
+		g.destroy()
+		return false
+	}
 	g.cast = append(g.cast, g.w.Spawn(parts...))
+	return true
 }
 
 func (g *game) destroy() {
@@ -142,10 +168,13 @@ func (g *game) reap() {
 	}
 }
 
-func (g *game) reparent() {
-	child, parent := holder(g, g.locals), holder(g, g.sprites)
+func (g *game) reparent() { g.adopt(holder(g, g.locals)) }
+
+// adopt gives an entity another parent, or none, and reports whether it did.
+func (g *game) adopt(child ecs.Entity) bool {
+	parent := holder(g, g.sprites)
 	if child.IsZero() {
-		return
+		return false
 	}
 	height := 0
 	for e := range g.w.Descendants(child) {
@@ -155,11 +184,13 @@ func (g *game) reparent() {
 	case g.oneIn(3) || parent.IsZero():
 		g.must(g.w.Detach(child))
 	case g.w.Root(parent) == g.w.Root(child) || g.w.Depth(parent)+height >= maxDepth:
+		return false
 	case g.oneIn(2) && placed(transform.Resolve(g.w, child)) && placed(transform.Resolve(g.w, parent)):
 		g.must(transform.Reparent(g.w, child, parent))
 	default:
 		g.must(g.w.SetParent(child, parent))
 	}
+	return true
 }
 
 func (g *game) toggle() {
@@ -211,7 +242,7 @@ func (g *game) rewrite() {
 		rewrite(g, g.waters, g.water)
 		rewrite(g, g.effects, g.effect)
 	default:
-		g.repaint()
+		g.repaint(g.imageName())
 	}
 }
 
@@ -270,22 +301,6 @@ func (g *game) spoil() {
 	}
 }
 
-// repaint sets or removes an image.
-func (g *game) repaint() {
-	name, library := g.imageName(), render.TexturesOf(g.w)
-	if g.oneIn(4) {
-		library.Remove(name)
-		delete(g.images, name)
-		return
-	}
-	pixels := image.NewRGBA(image.Rect(0, 0, 1+g.IntN(8), 1+g.IntN(8)))
-	draw.Draw(pixels, pixels.Rect, image.NewUniform(g.color(0xff).NRGBA()), image.Point{}, draw.Src)
-	g.must(library.Set(name, pixels))
-	g.images[name] = swatchOf(pixels)
-}
-
-func (g *game) imageName() string { return "image" + strconv.Itoa(g.IntN(5)) }
-
 func (g *game) body() physics.Body {
 	return physics.Body{
 		Type: pick(g.dice, physics.DynamicBody, physics.DynamicBody, physics.DynamicBody, physics.KinematicBody, physics.StaticBody),
@@ -321,7 +336,10 @@ func (g *game) sprite() render.Sprite {
 	}
 	if g.oneIn(3) {
 		// A name that never comes again shows whether anything is kept for it.
-		s.Shape, s.Texture = geom.Box(1, g.between(0.5, 2)), pick(g.dice, g.imageName(), g.imageName(), targetName, fmt.Sprint("missing", g.tag()))
+		s.Shape, s.Texture = geom.Box(1, g.between(0.5, 2)), pick(g.dice, g.imageName(), g.art(), g.art(), targetName, fmt.Sprint("missing", g.tag()))
+		if s.Texture != targetName && g.oneIn(3) {
+			s.ColorKey = keyColor
+		}
 	}
 	return s
 }

@@ -14,16 +14,18 @@ import (
 // Each kind of fault comes in storms, light and heavy. During one the world must be savable;
 // after it, the mirrors must match again.
 func TestWorldOutlivesFaults(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		groups []string
 		places int // that can fail
 	}{
 		"physics backend":         {[]string{"physics"}, 9},
 		"render backend":          {[]string{"render"}, 5},
+		"audio backend":           {[]string{"audio"}, 1},
 		"systems, hooks, scripts": {[]string{"system", "hook", "script"}, 14},
 		"drawing and observers":   {[]string{"drawing", "observer"}, 11},
 		"error handler":           {[]string{"handler", "hook"}, 6},
-		"everything":              {[]string{"physics", "render", "system", "hook", "script", "drawing", "observer", "handler"}, 0},
+		"everything":              {[]string{"physics", "render", "audio", "system", "hook", "script", "drawing", "observer", "handler"}, 0},
 	} {
 		engines := engineNames()
 		if c.groups[0] != "physics" {
@@ -51,7 +53,7 @@ func TestWorldOutlivesFaults(t *testing.T) {
 
 func (g *game) storm(groups []string) {
 	odds := pick(g.dice, 0.02, 0.1, 0.3, 0.6, 1)
-	g.faults.odds = map[string]float64{}
+	g.faults.odds, g.faults.once = map[string]float64{}, g.oneIn(2)
 	for _, group := range groups {
 		g.faults.odds[group] = odds
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -18,10 +19,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tandem2d/tandem/bridge/audio"
+	audiodriver "github.com/tandem2d/tandem/bridge/audio/driver"
 	"github.com/tandem2d/tandem/bridge/physics"
 	physicsdriver "github.com/tandem2d/tandem/bridge/physics/driver"
 	"github.com/tandem2d/tandem/bridge/render"
+	"github.com/tandem2d/tandem/bridge/render/anim"
 	renderdriver "github.com/tandem2d/tandem/bridge/render/driver"
+	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/scene"
@@ -36,16 +42,32 @@ type options struct {
 	engine    string   // the one that it keeps coming back to
 	renderers []string // it starts on the first
 	history   int      // 0, or historyFrames for a game that goes back
+	mode      mode
+	busy      bool        // it edits tiles, sound and textures far more often, so that a short game comes to everything
+	ticked    func(*game) // if set, it follows each frame
 	plant     plant
 }
 
+// mode is how the frame syncs.
+type mode uint8
+
+const (
+	changingMode mode = iota
+	dirtyMode
+	fullMode
+)
+
+const step = time.Second / 60
+
 // plant is a defect for a check to find.
 type plant struct {
-	physics  func(*physicsdriver.Batch)
-	step     func(dt float64) float64
-	render   func(*renderdriver.Batch)
-	unclosed func(io.Closer) // gets the backends that should be closed
-	frame    func()
+	physics       func(*physicsdriver.Batch)
+	step          func(dt float64) float64
+	render        func(*renderdriver.Batch)
+	submit, paint func(*game, *renderdriver.Pass) // before and after it is recorded
+	audio         func(*audiodriver.Batch)
+	unclosed      func(io.Closer) // gets the backends that should be closed
+	frame         func(*game)
 }
 
 // game is a world that is edited at random, from every place where a game's code can run.
@@ -54,19 +76,23 @@ type game struct {
 	options
 	books
 	travels
+	album
+	sounds
 	w      *ecs.World
 	frame  *tandem.Frame
 	faults *faults
 	stores
 
-	registry *scene.Registry
-	files    fstest.MapFS
-	engines  []string
-	images   map[string]swatch // textures do not go back
+	registry     *scene.Registry
+	files        fstest.MapFS // scenes and levels
+	disk         *disk
+	engines      []string
+	contentEdits []edit
 
 	frames   int // not counting those that are played again
 	swapping bool
-	open     int // backends that have not been closed
+	waiting  bool // on a loading screen
+	open     int  // backends that have not been closed
 	tally    map[string]int
 	failure  error
 }
@@ -75,9 +101,10 @@ type game struct {
 type books struct {
 	dice
 	loaded  *scene.Scene
-	cast    []ecs.Entity // those that may be edited; some may have died
-	witness ecs.Entity   // the camera that is always on
-	tags    int32        // how many have been given out
+	project *level.Project // nil unless its level is loaded
+	cast    []ecs.Entity   // those that may be edited; some may have died
+	witness ecs.Entity     // the camera that is always on
+	tags    int32          // how many have been given out
 	size    image.Point
 
 	singleStep bool            // this frame steps even if it is paused
@@ -94,22 +121,32 @@ func (b books) cloneBooks() books {
 }
 
 type stores struct {
-	locals     ecs.Store[transform.Transform]
-	bodies     ecs.Store[physics.Body]
-	velocities ecs.Store[physics.Velocity]
-	colliders  ecs.Store[physics.Collider]
-	joints     ecs.Store[physics.Joint]
-	sprites    ecs.Store[render.Sprite]
-	texts      ecs.Store[render.Text]
-	lights     ecs.Store[render.Light]
-	cameras    ecs.Store[render.Camera]
-	waters     ecs.Store[render.Water]
-	effects    ecs.Store[render.PostEffect]
-	sparks     ecs.Store[Spark]
-	everyone   *ecs.Query
-	views      render.Views
-	drawn      transform.Drawn
-	queries    physics.Queries
+	locals      ecs.Store[transform.Transform]
+	bodies      ecs.Store[physics.Body]
+	velocities  ecs.Store[physics.Velocity]
+	colliders   ecs.Store[physics.Collider]
+	joints      ecs.Store[physics.Joint]
+	sprites     ecs.Store[render.Sprite]
+	texts       ecs.Store[render.Text]
+	lights      ecs.Store[render.Light]
+	cameras     ecs.Store[render.Camera]
+	waters      ecs.Store[render.Water]
+	effects     ecs.Store[render.PostEffect]
+	sparks      ecs.Store[Spark]
+	layers      ecs.Store[tiles.Layer]
+	tileSprites ecs.Store[tiles.Sprite]
+	movers      ecs.Store[physics.Mover]
+	sources     ecs.Store[audio.Source]
+	listeners   ecs.Store[audio.Listener]
+	animators   ecs.Store[anim.Animator]
+	ySorts      ecs.Store[render.YSort]
+	parallaxes  ecs.Store[render.Parallax]
+	worlds      ecs.Reader[transform.World]
+	textures    *render.Textures
+	everyone    *ecs.Query
+	views       render.Views
+	drawn       transform.Drawn
+	queries     physics.Queries
 }
 
 func storesOf(w *ecs.World) stores {
@@ -120,6 +157,9 @@ func storesOf(w *ecs.World) stores {
 		ecs.Component[physics.Collider](w), ecs.Component[physics.Joint](w), ecs.Component[render.Sprite](w),
 		ecs.Component[render.Text](w), ecs.Component[render.Light](w), ecs.Component[render.Camera](w),
 		ecs.Component[render.Water](w), ecs.Component[render.PostEffect](w), ecs.Component[Spark](w),
+		ecs.Component[tiles.Layer](w), ecs.Component[tiles.Sprite](w), ecs.Component[physics.Mover](w),
+		ecs.Component[audio.Source](w), ecs.Component[audio.Listener](w), ecs.Component[anim.Animator](w),
+		ecs.Component[render.YSort](w), ecs.Component[render.Parallax](w), ecs.Read[transform.World](w), render.TexturesOf(w),
 		everyone, render.ViewsOf(w), transform.DrawnOf(w), physics.QueriesOf(w),
 	}
 }
@@ -129,20 +169,27 @@ func newGame(o options) *game {
 	g := &game{
 		options: o, w: w, stores: storesOf(w), swapping: true, engines: engineNames(),
 		faults:   &faults{seed: o.seed, dice: map[string]dice{}, struck: map[string]int{}},
-		registry: tandem.NewRegistry(), files: fstest.MapFS{}, images: map[string]swatch{}, tally: map[string]int{},
+		registry: tandem.NewRegistry(), files: fstest.MapFS{}, tally: map[string]int{},
 		books:   books{dice: newDice(o.seed, 0), size: image.Pt(64, 48), aside: map[string]bool{}, touching: map[[2]ecs.Entity]bool{}},
 		travels: travels{fate: newDice(o.seed, 1)},
 	}
 	scene.Register[Spark](g.registry, "Spark", "Soak")
 	scene.Register[Haze](g.registry, "Haze", "Soak")
+	for _, register := range []func(*scene.Registry){tiles.Register, level.Register, audio.Register, anim.Register} {
+		register(g.registry)
+	}
 	w.SetErrorHandler(g.hear)
-	render.TexturesOf(w).SetFS(fstest.MapFS{})
+	g.addTextures()
+	g.contentEdits = slices.Concat(g.tileEdits(), g.soundEdits(), g.textureEdits(), g.spriteEdits())
 
 	var err error
 	g.frame, err = tandem.New(w, tandem.Config{
-		Physics: g.newEngine(o.engine), Render: g.newRenderer(o.renderers[0]), Workers: 3, History: o.history,
+		Physics: g.newEngine(o.engine), Render: g.newRenderer(o.renderers[0]), Workers: 3, History: o.history, Full: o.mode == fullMode,
 	})
 	g.must(err)
+	tiles.Attach(g.frame)
+	g.addSound()
+	g.must(anim.Define(w, sheetName, sheet))
 	g.addSystems()
 	g.addHooks()
 	g.addDrawing()
@@ -182,6 +229,9 @@ func (g *game) tolerate(err error) {
 	}
 }
 
+// expectedReport matches the reports of bad values and files that have no type of their own.
+var expectedReport = regexp.MustCompile(`^physics: Settings\.|^audio bus |^sound "|nothing hears it|is drawn as a placeholder|is drawn in magenta|Layer.Tilesets has only`)
+
 // hear is the error handler.
 func (g *game) hear(err error) {
 	_, badField := errors.AsType[*ecs.FieldError](err)
@@ -192,7 +242,7 @@ func (g *game) hear(err error) {
 	case lost:
 		g.aside[who] = true
 		g.tally["set aside"]++
-	case badField, badSource, errors.Is(err, fs.ErrNotExist), strings.HasPrefix(err.Error(), "physics: Settings."):
+	case badField, badSource, errors.Is(err, fs.ErrNotExist), expectedReport.MatchString(err.Error()):
 		g.tally["bad values reported"]++
 	default:
 		g.tolerate(err)
@@ -200,18 +250,27 @@ func (g *game) hear(err error) {
 	g.faults.mayPanic("handler of errors")
 }
 
+// turn checks the last frame, and runs another.
+func (g *game) turn() {
+	g.check()
+	g.play()
+}
+
 // play runs one frame.
 func (g *game) play() {
 	g.frames++
-	g.cast = slices.DeleteFunc(g.cast, func(e ecs.Entity) bool { return !g.w.Alive(e) })
+	g.recast()
 	g.reap()
 	g.setPerch()
+	if len(holders(g, g.sources)) < 4 { // since many are silent
+		g.addSource()
+		g.edited()
+	}
 	g.edit(g.IntN(3))
 	g.direct()
 	if g.plant.frame != nil {
-		g.plant.frame()
+		g.plant.frame(g)
 	}
-	const step = time.Second / 60
 	g.tick(pick(g.dice, step, step, step, step, 0, step/3, time.Duration(g.Int64N(int64(4*step))), pick(g.dice, step, -step, time.Hour)))
 }
 
@@ -225,6 +284,9 @@ func (g *game) tick(elapsed time.Duration) {
 		g.tolerateRefusal(g.frame.Simulate(elapsed, nil))
 	} else {
 		g.tolerateRefusal(g.frame.Tick(elapsed, nil, g.size))
+	}
+	if g.ticked != nil {
+		g.ticked(g)
 	}
 }
 
@@ -257,6 +319,7 @@ func (g *game) castRay(queries physics.Queries) {
 }
 
 func (g *game) close() {
+	g.disk.gate.Unlock()
 	g.tolerate(g.frame.Close())
 	if g.open != 0 {
 		g.must(fmt.Errorf("%d more backends were made than closed", g.open))
@@ -270,9 +333,14 @@ func (g *game) direct() {
 	if f.Paused() && g.oneIn(6) || !f.Paused() && g.oneIn(60) {
 		f.SetPaused(!f.Paused())
 	}
+	if g.oneIn(12) {
+		g.awaitFiles()
+	}
 	switch g.IntN(150) {
 	case 0, 1:
-		f.SetFull(!f.Full())
+		if g.mode == changingMode {
+			f.SetFull(!f.Full())
+		}
 	case 2:
 		f.SingleStep()
 		g.singleStep = true
@@ -374,7 +442,7 @@ func (g *game) reload() {
 		g.must(err)
 	}
 	g.witness = g.w.Find("witness")
-	g.cast = slices.DeleteFunc(g.oldestFirst(), func(e ecs.Entity) bool { return g.w.Name(e) != "" })
+	g.recast()
 	g.edited()
 	g.tally["reloads"]++
 	if paused := g.frame.Paused(); g.oneIn(2) { // so that the backend has the world as it was loaded
@@ -385,6 +453,13 @@ func (g *game) reload() {
 	g.undermine()
 	g.edit(g.IntN(4))
 }
+
+// recast lets all that has no name be edited, what a level brought too.
+func (g *game) recast() {
+	g.cast = slices.DeleteFunc(g.oldestFirst(), func(e ecs.Entity) bool { return g.w.Name(e) != "" })
+}
+
+func (g *game) resolve(e ecs.Entity) transform.World { return transform.Resolve(g.w, e) }
 
 func (g *game) oldestFirst() []ecs.Entity {
 	return slices.SortedFunc(g.everyone.Entities(), ecs.Entity.Compare)

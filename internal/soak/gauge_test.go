@@ -34,13 +34,17 @@ type gauge struct {
 func newGauges(o options) []*gauge {
 	gauges := []*gauge{
 		{name: "Go heap", read: goHeap, slack: 1<<20 + o.history*stateBytes},
-		{name: "GL objects", read: glObjects, slack: 100},
 		{name: "goroutines", read: runtime.NumGoroutine, slack: 2},
+	}
+	if onEbitengine() { // it keeps its context to itself, and on the Go heap its shaders and a pool of its last uploads
+		gauges[0].slack += 32 << 20
+	} else {
+		gauges = append(gauges, &gauge{name: "GL objects", read: glObjects, slack: 100})
 	}
 	if _, measured := soak.CHeap(); measured {
 		// A software OpenGL driver compiles code for each new state that it meets, and keeps it.
 		gauges = append(gauges, &gauge{name: "C heap", read: cHeap, slack: 24 << 20})
-		if o.renderers[0] != "opengl" {
+		if o.renderers[0] != "opengl" && !onEbitengine() {
 			gauges = append(gauges, &gauge{name: "C heap without OpenGL", read: cHeap, slack: 256<<10 + o.history*stateBytes, calm: true})
 		}
 	}

@@ -32,6 +32,8 @@ type audit struct {
 	shapesByTag  map[int32][]*physicsdriver.Shape
 	bodyOf       map[ecs.Entity]*physicsdriver.Body
 	hasShapes    map[ecs.Entity]bool
+	terrains     map[ecs.Entity]bool
+	reaches      []geom.Rect // in which terrain must be ready for a dynamic body
 }
 
 func (g *game) checkPhysics() error {
@@ -39,6 +41,7 @@ func (g *game) checkPhysics() error {
 	a := audit{
 		game: g, capabilities: backend.Info().Capabilities, bodyByTag: map[float64]*physicsdriver.Body{},
 		shapesByTag: map[int32][]*physicsdriver.Shape{}, bodyOf: map[ecs.Entity]*physicsdriver.Body{}, hasShapes: map[ecs.Entity]bool{},
+		terrains: map[ecs.Entity]bool{},
 	}
 	if err := backend.Inspect(&a.held); err != nil {
 		return err
@@ -50,7 +53,7 @@ func (g *game) checkPhysics() error {
 		a.shapesByTag[shape.Filter.Group] = append(a.shapesByTag[shape.Filter.Group], &a.held.Shapes[i])
 	}
 	everyone := g.oldestFirst()
-	for _, check := range []func(ecs.Entity) error{a.checkBody, a.checkCollider} {
+	for _, check := range []func(ecs.Entity) error{a.checkBody, a.checkCollider, a.checkTerrain} {
 		for _, e := range everyone {
 			if err := check(e); err != nil {
 				return fmt.Errorf("physics mirror: %v: %w", e, err)
@@ -67,16 +70,20 @@ func (g *game) checkPhysics() error {
 }
 
 func (a *audit) checkTotals() error {
+	bounds := a.shapesByTag[0] // a sensor around each terrain
+	delete(a.shapesByTag, 0)
 	switch settings := physics.SettingsOf(a.w); {
 	case len(a.held.Bodies) != len(a.bodyOf):
 		return fmt.Errorf("the backend holds %d bodies, want %d", len(a.held.Bodies), len(a.bodyOf))
 	case len(a.shapesByTag) != len(a.hasShapes):
 		return fmt.Errorf("the backend holds shapes of %d colliders, want %d", len(a.shapesByTag), len(a.hasShapes))
+	case len(bounds) != len(a.terrains):
+		return fmt.Errorf("the backend holds %d terrains, want %d", len(bounds), len(a.terrains))
 	case a.held.World.NeverSleep != settings.NeverSleep || sane(settings.Gravity.Y) && a.held.World.Gravity != settings.Gravity:
 		return fmt.Errorf("the backend's world is %+v, want %+v", a.held.World, *settings)
 	}
 	for pair := range a.touching {
-		if a.stepped && (!a.hasShapes[pair[0]] || !a.hasShapes[pair[1]]) {
+		if a.stepped && slices.ContainsFunc(pair[:], func(e ecs.Entity) bool { return !a.hasShapes[e] && !a.terrains[e] }) {
 			return fmt.Errorf("%v and %v have had no end, though one is out of the simulation", pair[0], pair[1])
 		}
 	}
@@ -163,16 +170,27 @@ func (a *audit) checkCollider(e ecs.Entity) error {
 		if *got != want || c.OneWay == (got.OneWay == geom.Vec2{}) {
 			return fmt.Errorf("it has the shape\n%+v, want\n%+v, one-way %t", *got, want, c.OneWay)
 		}
+		if body := a.bodyOf[owner]; body.Type == physicsdriver.DynamicBody && !c.Sensor && body.Velocity.Linear.Len() < 20 {
+			a.reaches = append(a.reaches, got.Geometry.Bounds(body.Pose.Affine()).Grow(0.5))
+		}
 	}
 	return a.checkOutline(owner, at.Affine, c.Shape, pieces)
 }
 
-// checkOutline compares where the pieces are with where the collider is, by their bounds along the collider's own axes.
-func (a *audit) checkOutline(owner ecs.Entity, at geom.Affine, shape geom.Shape, pieces []*physicsdriver.Shape) error {
+// keepsOlderShape reports whether a body may, as one does that turns under an uneven scale.
+func (a *audit) keepsOlderShape(owner ecs.Entity) bool {
 	for e := a.w.Parent(owner); !e.IsZero(); e = a.w.Parent(e) {
 		if scale := a.locals.MustGet(e).Scale; math.Abs(scale.X) != math.Abs(scale.Y) {
-			return nil // a body that turns under an uneven scale keeps an older shape
+			return true
 		}
+	}
+	return false
+}
+
+// checkOutline compares where the pieces are with where the collider is, by their bounds along the collider's own axes.
+func (a *audit) checkOutline(owner ecs.Entity, at geom.Affine, shape geom.Shape, pieces []*physicsdriver.Shape) error {
+	if a.keepsOlderShape(owner) {
+		return nil
 	}
 	toCollider, _ := at.Inverse()
 	toCollider = toCollider.Mul(transform.Resolve(a.w, owner).Pose().Affine())

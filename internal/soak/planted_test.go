@@ -33,16 +33,21 @@ func TestDroppedRecordsAreFound(t *testing.T) {
 		}}, "render mirror"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := newGame(options{seed: 1, engine: "box2d", renderers: []string{"null"}, plant: c.plant})
-			defer g.close()
-			g.swapping = false
-			for g.frames < 5000 && g.failure == nil {
-				g.play()
-				g.check()
-			}
-			wantFailure(t, g.failure, c.want)
+			wantFailure(t, playUntilFailure(options{renderers: []string{"null"}, plant: c.plant}), c.want)
 		})
 	}
+}
+
+func playUntilFailure(o options) error {
+	o.seed, o.engine, o.busy = 1, "box2d", true
+	g := newGame(o)
+	defer g.close()
+	g.swapping = false
+	for g.frames < 5000 && g.failure == nil {
+		g.play()
+		g.check()
+	}
+	return g.failure
 }
 
 // The backend's steps are longer or shorter in the last bits, by a count that does not go back.
@@ -67,7 +72,7 @@ func TestLeaksAreFound(t *testing.T) {
 		over := make(chan struct{})
 		found := play(options{seed: 1, engine: "box2d", renderers: []string{"opengl"}, plant: plant{
 			unclosed: func(backend io.Closer) { unclosed = append(unclosed, backend) },
-			frame: func() {
+			frame: func(*game) {
 				heap = append(heap, make([]byte, 64<<10))
 				go func() { <-over }()
 			},

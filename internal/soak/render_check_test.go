@@ -5,7 +5,6 @@ package soak_test
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"image/color"
 	"maps"
 	"math"
@@ -27,7 +26,7 @@ func (g *game) checkPicture() error {
 	err := cmp.Or(g.checkTransforms(everyone), g.checkSprites(everyone), g.checkLights(everyone), g.checkEffects(everyone),
 		checkTags(g, everyone, g.texts, r.drawn.transients, textMark, func(t *render.Text) (render.Color, bool) { return t.Color, saneAmount(t.Size) }),
 		checkTags(g, everyone, g.sparks, r.drawn.transients, sparkMark, func(s *Spark) (render.Color, bool) { return s.Color, true }),
-		g.checkCameras(everyone))
+		g.checkCameras(everyone), g.checkTiles(everyone), g.checkAnimators(everyone), g.checkPreloads())
 	if err == nil && len(r.textures) > maxTextures {
 		err = fmt.Errorf("the backend holds %d textures", len(r.textures))
 	}
@@ -43,9 +42,8 @@ func near(got, want geom.Affine) bool {
 
 // checkTransforms makes sure of what the other checks take from propagation.
 func (g *game) checkTransforms(everyone []ecs.Entity) error {
-	worlds := ecs.Read[transform.World](g.w)
 	for _, e := range everyone {
-		if got, ok := worlds.Get(e); ok {
+		if got, ok := g.worlds.Get(e); ok {
 			if want := transform.Resolve(g.w, e); placed(want) && !near(got.Affine, want.Affine) {
 				return fmt.Errorf("%v is at %v, want %v", e, got.Affine, want.Affine)
 			}
@@ -63,9 +61,11 @@ func (g *game) drawable(e ecs.Entity) bool {
 
 // inSight reports whether the witness must see e: its origin is well inside the view, and it is not flat.
 func (g *game) inSight(e ecs.Entity) bool {
-	at := g.drawn.Affine(e)
-	return math.Abs(at.Origin.X) < 9 && math.Abs(at.Origin.Y) < 9 && math.Abs(at.Det()) > 0.1
+	at := g.shown(e)
+	return inView(at.Origin) && math.Abs(at.Det()) > 0.1
 }
+
+func inView(point geom.Vec2) bool { return math.Abs(point.X) < 9 && math.Abs(point.Y) < 9 }
 
 // checkSprites goes through the valid sprites in the order of drawing, and ticks off the witness's list.
 func (g *game) checkSprites(everyone []ecs.Entity) error {
@@ -73,14 +73,21 @@ func (g *game) checkSprites(everyone []ecs.Entity) error {
 		s := g.sprites.Peek(e)
 		return !g.sprites.Enabled(e) || !saneAmount(s.Outline) || !saneShape(s.Shape) || !g.drawable(e)
 	})
-	slices.SortStableFunc(valid, func(a, b ecs.Entity) int { return g.sprites.Peek(a).Order - g.sprites.Peek(b).Order })
+	slices.SortStableFunc(valid, func(a, b ecs.Entity) int {
+		return cmp.Or(g.sprites.Peek(a).Order-g.sprites.Peek(b).Order, cmp.Compare(g.height(b), g.height(a)))
+	})
 	list := g.renderer().drawn.sprites
 	for _, e := range valid {
 		switch s := g.sprites.Peek(e); {
 		case len(list) > 0 && g.portrays(&list[0], e):
-			list = list[1:]
+			if list = list[1:]; g.ySorts.Enabled(e) {
+				g.tally["sorted sprites checked"]++
+			}
+			if g.parallaxes.Enabled(e) {
+				g.tally["parallax sprites checked"]++
+			}
 		case g.inSight(e), len(list) > 0 && list[0].Color == s.Color.NRGBA():
-			return fmt.Errorf("%v has the sprite\n%+v at %v; what is drawn in its turn is\n%+v", e, *s, g.drawn.Affine(e), list[:min(1, len(list))])
+			return fmt.Errorf("%v has the sprite\n%+v at %v; what is drawn in its turn is\n%+v", e, *s, g.shown(e), list[:min(1, len(list))])
 		}
 	}
 	if len(list) > 0 {
@@ -93,14 +100,14 @@ func (g *game) portrays(got *drawnSprite, e ecs.Entity) bool {
 	s := g.sprites.Peek(e)
 	want := renderdriver.Instance{Color: s.Color.NRGBA()}
 	want.SetShape(s.Shape)
-	if s.Texture != "" {
-		texture, exists := g.textureNamed(s.Texture)
-		if !exists {
-			want.Color = render.Hex(0xffffff).NRGBA()
-		}
-		if got.Flags&renderdriver.Textured == 0 || got.texture != texture {
-			return false
-		}
+	switch texture, exists := g.textureNamed(s.Texture, s.ColorKey); {
+	case s.Texture == "":
+	case g.loading[s.Texture]:
+		want.Color = got.Color
+	case got.texture != texture || exists && got.Region != renderdriver.Region(s.Region):
+		return false
+	case !exists:
+		want.Color = render.Hex(0xffffff).NRGBA()
 	}
 	for i, point := range got.points {
 		if i >= s.Shape.NumPoints() || point != renderdriver.PointOf(s.Shape.Point(i)) {
@@ -108,19 +115,12 @@ func (g *game) portrays(got *drawnSprite, e ecs.Entity) bool {
 		}
 	}
 	return got.Color == want.Color && got.Kind == want.Kind && got.Min == want.Min && got.Max == want.Max &&
-		got.Stroke == float32(s.Outline) && got.blend == renderdriver.Blend(s.Blend) && near(got.placement, g.drawn.Affine(e))
+		got.Stroke == float32(s.Outline) && got.blend == renderdriver.Blend(s.Blend) && near(got.placement, g.shown(e))
 }
 
-func (g *game) textureNamed(name string) (texture swatch, exists bool) {
-	if texture, exists = g.images[name]; exists {
-		return texture, true
-	}
-	for e := range g.everyone.Entities() {
-		if camera, _ := g.cameras.Get(e); camera.Target == name {
-			return swatch{size: image.Pt(targetSide, targetSide)}, true
-		}
-	}
-	return swatch{image.Pt(4, 4), color.RGBA{R: 0xff, B: 0xff, A: 0xff}}, false
+func (g *game) drawsToTarget(e ecs.Entity) bool {
+	camera, _ := g.cameras.Get(e)
+	return camera.Target == targetName
 }
 
 // checkTags requires that the valid components in sight were drawn, and nothing else with their mark.

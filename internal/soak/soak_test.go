@@ -24,11 +24,15 @@ var (
 func TestMain(m *testing.M) {
 	_ = os.Setenv("LP_NUM_THREADS", "0")           // for so small a picture, Mesa's threads only wait for one another
 	slog.SetDefault(slog.New(slog.DiscardHandler)) // where the panics of the error handler go
+	if onEbitengine() {
+		os.Exit(ebitenMain(m))
+	}
 	gltest.Main(m)
 }
 
 // outcome is what a soak found.
 type outcome struct {
+	options
 	tally   map[string]int
 	gauges  []*gauge
 	failure error
@@ -39,22 +43,24 @@ type outcome struct {
 func play(o options, frames int) outcome {
 	g, gauges := newGame(o), newGauges(o)
 	for reading := 1; reading <= readings && g.failure == nil; reading++ {
+		if g.swapping { // so that even a short soak has each renderer
+			g.must(g.frame.SetRender(g.newRenderer(o.renderers[reading%len(o.renderers)])))
+		}
 		g.play()
-		g.travel(frames*reading/readings-g.frames, func() {
-			g.check()
-			g.play()
-		})
+		g.travel(frames*reading/readings-g.frames, g.turn)
 		g.check()
 		if g.swapping {
 			g.comeHome()
 			g.swapping = reading < calmFrom
 		}
+		g.hush()
+		g.awaitFiles()
 		for _, gauge := range gauges {
 			gauge.readings = append(gauge.readings, gauge.read())
 		}
 	}
 	g.close()
-	found := outcome{g.tally, gauges, g.failure}
+	found := outcome{o, g.tally, gauges, g.failure}
 	for _, gauge := range gauges {
 		if g.failure == nil {
 			found.failure = errors.Join(found.failure, gauge.check())
@@ -106,17 +112,31 @@ func runSoak(t *testing.T, o options) (tally map[string]int) {
 		}
 		before := glObjects()
 		found := play(o, *frames)
-		t.Logf("seed %d, %d frames: %v", *seed, *frames, found.tally)
-		for _, gauge := range found.gauges {
-			t.Logf("%-10s %v", gauge.name, gauge.readings)
-		}
-		if found.failure != nil {
-			t.Fatal(found.failure)
-		}
+		report(t, found)
 		if left := glObjects() - before; left != 0 {
 			t.Errorf("%d GL objects outlive the frame", left)
 		}
 		tally = found.tally
 	})
 	return tally
+}
+
+// report fails the test if the soak has, or has left a renderer out.
+func report(t *testing.T, found outcome) {
+	t.Helper()
+	t.Logf("seed %d, %d frames: %v", *seed, *frames, found.tally)
+	for _, gauge := range found.gauges {
+		t.Logf("%-10s %v", gauge.name, gauge.readings)
+	}
+	if found.failure != nil {
+		t.Fatal(found.failure)
+	}
+	for _, name := range found.renderers {
+		if found.tally["painted by "+name] == 0 {
+			t.Errorf("%s painted no frame", name)
+		}
+		if (name == "opengl" || name == "ebiten") && found.tally["held against soft"] == 0 {
+			t.Errorf("no picture of %s was held against that of soft", name)
+		}
+	}
 }

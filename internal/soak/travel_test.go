@@ -32,14 +32,14 @@ type travels struct {
 // mark is the game at the end of a turn.
 type mark struct {
 	books
-	faultDice   map[string]dice
-	frame, hash uint64
-	upsets      int
-	scene       string // with -explain
+	faultDice      map[string]dice
+	frame, hash    uint64
+	upsets, recuts int
+	scene          string // with -explain
 }
 
 // upsets counts what no restore undoes, and so may make a repeat differ.
-func (g *game) upsets() int { return g.rebuilds + g.faults.struckIn("physics") }
+func (g *game) upsets() int { return g.rebuilds + g.recuts + g.faults.struckIn("physics") }
 
 // travel takes so many turns, and with a history now and then goes back. A turn ends
 // with a frame, and depends on nothing but the world, the books and the faults' dice.
@@ -59,7 +59,7 @@ func (g *game) travel(turns int, turn func()) {
 func (g *game) take(turn func()) mark {
 	turn()
 	m := mark{
-		books: g.cloneBooks(), faultDice: cloneDice(g.faults.dice), upsets: g.upsets(),
+		books: g.cloneBooks(), faultDice: cloneDice(g.faults.dice), upsets: g.upsets(), recuts: g.recuts,
 		frame: ecs.ReadResource[schedule.Time](g.w).Peek().Frames, hash: g.frame.Hash(),
 	}
 	if *explain {
@@ -122,6 +122,7 @@ func (g *game) goBack(back int, restore func(frame uint64) error) (exact bool) {
 	g.marks = g.marks[:len(g.marks)-back]
 	m := g.marks[len(g.marks)-1]
 	g.books, g.faults.dice, g.undrawn = m.cloneBooks(), cloneDice(m.faultDice), true
+	g.shots = nil
 	// A backend that has once failed to save is asked no more.
 	calm := g.upsets() == m.upsets && g.faults.struckIn("physics") == 0
 
@@ -143,5 +144,5 @@ func (g *game) goBack(back int, restore func(frame uint64) error) (exact bool) {
 		g.tolerateRefusal(g.frame.Draw(g.size))
 		g.undrawn, exact = false, exact && g.upsets() == upsets // an undone frame may have asked for a swap
 	}
-	return exact
+	return exact && g.recuts == m.recuts
 }
