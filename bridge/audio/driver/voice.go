@@ -29,7 +29,9 @@ type voice struct {
 func (m *Mixer) newVoice(from Voice) voice {
 	v := voice{id: from.ID, sound: from.Sound, loop: from.Loop, rate: float64(m.rate), phase: 3}
 	if from.Sound.Stream != nil {
-		v.stream = m.startStream(from)
+		if v.stream = m.startStream(from); !m.realTime {
+			v.refill() // now, even if nothing is mixed: whether the file is still open later must not be a race
+		}
 	} else {
 		v.samples = from.Sound.Samples[from.Offset*int64(from.Sound.Channels):]
 	}
