@@ -126,6 +126,7 @@ func TestWrongPixelsAreFound(t *testing.T) {
 }
 
 func TestDifferencesBetweenTheModesAreFound(t *testing.T) {
+	t.Parallel()
 	var full bool
 	for name, p := range map[string]plant{
 		"state": {step: func(dt float64) float64 {

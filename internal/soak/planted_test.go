@@ -14,6 +14,7 @@ import (
 )
 
 func TestDroppedRecordsAreFound(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		plant plant
 		want  string
@@ -52,6 +53,7 @@ func playUntilFailure(o options) error {
 
 // The backend's steps are longer or shorter in the last bits, by a count that does not go back.
 func TestDesyncsAreFound(t *testing.T) {
+	t.Parallel()
 	for _, engine := range engineNames() {
 		steps := 0
 		g := newGame(options{seed: 1, engine: engine, renderers: []string{"null"}, history: historyFrames, plant: plant{step: func(dt float64) float64 {

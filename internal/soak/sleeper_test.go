@@ -83,6 +83,7 @@ func (g *game) checkSleeper() {
 
 // A short soak has too few loads to try every way.
 func TestSleepersWakeAroundLoads(t *testing.T) {
+	t.Parallel()
 	for _, engine := range engineNames() {
 		g := newGame(options{seed: *seed, engine: engine, renderers: []string{"null"}})
 		for g.tally["sleepers undermined"] < 24 && g.frames < 2000 && g.failure == nil {
