@@ -19,8 +19,8 @@ import (
 	"github.com/tandem2d/tandem/internal/gltest"
 )
 
-// edited returns a copy of a list, with each element edited.
-func edited[T any](list []T, edit func(*T)) []T {
+// editedCopy returns a copy of a list, with each element edited.
+func editedCopy[T any](list []T, edit func(*T)) []T {
 	list = slices.Clone(list)
 	for i := range list {
 		edit(&list[i])
@@ -31,7 +31,7 @@ func edited[T any](list []T, edit func(*T)) []T {
 // inTerrain edits the outlines of layers, which alone have no friction, or else the sensors around them.
 func inTerrain(sensors bool, edit func(points []geom.Vec2)) plant {
 	return plant{physics: func(b *physicsdriver.Batch) {
-		b.CreateShapes = edited(b.CreateShapes, func(s *physicsdriver.Shape) {
+		b.CreateShapes = editedCopy(b.CreateShapes, func(s *physicsdriver.Shape) {
 			if sensors && s.Filter.Group == 0 || !sensors && s.Geometry.Kind == physicsdriver.KindSegment && s.Material.Friction == 0 {
 				edit(s.Geometry.Points[:s.Geometry.Count])
 			}
@@ -39,7 +39,9 @@ func inTerrain(sensors bool, edit func(points []geom.Vec2)) plant {
 	}}
 }
 
-func moveAway(points []geom.Vec2) { copy(points, edited(points, func(p *geom.Vec2) { p.X += 100 })) }
+func moveAway(points []geom.Vec2) {
+	copy(points, editedCopy(points, func(p *geom.Vec2) { p.X += 100 }))
+}
 
 func isTile(in *renderdriver.Instance) bool { return in.Flags&renderdriver.Watertight != 0 }
 
@@ -64,20 +66,20 @@ func TestFaultsInTilesTexturesAndSoundAreFound(t *testing.T) {
 			b.Change = slices.DeleteFunc(slices.Clone(b.Change), func(v audiodriver.Voice) bool { return v.Sound.Rate == shotRate })
 		}},
 		"the mixer gave": {audio: func(b *audiodriver.Batch) {
-			b.Start = edited(b.Start, func(v *audiodriver.Voice) { v.Left = float32(math.NaN()) })
+			b.Start = editedCopy(b.Start, func(v *audiodriver.Voice) { v.Left = float32(math.NaN()) })
 		}},
 		"mipmaps:false": {render: func(b *renderdriver.Batch) {
-			b.CreateTextures = edited(b.CreateTextures, func(t *renderdriver.Texture) { t.Mipmaps = false })
+			b.CreateTextures = editedCopy(b.CreateTextures, func(t *renderdriver.Texture) { t.Mipmaps = false })
 		}},
 		"no tile accounts": {render: func(b *renderdriver.Batch) {
-			b.Instances = edited(b.Instances, func(in *renderdriver.Instance) {
+			b.Instances = editedCopy(b.Instances, func(in *renderdriver.Instance) {
 				if isTile(in) {
 					in.Region.X = 0
 				}
 			})
 		}},
 		"a tile is not drawn": {submit: func(g *game, pass *renderdriver.Pass) {
-			pass.Draws = edited(pass.Draws, func(d *renderdriver.Draw) {
+			pass.Draws = editedCopy(pass.Draws, func(d *renderdriver.Draw) {
 				d.Indices = slices.DeleteFunc(slices.Clone(d.Indices), func(index uint32) bool {
 					in, _, ok := g.renderer().tables.Lookup(&renderdriver.Frame{}, index&^renderdriver.Transient)
 					return ok && isTile(in)
@@ -142,7 +144,7 @@ func TestDifferencesBetweenTheModesAreFound(t *testing.T) {
 		}},
 		"samples": {audio: func(b *audiodriver.Batch) {
 			if full {
-				b.Start = edited(b.Start, func(v *audiodriver.Voice) { v.Left *= 1 + 1e-6 })
+				b.Start = editedCopy(b.Start, func(v *audiodriver.Voice) { v.Left *= 1 + 1e-6 })
 			}
 		}},
 	} {
