@@ -6,7 +6,7 @@
 # make lint         run golangci-lint and go vet
 # make portable     compile for other platforms, and run the sandbox without cgo
 # make bench        run the benchmarks; BENCH=Query picks some, BENCHFLAGS="-count 6" passes flags
-# make soak         run 100,000 frames of random edits on each physics backend
+# make soak         run 100,000 frames of random edits on each backend
 # make dist         pack the sandbox into dist/; DIST_TAGS=chipmunk or ebiten adds that backend
 # make web          build the sandbox for the browser, into dist/web/; SERVE=localhost:8080 also serves it
 # make windows      cross-build sandbox.exe, with its window, using mingw-w64

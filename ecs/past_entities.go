@@ -41,7 +41,8 @@ func (p *past) saveEntity(index uint32, s *savedEntity) {
 
 // flagsOf returns a saved entity's flags, some twice, in scratch memory. A tag may have been given its flag since.
 func (p *past) flagsOf(s *savedEntity) []flag {
-	flags := append(p.rows.flags[:0], s.flags...)
+	flags := p.rows.flags[:0]
+	flags = append(flags, s.flags...)
 	for _, tag := range s.tags {
 		if f := p.world.tags.flags[tag]; f != noFlag {
 			flags = append(flags, f)

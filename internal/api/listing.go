@@ -51,7 +51,7 @@ var (
 
 // sandboxUsage reads the commands and flags from the sandbox's help.
 func sandboxUsage(root string) (usage []string, err error) {
-	help, err := output(root, "go", "run", "./"+sandbox, "-h")
+	help, err := runGo(root, "run", "./"+sandbox, "-h")
 	command := "sandbox"
 	for line := range strings.Lines(help) {
 		switch name, flag := commandInHelp.FindStringSubmatch(line), flagInHelp.FindStringSubmatch(line); {

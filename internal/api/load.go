@@ -14,11 +14,11 @@ import (
 	"golang.org/x/exp/apidiff"
 )
 
-// output runs a program in dir. Every machine must see the same code, and with cgo
+// runGo returns what the go command prints in dir. Every machine must see the same code, and with cgo
 // that is the real OpenGL backend and not its stand-in.
-func output(dir, program string, args ...string) (string, error) {
+func runGo(dir string, args ...string) (string, error) {
 	var stderr strings.Builder
-	cmd := exec.Command(program, args...)
+	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=1", "GOWORK=off", "GOFLAGS=-buildvcs=false")
 	out, err := cmd.Output()
@@ -30,16 +30,16 @@ func output(dir, program string, args ...string) (string, error) {
 
 // load returns the module at root, with all its packages but the commands.
 func load(root string) (*apidiff.Module, error) {
-	name, err := output(root, "go", "list", "-m")
+	name, err := runGo(root, "list", "-m")
 	if err != nil {
 		return nil, err
 	}
 	module := &apidiff.Module{Path: strings.TrimSpace(name)}
-	libraries, err := output(root, "go", "list", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...")
+	libraries, err := runGo(root, "list", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...")
 	if err != nil {
 		return nil, err
 	}
-	table, err := output(root, "go", append([]string{"list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}, lines(libraries)...)...)
+	table, err := runGo(root, append([]string{"list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"}, lines(libraries)...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (g *game) appendTiles(wanted []wantedTile, e ecs.Entity) []wantedTile {
 	add := func(set *tiles.TilesetDef, id int, style tiles.Style, placement geom.Affine) {
 		if style.Opacity == 1 && g.drawable(e) {
 			square := g.shown(e).Mul(placement).Mul(geom.Affine{X: geom.V(tileSide, 0), Y: geom.V(0, tileSide)})
-			wanted = append(wanted, wantedTile{entity: e, square: square, look: g.lookOf(set, id, style.Tint), loading: g.loading[set.Image]})
+			wanted = append(wanted, wantedTile{entity: e, square: square, look: g.lookOf(set, id, style.Color), loading: g.loading[set.Image]})
 		}
 	}
 	if s := g.tileSprites.Peek(e); s != nil {

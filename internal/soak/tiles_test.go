@@ -136,7 +136,7 @@ func (g *game) grid() tiles.Grid {
 
 func (g *game) style() tiles.Style {
 	return tiles.Style{
-		Tint: g.color(0xff), Opacity: pick(g.dice, 1, 1, 1, 1, 1, 0, g.badAmount()), Order: g.IntN(3), CastShadows: g.oneIn(2),
+		Color: g.color(0xff), Opacity: pick(g.dice, 1, 1, 1, 1, 1, 0, g.badAmount()), Order: g.IntN(3), CastShadows: g.oneIn(2),
 		Filter: pick(g.dice, render.FilterNearest, render.FilterLinear),
 	}
 }
@@ -222,7 +222,7 @@ func (g *game) loadLevel() bool {
 		return false
 	}
 	g.writeLevel()
-	project, err := tiled.Open(g.registry, g.files, levelName, tiled.Options{})
+	project, err := tiled.Open(g.registry, g.files, levelName, tiled.Config{})
 	if g.must(err); err == nil {
 		g.project = project
 		g.must(project.Load(g.w))

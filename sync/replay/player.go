@@ -120,10 +120,10 @@ func (p *Player) Watch(frame *sync.Frame) error {
 	switch {
 	case p.playing == nil:
 		return errNotStarted
-	case p.err != nil: // there is nothing more to compare
-		return nil
+	case p.err == nil:
+		return p.log.attach(frame)
 	}
-	return p.log.attach(frame)
+	return nil // the recording has ended, so there is nothing more to compare
 }
 
 // Next checks what the last frame did, and returns the next one to run, which is valid until
