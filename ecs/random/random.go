@@ -24,7 +24,11 @@ func (s *Source) Uint64() uint64 { return s.state.Uint64() }
 func (s *Source) IntN(n int) int { return rand.New(&s.state).IntN(n) }
 
 // Float64 returns a number that is at least 0 and below 1.
-func (s *Source) Float64() float64 { return rand.New(&s.state).Float64() }
+func (s *Source) Float64() float64 {
+	// As rand.Rand does it, through which s would escape to the heap.
+	const bits = 53
+	return float64(s.Uint64()%(1<<bits)) / (1 << bits)
+}
 
 // Between returns a number from low to high.
 func (s *Source) Between(low, high float64) float64 {

@@ -44,7 +44,10 @@ func TestASourceCarriesOnFromItsText(t *testing.T) {
 
 func TestDrawingAllocatesNothing(t *testing.T) {
 	source := new(random.Source)
-	if n := testing.AllocsPerRun(10, func() { source.IntN(6); source.Between(0, 1) }); n > 0 {
+	if n := testing.AllocsPerRun(10, func() {
+		local := random.New(uint64(source.IntN(6)))
+		local.Between(0, 1)
+	}); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
