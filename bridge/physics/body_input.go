@@ -49,11 +49,13 @@ func (c *components) placementsOf(batch ecs.Batch) placements {
 	return placements{locals: c.locals.Reader.Of(batch)}
 }
 
-func (p *placements) at(i int) placement {
+// holds reports whether a row is at a placement. For a root it builds none, which would cost more than the comparison.
+func (p *placements) holds(i int, at *placement) bool {
 	if p.worlds != nil {
-		return nestedPlacement(&p.worlds[i])
+		return *at == nestedPlacement(&p.worlds[i])
 	}
-	return rootPlacement(&p.locals[i])
+	local := &p.locals[i]
+	return !at.nested && at.pose.Position == local.Position && at.pose.Rotation == local.Rotation && at.x == local.Scale
 }
 
 // compare marks dirty the bodies of a batch that differ from the mirror, and returns how many have a record.
@@ -79,8 +81,13 @@ func (m *bodyMirror) compare(batch ecs.Batch) (known int) {
 		if forced {
 			force = c.constantForceOf(e)
 		}
-		if synced := &r.synced; synced.placement != places.at(i) || synced.velocity != velocity ||
-			synced.body != bodies[i] || synced.mass != masses[i] || synced.gravity != gravity || synced.force != force {
+		switch synced := &r.synced; {
+		case !places.holds(i, &synced.placement) || synced.body != bodies[i] || synced.mass != masses[i] || synced.gravity != gravity || synced.force != force:
+			m.dirty = append(m.dirty, e)
+		case synced.velocity == velocity:
+		case r.is(driver.DynamicBody):
+			m.steered = append(m.steered, e)
+		default:
 			m.dirty = append(m.dirty, e)
 		}
 	}

@@ -31,6 +31,7 @@ func (m *mirror) resetBatch() {
 func (m *mirror) releaseBatch() {
 	m.batch = driver.Batch{}
 	storage.Shed(&m.dirty)
+	storage.Shed(&m.steered)
 	storage.Shed(&m.bodies.edited)
 	storage.Shed(&m.joints.dirty)
 }

@@ -95,7 +95,7 @@ func (m *colliderMirror) compare(batch ecs.Batch) (known int) {
 		}
 		if c.synced.owner.IsZero() {
 			known++
-			same = same && m.bodies.PeekOf(e).synced.placement == places.at(i)
+			same = same && places.holds(i, &m.bodies.PeekOf(e).synced.placement)
 		}
 		if !same {
 			m.dirty = append(m.dirty, e)

@@ -43,6 +43,7 @@ type shared struct {
 	step         uint64       // the number of the coming step, from 1; all times in the mirror are such numbers
 
 	dirty   []ecs.Entity // those whose body or collider may differ from the mirror
+	steered []ecs.Entity // dynamic bodies that differ only in velocity, which is nothing to their colliders
 	carried []ecs.Entity // static and kinematic bodies whose ancestors the last step moved
 	batch   driver.Batch
 }
@@ -70,7 +71,7 @@ func newMirror(w *ecs.World) *mirror {
 // newHistory covers the mirror's own state, and not that of its parts.
 func (m *mirror) newHistory(depth int) history.Owner {
 	return history.Owners{
-		history.Value(depth, &m.step), history.List(depth, &m.dirty), history.List(depth, &m.carried),
+		history.Value(depth, &m.step), history.List(depth, &m.dirty), history.List(depth, &m.steered), history.List(depth, &m.carried),
 		history.List(depth, &m.early), history.List(depth, &m.earlyJoints), history.AfterRestore(m.hierarchy.forget),
 	}
 }
@@ -132,6 +133,10 @@ func (m *mirror) reconcile(targets targetAction) {
 			m.checkHasTransform(e)
 			m.bodies.reconcile(e) // may mark the body's colliders dirty
 		}
+		for _, e := range inCreationOrder(m.steered) {
+			m.bodies.reconcile(e)
+		}
+		m.steered = m.steered[:0]
 		m.bodies.teleportChildren()
 		m.bodies.flushTargets(targets)
 		m.commit(targets == sendTargets)

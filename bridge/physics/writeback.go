@@ -69,7 +69,7 @@ func (w *writeBack) run(results *driver.Results) seam.Counts {
 // of those that moved had also moved in the step before.
 func (w *writeBack) writeStates(states []driver.BodyState) (stillMoving int) {
 	rows, step, anyChildren := &w.bodies.Pool, w.step, w.children.exist()
-	roots, rootStates := w.roots[:0], w.rootStates[:0]
+	roots, rootStates, coasting := w.roots[:0], w.rootStates[:0], false
 	for i := range states {
 		state := &states[i]
 		r := rows.At(state.ID)
@@ -85,7 +85,9 @@ func (w *writeBack) writeStates(states []driver.BodyState) (stillMoving int) {
 		}
 		isParent := moved && anyChildren && w.components.hasChildren.Has(r.entity)
 		driven := r.Type == driver.KinematicBody && r.target.drives(step)
-		if accelerated && moved && !isParent && !driven && !r.synced.nested {
+		// A body that coasts goes with the others if it is dynamic, but its Velocity is not marked.
+		if moved && !isParent && !driven && !r.synced.nested && (accelerated || r.Type == driver.DynamicBody) {
+			coasting = coasting || !accelerated
 			roots, rootStates = append(roots, r.entity), append(rootStates, state)
 			continue
 		}
@@ -105,22 +107,28 @@ func (w *writeBack) writeStates(states []driver.BodyState) (stillMoving int) {
 	for batch := range w.world.BatchesOf(roots) {
 		lo := slices.Index(roots, batch.Entities()[0]) // 0, unless an observer has destroyed some
 		hi := lo + batch.Len()
-		w.writeRoots(batch, rootStates[lo:hi])
+		w.writeRoots(batch, rootStates[lo:hi], coasting)
 		roots, rootStates = roots[hi:], rootStates[hi:]
 	}
 	return stillMoving
 }
 
-// writeRoots is writeVelocity and writeMove for bodies that lie side by side.
-func (w *writeBack) writeRoots(batch ecs.Batch, states []*driver.BodyState) {
+// writeRoots is writeVelocity and writeMove for bodies that lie side by side. Coasting says that some may have kept their velocity.
+func (w *writeBack) writeRoots(batch ecs.Batch, states []*driver.BodyState, coasting bool) {
 	c, rows := &w.components, &w.bodies.Pool
-	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Of(batch)
+	locals, motions, velocities := c.locals.Of(batch), c.motions.Of(batch), c.velocities.Reader.Of(batch)
+	if !coasting {
+		velocities = c.velocities.Of(batch)
+	}
 	for i, state := range states {
 		r := rows.Peek(state.ID) // writeStates has marked it
 		if motions != nil {
 			motions[i].From, motions[i].To, motions[i].Mode = r.Pose, state.Pose, r.motionMode()
 		}
-		if velocities != nil {
+		if velocities != nil && state.Velocity != r.Velocity {
+			if coasting {
+				c.velocities.At(batch, i) // marks the row
+			}
 			velocities[i], r.synced.velocity = Velocity(state.Velocity), Velocity(state.Velocity)
 		}
 		locals[i].Position, locals[i].Rotation = state.Pose.Position, state.Pose.Rotation
