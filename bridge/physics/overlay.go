@@ -294,7 +294,7 @@ func (o *overlay) predictShapes(c *colliderRecord, view *shapeView, terrain *pla
 	case in.terrain != nil:
 		check := o.silentCheck(view.collider)
 		if bounds := check.terrainBounds(&in, toBody); check.passed() {
-			o.pieces, *terrain = append(o.pieces, bounds), placedTerrain{in.terrain, toBody, body.pose}
+			o.pieces, *terrain = append(o.pieces, bounds), placeTerrain(in.terrain, toBody, body.pose)
 		}
 	case same:
 		for _, id := range c.shapes {

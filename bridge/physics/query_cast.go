@@ -199,10 +199,14 @@ func (s *shapeView) hitBy(piece *collide.Hull, sweep geom.Vec2) (Hit, bool) {
 	if !ok {
 		return Hit{}, false
 	}
+	return s.hitOf(&hit, sweep), true
+}
+
+func (s *shapeView) hitOf(hit *collide.Hit, sweep geom.Vec2) Hit {
 	return Hit{
 		Collider: s.collider, Body: s.owner, Point: hit.Point, Normal: hit.Normal,
 		Distance: hit.Fraction * sweep.Len(), Fraction: hit.Fraction, Inside: hit.Depth > 0,
-	}, true
+	}
 }
 
 // startedAt gives the hit of a ray that began inside a collider its Point.

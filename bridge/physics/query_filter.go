@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -47,8 +48,15 @@ func (c *SensorChoice) UnmarshalText(text []byte) error {
 }
 
 func (f *Filter) admits(s *shapeView) bool {
-	return (f.Sensors == WithSensors || s.sensor == (f.Sensors == OnlySensors)) &&
-		(f.Layers == 0 || f.Layers&Layers(s.filter.Layers) != 0) && !f.excludes(s)
+	return f.wants(s.sensor, Layers(s.filter.Layers)) && !f.excludes(s)
+}
+
+func (f *Filter) admitsKind(kind *PartKind) bool {
+	return f.wants(kind.Collider.Sensor, cmp.Or(kind.Collider.Layers, DefaultLayer))
+}
+
+func (f *Filter) wants(sensor bool, layers Layers) bool {
+	return (f.Sensors == WithSensors || sensor == (f.Sensors == OnlySensors)) && (f.Layers == 0 || f.Layers&layers != 0)
 }
 
 func (f *Filter) excludes(s *shapeView) bool {

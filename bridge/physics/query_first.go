@@ -13,11 +13,22 @@ import (
 type firstHits struct {
 	*search
 	candidates driver.Candidates
-	clip       func(probe int, id driver.ShapeID) float64
+	// These are kept, since new closures would escape to the backend and the terrain.
+	clip      func(probe int, id driver.ShapeID) float64
+	yieldPart func(Part) float64
 
 	goal     hitGoal
 	casts    []pieceCast  // by piece and probe
 	excluded []ecs.Entity // copied, or every caller's list would escape to the heap
+	along    terrainCast
+}
+
+// terrainCast is a piece on its way through a [SweptTerrain].
+type terrainCast struct {
+	piece   int
+	terrain *placedTerrain
+	view    shapeView   // of the terrain's piece in hand
+	scan    driver.Scan // in the terrain's space
 }
 
 type hitGoal uint8
@@ -92,7 +103,7 @@ func (f *firstHits) run() error {
 			}
 		}
 	}
-	f.findTerrains()
+	f.admitTerrainBounds()
 	f.candidates.Clip = f.clip
 	if err := f.server.backend.Query(f.probes, &f.candidates); err != nil {
 		return err
@@ -118,17 +129,53 @@ func (f *firstHits) test(piece int, shape *shapeView) {
 	switch c, probe := &f.casts[piece], &f.probes[piece]; {
 	case f.reach(piece) < 0:
 	case shape.terrain:
-		f.admit(shape, probe, f.reach(piece), &c.filter, func(part shapeView) float64 {
-			if hit, ok := f.hitPart(&part, &f.pieces[piece], probe.Sweep, &c.filter); ok {
-				f.keepNearer(c, &hit)
-			}
-			return f.reach(piece)
-		})
+		if !c.filter.excludes(shape) {
+			f.testTerrain(piece, shape)
+		}
 	case c.filter.admits(shape):
 		if hit, ok := shape.hitBy(&f.pieces[piece], probe.Sweep); ok {
 			f.keepNearer(c, &hit)
 		}
 	}
+}
+
+func (f *firstHits) testTerrain(piece int, bounds *shapeView) {
+	t, probe := f.terrainOf(bounds.collider), &f.probes[piece]
+	swept, ok := t.Terrain.(SweptTerrain)
+	if !ok {
+		f.eachPiece(&f.parts, bounds, *probe, f.reach(piece), &f.casts[piece].filter, func(part shapeView) float64 {
+			return f.testPiece(piece, &part)
+		})
+		return
+	}
+	local := t.localProbe(probe)
+	f.along.piece, f.along.terrain, f.along.view, f.along.scan = piece, t, *bounds, local.Scan()
+	swept.PartsAlong(local.Bounds.Grow(minScale), local.Sweep, f.yieldPart)
+}
+
+// testPart takes the parts of the terrain that is being followed.
+func (f *firstHits) testPart(part Part) (reach float64) {
+	along := &f.along
+	filter, reach := &f.casts[along.piece].filter, f.reach(along.piece)
+	if !filter.admitsKind(part.Kind) || along.scan.Enter(part.bounds()) > reach {
+		return reach
+	}
+	for piece := range f.parts.pieces(f.server.mirror.shared, &part, &along.terrain.toBody) {
+		f.cost.candidates++
+		along.view.geometry, along.view.surface = &piece.Geometry, surfaceOf(&piece.Shape)
+		if reach = f.testPiece(along.piece, &along.view); reach < 0 {
+			break
+		}
+	}
+	return reach
+}
+
+func (f *firstHits) testPiece(piece int, part *shapeView) (reach float64) {
+	c := &f.casts[piece]
+	if hit, ok := f.hitPart(part, &f.pieces[piece], f.probes[piece].Sweep, &c.filter); ok {
+		f.keepNearer(c, &hit)
+	}
+	return f.reach(piece)
 }
 
 func (f *firstHits) keepNearer(c *pieceCast, hit *Hit) {

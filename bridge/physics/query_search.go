@@ -104,7 +104,7 @@ func (q *queryServer) take(tally *plumbing.QueryTally, queries int) (s *search) 
 		s, q.idle = q.idle[last], q.idle[:last]
 	} else {
 		s = &search{server: q}
-		s.first = firstHits{search: s, clip: s.first.testPushed}
+		s.first = firstHits{search: s, clip: s.first.testPushed, yieldPart: s.first.testPart}
 	}
 	s.cost.open(tally, queries)
 	return s
@@ -144,7 +144,7 @@ func (s *search) eachNear(sweep geom.Vec2, filter *Filter, visit func(piece int,
 	for i := range s.pieces {
 		s.probes = append(s.probes, filter.probe(&s.pieces[i], sweep))
 	}
-	s.findTerrains()
+	s.admitTerrainBounds()
 	if err := s.server.backend.Query(s.probes, &s.candidates); err != nil {
 		return err
 	}

@@ -115,8 +115,8 @@ func (s *search) terrainOf(e ecs.Entity) *placedTerrain {
 	return nil
 }
 
-// findTerrains widens the probes for the backend, which has each terrain as a sensor.
-func (s *search) findTerrains() {
+// admitTerrainBounds widens the probes for the backend, which has each terrain as a sensor.
+func (s *search) admitTerrainBounds() {
 	for i := 0; i < len(s.probes) && len(s.server.mirror.terrains.all) > 0; i++ {
 		s.probes[i].NoSensors = false
 	}
@@ -148,15 +148,26 @@ func (s *search) eachPiece(parts *partReader, of *shapeView, probe driver.Probe,
 // hitPart is shape.hitBy for a piece of terrain. It hides the joins: a ray that starts on one is
 // inside, and nothing hits a corner by a side that another piece covers.
 func (s *search) hitPart(shape *shapeView, piece *collide.Hull, sweep geom.Vec2, filter *Filter) (Hit, bool) {
+	start, ray := piece.AsPoint()
+	if ray {
+		at := shape.pose.Affine()
+		toBody := func(v geom.Vec2) geom.Vec2 { return geom.V(v.Dot(at.X), v.Dot(at.Y)) }
+		switch hit, ok, sure := collide.Pierce(toBody(start.Sub(at.Origin)), toBody(sweep), shape.geometry); {
+		case ok:
+			hit.Point, hit.Normal = at.Apply(hit.Point), at.ApplyVector(hit.Normal)
+			return shape.hitOf(&hit, sweep), true
+		case sure:
+			return Hit{}, false
+		}
+	}
 	hit, ok := shape.hitBy(piece, sweep)
 	if hit.Inside || shape.geometry.Count < 3 {
 		return hit, ok
 	}
-	target, start := shape.hull(), piece.Bounds()
-	ray := start.Min == start.Max
-	if ray && collide.Overlap(piece, &target) && s.surrounds(shape, start.Min, filter) {
+	target := shape.hull()
+	if ray && collide.Overlap(piece, &target) && s.surrounds(shape, start, filter) {
 		normal := collide.Distance(&target, piece).Normal
-		return Hit{Collider: shape.collider, Body: shape.owner, Point: start.Min, Normal: normal, Inside: true}, true
+		return Hit{Collider: shape.collider, Body: shape.owner, Point: start, Normal: normal, Inside: true}, true
 	}
 	faces, count := target.Faces(hit.Point)
 	if !ok || count < 2 {

@@ -23,6 +23,15 @@ type Terrain interface {
 	Diff(old Terrain, yield func(geom.Rect))
 }
 
+// SweptTerrain is a [Terrain] that can follow a ray or a cast by itself, as a grid can. That
+// makes the first hit much quicker to find than by asking for one region after another.
+type SweptTerrain interface {
+	Terrain
+	// PartsAlong yields every part that a box may meet as it slides by sweep, best the nearest
+	// first. Yield returns the share of the sweep that still matters, or less than 0 to stop.
+	PartsAlong(box geom.Rect, sweep geom.Vec2, yield func(Part) (reach float64))
+}
+
 // TerrainLayout describes a [Terrain] as a whole.
 type TerrainLayout struct {
 	// Bounds holds all the parts.

@@ -136,11 +136,12 @@ func (m *terrainMirror) survey(t *terrainRecord) {
 	t.samples, t.terrainSurvey = t.Layout().Samples, terrainSurvey{}
 	for i := range t.samples {
 		sample, own := &t.samples[i], m.silentCheck(ecs.Entity{})
-		if m.parts.cut(&own, sample, t.toBody); own.passed() {
+		at := t.toBody.Mul(sample.At)
+		if m.parts.cut(&own, sample.Kind, at); own.passed() {
 			t.reach = max(t.reach, sample.bounds().Size().Len()/2)
 			t.sensors = t.sensors || sample.Kind.Collider.Sensor
 		} else {
-			m.parts.cut(&first, sample, t.toBody)
+			m.parts.cut(&first, sample.Kind, at)
 		}
 	}
 	t.fault = first.found
@@ -154,10 +155,11 @@ func (m *terrainMirror) invalidate(t *terrainRecord) {
 
 // follow puts a terrain where its body is.
 func (m *terrainMirror) follow(t *terrainRecord) {
-	if pose := m.bodies.Peek(t.collider.body).Pose; pose != t.pose {
-		t.pose = pose
+	pose := m.bodies.Peek(t.collider.body).Pose
+	if pose != t.pose {
 		m.markMoved(t)
 	}
+	t.placedTerrain = placeTerrain(t.Terrain, t.toBody, pose)
 	t.worldBounds = t.Layout().Bounds.Transform(t.toWorld())
 }
 

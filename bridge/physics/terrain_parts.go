@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"iter"
 	"math"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -13,11 +14,23 @@ import (
 // placedTerrain is a terrain on a body.
 type placedTerrain struct {
 	Terrain
-	toBody geom.Affine
-	pose   geom.Pose // of the body
+	toBody  geom.Affine
+	pose    geom.Pose   // of the body
+	toLocal geom.Affine // from the world
+}
+
+func placeTerrain(terrain Terrain, toBody geom.Affine, pose geom.Pose) placedTerrain {
+	t := placedTerrain{Terrain: terrain, toBody: toBody, pose: pose}
+	t.toLocal, _ = t.toWorld().Inverse()
+	return t
 }
 
 func (t *placedTerrain) toWorld() geom.Affine { return t.pose.Affine().Mul(t.toBody) }
+
+// localProbe returns a probe's region in the terrain's own space.
+func (t *placedTerrain) localProbe(probe *driver.Probe) driver.Probe {
+	return driver.Probe{Bounds: probe.Bounds.Transform(t.toLocal), Sweep: t.toLocal.ApplyVector(probe.Sweep)}
+}
 
 // terrainPiece is a convex piece of a part, in its body's space.
 type terrainPiece struct {
@@ -32,6 +45,8 @@ const goOn, stop = 1.0, -1.0
 type partReader struct {
 	cutter outline.Cutter
 	memo   outline.Memo
+	recent [16]cutKind
+	oldest int // of those
 	piece  terrainPiece
 	hull   collide.Hull // for a visitor to place the piece in
 
@@ -68,21 +83,71 @@ func (r *partReader) gather(t Terrain, region geom.Rect, limit int) (all bool) {
 
 func (p *Part) bounds() geom.Rect { return p.Kind.Collider.Shape.Bounds().Transform(p.At) }
 
-// cut returns a part's pieces, and leaves what they share in r.piece. An invalid part has none.
-func (r *partReader) cut(c *check, part *Part, toBody geom.Affine) []driver.Geometry {
-	at := toBody.Mul(part.At)
-	c.alias = part.Kind.Name
-	c.surface(&part.Kind.Collider)
-	r.piece = terrainPiece{part.Kind.Collider.driverShape(at), part.ID}
-	return c.cut(&r.cutter, &r.memo, part.Kind.Collider.Shape, at)
+// cutKind is a kind of part as turned, scaled and cut around the origin. Its parts differ only by a shift.
+type cutKind struct {
+	kind         *PartKind
+	x, y         geom.Vec2
+	capabilities driver.Capability
+	shape        driver.Shape // what the pieces share
+	pieces       []driver.Geometry
+	room         [2]driver.Geometry // for them, so that a new kind allocates nothing
+}
+
+// cut returns a part's pieces, or none if it is invalid.
+func (r *partReader) cut(c *check, kind *PartKind, at geom.Affine) []driver.Geometry {
+	c.alias = kind.Name
+	c.surface(&kind.Collider)
+	return c.cut(&r.cutter, &r.memo, kind.Collider.Shape, at)
+}
+
+// pieces yields those of a part, each in r.piece.
+func (r *partReader) pieces(s *shared, part *Part, toBody *geom.Affine) iter.Seq[*terrainPiece] {
+	return func(yield func(*terrainPiece) bool) {
+		cut, origin := r.kindOf(s, part, toBody), toBody.Apply(part.At.Origin)
+		for i := range cut.pieces {
+			if r.place(cut, i, origin, part.ID); !yield(&r.piece) {
+				return
+			}
+		}
+	}
+}
+
+// kindOf returns one of the recent kinds, or cuts the part in the place of the oldest.
+func (r *partReader) kindOf(s *shared, part *Part, toBody *geom.Affine) *cutKind {
+	x, y := toBody.ApplyVector(part.At.X), toBody.ApplyVector(part.At.Y)
+	for i := range r.recent {
+		if k := &r.recent[i]; k.kind == part.Kind && k.x == x && k.y == y && k.capabilities == s.info.Capabilities {
+			return k
+		}
+	}
+	k, at, check := &r.recent[r.oldest], geom.Affine{X: x, Y: y}, s.silentCheck(ecs.Entity{})
+	*k = cutKind{x: x, y: y, capabilities: s.info.Capabilities, shape: part.Kind.Collider.driverShape(at), pieces: r.cut(&check, part.Kind, at)}
+	if len(k.pieces) <= len(k.room) { // or else they stay the cutter's, and are cut anew each time
+		k.kind, k.pieces, r.oldest = part.Kind, append(k.room[:0], k.pieces...), (r.oldest+1)%len(r.recent)
+	}
+	return k
+}
+
+func (r *partReader) place(cut *cutKind, piece int, origin geom.Vec2, part uint64) {
+	p, g := &r.piece, &r.piece.Geometry
+	p.Sensor, p.Filter, p.Material, p.OneWay, p.part = cut.shape.Sensor, cut.shape.Filter, cut.shape.Material, cut.shape.OneWay, part
+	*g = cut.pieces[piece]
+	for i := range g.Points[:g.Count] {
+		g.Points[i] = g.Points[i].Add(origin)
+	}
+	if g.HasBefore {
+		g.Before = g.Before.Add(origin)
+	}
+	if g.HasAfter {
+		g.After = g.After.Add(origin)
+	}
 }
 
 // near visits the pieces that a probe of the world may meet, perhaps twice. It follows the sweep,
 // and leaves out what lies beyond reach, a share of that which each visit returns anew.
 func (r *partReader) near(s *shared, t *placedTerrain, probe driver.Probe, reach float64, visit func(*terrainPiece) float64) {
 	const spacingsPerLeg = 4
-	toLocal, _ := t.toWorld().Inverse()
-	layout, local := t.Layout(), driver.Probe{Bounds: probe.Bounds.Transform(toLocal), Sweep: toLocal.ApplyVector(probe.Sweep)}
+	layout, local := t.Layout(), t.localProbe(&probe)
 	r.noSolids, r.noSensors = probe.NoSolids, probe.NoSensors
 	w := partWalk{r, s, t, layout.Spacing, local.Scan(), reach}
 	start := w.scan.Enter(layout.Bounds)
@@ -132,11 +197,10 @@ func (w *partWalk) within(region geom.Rect, visit func(*terrainPiece) float64) {
 		if w.scan.Enter(w.parts[i].bounds) > w.reach {
 			continue
 		}
-		check := w.shared.silentCheck(ecs.Entity{})
-		pieces := w.cut(&check, &w.parts[i].Part, w.terrain.toBody)
-		for k := 0; k < len(pieces) && w.reach >= 0; k++ {
-			w.piece.Geometry = pieces[k]
-			w.reach = visit(&w.piece)
+		for piece := range w.pieces(w.shared, &w.parts[i].Part, &w.terrain.toBody) {
+			if w.reach = visit(piece); w.reach < 0 {
+				return
+			}
 		}
 	}
 }

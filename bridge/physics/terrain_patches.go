@@ -12,7 +12,6 @@ import (
 	"github.com/tandem2d/tandem/bridge/physics/internal/contacts"
 	"github.com/tandem2d/tandem/bridge/physics/internal/dense"
 	"github.com/tandem2d/tandem/bridge/physics/internal/merge"
-	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/internal/history"
 )
@@ -145,7 +144,7 @@ func (m *patchMirror) invalidateRegion(t *terrainRecord, region geom.Rect) {
 		}
 	}
 	if area := t.patchesAt(region); float64(area.Dx())*float64(area.Dy()) < float64(len(t.grid.byKey)) {
-		for key := range pointsOf(area) {
+		for key := range pointsOf(area, image.Rectangle{}) {
 			mark(t.grid.byKey[key])
 		}
 		return
@@ -155,9 +154,9 @@ func (m *patchMirror) invalidateRegion(t *terrainRecord, region geom.Rect) {
 	}
 }
 
-// pin keeps some patches in the backend until unpin.
-func (m *patchMirror) pin(grid *patchGrid, area image.Rectangle) {
-	for key := range pointsOf(area) {
+// pin keeps the patches of an area in the backend until unpin. Both leave out another area.
+func (m *patchMirror) pin(grid *patchGrid, area, except image.Rectangle) {
+	for key := range pointsOf(area, except) {
 		id := grid.byKey[key]
 		if id == 0 {
 			id = m.load(grid, key)
@@ -168,8 +167,8 @@ func (m *patchMirror) pin(grid *patchGrid, area image.Rectangle) {
 	}
 }
 
-func (m *patchMirror) unpin(grid *patchGrid, area image.Rectangle) {
-	for key := range pointsOf(area) {
+func (m *patchMirror) unpin(grid *patchGrid, area, except image.Rectangle) {
+	for key := range pointsOf(area, except) {
 		if id := grid.byKey[key]; id != 0 { // or else the terrain is gone
 			p := m.At(id)
 			if p.pins--; p.pins == 0 {
@@ -237,8 +236,8 @@ func (m *patchMirror) outlineOf(p *patch) []merge.Shape {
 	m.parts.gather(t.Terrain, near.Grow(t.tolerance()), math.MaxInt)
 	m.merger.Reset()
 	for i := range m.parts.parts {
-		part, check, piece := &m.parts.parts[i], m.silentCheck(ecs.Entity{}), &m.parts.piece
-		for _, piece.Geometry = range m.parts.cut(&check, &part.Part, t.toBody) {
+		part := &m.parts.parts[i]
+		for piece := range m.parts.pieces(m.shared, &part.Part, &t.toBody) {
 			m.merger.Add(&piece.Shape, i, isOwn(part))
 		}
 	}
@@ -268,7 +267,7 @@ func (m *patchMirror) rebuild(p *patch) {
 	outline := m.outlineOf(p)
 	for i := range outline {
 		shape, kept := &outline[i].Shape, patchShape{partBounds: m.parts.parts[outline[i].Part].bounds}
-		shape.Body = c.body
+		shape.Body, shape.SolverOnly = c.body, true
 		if at := slices.IndexFunc(old, func(id driver.ShapeID) bool { return m.colliders.shapes.Peek(id).Geometry.SameOutline(&shape.Geometry) }); at >= 0 {
 			kept.id = old[at]
 			old = slices.Delete(old, at, at+1)
@@ -315,12 +314,12 @@ func (m *patchMirror) dequeue(id patchID) {
 	q.count--
 }
 
-// pointsOf yields the points of an area, row by row.
-func pointsOf(area image.Rectangle) iter.Seq[image.Point] {
+// pointsOf yields the points of an area that are not in another, row by row.
+func pointsOf(area, except image.Rectangle) iter.Seq[image.Point] {
 	return func(yield func(image.Point) bool) {
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
-				if !yield(image.Pt(x, y)) {
+				if point := image.Pt(x, y); !point.In(except) && !yield(point) {
 					return
 				}
 			}

@@ -203,8 +203,7 @@ func (m *terrainStreamer) renewPins(r *bodyRecord) {
 	m.pins, bounds = m.pins[:0], bounds.Grow(stepReach+pinMargin)
 	for i := 0; solid && i < len(m.terrains.all); i++ {
 		if t := m.terrains.all[i]; t.worldBounds.Overlaps(bounds) {
-			toLocal, _ := t.toWorld().Inverse()
-			m.pins = append(m.pins, pin{t.grid, t.patchesAt(bounds.Transform(toLocal)).Intersect(t.patchesAt(t.Layout().Bounds))})
+			m.pins = append(m.pins, pin{t.grid, t.patchesAt(bounds.Transform(t.toLocal)).Intersect(t.patchesAt(t.Layout().Bounds))})
 		}
 	}
 	m.setPins(p, m.pins)
@@ -235,12 +234,22 @@ func (m *terrainStreamer) setPins(p *pinner, pins []pin) {
 		return
 	}
 	for _, added := range pins {
-		m.terrains.patches.pin(added.grid, added.area)
+		m.terrains.patches.pin(added.grid, added.area, areaIn(p.pins, added.grid))
 	}
 	for _, old := range p.pins {
-		m.terrains.patches.unpin(old.grid, old.area)
+		m.terrains.patches.unpin(old.grid, old.area, areaIn(pins, old.grid))
 	}
 	p.pins = append(p.pins[:0], pins...)
+}
+
+// areaIn returns the area that some pins have in a grid.
+func areaIn(pins []pin, grid *patchGrid) image.Rectangle {
+	for _, p := range pins {
+		if p.grid == grid {
+			return p.area
+		}
+	}
+	return image.Rectangle{}
 }
 
 // releaseScratch follows the end of a large population.

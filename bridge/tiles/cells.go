@@ -105,33 +105,14 @@ func (c Cells) bounds() image.Rectangle {
 	return c.root.bounds
 }
 
-// chunksIn yields the chunks whose tiles' bounds overlap an area, in an order that depends on their keys alone.
-func (c Cells) chunksIn(area image.Rectangle) iter.Seq2[image.Point, *chunk] {
+// chunks yields those that are not empty, in an order that depends on their keys alone.
+func (c Cells) chunks() iter.Seq2[image.Point, *chunk] {
 	return func(yield func(image.Point, *chunk) bool) {
-		from := c.root
-		if key := chunkOf(area.Min); area.In(chunkArea(key)) { // as for most collision queries
-			from = c.leaf(key)
-		}
-		from.walk(area, func(leaf *node) bool { return yield(chunkOf(leaf.bounds.Min), leaf.tiles) })
+		diff(nil, c.root, func(key image.Point) bool { return yield(key, c.chunk(key)) })
 	}
 }
 
-func (n *node) walk(area image.Rectangle, yield func(leaf *node) bool) bool {
-	if n == nil || !n.bounds.Overlaps(area) {
-		return true
-	}
-	if n.tiles != nil {
-		return yield(n)
-	}
-	for _, child := range &n.children {
-		if child != nil && !child.walk(area, yield) {
-			return false
-		}
-	}
-	return true
-}
-
-// changedSince yields the keys of the chunks that differ from old's, in the order of chunksIn.
+// changedSince yields the keys of the chunks that differ from old's, in the order of chunks.
 // A mirror's cursor is thus the Cells that it last saw. What the two share is skipped.
 func (c Cells) changedSince(old Cells) iter.Seq[image.Point] {
 	return func(yield func(image.Point) bool) { diff(old.root, c.root, yield) }

@@ -85,6 +85,7 @@ func TestEveryGridAnswersAsAnEntityForEachTileWould(t *testing.T) {
 			from, to := point(), point()
 			got, wanted := g.ray(from, to), plain.ray(from, to)
 			g.want(fmt.Sprint("solid on a ", grid.Kind, " grid at ", from), g.solidAt(from), plain.solidAt(from))
+			wantFirstOfAll(g, from, to)
 			g.wantNear(fmt.Sprint("a ray on a ", grid.Kind, " grid from ", from), got.Distance, wanted.Distance, 1e-9)
 			if cell, ok := tiles.CollisionsOf(g.World).CellAt(got.Collider, got.Point); wanted.Distance > 0 {
 				hits++
@@ -93,6 +94,62 @@ func TestEveryGridAnswersAsAnEntityForEachTileWould(t *testing.T) {
 		}
 		g.want("many rays hit", hits > 200, true)
 	}
+}
+
+// wantFirstOfAll requires the queries that follow a line cell by cell to agree, to the bit, with those that search regions.
+func wantFirstOfAll(g *ground, from, to geom.Vec2) {
+	g.t.Helper()
+	first := func(all []physics.Hit, err error) physics.Hit {
+		g.must(err)
+		return append(all, physics.Hit{})[0]
+	}
+	for _, to := range []geom.Vec2{to, {X: from.X, Y: to.Y}, {X: to.X, Y: from.Y}} {
+		wanted := first(g.queries.RayAll(nil, from, to, physics.Filter{}))
+		blocked, err := g.queries.Blocked(from, to, physics.Filter{})
+		g.must(err)
+		g.want("the first hit of a ray, and whether it is blocked", []any{g.ray(from, to), blocked}, []any{wanted, wanted != physics.Hit{}})
+	}
+	shape, pose := geom.Box(2, 0.3), geom.Pose{Position: from, Rotation: to.X}
+	hit, _, err := g.queries.Cast(shape, pose, to.Sub(from), physics.Filter{})
+	g.must(err)
+	g.want("the first hit of a cast", hit, first(g.queries.CastAll(nil, shape, pose, to.Sub(from), physics.Filter{})))
+}
+
+func TestRaysAlongJoinsAndThroughCornersMissNoCell(t *testing.T) {
+	g, random := newGround(t, onBox2D), rand.New(rand.NewPCG(5, 6))
+	g.lay()
+	for range 60 {
+		g.set(random.IntN(40)-20, random.IntN(40)-20, rune(groundLegend[random.IntN(len(groundLegend))]))
+	}
+	g.run(1)
+	for range 500 {
+		from := geom.V(float64(random.IntN(88)-44)/2, float64(random.IntN(88)-44)/2)
+		wantFirstOfAll(g, from, from.Add(geom.V(float64(random.IntN(2)*60-30), float64(random.IntN(2)*60-30))))
+	}
+}
+
+func TestARayTestsNeitherAFloorNorTheOutlineThatBodiesNeed(t *testing.T) {
+	g := newGround(t, onBox2D)
+	floor := g.lay(strings.Repeat(".", 100))
+	g.lay(strings.Repeat(" ", 99)+"#", strings.Repeat("#", 100))
+	for x := range 20 {
+		g.Spawn(transform.At(5*float64(x)+2, -0.585), physics.Dynamic(), physics.Collider{Shape: geom.Box(0.8, 0.8), Layers: otherLayer})
+	}
+	g.run(2)
+	var hit physics.Hit
+	g.fixed = func() {
+		hit, _, _ = g.queries.Ray(geom.V(0, -0.995), geom.V(500, -0.995), physics.Filter{Layers: physics.DefaultLayer})
+	}
+	g.run(1)
+	g.want("the distance, and the candidates: the walls' bounds and one tile", []any{hit.Distance, g.recorder.Last("physics.query").Visited}, []any{99, 2})
+
+	g.layer = floor
+	g.set(40, 0, '#')
+	g.run(1)
+	g.want("the hit once the floor has a solid tile", []any{hit.Collider, hit.Distance}, []any{floor, 40})
+	g.set(40, 0, '.')
+	g.run(1)
+	g.want("the distance once it has none again", hit.Distance, 99)
 }
 
 func TestAContactNamesItsCell(t *testing.T) {

@@ -10,12 +10,13 @@ import (
 	"github.com/tandem2d/tandem/ecs/geom"
 )
 
-// terrain is a layer at one time, as the physics bridge sees it. It copies no cells, and makes
-// nothing for each: a part is worked out when it is asked for.
+// terrain is a layer at one time, as the physics bridge sees it. It copies no cells, and keeps
+// two bits for each: a part is worked out when it is asked for.
 type terrain struct {
 	*placing
-	cells  Cells
-	bounds geom.Rect
+	cells       Cells
+	root, index *solidIndex // the latter is the smallest node with all the solid cells
+	bounds      geom.Rect
 }
 
 // placing is all that decides where a tile's parts lie. Edits of the cells share it.
@@ -23,7 +24,15 @@ type placing struct {
 	layer   Layer // its grid, offset and tilesets
 	samples []physics.Part
 	// reach holds the parts of any tile in any flip, in metres from the middle of its cell.
-	reach geom.Rect
+	reach   geom.Rect
+	lattice lattice
+	flips   Flip                // how many there are
+	tiles   map[Tile]*solidTile // those that have colliders, in each flip
+}
+
+type solidTile struct {
+	solids       []solid
+	aroundCenter geom.Affine
 }
 
 // terrainOf is the function that [physics.DeclareTerrain] takes.
@@ -33,7 +42,8 @@ func terrainOf(l *Layer, last physics.Terrain) physics.Terrain {
 		return nil
 	}
 	var p *placing
-	switch was, ok := last.(*terrain); {
+	was, ok := last.(*terrain)
+	switch {
 	case ok && was.places(l) && was.cells == l.Cells:
 		return was
 	case ok && was.places(l):
@@ -43,7 +53,15 @@ func terrainOf(l *Layer, last physics.Terrain) physics.Terrain {
 	default:
 		p = placingOf(l)
 	}
-	return &terrain{p, l.Cells, p.boundsOf(l.Bounds())}
+	if !ok || !slices.Equal(was.layer.Tilesets, l.Tilesets) {
+		was = &terrain{}
+	}
+	t := &terrain{placing: p, cells: l.Cells, root: was.root.updated(was.cells.root, l.Cells.root, p.isSolid)}
+	if t.root != nil { // or else it is a floor, say, that shares the walls' tileset
+		area := t.root.bounds
+		t.index, t.bounds = t.root.over(area.Min, area.Max.Sub(image.Pt(1, 1))), p.boundsOf(area)
+	}
+	return t
 }
 
 func (p *placing) places(l *Layer) bool {
@@ -51,10 +69,9 @@ func (p *placing) places(l *Layer) bool {
 }
 
 func placingOf(l *Layer) *placing {
-	p := &placing{layer: Layer{Grid: l.Grid, Offset: l.Offset, Tilesets: slices.Clone(l.Tilesets)}}
-	flips := Turn120 // how many there are
+	p := &placing{layer: Layer{Grid: l.Grid, Offset: l.Offset, Tilesets: slices.Clone(l.Tilesets)}, flips: Turn120, tiles: map[Tile]*solidTile{}}
 	if l.Grid.Kind == Hexagonal {
-		flips = allFlips + 1
+		p.flips = allFlips + 1
 	}
 	for index, set := range l.Tilesets[:min(len(l.Tilesets), MaxTilesets)] {
 		solids := &set.peek().solids
@@ -62,12 +79,18 @@ func placingOf(l *Layer) *placing {
 			for i := range solids.byID[id] {
 				s := &solids.byID[id][i]
 				p.samples = append(p.samples, physics.Part{Kind: &s.PartKind, At: l.Placement(image.Point{}, TileOf(index, id)).Mul(s.at)})
-				for flip := range flips {
-					p.extend(s.Collider.Shape.Bounds().Transform(l.aroundCenter(TileOf(index, id).WithFlip(flip)).Mul(s.at)))
+			}
+			for flip := range p.flips {
+				tile := TileOf(index, id).WithFlip(flip)
+				placed := &solidTile{solids.byID[id], l.aroundCenter(tile)}
+				p.tiles[tile] = placed
+				for _, s := range placed.solids {
+					p.extend(s.Collider.Shape.Bounds().Transform(placed.aroundCenter.Mul(s.at)))
 				}
 			}
 		}
 	}
+	p.lattice = p.newLattice()
 	return p
 }
 
@@ -96,36 +119,26 @@ func (t *terrain) Layout() physics.TerrainLayout {
 }
 
 func (t *terrain) Parts(region geom.Rect, yield func(physics.Part) bool) {
-	area := t.cellsReaching(region)
-	// Tiles come in runs, so the last one's lookups are kept.
-	last, around, solids := Empty, geom.Affine{}, []solid(nil)
-	for key, tiles := range t.cells.chunksIn(area) {
-		part := area.Intersect(chunkArea(key))
-		for y := part.Min.Y; y < part.Max.Y; y++ {
-			for x := part.Min.X; x < part.Max.X; x++ {
-				cell := image.Pt(x, y)
-				tile := tiles[indexInChunk(cell)]
-				if tile == Empty || tile == last && solids == nil {
-					continue
-				}
-				if tile != last {
-					if last, solids = tile, t.solidsOf(tile); solids != nil {
-						around = t.layer.aroundCenter(tile)
-					}
-				}
-				for i := range solids {
-					if !yield(physics.Part{Kind: &solids[i].PartKind, At: t.layer.inCell(around, cell).Mul(solids[i].at), ID: idOf(cell)}) {
-						return
-					}
-				}
+	t.index.each(t.cellsReaching(region), func(cell image.Point, tile Tile) bool {
+		placed := t.tiles[t.key(tile)]
+		for i := range placed.solids {
+			if !yield(t.partOf(placed, i, cell)) {
+				return false
 			}
 		}
-	}
+		return true
+	})
 }
 
-func (p *placing) solidsOf(tile Tile) []solid {
-	return p.layer.tileset(tile).peek().solids.byID[tile.ID()]
+func (p *placing) partOf(tile *solidTile, i int, cell image.Point) physics.Part {
+	solid := &tile.solids[i]
+	return physics.Part{Kind: &solid.PartKind, At: p.layer.inCell(tile.aroundCenter, cell).Mul(solid.at), ID: idOf(cell)}
 }
+
+// key returns a tile without the flips that mean nothing on the grid.
+func (p *placing) key(tile Tile) Tile { return tile &^ Tile(allFlips&^(p.flips-1)) }
+
+func (p *placing) isSolid(tile Tile) bool { return p.tiles[p.key(tile)] != nil }
 
 func (t *terrain) Diff(old physics.Terrain, yield func(geom.Rect)) {
 	was, ok := old.(*terrain)
@@ -137,7 +150,7 @@ func (t *terrain) Diff(old physics.Terrain, yield func(geom.Rect)) {
 		before, after := was.cells.chunkOrEmpty(key), t.cells.chunkOrEmpty(key)
 		var changed image.Rectangle
 		for i, tile := range after {
-			if tile != before[i] && (t.solidsOf(tile) != nil || t.solidsOf(before[i]) != nil) {
+			if tile != before[i] && (t.isSolid(tile) || t.isSolid(before[i])) {
 				changed = changed.Union(image.Rect(0, 0, 1, 1).Add(image.Pt(i%chunkSide, i/chunkSide)))
 			}
 		}

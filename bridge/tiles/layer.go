@@ -83,7 +83,7 @@ func (l *Layer) Bounds() image.Rectangle { return l.Cells.bounds() }
 func (l *Layer) All() iter.Seq2[image.Point, Tile] {
 	cells := l.Cells
 	return func(yield func(image.Point, Tile) bool) {
-		for key, tiles := range cells.chunksIn(allCells()) {
+		for key, tiles := range cells.chunks() {
 			for i, tile := range tiles {
 				if tile != Empty && !yield(key.Mul(chunkSide).Add(image.Pt(i%chunkSide, i/chunkSide)), tile) {
 					return

@@ -98,7 +98,7 @@ func (c Cells) MarshalScene() (any, error) {
 	var packed bytes.Buffer
 	var r record
 	out, count := zlib.NewWriter(&packed), 0
-	for key, tiles := range c.chunksIn(allCells()) {
+	for key, tiles := range c.chunks() {
 		if count++; count > maxSavedChunks {
 			return nil, fmt.Errorf("the tiles lie in more than %d chunks of %dx%[2]d cells; split the layer", maxSavedChunks, chunkSide)
 		}

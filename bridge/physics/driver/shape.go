@@ -10,6 +10,9 @@ type Shape struct {
 	// Sensor makes a shape that only Query sees. It follows its body, collides
 	// with nothing, is in no contact, and creating or destroying it wakes nothing.
 	Sensor bool
+	// SolverOnly marks a solid shape that no query has a use for, so Query may leave it out.
+	// It is on a body that is not dynamic, and stays as it was created.
+	SolverOnly bool
 
 	Filter   Filter
 	Material Material

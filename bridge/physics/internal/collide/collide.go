@@ -45,6 +45,9 @@ func Place(g *driver.Geometry, at geom.Affine) Hull {
 // Point returns the hull that holds only p.
 func Point(p geom.Vec2) Hull { return Hull{count: 1, points: [driver.MaxPoints]geom.Vec2{p}} }
 
+// AsPoint returns the point that h is, and false if it is more.
+func (h *Hull) AsPoint() (geom.Vec2, bool) { return h.points[0], h.count == 1 && h.Radius == 0 }
+
 // Rect returns the hull that fills r, which may have no width or height.
 func Rect(r geom.Rect) Hull {
 	return Hull{

@@ -112,6 +112,8 @@ func (f *fixture) tags() tree.Tags {
 		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Sensor}
 	case f.body.dynamic():
 		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Dynamic}
+	case f.shape.SolverOnly:
+		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Hidden}
 	default:
 		return tree.Tags{Filter: f.shape.Filter, Kinds: tree.Fixed}
 	}
@@ -123,7 +125,7 @@ func (f *fixture) partners() tree.Kinds {
 	case f.shape.Sensor:
 		return 0
 	case f.body.dynamic():
-		return tree.Dynamic | tree.Fixed
+		return tree.Dynamic | tree.Fixed | tree.Hidden
 	default:
 		return tree.Dynamic
 	}

@@ -8,9 +8,21 @@ import b2 "github.com/ByteArena/box2d"
 // laid row by row gives a tree whose height follows the number of rows.
 const maxLean = 8
 
-// bestSibling descends for as long as that promises to add less than pairing box with the whole node.
-func (t *Tree) bestSibling(box *Box, index int) int {
-	nodes, size := t.M_nodes, Size(box)
+// bestSibling descends for as long as that promises to add less than pairing the leaf with the whole node.
+func (t *Tree) bestSibling(leaf, index int) int {
+	nodes, box := t.M_nodes, &t.M_nodes[leaf].Aabb
+	unlike := func(index int) bool { return (t.tags[index].Kinds | t.tags[leaf].Kinds).mixed() }
+	for t.tags[index].Kinds.mixed() {
+		if node := &nodes[index]; unlike(node.Child1) {
+			index = node.Child2
+		} else {
+			index = node.Child1
+		}
+	}
+	if unlike(index) {
+		return index
+	}
+	size := Size(box)
 	leastAdded := func(node *b2.B2TreeNode) float64 {
 		if node.Child1 == none {
 			return unionSize(&node.Aabb, box)
@@ -60,6 +72,9 @@ func (t *Tree) enclose(index int) bool {
 func (t *Tree) rotate(index int) {
 	nodes := t.M_nodes
 	children := [2]int{nodes[index].Child1, nodes[index].Child2}
+	if (t.tags[children[0]].Kinds | t.tags[children[1]].Kinds).mixed() {
+		return
+	}
 	gain, down, up := 0.0, none, none
 	for side, child := range children {
 		other := &nodes[children[1-side]]

@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"math"
+
 	b2 "github.com/ByteArena/box2d"
 
 	"github.com/tandem2d/tandem/bridge/physics/driver"
@@ -22,7 +24,11 @@ const (
 	Dynamic Kinds = 1 << iota // solid, on a dynamic body
 	Fixed                     // solid, on any other
 	Sensor
+	Hidden // in the place of Fixed, if probes leave it out
 )
+
+// mixed reports whether the set has hidden shapes and others.
+func (k Kinds) mixed() bool { return k&Hidden != 0 && k != Hidden }
 
 func (a Tags) union(b Tags) Tags {
 	if a.Group != b.Group {
@@ -81,7 +87,11 @@ type prober struct {
 	shapeOf func(*b2.B2FixtureProxy) driver.ShapeID
 }
 
+// enter returns +Inf for a node that the probe has no use for.
 func (p *prober) enter(index int) float64 {
+	if tags := &p.tags[index]; !p.probe.Wants(tags.Filter, tags.Kinds&(Dynamic|Fixed) != 0, tags.Kinds&Sensor != 0) {
+		return math.Inf(1)
+	}
 	box := &p.M_nodes[index].Aabb
 	return p.scan.Enter(geom.Rect{Min: geom.Vec2(box.LowerBound), Max: geom.Vec2(box.UpperBound)})
 }
@@ -89,15 +99,14 @@ func (p *prober) enter(index int) float64 {
 func (p *prober) search(root int) {
 	var frontier collide.Frontier[int]
 	for index, ok := root, p.enter(root) <= p.out.Reach(); ok; index, ok = frontier.Pop(p.out.Reach()) {
-		switch node, tags := &p.M_nodes[index], &p.tags[index]; {
-		case !p.probe.Wants(tags.Filter, tags.Kinds&^Sensor != 0, tags.Kinds&Sensor != 0):
-		case node.Child1 == none:
+		node := &p.M_nodes[index]
+		if node.Child1 == none {
 			p.out.Add(p.shapeOf(node.UserData.(*b2.B2FixtureProxy)))
-		default:
-			for _, child := range [...]int{node.Child2, node.Child1} {
-				if !frontier.Push(child, p.enter(child), p.out.Reach()) {
-					p.search(child)
-				}
+			continue
+		}
+		for _, child := range [...]int{node.Child2, node.Child1} {
+			if !frontier.Push(child, p.enter(child), p.out.Reach()) {
+				p.search(child)
 			}
 		}
 	}

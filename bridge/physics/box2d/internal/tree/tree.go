@@ -3,7 +3,8 @@
 // The tree stays valid for the port's queries.
 //
 // Each leaf has tags, and each branch the union of those below it, so that a search
-// skips what its filter rules out.
+// skips what its filter rules out. Hidden leaves, which may be most, gather under one child of
+// the root. A probe then skips them all at once, and the others move in a tree of their own size.
 package tree
 
 import b2 "github.com/ByteArena/box2d"
@@ -89,7 +90,7 @@ func (t *Tree) attach(leaf, within int) {
 		t.replace(none, none, leaf)
 		return
 	}
-	sibling, parent := t.bestSibling(&t.M_nodes[leaf].Aabb, within), t.allocate()
+	sibling, parent := t.bestSibling(leaf, within), t.allocate()
 	nodes := t.M_nodes
 	t.replace(nodes[sibling].Parent, sibling, parent)
 	nodes[parent].Child1, nodes[parent].Child2 = sibling, leaf

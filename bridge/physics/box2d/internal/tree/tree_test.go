@@ -23,7 +23,7 @@ func TestSearchAgreesWithAScanAfterAnyEdits(t *testing.T) {
 	anyBox := func() tree.Box { return square(30*random.Float64(), 30*random.Float64(), 3*random.Float64()) }
 	anyTags := func() tree.Tags {
 		filter := driver.Filter{Layers: 1 << random.IntN(32), Mask: random.Uint32(), Group: random.Int32N(5) - 2}
-		return tree.Tags{Filter: filter, Kinds: 1 << random.IntN(3)}
+		return tree.Tags{Filter: filter, Kinds: 1 << random.IntN(4)}
 	}
 	var leaves [100]struct {
 		b2.B2FixtureProxy
@@ -45,7 +45,7 @@ func TestSearchAgreesWithAScanAfterAnyEdits(t *testing.T) {
 			leaf.Aabb = anyBox()
 			index.Move(leaf.ProxyId, leaf.Aabb)
 		}
-		box, kinds, filter := anyBox(), tree.Kinds(random.IntN(8)), anyTags().Filter
+		box, kinds, filter := anyBox(), tree.Kinds(random.IntN(16)), anyTags().Filter
 		var got, want []int
 		new(tree.Searcher).Search(index, &box, kinds, filter, func(proxy *b2.B2FixtureProxy) { got = append(got, proxy.ChildIndex) })
 		for i := range leaves {
@@ -88,6 +88,35 @@ func TestTreeStaysShallowWhateverComesFirst(t *testing.T) {
 		if height := index.GetHeight(); height > 45 {
 			t.Errorf("%s is %d high", name, height)
 		}
+	}
+}
+
+func TestHiddenLeavesKeepToOneSideOfTheRootAndOutOfProbes(t *testing.T) {
+	random, index := rand.New(rand.NewPCG(5, 6)), newTree()
+	anyBox := func() tree.Box { return square(50*random.Float64(), 50*random.Float64(), 0.5) }
+	proxies := make([]b2.B2FixtureProxy, 1000)
+	for i := range proxies {
+		proxies[i].ChildIndex = i
+		proxies[i].ProxyId = index.Insert(anyBox(), tree.Tags{Kinds: [...]tree.Kinds{tree.Dynamic, tree.Hidden}[i%2]}, &proxies[i])
+		index.Move(proxies[random.IntN(i+1)].ProxyId, anyBox())
+	}
+	side := func(leaf int) int {
+		for index.M_nodes[leaf].Parent != index.M_root {
+			leaf = index.M_nodes[leaf].Parent
+		}
+		return leaf
+	}
+	for i := range proxies {
+		if side(proxies[i].ProxyId) != side(proxies[i%2].ProxyId) {
+			t.Fatalf("leaf %d is among the other kind", i)
+		}
+	}
+	var out driver.Candidates
+	out.Reset()
+	index.Probe(&driver.Probe{Bounds: geom.Rect{Max: geom.V(50, 50)}}, &out, func(proxy *b2.B2FixtureProxy) driver.ShapeID { return driver.ShapeID(proxy.ChildIndex) })
+	out.EndProbe()
+	if found := out.Of(0); len(found) != len(proxies)/2 || slices.ContainsFunc(found, func(id driver.ShapeID) bool { return id%2 == 1 }) {
+		t.Errorf("the probe found %v, want the even ones", found)
 	}
 }
 
