@@ -88,8 +88,12 @@ func swapUnderScenes(t *testing.T, first, second engine) {
 				g.run(90)
 				var held physicsdriver.Snapshot
 				g.must(g.Physics().Backend().Inspect(&held))
+				lowest := -10.0
+				if scene.Name == "horde" { // its map hangs from the origin
+					lowest = -82
+				}
 				for _, body := range held.Bodies {
-					if body.Pose.Position.Y < -10 {
+					if body.Pose.Position.Y < lowest {
 						t.Errorf("body %d has fallen out of the scene, to %v", body.ID, body.Pose.Position)
 					}
 				}

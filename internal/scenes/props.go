@@ -78,7 +78,6 @@ func around(i, n int, radius float64) transform.Transform {
 	return transform.Transform{Position: geom.V(radius, 0).Rotate(angle), Rotation: angle}
 }
 
-// named gives a system that several scenes share its name in one scene's profile.
 // keeping returns a serial system of the Fixed phase, whose state goes back with the world.
 func keeping[T any](name string, start T, run func(*T, *ecs.World, *schedule.Context)) schedule.System {
 	return schedule.System{Name: name, Phase: schedule.Fixed, Setup: func(s *schedule.Setup) schedule.Run {
@@ -88,6 +87,7 @@ func keeping[T any](name string, start T, run func(*T, *ecs.World, *schedule.Con
 	}}
 }
 
+// named gives a system that several scenes share its name in one scene's profile.
 func named(name string, system schedule.System) schedule.System {
 	system.Name = name
 	return system

@@ -44,7 +44,7 @@ const (
 func All() []Scene {
 	return []Scene{
 		Showcase(), Pyramid(), Tumbler(), Joints(), Platformer(), Splitscreen(),
-		Scripted(), Boids(), Churn(), Sleepers(), Field(),
+		Scripted(), Boids(), Churn(), Sleepers(), Field(), Horde(),
 	}
 }
 

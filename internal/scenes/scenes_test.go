@@ -97,7 +97,7 @@ func TestEverySceneRunsAtItsSmallestSizes(t *testing.T) {
 func TestScenesDependOnTheirParamsAlone(t *testing.T) {
 	for _, s := range []scenes.Scene{
 		scenes.Showcase(), scenes.Sleepers(), scenes.Field(),
-		scenes.Tumbler(), scenes.Joints(), scenes.Platformer(), scenes.Splitscreen(), scenes.Boids(), scenes.Churn(),
+		scenes.Tumbler(), scenes.Joints(), scenes.Platformer(), scenes.Splitscreen(), scenes.Boids(), scenes.Churn(), scenes.Horde(),
 	} {
 		t.Run(s.Name, func(t *testing.T) {
 			outcome := func(seed uint64, config sync.Config) map[uint64]geom.Vec2 {

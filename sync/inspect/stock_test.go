@@ -7,7 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tandem2d/tandem/bridge/audio"
 	"github.com/tandem2d/tandem/bridge/physics/box2d"
+	"github.com/tandem2d/tandem/bridge/tiles"
+	"github.com/tandem2d/tandem/bridge/tiles/level"
 	"github.com/tandem2d/tandem/ecs"
 	"github.com/tandem2d/tandem/ecs/geom"
 	"github.com/tandem2d/tandem/ecs/input"
@@ -53,7 +56,11 @@ func playScene(t *testing.T, s sandbox.Scene, looking bool) []byte {
 		check(t, frame.Tick(time.Second/60, &in, image.Pt(1280, 720)))
 	}
 	var saved bytes.Buffer
-	check(t, sync.NewRegistry().Save(w, &saved, s.Name))
+	registry := sync.NewRegistry()
+	tiles.Register(registry)
+	level.Register(registry)
+	audio.Register(registry)
+	check(t, registry.Save(w, &saved, s.Name))
 	return saved.Bytes()
 }
 
