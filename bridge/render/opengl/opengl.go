@@ -14,6 +14,7 @@ import (
 
 // Backend is a [driver.Backend] that draws with OpenGL, or in a browser with WebGL2.
 type Backend struct {
+	_        [0]func() // not comparable, so that it can gain any field
 	info     driver.Info
 	ledger   *driver.Ledger // nil once closed
 	renderer *renderer
