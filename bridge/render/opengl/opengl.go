@@ -67,7 +67,7 @@ func newWithin(maxTexels int) (*Backend, error) {
 			driver.CapWater | driver.CapEffects | driver.CapReadPixels | driver.CapShrink | driver.CapWatertight | driver.CapMipmaps,
 		Limits: driver.Limits{Instances: texels / texelsPerInstance, Points: (texels/texelsPerGroup/2 - 1) * pointsPerGroup, TextureSize: side},
 	}
-	return &Backend{info, driver.NewLedger(info), r}, nil
+	return &Backend{info: info, ledger: driver.NewLedger(info), renderer: r}, nil
 }
 
 func newRenderer(context *gl.Context, texels int) (*renderer, error) {
