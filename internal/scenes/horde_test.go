@@ -43,7 +43,7 @@ func TestTheHordePlaysItselfAloudUntilAKeyIsPressed(t *testing.T) {
 	if err := audio.Attach(r.Frame, speakers); err != nil {
 		t.Fatal(err)
 	}
-	ecs.Subscribe(w, func(_ ecs.Entity, shot audio.OneShot) { sounds[shot.Source.Sound]++ })
+	ecs.Subscribe(w, func(_ ecs.Entity, shot audio.OneShot) { sounds[shot.Sound]++ })
 	var in input.State
 	play := func(frames int) (moved float64) {
 		hero := ecs.Read[transform.Transform](w)

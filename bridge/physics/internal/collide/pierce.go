@@ -15,13 +15,13 @@ func Pierce(from, sweep geom.Vec2, g *driver.Geometry) (hit Hit, ok, sure bool) 
 		return Hit{}, false, false
 	}
 	// Counter-clockwise, the side that faces the ray runs from its left to its right.
-	points, clear := g.Points[:g.Count], margin*(math.Abs(sweep.X)+math.Abs(sweep.Y))
+	points, clearance := g.Points[:g.Count], margin*(math.Abs(sweep.X)+math.Abs(sweep.Y))
 	var start, end geom.Vec2
 	a := points[len(points)-1]
 	wasLeft := sweep.Cross(a.Sub(from)) > 0
 	for _, b := range points {
 		left := sweep.Cross(b.Sub(from))
-		if math.Abs(left) <= clear {
+		if math.Abs(left) <= clearance {
 			return Hit{}, false, false
 		}
 		if wasLeft && left < 0 {
