@@ -173,5 +173,8 @@ func (p *Page) Screenshot() *image.RGBA {
 	p.tb.Helper()
 	var shot struct{ Data []byte }
 	p.must(p.browser.Call("Page.captureScreenshot", Params{"optimizeForSpeed": true}, &shot))
+	// Chromium scales the page for the shot, and replies before the page is back. Input could overtake
+	// that and land in the wrong place, but a script cannot.
+	p.Run("0")
 	return Decode(p.tb, shot.Data)
 }
