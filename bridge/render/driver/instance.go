@@ -17,6 +17,7 @@ type Instance struct {
 	// From and To are the last two poses; they are equal for a thing at rest.
 	From, To Pose
 	// Local maps shape space to the pose's space. Its zero value is flat: see [Identity].
+	// Axes within about a millionth of a radian of parallel may count as flat, since they have been rounded.
 	Local Affine
 	// Min and Max are the corners of the shape's bounds, in shape space. A
 	// polygon's or polyline's points lie within them. For KindLine they are its ends.

@@ -85,3 +85,33 @@ func TestLongOutlineFarFromTheOriginAgreesWithSoft(t *testing.T) {
 		agree(t, p, b, soft.New())
 	})
 }
+
+// A parent with a scale of 0 leaves a turned child's axes parallel, but in single precision only nearly so.
+func TestShapesFlattenedByAParentDrawNothingAndCastNoShadow(t *testing.T) {
+	turn := func(angle float64) geom.Affine {
+		return geom.Affine{X: geom.V(1, 0).Rotate(angle), Y: geom.V(0, 1).Rotate(angle)}
+	}
+	withBackend(t, func(b *Backend) {
+		for _, backend := range []driver.Backend{b, soft.New()} {
+			p := gallery.New(64, 64)
+			p.Pass().Clear, p.Pass().Background = true, gallery.RGB(0x404040)
+			p.Pass().Lights = []driver.Light{{Position: geom.V(2, 2), Radius: 90, Intensity: 4, Color: white}}
+			empty := must(p.Render(backend))
+
+			var flat []driver.Index
+			for i := range 50 {
+				in := gallery.At(32, 32, 0, white)
+				in.Local = driver.AffineOf(turn(0.1 * float64(i)).Mul(geom.Affine{X: geom.V(1.3, 0)}).Mul(turn(0.7)))
+				flat = append(flat, p.Retain(geom.Box(20, 20), in))
+			}
+			p.Draw(driver.Draw{}, flat...)
+			if !bytes.Equal(must(p.Render(backend)).Pix, empty.Pix) {
+				t.Errorf("%s draws them", backend.Info().Name)
+			}
+			p.Pass().Draws, p.Pass().Lights[0].Casters = nil, flat
+			if !bytes.Equal(must(p.Render(backend)).Pix, empty.Pix) {
+				t.Errorf("%s gives them shadows", backend.Info().Name)
+			}
+		}
+	})
+}

@@ -15,6 +15,8 @@ const (
 	Nudge = 2 * HardBias
 	// snapSlack is how far, in pixels, a box may be from upright and whole, and still snap.
 	snapSlack = 0.001
+	// flatSlack is about the sine of the widest angle that single precision can open between parallel axes.
+	flatSlack = 1e-6
 )
 
 // Figure is an instance on a stage: a box with rounded corners, or else the instance's
@@ -46,7 +48,7 @@ type Figure struct {
 // It reports whether there is anything to draw.
 func (f *Figure) Place(in *driver.Instance, alpha float64, stage *Stage) bool {
 	toPixels := stage.ToPixels.Mul(in.Placement(alpha))
-	if toPixels.Det() == 0 {
+	if flat(&in.Local) || toPixels.Det() == 0 {
 		return false
 	}
 	*f = Figure{Hard: in.Flags&driver.HardEdges != 0}
@@ -83,6 +85,12 @@ func (f *Figure) Place(in *driver.Instance, alpha float64, stage *Stage) bool {
 	f.ToPixels, f.ToOwn = toPixels, toOwn
 	f.OwnPerPixel = geom.V(geom.V(toOwn.X.X, toOwn.Y.X).Len(), geom.V(toOwn.X.Y, toOwn.Y.Y).Len())
 	return ok && f.Half.Finite()
+}
+
+// flat reports whether a map leaves no area, but for rounding. opengl's shaders keep the same rule.
+func flat(local *driver.Affine) bool {
+	x, y := local.X.Vec2(), local.Y.Vec2()
+	return math.Abs(x.Cross(y)) <= flatSlack*(math.Abs(x.X)+math.Abs(x.Y))*(math.Abs(y.X)+math.Abs(y.Y))
 }
 
 // Point returns where one of the instance's points lies, in pixels.

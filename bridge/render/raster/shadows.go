@@ -26,7 +26,7 @@ func (s *Shadows) Cast(lamp *Lamp, casters []driver.Index, tables *driver.Tables
 		s[i] = Unblocked
 	}
 	for _, index := range casters {
-		if in, points, ok := tables.Lookup(frame, index); ok {
+		if in, points, ok := tables.Lookup(frame, index); ok && !flat(&in.Local) {
 			s.block(in, points, lamp.FromWorld.Mul(in.Placement(frame.Alpha)))
 		}
 	}

@@ -25,6 +25,9 @@ const vec4 NOWHERE = vec4(2, 2, 2, 1);
 // It tests the exponent's bits, since compilers may assume that isnan is false.
 bool finite(vec4 v) { return all(notEqual(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u))); }
 
+// Rounding leaves parallel axes a little apart. Package raster keeps the same rule.
+bool isFlat(mat2 m) { return abs(determinant(m)) <= 1e-6 * dot(abs(m[0]), vec2(1)) * dot(abs(m[1]), vec2(1)); }
+
 // The cosine and sine. A device's own may be out by 1 in 2,000, which shows on a large shape.
 vec2 directionOf(float angle) {
     float quarters = round(angle * (2.0 / PI)), x = angle - quarters * (PI / 2.0);
@@ -76,7 +79,7 @@ Instance pullInstance(uint index) {
     if (it.kind > LINE
             || (it.kind <= POLYGON && min(it.halfSize.x, it.halfSize.y) <= 0.0)
             || (it.kind >= POLYGON && it.kind <= LOOP && lacksPoints)
-            || determinant(local) == 0.0
+            || isFlat(local)
             || !finite(vec4(it.toView[0], it.toView[1])) || !finite(vec4(it.middle, it.halfSize))) {
         it.kind = NONE;
     }
