@@ -88,9 +88,7 @@ func TestLongOutlineFarFromTheOriginAgreesWithSoft(t *testing.T) {
 
 // A parent with a scale of 0 leaves a turned child's axes parallel, but in single precision only nearly so.
 func TestShapesFlattenedByAParentDrawNothingAndCastNoShadow(t *testing.T) {
-	turn := func(angle float64) geom.Affine {
-		return geom.Affine{X: geom.V(1, 0).Rotate(angle), Y: geom.V(0, 1).Rotate(angle)}
-	}
+	child := geom.Affine{X: geom.V(1.3, 0)}.Mul(geom.Pose{Rotation: 0.7}.Affine())
 	withBackend(t, func(b *Backend) {
 		for _, backend := range []driver.Backend{b, soft.New()} {
 			p := gallery.New(64, 64)
@@ -101,7 +99,7 @@ func TestShapesFlattenedByAParentDrawNothingAndCastNoShadow(t *testing.T) {
 			var flat []driver.Index
 			for i := range 50 {
 				in := gallery.At(32, 32, 0, white)
-				in.Local = driver.AffineOf(turn(0.1 * float64(i)).Mul(geom.Affine{X: geom.V(1.3, 0)}).Mul(turn(0.7)))
+				in.Local = driver.AffineOf(geom.Pose{Rotation: 0.1 * float64(i)}.Affine().Mul(child))
 				flat = append(flat, p.Retain(geom.Box(20, 20), in))
 			}
 			p.Draw(driver.Draw{}, flat...)
